@@ -1,0 +1,47 @@
+"""The errors that cardsim reports to its users, and help in wording them."""
+
+import difflib
+from collections.abc import Iterable
+
+
+class InputError(ValueError):
+    """A mistake in what cardsim was given. The message says where it is and what is likely wrong."""
+
+
+class RunError(RuntimeError):
+    """A failure that is no fault of the input, such as a full disk or a cluster that does not answer."""
+
+
+def did_you_mean(word: str, known: Iterable[str]) -> str:
+    """The end of a message that offers the nearest known word, if one is near.
+
+    >>> did_you_mean("trails", ["trials", "produce"])
+    "; did you mean 'trials'?"
+    """
+    by_lower_case = {choice.lower(): choice for choice in known}
+    nearest = difflib.get_close_matches(word.lower()[:100], by_lower_case, n=1, cutoff=0.65)
+    return f"; did you mean '{by_lower_case[nearest[0]]}'?" if nearest else ""
+
+
+def offer(word: str, known: Iterable[str]) -> str:
+    """The end of a message that offers the nearest known word, or else all of them."""
+    choices = list(known)
+    return did_you_mean(word, choices) or f"; choose from {', '.join(choices)}"
+
+
+def quote(text: str) -> str:
+    """A user's text, in quotes, on one line and short enough for a message."""
+    flat = printable(" ".join(text.split()))
+    return f"'{flat}'" if len(flat) <= 60 else f"'{flat[:57]}...'"
+
+
+def printable(text: str) -> str:
+    """The text with line breaks and terminal codes spelt out, so that they do nothing."""
+    if text.isprintable():
+        return text
+    return "".join(letter if letter.isprintable() else repr(letter)[1:-1] for letter in text)
+
+
+def plural(count: int, noun: str) -> str:
+    """A count with its noun: `1 card`, `2 cards`."""
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"

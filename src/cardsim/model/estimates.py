@@ -1,0 +1,128 @@
+"""From exact tallies to estimates with their errors. This is where floats begin."""
+
+import math
+from collections.abc import Mapping, Sequence
+from fractions import Fraction
+from typing import NamedTuple
+
+from cardsim.model.plan import Plan
+from cardsim.model.tally import Key, Moments, Tally
+
+_Z = 1.959963984540054
+"""95% of a normal distribution lies within this many standard deviations of its mean."""
+
+
+class Estimate(NamedTuple):
+    """A mean with its standard error and 95% interval. What the sample cannot tell is None."""
+
+    mean: float | None = None
+    stddev: float | None = None
+    stderr: float | None = None
+    ci_low: float | None = None
+    ci_high: float | None = None
+
+
+class Sample(NamedTuple):
+    """Values that are whole multiples of `1 / unit`, and that cannot lie outside `span` such multiples."""
+
+    moments: Moments
+    span: tuple[int, int]
+    unit: int = 1
+
+    @classmethod
+    def of_hits(cls, hits: int, tries: int) -> "Sample":
+        """Ones and zeros."""
+        return cls(Moments(tries, hits, hits, int(hits == tries), int(hits > 0)), (0, 1))
+
+    @classmethod
+    def of_shares(cls, counts: Mapping[int, int], shares: Sequence[Fraction]) -> "Sample":
+        """Parts of a pot, from the count of each outcome."""
+        unit = math.lcm(*(shares[outcome].denominator for outcome in counts))
+        parts = [(int(shares[outcome] * unit), count) for outcome, count in counts.items()]
+        cells = [Moments(count, count * part, count * part * part, part, part) for part, count in parts]
+        return cls(add_moments(cells), (0, unit), unit)
+
+    def estimate(self) -> Estimate:
+        """The mean and its error bars.
+
+        The interval is Wilson's, carried over to any bounded values by way of the number of ones and zeros
+        that would have the same relative spread. So it keeps a width when the values have not varied.
+        """
+        n, total, squares, _, _ = self.moments
+        if n == 0:
+            return Estimate()
+        (low, high), mean = self.span, total / n
+        scatter = n * squares - total * total  # n squared times the variance, exactly
+        most_scatter = (total - n * low) * (n * high - total)  # if every value lay at an end of the span
+        stddev = math.sqrt(scatter / (n * (n - 1))) if n > 1 else None
+        stderr: float | None = math.sqrt(scatter / n**3)
+        if scatter == 0:
+            doubt = _Z**2 / (n + _Z**2)
+            ends = mean - (mean - low) * doubt, mean + (high - mean) * doubt
+        else:
+            weight = _Z**2 / n
+            if scatter < most_scatter:
+                weight = _student(n - 1) ** 2 / (n - 1) * (scatter / most_scatter)
+            shift = ((low + high) / 2 - mean) * weight
+            half = math.sqrt(weight * (most_scatter / n**2) + (weight * (high - low) / 2) ** 2)
+            ends = mean + (shift - half) / (1 + weight), mean + (shift + half) / (1 + weight)
+        if scatter < most_scatter:
+            stderr = None if stddev is None else stddev / math.sqrt(n)
+        figures = (stddev, stderr, max(ends[0], low), min(ends[1], high))
+        return Estimate(total / (n * self.unit), *(None if x is None else x / self.unit for x in figures))
+
+
+def _student(freedom: int) -> float:
+    """The 97.5% point of Student's t: exact for 1 and 2 degrees of freedom, then by Fisher's series."""
+    if freedom <= 2:
+        return math.tan(0.475 * math.pi) if freedom == 1 else 0.95 / math.sqrt(2 * 0.975 * 0.025)
+    terms = (_Z, (_Z**3 + _Z) / 4, (5 * _Z**5 + 16 * _Z**3 + 3 * _Z) / 96)
+    third = (3 * _Z**7 + 19 * _Z**5 + 17 * _Z**3 - 15 * _Z) / 384
+    return sum(term * (1 / freedom) ** power for power, term in enumerate((*terms, third)))
+
+
+def add_moments(cells: Sequence[Moments]) -> Moments:
+    """The moments of several lists of values taken together."""
+    return sum(cells[1:], cells[0]) if cells else Moments(0, 0, 0, 0, 0)
+
+
+def by_group(table: Mapping[Key, int], group_parts: int) -> dict[Key | None, dict[Key, int]]:
+    """A table's counts overall, under None, and then for each group in order."""
+    overall: dict[Key, int] = {}
+    groups: dict[Key | None, dict[Key, int]] = {None: overall}
+    for key, count in sorted(table.items()):
+        value = key[group_parts:]
+        overall[value] = overall.get(value, 0) + count
+        if group_parts:
+            groups.setdefault(key[:group_parts], {})[value] = count
+    return groups
+
+
+def overall_samples(plan: Plan, tally: Tally) -> dict[str, Sample]:
+    """Every overall equity and average, and the condition's probability if it is in doubt, by name."""
+    samples = {}
+    for player in plan.players:
+        counts = by_group(tally.counts.get(player.table, {}), len(plan.groups))[None]
+        outcomes = {outcome: count for (outcome,), count in counts.items()}
+        samples[f"equity of {player.table}"] = Sample.of_shares(outcomes, player.shares)
+    for average in plan.averages:
+        cells = list(tally.moments.get(average.table, {}).values())
+        samples[f"average '{average.label}'"] = Sample(add_moments(cells), average.span)
+    if plan.always is None:
+        samples["probability"] = Sample.of_hits(tally.matches, tally.deals)
+    return samples
+
+
+def write_estimate(mean: float | None, stderr: float | None, *, percent: bool = False) -> str:
+    """An estimate, to the digits that its error supports.
+
+    >>> write_estimate(0.826412, 0.000379, percent=True), write_estimate(7.01234, 0.25)
+    ('82.641% ± 0.038%', '7.01 ± 0.25')
+    """
+    if mean is None:
+        return "-"
+    scale, sign = (100, "%") if percent else (1, "")
+    if not stderr:
+        return f"{mean * scale:.10g}{sign}"
+    digits = max(0, 1 - math.floor(math.log10(stderr * scale)))
+    return f"{mean * scale:.{digits}f}{sign} ± {stderr * scale:.{digits}f}{sign}"

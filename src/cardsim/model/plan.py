@@ -1,0 +1,78 @@
+"""A scenario's questions once compiled: the program to run, and what its tallies mean."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any, NamedTuple, TypeAlias
+
+from cardsim.model.program import Program
+from cardsim.model.text import Text
+
+Notation: TypeAlias = Callable[[Sequence[Any], int], Mapping[str, Any]]
+"""From a NumPy column for each of a game's card values, and the number of deals, to Arrow columns of text."""
+
+
+class Axis(NamedTuple):
+    """One part of a tally's key."""
+
+    labels: Mapping[int, str] | None = None
+    """A name for each value that can turn up, if the values have names."""
+    bounds: range | None = None
+    """The values that the user asked to see. The one below stands for all lower ones, and likewise above."""
+
+
+class Average(NamedTuple):
+    """A mean to report."""
+
+    label: str
+    table: str
+    span: tuple[int, int]
+    """No value can lie outside these two."""
+
+
+class Frequency(NamedTuple):
+    """A histogram to report, with one axis or two."""
+
+    label: str
+    table: str
+    axes: tuple[Axis, ...]
+
+
+class Player(NamedTuple):
+    """Someone with a claim on the pot."""
+
+    hand: str
+    table: str
+    shares: tuple[Fraction, ...]
+    """The part of the pot that each counted outcome stands for."""
+
+
+class Keeping(NamedTuple):
+    """How the stored values of a kept deal become columns."""
+
+    notation: Notation
+    cards: int
+    """How many values describe the cards. They come first."""
+    values: tuple[str, ...]
+    """A digest of the expression behind each further value."""
+    columns: tuple[tuple[str, str], ...]
+    """For each measure, its label and one of those digests."""
+
+
+@dataclass(frozen=True)
+class Plan:
+    """What to deal and measure, with nothing about how long."""
+
+    fingerprint: str
+    """Equal for plans that deal and measure the same, whatever their labels, order and spacing."""
+    summary: str
+    program: Program
+    always: bool | None
+    """True if every deal matches, False if none can, and None if only dealing will tell."""
+    groups: tuple[Axis, ...]
+    players: tuple[Player, ...]
+    averages: tuple[Average, ...]
+    frequencies: tuple[Frequency, ...]
+    divisions: tuple[Text, ...]
+    """The divisions that might be by zero. A fault's number counts in these from 1."""
+    keeping: Keeping

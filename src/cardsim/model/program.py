@@ -1,0 +1,54 @@
+"""A scenario as the machine runs it: a list of kernel calls over the rows of a block of deals."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+LANES = 32
+"""Deals in a vector. A constant, never the processor's width, so that every processor deals alike."""
+
+BLOCK_DEALS = 1024
+"""Deals in a block. More would spread the cost of a kernel call, but push the rows out of the L1 cache."""
+
+BLOCK_VECTORS = BLOCK_DEALS // LANES
+
+DRAIN_ENTRIES = 1 << 15
+"""Room for keys, or for kept deals. When it runs out the machine pauses, and Python empties it."""
+
+MOMENT_WORDS = 6
+"""A cell of moments: the count, the sum, the low and high halves of the squares, the least, the greatest."""
+
+
+class Instruction(NamedTuple):
+    """One kernel call. Rows are given by their offset in bytes."""
+
+    kernel: str
+    """The function, as `module:name`. Planning therefore needs no Numba."""
+    outputs: tuple[int, ...]
+    inputs: tuple[int, ...]
+    args: tuple[int, ...] = ()
+    data: bytes | int = b""
+    """A table to read, or the number of zeroed 64-bit words to write to."""
+
+
+class Table(NamedTuple):
+    """Where a run leaves one tally, and how its cells map back to keys."""
+
+    name: str
+    instruction: int
+    moments: bool
+    """A cell holds the moments of a value, not just a count."""
+    ranges: tuple[range, ...]
+    """For a dense table, the values of each part of the key; the last part varies fastest."""
+    indexes: tuple[int, ...]
+    """For a sparse table, the instructions that number the keys as they turn up, one for each part."""
+
+
+@dataclass(frozen=True)
+class Program:
+    """Everything that a worker needs to deal and measure. It is plain data, and travels by pickle."""
+
+    instructions: tuple[Instruction, ...]
+    row_bytes: int
+    tables: tuple[Table, ...]
+    kept_values: int
+    """How many values the last instruction stores for a kept deal; 0 if the program keeps none."""

@@ -1,0 +1,95 @@
+"""A scenario, ready to run, and the work that has been done on one."""
+
+import secrets
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from cardsim.model.digest import digest
+from cardsim.model.plan import Plan
+from cardsim.model.tally import Tally
+from cardsim.model.version import STREAM_VERSION
+
+
+def draw_seed() -> int:
+    """A seed from the operating system, small enough to be exact in any reader of JSON."""
+    return secrets.randbelow(10**15)
+
+
+class Precision(NamedTuple):
+    """The largest standard error that will do."""
+
+    error: float
+    relative: bool
+
+    def __str__(self) -> str:
+        return f"{100 * self.error:g}%" if self.relative else f"{self.error:g}"
+
+
+class Limits(NamedTuple):
+    """The first of these to be reached ends a scenario."""
+
+    trials: int | None = None
+    produce: int | None = None
+    precision: Precision | None = None
+    seconds: float | None = None
+
+    @property
+    def trials_only(self) -> bool:
+        """Whether the last deal is known beforehand, so that any part of the work can be done apart."""
+        return self == Limits(self.trials)
+
+    def __str__(self) -> str:
+        words = ("trials {:,}", "produce {:,}", "precision {}", "time {:g}s")
+        return ", ".join(word.format(limit) for word, limit in zip(words, self, strict=True) if limit)
+
+
+@dataclass(frozen=True)
+class Scenario:
+    """One row of `scenarios.parquet`, before it is dealt."""
+
+    name: str
+    game: str
+    plan: Plan
+    limits: Limits
+    method: str = "sample"
+    keep: int = 0
+    replicate: int = 0
+    swept: Mapping[str, str] = field(default_factory=dict)
+    """The label of each sweep's value."""
+
+    def key(self, seed: int) -> str:
+        """Names its sequence of deals and their tallies. Equal scenarios have the same key."""
+        return digest(seed, self.plan.fingerprint, self.method, self.replicate)
+
+
+@dataclass(frozen=True)
+class Piece:
+    """Finished work: the tally of one unbroken range of a scenario's deals."""
+
+    key: str
+    start: int = 0
+    tally: Tally = field(default_factory=Tally)
+    seconds: float = 0.0
+    """The time that it took, had all the workers been at it."""
+    produced: bool = False
+    """It was cut just after a match."""
+    imprecise_at: Precision | None = None
+    """No check before its end found it this precise."""
+    fault: str | None = None
+    """What went wrong in the deal after its last."""
+    stream: int = STREAM_VERSION
+
+    @property
+    def stop(self) -> int:
+        """The first deal that it does not cover."""
+        return self.start + self.tally.deals
+
+
+class Result(NamedTuple):
+    """Where a scenario ended."""
+
+    scenario: Scenario
+    piece: Piece
+    stopped_by: str
+    message: str | None = None

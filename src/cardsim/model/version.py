@@ -1,0 +1,20 @@
+"""What tells one cardsim from another."""
+
+import functools
+import hashlib
+from pathlib import Path
+
+VERSION = "0.1.0"
+
+STREAM_VERSION = 1
+"""Goes up when a seed would give other deals than before. Work from two streams is never summed."""
+
+
+@functools.cache
+def source_digest() -> str:
+    """A hash of the package's source, which changes with any edit."""
+    package = Path(__file__).parents[1]
+    digest = hashlib.sha256()
+    for name in sorted(path.relative_to(package).as_posix() for path in package.rglob("*.py")):
+        digest.update(name.encode() + (package / name).read_bytes().replace(b"\r\n", b"\n"))
+    return digest.hexdigest()

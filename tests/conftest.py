@@ -1,0 +1,42 @@
+import hypothesis
+import pytest
+
+hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+hypothesis.settings.load_profile("seeded")
+pytest.register_assert_rewrite("tests.support")
+
+
+@pytest.fixture
+def write(tmp_path):
+    """Write a file in the test's folder, and give its path."""
+
+    def write_file(content, name="study.yaml"):
+        path = tmp_path / name
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return path
+
+    return write_file
+
+
+@pytest.fixture(scope="session")
+def unbroken(tmp_path_factory):
+    """The contents of a plain run of the mixed study."""
+    import cardsim
+    from tests.support import contents, mixed_study
+
+    return contents(cardsim.run(mixed_study(), tmp_path_factory.mktemp("unbroken"), workers=1).folder)
+
+
+@pytest.fixture
+def dealt(monkeypatch):
+    """A list that gains the key and the number of deals of each chunk that threads deal."""
+    from cardsim.engine import machine
+
+    chunks, deal_chunk = [], machine.deal_chunk
+
+    def counting(chunk):
+        chunks.append((chunk.key, chunk.stop - chunk.start))
+        return deal_chunk(chunk)
+
+    monkeypatch.setattr(machine, "deal_chunk", counting)
+    return chunks
