@@ -1,0 +1,64 @@
+"""Random streams and exactly uniform draws.
+
+Each block of deals has eight xoshiro256++ streams of its own. SplitMix64 seeds them from the scenario's key
+and the block's place, so any block can be dealt without those before it. One step of the eight gives 16 bits
+to each of 32 lanes.
+"""
+
+from typing import TypeAlias
+
+import numpy as np
+
+from cardsim.lanes.intrinsics import cast, lane_numbers, mask_bits, reinterpret, splat, where
+from cardsim.lanes.kernel import Block, inline
+from cardsim.lanes.vector import Lanes
+
+Streams: TypeAlias = tuple[Lanes, Lanes, Lanes, Lanes]
+
+
+@inline
+def _split_mix(key: int, counter: Lanes) -> Lanes:
+    word = counter * 0x9E3779B97F4A7C15 + key
+    word = (word ^ (word >> 30)) * 0xBF58476D1CE4E5B9
+    word = (word ^ (word >> 27)) * 0x94D049BB133111EB
+    mixed: Lanes = word ^ (word >> 31)
+    return mixed
+
+
+@inline
+def open_streams(block: Block) -> Streams:
+    """The streams of the block at hand."""
+    # Every fourth lane number, 0 to 28, tells the eight streams apart; blocks start far further apart.
+    counter = (reinterpret(lane_numbers(np.uint16), np.uint64) & 0xFFFF) + block.first
+    key = block.key
+    return (
+        _split_mix(key[0], counter),
+        _split_mix(key[1], counter),
+        _split_mix(key[2], counter),
+        _split_mix(key[3], counter),
+    )
+
+
+@inline
+def next_bits(streams: Streams) -> tuple[Streams, Lanes]:
+    """Step the streams once: their new state, and 16 random bits for each lane."""
+    a, b, c, d = streams
+    both = a + d
+    word = ((both << 23) | (both >> 41)) + a
+    c, d = c ^ a, d ^ b
+    return (a ^ d, b ^ c, c ^ (b << 17), (d << 45) | (d >> 19)), reinterpret(word, np.uint16)
+
+
+@inline
+def draw_below(streams: Streams, bound: int, surplus: int) -> tuple[Streams, Lanes]:
+    """An exactly uniform draw from 0 up to `bound` in each lane. `surplus` is `65536 % bound`.
+
+    This is Lemire's method: the high half of bits times bound is the draw, and the low half shows the few
+    values that would favour some draws. Those lanes draw again.
+    """
+    bounds = splat(bound, np.uint16)
+    streams, bits = next_bits(streams)
+    while mask_bits(bits * bounds < surplus):
+        streams, fresh = next_bits(streams)
+        bits = where(bits * bounds < surplus, fresh, bits)
+    return streams, cast((cast(bits, np.uint32) * cast(bounds, np.uint32)) >> 16, np.int16)

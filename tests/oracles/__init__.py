@@ -1,0 +1,1 @@
+"""Plain, slow second implementations. They import nothing from cardsim."""

@@ -1,0 +1,71 @@
+"""The deals of one block, a number at a time."""
+
+import hashlib
+import struct
+
+MASK = 2**64 - 1
+
+
+def rotate(word, places):
+    return (word << places | word >> (64 - places)) & MASK
+
+
+def xoshiro256_plus_plus(state):
+    s = list(state)
+    while True:
+        yield (rotate((s[0] + s[3]) & MASK, 23) + s[0]) & MASK
+        shifted = s[1] << 17 & MASK
+        s[2] ^= s[0]
+        s[3] ^= s[1]
+        s[1] ^= s[2]
+        s[0] ^= s[3]
+        s[2] ^= shifted
+        s[3] = rotate(s[3], 45)
+
+
+def split_mix(seed, place):
+    word = (seed + place * 0x9E3779B97F4A7C15) & MASK
+    word = (word ^ word >> 30) * 0xBF58476D1CE4E5B9 & MASK
+    word = (word ^ word >> 27) * 0x94D049BB133111EB & MASK
+    return word ^ word >> 31
+
+
+class Lanes:
+    def __init__(self, key, first_deal):
+        seeds = struct.unpack("<4Q", hashlib.sha256(key.encode()).digest())
+        states = [[split_mix(seed, first_deal + 4 * stream) for seed in seeds] for stream in range(8)]
+        self.streams = [xoshiro256_plus_plus(state) for state in states]
+        self.redraws = 0
+
+    def bits(self):
+        return struct.unpack("<32H", struct.pack("<8Q", *map(next, self.streams)))
+
+    def draw_below(self, bound):
+        bits = self.bits()
+        while any(biased := [value * bound % 65536 < 65536 % bound for value in bits]):
+            bits = [new if bad else old for old, new, bad in zip(bits, self.bits(), biased, strict=True)]
+            self.redraws += 1
+        return [value * bound // 65536 for value in bits]
+
+
+def bridge_block(lanes):
+    """1024 deals, each as 16 holdings."""
+    deals = []
+    for _ in range(32):
+        places = [[seat for seat in range(4) for _ in range(13)] for _ in range(32)]
+        holdings = [[0] * 16 for _ in range(32)]
+        for card in range(52):
+            for lane, draw in enumerate(lanes.draw_below(52 - card)):
+                holdings[lane][4 * places[lane].pop(draw) + card // 13] |= 1 << card % 13
+        deals += holdings
+    return deals
+
+
+def poker_block(lanes, pack, count):
+    """1024 deals of so many cards from a sorted pack."""
+    packs, deals = [list(pack) for _ in range(1024)], [[] for _ in range(1024)]
+    for dealt in range(count):
+        draws = [draw for _ in range(32) for draw in lanes.draw_below(len(pack) - dealt)]
+        for deal, left, draw in zip(deals, packs, draws, strict=True):
+            deal.append(left.pop(draw))
+    return deals

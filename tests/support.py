@@ -1,0 +1,115 @@
+"""Ways into cardsim that several tests share."""
+
+import ctypes
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pyarrow.parquet as pq
+import pytest
+
+import cardsim
+from cardsim.engine.chunk import Chunk
+from cardsim.engine.machine import deal_chunk
+from cardsim.lanes.cache import kernel_address
+from cardsim.lanes.kernel import BLOCK_RECORD
+from cardsim.model.program import LANES
+from cardsim.study.reading import read_study
+
+ROOT = Path(__file__).parents[1]
+COMMAND = [sys.executable, "-m", "cardsim"]
+
+
+def samples(folder):
+    """Other people's input files, which are not part of the project. Without them a test is skipped."""
+    path = Path(os.environ.get("CARDSIM_SAMPLES", ROOT.parent / "shared" / "samples"), folder)
+    if not path.is_dir():
+        pytest.skip(f"set CARDSIM_SAMPLES to a folder that holds {folder}")
+    return path
+
+
+def run_one(seed=1, **scenario):
+    """The results of a study of one scenario, called `it`."""
+    return cardsim.run({"seed": seed, "scenarios": [{"name": "it", **scenario}]})
+
+
+def planned(**scenario):
+    return read_study({"scenarios": [scenario]}).scenarios[0]
+
+
+def raw_deals(deals, key="a key", **scenario):
+    """The card values of a scenario's first deals, a row for each, straight from the machine."""
+    program = planned(**scenario, keep=1).plan.program
+    return deal_chunk(Chunk(program, key, 0, deals, None, deals)).kept[:, 1:]
+
+
+def aligned_rows(columns):
+    """Columns of 16-bit values, padded and aligned as kernels need them."""
+    count, length = np.shape(columns)
+    padded = -(-length // 64) * 64
+    memory = np.zeros(count * padded + 64, np.int16)
+    start = -memory.ctypes.data % 128 // 2
+    rows = memory[start : start + count * padded].reshape(count, padded)
+    rows[:, :length] = columns
+    return rows
+
+
+def call_kernel(name, out, rows, args, lanes):
+    """Run one kernel over the first lanes of some aligned rows."""
+    block = np.zeros((), BLOCK_RECORD)
+    block["vectors"] = -(-lanes // LANES)
+    lists = [
+        np.array(values, np.int64) for values in ([r.ctypes.data for r in out], [r.ctypes.data for r in rows], args)
+    ]
+    kernel = ctypes.CFUNCTYPE(None, *[ctypes.c_void_p] * 5)(kernel_address(name))
+    kernel(*(values.ctypes.data for values in lists), None, block.ctypes.data)
+
+
+def cli(*arguments, env=None, **options):
+    """Run the command to its end. It never shows a traceback."""
+    done = subprocess.run(
+        [*COMMAND, *map(str, arguments)],
+        capture_output=True,
+        text=True,
+        timeout=200,
+        env=os.environ | (env or {}),
+        **options,
+    )
+    assert "Traceback" not in done.stderr
+    return done
+
+
+def contents(folder):
+    """All that users see in a results folder, but for the manifest, ready to be compared."""
+    folder = Path(folder)
+    paths = [*folder.glob("*.parquet"), *folder.glob("deals/*/*.parquet")]
+    assert len(paths) >= 4
+    tables = {path.relative_to(folder).as_posix(): pq.ParquetFile(path).read().to_pydict() for path in paths}
+    return tables | {"report": (folder / "report.txt").read_text(encoding="utf-8")}
+
+
+def assert_near(estimate, exact, trials):
+    """A sampled share lies within 4.5 standard errors of the exact one."""
+    assert abs(estimate - exact) <= 4.5 * (exact * (1 - exact) / trials) ** 0.5 + 1e-12
+
+
+def mixed_study(trials=3_000_000, seed=7):
+    """A little of everything: each limit that gives fixed digits, kept deals, groups, a sweep and a failure."""
+    bridge = {"game": "bridge", "average": {"partner": "hcp(south)"}}
+    return {
+        "seed": seed,
+        "defaults": {"trials": trials},
+        "scenarios": [
+            {"name": "holdem", "game": "poker", "players": ["AsAh", "random", "${rival}"], "by": "rank(p1)", "keep": 30,
+             "sweep": {"rival": ["KsKh", "7d2c"]}},
+            {"name": "course", "game": "poker", "hands": "As Kh ?0 ?1 ?2\nAc Kc ?2 ?3 ?4 ?5 ?6 ?7 ?8"},
+            {"name": "rare", **bridge, "condition": "hcp(north) >= 25", "keep": 100_000,
+             "frequency": {"fit": ["spades(north)", {"of": "spades(south)", "from": 2, "to": 5}]}},
+            {"name": "produced", **bridge, "condition": "spades(north) >= 8", "produce": 5000, "keep": 4000,
+             "trials": None},
+            {"name": "precise", **bridge, "precision": 0.004},
+            {"name": "fails", **bridge, "condition": "100 / (hcp(north) - 29) < 0", "trials": 10**8, "keep": 5},
+        ],
+    }  # fmt: skip
