@@ -1,0 +1,76 @@
+"""What a game gives to the rest of cardsim: its deals, and the words that can be said about one."""
+
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass, field
+from fractions import Fraction
+from typing import NamedTuple, TypeAlias
+
+from cardsim.model.entry import Entry
+from cardsim.model.errors import offer
+from cardsim.model.plan import Notation
+from cardsim.model.text import Text
+from cardsim.query.graph import Graph, Value
+from cardsim.query.syntax import Call, Name
+
+
+class Function(NamedTuple):
+    """A function of a deal."""
+
+    usage: str
+    """An example, for messages: `hcp(north)`."""
+    arguments: Collection[int]
+    """The numbers of arguments that it can take."""
+    build: Callable[[Call], Value]
+    labels: Mapping[int, str] | None = None
+    patterned: bool = False
+    """What follows its first comma is a notation of its own, not an expression."""
+
+
+class Claim(NamedTuple):
+    """A player's part in the pot."""
+
+    hand: str
+    outcome: Value
+    shares: tuple[Fraction, ...]
+    """The part of the pot that each outcome stands for."""
+
+
+@dataclass(frozen=True)
+class Dealing:
+    """One scenario's deals, as values in a graph."""
+
+    identity: object
+    """Plain data that is equal when, and only when, two scenarios deal and count alike."""
+    summary: str
+    """One line for people."""
+    cards: tuple[Value, ...]
+    """The outputs of the kernel that deals. It runs first, on whole blocks, and they are what `keep` stores."""
+    notation: Notation
+    functions: Mapping[str, Function]
+    words: Collection[str] = ()
+    """What only a function's argument can be, such as `north`."""
+    constants: Mapping[str, int] = field(default_factory=dict)
+    claims: tuple[Claim, ...] = ()
+
+
+ReadFile: TypeAlias = Callable[[Entry], Text]
+"""Reads the file that an entry names, relative to the study."""
+
+
+class Game(NamedTuple):
+    """A game, as the registry holds it."""
+
+    keys: tuple[str, ...]
+    """The study keys that it adds."""
+    deal: Callable[[Mapping[str, Entry], Graph, ReadFile], Dealing]
+    """Validates a scenario's entries, and adds its deals to a graph."""
+    alternatives: tuple[str, ...] = ()
+    """Keys of which a scenario takes one, so that its own displaces another in the defaults."""
+
+
+def word_argument(call: Call, index: int, meanings: Mapping[str, int], what: str) -> int:
+    """The meaning of an argument that must be one of a few words."""
+    text = call.arguments[index].text
+    if not isinstance(call.arguments[index], Name) or text.value not in meanings:
+        raise text.marked_error(f"{text.quoted} is not {what}{offer(text.value, meanings)}")
+    return meanings[text.value]

@@ -1,0 +1,1 @@
+"""The kernels that every game shares. `cardsim.lanes.kernel` explains their arguments."""
