@@ -1,0 +1,149 @@
+"""Who holds what: a scenario's keys as hands of known and dealt cards."""
+
+import itertools
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+from cardsim.games.poker.notation import Slot, read_tokens
+from cardsim.model.cards import Card
+from cardsim.model.entry import Entry
+from cardsim.model.errors import did_you_mean, plural
+from cardsim.model.text import Text
+from cardsim.query.game import ReadFile
+
+MAX_COURSE_HANDS = 100
+_COURSE_CARDS = range(5, 10)
+_HOLDEM_PLAYERS = range(2, 11)
+_LINE = re.compile(r"#[^\n]*|(?P<hand>[^\s#][^\n#]*)")
+
+
+@dataclass(frozen=True)
+class Table:
+    """Every hand plays its own cards and the board's. Dealt cards are numbered from 0 with no gap."""
+
+    hands: tuple[tuple[Slot, ...], ...]
+    labels: tuple[str, ...]
+    board: tuple[Slot, ...]
+    dead: tuple[Card, ...]
+
+    @property
+    def course(self) -> bool:
+        """Whether it came in the course format, which has no board."""
+        return not self.board
+
+    @property
+    def known(self) -> set[Card]:
+        """The cards that are not in the pack."""
+        return {slot for slot in itertools.chain(self.dead, self.board, *self.hands) if isinstance(slot, Card)}
+
+    @property
+    def dealt(self) -> int:
+        """How many cards each deal takes from the pack."""
+        return len({slot for slot in itertools.chain(self.board, *self.hands) if isinstance(slot, int)})
+
+
+def read_table(entries: Mapping[str, Entry], read_file: ReadFile) -> Table:
+    """The table that a scenario describes."""
+    given = [entries[key] for key in ("players", "hands", "file") if key in entries]
+    if not given:
+        raise entries["game"].error("a poker scenario needs 'players', 'hands' or 'file'")
+    if len(given) > 1:
+        raise given[1].key.error(f"{given[0].key.quoted} and {given[1].key.quoted} both give the hands: keep one")
+    places: dict[Card, str] = {}
+    if "players" in entries:
+        table, whole = _holdem(entries, places), given[0].key
+    else:
+        if "board" in entries:
+            raise entries["board"].key.error("'board' goes with 'players'; in these hands, repeat the shared cards")
+        texts = [read_file(given[0])] if "file" in entries else given[0].texts()
+        table, whole = _course(texts, entries, places), texts[0] if texts else given[0].key
+        if not table.hands:
+            raise whole.error("there are no hands here: write one to a line, such as 'As Ah Kc ?0 ?1'")
+    if table.dealt > (left := 52 - len(table.known)):
+        raise whole.error(f"too few cards are left: the hands need {table.dealt} more, and the pack has {left}")
+    return table
+
+
+def _holdem(entries: Mapping[str, Entry], places: dict[Card, str]) -> Table:
+    players = entries["players"].texts()
+    if len(players) not in _HOLDEM_PLAYERS:
+        raise entries["players"].error(
+            f"hold'em takes a list of 2 to 10 players, such as [AsAh, random], and this has {len(players)}"
+        )
+    numbers = itertools.count()
+    hands: list[tuple[Slot, ...]] = []
+    for player in players:
+        if player.value.strip().lower() == "random":
+            hands.append((next(numbers), next(numbers)))
+            continue
+        if hint := did_you_mean(player.value, ["random"]):
+            raise player.error(f"{player.quoted} is not a hand{hint}")
+        hands.append(_known_cards([player], "hand", places))
+        if len(hands[-1]) != 2:
+            raise player.error(f"hand {player.quoted} has {plural(len(hands[-1]), 'card')}, and hold'em deals 2")
+    board = _known_cards(_listed(entries, "board"), "board", places)
+    if len(board) > 5:
+        raise entries["board"].error(f"board '{_letters(board, ' ')}' has {len(board)} cards, and 5 is the most")
+    return Table(
+        tuple(hands),
+        tuple("random" if isinstance(hand[0], int) else _letters(hand, "") for hand in hands),
+        (*board, *itertools.islice(numbers, 5 - len(board))),
+        _known_cards(_listed(entries, "dead"), "dead", places),
+    )
+
+
+def _course(texts: Sequence[Text], entries: Mapping[str, Entry], places: dict[Card, str]) -> Table:
+    numbers: dict[int, int] = {}
+    hands, labels = list[tuple[Slot, ...]](), list[str]()
+    for line in _lines(texts):
+        if len(hands) == MAX_COURSE_HANDS:
+            raise line.error(f"hand {line.quoted} is one too many: {MAX_COURSE_HANDS} is the most")
+        slots: list[Slot] = []
+        for slot, text in read_tokens(line):
+            if slot in slots:
+                twice = f"the {slot.name}" if isinstance(slot, Card) else text.value
+                raise text.error(f"hand {line.quoted} has {twice} twice")
+            slots.append(slot)
+            if len(slots) > _COURSE_CARDS[-1]:
+                raise line.error(f"hand {line.quoted} has more than 9 cards, and a hand takes 5 to 9")
+        if len(slots) not in _COURSE_CARDS:
+            raise line.error(f"hand {line.quoted} has {plural(len(slots), 'card')}, and a hand takes 5 to 9")
+        places |= {slot: f"hand {line.quoted}" for slot in slots if isinstance(slot, Card)}
+        labels.append(" ".join(str(slot) if isinstance(slot, Card) else f"?{slot}" for slot in slots))
+        hands.append(tuple(s if isinstance(s, Card) else numbers.setdefault(s, len(numbers)) for s in slots))
+    return Table(tuple(hands), tuple(labels), (), _known_cards(_listed(entries, "dead"), "dead", places))
+
+
+def _lines(texts: Sequence[Text]) -> Iterator[Text]:
+    for text in texts:
+        if text.source.breaks and len(text.value.split()) > _COURSE_CARDS[-1]:
+            raise text.error(f"YAML runs the lines of {text.quoted} together: start them with 'hands: |'")
+        yield from (line for match, line in text.find_all(_LINE) if match["hand"])
+
+
+def _listed(entries: Mapping[str, Entry], key: str) -> list[Text]:
+    """The texts of a key that may be absent, or empty to say that there are no such cards."""
+    items = entries[key].items() if key in entries else ()
+    return [item.text() for item in items if not item.blank]
+
+
+def _known_cards(texts: Sequence[Text], what: str, places: dict[Card, str]) -> tuple[Card, ...]:
+    """Cards that may stand nowhere else. `places` says where those seen so far do."""
+    cards: list[Card] = []
+    for text in texts:
+        here = f"{what} {text.quoted}"
+        for card, at in read_tokens(text):
+            if not isinstance(card, Card):
+                raise at.error(f"{here} has a placeholder, and only 'hands' takes those; what is left out is dealt")
+            if card in cards:
+                raise at.error(f"{here} has the {card.name} twice")
+            if card in places:
+                raise at.error(f"{here} has the {card.name}, which is already in {places[card]}")
+            places[card] = here
+            cards.append(card)
+    return tuple(cards)
+
+
+def _letters(cards: Sequence[Slot], separator: str) -> str:
+    return separator.join(f"{card:T}" for card in cards)
