@@ -1,0 +1,67 @@
+"""From finished tracks to all that users see in a folder."""
+
+import dataclasses
+import datetime
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from cardsim.engine.track import Track
+from cardsim.model.errors import quote
+from cardsim.model.scenario import Limits, Piece, Result
+from cardsim.report.text import text_report
+from cardsim.results.folder import DEALS_FILE, Folder
+from cardsim.results.kept import KeptDeals
+from cardsim.results.manifest import deals_folders, write_manifest
+from cardsim.results.tables import build_tables, swept_values, write_tables
+from cardsim.results.writing import write_text
+from cardsim.study.reading import Study
+
+
+class Ending(NamedTuple):
+    """How a run or a merge ended."""
+
+    report: str
+    """Empty for a shard, which writes no tables."""
+    failures: list[str]
+    signal: int | None = None
+    finished: bool = True
+
+
+def failures(results: Sequence[Result]) -> list[str]:
+    """A message for each scenario that failed."""
+    return [
+        f"the scenario {quote(one.scenario.name)} failed: {one.message}" for one in results if one.stopped_by == "error"
+    ]
+
+
+def keeping_tracks(results: Sequence[Result], kept: KeptDeals) -> list[Track]:
+    """Tracks that deal again for kept deals alone, where `keep` was raised or the store has lost some."""
+    tracks = []
+    for result in results:
+        if gap := kept.missing(result):
+            scenario = dataclasses.replace(result.scenario, limits=Limits(produce=gap.matches), keep=gap.matches)
+            tracks.append(Track(scenario, Piece(result.piece.key, gap.start), result.piece.stop))
+    return tracks
+
+
+def publish_results(
+    folder: Folder, study: Study, seed: int, results: Sequence[Result], kept: KeptDeals, began: datetime.datetime
+) -> str:
+    """Write the tables, the report and the manifest. The result is the report."""
+    folders = deals_folders(study.scenarios)
+    paths = {name: folder.deals / safe / DEALS_FILE for name, safe in folders.items()}
+    for result, swept in zip(results, swept_values(study.scenarios), strict=True):
+        if result.scenario.keep:
+            kept.write_table(result, paths[result.scenario.name], swept)
+    tables = build_tables(results)
+    write_tables(folder, tables)
+    report = text_report(tables, seed)
+    write_text(folder.report, report)
+    timings = {
+        "started": began.isoformat(timespec="seconds"),
+        "seconds": round((datetime.datetime.now(datetime.UTC) - began).total_seconds(), 3),
+        "scenario_seconds": {result.scenario.name: round(result.piece.seconds, 6) for result in results},
+    }
+    write_manifest(folder, study, seed, folders, timings)
+    folder.remove_deals(but=set(paths.values()))
+    return report

@@ -1,0 +1,74 @@
+"""Make the tables of a single run from the work of shards."""
+
+import contextlib
+import dataclasses
+import datetime
+import itertools
+import shlex
+from collections.abc import Sequence
+from pathlib import Path
+
+from cardsim.api.finishing import Ending, failures, keeping_tracks, publish_results
+from cardsim.api.inspecting import StoredWork
+from cardsim.api.running import deal
+from cardsim.engine.threads import Threads
+from cardsim.engine.track import Track
+from cardsim.model.errors import RunError, plural
+from cardsim.model.scenario import Result
+from cardsim.model.tally import Tally
+from cardsim.results import presence
+from cardsim.results.folder import Folder
+from cardsim.results.kept import KeptDeals
+
+
+def merge(path: Path, *, partial: bool = False) -> Ending:
+    """Write a folder's tables. Unless `partial`, all the work must be there."""
+    began, folder = datetime.datetime.now(datetime.UTC), Folder(path)
+    folder.require()
+    with presence.running(folder, "merge"):
+        kept = KeptDeals(folder)
+        work = StoredWork(folder, kept)
+        finished = all(track.stopped_by for track in work.tracks)
+        if not finished and not partial:
+            raise RunError(_what_is_missing(work))
+        with contextlib.closing(Threads()) as workers:
+            deal(keeping_tracks([track.result() for track in work.tracks], kept), workers, kept, kept.save, ())
+        results = [_all_there_is(track) for track in work.tracks]
+        report = publish_results(folder, work.study, work.record.seed, results, kept, began)
+    return Ending(report, failures(results), finished=finished)
+
+
+def write_numbers(numbers: Sequence[int]) -> str:
+    """Rising numbers as Slurm's `--array` takes them.
+
+    >>> write_numbers([0, 2, 3, 4, 9])
+    '0,2-4,9'
+    """
+    runs = [[number for _, number in run] for _, run in itertools.groupby(enumerate(numbers), lambda p: p[1] - p[0])]
+    return ",".join(str(run[0]) if len(run) == 1 else f"{run[0]}-{run[-1]}" for run in runs)
+
+
+def _all_there_is(track: Track) -> Result:
+    """An unfinished scenario's pieces add up to a fair sample, even with gaps between them."""
+    if track.stopped_by:
+        return track.result()
+    tally = sum((piece.tally for piece in track.pieces), Tally())
+    return track.result()._replace(piece=dataclasses.replace(track.done, tally=tally))
+
+
+def _what_is_missing(work: StoredWork) -> str:
+    shards, out = work.record.shards, shlex.quote(str(work.folder))
+    numbers = work.unfinished_shards()
+    if not numbers:
+        return f"the run in {out} is unfinished: go on with 'cardsim run STUDY --out {out}', or merge with --partial"
+    listed = write_numbers(numbers)
+    commands = [f"    cardsim run STUDY --out {out} --shard {number}/{shards}" for number in numbers[:10]]
+    return "\n".join(
+        [
+            f"{plural(len(numbers), 'shard')} of {shards} missing or unfinished: {listed}. Run each again:",
+            *commands,
+            *(["    ..."] if len(numbers) > len(commands) else []),
+            f"On Slurm that is --array={listed}, with the same number of shards, {shards}.",
+            "For tables of the work so far, merge with --partial.",
+        ]
+    )

@@ -1,0 +1,45 @@
+"""The `cardsim` command: one file for each subcommand. They import the engine only once they run."""
+
+import logging
+import os
+import signal
+import sys
+from typing import NoReturn
+
+import click
+
+from cardsim.cli import check, merge, poker, run, status
+from cardsim.cli.console import NoteHandler
+from cardsim.engine.signals import STOP_SIGNALS
+from cardsim.model.errors import InputError, RunError
+from cardsim.model.version import VERSION
+
+
+@click.group(
+    commands=[run.run, check.check, status.status, merge.merge, poker.poker],
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+@click.version_option(VERSION, prog_name="cardsim")
+def cardsim() -> None:
+    """Deal many times, keep the deals that meet a condition, and measure them."""
+
+
+def main() -> NoReturn:
+    """Run the command. It exits 2 on bad input, 1 on another failure, and 128 + the signal when stopped."""
+    log = logging.getLogger("cardsim")
+    log.setLevel(logging.INFO)
+    log.addHandler(NoteHandler())
+    log.propagate = False
+    for number in STOP_SIGNALS:
+        if signal.getsignal(number) != signal.SIG_IGN:
+            signal.signal(number, lambda number, _: sys.exit(128 + number))
+    for stream in (sys.stdout, sys.stderr):
+        if hasattr(stream, "reconfigure"):
+            stream.reconfigure(errors="backslashreplace")
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # NumPy would start a thread for each core, for nothing
+    try:
+        cardsim(prog_name="cardsim")
+    except (InputError, RunError, OSError) as error:
+        click.echo(error, err=True)
+        sys.exit(2 if isinstance(error, InputError) else 1)
+    sys.exit(0)

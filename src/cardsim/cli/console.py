@@ -1,0 +1,108 @@
+"""What a command says on stderr while it works: notes, and its progress."""
+
+import contextlib
+import logging
+import math
+import sys
+import time
+from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from cardsim.api.progress import Progress
+
+_FIRST_LINE_SECONDS = 5
+_MOST_LINE_SECONDS = 300
+"""In a log, each gap between lines is twice the last, up to this."""
+
+
+class NoteHandler(logging.Handler):
+    """Prints the engine's notes."""
+
+    def emit(self, record: logging.LogRecord) -> None:
+        """Print one."""
+        note(record.getMessage())
+
+
+def note(message: str) -> None:
+    """Print to whatever stderr is now. A run goes on if nobody is listening any more."""
+    with contextlib.suppress(OSError):
+        print(message, file=sys.stderr, flush=True)
+
+
+@contextlib.contextmanager
+def progress_display() -> Iterator[Callable[["Progress"], None]]:
+    """Where to send readings: to a bar on a terminal, or else to a plain line now and then."""
+    display = _Bar() if sys.stderr and sys.stderr.isatty() else _Lines()
+    try:
+        yield display.show
+    finally:
+        if isinstance(display, _Bar):
+            display.close()
+
+
+def write_duration(seconds: float) -> str:
+    """A length of time, roughly.
+
+    >>> [write_duration(seconds) for seconds in (42, 200, 30_000, 1e6)]
+    ['42s', '3m20s', '8h20m', '12 days']
+    """
+    if not seconds < 100 * 365 * 86400:
+        return "an unknown time"
+    if seconds >= 2 * 86400:
+        return f"{seconds / 86400:,.0f} days"
+    minutes, whole = divmod(math.ceil(seconds), 60)
+    return (
+        f"{minutes // 60}h{minutes % 60:02}m" if minutes >= 60 else f"{minutes}m{whole:02}s" if minutes else f"{whole}s"
+    )
+
+
+def _describe(progress: "Progress") -> str:
+    parts = [
+        f"{progress.fraction:.0%}",
+        f"{progress.deals_per_second / 1e6:,.1f} M deals/s",
+        f"{write_duration(progress.seconds_left)} left",
+        f"{progress.finished:,}/{progress.scenarios:,} done" if progress.scenarios > 1 else "",
+        progress.estimate,
+    ]
+    return ", ".join(filter(None, parts))
+
+
+class _Lines:
+    def __init__(self) -> None:
+        self._gap = _FIRST_LINE_SECONDS
+        self._due = time.monotonic() + self._gap
+
+    def show(self, progress: "Progress") -> None:
+        if time.monotonic() >= self._due:
+            note(f"{time.strftime('%Y-%m-%d %H:%M:%S')} {progress.deals:,} deals, {_describe(progress)}")
+            self._gap = min(2 * self._gap, _MOST_LINE_SECONDS)
+            self._due = time.monotonic() + self._gap
+
+
+class _Bar:
+    """Rich is imported at the first reading, which a short run never gives."""
+
+    def __init__(self) -> None:
+        self._live: Any = None
+
+    def show(self, progress: "Progress") -> None:
+        from rich.console import Console
+        from rich.live import Live
+        from rich.progress_bar import ProgressBar
+        from rich.table import Table
+        from rich.text import Text
+
+        line = Table.grid(padding=(0, 1))
+        line.add_row(ProgressBar(1, progress.fraction, width=16), Text(_describe(progress)))
+        with contextlib.suppress(OSError):
+            if self._live is None:
+                console = Console(stderr=True)
+                self._live = Live(console=console, auto_refresh=False, transient=True, redirect_stdout=False)
+                self._live.start()
+            self._live.update(line, refresh=True)
+
+    def close(self) -> None:
+        if self._live:
+            with contextlib.suppress(OSError):
+                self._live.stop()

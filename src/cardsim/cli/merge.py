@@ -1,0 +1,22 @@
+"""`cardsim merge`."""
+
+from pathlib import Path
+
+import click
+
+from cardsim.cli.run import conclude
+
+
+@click.command()
+@click.argument("folder", metavar="DIR", type=click.Path(path_type=Path, readable=False))
+@click.option("--partial", is_flag=True, help="Use the work so far, and mark unfinished scenarios as interrupted.")
+def merge(folder: Path, partial: bool) -> None:
+    """Turn the work of shards into the tables of a single run.
+
+    \b
+    Example:
+      cardsim merge results/demo
+    """
+    from cardsim.api import merging
+
+    conclude(merging.merge(folder, partial=partial), folder)

@@ -1,0 +1,33 @@
+"""`cardsim poker`."""
+
+from pathlib import Path
+
+import click
+
+from cardsim.cli.arguments import reading, seed_option
+from cardsim.model.entry import whole_number
+from cardsim.model.text import read_file
+
+
+@click.command()
+@click.argument("file", type=click.Path(path_type=Path, readable=False))
+@click.argument("trials", default="10000", callback=reading(lambda text: whole_number(text, "the number of trials")))
+@seed_option("Give the same counts on every run.")
+def poker(file: Path, trials: int, seed: int | None) -> None:
+    """Count each hand's outright wins, as the course's poker program does.
+
+    FILE has one hand to a line, such as 'As Ah Kc Qd 6c ?0 ?1'. TRIALS is 10000 unless given.
+
+    \b
+    Example:
+      cardsim poker configs/three_hands.txt 1e6
+    """
+    from cardsim.api.asking import ask
+
+    result = ask({"game": "poker", "hands": read_file(file), "trials": trials}, seed)
+    ties = trials
+    for number, player in enumerate(result.scenario.plan.players):
+        wins = result.piece.tally.counts[player.table].get((player.shares.index(1),), 0)
+        click.echo(f"Hand {number} won {wins} / {trials} times ({100 * wins / trials:.2f}%)")
+        ties -= wins
+    click.echo(f"And there were {ties} ties")

@@ -1,0 +1,98 @@
+"""`cardsim run`."""
+
+import math
+import re
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, NoReturn
+
+import click
+
+from cardsim.cli.arguments import reading, seed_option
+from cardsim.cli.console import note, progress_display
+from cardsim.engine.shards import MAX_SHARDS, Shard
+from cardsim.engine.threads import MAX_WORKERS
+from cardsim.model.entry import whole_number
+from cardsim.model.text import Text
+from cardsim.study.limits import read_seconds
+
+if TYPE_CHECKING:
+    from cardsim.api.finishing import Ending
+
+
+def _read_shard(text: Text) -> Shard:
+    match = re.fullmatch(r"([0-9]{1,9})/([0-9]{1,9})", text.value)
+    if not match or not int(match[1]) < int(match[2]) <= MAX_SHARDS:
+        raise text.error(f"{text.quoted} is not I/N, with I from 0 to N - 1 and N at most {MAX_SHARDS:,}, as in 0/8")
+    return Shard(int(match[1]), int(match[2]))
+
+
+@click.command()
+@click.argument("study", type=click.Path(path_type=Path, readable=False))
+@click.option(
+    "--out",
+    metavar="DIR",
+    type=click.Path(path_type=Path, readable=False),
+    help="The results folder.  [default: results/<study name>]",
+)
+@click.option(
+    "--workers",
+    metavar="N",
+    callback=reading(lambda text: whole_number(text, "the number of workers", 1, MAX_WORKERS)),
+    help="Threads to deal on.  [default: the cores granted]",
+)
+@seed_option("Use this seed in place of the study's.")
+@click.option(
+    "--time",
+    "seconds",
+    metavar="8h",
+    callback=reading(read_seconds),
+    help="Stop after this long, with the scenarios advanced evenly.",
+)
+@click.option("--fresh", is_flag=True, help="First remove all that cardsim wrote in the folder.")
+@click.option(
+    "--shard",
+    metavar="I/N",
+    callback=reading(_read_shard),
+    help="Do only part I, from 0, of N; then use 'cardsim merge'.",
+)
+@click.option("--dask", metavar="ADDRESS", help="Deal on the Dask cluster with this scheduler.")
+def run(
+    study: Path,
+    out: Path | None,
+    workers: int | None,
+    seed: int | None,
+    seconds: float | None,
+    fresh: bool,
+    shard: Shard | None,
+    dask: str | None,
+) -> None:
+    """Run a study into Parquet tables, and print its report.
+
+    Run again, it goes on from where it stopped, and deals only what has changed.
+
+    \b
+    Example:
+      cardsim run configs/demo.yaml --time 8h
+    """
+    from cardsim.api.running import Options, default_folder, run_study
+    from cardsim.study.reading import read_study
+
+    parsed, out = read_study(study), out or default_folder(study)
+    with progress_display() as watch:
+        ending = run_study(parsed, out, Options(workers, dask, seed, seconds or math.inf, fresh, shard, watch))
+    if not ending.finished:
+        note(f"{'interrupted' if ending.signal else 'time is up'}: the work is saved; run again to go on with it")
+    elif shard:
+        note(f"shard {shard} is finished; when all are, run: cardsim merge {out}")
+    conclude(ending, out)
+
+
+def conclude(ending: "Ending", out: Path) -> NoReturn:
+    """Print the report and any failures, and exit accordingly."""
+    if ending.report:
+        click.echo(ending.report, nl=False)
+        note(f"the tables are in {out}")
+    for failure in ending.failures:
+        note(failure)
+    sys.exit(128 + ending.signal if ending.signal else 1 if ending.failures else 0)

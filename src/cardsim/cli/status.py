@@ -1,0 +1,48 @@
+"""`cardsim status`."""
+
+import json
+from pathlib import Path
+
+import click
+
+from cardsim.cli.console import write_duration
+from cardsim.model.errors import plural, printable
+
+_MOST_SCENARIOS = 50
+
+
+@click.command()
+@click.argument("folder", metavar="DIR", type=click.Path(path_type=Path, readable=False))
+@click.option("--json", "as_json", is_flag=True, help="Print one JSON object, with every scenario.")
+def status(folder: Path, as_json: bool) -> None:
+    """Show the work that a folder has saved, during a run or after, across shards.
+
+    \b
+    Example:
+      cardsim status results/demo
+    """
+    from cardsim.api.inspecting import StoredWork
+    from cardsim.api.merging import write_numbers
+    from cardsim.results.folder import Folder
+
+    found = StoredWork(Folder(folder)).status()
+    if as_json:
+        click.echo(json.dumps(found, indent=1))
+        return
+    left = f", about {write_duration(found['seconds_left'])} left" if found["seconds_left"] else ""
+    lines = [f"{folder}: {found['state']}, {plural(found['deals'], 'deal')} saved{left}"]
+    if shards := found["shards"]:
+        states = [
+            f"{state} {write_numbers(shards[state])}" for state in ("finished", "running", "missing") if shards[state]
+        ]
+        lines.append(f"{plural(shards['of'], 'shard')}: {'; '.join(states)}")
+    rows = sorted(found["scenarios"], key=lambda row: bool(row["stopped_by"]))
+    width = max(len(row["scenario"]) for row in rows[:_MOST_SCENARIOS])
+    for row in rows[:_MOST_SCENARIOS]:
+        state = f"stopped by {row['stopped_by']}" if row["stopped_by"] else f"{row['fraction']:.0%}"
+        lines.append(
+            f"  {row['scenario']:<{width}}  {row['deals']:>19,} deals  {state:<20}  {row['estimate']}".rstrip()
+        )
+    if len(rows) > _MOST_SCENARIOS:
+        lines.append(f"  ... and {len(rows) - _MOST_SCENARIOS:,} more, which --json lists")
+    click.echo("\n".join(map(printable, lines)))

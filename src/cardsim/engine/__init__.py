@@ -1,0 +1,1 @@
+"""Run plans: cut scenarios into chunks, hand those to workers, and add up their tallies in order."""

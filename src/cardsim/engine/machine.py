@@ -1,0 +1,120 @@
+"""Deal one chunk: link its program to memory, run it without the interpreter lock, and read the tallies."""
+
+import ctypes
+import hashlib
+import itertools
+import time
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+import numpy.typing as npt
+
+from cardsim.engine.chunk import Chunk, Outcome
+from cardsim.lanes.cache import kernel_address
+from cardsim.lanes.kernel import BLOCK_RECORD
+from cardsim.model.program import DRAIN_ENTRIES, MOMENT_WORDS, Program, Table
+from cardsim.model.tally import MAX_CELLS, Key, Moments, Tally
+
+_INTERPRETER = "cardsim.query.kernels.selection:run_blocks"
+_KERNEL = ctypes.CFUNCTYPE(None, *[ctypes.c_void_p] * 5)
+_ALIGNMENT = 128
+
+Words = npt.NDArray[np.int64]
+
+
+def load_kernels(program: Program) -> list[int]:
+    """The address of the interpreter, then of each instruction's kernel. They are compiled if need be."""
+    return [kernel_address(name) for name in (_INTERPRETER, *(step.kernel for step in program.instructions))]
+
+
+def deal_chunk(chunk: Chunk) -> Outcome:
+    """The outcome of a chunk. Any thread may call this."""
+    kernels = load_kernels(chunk.program)
+    began = time.perf_counter()
+    machine = _Machine(chunk.program, kernels)
+    block = np.zeros((), BLOCK_RECORD)
+    block["key"] = np.frombuffer(hashlib.sha256(chunk.key.encode()).digest(), "<u8")
+    block["produce"] = produce = chunk.produce or chunk.stop - chunk.start
+    block["keep"], block["stop"] = chunk.keep, chunk.start
+    tally, kept = Tally(), []
+    # The machine pauses when a table is nearly full, and goes on once that has been read.
+    while block["stop"] < chunk.stop and tally.matches < produce and not block["fault"]:
+        start = block["start"] = int(block["stop"])
+        block["stop"] = chunk.stop
+        machine.run(block)
+        tally += machine.tally(int(block["stop"]) - start, int(block["matches"]) - tally.matches)
+        if chunk.keep:
+            kept.append(machine.kept())
+        if tally.cells > MAX_CELLS:
+            break
+    return Outcome(tally, int(block["fault"]), np.concatenate(kept) if kept else None, time.perf_counter() - began)
+
+
+class _Machine:
+    """A program with its memory."""
+
+    def __init__(self, program: Program, kernels: list[int]) -> None:
+        self._program = program
+        self._interpreter = _KERNEL(kernels[0])
+        self._rows = np.empty(program.row_bytes + _ALIGNMENT, np.uint8)
+        first_row = -(-self._rows.ctypes.data // _ALIGNMENT) * _ALIGNMENT
+        self._data: dict[int, npt.NDArray[Any]] = {
+            at: np.empty(step.data, np.int64) if isinstance(step.data, int) else np.frombuffer(step.data, np.uint8)
+            for at, step in enumerate(program.instructions)
+            if step.data
+        }
+        # The code is a count, five addresses for each instruction, and then the lists that those point to.
+        steps = program.instructions
+        self._code = np.empty(1 + sum(5 + len(s.outputs) + len(s.inputs) + len(s.args) for s in steps), np.int64)
+        address = self._code.ctypes.data + 8 * (1 + 5 * len(steps))
+        heads, lists = [len(steps)], list[int]()
+        for at, step in enumerate(steps):
+            outputs = address + 8 * len(lists)
+            inputs = outputs + 8 * len(step.outputs)
+            data = self._data[at].ctypes.data if step.data else 0
+            heads += (kernels[1 + at], outputs, inputs, inputs + 8 * len(step.inputs), data)
+            lists += [first_row + row for row in step.outputs + step.inputs]
+            lists += step.args
+        self._code[:] = heads + lists
+
+    def run(self, block: npt.NDArray[Any]) -> None:
+        for data in self._data.values():
+            if data.flags.writeable:
+                # The store of kept deals is large, and its first word says how much of it counts.
+                data[: 1 if self._is_store(data) else None] = 0
+        code = self._code.ctypes.data
+        self._interpreter(None, None, code, code + 8, block.ctypes.data)
+
+    def tally(self, deals: int, matches: int) -> Tally:
+        counts, moments = {}, {}
+        for table in self._program.tables:
+            cells = self._data[table.instruction].reshape(-1, MOMENT_WORDS if table.moments else 1)
+            used = cells[:, 0].nonzero()[0]
+            keys = self._keys(table, used)
+            if table.moments:
+                moments[table.name] = {
+                    key: Moments(count, total, low + (high << 32), least, greatest)
+                    for key, (count, total, low, high, least, greatest) in zip(keys, cells[used].tolist(), strict=False)
+                }
+            else:
+                counts[table.name] = dict(zip(keys, cells[used, 0].tolist(), strict=False))
+        return Tally(deals, matches, counts, moments)
+
+    def kept(self) -> Words:
+        store, width = self._data[len(self._program.instructions) - 1], 1 + self._program.kept_values
+        return store[1 : 1 + store[0] * width].reshape(-1, width).copy()
+
+    def _is_store(self, data: npt.NDArray[Any]) -> bool:
+        return bool(self._program.kept_values) and data is self._data[len(self._program.instructions) - 1]
+
+    def _keys(self, table: Table, cells: Words) -> Iterable[Key]:
+        """Undo the numbering of a table's keys, from their last part to their first."""
+        parts = []
+        for values in reversed(table.ranges):
+            cells, part = np.divmod(cells, len(values))
+            parts.append((part + values.start).tolist())
+        for index in reversed(table.indexes):
+            part, cells = np.divmod(self._data[index][1 + cells], DRAIN_ENTRIES)
+            parts.append(part.tolist())
+        return zip(*reversed(parts), strict=True) if parts else itertools.repeat(())

@@ -1,0 +1,40 @@
+"""How a study's deals are divided among shards that never talk to one another."""
+
+import itertools
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from cardsim.model.entry import MAX_COUNT
+from cardsim.model.program import BLOCK_DEALS
+from cardsim.model.scenario import Scenario
+
+MAX_SHARDS = 1_000_000
+
+_LEAST_PART_DEALS = 2**18
+"""A smaller part would cost more to store and merge than to deal."""
+
+
+class Shard(NamedTuple):
+    """Shard `number`, from 0, of `of`."""
+
+    number: int
+    of: int
+
+    def __str__(self) -> str:
+        return f"{self.number}/{self.of}"
+
+
+def divide(scenarios: Sequence[Scenario], shards: int) -> list[dict[int, range]]:
+    """For each scenario, the deals of each shard that has a part in it.
+
+    Only a scenario that `trials` alone limits is split: the other limits look at a prefix, which a shard
+    cannot see. The parts go round the shards in turn.
+    """
+    turns = itertools.cycle(range(shards))
+    division = []
+    for scenario in scenarios:
+        deals = scenario.limits.trials or MAX_COUNT
+        parts = max(1, min(shards, deals // _LEAST_PART_DEALS)) if scenario.limits.trials_only else 1
+        edges = [deals * part // parts // BLOCK_DEALS * BLOCK_DEALS for part in range(parts)] + [deals]
+        division.append({next(turns): range(*ends) for ends in itertools.pairwise(edges)})
+    return division

@@ -1,0 +1,26 @@
+"""Turn the signals that ask a run to stop into a flag, so that it can save first."""
+
+import contextlib
+import signal
+import threading
+from collections.abc import Iterator
+
+STOP_SIGNALS = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGUSR1", "SIGHUP") if hasattr(signal, name)]
+
+
+@contextlib.contextmanager
+def deferred_signals() -> Iterator[list[int]]:
+    """A list that gains each stop signal as it arrives. Outside the main thread it stays empty."""
+    arrived: list[int] = []
+    handlers = {}
+    if threading.current_thread() is threading.main_thread():
+        for number in STOP_SIGNALS:
+            handler = signal.getsignal(number)
+            # nohup ignores a hang-up on purpose, and None is a handler that Python could not put back.
+            if handler is not None and not (number.name == "SIGHUP" and handler == signal.SIG_IGN):
+                handlers[number] = signal.signal(number, lambda number, _: arrived.append(number))
+    try:
+        yield arrived
+    finally:
+        for number, handler in handlers.items():
+            signal.signal(number, handler)

@@ -1,0 +1,140 @@
+"""`report.txt`: each scenario's equities, averages and histograms as plain text."""
+
+import itertools
+import math
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from typing import TypeVar
+
+from cardsim.model.errors import plural, printable
+from cardsim.model.estimates import write_estimate
+from cardsim.results.tables import Row, Tables
+
+_BAR_WIDTH = 40
+_MOST_LINES = 200
+"""A longer table is cut short. It is whole in the Parquet file."""
+_MOST_COLUMNS = 40
+_Key = TypeVar("_Key", bound=Hashable)
+
+
+def text_report(tables: Tables, seed: int) -> str:
+    """The whole report."""
+    equity, averages, frequencies = (
+        _split(tables[name], lambda row: row["scenario"]) for name in ("equity", "averages", "frequencies")
+    )
+    sections = [[f"Seed {seed}. A figure after ± is one standard error."]]
+    for scenario in tables["scenarios"]:
+        name = scenario["scenario"]
+        sections.append(_heading(scenario))
+        if name in equity:
+            sections.append(_equity(equity[name]))
+        if name in averages:
+            sections.append(_averages(averages[name]))
+        histograms = _split(frequencies.get(name, ()), lambda row: (row["measure"], row["group"]))
+        for (measure, group), rows in itertools.islice(histograms.items(), _MOST_LINES):
+            title = printable(measure if group is None else f"{measure}, in group {group}")
+            two_axes = _bin(rows[0], "2") is not None
+            sections.append([f"  {title}", *(_grid(rows) if two_axes else _histogram(rows))])
+        if len(histograms) > _MOST_LINES:
+            sections.append([f"  ... and {len(histograms) - _MOST_LINES:,} more histograms in the Parquet table"])
+    return "\n\n".join("\n".join(section) for section in sections) + "\n"
+
+
+def _heading(row: Row) -> list[str]:
+    title = printable(row["scenario"])
+    deals = "too many deals to count" if row["deals"] is None else plural(row["deals"], "deal")
+    lines = [title, "=" * len(title), f"{row['game']}, {deals}, stopped by {row['stopped_by']}"]
+    if row["matches"] == 0 and row["deals"]:
+        lines.append(f"no deal matches: the probability is at most {100 * row['ci_high']:.2g}%, with 95% confidence")
+    elif row["matches"] != row["deals"] and row["matches"] is not None:
+        lines.append(f"{row['matches']:,} match: {write_estimate(row['probability'], row['stderr'], percent=True)}")
+    return [*lines, printable(row["message"])] if row["message"] else lines
+
+
+def _equity(rows: Sequence[Row]) -> list[str]:
+    grouped = _group_heading(rows)
+    cells = [["", "hand", *grouped, "win", "tie", "equity"]]
+    for row in rows:
+        equity = write_estimate(row["equity"], row["stderr"], percent=True)
+        cells.append(
+            [f"p{row['player']}", row["hand"], *_group(row, rows), _percent(row["win"]), _percent(row["tie"]), equity]
+        )
+    return _columns(cells, left=2 + bool(grouped))
+
+
+def _averages(rows: Sequence[Row]) -> list[str]:
+    grouped = _group_heading(rows)
+    cells = [["average", *grouped, "mean", "stddev", "min", "max"]]
+    for row in rows:
+        spread = ["-" if row["stddev"] is None else f"{row['stddev']:.4g}", _count(row["min"]), _count(row["max"])]
+        cells.append([row["measure"], *_group(row, rows), write_estimate(row["mean"], row["stderr"]), *spread])
+    return _columns(cells, left=1 + bool(grouped))
+
+
+def _group_heading(rows: Sequence[Row]) -> list[str]:
+    """Each overall row is followed by its groups, so the last row tells whether there are any."""
+    return ["group", "matches"] if rows[-1]["group"] is not None else []
+
+
+def _group(row: Row, rows: Sequence[Row]) -> list[str]:
+    return [row["group"] or "all", _count(row["matches"])] if _group_heading(rows) else []
+
+
+def _histogram(rows: Sequence[Row]) -> list[str]:
+    tallest = max(row["share"] or 0 for row in rows) or 1
+    cells = [
+        [_bin(row, "") or "", _count(row["count"]), _percent(row["share"], 3), f"± {_percent(row['stderr'], 3)}"]
+        for row in rows
+    ]
+    lines = _columns(cells, left=0, indent=4)
+    bars = ["#" * round(_BAR_WIDTH * (row["share"] or 0) / tallest) for row in rows[:_MOST_LINES]]
+    return [f"{line}  {bar}".rstrip() for line, bar in itertools.zip_longest(lines, bars, fillvalue="")]
+
+
+def _grid(rows: Sequence[Row]) -> list[str]:
+    """Counts, with the first value down and the second across."""
+    places = {
+        _bin(row, "2") or "": row.get("value2", -math.inf if row["label2"] == "Low" else math.inf) for row in rows
+    }
+    across = sorted(places, key=lambda name: places[name])
+    if len(across) > _MOST_COLUMNS:
+        return [f"    {len(rows):,} bins, too wide to show: they are in the Parquet table"]
+    cells = [["", *across]]
+    for down, line in _split(rows, lambda row: _bin(row, "")).items():
+        counts = {_bin(row, "2"): row["count"] for row in line}
+        cells.append([down or "", *(_count(counts.get(name, 0)) for name in across)])
+    return _columns(cells, left=0, indent=4)
+
+
+def _bin(row: Row, suffix: str) -> str | None:
+    value = row.get(f"value{suffix}")
+    return row.get(f"label{suffix}") or (None if value is None else str(value))
+
+
+def _percent(share: float | None, digits: int = 2) -> str:
+    return "-" if share is None else f"{100 * share:.{digits}f}%"
+
+
+def _count(count: int | None) -> str:
+    return "-" if count is None else f"{count:,}"
+
+
+def _columns(cells: Sequence[Sequence[str]], *, left: int, indent: int = 2) -> list[str]:
+    """Cells in columns, of which the first few are aligned to the left."""
+    shown = [[printable(cell) for cell in line] for line in cells[:_MOST_LINES]]
+    widths = [max(map(len, column)) for column in zip(*shown, strict=True)]
+
+    def padded(line: Sequence[str]) -> Iterator[str]:
+        for place, (cell, width) in enumerate(zip(line, widths, strict=True)):
+            yield cell.ljust(width) if place < left else cell.rjust(width)
+
+    lines = ["  ".join(padded(line)) for line in shown]
+    if len(cells) > len(shown):
+        lines.append(f"... and {len(cells) - len(shown):,} more rows in the Parquet table")
+    return [" " * indent + line for line in lines]
+
+
+def _split(rows: Iterable[Row], key: Callable[[Row], _Key]) -> dict[_Key, list[Row]]:
+    parts: dict[_Key, list[Row]] = {}
+    for row in rows:
+        parts.setdefault(key(row), []).append(row)
+    return parts

@@ -1,0 +1,1 @@
+"""A results folder: its tables, its kept deals, and the stored work from which they are made."""

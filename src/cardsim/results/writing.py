@@ -1,0 +1,108 @@
+"""Write files so that a reader, or a run after a power cut, sees all of one or none of it."""
+
+import contextlib
+import hashlib
+import json
+import os
+import secrets
+import shutil
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, BinaryIO
+
+from cardsim.model.errors import RunError, printable
+
+PARTIAL = ".*.partial"
+"""The pattern of unfinished files. Parquet readers skip a name that starts with a dot."""
+
+
+@contextlib.contextmanager
+def explaining(path: Path) -> Iterator[None]:
+    """Turn the system's errors in writing to a path into a message."""
+    try:
+        yield
+    except OSError as error:
+        cause = os.strerror(error.errno) if error.errno else error
+        raise RunError(
+            f"cannot write '{printable(str(path))}': {cause}. Saved work is safe: mend this and run again"
+        ) from None
+
+
+@contextlib.contextmanager
+def atomic_file(path: Path) -> Iterator[BinaryIO]:
+    """A file that takes its name only once it is whole and on the disk."""
+    partial = _partial(path)
+    with explaining(path):
+        _make_folder(path.parent)
+        try:
+            with partial.open("xb") as file:
+                yield file
+                file.flush()
+                os.fsync(file.fileno())
+            partial.replace(path)
+        finally:
+            with contextlib.suppress(OSError):
+                partial.unlink()
+        _sync_folder(path.parent)
+
+
+def write_text(path: Path, text: str) -> None:
+    """Write a text file atomically."""
+    with atomic_file(path) as file:
+        file.write(text.encode(errors="backslashreplace"))
+
+
+def publish(path: Path, text: str) -> None:
+    """Write a file that is alone in its folder, unless somebody else does so first.
+
+    Renaming a folder onto one that is not empty fails, atomically, on NFS too. It needs no lock and no link.
+    """
+    partial = _partial(path.parent)
+    try:
+        write_text(partial / path.name, text)
+        with explaining(path):
+            try:
+                partial.rename(path.parent)
+            except OSError:
+                if not path.exists():
+                    raise
+            _sync_folder(path.parent.parent)
+    finally:
+        shutil.rmtree(partial, ignore_errors=True)
+
+
+def seal(record: Any) -> str:
+    """One line of JSON, after a checksum that shows any damage."""
+    line = json.dumps(record, separators=(",", ":"))
+    return f"{_checksum(line.encode())} {line}\n"
+
+
+def unseal(line: bytes) -> Any:
+    """The record on a sealed line, or None if it is damaged."""
+    checksum, _, content = line.removesuffix(b"\n").partition(b" ")
+    return json.loads(content) if checksum == _checksum(content).encode() else None
+
+
+def _checksum(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()[:16]
+
+
+def _partial(path: Path) -> Path:
+    return path.with_name(f".{secrets.token_hex(8)}.partial")
+
+
+def _make_folder(folder: Path) -> None:
+    if not folder.is_dir():
+        _make_folder(folder.parent)
+        folder.mkdir(exist_ok=True)
+        _sync_folder(folder.parent)
+
+
+def _sync_folder(folder: Path) -> None:
+    """Make a new name last. Windows, and some network file systems, cannot be asked to."""
+    with contextlib.suppress(OSError):
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)

@@ -1,0 +1,176 @@
+"""Put a study together: its defaults, its sweeps, and a plan for each scenario."""
+
+import dataclasses
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from cardsim.games import GAMES
+from cardsim.model.digest import digest
+from cardsim.model.entry import MAX_SEED, Entry
+from cardsim.model.errors import InputError, offer
+from cardsim.model.scenario import Scenario
+from cardsim.model.text import Source, Text, read_file
+from cardsim.query.graph import Graph
+from cardsim.query.planning import Questions, plan
+from cardsim.study import sweeps
+from cardsim.study.limits import read_limits
+from cardsim.study.measures import read_averages, read_frequencies
+from cardsim.study.plain_entries import from_plain, to_plain
+
+KEYS = (
+    *("name", "game", "trials", "produce", "precision", "time", "method"),
+    *("define", "condition", "average", "frequency", "by", "keep", "sweep", "replicate"),
+)
+"""Those of every game."""
+
+
+@dataclass(frozen=True)
+class Study:
+    """Scenarios that have passed every check."""
+
+    seed: int | None
+    scenarios: tuple[Scenario, ...]
+    resolved: tuple[dict[str, Any], ...]
+    """Each scenario's keys, with the defaults and its sweep's values put in."""
+    source: dict[str, Any]
+    """The study as it was written, as plain data."""
+    files: dict[str, str]
+    """The content of each file that it names. With `source`, this is all that `restore_study` needs."""
+
+    @property
+    def identity(self) -> str:
+        """Equal for studies that give the same tables from the same seed."""
+        return digest(
+            [
+                (one.name, one.key(0), one.limits, one.keep, one.swept, one.plan.keeping.columns)
+                for one in self.scenarios
+            ]
+        )
+
+
+def read_study(study: str | os.PathLike[str] | Mapping[str, Any]) -> Study:
+    """The study in a YAML file or a dict."""
+    if isinstance(study, Mapping):
+        return _Reader(Path()).study(from_plain(study))
+    if not isinstance(study, str | os.PathLike):
+        raise InputError(f"a study is a path or a dict, not a {type(study).__name__}")
+    from cardsim.study.yaml_entries import read_yaml
+
+    return _Reader(Path(study).parent).study(read_yaml(read_file(Path(study))))
+
+
+def restore_study(source: Mapping[str, Any], files: Mapping[str, str]) -> Study:
+    """A study from what a results folder stored of it."""
+    texts = {name: Text.of(Source(content, name)) for name, content in files.items()}
+    return _Reader(Path(), texts).study(from_plain(source))
+
+
+class _Reader:
+    def __init__(self, folder: Path, files: Mapping[str, Text] | None = None) -> None:
+        self._folder = folder
+        self._files = dict(files or {})
+
+    def study(self, document: Entry) -> Study:
+        if not isinstance(document.content, Mapping):
+            raise document.error("this is not a study: that is a YAML mapping with a list of 'scenarios'")
+        every_key = dict.fromkeys([*KEYS, *(key for game in GAMES.values() for key in game.keys)])
+        for name, entry in document.content.items():
+            if name in every_key:
+                raise entry.key.error(f"{entry.key.quoted} belongs in one of the 'scenarios', or in 'defaults'")
+        top = _given(document.fields(("seed", "defaults", "scenarios")))
+        if "scenarios" not in top or top["scenarios"].blank or not top["scenarios"].content:
+            raise top.get("scenarios", document).error("the study needs a list of 'scenarios'")
+        if not isinstance(top["scenarios"].content, tuple) or isinstance(top["scenarios"].content, Text):
+            raise top["scenarios"].key.error("'scenarios' is a list: start each one with '- name: ...'")
+        seed = top["seed"].whole_number(0, MAX_SEED) if "seed" in top else None
+        defaults = top["defaults"].fields(every_key) if "defaults" in top else {}
+        if "name" in defaults:
+            raise defaults["name"].key.error("'name' cannot have a default: each scenario needs its own")
+
+        scenarios, resolved, names = list[Scenario](), [], dict[str, Entry]()
+        for number, item in enumerate(top["scenarios"].items(), 1):
+            if not isinstance(item.content, Mapping):
+                raise item.error("a scenario is a mapping, such as {name: ..., game: poker, players: [...]}")
+            own = item.content
+            for point in sweeps.expand(_given(_with_defaults(own, defaults)), sweeps.MAX_SCENARIOS - len(scenarios)):
+                entries = _for_game(_given(point.entries), own, item, every_key)
+                name = entries["name"].text().value if "name" in entries else f"scenario_{number}"
+                if (other := names.setdefault(name + point.suffix, item)) is not item:
+                    at = entries.get("name", item)
+                    raise at.error(f"two scenarios are named {at.at.quoted}; the first is at {other.at.place}")
+                try:
+                    scenario = self._scenario(name + point.suffix, entries, own)
+                except InputError as error:
+                    raise (
+                        InputError(f"{error}\n    in the sweep, at {point.suffix}") if point.labels else error
+                    ) from None
+                scenarios.append(dataclasses.replace(scenario, swept=point.labels))
+                resolved.append({key: to_plain(entry) for key, entry in entries.items()} | {"name": scenario.name})
+        files = {name: text.value for name, text in self._files.items()}
+        return Study(seed, tuple(scenarios), tuple(resolved), to_plain(document), files)
+
+    def _scenario(self, name: str, entries: Mapping[str, Entry], own: Mapping[str, Entry]) -> Scenario:
+        game, graph = entries["game"].choice(GAMES), Graph()
+        if "method" in entries and entries["method"].choice(("auto", "sample", "exact")) == "exact":
+            raise entries["method"].error("method 'exact' is not available: use 'sample' or 'auto'")
+        dealing = GAMES[game].deal(entries, graph, self._read_file)
+        keep = entries["keep"].whole_number(0) if "keep" in entries else 0
+        definitions = entries["define"].fields() if "define" in entries else {}
+        questions = Questions(
+            definitions=definitions,
+            own_definitions=[name for name in definitions if "define" in own and name in own["define"].fields()],
+            condition=entries["condition"].text() if "condition" in entries else None,
+            averages=read_averages(entries.get("average")),
+            frequencies=read_frequencies(entries.get("frequency")),
+            by=entries["by"].texts() if "by" in entries else [],
+            keeps=keep > 0,
+        )
+        if questions.by and "by" in own and not (questions.averages or questions.frequencies or dealing.claims):
+            raise entries["by"].key.error("'by' has nothing to split: add an 'average' or a 'frequency'")
+        compiled, limits = plan(graph, dealing, questions), read_limits(entries)
+        if compiled.always is False and not (limits.trials or limits.seconds):
+            condition = entries["condition"].text()
+            raise condition.error(f"no deal can meet {condition.quoted}, so the scenario would never end")
+        replicate = entries["replicate"].whole_number(0) if "replicate" in entries else 0
+        return Scenario(name, game, compiled, limits, keep=keep, replicate=replicate)
+
+    def _read_file(self, entry: Entry) -> Text:
+        name = entry.text().value
+        if name not in self._files:
+            self._files[name] = read_file(self._folder / os.path.expanduser(name), entry.text())  # noqa: PTH111
+        return self._files[name]
+
+
+def _given(entries: Mapping[str, Entry]) -> dict[str, Entry]:
+    """A key that is null counts as left out, which is how a scenario sheds a default."""
+    return {key: entry for key, entry in entries.items() if entry.content is not None}
+
+
+def _with_defaults(own: Mapping[str, Entry], defaults: Mapping[str, Entry]) -> dict[str, Entry]:
+    entries = {**defaults, **own}
+    if "define" in _given(own) and "define" in _given(defaults):
+        merged = {**defaults["define"].fields(), **own["define"].fields()}
+        entries["define"] = dataclasses.replace(own["define"], content=merged)
+    return entries
+
+
+def _for_game(
+    entries: Mapping[str, Entry], own: Mapping[str, Entry], scenario: Entry, every_key: Mapping[str, None]
+) -> dict[str, Entry]:
+    """Refuse a scenario's own keys that its game lacks, and drop such defaults."""
+    if "game" not in entries:
+        scenario.fields(every_key)
+        raise scenario.error(f"this scenario needs a 'game': {' or '.join(GAMES)}")
+    name = entries["game"].choice(GAMES)
+    game = GAMES[name]
+    known = (*KEYS, *game.keys)
+    for key, entry in own.items():
+        if key not in known:
+            hint = f": {name} has no such key" if key in every_key else offer(key, known)
+            hint = ": it belongs at the top of the study" if key == "seed" else hint
+            raise entry.key.error(f"unknown key {entry.key.quoted}{hint}")
+    displaced = game.alternatives if own.keys() & game.alternatives else ()
+    return {key: entry for key, entry in entries.items() if key in known and (key in own or key not in displaced)}

@@ -1,0 +1,47 @@
+"""A run that kills itself at a chosen step of its writing. Its imports are made once, and then forked."""
+
+import os
+import signal
+
+import joblib  # noqa: F401
+import pandas  # noqa: F401
+import pyarrow.parquet  # noqa: F401
+
+from cardsim.api import merging, running
+from cardsim.engine.machine import load_kernels
+from cardsim.engine.threads import Threads
+from cardsim.study.reading import read_study
+from tests.support import mixed_study
+
+STUDY = read_study(mixed_study())
+for scenario in STUDY.scenarios:
+    load_kernels(scenario.plan.program)
+
+
+def run_and_die(out, shard, step, pattern, count):
+    """Die at the count'th such step on a file that fits the pattern: `write` leaves it half written."""
+    running.SAVE_SECONDS, Threads.chunk_seconds = (0.005, 0.005, 0.005), 0.001
+    replace, unlink, left = os.replace, os.unlink, [count]
+
+    def is_due(name, path):
+        left[0] -= name == step and out.joinpath(path).match(pattern)
+        return left[0] == 0
+
+    def dying_replace(source, target):
+        if is_due("write", target):
+            os.truncate(source, source.stat().st_size // 2)
+            os.kill(os.getpid(), signal.SIGKILL)
+        replace(source, target)
+        if is_due("rename", target):
+            os.kill(os.getpid(), signal.SIGKILL)
+
+    def dying_unlink(path, **options):
+        unlink(path, **options)
+        if is_due("remove", path):
+            os.kill(os.getpid(), signal.SIGKILL)
+
+    os.replace, os.unlink = dying_replace, dying_unlink
+    if shard == "merge":
+        merging.merge(out)
+    else:
+        running.run_study(STUDY, out, running.Options(workers=2, shard=shard))

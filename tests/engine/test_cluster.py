@@ -1,0 +1,108 @@
+"""A real Dask cluster, on loopback, started as users start one."""
+
+import contextlib
+import json
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import threading
+import time
+
+import pytest
+from distributed import Client
+
+import cardsim
+from cardsim.engine import cluster
+from tests.support import ROOT, cli, contents, mixed_study
+
+DASK = [sys.executable, "-m", "dask"]
+LOCAL = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+
+
+@contextlib.contextmanager
+def started(command, folder, **env):
+    process = subprocess.Popen(
+        command, cwd=folder, env=os.environ | env, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+    )
+    try:
+        yield process
+    finally:
+        process.kill()
+        process.wait()
+
+
+@contextlib.contextmanager
+def scheduler(folder):
+    file = str(folder / "scheduler.json")
+    with (
+        started([*DASK, "scheduler", *LOCAL, "--port", "0", "--scheduler-file", file], folder) as process,
+        Client(scheduler_file=file, set_as_default=False, timeout=60) as client,
+    ):
+        yield client, process
+
+
+def worker(client, folder, **env):
+    return started([*DASK, "worker", client.scheduler.address, *LOCAL, "--no-nanny", "--nthreads", "1"], folder, **env)
+
+
+@pytest.fixture
+def client(tmp_path):
+    with scheduler(tmp_path) as (client, _):
+        yield client
+
+
+def when_dealing(client, action):
+    """Do something once a worker has finished a few chunks."""
+
+    def wait():
+        while client.run_on_scheduler(lambda dask_scheduler: dask_scheduler.n_tasks) < 12:
+            time.sleep(0.01)
+        action()
+
+    threading.Thread(target=wait, daemon=True).start()
+
+
+def test_a_worker_killed_in_mid_run_changes_no_digit(client, tmp_path, write, unbroken):
+    with worker(client, tmp_path) as doomed, worker(client, tmp_path):
+        client.wait_for_workers(2, timeout=60)
+        when_dealing(client, doomed.kill)
+        study = mixed_study(50_000_000)
+        results = cardsim.run(study, tmp_path / "client", client=client)
+        assert doomed.poll() is not None
+        assert contents(results.folder) == contents(cardsim.run(study, tmp_path / "threads").folder)
+
+        cli("run", write(json.dumps(mixed_study())), "--out", tmp_path / "flag", "--dask", client.scheduler.address)
+        assert contents(tmp_path / "flag") == unbroken
+
+
+def test_a_worker_with_another_version_is_named(client, tmp_path):
+    version = shutil.copytree(ROOT / "src" / "cardsim", tmp_path / "other" / "cardsim") / "model" / "version.py"
+    version.write_text(version.read_text().replace(f'"{cardsim.__version__}"', '"0.0.1"'))
+    with worker(client, tmp_path, PYTHONPATH=str(tmp_path / "other")):
+        client.wait_for_workers(1, timeout=60)
+        with pytest.raises(
+            cardsim.RunError, match=r"worker at tcp://127.0.0.1:\d+ has cardsim 0.0.1 .* this run needs"
+        ):
+            cardsim.run(mixed_study(), workers=client)
+
+
+def test_a_scheduler_that_does_not_answer(monkeypatch, tmp_path):
+    monkeypatch.setattr(cluster, "_CONNECT_SECONDS", 0.5)
+    with socket.socket() as silent:
+        silent.bind(("127.0.0.1", 0))
+        with pytest.raises(cardsim.RunError, match="no Dask scheduler answers"):
+            cardsim.run(mixed_study(), tmp_path / "out", client=f"tcp://127.0.0.1:{silent.getsockname()[1]}")
+    assert not (tmp_path / "out").exists()
+
+
+def test_a_scheduler_that_dies_leaves_the_work_saved(tmp_path, write):
+    study = write("scenarios: [{game: bridge, trials: 1e15}]")
+    with scheduler(tmp_path) as (client, process), worker(client, tmp_path):
+        client.wait_for_workers(1, timeout=60)
+        address = client.scheduler.address
+        when_dealing(client, lambda: (client.close(), process.kill()))
+        done = cli("run", study, "--out", tmp_path / "out", "--dask", address)
+    assert (done.returncode, "stopped answering" in done.stderr) == (1, True)
+    assert json.loads(cli("status", tmp_path / "out", "--json").stdout)["deals"] > 0
