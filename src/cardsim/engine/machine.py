@@ -17,7 +17,7 @@ from cardsim.model.program import DRAIN_ENTRIES, MOMENT_WORDS, Program, Table
 from cardsim.model.tally import MAX_CELLS, Key, Moments, Tally
 
 _INTERPRETER = "cardsim.query.kernels.selection:run_blocks"
-_KERNEL = ctypes.CFUNCTYPE(None, *[ctypes.c_void_p] * 5)
+KERNEL = ctypes.CFUNCTYPE(None, *[ctypes.c_void_p] * 5)
 _ALIGNMENT = 128
 
 Words = npt.NDArray[np.int64]
@@ -56,7 +56,7 @@ class _Machine:
 
     def __init__(self, program: Program, kernels: list[int]) -> None:
         self._program = program
-        self._interpreter = _KERNEL(kernels[0])
+        self._interpreter = KERNEL(kernels[0])
         self._rows = np.empty(program.row_bytes + _ALIGNMENT, np.uint8)
         first_row = -(-self._rows.ctypes.data // _ALIGNMENT) * _ALIGNMENT
         self._data: dict[int, npt.NDArray[Any]] = {

@@ -1,0 +1,1 @@
+"""Measure cardsim through its public path, beside its peers in the same run. See docs/speed.md."""

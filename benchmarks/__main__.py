@@ -1,0 +1,37 @@
+"""`python -m benchmarks [ROW...]`: run all the rows, or those named. It exits 1 if a target is not met."""
+
+import sys
+
+from benchmarks import dealing, overnight
+from benchmarks.measuring import Figure, MissingPeerError, processor
+
+_ROWS = [dealing.poker, dealing.bridge, dealing.workers, dealing.memory, dealing.start]
+_ROWS += [overnight.overheads, overnight.endless, overnight.wide, overnight.shards, overnight.dask]
+
+
+def main(names: list[str]) -> int:
+    """Print each figure as it is taken."""
+    rows = {row.__name__: row for row in _ROWS}
+    if unknown := set(names) - set(rows):
+        sys.exit(f"no row is called {', '.join(unknown)}: choose from {', '.join(rows)}")
+    name, avx512 = processor()
+    print(f"{name}, {'with AVX-512' if avx512 else 'no AVX-512, so the ratios to peers are halved'}\n")
+    verdicts = []
+
+    def show(figure: Figure) -> None:
+        verdict = {True: "met", False: "NOT MET", None: ""}[figure.met]
+        print(f"{figure.work:<46}{figure.measured:<48}{figure.target:<22}{verdict}".rstrip(), flush=True)
+        verdicts.append(figure.met)
+
+    show(Figure("work", "measured", "target"))
+    for row in names or rows:
+        try:
+            for figure in rows[row]():
+                show(figure)
+        except MissingPeerError as missing:
+            show(Figure(row, f"not measured: {missing}", met=False))
+    return int(False in verdicts)
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))
