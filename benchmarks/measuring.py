@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import cardsim
+from cardsim.lanes import native
 
 COMMAND = [sys.executable, "-m", "cardsim"]
 _ROUNDS = 3
@@ -38,9 +39,7 @@ class MissingPeerError(Exception):
 
 def processor() -> tuple[str, bool]:
     """Its name, and whether the kernels get AVX-512 on it."""
-    from numba.core.registry import cpu_target
-
-    _, model, features = cpu_target.target_context.codegen().magic_tuple()
+    _, model, features = native.processor()
     info = Path("/proc/cpuinfo")
     names = (
         [line.partition(":")[2] for line in info.read_text().splitlines() if "model name" in line]

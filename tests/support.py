@@ -13,8 +13,8 @@ import pytest
 import cardsim
 from cardsim.engine.chunk import Chunk
 from cardsim.engine.machine import deal_chunk
+from cardsim.lanes.block import BLOCK_RECORD
 from cardsim.lanes.cache import kernel_address
-from cardsim.lanes.kernel import BLOCK_RECORD
 from cardsim.model.program import LANES
 from cardsim.study.reading import read_study
 

@@ -8,14 +8,15 @@ import pandas  # noqa: F401
 import pyarrow.parquet  # noqa: F401
 
 from cardsim.api import merging, running
-from cardsim.engine.machine import load_kernels
+from cardsim.engine import machine  # noqa: F401
 from cardsim.engine.threads import Threads
 from cardsim.study.reading import read_study
 from tests.support import mixed_study
 
 STUDY = read_study(mixed_study())
 for scenario in STUDY.scenarios:
-    load_kernels(scenario.plan.program)
+    for kernel in scenario.plan.program.kernels:
+        Threads(1).prepare(kernel)
 
 
 def run_and_die(out, shard, step, pattern, count):

@@ -9,7 +9,7 @@ def test_kernels_are_compiled_once_and_again_if_their_cache_is_damaged(tmp_path)
     assert "compiling kernels" in first.stderr
     assert (second.stdout, second.stderr) == (first.stdout, "")
 
-    entry = next(tmp_path.rglob("*settle*.nbc"))
+    entry = next(tmp_path.rglob("*.settle"))
     entry.write_bytes(entry.read_bytes()[:100])
     assert cli(*POKER, env=env).stdout == first.stdout
 

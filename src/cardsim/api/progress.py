@@ -52,13 +52,17 @@ class Meter:
         self._tracks = tracks
         self._deadline = deadline
         self._began = time.monotonic()
-        self._deals_before = self._deals()
+        self._deals_before, self._seconds_before = self._deals(), self._seconds()
 
     def read(self) -> Progress:
         """The run as it stands."""
         now, deals = time.monotonic(), self._deals()
-        left = max(0.0, min(seconds_left(self._tracks), self._deadline - now))
-        spent = sum(track.done.seconds for track in self._tracks)
+        if deals == self._deals_before:  # compiling is not part of the rate
+            self._began = now
+        # Workers are timed only while they deal, so allow for any waiting, such as on the writing of kept deals.
+        spent = self._seconds()
+        stretch = max(1.0, (now - self._began) / (spent - self._seconds_before)) if spent > self._seconds_before else 1
+        spent, left = spent * stretch, max(0.0, min(seconds_left(self._tracks) * stretch, self._deadline - now))
         running = [track for track in self._tracks if not track.stopped_by]
         estimate = f"{printable(running[0].scenario.name)}: {leading_estimate(running[0])}" if running else ""
         return Progress(
@@ -70,6 +74,9 @@ class Meter:
             scenarios=len(self._tracks),
             estimate=estimate.removesuffix(": "),
         )
+
+    def _seconds(self) -> float:
+        return sum(piece.seconds for track in self._tracks for piece in track.pieces)
 
     def _deals(self) -> int:
         return sum(piece.tally.deals for track in self._tracks for piece in track.pieces)

@@ -43,6 +43,9 @@ class Workers(Protocol):
     def count(self) -> int:
         """How many chunks can be dealt at once."""
 
+    def prepare(self, kernel: str) -> None:
+        """Get ready for chunks that use a kernel."""
+
     def submit(self, ticket: int, chunk: Chunk) -> None:
         """Queue a chunk."""
 

@@ -54,6 +54,9 @@ class Cluster:
             self._census, self._counted_at = None, time.monotonic()
         return max(1, self._threads)
 
+    def prepare(self, kernel: str) -> None:
+        """Nothing is done beforehand: workers may join at any time, and each loads kernels as it needs them."""
+
     def submit(self, ticket: int, chunk: Chunk) -> None:
         """Queue a chunk. It travels as bytes, so the scheduler needs no cardsim."""
         self._send(ticket, pickle.dumps(chunk))

@@ -11,26 +11,20 @@ import numpy as np
 import numpy.typing as npt
 
 from cardsim.engine.chunk import Chunk, Outcome
+from cardsim.lanes.block import BLOCK_RECORD
 from cardsim.lanes.cache import kernel_address
-from cardsim.lanes.kernel import BLOCK_RECORD
 from cardsim.model.program import DRAIN_ENTRIES, MOMENT_WORDS, Program, Table
 from cardsim.model.tally import MAX_CELLS, Key, Moments, Tally
 
-_INTERPRETER = "cardsim.query.kernels.selection:run_blocks"
 KERNEL = ctypes.CFUNCTYPE(None, *[ctypes.c_void_p] * 5)
 _ALIGNMENT = 128
 
 Words = npt.NDArray[np.int64]
 
 
-def load_kernels(program: Program) -> list[int]:
-    """The address of the interpreter, then of each instruction's kernel. They are compiled if need be."""
-    return [kernel_address(name) for name in (_INTERPRETER, *(step.kernel for step in program.instructions))]
-
-
 def deal_chunk(chunk: Chunk) -> Outcome:
     """The outcome of a chunk. Any thread may call this."""
-    kernels = load_kernels(chunk.program)
+    kernels = list(map(kernel_address, chunk.program.kernels))
     began = time.perf_counter()
     machine = _Machine(chunk.program, kernels)
     block = np.zeros((), BLOCK_RECORD)

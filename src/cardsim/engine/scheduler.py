@@ -32,6 +32,9 @@ def advance(tracks: Sequence[Track], workers: Workers, deadline: float = math.in
     ready = sorted((tracks[number].done.seconds, number) for number in running)
     resting: set[int] = set()  # they have no chunk to give until an outcome comes in
     out: dict[int, tuple[int, Chunk]] = {}
+    for kernel in {kernel for number in running for kernel in tracks[number].scenario.plan.program.kernels}:
+        workers.prepare(kernel)
+        yield None
     while running and (seconds_left := deadline - time.monotonic()) > 0:
         count = workers.count
         seconds = min(workers.chunk_seconds, seconds_left * min(1, count / len(running)) / 4)

@@ -31,11 +31,14 @@ class Threads:
         self._loops: Iterator[None] | None = None
         self._closed = False
 
-    def submit(self, ticket: int, chunk: Chunk) -> None:
-        """Queue a chunk. Its kernels are made ready here, so that the threads never compile."""
-        from cardsim.engine.machine import load_kernels
+    def prepare(self, kernel: str) -> None:
+        """Load or compile a kernel, so that the threads never do."""
+        from cardsim.lanes.cache import kernel_address
 
-        load_kernels(chunk.program)
+        kernel_address(kernel)
+
+    def submit(self, ticket: int, chunk: Chunk) -> None:
+        """Queue a chunk."""
         if self._loops is None:
             from joblib import Parallel, delayed
 

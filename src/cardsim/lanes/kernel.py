@@ -1,4 +1,4 @@
-"""The one signature that all kernels share, and the block of deals that they work on.
+"""The one signature that all kernels share.
 
 A kernel is a plain function `kernel(out, rows, args, data, block)`. It reads the vectors `rows[k][v]` for
 `v` below `block.vectors`, and writes `out[k][v]`. `args` holds its instruction's integers, and `data` its
@@ -13,24 +13,10 @@ import numpy as np
 from llvmlite import ir
 from numba import types
 
+from cardsim.lanes.block import BLOCK_RECORD
 from cardsim.lanes.intrinsics import intrinsic
 from cardsim.lanes.vector import Lanes, Vector
 from cardsim.model.program import LANES
-
-BLOCK_RECORD = np.dtype(
-    [
-        ("key", np.uint64, 4),  # decides the scenario's deals
-        ("start", np.int64),  # the run covers the deals from start up to stop; a kernel may lower stop
-        ("stop", np.int64),
-        ("first", np.int64),  # the deal in lane 0 of the block at hand
-        ("vectors", np.int64),  # how many vectors of each row are in use; 0 skips the rest of the program
-        ("alive", np.int64),  # how many lanes hold a deal that may still match
-        ("matches", np.int64),  # in the run so far
-        ("produce", np.int64),  # the run stops at this many matches
-        ("keep", np.int64),  # how many more matches to store
-        ("fault", np.int64),  # if not 0, the number of what went wrong in deal `stop`
-    ]
-)
 
 Row: TypeAlias = list[Lanes]
 Rows: TypeAlias = list[Row]

@@ -17,6 +17,9 @@ DRAIN_ENTRIES = 1 << 15
 MOMENT_WORDS = 6
 """A cell of moments: the count, the sum, the low and high halves of the squares, the least, the greatest."""
 
+INTERPRETER = "cardsim.query.kernels.selection:run_blocks"
+"""The kernel that calls a program's instructions."""
+
 
 class Instruction(NamedTuple):
     """One kernel call. Rows are given by their offset in bytes."""
@@ -52,3 +55,8 @@ class Program:
     tables: tuple[Table, ...]
     kept_values: int
     """How many values the last instruction stores for a kept deal; 0 if the program keeps none."""
+
+    @property
+    def kernels(self) -> list[str]:
+        """The interpreter, then each instruction's kernel."""
+        return [INTERPRETER, *(instruction.kernel for instruction in self.instructions)]

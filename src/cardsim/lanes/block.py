@@ -1,0 +1,18 @@
+"""The state that kernels share while they work through blocks of deals."""
+
+import numpy as np
+
+BLOCK_RECORD = np.dtype(
+    [
+        ("key", np.uint64, 4),  # decides the scenario's deals
+        ("start", np.int64),  # the run covers the deals from start up to stop; a kernel may lower stop
+        ("stop", np.int64),
+        ("first", np.int64),  # the deal in lane 0 of the block at hand
+        ("vectors", np.int64),  # how many vectors of each row are in use; 0 skips the rest of the program
+        ("alive", np.int64),  # how many lanes hold a deal that may still match
+        ("matches", np.int64),  # in the run so far
+        ("produce", np.int64),  # the run stops at this many matches
+        ("keep", np.int64),  # how many more matches to store
+        ("fault", np.int64),  # if not 0, the number of what went wrong in deal `stop`
+    ]
+)

@@ -1,0 +1,84 @@
+"""From a kernel to machine code, and from machine code to an address.
+
+A kernel calls nothing in Python or Numba, so its code stands alone. Loading it takes LLVM only, which spares
+a cached run the best part of a second that Numba needs to get ready.
+"""
+
+import functools
+import importlib
+import os
+from typing import Any, NamedTuple
+
+import llvmlite.binding as llvm
+
+from cardsim.model.errors import RunError
+
+
+class Processor(NamedTuple):
+    """What machine code is made for."""
+
+    triple: str
+    model: str
+    features: str
+
+
+@functools.cache
+def processor() -> Processor:
+    """This machine's, unless `NUMBA_CPU_NAME` or `NUMBA_CPU_FEATURES` says otherwise."""
+    model = os.environ.get("NUMBA_CPU_NAME") or llvm.get_host_cpu_name()
+    features = os.environ.get("NUMBA_CPU_FEATURES")
+    if features is None:
+        try:
+            features = "" if model == "generic" else llvm.get_host_cpu_features().flatten()
+        except RuntimeError:  # LLVM cannot list them on every system; the model then implies them
+            features = ""
+    return Processor(llvm.get_process_triple(), model, features)
+
+
+def compile_kernel(name: str) -> bytes:
+    """An object file for the kernel `module:function`."""
+    import numba
+
+    from cardsim.lanes.kernel import OPTIONS, SIGNATURE
+
+    if numba.config.DISABLE_JIT:
+        raise RunError("cardsim's kernels run only when compiled: unset NUMBA_DISABLE_JIT")
+    module_name, _, function = name.partition(":")
+    compiled = numba.cfunc(SIGNATURE, **OPTIONS)(getattr(importlib.import_module(module_name), function))
+    module = llvm.parse_assembly(compiled.inspect_llvm())
+    for symbol in (*module.functions, *module.global_variables):
+        if not symbol.is_declaration and symbol.name != compiled.native_name:
+            symbol.linkage = "internal"
+    module.get_function(compiled.native_name).name = _symbol(name)
+    # Now that LLVM sees every caller, it can drop Numba's handling of exceptions that are never raised.
+    passes = llvm.create_pass_builder(_target(), llvm.create_pipeline_tuning_options(speed_level=1))
+    passes.getModulePassManager().run(module, passes)
+    if calls := [f.name for f in module.functions if f.is_declaration and not f.name.startswith("llvm.")]:
+        raise ValueError(f"the kernel {name} does not stand alone: it may raise or allocate, and calls {calls}")
+    return bytes(_target().emit_object(module))
+
+
+def link_kernel(name: str, code: bytes) -> int:
+    """Put an object file's kernel in memory for good, and give its address."""
+    engine = _engine()
+    engine.add_object_file(llvm.ObjectFileRef.from_data(code))
+    engine.finalize_object()
+    return int(engine.get_function_address(_symbol(name)))
+
+
+def _symbol(name: str) -> str:
+    return name.replace(":", ".")
+
+
+def _target() -> Any:
+    llvm.initialize_native_target()
+    llvm.initialize_native_asmprinter()
+    triple, model, features = processor()
+    relocation = "static" if triple.startswith("x86") else "pic" if triple.startswith("ppc") else "default"
+    options = {"opt": 3, "reloc": relocation, "codemodel": "jitdefault", "jit": True}
+    return llvm.Target.from_triple(triple).create_target_machine(model, features, **options)
+
+
+@functools.cache
+def _engine() -> Any:
+    return llvm.create_mcjit_compiler(llvm.parse_assembly(""), _target())
