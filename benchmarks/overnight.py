@@ -26,6 +26,7 @@ from cardsim.api.progress import Chore
 from cardsim.api.running import Options, run_study
 from cardsim.cli.console import progress_display
 from cardsim.engine import machine
+from cardsim.engine.cluster import Cluster
 from cardsim.engine.shards import Shard
 from cardsim.study.reading import read_study
 
@@ -135,14 +136,20 @@ def shards() -> Iterator[Figure]:
 
 
 def dask() -> Iterator[Figure]:
-    """The same minute of work on two threads and on two worker processes."""
+    """A minute of work on two worker processes, against two threads just before and after."""
     try:
         from distributed import Client
     except ImportError:
         raise MissingPeerError("Dask is missing: pip install '.[cluster]'") from None
-    trials = int(60 * rate(HOLDEM, 3e9, workers=2))
-    threads = rate(HOLDEM, trials, workers=2)
-    with Client(n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None) as client:
-        study = {"scenarios": [HOLDEM | {"trials": trials}]}
-        share = trials / timed(lambda: cardsim.run(study, client=client)) / threads
+    before = rate(HOLDEM, 2e10, workers=2)
+    study, tasks = {"scenarios": [HOLDEM | {"trials": int(60 * before)}]}, list[float]()
+    with (
+        Client(n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None) as client,
+        mock.patch.object(Cluster, "submit", _clocked(Cluster.submit, time.thread_time, tasks)),
+    ):
+        began = time.process_time()
+        cluster = 60 * before / timed(lambda: cardsim.run(study, client=client))
+        cost = (time.process_time() - began) / len(tasks)
+    share = 2 * cluster / (before + rate(HOLDEM, 2e10, workers=2))
     yield Figure("Dask, two local workers", f"{share:.0%} of two threads", "90%", share >= 0.9)
+    yield Figure("Dask's client and scheduler, idling included", f"{1000 * cost:.0f} ms a chunk")

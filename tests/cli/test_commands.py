@@ -1,4 +1,5 @@
 import json
+import os
 import re
 import subprocess
 import sys
@@ -51,6 +52,8 @@ def test_check_shows_the_plan_and_writes_nothing(tmp_path, write):
         (["run", "bad.yaml", "--time", "8"], "--time: '8' is not a length of time"),
         (["poker", "bad.yaml"], "bad.yaml:1: 'scenarios:' is not a card"),
         (["poker", THREE_HANDS, "12abc"], "TRIALS: the number of trials must be a whole number"),
+        (["poker", os.devnull], f"{os.devnull}:1: there are no hands here"),
+        (["run", ROOT / "configs" / "demo.yaml", "--dask", "127.0.0.1"], "is not a Dask address"),
         (["poker"], "Missing argument"),
         (["status", "absent"], "there is no such folder"),
         (["merge", "."], "not a cardsim results folder"),

@@ -10,7 +10,7 @@ from typing import NoReturn
 import click
 
 from cardsim.cli import check, merge, poker, run, status
-from cardsim.cli.console import NoteHandler
+from cardsim.cli.console import NoteHandler, note
 from cardsim.engine.signals import STOP_SIGNALS
 from cardsim.model.errors import InputError, RunError
 from cardsim.model.version import VERSION
@@ -42,6 +42,6 @@ def main() -> NoReturn:
     try:
         cardsim(prog_name="cardsim")
     except (InputError, RunError, OSError) as error:
-        click.echo(error, err=True)
+        note(f"cardsim: {error}" if isinstance(error, OSError) else str(error))
         sys.exit(2 if isinstance(error, InputError) else 1)
     sys.exit(0)

@@ -23,8 +23,8 @@ _MOST_LOSSES = 20
 class Cluster:
     """Dask's workers, by a scheduler's address or through the user's own client."""
 
-    chunk_seconds = 0.5
-    """Each task costs the scheduler about a millisecond, so chunks are longer than for threads."""
+    chunk_seconds = 2.0
+    """Each task costs the scheduler milliseconds, so chunks are long. A run that stops does not wait for them."""
 
     def __init__(self, client: Any) -> None:
         self._owned = isinstance(client, str)
@@ -114,9 +114,11 @@ def _mute(_: logging.LogRecord) -> bool:
 def _connect(address: str) -> Any:
     try:
         from distributed import Client
+        from distributed.comm import get_address_host_port
     except ImportError:
         raise InputError("a cluster needs Dask: in cardsim's source folder, run pip install '.[cluster]'") from None
     try:
+        get_address_host_port(address)  # a Client that is given a bad address hangs as it is cleared away
         return Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
     except ValueError as error:
         raise InputError(f"{quote(address)} is not a Dask address such as tcp://HOST:8786 ({error})") from None

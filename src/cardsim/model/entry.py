@@ -98,7 +98,7 @@ class Entry:
 
     def choice(self, choices: Collection[str]) -> str:
         """The entry as one of a few words."""
-        word = self.text().value.strip()
+        word = self.text().value.strip().lower()
         if word not in choices:
             raise self.error(f"unknown {self.key.value} {self.text().quoted}{offer(word, choices)}")
         return word

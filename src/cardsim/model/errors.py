@@ -1,7 +1,10 @@
 """The errors that cardsim reports to its users, and help in wording them."""
 
 import difflib
+import re
 from collections.abc import Iterable
+
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
 class InputError(ValueError):
@@ -37,9 +40,16 @@ def quote(text: str) -> str:
 
 def printable(text: str) -> str:
     """The text with line breaks and terminal codes spelt out, so that they do nothing."""
-    if text.isprintable():
-        return text
-    return "".join(letter if letter.isprintable() else repr(letter)[1:-1] for letter in text)
+    return _CONTROL.sub(lambda found: repr(found[0])[1:-1], text)
+
+
+def display_width(text: str) -> int:
+    """The columns that printable text takes up in a terminal."""
+    if text.isascii():
+        return len(text)
+    from rich.cells import cell_len
+
+    return cell_len(text)
 
 
 def plural(count: int, noun: str) -> str:

@@ -5,7 +5,7 @@ import math
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from typing import TypeVar
 
-from cardsim.model.errors import plural, printable
+from cardsim.model.errors import display_width, plural, printable
 from cardsim.model.estimates import write_estimate
 from cardsim.results.tables import Row, Tables
 
@@ -42,7 +42,7 @@ def text_report(tables: Tables, seed: int) -> str:
 def _heading(row: Row) -> list[str]:
     title = printable(row["scenario"])
     deals = "too many deals to count" if row["deals"] is None else plural(row["deals"], "deal")
-    lines = [title, "=" * len(title), f"{row['game']}, {deals}, stopped by {row['stopped_by']}"]
+    lines = [title, "=" * display_width(title), f"{row['game']}, {deals}, stopped by {row['stopped_by']}"]
     if row["matches"] == 0 and row["deals"]:
         lines.append(f"no deal matches: the probability is at most {100 * row['ci_high']:.2g}%, with 95% confidence")
     elif row["matches"] != row["deals"] and row["matches"] is not None:
@@ -121,11 +121,12 @@ def _count(count: int | None) -> str:
 def _columns(cells: Sequence[Sequence[str]], *, left: int, indent: int = 2) -> list[str]:
     """Cells in columns, of which the first few are aligned to the left."""
     shown = [[printable(cell) for cell in line] for line in cells[:_MOST_LINES]]
-    widths = [max(map(len, column)) for column in zip(*shown, strict=True)]
+    widths = [max(map(display_width, column)) for column in zip(*shown, strict=True)]
 
     def padded(line: Sequence[str]) -> Iterator[str]:
         for place, (cell, width) in enumerate(zip(line, widths, strict=True)):
-            yield cell.ljust(width) if place < left else cell.rjust(width)
+            gap = " " * (width - display_width(cell))
+            yield cell + gap if place < left else gap + cell
 
     lines = ["  ".join(padded(line)) for line in shown]
     if len(cells) > len(shown):

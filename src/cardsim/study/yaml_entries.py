@@ -15,7 +15,7 @@ _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 _NULLS = ("null", "Null", "NULL", "~")
 _HINTS = (
     (re.compile(r"^ *\t"), "indent with spaces, not tabs"),
-    (re.compile("\xa0"), "this line has a non-breaking space"),
+    (re.compile("^```"), "remove the ``` lines around the study"),
     (re.compile(r"[\[{].*\$\{"), "inside [ ] or { }, a value with ${...} needs quotes"),
     (re.compile(r"\?.*:|: +[!&*%@|>]."), "this value needs quotes"),
 )
@@ -27,6 +27,8 @@ def read_yaml(text: Text) -> Entry:
     try:
         return reader.document()
     except yaml.MarkedYAMLError as error:
+        for _, space in text.find_all(re.compile("(?m)(^ *|[:-])\xa0")):
+            raise space.error("this line has a non-breaking space where YAML needs a plain one") from None
         marks = [mark.line for mark in (error.problem_mark, error.context_mark) if mark]
         unclosed = "flow" in (error.context or "") or "quoted" in (error.context or "")
         line = reader.line(marks[-1] if unclosed or "simple key" in (error.context or "") else marks[0])

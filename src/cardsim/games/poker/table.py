@@ -56,8 +56,8 @@ def read_table(entries: Mapping[str, Entry], read_file: ReadFile) -> Table:
     else:
         if "board" in entries:
             raise entries["board"].key.error("'board' goes with 'players'; in these hands, repeat the shared cards")
-        texts = [read_file(given[0])] if "file" in entries else given[0].texts()
-        table, whole = _course(texts, entries, places), texts[0] if texts else given[0].key
+        texts = [read_file(given[0])] if "file" in entries else _listed(entries, "hands")
+        table, whole = _course(texts, entries, places), texts[0] if texts else given[0].at
         if not table.hands:
             raise whole.error("there are no hands here: write one to a line, such as 'As Ah Kc ?0 ?1'")
     if table.dealt > (left := 52 - len(table.known)):

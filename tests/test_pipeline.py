@@ -1,0 +1,57 @@
+"""The scripts in pipeline/, with a stand-in for sbatch that runs each job at once, under Slurm's variables."""
+
+import json
+import os
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pytest
+
+from tests.support import ROOT, cli, contents, mixed_study
+
+SBATCH = """\
+#!/usr/bin/env bash
+indices=0
+while [[ $1 == --* ]]; do
+    [[ $1 == --array=* ]] && indices=${1#*=}
+    shift
+done
+[[ $indices == *-* ]] && indices=$(seq "${indices%-*}" "${indices#*-}")
+for index in ${indices//,/ }; do
+    SLURM_ARRAY_TASK_ID=$index SLURM_ARRAY_TASK_COUNT=1 SLURM_CPUS_PER_TASK=1 bash "$@" >>log 2>&1
+done
+echo '7;cluster'
+"""
+
+
+@pytest.fixture
+def script(tmp_path, write):
+    write(SBATCH, "sbatch").chmod(0o755)
+    write(json.dumps(mixed_study()), "my study.yaml")
+    path = os.pathsep.join([str(tmp_path), str(Path(sys.executable).parent), os.environ["PATH"]])
+
+    def run(name, *arguments):
+        command = [ROOT / "pipeline" / name, "my study.yaml", *arguments]
+        return subprocess.check_output(command, cwd=tmp_path, env=os.environ | {"PATH": path}, text=True, timeout=200)
+
+    return run
+
+
+def test_slurm_merges_once_the_missing_shards_are_submitted_again(script, tmp_path, unbroken):
+    assert script("slurm.sh", "my out", "3", "--array=0,2") == "shards: job 7; merge: job 7\n"
+    assert "--array=1," in (tmp_path / "log").read_text()
+    script("slurm.sh", "my out", "3", "--array=1")
+    assert contents(tmp_path / "my out") == unbroken
+
+
+def test_overnight_leaves_tables_and_a_log(script, tmp_path, write):
+    write("scenarios: [{game: bridge, trials: 1e15}]", "my study.yaml")
+    assert "cardsim status" in script("overnight.sh", "2s")
+    out, give_up = tmp_path / "results" / "my study", time.monotonic() + 100
+    while "the tables are in" not in (tmp_path / "results" / "my study.log").read_text():
+        assert time.monotonic() < give_up
+        time.sleep(0.1)
+    assert contents(out)["scenarios.parquet"]["stopped_by"] == ["time"]
+    assert "unfinished" in cli("status", out).stdout
