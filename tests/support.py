@@ -5,26 +5,31 @@ import os
 import subprocess
 import sys
 from pathlib import Path
+from unittest import mock
 
 import numpy as np
 import pyarrow.parquet as pq
 import pytest
+from click.testing import CliRunner
 
 import cardsim
+from cardsim.cli import dealer as dealer_command
 from cardsim.engine.chunk import Chunk
 from cardsim.engine.machine import deal_chunk
 from cardsim.lanes.block import BLOCK_RECORD
 from cardsim.lanes.cache import kernel_address
 from cardsim.model.program import LANES
+from cardsim.model.text import Source, Text, decode
 from cardsim.study.reading import read_study
 
 ROOT = Path(__file__).parents[1]
+SAMPLES = Path(os.environ.get("CARDSIM_SAMPLES", ROOT.parent / "shared" / "samples"))
 COMMAND = [sys.executable, "-m", "cardsim"]
 
 
 def samples(folder):
     """Other people's input files, which are not part of the project. Without them a test is skipped."""
-    path = Path(os.environ.get("CARDSIM_SAMPLES", ROOT.parent / "shared" / "samples"), folder)
+    path = SAMPLES / folder
     if not path.is_dir():
         pytest.skip(f"set CARDSIM_SAMPLES to a folder that holds {folder}")
     return path
@@ -79,6 +84,14 @@ def cli(*arguments, env=None, **options):
     )
     assert "Traceback" not in done.stderr
     return done
+
+
+def dealer(script, *flags):
+    """What `cardsim dealer` prints for a script on its stdin, run in this process."""
+    text = Text.of(Source(decode(script if isinstance(script, bytes) else script.encode()), "script"))
+    read = dealer_command.read_file
+    with mock.patch.object(dealer_command, "read_file", lambda path: read(path) if path else text):
+        return CliRunner().invoke(dealer_command.dealer, list(map(str, flags)), catch_exceptions=False).stdout
 
 
 def contents(folder):

@@ -9,7 +9,7 @@ from typing import NoReturn
 
 import click
 
-from cardsim.cli import check, merge, poker, run, status
+from cardsim.cli import check, dealer, export, merge, poker, run, status
 from cardsim.cli.console import NoteHandler, note
 from cardsim.engine.signals import STOP_SIGNALS
 from cardsim.model.errors import InputError, RunError
@@ -17,7 +17,7 @@ from cardsim.model.version import VERSION
 
 
 @click.group(
-    commands=[run.run, check.check, status.status, merge.merge, poker.poker],
+    commands=[run.run, check.check, status.status, merge.merge, export.export, poker.poker, dealer.dealer],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(VERSION, prog_name="cardsim")

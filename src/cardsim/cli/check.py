@@ -10,15 +10,15 @@ from cardsim.model.errors import plural, printable
 @click.command()
 @click.argument("file", type=click.Path(path_type=Path, readable=False))
 def check(file: Path) -> None:
-    """Validate a study and show its plan, dealing nothing.
+    """Validate a study or a dealer script, and show its plan, dealing nothing.
 
     \b
     Example:
       cardsim check configs/demo.yaml
     """
-    from cardsim.study.reading import read_study
+    from cardsim.study.reading import read_study_or_script
 
-    study = read_study(file)
+    study = read_study_or_script(file)
     seed = "a seed drawn at the first run" if study.seed is None else f"seed {study.seed}"
     lines = [f"{file}: {plural(len(study.scenarios), 'scenario')}, {seed}"]
     first_with_key: dict[str, str] = {}
@@ -33,7 +33,7 @@ def check(file: Path) -> None:
         by = entries.get("by", [])
         facts = {
             scenario.game: plan.summary,
-            "condition": entries.get("condition", "") + ("  (no deal can meet this)" if plan.always is False else ""),
+            "condition": " and ".join(plan.conditions) + ("  (no deal can meet this)" if plan.always is False else ""),
             "measures": ", ".join(measures),
             "by": by if isinstance(by, str) else "; ".join(by),
             "keep": f"{scenario.keep:,}" if scenario.keep else "",

@@ -20,6 +20,8 @@ class Chunk(NamedTuple):
     """End early, just after this many matches."""
     keep: int
     """Store this many of the first matches."""
+    carry: bytes = b""
+    """For a serial program, the state that the chunk before left."""
 
 
 class Outcome(NamedTuple):
@@ -31,6 +33,7 @@ class Outcome(NamedTuple):
     kept: Any
     """A NumPy row for each stored match: its deal's number, then the program's kept values. Or None."""
     seconds: float
+    carry: bytes = b""
 
 
 class Workers(Protocol):

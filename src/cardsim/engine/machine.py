@@ -1,6 +1,5 @@
 """Deal one chunk: link its program to memory, run it without the interpreter lock, and read the tallies."""
 
-import ctypes
 import hashlib
 import itertools
 import time
@@ -13,10 +12,10 @@ import numpy.typing as npt
 from cardsim.engine.chunk import Chunk, Outcome
 from cardsim.lanes.block import BLOCK_RECORD
 from cardsim.lanes.cache import kernel_address
+from cardsim.lanes.hosting import KERNEL, raise_hosted_error
 from cardsim.model.program import DRAIN_ENTRIES, MOMENT_WORDS, Program, Table
 from cardsim.model.tally import MAX_CELLS, Key, Moments, Tally
 
-KERNEL = ctypes.CFUNCTYPE(None, *[ctypes.c_void_p] * 5)
 _ALIGNMENT = 128
 
 Words = npt.NDArray[np.int64]
@@ -31,6 +30,9 @@ def deal_chunk(chunk: Chunk) -> Outcome:
     block["key"] = np.frombuffer(hashlib.sha256(chunk.key.encode()).digest(), "<u8")
     block["produce"] = produce = chunk.produce or chunk.stop - chunk.start
     block["keep"], block["stop"] = chunk.keep, chunk.start
+    block["deals"] = chunk.program.block_deals
+    if chunk.carry:
+        block["carry"] = np.frombuffer(chunk.carry, np.uint32)
     tally, kept = Tally(), []
     # The machine pauses when a table is nearly full, and goes on once that has been read.
     while block["stop"] < chunk.stop and tally.matches < produce and not block["fault"]:
@@ -42,7 +44,8 @@ def deal_chunk(chunk: Chunk) -> Outcome:
             kept.append(machine.kept())
         if tally.cells > MAX_CELLS:
             break
-    return Outcome(tally, int(block["fault"]), np.concatenate(kept) if kept else None, time.perf_counter() - began)
+    rows, carry = np.concatenate(kept) if kept else None, block["carry"].tobytes() if chunk.program.serial else b""
+    return Outcome(tally, int(block["fault"]), rows, time.perf_counter() - began, carry)
 
 
 class _Machine:
@@ -79,6 +82,7 @@ class _Machine:
                 data[: 1 if self._is_store(data) else None] = 0
         code = self._code.ctypes.data
         self._interpreter(None, None, code, code + 8, block.ctypes.data)
+        raise_hosted_error()
 
     def tally(self, deals: int, matches: int) -> Tally:
         counts, moments = {}, {}

@@ -4,16 +4,18 @@ from cardsim.engine.chunk import MAX_CHUNK_DEALS, Outcome
 from cardsim.model.program import BLOCK_DEALS
 from cardsim.model.tally import Tally
 
-FIRST_CHUNK_DEALS = 16 * BLOCK_DEALS
-_GROWTH = 8
-"""A chunk is at most this many times the one that set the pace, since a short one's time is a poor guide."""
-
 
 class Pace:
     """The speed of one scenario, from a recent large chunk."""
 
-    def __init__(self) -> None:
-        self._deals, self._seconds = FIRST_CHUNK_DEALS // _GROWTH, 1e-5
+    def __init__(self, *, slow: bool) -> None:
+        self.grain = 1 if slow else BLOCK_DEALS
+        """Chunks end at multiples of this."""
+        self.least_deals = 0 if slow else 16 * BLOCK_DEALS
+        """A smaller chunk would cost more to hand out than to deal."""
+        # A short chunk's time is a poor guide, so the next is at most this many times as large.
+        self._growth = 2 if slow else 8
+        self._deals, self._seconds = self.least_deals // self._growth, 1e-5
 
     def note(self, outcome: Outcome) -> None:
         """Learn from a chunk."""
@@ -22,11 +24,11 @@ class Pace:
 
     def deals_in(self, seconds: float) -> float:
         """The size of a chunk that should take no longer than this."""
-        return min(seconds * self._deals / self._seconds, _GROWTH * self._deals, MAX_CHUNK_DEALS - BLOCK_DEALS)
+        return min(seconds * self._deals / self._seconds, self._growth * self._deals, MAX_CHUNK_DEALS - BLOCK_DEALS)
 
     def seconds_for(self, deals: int) -> float:
         """The time that a chunk should take."""
-        return deals * self._seconds / self._deals
+        return deals * self._seconds / max(self._deals, 1)
 
 
 def deals_for(matches: int, tally: Tally) -> float:

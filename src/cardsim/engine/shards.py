@@ -4,7 +4,6 @@ import itertools
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from cardsim.model.entry import MAX_COUNT
 from cardsim.model.program import BLOCK_DEALS
 from cardsim.model.scenario import Scenario
 
@@ -33,8 +32,9 @@ def divide(scenarios: Sequence[Scenario], shards: int) -> list[dict[int, range]]
     turns = itertools.cycle(range(shards))
     division = []
     for scenario in scenarios:
-        deals = scenario.limits.trials or MAX_COUNT
-        parts = max(1, min(shards, deals // _LEAST_PART_DEALS)) if scenario.limits.trials_only else 1
-        edges = [deals * part // parts // BLOCK_DEALS * BLOCK_DEALS for part in range(parts)] + [deals]
+        deals = scenario.most_deals
+        grain, least = (1, 1) if scenario.plan.program.slow else (BLOCK_DEALS, _LEAST_PART_DEALS)
+        parts = max(1, min(shards, deals // least)) if scenario.limits.trials_only else 1
+        edges = [deals * part // parts // grain * grain for part in range(parts)] + [deals]
         division.append({next(turns): range(*ends) for ends in itertools.pairwise(edges)})
     return division

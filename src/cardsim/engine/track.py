@@ -12,9 +12,7 @@ from typing import Any, NamedTuple
 from cardsim.engine import precision
 from cardsim.engine.adoption import adopt
 from cardsim.engine.chunk import Chunk, Outcome
-from cardsim.engine.pace import FIRST_CHUNK_DEALS, Pace, deals_for
-from cardsim.model.entry import MAX_COUNT
-from cardsim.model.program import BLOCK_DEALS
+from cardsim.engine.pace import Pace, deals_for
 from cardsim.model.scenario import Piece, Result, Scenario
 from cardsim.model.tally import MAX_CELLS, Tally
 
@@ -37,13 +35,14 @@ class Track:
         """Cover the deals from `empty.start` up to `stop` or the trials, with whatever stored pieces fit."""
         self.scenario = scenario
         self.done = empty
-        self.stop = stop or scenario.limits.trials or MAX_COUNT
+        self.stop = stop or scenario.most_deals
         self.stopped_by: str | None = None
         self._next = empty.start
         self._out: dict[int, float] = {}  # chunks that are not yet added, by start: the time that they may take
         self._returned: dict[int, tuple[Chunk, Outcome]] = {}
         self._replay: Chunk | None = None
-        self._pace = Pace()
+        self._pace = Pace(slow=scenario.plan.program.slow)
+        self._carry = b""
         same_stream = (piece for piece in stored if piece.stream == empty.stream)
         self.adopted = adopt(same_stream, range(empty.start, self.stop), scenario.limits)
         self._ahead = {piece.start: piece for piece in self.adopted}
@@ -76,21 +75,22 @@ class Track:
             self._next = self.stop if ahead.fault else ahead.stop
         if limits.seconds:
             seconds = min(seconds, (limits.seconds - self.seconds(workers)) * workers)
-        if self.stopped_by or self._next >= self.stop or seconds <= 0 or len(self._out) > 4 * workers:
+        busy = len(self._out) > (0 if self.scenario.plan.program.serial else 4 * workers)
+        if self.stopped_by or self._next >= self.stop or seconds <= 0 or busy:
             return None
         start, keep, produce = self._next, self._keep(), self._matches_left()
         # Near the likely end, chunks shrink so that the workers finish together.
         end = min(self.stop, self.done.stop + deals_for(produce, tally)) if produce else self.stop
-        deals = min(self._pace.deals_in(seconds), max((end - start) / workers, FIRST_CHUNK_DEALS))
+        deals = min(self._pace.deals_in(seconds), max((end - start) / workers, self._pace.least_deals))
         if keep > _KEPT_IN_A_CHUNK:
             deals = min(deals, deals_for(_KEPT_IN_A_CHUNK, tally))
-        stops = [self.stop, ((start + int(deals)) // BLOCK_DEALS + 1) * BLOCK_DEALS]
+        stops = [self.stop, ((start + int(deals)) // self._pace.grain + 1) * self._pace.grain]
         stops += [later for later in self._ahead if later > start]
         if limits.precision:
             stops.append(precision.next_check(start))
         self._next = min(stops)
         self._out[start] = self._pace.seconds_for(self._next - start)
-        return Chunk(self.scenario.plan.program, self.done.key, start, self._next, produce, keep)
+        return Chunk(self.scenario.plan.program, self.done.key, start, self._next, produce, keep, self._carry)
 
     def receive(self, chunk: Chunk, outcome: Outcome, workers: int) -> list[Kept]:
         """Take in an outcome. The result is the deals that have thereby joined the kept prefix."""
@@ -104,6 +104,7 @@ class Track:
                 self._replay = chunk._replace(produce=left)  # only now is it known where to cut this chunk
                 break
             del self._out[chunk.start]
+            self._carry = outcome.carry
             piece = self._as_piece(chunk, outcome, workers)
             if wanted := min(chunk.keep, self._keep()):
                 rows = outcome.kept[:wanted]
@@ -153,7 +154,7 @@ class Track:
         if limits.precision and precision.is_precise(self.scenario.plan, tally, limits.precision):
             return "precision"
         if self.done.stop == self.stop:
-            return "trials"
+            return "exhausted" if self.stop == self.scenario.plan.size else "trials"
         if self.done.fault:
             return "error"
         if limits.seconds and self.done.seconds >= limits.seconds:

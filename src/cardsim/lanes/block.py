@@ -8,11 +8,13 @@ BLOCK_RECORD = np.dtype(
         ("start", np.int64),  # the run covers the deals from start up to stop; a kernel may lower stop
         ("stop", np.int64),
         ("first", np.int64),  # the deal in lane 0 of the block at hand
+        ("deals", np.int64),  # in each block
         ("vectors", np.int64),  # how many vectors of each row are in use; 0 skips the rest of the program
         ("alive", np.int64),  # how many lanes hold a deal that may still match
         ("matches", np.int64),  # in the run so far
         ("produce", np.int64),  # the run stops at this many matches
         ("keep", np.int64),  # how many more matches to store
         ("fault", np.int64),  # if not 0, the number of what went wrong in deal `stop`
+        ("carry", np.uint32, 128),  # the state of a serial dealer, which passes from chunk to chunk
     ]
 )

@@ -17,8 +17,10 @@ from pathlib import Path
 import llvmlite
 import platformdirs
 
+from cardsim.lanes.hosting import host
 from cardsim.lanes.native import compile_kernel, link_kernel, processor
 from cardsim.model.digest import digest
+from cardsim.model.program import HOSTED
 from cardsim.model.version import source_digest
 
 _log = logging.getLogger(__name__)
@@ -31,7 +33,8 @@ def kernel_address(name: str) -> int:
     if name not in _addresses:
         with _lock:
             if name not in _addresses:
-                _addresses[name] = link_kernel(name, _machine_code(name))
+                hosted = name.startswith(HOSTED)
+                _addresses[name] = host(name.removeprefix(HOSTED)) if hosted else link_kernel(name, _machine_code(name))
     return _addresses[name]
 
 

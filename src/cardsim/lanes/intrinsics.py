@@ -120,6 +120,12 @@ greatest = _reduction("smax")
 
 
 @intrinsic
+def first_lane(_: Any, vector: Any) -> Any:
+    """Lane 0 of 64-bit lanes, as a signed integer. LLVM then computes no other lane."""
+    return types.int64(vector), lambda _, builder, __, values: builder.extract_element(values[0], ir.IntType(32)(0))
+
+
+@intrinsic
 def mask_bits(_: Any, mask: Any) -> Any:
     """A vector of truths as a plain integer, lane 0 in its lowest bit."""
     return types.int64(mask), lambda _, builder, __, values: builder.zext(

@@ -9,7 +9,7 @@ from typing import TypeAlias
 
 import numpy as np
 
-from cardsim.lanes.intrinsics import cast, lane_numbers, mask_bits, reinterpret, splat, where
+from cardsim.lanes.intrinsics import cast, first_lane, lane_numbers, mask_bits, reinterpret, splat, where
 from cardsim.lanes.kernel import Block, inline
 from cardsim.lanes.vector import Lanes
 
@@ -37,6 +37,13 @@ def open_streams(block: Block) -> Streams:
         _split_mix(key[2], counter),
         _split_mix(key[3], counter),
     )
+
+
+@inline
+def bits_of_deal(block: Block, place: int, purpose: int) -> int:
+    """63 random bits that depend only on the key, one deal's number and what they are for."""
+    deal = _split_mix(block.key[0] ^ block.key[1], splat(block.first + place, np.uint64))
+    return int(first_lane(_split_mix(block.key[2], deal + purpose) >> 1))
 
 
 @inline

@@ -22,7 +22,8 @@ def did_you_mean(word: str, known: Iterable[str]) -> str:
     "; did you mean 'trials'?"
     """
     by_lower_case = {choice.lower(): choice for choice in known}
-    nearest = difflib.get_close_matches(word.lower()[:100], by_lower_case, n=1, cutoff=0.65)
+    nearest = difflib.get_close_matches(word.lower()[:100], by_lower_case, n=5, cutoff=0.65)
+    nearest.sort(key=lambda choice: sorted(choice) != sorted(word.lower()))  # swapped letters are the likeliest slip
     return f"; did you mean '{by_lower_case[nearest[0]]}'?" if nearest else ""
 
 

@@ -18,7 +18,11 @@ class Axis(NamedTuple):
     labels: Mapping[int, str] | None = None
     """A name for each value that can turn up, if the values have names."""
     bounds: range | None = None
-    """The values that the user asked to see. The one below stands for all lower ones, and likewise above."""
+    """The lowest value of each bin that the user asked to see."""
+
+    def bins(self) -> list[int]:
+        """The keys of those bins, between one for all lower values and one for all higher."""
+        return [self.bounds.start - 1, *self.bounds, self.bounds[-1] + self.bounds.step] if self.bounds else []
 
 
 class Average(NamedTuple):
@@ -57,6 +61,10 @@ class Keeping(NamedTuple):
     """A digest of the expression behind each further value."""
     columns: tuple[tuple[str, str], ...]
     """For each measure, its label and one of those digests."""
+    printed: tuple[str, ...] = ()
+    """The digest of each measure that is only a value, in order."""
+    tags: tuple[tuple[str, str], ...] = ()
+    """Columns that are the same for every deal."""
 
 
 @dataclass(frozen=True)
@@ -67,6 +75,8 @@ class Plan:
     """Equal for plans that deal and measure the same, whatever their labels, order and spacing."""
     summary: str
     program: Program
+    conditions: tuple[str, ...]
+    """As they were written."""
     always: bool | None
     """True if every deal matches, False if none can, and None if only dealing will tell."""
     groups: tuple[Axis, ...]
@@ -76,3 +86,5 @@ class Plan:
     divisions: tuple[Text, ...]
     """The divisions that might be by zero. A fault's number counts in these from 1."""
     keeping: Keeping
+    size: int | None = None
+    """How many deals there are, if they can run out."""

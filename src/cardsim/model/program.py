@@ -20,6 +20,9 @@ MOMENT_WORDS = 6
 INTERPRETER = "cardsim.query.kernels.selection:run_blocks"
 """The kernel that calls a program's instructions."""
 
+HOSTED = "python "
+"""Starts the name of a kernel that is not compiled, because it calls an outside solver."""
+
 
 class Instruction(NamedTuple):
     """One kernel call. Rows are given by their offset in bytes."""
@@ -55,6 +58,16 @@ class Program:
     tables: tuple[Table, ...]
     kept_values: int
     """How many values the last instruction stores for a kept deal; 0 if the program keeps none."""
+
+    block_deals: int = BLOCK_DEALS
+    """Fewer, where deals come in groups that a block must not split, or must be taken one at a time."""
+    serial: bool = False
+    """Each chunk needs the state that the one before it left."""
+
+    @property
+    def slow(self) -> bool:
+        """Whether a single deal can take a noticeable time."""
+        return any(instruction.kernel.startswith(HOSTED) for instruction in self.instructions)
 
     @property
     def kernels(self) -> list[str]:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from cardsim.model.digest import digest
+from cardsim.model.entry import MAX_COUNT
 from cardsim.model.plan import Plan
 from cardsim.model.tally import Tally
 from cardsim.model.version import STREAM_VERSION
@@ -57,6 +58,11 @@ class Scenario:
     replicate: int = 0
     swept: Mapping[str, str] = field(default_factory=dict)
     """The label of each sweep's value."""
+
+    @property
+    def most_deals(self) -> int:
+        """Where its deals end, if no other limit comes first."""
+        return min(self.limits.trials or MAX_COUNT, self.plan.size or MAX_COUNT)
 
     def key(self, seed: int) -> str:
         """Names its sequence of deals and their tallies. Equal scenarios have the same key."""

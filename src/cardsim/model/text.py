@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from cardsim.model.errors import InputError, printable, quote
 
-MAX_FILE_BYTES = 20_000_000
+MAX_FILE_BYTES = 100_000_000
 _EXCERPT_WIDTH = 100
 
 
@@ -22,6 +22,8 @@ class Source(NamedTuple):
     """The line on which the content starts; None if it did not come from a file."""
     breaks: tuple[int, ...] | None = None
     """The offsets at which further lines of the file start, where YAML has folded its line breaks away."""
+    script: bool = False
+    """Every error in it gives the column and shows the line."""
 
 
 class Text(NamedTuple):
@@ -47,13 +49,18 @@ class Text(NamedTuple):
         return quote(self.value)
 
     @property
-    def place(self) -> str:
-        """`file:line`."""
-        content, file, line, breaks = self.source
+    def line(self) -> int | None:
+        """The line of the file on which it starts."""
+        content, _, line, breaks, _ = self.source
         if line is None:
-            return file
-        further = content.count("\n", 0, self.start) if breaks is None else bisect.bisect(breaks, self.start)
-        return f"{file}:{line + further}"
+            return None
+        return line + (content.count("\n", 0, self.start) if breaks is None else bisect.bisect(breaks, self.start))
+
+    @property
+    def place(self) -> str:
+        """`file:line`, and in a script `:column` too."""
+        column = self.start - self.source.content.rfind("\n", 0, self.start) if self.source.script else None
+        return ":".join(str(part) for part in (self.source.file, self.line, column) if part is not None)
 
     def find_all(self, pattern: re.Pattern[str]) -> Iterator[tuple[re.Match[str], "Text"]]:
         """Each match of a pattern, with the text that it covers."""
@@ -66,7 +73,7 @@ class Text(NamedTuple):
 
     def error(self, message: str) -> InputError:
         """An error that names this text's file and line."""
-        return InputError(f"{self.place}: {message}")
+        return self.marked_error(message) if self.source.script else InputError(f"{self.place}: {message}")
 
     def marked_error(self, message: str) -> InputError:
         """An error that also shows the line, with this text underlined."""
@@ -75,23 +82,25 @@ class Text(NamedTuple):
         line = content[first : first + _EXCERPT_WIDTH].partition("\n")[0].replace("\t", " ")
         before, marked = line[: self.start - first], line[self.start - first : self.stop - first]
         underline = " " * len(printable(before)) + "^" * max(1, len(printable(marked)))
-        return self.error(f"{message}\n    {printable(line)}\n    {underline}")
+        return InputError(f"{self.place}: {message}\n    {printable(line)}\n    {underline}")
 
 
-def read_file(path: Path, named_at: Text | None = None) -> Text:
-    """A text file as editors save it: UTF-8, UTF-16 or Windows-1252, with any line ends."""
+def read_file(path: Path | None, named_at: Text | None = None) -> Text:
+    """A text file as editors save it: UTF-8, UTF-16 or Windows-1252, with any line ends. None is stdin."""
+    name = str(path or "stdin")
     try:
-        with path.open("rb") as file:
+        with path.open("rb") if path else open(0, "rb", closefd=False) as file:
             raw = file.read(MAX_FILE_BYTES + 1)
         if len(raw) > MAX_FILE_BYTES:
             raise ValueError(f"it is larger than {MAX_FILE_BYTES // 10**6} MB")
-        return Text.of(Source(_decode(raw), str(path)))
+        return Text.of(Source(decode(raw), name))
     except (OSError, ValueError) as error:
-        message = f"cannot read '{printable(str(path))}': {getattr(error, 'strerror', None) or error}"
+        message = f"cannot read '{printable(name)}': {getattr(error, 'strerror', None) or error}"
         raise (named_at.error(message) if named_at else InputError(message)) from None
 
 
-def _decode(raw: bytes) -> str:
+def decode(raw: bytes) -> str:
+    """The text in a file's bytes, with plain line ends."""
     if raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         content = raw.decode("utf-16")
     elif b"\0" in raw:

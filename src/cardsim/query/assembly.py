@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 
-from cardsim.model.program import BLOCK_DEALS, DRAIN_ENTRIES, MOMENT_WORDS, Instruction, Program, Table
+from cardsim.model.program import BLOCK_DEALS, DRAIN_ENTRIES, HOSTED, MOMENT_WORDS, Instruction, Program, Table
 from cardsim.query.graph import Graph, Step, Value
 
 _SELECTION = "cardsim.query.kernels.selection"
@@ -28,9 +28,8 @@ class Assembler:
         self._done: set[Step] = set()
         self._tables: dict[str, Table] = {}
         self._kept_values = 0
-        # Two rows last the whole program: whether a lane's deal may still match, and its place in the block.
-        self._lanes = graph.call(f"{_SELECTION}:open_block", (), (), [(0, 1), (0, BLOCK_DEALS - 1)])
-        self._compute([*self._lanes, *cards])
+        self._lanes = graph.lanes()
+        self.compute([*self._lanes, *cards])
 
     def check(self, fault: Value) -> None:
         """Stop the run at the first live deal in which the fault is not 0."""
@@ -80,7 +79,7 @@ class Assembler:
         words = 1 + (1 + len(values)) * DRAIN_ENTRIES
         self._emit(f"{_TALLIES}:keep_deals", values, (len(values), *(value.wide for value in values)), words)
 
-    def finish(self) -> Program:
+    def finish(self, block_deals: int, *, serial: bool) -> Program:
         """The program, in which a row is used again once its value is no longer needed."""
         last_use = {value: at for at, step in enumerate(self._steps) for value in step.inputs}
         last_use |= dict.fromkeys(self._lanes, len(self._steps))
@@ -97,6 +96,8 @@ class Assembler:
                 worthwhile = BLOCK_DEALS * cost_ahead // (cost_ahead + _SCALAR_COST * (len(moved) + 1))
                 inputs += [rows[value] for value in moved]
                 args = (worthwhile, len(moved), *(value.wide for value in moved))
+            if step.kernel.startswith(HOSTED):  # a solver is told which of its results are wanted
+                args = (*args, *(value in last_use for value in step.outputs))
             for value in step.outputs:
                 if not free[value.wide]:
                     free[value.wide].append(row_bytes)
@@ -107,17 +108,19 @@ class Assembler:
             for value in dict.fromkeys(step.inputs + step.outputs):
                 if last_use.get(value, at) == at:
                     free[value.wide].append(rows.pop(value))
-        return Program(tuple(instructions), row_bytes, tuple(self._tables.values()), self._kept_values)
+        return Program(
+            tuple(instructions), row_bytes, tuple(self._tables.values()), self._kept_values, block_deals, serial
+        )
 
     def _emit(self, kernel: str, inputs: Sequence[Value], args: tuple[int, ...] = (), data: int = 0) -> Step:
         """Add a step that has an effect. Its first two inputs are the lanes' own rows."""
-        self._compute(inputs)
+        self.compute(inputs)
         step = Step(kernel, (*self._lanes, *inputs), args, data)
         self._steps.append(step)
         self._done.add(step)
         return step
 
-    def _compute(self, values: Sequence[Value]) -> None:
+    def compute(self, values: Sequence[Value]) -> None:
         """Add the steps behind some values, depth first, so that few rows are in use at once."""
         waiting = [value.step for value in reversed(values)]
         while waiting:

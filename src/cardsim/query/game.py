@@ -8,8 +8,10 @@ from typing import NamedTuple, TypeAlias
 from cardsim.model.entry import Entry
 from cardsim.model.errors import offer
 from cardsim.model.plan import Notation
+from cardsim.model.program import BLOCK_DEALS
 from cardsim.model.text import Text
 from cardsim.query.graph import Graph, Value
+from cardsim.query.questions import Preset
 from cardsim.query.syntax import Call, Name
 
 
@@ -20,10 +22,13 @@ class Function(NamedTuple):
     """An example, for messages: `hcp(north)`."""
     arguments: Collection[int]
     """The numbers of arguments that it can take."""
-    build: Callable[[Call], Value]
+    build: Callable[..., Value]
+    """Takes the `Call`, and then the value of each of the `operands`."""
     labels: Mapping[int, str] | None = None
     patterned: bool = False
     """What follows its first comma is a notation of its own, not an expression."""
+    operands: tuple[int, ...] = ()
+    """The places of the arguments that are expressions."""
 
 
 class Claim(NamedTuple):
@@ -51,6 +56,14 @@ class Dealing:
     """What only a function's argument can be, such as `north`."""
     constants: Mapping[str, int] = field(default_factory=dict)
     claims: tuple[Claim, ...] = ()
+    tags: tuple[tuple[str, str], ...] = ()
+    """Further columns of text for every kept deal."""
+    size: int | None = None
+    """How many deals there are, if they can run out."""
+    block_deals: int = BLOCK_DEALS
+    serial_draw: str | None = None
+    """If each deal follows from the one before, the kernel that draws for `rnd` from the same stream."""
+    preset: Preset | None = None
 
 
 ReadFile: TypeAlias = Callable[[Entry], Text]

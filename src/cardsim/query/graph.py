@@ -4,10 +4,13 @@ Each value knows the range that it can take. That picks its width, folds what is
 the tallies. Arithmetic is C's on 32 bits, whatever the width in which it is carried out.
 """
 
-from collections.abc import Sequence
+import array
+import functools
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum
 
+from cardsim.model.program import BLOCK_DEALS, HOSTED
 from cardsim.query.syntax import wrap
 
 INT32 = (-(2**31), 2**31 - 1)
@@ -40,6 +43,8 @@ class Step:
     args: tuple[int, ...] = ()
     data: bytes | int = b""
     outputs: tuple["Value", ...] = ()
+    slow: bool = False
+    """It calls an outside solver, or needs the result of one."""
 
 
 @dataclass(eq=False, slots=True)
@@ -78,8 +83,13 @@ class Graph:
         key = (kernel, tuple(inputs), tuple(args), data)
         if key not in self._steps:
             step = self._steps[key] = Step(*key)
+            step.slow = kernel.startswith(HOSTED) or any(value.step.slow for value in inputs)
             step.outputs = tuple(Value(step, low, high, wide) for low, high in ranges)
         return self._steps[key].outputs
+
+    def lanes(self) -> tuple[Value, ...]:
+        """Whether a lane's deal may still match, as of when a step reads it; and its place in its block."""
+        return self.call("cardsim.query.kernels.selection:open_block", (), (), [(0, 1), (0, BLOCK_DEALS - 1)])
 
     def constant(self, value: int, *, wide: bool = False) -> Value:
         """The same value in every deal."""
@@ -95,11 +105,15 @@ class Graph:
         return self.call(f"{_ARITHMETIC}:resize", [value], [wide], [(value.low, value.high)], wide=wide)[0]
 
     def look_up(self, index: Value, table: bytes) -> Value:
-        """A byte from a table that has one for each index from 0 to `index.high`."""
-        if index.low < 0 or index.high >= len(table):
-            raise ValueError(f"{len(table)} entries do not cover {index}")
+        """An entry of a packed table that has one for each index from 0 to `index.high`."""
+        if index.low < 0 or index.high >= len(table) // 2:
+            raise ValueError(f"{len(table) // 2} entries do not cover {index}")
         inputs = [self.with_width(index, wide=False)]
-        return self.call(f"{_ARITHMETIC}:look_up", inputs, (), [(min(table), max(table))], data=table)[0]
+        return self.call(f"{_ARITHMETIC}:look_up", inputs, (), [_extremes(table)], data=table)[0]
+
+    def sum(self, values: Iterable[Value]) -> Value:
+        """The values added up."""
+        return functools.reduce(self.add, values, self.constant(0))
 
     def scale(self, value: Value, factor: int, offset: int = 0) -> Value:
         """`value * factor + offset`."""
@@ -232,6 +246,17 @@ class Graph:
         inputs = [self.with_width(value, wide=wide) for value in operands]
         # The kernel ignores the range, but two calls are one node only if they agree on it too.
         return self.call(_kernel(wide), inputs, (operation, *args, low, high), [(low, high)], wide=wide)[0]
+
+
+def pack(entries: Iterable[int]) -> bytes:
+    """A table of 16-bit entries, for `Graph.look_up`."""
+    return array.array("h", entries).tobytes()
+
+
+@functools.lru_cache(maxsize=256)
+def _extremes(table: bytes) -> tuple[int, int]:
+    entries = array.array("h", table)
+    return min(entries), max(entries)
 
 
 def _narrow(low: int, high: int) -> bool:

@@ -1,68 +1,66 @@
 """From a game's deals and a scenario's questions to a plan."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from typing import NamedTuple
+from collections.abc import Sequence
 
 from cardsim.model.digest import digest
-from cardsim.model.entry import Entry
 from cardsim.model.plan import Average, Axis, Frequency, Keeping, Plan, Player
-from cardsim.model.text import Text
+from cardsim.model.program import Program
 from cardsim.query.assembly import Assembler
-from cardsim.query.binding import Binder, Term
+from cardsim.query.binding import Binder
 from cardsim.query.game import Dealing
-from cardsim.query.graph import Graph
+from cardsim.query.graph import Graph, Value
+from cardsim.query.questions import Questions, text_of
+from cardsim.query.terms import Term
 
 
-class Binned(NamedTuple):
-    """One axis of a histogram, as it was asked for."""
+class Planner:
+    """Binds terms and lays out the steps that test them."""
 
-    expression: Text
-    bounds: range | None = None
+    def __init__(self, graph: Graph, dealing: Dealing, questions: Questions) -> None:
+        self.binder = Binder(graph, dealing, questions.definitions)
+        self.assembler = Assembler(graph, dealing.cards)
+        self._dealing = dealing
 
-
-@dataclass(frozen=True)
-class Questions:
-    """What a scenario asks about its deals."""
-
-    definitions: Mapping[str, Entry]
-    own_definitions: Sequence[str]
-    """Those that must be sound even if unused. The others come from defaults, and may be another game's."""
-    condition: Text | None
-    averages: Mapping[str, Text]
-    frequencies: Mapping[str, Sequence[Binned]]
-    by: Sequence[Text]
-    keeps: bool
-
-
-def plan(graph: Graph, dealing: Dealing, questions: Questions) -> Plan:
-    """Compile the questions. A mistake in any of them raises `InputError`."""
-    binder = Binder(graph, dealing, questions.definitions)
-    for name in questions.own_definitions:
-        binder.define(name)
-    condition = binder.bind(questions.condition) if questions.condition else None
-    groups = [binder.bind(text) for text in questions.by]
-    averaged = {label: binder.bind(text) for label, text in questions.averages.items()}
-    binned = {
-        label: [(binder.bind(axis.expression), axis.bounds) for axis in axes]
-        for label, axes in questions.frequencies.items()
-    }
-    measured = [*averaged.items(), *((label, term) for label, axes in binned.items() for term, _ in axes)]
-    terms = dict(sorted({term.digest: term for _, term in measured}.items()))
-
-    assembler = Assembler(graph, dealing.cards)
-
-    def check(term: Term) -> None:
-        if term.fault.constant and not assembler.impassable:
-            division = binder.divisions[term.fault.constant - 1]
+    def reach(self, term: Term) -> None:
+        """Do what working out a term does, apart from its value: draw from a serial stream, or fail."""
+        if term.fault.constant and not self.assembler.impassable:
+            division = self.binder.operators.divisions[term.fault.constant - 1]
             raise division.marked_error(f"{division.quoted} always divides by zero")
-        assembler.check(term.fault)
+        if term.last_draw and self._dealing.serial_draw:
+            self.assembler.compute([term.last_draw])
+        self.assembler.check(term.fault)
 
-    for part in condition.parts() if condition else ():
-        check(part)
-        assembler.require(part.value)
+    def require(self, parts: Sequence[Term]) -> None:
+        """Test the parts of a condition in turn. A solver sees only the deals that all else leaves a chance."""
+        screened = bool(self._dealing.serial_draw and self.binder.draws)  # then nothing may be done out of turn
+        for place, part in enumerate(parts):
+            if part.slow and not screened:
+                screened = True
+                for later in parts[place:]:
+                    self.assembler.require(self.binder.operators.chances(later)[0])
+            self.reach(part)
+            self.assembler.require(part.value)
+
+    def program(self) -> Program:
+        """The finished program."""
+        serial = bool(self._dealing.serial_draw)
+        return self.assembler.finish(1 if serial and self.binder.draws else self._dealing.block_deals, serial=serial)
+
+
+def plan(graph: Graph, dealing: Dealing, questions: Questions, *, keeps: bool) -> Plan:
+    """Compile the questions. A mistake in any of them raises `InputError`."""
+    planner = Planner(graph, dealing, questions)
+    binder, assembler, condition = planner.binder, planner.assembler, None
+    for expression in questions.conditions:
+        term = binder.bind(expression)
+        condition = binder.operators.binary("and", condition, term, text_of(expression)) if condition else term
+    groups = [binder.bind(expression) for expression in questions.by]
+    measures = [(measure, [binder.bind(axis.expression) for axis in measure.axes]) for measure in questions.measures]
+    terms = {term.digest: term for _, terms in measures for term in terms}
+
+    planner.require(list(condition.parts()) if condition else [])
     for term in (*groups, *terms.values()):
-        check(term)
+        planner.reach(term)
     assembler.count_matches()
 
     key = [term.value for term in groups]
@@ -70,30 +68,50 @@ def plan(graph: Graph, dealing: Dealing, questions: Questions) -> Plan:
     for number, claim in enumerate(dealing.claims, 1):
         players.append(Player(claim.hand, f"p{number}", claim.shares))
         assembler.tally(players[-1].table, [*key, claim.outcome])
-    for label, term in averaged.items():
-        averages.append(Average(label, digest("average", term.digest), (term.value.low, term.value.high)))
-        assembler.tally(averages[-1].table, key, term.value)
-    for label, axes in binned.items():
-        table = digest("frequency", [(term.digest, bins and (bins[0], bins[-1])) for term, bins in axes])
-        frequencies.append(Frequency(label, table, tuple(Axis(term.labels, bins) for term, bins in axes)))
-        values = [graph.clamp(term.value, bins[0] - 1, bins[-1] + 1) if bins else term.value for term, bins in axes]
-        assembler.tally(table, [*key, *values])
-    if questions.keeps:
-        assembler.keep([*dealing.cards, *(term.value for term in terms.values())])
+    for measure, measured in measures:
+        if measure.kind == "average":
+            (term,) = measured
+            averages.append(Average(measure.label, digest("average", term.digest), (term.value.low, term.value.high)))
+            assembler.tally(averages[-1].table, key, term.value)
+        elif measure.kind == "frequency":
+            axes = [(term, Axis(term.labels, axis.bounds)) for term, axis in zip(measured, measure.axes, strict=True)]
+            table = digest("frequency", [(term.digest, _describe(axis.bounds)) for term, axis in axes])
+            frequencies.append(Frequency(measure.label, table, tuple(axis for _, axis in axes)))
+            assembler.tally(table, [*key, *(_bin(graph, term.value, axis.bounds) for term, axis in axes)])
+    if keeps:
+        assembler.keep([*dealing.cards, *(terms[name].value for name in sorted(terms))])
 
-    program = assembler.finish()
+    program = planner.program()
     verdict = graph.truth(condition.value).constant if condition else 1
     tables = sorted(table.name for table in program.tables)
-    columns = tuple(dict.fromkeys((label, term.digest) for label, term in measured))
+    columns = tuple(dict.fromkeys((measure.label, term.digest) for measure, terms in measures for term in terms))
+    printed = tuple(terms[0].digest for measure, terms in measures if measure.kind == "value")
     return Plan(
         fingerprint=digest(dealing.identity, condition and condition.digest, [t.digest for t in groups], tables),
         summary=dealing.summary,
         program=program,
+        conditions=tuple(text_of(expression).value for expression in questions.conditions),
         always=None if verdict is None else bool(verdict),
         groups=tuple(Axis(term.labels) for term in groups),
         players=tuple(players),
         averages=tuple(averages),
         frequencies=tuple(frequencies),
-        divisions=tuple(binder.divisions),
-        keeping=Keeping(dealing.notation, len(dealing.cards), tuple(terms), columns),
+        divisions=tuple(binder.operators.divisions),
+        keeping=Keeping(dealing.notation, len(dealing.cards), tuple(sorted(terms)), columns, printed, dealing.tags),
+        size=dealing.size,
     )
+
+
+def _describe(bounds: range | None) -> list[int] | None:
+    return [bounds[0], bounds[-1], *([bounds.step] if bounds.step > 1 else [])] if bounds else None
+
+
+def _bin(graph: Graph, value: Value, bounds: range | None) -> Value:
+    """A value's key among `Axis.bins`."""
+    if not bounds:
+        return value
+    value = graph.clamp(value, bounds.start - 1, bounds[-1] + bounds.step)
+    if bounds.step == 1:
+        return value
+    excess = graph.remainder(graph.scale(value, 1, -bounds.start), graph.constant(bounds.step))
+    return graph.subtract(value, graph.clamp(excess, 0, bounds.step))

@@ -1,11 +1,10 @@
 """Dealer's expression language, from text to a tree: integers, with C's operators and precedence."""
 
-import re
 from collections.abc import Collection
 from typing import NamedTuple, TypeAlias
 
-from cardsim.model.errors import InputError
 from cardsim.model.text import Text
+from cardsim.query.tokens import Tokens
 
 
 class Number(NamedTuple):
@@ -55,40 +54,11 @@ class Choice(NamedTuple):
 
 Node: TypeAlias = Number | Name | Call | Prefix | Chain | Choice
 
-NAME = re.compile(r"[A-Za-z][A-Za-z0-9_]*")
-KEYWORDS = ("and", "or", "not")
-
 _LEVELS = {
     operator: level
     for level, operators in enumerate(("or", "and", "== !=", "< <= > >=", "+ -", "* / %"))
     for operator in operators.split()
 }
-_SPELLINGS = {"&&": "and", "||": "or", "!": "not"}
-_TOKEN = re.compile(
-    r"""(?P<blank> \s+ | //[^\n]* | \#[^\n]* | /\*.*?\*/ )
-      | (?P<decimal> [0-9]*\.[0-9]+ | [0-9]+e[0-9]+\b )
-      | (?P<word> [A-Za-z0-9_]+ )
-      | && | \|\| | [=!<>]= | =[<>] | <> | /\* | .""",
-    re.VERBOSE | re.DOTALL,
-)
-_HINTS = {
-    "=": "to compare, write ==",
-    "=>": "write >=",
-    "=<": "write <=",
-    "<>": "write !=",
-    "&": "write && or 'and'",
-    "|": "write || or 'or'",
-    "/*": "this comment is never closed",
-    ")": "there is no bracket for it to close",
-    "AND": "write it in lower case",
-    "OR": "write it in lower case",
-}
-
-
-class _Token(NamedTuple):
-    kind: str
-    """`word`, `decimal`, `end`, or the operator or sign itself."""
-    text: Text
 
 
 def wrap(value: int) -> int:
@@ -97,107 +67,102 @@ def wrap(value: int) -> int:
 
 
 def parse(text: Text, patterned: Collection[str] = ()) -> Node:
-    """The tree of one expression.
-
-    A `patterned` function has a notation of its own after its first comma. That comes through as one `Name`.
-    """
-    parser = _Parser(text, patterned)
-    node = parser.expression()
-    if parser.token.kind != "end":
-        raise parser.unexpected("an operator or the end of the expression")
+    """The tree of a text that is one expression."""
+    tokens = Tokens(text)
+    node = Parser(tokens, patterned).whole_expression()
+    if tokens.next.kind == ")":
+        raise tokens.next.text.marked_error("there is no bracket for this one to close")
+    tokens.expect("end", "an operator or the end of the expression")
     return node
 
 
-def without_comments(text: Text) -> str:
-    """The text's tokens, with one blank in place of each run of white space and comments."""
-    tokens = (" " if match["blank"] else match[0] for match, _ in text.find_all(_TOKEN))
-    return " ".join("".join(tokens).split())
+class Parser:
+    """Reads expressions from tokens. A script's parser overrides how words and decimals are taken."""
 
-
-class _Parser:
-    def __init__(self, text: Text, patterned: Collection[str]) -> None:
+    def __init__(self, tokens: Tokens, patterned: Collection[str]) -> None:
+        """A `patterned` function has a notation of its own after its first comma. That becomes one `Name`."""
+        self.tokens = tokens
         self._patterned = patterned
-        self._tokens = (
-            _Token(match[0] if match[0] in KEYWORDS else match.lastgroup or _SPELLINGS.get(match[0], match[0]), at)
-            for match, at in text.find_all(_TOKEN)
-            if not match["blank"]
-        )
-        end = text.start + len(text.value.rstrip())
-        self._end = _Token("end", Text(text.source, end, end))
-        self._last = self.token = next(self._tokens, self._end)
 
-    def expression(self) -> Node:
-        first, cases = self.token.text, []
+    def whole_expression(self) -> Node:
+        """An expression, as far as it runs on."""
+        first = self.tokens.next.text
+        try:
+            return self._expression()
+        except RecursionError:
+            raise first.marked_error("the brackets of this expression are nested too deeply") from None
+
+    def decimal(self, text: Text) -> Node:
+        """The node for a number with a point or an exponent."""
+        raise text.marked_error(f"{text.quoted} is not a plain whole number, and expressions have no others")
+
+    def word(self, text: Text) -> Node:
+        """The node that starts with a word, which has been taken."""
+        if text.value.isdigit():
+            return Number(text, wrap(int(text.value[-32:])))  # 2**32 divides 10**32
+        if self.tokens.next.kind == "{" and text.value in self._patterned:
+            return self._braced_call(text)
+        return self._call(text) if self.tokens.next.kind == "(" else Name(text)
+
+    def argument(self, function: str, index: int) -> Node:
+        """The node for one of a function's arguments."""
+        return self._pattern("(", ")") if index and function in self._patterned else self._expression()
+
+    def _expression(self) -> Node:
+        tokens, first, cases = self.tokens, self.tokens.next.text, []
         node = self._chain(0)
-        while self._take("?"):
-            result = self.expression()
-            if not self._take(":"):
-                raise self.unexpected("the ':' that goes with '?'")
+        while tokens.take("?"):
+            result = self._expression()
+            tokens.expect(":", "the ':' that goes with '?'")
             cases.append((node, result))
             node = self._chain(0)
-        return Choice(self._since(first), tuple(cases), node) if cases else node
-
-    def unexpected(self, wanted: str) -> InputError:
-        kind, text = self.token
-        if kind == "decimal":
-            return text.marked_error(f"{text.quoted} is not a plain whole number, and expressions have no others")
-        found = "the expression ends" if kind == "end" else f"found {text.quoted}"
-        hint = _HINTS.get(text.value) if kind != ")" or wanted.startswith("an operator") else None
-        return text.marked_error(f"expected {wanted}, but {found}" + (f"; {hint}" if hint else ""))
+        return Choice(tokens.since(first), tuple(cases), node) if cases else node
 
     def _chain(self, loosest: int) -> Node:
-        first = self.token.text
+        tokens, first = self.tokens, self.tokens.next.text
         node = self._operand()
-        while (level := _LEVELS.get(self.token.kind, -1)) >= loosest:
+        while (level := _LEVELS.get(tokens.next.kind, -1)) >= loosest:
             rest = []
-            while _LEVELS.get(self.token.kind) == level:
-                rest.append((self._advance().kind, self._chain(level + 1)))
-            node = Chain(self._since(first), node, tuple(rest))
+            while _LEVELS.get(tokens.next.kind) == level:
+                rest.append((tokens.advance().kind, self._chain(level + 1)))
+            node = Chain(tokens.since(first), node, tuple(rest))
         return node
 
     def _operand(self) -> Node:
-        kind, text = self.token
-        if self._take("not") or self._take("-"):
+        tokens = self.tokens
+        kind, text = tokens.next
+        if tokens.take("not") or tokens.take("-"):
             operand = self._operand()
-            return Prefix(self._since(text), kind, operand)
-        if self._take("("):
-            node = self.expression()
-            self._close(text)
+            return Prefix(tokens.since(text), kind, operand)
+        if tokens.take("("):
+            node = self._expression()
+            tokens.close(text, "an operator or a closing bracket")
             return node
-        if not self._take("word"):
-            raise self.unexpected("a number, a name or a bracket")
-        if text.value.isdigit():
-            return Number(text, wrap(int(text.value[-32:])))  # 2**32 divides 10**32
-        return self._call(text) if self.token.kind == "(" else Name(text)
+        if tokens.take("decimal"):
+            return self.decimal(text)
+        return self.word(tokens.expect("word", "a number, a name or a bracket"))
 
     def _call(self, name: Text) -> Call:
-        bracket = self._advance().text
-        arguments = [] if self.token.kind == ")" else [self.expression()]
-        while self._take(","):
-            arguments.append(self._pattern() if name.value in self._patterned else self.expression())
-        self._close(bracket)
-        return Call(self._since(name), name, tuple(arguments))
+        tokens, bracket = self.tokens, self.tokens.advance().text
+        arguments = [] if tokens.next.kind == ")" else [self.argument(name.value, 0)]
+        while tokens.take(","):
+            arguments.append(self.argument(name.value, len(arguments)))
+        tokens.close(bracket, "a comma or a closing bracket")
+        return Call(tokens.since(name), name, tuple(arguments))
 
-    def _pattern(self) -> Name:
-        first = self.token
-        while self.token.kind not in ("(", ")", "end"):
-            self._advance()
-        if self.token is first:
-            raise self.unexpected("a pattern")
-        return Name(self._since(first.text))
+    def _braced_call(self, name: Text) -> Call:
+        tokens, brace = self.tokens, self.tokens.advance().text
+        first = self.argument(name.value, 0)
+        tokens.expect(",")
+        pattern = self._pattern("{", "}")
+        if not tokens.take("}"):
+            raise brace.marked_error("this brace is never closed")
+        return Call(tokens.since(name), name, (first, pattern))
 
-    def _close(self, bracket: Text) -> None:
-        if self.token.kind == "end":
-            raise bracket.marked_error("this bracket is never closed")
-        if not self._take(")"):
-            raise self.unexpected("an operator or a closing bracket")
-
-    def _take(self, kind: str) -> bool:
-        return self.token.kind == kind and bool(self._advance())
-
-    def _advance(self) -> _Token:
-        self._last, self.token = self.token, next(self._tokens, self._end)
-        return self._last
-
-    def _since(self, first: Text) -> Text:
-        return first.through(self._last.text)
+    def _pattern(self, *ends: str) -> Name:
+        tokens, first = self.tokens, self.tokens.next
+        while tokens.next.kind not in ("end", *ends):
+            tokens.advance()
+        if tokens.next is first:
+            raise tokens.unexpected("a pattern")
+        return Name(tokens.since(first.text))

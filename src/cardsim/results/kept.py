@@ -99,7 +99,8 @@ class KeptDeals:
             columns[next(name for name in names if name not in columns)] = stored
 
         def labelled(table: Any) -> Any:
-            constant = {name: pa.repeat(value, len(table)) for name, value in swept.items() if name not in columns}
+            tags = {**swept, **dict(keeping.tags)}
+            constant = {name: pa.repeat(value, len(table)) for name, value in tags.items() if name not in columns}
             return pa.table({name: table[stored] for name, stored in columns.items()} | constant)
 
         with atomic_file(path) as file, pq.ParquetWriter(file, labelled(empty).schema, use_dictionary=False) as writer:

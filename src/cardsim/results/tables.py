@@ -128,7 +128,7 @@ def _frequency_rows(plan: Plan, frequency: Frequency, tally: Tally) -> Iterator[
 
 def _bins(axis: Axis, seen: Sequence[int]) -> Sequence[int]:
     if axis.bounds:
-        return range(axis.bounds.start - 1, axis.bounds.stop + 1)
+        return axis.bins()
     if axis.labels:
         return sorted(axis.labels)
     return range(min(seen), max(seen) + 1) if seen else ()

@@ -12,15 +12,15 @@ _UNIT_SECONDS = {"ms": 0.001, "s": 1, "sec": 1, "m": 60, "min": 60, "h": 3600, "
 _SPAN = re.compile(rf" *([0-9]{{1,12}}(?:\.[0-9]+)?) *({'|'.join(_UNIT_SECONDS)})(?![a-z])")
 
 
-def read_limits(entries: Mapping[str, Entry]) -> Limits:
-    """A scenario's limits."""
+def read_limits(entries: Mapping[str, Entry], fallback: Limits | None) -> Limits:
+    """A scenario's limits. If it gives none they are the fallback, or else the default trials."""
     limits = Limits(
         entries["trials"].whole_number() if "trials" in entries else None,
         entries["produce"].whole_number() if "produce" in entries else None,
         _read_precision(entries["precision"].text()) if "precision" in entries else None,
         read_seconds(entries["time"].text()) if "time" in entries else None,
     )
-    return limits if any(limits) else Limits(DEFAULT_TRIALS)
+    return limits if any(limits) else fallback or Limits(DEFAULT_TRIALS)
 
 
 def read_seconds(text: Text) -> float:

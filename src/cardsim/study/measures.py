@@ -1,31 +1,45 @@
-"""Read `average` and `frequency`."""
+"""Read a scenario's questions: `define`, `condition`, `average`, `frequency` and `by`."""
 
-import math
-from collections.abc import Mapping
+from collections.abc import Collection, Iterator, Mapping
 
 from cardsim.model.entry import Entry
 from cardsim.model.text import Text
 from cardsim.query.graph import INT32
-from cardsim.query.planning import Binned
-
-MAX_BINS = 100_000
+from cardsim.query.questions import Binned, Definition, Measure, Questions, check_bins
 
 
-def read_averages(entry: Entry | None) -> dict[str, Text]:
-    """Each label's expression."""
-    return {label: measure.text() for label, measure in _labelled(entry).items()}
+def read_questions(entries: Mapping[str, Entry], own_names: Collection[str], preset: Questions | None) -> Questions:
+    """The questions, added to those of a script.
+
+    The scenario's own definitions, which `own_names` lists, replace the script's; those of the defaults do not.
+    A measure replaces one of the script's with its label.
+    """
+    preset = preset or Questions({}, [])
+    defined = entries["define"].fields() if "define" in entries else {}
+    definitions = dict(preset.definitions)
+    for name, entry in defined.items():
+        if name in own_names or name not in definitions:
+            definitions[name] = Definition(entry.key, entry, required=name in own_names)
+    measures = [*preset.measures, *_averages(entries.get("average")), *_frequencies(entries.get("frequency"))]
+    return Questions(
+        definitions,
+        [*preset.conditions, *([entries["condition"].text()] if "condition" in entries else [])],
+        list({(measure.kind, measure.label): measure for measure in measures}.values()),
+        entries["by"].texts() if "by" in entries else [],
+    )
 
 
-def read_frequencies(entry: Entry | None) -> dict[str, list[Binned]]:
-    """Each label's one or two axes."""
-    frequencies = {}
+def _averages(entry: Entry | None) -> Iterator[Measure]:
     for label, measure in _labelled(entry).items():
-        axes = frequencies[label] = [_axis(item) for item in measure.items()]
+        yield Measure("average", label, (Binned(measure.text()),))
+
+
+def _frequencies(entry: Entry | None) -> Iterator[Measure]:
+    for label, measure in _labelled(entry).items():
+        axes = tuple(map(_axis, measure.items()))
         if len(axes) not in (1, 2):
             raise measure.error(f"the histogram {measure.key.quoted} takes one expression or two, not {len(axes)}")
-        if (bins := math.prod(len(axis.bounds or [0]) for axis in axes)) > MAX_BINS:
-            raise measure.error(f"the histogram {measure.key.quoted} has {bins:,} bins, and {MAX_BINS:,} is the most")
-    return frequencies
+        yield check_bins(Measure("frequency", label, axes), measure.at)
 
 
 def _labelled(entry: Entry | None) -> Mapping[str, Entry]:

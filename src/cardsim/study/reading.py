@@ -2,6 +2,7 @@
 
 import dataclasses
 import os
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,13 +12,14 @@ from cardsim.games import GAMES
 from cardsim.model.digest import digest
 from cardsim.model.entry import MAX_SEED, Entry
 from cardsim.model.errors import InputError, offer
-from cardsim.model.scenario import Scenario
+from cardsim.model.scenario import Limits, Scenario
 from cardsim.model.text import Source, Text, read_file
 from cardsim.query.graph import Graph
-from cardsim.query.planning import Questions, plan
+from cardsim.query.planning import plan
+from cardsim.query.questions import text_of
 from cardsim.study import sweeps
 from cardsim.study.limits import read_limits
-from cardsim.study.measures import read_averages, read_frequencies
+from cardsim.study.measures import read_questions
 from cardsim.study.plain_entries import from_plain, to_plain
 
 KEYS = (
@@ -60,6 +62,17 @@ def read_study(study: str | os.PathLike[str] | Mapping[str, Any]) -> Study:
     from cardsim.study.yaml_entries import read_yaml
 
     return _Reader(Path(study).parent).study(read_yaml(read_file(Path(study))))
+
+
+def read_study_or_script(path: Path) -> Study:
+    """A study, or a dealer script as a study of one scenario. The name tells them apart, or else the content."""
+    from cardsim.study.yaml_entries import read_yaml
+
+    text = read_file(path)
+    if path.suffix.lower() in (".yaml", ".yml", ".json") or re.search(r"(?m)^\W*scenarios\W*:", text.value):
+        return _Reader(path.parent).study(read_yaml(text))
+    scenario = {"name": path.name, "game": "bridge", "file": Text.of(Source(path.name, str(path), None))}
+    return _Reader(path.parent, {path.name: text}).study(from_plain({"scenarios": [scenario]}))
 
 
 def restore_study(source: Mapping[str, Any], files: Mapping[str, str]) -> Study:
@@ -117,22 +130,16 @@ class _Reader:
         if "method" in entries and entries["method"].choice(("auto", "sample", "exact")) == "exact":
             raise entries["method"].error("method 'exact' is not available: use 'sample' or 'auto'")
         dealing = GAMES[game].deal(entries, graph, self._read_file)
-        keep = entries["keep"].whole_number(0) if "keep" in entries else 0
-        definitions = entries["define"].fields() if "define" in entries else {}
-        questions = Questions(
-            definitions=definitions,
-            own_definitions=[name for name in definitions if "define" in own and name in own["define"].fields()],
-            condition=entries["condition"].text() if "condition" in entries else None,
-            averages=read_averages(entries.get("average")),
-            frequencies=read_frequencies(entries.get("frequency")),
-            by=entries["by"].texts() if "by" in entries else [],
-            keeps=keep > 0,
-        )
-        if questions.by and "by" in own and not (questions.averages or questions.frequencies or dealing.claims):
+        preset, own_names = dealing.preset, _given(own)["define"].fields() if "define" in _given(own) else ()
+        questions = read_questions(entries, own_names, preset and preset.questions)
+        limits = read_limits(entries, Limits() if dealing.size else preset and preset.limits)
+        keep = (limits.produce or preset.limits.produce or 0) if preset and preset.keeps else 0
+        keep = entries["keep"].whole_number(0) if "keep" in entries else keep
+        if questions.by and "by" in own and not (questions.measures or dealing.claims):
             raise entries["by"].key.error("'by' has nothing to split: add an 'average' or a 'frequency'")
-        compiled, limits = plan(graph, dealing, questions), read_limits(entries)
-        if compiled.always is False and not (limits.trials or limits.seconds):
-            condition = entries["condition"].text()
+        compiled = plan(graph, dealing, questions, keeps=keep > 0)
+        if compiled.always is False and not (limits.trials or limits.seconds or dealing.size):
+            condition = text_of(questions.conditions[-1])
             raise condition.error(f"no deal can meet {condition.quoted}, so the scenario would never end")
         replicate = entries["replicate"].whole_number(0) if "replicate" in entries else 0
         return Scenario(name, game, compiled, limits, keep=keep, replicate=replicate)

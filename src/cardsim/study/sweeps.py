@@ -11,7 +11,7 @@ from cardsim.model.columns import COLUMNS
 from cardsim.model.entry import Entry
 from cardsim.model.errors import did_you_mean
 from cardsim.model.text import Text
-from cardsim.query.syntax import NAME
+from cardsim.query.tokens import NAME
 
 MAX_SCENARIOS = 200_000
 _REFERENCE = re.compile(r"\$\{([^}]*)\}")

@@ -1,6 +1,6 @@
-"""Bridge: whole deals, with the functions of the `dealer` program."""
+"""Bridge: whole deals, with the language of the `dealer` program."""
 
-from cardsim.games.bridge.dealing import deal
+from cardsim.games.bridge.dealing import KEYS, deal
 from cardsim.query.game import Game
 
-GAME = Game(("predeal", "pointcount"), deal)
+GAME = Game(KEYS, deal)

@@ -1,43 +1,79 @@
-"""A bridge scenario's keys as whole deals in a graph."""
+"""A bridge scenario's keys, or a script, as deals and their functions."""
 
-import array
-from collections.abc import Mapping, Sequence
+import dataclasses
+import hashlib
+from collections.abc import Mapping
 
 from cardsim.games.bridge import notation
-from cardsim.games.bridge.functions import Hands
-from cardsim.games.bridge.notation import ALL_RANKS, SEATS, hand_of
+from cardsim.games.bridge.deal_files import read_deals
+from cardsim.games.bridge.functions import COUNTS, Hands
+from cardsim.games.bridge.notation import SEATS, VULNERABILITIES
+from cardsim.games.bridge.script.statements import Script, read_script
+from cardsim.games.bridge.sources import Source, listed_deals, random_deals
 from cardsim.model.entry import Entry
+from cardsim.model.errors import plural
+from cardsim.model.scenario import Limits
+from cardsim.model.text import Text
 from cardsim.query.game import Dealing, ReadFile
 from cardsim.query.graph import Graph
+from cardsim.query.questions import Preset
 
-_MILTON_WORK = [4, 3, 2, 1] + [0] * 9
-_SURPLUSES = array.array("q", [0, *(65536 % cards for cards in range(1, 53))]).tobytes()
+KEYS = ("predeal", "pointcount", "file", "params", "deals")
 
 
 def deal(entries: Mapping[str, Entry], graph: Graph, read_file: ReadFile) -> Dealing:
-    """The deals of a bridge scenario."""
-    predealt = notation.read_predeal(entries["predeal"].texts() if "predeal" in entries else [])
-    points = notation.read_pointcount(entries["pointcount"].texts()) if "pointcount" in entries else _MILTON_WORK
-    pack = [ALL_RANKS - sum(predealt[suit::4]) for suit in range(4)]
-    room = [13 - sum(holding.bit_count() for holding in hand_of(predealt, seat)) for seat in range(4)]
-    holdings = graph.call(
-        "cardsim.games.bridge.kernels:deal", (), (*predealt, *pack, *room), [(0, ALL_RANKS)] * 16, data=_SURPLUSES
-    )
+    """The deals of a bridge scenario. Its keys add to its script, if it has one."""
+    given = entries["params"].fields(list("0123456789")) if "params" in entries else {}
+    params = {int(number): entry.text().value for number, entry in given.items()}
+    script = read_script(read_file(entries["file"]), params) if "file" in entries else Script()
+    for text in entries["predeal"].texts() if "predeal" in entries else ():
+        script.predeal.read_all(text)
+    if "pointcount" in entries:
+        script.points["hcp"] = notation.read_pointcount(entries["pointcount"].texts())
+    if "deals" in entries:
+        source, listed = input_deals(graph, script, read_file(entries["deals"]))
+        dealing = script_dealing(graph, script, source)
+        dealing = dataclasses.replace(dealing, identity=(dealing.identity, listed))
+    else:
+        dealing = script_dealing(graph, script, random_deals(graph, script.predeal))
+    if "file" not in entries:
+        return dealing
+    if script.generate < 0 or script.produce < 0:
+        raise entries["file"].error("this script has a negative limit, so it would deal nothing")
+    questions = script.questions()
+    questions = dataclasses.replace(questions, measures=[one for one in questions.measures if one.kind != "value"])
+    preset = Preset(questions, Limits(*script.limits()), bool(script.actions.prints or script.actions.lists_hands))
+    return dataclasses.replace(dealing, preset=preset)
+
+
+def input_deals(graph: Graph, script: Script, text: Text) -> tuple[Source, str]:
+    """The deals in a file, and a digest of them."""
+    if script.predeal and script.predeal.at:
+        raise script.predeal.at.error("deals that are read from a file cannot be predealt: use a condition")
+    holdings = read_deals(text)
+    return listed_deals(graph, holdings), hashlib.sha256(holdings).hexdigest()
+
+
+def script_dealing(graph: Graph, script: Script, source: Source) -> Dealing:
+    """A source's deals, with a script's point counts."""
+    predeal = script.predeal
+    counts = {names.split()[0]: weights for names, weights in COUNTS.items()} | script.points
+    points = {name: [*counts[name], *[0] * 13][:13] for name in ("hcp", *sorted(script.points))}
+    hcp = points.pop("hcp")
+    # What is not there is left out, so that the identity of a plain scenario never changes.
+    extras = [extra for extra in (points, sorted(predeal.lengths.items())) if extra]
+    summary = [f"{plural(source.size, 'deal')} from a file" if source.size else "whole deals", *predeal.describe()]
+    summary += [f"{name} counts {' '.join(map(str, weights))}" for name, weights in script.points.items()]
+    tags = [("dealer", list(SEATS), script.dealer), ("vulnerable", list(VULNERABILITIES), script.vulnerable)]
     return Dealing(
-        identity=("bridge", predealt, points),
-        summary=_summary(predealt, points),
-        cards=holdings,
+        identity=("bridge", predeal.holdings, hcp, *extras),
+        summary=", ".join(summary),
+        cards=tuple(source.holdings),
         notation=notation.write_hands,
-        functions=Hands(graph, holdings, points).functions(),
+        functions=Hands(graph, source.holdings, script.points).functions(),
         words=SEATS,
+        tags=tuple((column, names[value]) for column, names, value in tags if value >= 0),
+        size=source.size,
+        block_deals=source.block_deals,
+        serial_draw=source.serial_draw,
     )
-
-
-def _summary(predealt: Sequence[int], points: list[int]) -> str:
-    parts = ["whole deals"]
-    for name, seat in SEATS.items():
-        if any(hand := hand_of(predealt, seat)):
-            parts.append(f"{name} holds {'.'.join(map(notation.write_holding, hand))}")
-    if points != _MILTON_WORK:
-        parts.append(f"points {' '.join(map(str, points))}")
-    return ", ".join(parts)

@@ -1,62 +1,177 @@
 """What an expression can say about a bridge deal."""
 
 import functools
-from collections.abc import Sequence
+import importlib.util
+from collections.abc import Callable, Mapping, Sequence
 
-from cardsim.games.bridge.notation import ALL_RANKS, SEATS, SUITS, hand_of, rank_bit, read_card
-from cardsim.games.bridge.shapes import shape_table
+from cardsim.games.bridge import evaluators, scoring
+from cardsim.games.bridge.notation import (
+    ALL_RANKS,
+    SEATS,
+    SIDES,
+    STRAINS,
+    SUITS,
+    VULNERABLE,
+    hand_of,
+    rank_bit,
+    read_card,
+)
+from cardsim.games.bridge.rich_shapes import read_rich_shapes
+from cardsim.games.bridge.shapes import read_shapes, shape_table
+from cardsim.model.program import HOSTED
 from cardsim.query.game import Function, word_argument
 from cardsim.query.graph import Graph, Value
 from cardsim.query.syntax import Call
 
+COUNTS = {
+    "hcp hcps": (4, 3, 2, 1),
+    "control controls": (2, 1),
+    "pt0 ten tens": (0, 0, 0, 0, 1),
+    "pt1 jack jacks": (0, 0, 0, 1),
+    "pt2 queen queens": (0, 0, 1),
+    "pt3 king kings": (0, 1),
+    "pt4 ace aces": (1,),
+    "pt5 top2": (1, 1),
+    "pt6 top3": (1, 1, 1),
+    "pt7 top4": (1, 1, 1, 1),
+    "pt8 top5": (1, 1, 1, 1, 1),
+    "pt9 c13": (6, 4, 2, 1),
+}
+"""Each count's names, and its points from the ace down."""
+
+NEWER = ("ltc", "dds", "par", "opc", "usereval")
+"""DealerV2's functions, which a classic script may use as names."""
+
+PAR_CONTRACT = {"level": 1, "strain": 2, "doubled": 3, "seats": 4}
+"""What `_par`, which serves `parcontract`, can give."""
+
+_SOLVER = f"{HOSTED}cardsim.games.bridge.solver"
+
 
 class Hands:
-    """The 16 holdings of a deal, and the functions of them."""
+    """The 16 holdings of a deal. Each public method builds one of `FUNCTIONS`."""
 
-    def __init__(self, graph: Graph, holdings: Sequence[Value], pointcount: Sequence[int]) -> None:
-        self._graph = graph
-        self._holdings = holdings
-        self._pointcount = pointcount
+    def __init__(self, graph: Graph, holdings: Sequence[Value], points: Mapping[str, Sequence[int]]) -> None:
+        """`points` has the counts that were changed, by their first names."""
+        self._graph, self._holdings, self._points = graph, holdings, points
 
     def functions(self) -> dict[str, Function]:
-        """The functions by name."""
-        hcp = Function("hcp(north) or hcp(north, spades)", [1, 2], self._hcp)
-        return {
-            "hcp": hcp,
-            "hcps": hcp,
-            "hascard": Function("hascard(north, AS)", [2], self._hascard),
-            "shape": Function("shape(north, any 4333 + 54xx)", [2], self._shape, patterned=True),
-        } | {
-            name: Function(f"{name}(north)", [1], functools.partial(self._length, suit)) for name, suit in SUITS.items()
-        }
+        """`FUNCTIONS`, for these hands."""
+        return {name: own._replace(build=functools.partial(own.build, self)) for name, own in FUNCTIONS.items()}
+
+    def length(self, call: Call) -> Value:
+        """`spades(north)`."""
+        return self._count([self._hand(call)[SUITS[call.name.value]]], ALL_RANKS)
+
+    def hascard(self, call: Call) -> Value:
+        """`hascard(north, AS)`."""
+        hand, card = self._hand(call), read_card(call.arguments[1].text)
+        return self._count([hand[card.suit]], rank_bit(card))
+
+    def points(self, call: Call, names: str) -> Value:
+        """One of the `COUNTS`. Ranks with equal points are counted together."""
+        holdings, ranks = self._hand_or_suit(call), dict[int, int]()
+        for place, worth in enumerate(self._points.get(names.split()[0], COUNTS[names])):
+            ranks[worth] = ranks.get(worth, 0) | 1 << (12 - place)
+        graph = self._graph
+        return graph.sum(graph.scale(self._count(holdings, ranks[worth]), worth) for worth in ranks if worth)
+
+    def valued(self, call: Call, evaluator: Callable[[str], int]) -> Value:
+        """The sum of an evaluator over the suits."""
+        table = evaluators.table_of(evaluator)
+        return self._graph.sum(self._graph.look_up(holding, table) for holding in self._hand_or_suit(call))
+
+    def cccc(self, call: Call) -> Value:
+        """Kaplan and Rubens' value: 100 for each card that suits lack of three, but for the first; -50 for none."""
+        graph = self._graph
+        lengths = [self._count([holding], ALL_RANKS) for holding in self._hand(call)]
+        lacking = graph.scale(graph.sum(graph.clamp(length, 0, 3) for length in lengths), -1, 12)
+        shortness = graph.choose(lacking, graph.scale(lacking, 100, -100), graph.constant(-50))
+        return graph.add(self.valued(call, evaluators.four_cs), shortness)
+
+    def shape(self, call: Call) -> Value:
+        """`shape(north, ...)` or `shape{north, ...}`."""
+        graph, index, text = self._graph, self._graph.constant(0), call.arguments[1].text
+        for holding in self._hand(call)[:3]:
+            index = graph.add(graph.scale(index, 14), self._count([holding], ALL_RANKS))
+        shapes = read_rich_shapes(text) if call.text.value.endswith("}") else read_shapes(text)
+        if not shapes and not text.source.script:  # dealer lets a script have one
+            raise text.marked_error(f"no hand has the shape {text.quoted}: all that it adds, it takes away")
+        return graph.look_up(index, shape_table(shapes))
+
+    def score(self, call: Call, tricks: Value) -> Value:
+        """`score(nv, x3N, 9)`."""
+        vulnerable = word_argument(call, 0, {"nv": 0, "vul": 1}, "a vulnerability")
+        return scoring.score(self._graph, scoring.read_contract(call.arguments[1].text), vulnerable, tricks)
+
+    def imps(self, call: Call, difference: Value) -> Value:
+        """`imps(420)`."""
+        return scoring.imps(self._graph, difference)
+
+    def tricks(self, call: Call) -> Value:
+        """`tricks(south, notrump)`."""
+        seat = word_argument(call, 0, SEATS, "a seat")
+        return self._solved(call, word_argument(call, 1, STRAINS, "a suit or notrump"))[seat]
+
+    def par(self, call: Call) -> Value:
+        """`par(NS)`, or `par(NS, both)`."""
+        side = word_argument(call, 0, SIDES, "a side")
+        vulnerable = word_argument(call, 1, VULNERABLE, "a vulnerability") if len(call.arguments) > 1 else 0
+        return self._graph.scale(self._par(call, vulnerable)[0], -1 if side else 1)
+
+    def par_contract(self, call: Call) -> Value:
+        """`_par(both, level)`."""
+        vulnerable = word_argument(call, 0, VULNERABLE, "a vulnerability")
+        return self._par(call, vulnerable)[word_argument(call, 1, PAR_CONTRACT, "a part of a contract")]
+
+    def outside(self, call: Call) -> Value:
+        """The functions for which DealerV2 runs other programs."""
+        raise call.name.marked_error(f"{call.name.quoted} needs an outside program of DealerV2's, which cardsim lacks")
 
     def _hand(self, call: Call) -> Sequence[Value]:
         return hand_of(self._holdings, word_argument(call, 0, SEATS, "a seat"))
 
+    def _hand_or_suit(self, call: Call) -> Sequence[Value]:
+        hand = self._hand(call)
+        return [hand[word_argument(call, 1, SUITS, "a suit")]] if len(call.arguments) > 1 else hand
+
     def _count(self, holdings: Sequence[Value], ranks: int) -> Value:
         most = min(13, len(holdings) * ranks.bit_count())
-        kernel = "cardsim.games.bridge.kernels:count_cards"
+        kernel = "cardsim.games.bridge.kernels.counting:count_cards"
         return self._graph.call(kernel, holdings, (len(holdings), ranks), [(0, most)])[0]
 
-    def _length(self, suit: int, call: Call) -> Value:
-        return self._count([self._hand(call)[suit]], ALL_RANKS)
+    def _solved(self, call: Call, strain: int) -> Sequence[Value]:
+        if not importlib.util.find_spec("endplay"):
+            advice = "in cardsim's source folder, run pip install '.[dds]'"
+            raise call.text.marked_error(f"{call.text.quoted} needs the double-dummy solver in endplay: {advice}")
+        return self._graph.call(f"{_SOLVER}:solve", [self._graph.lanes()[0], *self._holdings], [strain], [(0, 13)] * 4)
 
-    def _hascard(self, call: Call) -> Value:
-        hand, card = self._hand(call), read_card(call.arguments[1].text)
-        return self._count([hand[card.suit]], rank_bit(card))
+    def _par(self, call: Call, vulnerable: int) -> Sequence[Value]:
+        inputs = [self._graph.lanes()[0], *(tricks for strain in range(5) for tricks in self._solved(call, strain))]
+        return self._graph.call(f"{_SOLVER}:par", inputs, [vulnerable], [(-7600, 7600), (0, 7), (0, 4), (0, 1), (0, 5)])
 
-    def _hcp(self, call: Call) -> Value:
-        holdings = self._hand(call)
-        if len(call.arguments) == 2:
-            holdings = [holdings[word_argument(call, 1, SUITS, "a suit")]]
-        points = self._graph.constant(0)
-        for weight in sorted(set(self._pointcount) - {0}):
-            ranks = sum(1 << (12 - place) for place, worth in enumerate(self._pointcount) if worth == weight)
-            points = self._graph.add(points, self._graph.scale(self._count(holdings, ranks), weight))
-        return points
 
-    def _shape(self, call: Call) -> Value:
-        graph, index = self._graph, self._graph.constant(0)
-        for holding in self._hand(call)[:3]:
-            index = graph.add(graph.scale(index, 14), self._count([holding], ALL_RANKS))
-        return graph.look_up(index, shape_table(call.arguments[1].text))
+def _of_hand_or_suit(names: str, build: Callable[..., Value]) -> dict[str, Function]:
+    return {name: Function(f"{name}(north) or {name}(north, spades)", [1, 2], build) for name in names.split()}
+
+
+FUNCTIONS = {
+    **{
+        name: function
+        for names in COUNTS
+        for name, function in _of_hand_or_suit(names, functools.partial(Hands.points, names=names)).items()
+    },
+    **{name: Function(f"{name}(north)", [1], Hands.length) for name in SUITS},
+    **_of_hand_or_suit("loser losers", functools.partial(Hands.valued, evaluator=evaluators.losers)),
+    **_of_hand_or_suit("ltc", functools.partial(Hands.valued, evaluator=evaluators.modern_losers)),
+    "quality": Function("quality(north, spades)", [2], functools.partial(Hands.valued, evaluator=evaluators.quality)),
+    "cccc": Function("cccc(north)", [1], Hands.cccc),
+    "hascard": Function("hascard(north, AS)", [2], Hands.hascard),
+    "shape": Function("shape(north, any 4333 + 54xx)", [2], Hands.shape, patterned=True),
+    "score": Function("score(nv, x3N, 9)", [3], Hands.score, operands=(2,)),
+    **{name: Function(f"{name}(420)", [1], Hands.imps, operands=(0,)) for name in ("imp", "imps")},
+    **{name: Function(f"{name}(south, notrump)", [2], Hands.tricks) for name in ("trick", "tricks", "dds")},
+    "par": Function("par(NS) or par(NS, both)", [1, 2], Hands.par),
+    "_par": Function("_par(none, level)", [2], Hands.par_contract),
+    **{name: Function(f"{name}(...)", range(9), Hands.outside) for name in ("opc", "usereval")},
+}

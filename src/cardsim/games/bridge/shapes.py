@@ -3,26 +3,41 @@
 import functools
 import itertools
 import re
+from collections.abc import Iterable
 
 from cardsim.model.text import Text
+from cardsim.query.graph import pack
+from cardsim.query.tokens import BLANK
 
 _ITEM = re.compile(
-    r"""\s+ | //[^\n]* | \#[^\n]* | /\*.*?\*/
-      | (?P<sign>[-+,]) | (?P<any>any(?![A-Za-wyz])) | (?P<pattern>[0-9x]{4}(?!\w)) | (?P<other>\w+|.)""",
+    rf"""{BLANK}
+      | (?P<sign>[-+,]) | (?P<any>any(?![A-Za-wyz]))
+      | (?P<pattern>[0-9x]{{4}}(?=(?:[0-9x]{{4}})*(?:any|\W|$))) | (?P<other>\w+|.)""",
     re.VERBOSE | re.DOTALL,
 )
-_SHAPES = [(s, h, d, 13 - s - h - d) for s in range(14) for h in range(14 - s) for d in range(14 - s - h)]
+SHAPES = [(s, h, d, 13 - s - h - d) for s in range(14) for h in range(14 - s) for d in range(14 - s - h)]
 
 
-def shape_table(text: Text) -> bytes:
-    """A 1 at `196 * spades + 14 * hearts + diamonds` for each shape in a list, applied from the left."""
-    table = bytearray(14**3)
+Shape = tuple[int, int, int, int]
+
+
+def shape_table(shapes: Iterable[Shape]) -> bytes:
+    """A 1 at `196 * spades + 14 * hearts + diamonds` for each of the shapes."""
+    table = [0] * 14**3
+    for spades, hearts, diamonds, _ in shapes:
+        table[196 * spades + 14 * hearts + diamonds] = 1
+    return pack(table)
+
+
+def read_shapes(text: Text) -> set[Shape]:
+    """The shapes in a list, which is applied from the left."""
+    shapes: set[Shape] = set()
     sign = any_order = None
     for match, item in text.find_all(_ITEM):
         if match["pattern"]:
             _check(item)
-            for index in _indexes(item.value, bool(any_order)):
-                table[index] = not (sign and sign.value == "-")
+            fitting = _fitting(item.value, bool(any_order))
+            shapes = shapes - fitting if sign and sign.value == "-" else shapes | fitting
             sign = any_order = None
         elif match["sign"] and not (sign or any_order):
             sign = item
@@ -34,9 +49,7 @@ def shape_table(text: Text) -> bytes:
             )
     if dangling := any_order or sign:
         raise dangling.marked_error(f"a shape must follow {dangling.quoted}")
-    if not any(table):
-        raise text.marked_error(f"no hand has the shape {text.quoted}: all that it adds, it takes away")
-    return bytes(table)
+    return shapes
 
 
 def _check(pattern: Text) -> None:
@@ -46,10 +59,8 @@ def _check(pattern: Text) -> None:
 
 
 @functools.cache
-def _indexes(pattern: str, any_order: bool) -> tuple[int, ...]:
+def _fitting(pattern: str, any_order: bool) -> frozenset[Shape]:
     if any_order:
-        orders = {"".join(order) for order in itertools.permutations(pattern)}
-        return tuple({index for order in orders for index in _indexes(order, False)})
+        return frozenset().union(*(_fitting("".join(order), False) for order in itertools.permutations(pattern)))
     fixed = [(suit, int(length)) for suit, length in enumerate(pattern) if length != "x"]
-    shapes = (shape for shape in _SHAPES if all(shape[suit] == length for suit, length in fixed))
-    return tuple(196 * spades + 14 * hearts + diamonds for spades, hearts, diamonds, _ in shapes)
+    return frozenset(shape for shape in SHAPES if all(shape[suit] == length for suit, length in fixed))

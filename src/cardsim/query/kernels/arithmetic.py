@@ -6,6 +6,7 @@ import numpy as np
 
 from cardsim.lanes.intrinsics import as_scalars, as_vectors, cast, divide, splat, where
 from cardsim.lanes.kernel import Block, Integers, Rows, inline
+from cardsim.lanes.streams import bits_of_deal
 from cardsim.model.program import LANES
 from cardsim.query.graph import Operation
 
@@ -78,7 +79,17 @@ def resize(out: Rows, rows: Rows, args: Integers, data: Integers, block: Block) 
 
 
 def look_up(out: Rows, rows: Rows, args: Integers, data: Integers, block: Block) -> None:
-    """Replace each index by its byte of the data."""
-    result, index, table = (as_scalars(out[0], np.int16), as_scalars(rows[0], np.uint16), as_scalars(data, np.uint8))
+    """Replace each index by its 16-bit entry in the data."""
+    result, index, table = as_scalars(out[0], np.int16), as_scalars(rows[0], np.uint16), as_scalars(data, np.int16)
     for lane in range(block.vectors * LANES):
         result[lane] = table[index[lane]]
+
+
+def draw(out: Rows, rows: Rows, args: Integers, data: Integers, block: Block) -> None:
+    """`rnd`: a wide value from 0 toward a bound. rows: alive, place, the wide bounds. args: which `rnd` it is."""
+    for lane in range(block.vectors * LANES):
+        bound = np.int64(as_scalars(rows[2], np.int32)[lane])
+        bits = bits_of_deal(block, as_scalars(rows[1], np.int16)[lane], args[0])
+        # The top half of 63 random bits times the bound, by long multiplication.
+        size = ((bits >> 31) * abs(bound) + ((bits & 0x7FFFFFFF) * abs(bound) >> 31)) >> 32
+        as_scalars(out[0], np.int32)[lane] = size if bound > 0 else -size

@@ -18,26 +18,26 @@ from cardsim.lanes.intrinsics import (
     where,
 )
 from cardsim.lanes.kernel import Block, Integers, Rows, call_kernel, inline
-from cardsim.model.program import BLOCK_DEALS, BLOCK_VECTORS, LANES
+from cardsim.model.program import BLOCK_VECTORS, LANES
 
 
 def run_blocks(out: Rows, rows: Rows, args: Integers, data: Integers, block: Block) -> None:
     """The interpreter. args: the number of instructions. data: five addresses for each."""
-    block.first = block.start - block.start % BLOCK_DEALS
+    block.first = block.start - block.start % block.deals
     while block.first < block.stop:
-        block.vectors = BLOCK_VECTORS
+        block.vectors = (block.deals + LANES - 1) // LANES
         for at in range(0, 5 * args[0], 5):
             call_kernel(data[at], data[at + 1], data[at + 2], data[at + 3], data[at + 4], block)
             if block.vectors == 0:
                 break
-        block.first += BLOCK_DEALS
+        block.first += block.deals
 
 
 def open_block(out: Rows, rows: Rows, args: Integers, data: Integers, block: Block) -> None:
     """Number the lanes, and bring to life those that lie within the run."""
-    start, stop = max(block.start - block.first, 0), min(block.stop - block.first, BLOCK_DEALS)
+    start, stop = max(block.start - block.first, 0), min(block.stop - block.first, block.deals)
     alive, places, place = out[0], out[1], lane_numbers(np.int16)
-    for v in range(BLOCK_VECTORS):
+    for v in range(block.vectors):
         alive[v], places[v] = cast((place >= start) & (place < stop), np.int16), place
         place += LANES
     block.alive = stop - start

@@ -103,4 +103,4 @@ def keep_deals(out: Rows, rows: Rows, args: Integers, data: Integers, block: Blo
 @inline
 def _pause_if_full(entries: int, block: Block) -> None:
     if entries > DRAIN_ENTRIES - BLOCK_DEALS:
-        block.stop = min(block.stop, block.first + BLOCK_DEALS)
+        block.stop = min(block.stop, block.first + block.deals)

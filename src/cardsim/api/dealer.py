@@ -1,0 +1,129 @@
+"""Run a dealer script as `dealer` does: on the same engine as a study, but straight to its output."""
+
+import contextlib
+import logging
+import math
+import time
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, replace
+from typing import BinaryIO
+
+from cardsim.engine.chunk import Workers
+from cardsim.engine.scheduler import advance
+from cardsim.engine.threads import Threads
+from cardsim.engine.track import Track
+from cardsim.games.bridge.dealing import input_deals, script_dealing
+from cardsim.games.bridge.script.statements import Script
+from cardsim.games.bridge.sources import classic_deals, random_deals
+from cardsim.model.digest import digest
+from cardsim.model.errors import InputError, plural, quote
+from cardsim.model.plan import Plan
+from cardsim.model.scenario import Limits, Piece, Scenario, draw_seed
+from cardsim.model.tally import Tally
+from cardsim.model.text import Text
+from cardsim.query.explaining import explain
+from cardsim.query.graph import Graph
+from cardsim.query.planning import plan
+from cardsim.query.tokens import without_comments
+
+_log = logging.getLogger(__name__)
+_MOST_EXPLAINED_DEALS = 10_000_000
+
+
+@dataclass(frozen=True)
+class Flags:
+    """What the command line adds to a script."""
+
+    file: str = "(null)"
+    """The script's name, as PBN records give it."""
+    classic: bool = False
+    swapping: int = 0
+    input_deals: Text | None = None
+    workers: int | None = None
+    trailer: bool = True
+    explain: bool = False
+    patience: float = math.inf
+    """Give up if nothing has matched after so many seconds."""
+    watch: Callable[[float], None] | None = None
+
+
+class ScriptRun:
+    """A script, checked and planned."""
+
+    def __init__(self, script: Script, flags: Flags) -> None:
+        self._script, self._flags, self._graph = script, flags, Graph()
+        self._seed = draw_seed() % 2**32 if script.seed is None else script.seed
+        self._generate, self._produce = script.limits(classic=flags.classic)
+        if flags.input_deals:
+            if flags.swapping:
+                raise InputError(f"-{flags.swapping} cannot be used with --input-deals")
+            source, _ = input_deals(self._graph, script, flags.input_deals)
+            self._generate, self._produce = script.generate or source.size or 0, script.produce or source.size or 0
+        elif flags.classic and not script.predeal.lengths:
+            source = classic_deals(self._graph, script.predeal, flags.swapping, self._seed)
+        else:
+            if flags.classic:
+                _log.warning("note: Debian's dealer ignores a predealt suit length, so these are not its deals")
+            source = random_deals(self._graph, script.predeal, flags.swapping)
+        self._dealing = script_dealing(self._graph, script, source)
+        self._keeps = bool(script.actions.prints or script.actions.lists_hands)
+        self._plan = plan(self._graph, self._dealing, script.questions(), keeps=self._keeps)
+
+    def run(self, files: Mapping[str, BinaryIO]) -> bool:
+        """Deal and print. The result is False if patience ran out."""
+        from cardsim.games.bridge.script.output import Output
+
+        began, flags, script = time.monotonic(), self._flags, self._script
+        output = Output(
+            script, self._plan, files, f"Hand simulated by dealer with file {flags.file}, seed {self._seed}"
+        )
+        track = self._track(self._plan, Limits(self._generate, self._produce), self._produce * self._keeps)
+        with contextlib.closing(Threads(flags.workers)) as workers:
+            in_time = True
+            for arrival in advance([track], workers) if min(self._generate, self._produce) > 0 else ():
+                for kept in arrival.kept if arrival else ():
+                    output.add(kept.rows)
+                if flags.watch:
+                    flags.watch(track.done.tally.matches / self._produce)
+                if not (in_time := bool(track.done.tally.matches) or time.monotonic() - began < flags.patience):
+                    break
+            tally = track.done.tally
+            if track.stopped_by == "error":
+                raise self._failure(track)
+            output.finish(tally)
+            if flags.trailer:
+                output.say(
+                    (f"\n{script.title}\n" if script.title else "")
+                    + f"Generated {tally.deals} hands\nProduced {tally.matches} hands\n"
+                    + f"Initial random seed {self._seed}\nTime needed {time.monotonic() - began:8.3f} sec\n"
+                )
+            if track.stopped_by == "trials" and not script.generate and self._produce != self._generate:
+                found = f"{plural(tally.deals, 'deal')} gave only {tally.matches:,} of the {self._produce:,} wanted"
+                _log.warning(f"note: the default of {found}; to deal more, use -g, as in -g 1e9")
+            if script.condition and tally.deals and (flags.explain or not tally.matches):
+                _log.warning("\n".join(self._explanation(tally, workers)))
+        return in_time
+
+    def _track(self, compiled: Plan, limits: Limits, keep: int) -> Track:
+        """As in dealer, the deals follow from the seed alone, and stay the same when the script is edited."""
+        return Track(Scenario("", "bridge", compiled, limits, keep=keep), Piece(digest("dealer", self._seed)))
+
+    def _failure(self, track: Track) -> InputError:
+        message = track.result().message or ""
+        culprit = next((text for text in self._plan.divisions if text.quoted in message), None)
+        return culprit.error(message) if culprit else InputError(message)
+
+    def _explanation(self, tally: Tally, workers: Workers) -> Iterator[str]:
+        """Deal the same deals again, counting what each part of the condition keeps."""
+        program, parts = explain(self._graph, self._dealing, self._script.questions())
+        track = self._track(replace(self._plan, program=program), Limits(min(tally.deals, _MOST_EXPLAINED_DEALS)), 0)
+        for _ in advance([track], workers):
+            pass
+        counts, deals = track.done.tally.counts, track.done.tally.deals
+        which = f"the {'first ' * (deals < tally.deals)}{plural(deals, 'deal')}"
+        yield f"{'' if tally.matches else 'No deal matched. '}Of {which}, each part of the condition keeps:"
+        yield f"{'alone':>12}  {'with those above':>16}  line  part"
+        for part in parts:
+            alone = f"{counts[part.alone].get((1,), 0):,}" if part.alone else "-"
+            text = quote(without_comments(part.text))[1:-1]
+            yield f"{alone:>12}  {counts[part.so_far].get((), 0):>16,}  {part.text.line:>4}  {text}"

@@ -1,0 +1,132 @@
+"""`cardsim dealer`."""
+
+import contextlib
+import functools
+import math
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import click
+
+from cardsim.cli.arguments import reading
+from cardsim.cli.console import note
+from cardsim.engine.threads import MAX_WORKERS
+from cardsim.model.entry import MAX_COUNT, whole_number
+from cardsim.model.errors import InputError, quote
+from cardsim.model.text import Source, Text, read_file
+from cardsim.model.version import VERSION
+
+
+def _number(*names: str, least: int, most: int = MAX_COUNT, description: str) -> Callable[..., Any]:
+    read = reading(lambda text: whole_number(text, "its value", least, most))
+    return click.option(*names, metavar="N", callback=read, help=description)
+
+
+@click.command()
+@click.argument("files", metavar="[FILE]", nargs=-1)
+@_number("-g", "--generate", least=-MAX_COUNT, description="The most deals to make, in place of the script's.")
+@_number("-p", "--produce", least=-MAX_COUNT, description="The most deals to accept, in place of the script's.")
+@_number("-s", "--seed", least=-(2**63), most=2**64 - 1, description="The seed.  [default: drawn, and printed]")
+@click.option("--classic", is_flag=True, help="Use the deals and defaults of Debian's dealer, on one core.")
+@click.option("--explain", is_flag=True, help="Say how many deals each part of the condition keeps.")
+@click.option("--param", "params", metavar="N=TEXT", multiple=True, help="The text for $0 to $9.")
+@click.option("--input-deals", metavar="FILE", help="Take the deals of a PBN or one-line file; - is stdin.")
+@_number("-R", "--workers", least=1, most=MAX_WORKERS, description="Threads to deal on.  [default: the cores granted]")
+@click.option("-v", "trailer_toggles", count=True, help="Turn the closing statistics off, or on again.")
+@click.option("-q", "pbn_toggles", count=True, help="Turn PBN output off, or on again.")
+@click.option("-m", "progress_toggles", count=True, help="Show progress on stderr.")
+@click.option("-0", "swapping", flag_value="0", help="Exchange no hands.  [default]")
+@click.option("-2", "swapping", flag_value="2", help="Follow each deal with East's and West's hands exchanged.")
+@click.option("-3", "swapping", flag_value="3", help="Follow each deal with all five other orders of three hands.")
+@_number("-t", "patience", least=0, description="Exit 1 if nothing has matched after N seconds.")
+@click.option("-N", "north", metavar="CARDS", help="Predeal to North, as in SAK,HQ2. Likewise -E, -S and -W.")
+@click.option("-E", "east", hidden=True)
+@click.option("-S", "south", hidden=True)
+@click.option("-W", "west", hidden=True)
+@click.option("-T", "title", metavar="TEXT", help="The title, in place of the script's.")
+@click.option("-C", "csv_file", metavar="FILE", help="Append csvrpt's rows to a file; w:FILE replaces it.")
+@click.option("-X", "export_file", metavar="FILE", help="Write export's lines to a file.")
+@click.option("-V", "version", is_flag=True, help="Print the version and exit 1, as dealer does.")
+@click.option("-u", "upper_case", is_flag=True, hidden=True)
+@click.option("-e", "exhaust", is_flag=True, hidden=True)
+@click.option("-l", "library", hidden=True)
+def dealer(files: tuple[str, ...], **flags: Any) -> None:
+    """Run a script as the dealer program does. With no FILE, read it from stdin.
+
+    \b
+    Example:
+      cardsim dealer -p 16 -s 1 configs/stayman.dlr
+    """
+    from cardsim.api.dealer import Flags, ScriptRun
+    from cardsim.games.bridge.notation import SEATS
+    from cardsim.games.bridge.script.statements import read_script
+
+    _answer_old_flags(files, flags)
+    script = read_script(_read(files[0] if files else "-"), dict(map(_read_param, flags["params"])))
+    script.generate, script.produce = flags["generate"] or script.generate, flags["produce"] or script.produce
+    script.seed = script.seed if flags["seed"] is None else flags["seed"] % 2**64
+    script.title = script.title if flags["title"] is None else flags["title"]
+    for name, seat in SEATS.items():
+        if flags[name]:
+            script.predeal.read_all(Text.of(Source(flags[name], f"-{name[0].upper()}", None)), seat)
+    run = ScriptRun(
+        script,
+        Flags(
+            file=files[0] if files else "(null)",
+            classic=flags["classic"],
+            swapping=int(flags["swapping"] or 0),
+            input_deals=None if flags["input_deals"] is None else _read(flags["input_deals"]),
+            workers=flags["workers"],
+            trailer=flags["trailer_toggles"] % 2 == 0,
+            explain=flags["explain"],
+            patience=flags["patience"] or math.inf,
+            watch=(lambda share: _show_percent(int(100 * share))) if flags["progress_toggles"] % 2 else None,
+        ),
+    )
+    with contextlib.ExitStack() as stack:
+        out, csv = sys.stdout.buffer, flags["csv_file"] or ""
+        streams: dict[str, Any] = {"out": out} if flags["pbn_toggles"] % 2 else {"out": out, "pbn": out}
+        for stream, name, mode in (
+            ("csv", csv.removeprefix("w:"), "wb" if csv.startswith("w:") else "ab"),
+            ("export", flags["export_file"], "wb"),
+        ):
+            streams[stream] = stack.enter_context(click.open_file(name, mode)) if name else out
+        if not run.run(streams):
+            note(f"nothing matched within {flags['patience']} s")
+            sys.exit(1)
+
+
+def _answer_old_flags(files: tuple[str, ...], flags: dict[str, Any]) -> None:
+    if flags["version"]:
+        click.echo(f"cardsim dealer {VERSION}")
+        sys.exit(1)
+    if flags["exhaust"]:
+        note("Exhaust mode not included in this executable")
+        sys.exit(1)
+    if flags["library"] is not None:
+        raise InputError("-l: cardsim does not read GIB's library.dat; give the deals as PBN, with --input-deals")
+    if len(files) > 2:
+        raise click.UsageError("give one script at a time")
+    if len(files) == 2:
+        note(f"note: as in dealer, the second file, {quote(files[1])}, is ignored")
+    if flags["input_deals"] == "-" and files[:1] in ((), ("-",)):
+        raise InputError("the script and the deals cannot both come from stdin")
+
+
+def _read(name: str) -> Text:
+    return read_file(None if name == "-" else Path(name))
+
+
+def _read_param(param: str) -> tuple[int, str]:
+    number, equals, text = param.removeprefix("$").partition("=")
+    if not equals or number not in list("0123456789"):
+        raise InputError(f"--param: {quote(param)} is not N=TEXT, with N from 0 to 9, as in 0=west")
+    return int(number), text
+
+
+@functools.lru_cache(maxsize=1)
+def _show_percent(percent: int) -> None:
+    """The cache keeps a figure from being shown again."""
+    click.echo(f"Calculating... {percent:2d}% complete\r", nl=False, err=True)

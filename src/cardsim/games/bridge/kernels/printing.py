@@ -1,0 +1,69 @@
+"""Write boards as text, by a template from `cardsim.games.bridge.layouts`."""
+
+import numpy as np
+
+from cardsim.games.bridge.layouts import Field
+from cardsim.lanes.intrinsics import as_scalars
+from cardsim.lanes.kernel import Block, Integers, Rows, inline
+
+_SPACE, _DASH, _ZERO = b" -0"
+
+
+def print_boards(out: Rows, rows: Rows, args: Integers, data: Integers, block: Block) -> None:
+    """Fill the template for each board. The number of bytes written is left in the first arg.
+
+    rows: a table of 64-bit values, with a row for each board; the template's text, which starts with the ranks'
+    letters. args: the boards; the table's columns; the fields. data: each field's kind, column and three integers.
+    """
+    text, table, letters = as_scalars(out[0], np.uint8), as_scalars(rows[0], np.int64), as_scalars(rows[1], np.uint8)
+    end = 0
+    for board in range(args[0]):
+        for at in range(0, 5 * args[2], 5):
+            kind, value, a, b = data[at], table[board * args[1] + data[at + 1]], data[at + 2], data[at + 3]
+            if kind == Field.TEXT or (kind == Field.CHOICE and value == data[at + 4]):
+                for place in range(b):
+                    text[end + place] = letters[a + place]
+                end += b
+            elif kind == Field.NUMBER:
+                end = _number(text, end, value, a)
+            elif kind == Field.HOLDING:
+                end = _holding(text, end, value, letters, 1)
+            elif kind == Field.CELL:
+                start = end
+                text[end], text[end + 1] = _DASH, _SPACE
+                end = _holding(text, end, value, letters, 2) if value else end + 2
+                while end < start + a:
+                    text[end] = _SPACE
+                    end += 1
+            elif kind == Field.SUIT and value:
+                text[end] = a
+                end = _holding(text, end + 1, value, letters, 1) + 1
+                text[end - 1] = b
+            elif kind == Field.REPLACE:
+                text[end - 1] = a
+    args[0] = end
+
+
+@inline
+def _holding(text: Integers, end: int, holding: int, letters: Integers, step: int) -> int:
+    """Every rank is written, and only those that are held are stepped past: there is no branch to mispredict."""
+    for rank in range(12, -1, -1):
+        text[end], text[end + 1] = letters[rank], _SPACE
+        end += step * (holding >> rank & 1)
+    return end
+
+
+@inline
+def _number(text: Integers, end: int, value: int, width: int) -> int:
+    length, rest = 1 + (value < 0), abs(value) // 10
+    while rest:
+        length, rest = length + 1, rest // 10
+    for _ in range(width - length):
+        text[end] = _SPACE
+        end += 1
+    rest = abs(value)
+    for place in range(length - 1, -1, -1):
+        text[end + place], rest = _ZERO + rest % 10, rest // 10
+    if value < 0:
+        text[end] = _DASH
+    return end + length

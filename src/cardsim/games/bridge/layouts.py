@@ -1,0 +1,139 @@
+"""How boards look as text: templates over a table with a row of integers for each board."""
+
+from collections.abc import Iterable, Sequence
+from enum import IntEnum
+from typing import NamedTuple, TypeAlias
+
+from cardsim.games.bridge.notation import SEATS, VULNERABILITIES
+
+# The table's columns: the board's number, its 16 holdings, its dealer and vulnerability, then any values.
+BOARD, DEALER, VULNERABLE, VALUES = 0, 17, 18, 19
+_CELL_WIDTH = 20
+
+
+class Field(IntEnum):
+    """The kinds of thing in a template."""
+
+    TEXT = 0
+    CHOICE = 1
+    """Text, if the column has a given value."""
+    NUMBER = 2
+    HOLDING = 3
+    """`AQ2`."""
+    CELL = 4
+    """`A Q 2 `, or `- ` for a void, padded to a width."""
+    SUIT = 5
+    """`SAQ2,`, or nothing for a void."""
+    REPLACE = 6
+    """Another character in place of the last."""
+
+
+class Slot(NamedTuple):
+    """A part of a template that depends on a column."""
+
+    field: Field
+    column: int = 0
+    size: int = 0
+    """A width; or the value for which a choice is printed."""
+    text: str = ""
+
+
+Template: TypeAlias = list[str | Slot]
+
+
+def number(column: int, width: int = 0) -> Slot:
+    """A column's value."""
+    return Slot(Field.NUMBER, column, width)
+
+
+def choice(column: int, texts: Iterable[str]) -> Template:
+    """The text that a column's value picks."""
+    return [Slot(Field.CHOICE, column, value, text) for value, text in enumerate(texts)]
+
+
+def dotted(seat: int) -> Template:
+    """`AQ8.AQ5.QJT.AQ52`."""
+    return [part for suit in range(4) for part in (Slot(Field.HOLDING, _column(seat, suit)), ".")][:-1]
+
+
+def tagged(seats: Iterable[int], end: str = " ") -> Template:
+    """`n HAND e HAND `."""
+    return [part for seat in seats for part in (f"{'nesw'[seat]} ", *dotted(seat), end)]
+
+
+def block(seats: Sequence[int], stride: int = 0) -> Template:
+    """Hands side by side, a line to a suit. With a stride, each is from the next board in a long row."""
+    lines: Template = []
+    for suit in range(4):
+        for place, seat in enumerate(seats):
+            width = _CELL_WIDTH if place < len(seats) - 1 else 0
+            lines.append(Slot(Field.CELL, place * stride + _column(seat, suit), width))
+        lines.append("\n")
+    return [*lines, "\n"]
+
+
+def boards_across(seat: int, boards: int) -> Template:
+    """One seat's hands of several boards, whose rows have been joined."""
+    numbers: Template = [part for place in range(boards) for part in (number(place * VALUES, 4), "." + " " * 15)]
+    return [*numbers, "\n", *block([seat] * boards, VALUES)]
+
+
+def predeal_flag(seat: int) -> Template:
+    """`-N SAQ8,HAQ5,DQJT,CAQ52 `."""
+    suits = [Slot(Field.SUIT, _column(seat, suit), text=f"{letter},") for suit, letter in enumerate("SHDC")]
+    return [f"-{'NESW'[seat]} ", *suits, Slot(Field.REPLACE, text=" ")]
+
+
+def pbn(event: str, date: str, description: str = "") -> Template:
+    """A record in Portable Bridge Notation."""
+
+    def tag(name: str, *value: str | Slot) -> Template:
+        return [f'[{name} "', *value, '"]\n']
+
+    def escaped(text: str) -> str:
+        return " ".join(text.replace("\\", "\\\\").replace('"', '\\"').splitlines())
+
+    hands = [part for seat in range(4) for part in (*dotted(seat), " ")][:-1]
+    return [
+        *tag("Event", escaped(event)),
+        *tag("Site", "-"),
+        *(tag("Description", escaped(description)) if description else []),
+        *tag("Date", date),
+        *tag("Board", number(BOARD)),
+        *(part for name in ("West", "North", "East", "South") for part in tag(name, "-")),
+        *tag("Dealer", *choice(DEALER, "NESW")),
+        *tag("Vulnerable", *choice(VULNERABLE, VULNERABILITIES)),
+        *tag("Deal", "N:", *hands),
+        *(part for name in ("Declarer", "Contract", "Result") for part in tag(name, "?")),
+        "\n",
+    ]
+
+
+def lin() -> Template:
+    """A line of Bridge Base Online's format, in which South comes first."""
+    hands: Template = []
+    for seat in (2, 3, 0, 1):
+        for suit, letter in enumerate("SHDC"):
+            hands += [letter, Slot(Field.HOLDING, _column(seat, suit))]
+        hands.append(",")
+    return [
+        *("qx|o", number(BOARD), "|pn|South,West,North,East|md|", *choice(DEALER, "3412"), *hands[:-1]),
+        *("|rh||ah|Board ", number(BOARD), "|sv|", *choice(VULNERABLE, "oneb"), "|pg||\n"),
+    ]
+
+
+def sheet(seats: Sequence[int]) -> Template:
+    """A board for players to bid from."""
+    names = [name.title() for name in SEATS]
+    lines: Template = ["Board ", number(BOARD), ", dealer ", *choice(DEALER, names), ", vulnerable: "]
+    lines += [*choice(VULNERABLE, VULNERABILITIES), "\n"]
+    lines += ["".join(f"{names[seat]:<30}" for seat in seats).rstrip() + "\n"]
+    for suit, letter in enumerate("SHDC"):
+        for seat in seats:
+            lines += [f"{letter}  ", Slot(Field.CELL, _column(seat, suit), 0 if seat == seats[-1] else 27)]
+        lines.append(Slot(Field.REPLACE, text="\n"))
+    return [*lines, "\n"]
+
+
+def _column(seat: int, suit: int) -> int:
+    return 1 + 4 * seat + suit

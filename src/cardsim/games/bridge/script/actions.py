@@ -1,0 +1,244 @@
+"""An `action` list: what to print for each deal, what to measure, and what to print at the end."""
+
+import contextlib
+import itertools
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple, TypeVar
+
+from cardsim.games.bridge import layouts
+from cardsim.games.bridge.functions import FUNCTIONS, PAR_CONTRACT
+from cardsim.games.bridge.layouts import Template
+from cardsim.games.bridge.notation import SEATS, SIDES, VULNERABILITIES, VULNERABLE
+from cardsim.games.bridge.scoring import read_contract
+from cardsim.games.bridge.script import summaries
+from cardsim.games.bridge.script.expressions import ACTIONS, NEWER_ACTIONS, NEWER_STATEMENTS, STATEMENTS, ScriptParser
+from cardsim.model.errors import did_you_mean
+from cardsim.model.text import Source, Text
+from cardsim.query.questions import Binned, Expression, Measure, check_bins, text_of
+from cardsim.query.tokens import without_comments
+
+_STRAINS = ("spades", "hearts", "diamonds", "clubs", "notrump")
+_CLUBS_FIRST = (3, 2, 1, 0, 4)
+_GROUPS = {name: (seat,) for name, seat in SEATS.items()} | {"NS": (0, 2), "EW": (1, 3), "deal": (0, 1, 2, 3)}
+_Item = TypeVar("_Item")
+
+
+class Print(NamedTuple):
+    """What an action prints for each deal. The template of `pbn` depends on the run, and is made later."""
+
+    stream: Literal["out", "pbn", "csv", "export"]
+    template: Template
+
+
+@dataclass
+class Actions:
+    """One list. A template's columns from `layouts.VALUES` on are the `value` measures, in order."""
+
+    prints: list[Print] = field(default_factory=list)
+    measures: list[Measure] = field(default_factory=list)
+    endings: list[summaries.Summary | summaries.Hands] = field(default_factory=list)
+
+    @property
+    def lists_hands(self) -> bool:
+        """Whether it prints hands at the end."""
+        return any(isinstance(ending, summaries.Hands) for ending in self.endings)
+
+
+def print_all() -> Print:
+    """The action of a script that has none."""
+    return Print("out", [layouts.number(layouts.BOARD, 4), ".\n", *layouts.block(range(4))])
+
+
+class ActionReader:
+    """Reads one list, which may be empty or end in a comma."""
+
+    def __init__(self, parser: ScriptParser) -> None:
+        self._parser, self._tokens, self._actions = parser, parser.tokens, Actions()
+        self._labels: set[tuple[str, str]] = set()
+
+    def read(self) -> Actions:
+        """The list that comes next."""
+        tokens = self._tokens
+        while self._at_action():
+            self._action(tokens.advance().text)
+            if not tokens.take(","):
+                if self._at_action():
+                    raise tokens.next.text.error(f"a comma is missing before the action {tokens.next.text.quoted}")
+                return self._actions
+        word = tokens.next.text
+        known = (self._parser.variables, STATEMENTS, NEWER_STATEMENTS, FUNCTIONS)
+        if (
+            tokens.after_next.kind != "="
+            and not any(word.value in words for words in known)
+            and (hint := did_you_mean(word.value, (*ACTIONS, *NEWER_ACTIONS)))
+        ):
+            raise word.error(f"unknown action {word.quoted}{hint}")
+        return self._actions
+
+    def _at_action(self) -> bool:
+        word = self._tokens.next.text.value
+        is_name = word in self._parser.variables or self._tokens.after_next.kind == "="
+        return word in ACTIONS or (word in NEWER_ACTIONS and not is_name)
+
+    def _action(self, word: Text) -> None:
+        parser, prints, endings = self._parser, self._actions.prints, self._actions.endings
+        match word.value:
+            case "printall":
+                prints.append(print_all())
+            case "printpbn":
+                prints.append(Print("pbn", []))
+            case "printew" | "printns":
+                prints.append(self._side(SIDES[word.value[-2:].upper()]))
+            case "printside":
+                with self._brackets():
+                    prints.append(self._side(parser.choice(SIDES, "a side")))
+            case "printcompact":
+                value = self._optional_value()
+                prints.append(Print("out", [*layouts.tagged(range(4), "\n"), *value, *["\n"] * len(value)]))
+            case "printoneline":
+                prints.append(Print("out", [*layouts.tagged(range(4)), *self._optional_value(), "\n"]))
+            case "printes":
+                prints.append(Print("out", [part for item in self._list(self._text_or_value) for part in item]))
+            case "printrpt" | "csvrpt":
+                row = [part for item in self._list(self._report_item) for part in (",", *item)]
+                prints.append(Print("csv" if word.value == "csvrpt" else "out", [" ", *row[1:], "\n"]))
+            case "export":
+                with self._brackets():
+                    seats = _GROUPS[self._group_word(but="deal")]
+                flags = [part for seat in seats for part in (*layouts.predeal_flag(seat), " ")]
+                prints.append(Print("export", [*flags[:-1], "\n"]))
+            case "print":
+                seats = tuple(sorted(set(self._list(lambda: parser.choice(SEATS, "a seat")))))
+                endings.append(summaries.Hands(seats))
+            case "average":
+                label = parser.string()
+                endings.append(
+                    summaries.Mean(label, self._measure("average", label, Binned(parser.whole_expression())))
+                )
+            case "frequency" | "bktfreq":
+                self._frequency(word)
+            case _:
+                self._evalcontract(word)
+
+    def _side(self, side: int) -> Print:
+        return Print("out", layouts.block((3, 1) if side else (2, 0)))
+
+    def _frequency(self, word: Text) -> None:
+        label, bucketed = self._parser.string(), word.value == "bktfreq"
+
+        def axis() -> Binned:
+            expression, bounds = self._parser.whole_expression(), []
+            for what in ("the lowest value", "the highest value", "the width of a bucket")[: 2 + bucketed]:
+                self._tokens.expect(",", f"a comma and {what}")
+                bounds.append(self._parser.number(what))
+            low, high, width = (*bounds, 1)[:3]
+            if high < low or width < 1:
+                raise self._tokens.since(expression.text).error(
+                    "the bounds must not fall, and a bucket must have a width"
+                )
+            return Binned(expression, range(low, high + 1, width))
+
+        axes = self._list(axis)
+        if len(axes) > 2:
+            raise word.error(f"a histogram takes one expression or two, not {len(axes)}")
+        name = self._measure("frequency", label, *axes)
+        self._actions.endings.append(summaries.Histogram(label or "", name, bucketed))
+
+    def _evalcontract(self, word: Text) -> None:
+        def tricks(seat: str, strain: int) -> str:
+            return self._measure(
+                "frequency", None, Binned(_made(f"tricks({seat}, {_STRAINS[strain]})", word), range(14))
+            )
+
+        if self._tokens.next.kind != "(":
+            names = [[tricks(seat, strain) for seat in ("north", "south")] for strain in range(5)]
+            self._actions.endings.append(summaries.AllContracts(names))
+            return
+        with self._brackets():
+            side = self._parser.choice(SIDES, "a side")
+            self._tokens.expect(",")
+            contract = read_contract(self._tokens.expect("word", "a contract, such as z3N"))
+            self._tokens.expect(",")
+            vulnerable = self._parser.choice({"nv": 0, "vul": 1}, "a vulnerability")
+        seat = "west" if side else "south"
+        score = f"score({'vul' if vulnerable else 'nv'}, x{contract}, tricks({seat}, {_STRAINS[contract.strain]}))"
+        self._measure("average", None, Binned(_made(score, word)))
+        self._actions.endings.append(summaries.OneContract(side, contract, vulnerable, tricks(seat, contract.strain)))
+
+    def _report_item(self) -> Template:
+        word, after = self._tokens.next.text, self._tokens.after_next.kind
+        if (string := self._parser.string()) is not None:
+            return [f"'{string}'"]
+        if word.value in self._parser.variables:
+            return self._text_or_value()
+        if word.value in _GROUPS:
+            return layouts.tagged(_GROUPS[self._group_word()])
+        if word.value == "trix":
+            self._tokens.advance()
+            with self._brackets():
+                seats = [list(SEATS)[seat] for seat in _GROUPS[self._group_word()]]
+            values = [_made(f"tricks({seat}, {_STRAINS[strain]})", word) for seat in seats for strain in _CLUBS_FIRST]
+            return [part for value in values for part in (",", layouts.number(self._column(value)))][1:]
+        if word.value == "parcontract":
+            self._tokens.advance()
+            if after != "(":
+                return self._par_contract(0, word)
+            with self._brackets():
+                return self._par_contract(self._parser.choice(VULNERABLE, "a vulnerability"), word)
+        return self._text_or_value()
+
+    def _par_contract(self, vulnerable: int, at: Text) -> Template:
+        spelling = VULNERABILITIES[vulnerable]
+        level, strain, doubled, seats = (
+            self._column(_made(f"_par({spelling.lower()}, {part})", at)) for part in PAR_CONTRACT
+        )
+        declarer = layouts.choice(seats, ("N", "E", "S", "W", "NS", "EW"))
+        contract = [layouts.number(level, 2), *layouts.choice(strain, "NSHDC"), *layouts.choice(doubled, " *")]
+        return ["'", *contract, " by ", *declarer, f" {spelling}'"]
+
+    def _group_word(self, but: str = "") -> str:
+        words = [word for word in _GROUPS if word != but]
+        return words[self._parser.choice({word: place for place, word in enumerate(words)}, "a seat or a side")]
+
+    def _text_or_value(self) -> Template:
+        string = self._parser.string()
+        return [layouts.number(self._column(self._parser.whole_expression())) if string is None else string]
+
+    def _optional_value(self) -> Template:
+        if self._tokens.next.kind != "(":
+            return []
+        with self._brackets():
+            return [layouts.number(self._column(self._parser.whole_expression()))]
+
+    def _column(self, expression: Expression) -> int:
+        place = sum(kind == "value" for kind, _ in self._labels)
+        self._measure("value", str(place), Binned(expression))
+        return layouts.VALUES + place
+
+    def _measure(self, kind: Literal["average", "frequency", "value"], label: str | None, *axes: Binned) -> str:
+        """Add a measure. With no label it takes its expressions' text, and a label that is taken gets a number."""
+        base = (label or "").strip() or ", ".join(without_comments(text_of(axis.expression)) for axis in axes)
+        names = itertools.chain([base], (f"{base} ({number})" for number in itertools.count(2)))
+        name = next(name for name in names if (kind, name) not in self._labels)
+        self._labels.add((kind, name))
+        self._actions.measures.append(check_bins(Measure(kind, name, axes), text_of(axes[0].expression)))
+        return name
+
+    def _list(self, item: Callable[[], _Item]) -> list[_Item]:
+        with self._brackets():
+            items = [item()]
+            while self._tokens.take(","):
+                items.append(item())
+        return items
+
+    @contextlib.contextmanager
+    def _brackets(self) -> Iterator[None]:
+        bracket = self._tokens.expect("(", "an opening bracket")
+        yield
+        self._tokens.close(bracket, "a comma or a closing bracket")
+
+
+def _made(expression: str, at: Text) -> Text:
+    """An expression that an action stands for. Its errors name the action's line."""
+    return Text.of(Source(expression, at.source.file, at.line))

@@ -1,0 +1,77 @@
+"""Print a script's deals as they come, and its summaries at the end."""
+
+import contextlib
+import tempfile
+import time
+from collections.abc import Mapping
+from typing import Any, BinaryIO
+
+import numpy as np
+
+from cardsim.games.bridge import layouts
+from cardsim.games.bridge.notation import SEATS
+from cardsim.games.bridge.printing import Printer, board_table
+from cardsim.games.bridge.script.statements import Script
+from cardsim.games.bridge.script.summaries import Hands
+from cardsim.model.plan import Plan
+from cardsim.model.tally import Tally
+
+_BOARDS_ACROSS = 4
+_SPOOLED_BOARDS = 4096 * _BOARDS_ACROSS
+"""So many are read back at a time for `print`, which lists each seat in turn at the end."""
+
+
+class Output:
+    """A script's printing. `files` has the `out`, `csv` and `export` streams, and `pbn` unless it is silenced."""
+
+    def __init__(self, script: Script, plan: Plan, files: Mapping[str, BinaryIO], event: str) -> None:
+        self._script, self._plan, self._out = script, plan, files["out"]
+        self._board = script.first_board
+        templates: dict[BinaryIO, layouts.Template] = {}
+        for stream, template in script.actions.prints:
+            if stream in files:
+                pbn = layouts.pbn(event, time.strftime("%Y.%m.%d"), script.title) if stream == "pbn" else []
+                templates.setdefault(files[stream], []).extend(template + pbn)
+        self._printers = {file: Printer(template) for file, template in templates.items() if any(template)}
+        stored = {name: 1 + plan.keeping.cards + place for place, name in enumerate(plan.keeping.values)}
+        self._columns = [stored[name] for name in plan.keeping.printed]
+        self._spool = tempfile.TemporaryFile() if script.actions.lists_hands else None  # noqa: SIM115
+
+    def add(self, rows: Any) -> None:
+        """Print the next kept deals."""
+        script = self._script
+        table = board_table(rows[:, 1:17], rows[:, self._columns], self._board, script.dealer, script.vulnerable)
+        self._board += len(rows)
+        for file, printer in self._printers.items():
+            file.writelines(printer.pages(table))
+            file.flush()
+        if self._spool:
+            self._spool.write(table[:, : layouts.VALUES].tobytes())
+
+    def finish(self, tally: Tally) -> None:
+        """Print what the actions have left for the end."""
+        with self._spool or contextlib.nullcontext():
+            for ending in self._script.actions.endings:
+                if isinstance(ending, Hands):
+                    for seat in ending.seats:
+                        self._list_hands(seat)
+                else:
+                    self.say("".join(f"{line}\n" for line in ending.lines(self._plan, tally)))
+
+    def say(self, text: str) -> None:
+        """Print text."""
+        self._out.write(text.encode(errors="surrogateescape"))
+        self._out.flush()
+
+    def _list_hands(self, seat: int) -> None:
+        assert self._spool
+        self.say(f"\n\n{list(SEATS)[seat].title()} hands:\n\n\n\n")
+        self._spool.seek(0)
+        while spooled := self._spool.read(_SPOOLED_BOARDS * layouts.VALUES * 8):
+            table = np.frombuffer(spooled, np.int64).reshape(-1, layouts.VALUES)
+            rest = len(table) % _BOARDS_ACROSS
+            for boards, part in ((_BOARDS_ACROSS, table[: len(table) - rest]), (rest, table[len(table) - rest :])):
+                if len(part):
+                    rows = part.reshape(-1, boards * layouts.VALUES)
+                    self._out.writelines(Printer(layouts.boards_across(seat, boards)).pages(rows))
+        self.say("\f")

@@ -1,0 +1,176 @@
+"""Read a dealer script."""
+
+import functools
+import logging
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from cardsim.games.bridge.notation import SEATS, VULNERABLE
+from cardsim.games.bridge.predeal import Predeal
+from cardsim.games.bridge.script.actions import ActionReader, Actions, print_all
+from cardsim.games.bridge.script.expressions import (
+    ACTIONS,
+    NEWER_ACTIONS,
+    NEWER_STATEMENTS,
+    STATEMENTS,
+    ScriptParser,
+    why_not_a_name,
+)
+from cardsim.model.entry import MAX_COUNT, whole_number
+from cardsim.model.text import Text
+from cardsim.query.questions import Definition, Questions
+from cardsim.query.syntax import Node
+from cardsim.query.tokens import BLANK, KEYWORDS, NAME, Tokens
+
+MAX_SEED = 2**64 - 1
+_PARAMETER = re.compile(rf'{BLANK} | "[^"]*" | \$([0-9])', re.VERBOSE | re.DOTALL)
+_log = logging.getLogger(__name__)
+
+
+@dataclass
+class Script:
+    """What a script's statements come to. A limit of 0, or a seat or vulnerability of -1, is not set."""
+
+    definitions: dict[str, Definition] = field(default_factory=dict)
+    condition: Node | None = None
+    actions: Actions = field(default_factory=lambda: Actions([print_all()]))
+    printing: bool | None = None
+    """Whether any action list prints deals, even one that was replaced; None if there is no list."""
+    generate: int = 0
+    produce: int = 0
+    predeal: Predeal = field(default_factory=Predeal)
+    points: dict[str, list[int]] = field(default_factory=dict)
+    dealer: int = -1
+    vulnerable: int = -1
+    title: str = ""
+    seed: int | None = None
+    first_board: int = 1
+
+    def limits(self, *, classic: bool = False) -> tuple[int, int]:
+        """`generate` and `produce`, with the defaults of the original manual or of Debian's program."""
+        generate = self.generate or (10_000_000 if classic else 1_000_000)
+        return generate, self.produce or (40 if self.printing is not False else generate if classic else 100_000)
+
+    def questions(self) -> Questions:
+        """Its definitions, condition and measures."""
+        return Questions(self.definitions, [self.condition] if self.condition else [], self.actions.measures)
+
+
+def read_script(text: Text, params: Mapping[int, str]) -> Script:
+    """The script in a file, with `$0` to `$9` standing for the params."""
+    text = Text.of(text.source._replace(script=True))
+
+    def put_in(match: re.Match[str]) -> str:
+        if match[1] and int(match[1]) not in params:
+            advice = f"give it with --param {match[1]}=TEXT, or in a study's 'params'"
+            raise Text(text.source, *match.span()).error(f"the parameter {match[0]} is not set: {advice}")
+        return " ".join(params[int(match[1])].split()) if match[1] else match[0]
+
+    return _Reader(Text.of(text.source._replace(content=_PARAMETER.sub(put_in, text.value)))).script()
+
+
+@functools.cache
+def _warn(message: str) -> None:
+    """A sweep reads its script many times, and need not hear this for each."""
+    _log.warning(message)
+
+
+class _Reader:
+    def __init__(self, text: Text) -> None:
+        self._script, self._tokens = Script(), Tokens(text)
+        self._parser = ScriptParser(self._tokens, self._script.definitions)
+
+    def script(self) -> Script:
+        tokens = self._tokens
+        while tokens.next.kind != "end":
+            kind, word = tokens.next
+            if tokens.after_next.kind == "=" and (NAME.fullmatch(word.value) or why_not_a_name(word.value)):
+                self._define()
+            elif word.value in STATEMENTS or (
+                word.value in NEWER_STATEMENTS and word.value not in self._script.definitions
+            ):
+                self._statement(tokens.advance().text)
+            elif word.value in ACTIONS or (word.value in NEWER_ACTIONS and word.value not in self._script.definitions):
+                raise word.error(f"{word.quoted} is an action: put 'action' before the first, and commas between them")
+            elif kind == ")":
+                raise word.error("there is no bracket for this one to close")
+            elif kind in ("word", "decimal", "(", "-", "not"):
+                self._condition()
+            else:
+                raise tokens.unexpected("a statement" if kind not in KEYWORDS else "an expression before this")
+        return self._script
+
+    def _define(self) -> None:
+        name, definitions = self._tokens.advance().text, self._script.definitions
+        if what := why_not_a_name(name.value):
+            raise name.error(f"{name.quoted} is {what}, so it cannot be a name: choose another")
+        if name.value in definitions:
+            line = definitions[name.value].name.line
+            raise name.error(f"{name.quoted} is already defined, on line {line}; to compare, write ==")
+        self._tokens.advance()
+        definitions[name.value] = Definition(name, self._parser.whole_expression())
+
+    def _condition(self) -> None:
+        earlier, self._script.condition = self._script.condition, self._parser.whole_expression()
+        if earlier:
+            here = self._script.condition.text
+            _warn(
+                f"{here.place}: warning: the condition on line {here.line} replaces the one on line "
+                f"{earlier.text.line}; if both should hold, join them with 'and'"
+            )
+
+    def _statement(self, word: Text) -> None:
+        script, parser = self._script, self._parser
+        match word.value:
+            case "generate":
+                limit = self._count(word)
+                script.generate = script.generate or limit
+            case "produce":
+                limit = self._count(word)
+                script.produce = script.produce or limit
+            case "condition":
+                self._condition()
+            case "action":
+                script.actions = ActionReader(parser).read()
+                script.printing = bool(script.printing or script.actions.prints or script.actions.lists_hands)
+            case "dealer":
+                script.dealer = parser.choice(SEATS, "a seat")
+            case "opener":  # it matters only to opc
+                parser.choice(SEATS, "a seat")
+            case "vulnerable":
+                spellings = {
+                    spell(name): value for spell in (str.title, str.upper, str) for name, value in VULNERABLE.items()
+                }
+                script.vulnerable = parser.choice(spellings, "a vulnerability")
+            case "predeal":
+                script.predeal.read(self._tokens, script.definitions)
+            case "pointcount":
+                script.points["hcp"] = self._points()
+            case "altcount":
+                row = whole_number(self._tokens.expect("word", "the number of a count"), "the count's number", 0, 9)
+                script.points[f"pt{row}"] = self._points()
+                _warn(
+                    f"{word.source.file}: note: 'altcount K' sets ptK, as dealer's manual says; Debian's sets pt(K-2)"
+                )
+            case "title":
+                script.title = self._tokens.expect("string", "a title in quotes").value[1:-1]
+            case "seed":
+                script.seed = whole_number(self._tokens.expect("word", "a seed"), "the seed", 0, MAX_SEED)
+            case "startboard":
+                script.first_board = whole_number(self._tokens.expect("word", "a number"), "the first board", 1, 10**9)
+
+    def _count(self, keyword: Text) -> int:
+        first = self._tokens.next.text
+        self._tokens.take("-")
+        if not self._tokens.take("decimal"):
+            self._tokens.expect("word", f"a number after {keyword.quoted}")
+        return whole_number(self._tokens.since(first), keyword.quoted, -MAX_COUNT)
+
+    def _points(self) -> list[int]:
+        points: list[int] = []
+        while self._parser.at_number():
+            if len(points) == 13:
+                raise self._tokens.next.text.error("this count has too many values: there are only 13 ranks")
+            points.append(self._parser.number("a point count"))
+        return points

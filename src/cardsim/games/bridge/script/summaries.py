@@ -1,0 +1,158 @@
+"""What a script prints at the end of a run, in the layouts of dealer and DealerV2."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple, Protocol
+
+from cardsim.games.bridge.notation import SIDES
+from cardsim.games.bridge.scoring import STRAIN_LETTERS, Contract, imps_for, points
+from cardsim.model.plan import Axis, Plan
+from cardsim.model.tally import Key, Tally
+
+
+class Summary(Protocol):
+    """Something that is printed from the tally."""
+
+    def lines(self, plan: Plan, tally: Tally) -> Iterator[str]:
+        """Its lines, without their ends."""
+
+
+class Hands(NamedTuple):
+    """`print(north, ...)`, which needs the deals themselves."""
+
+    seats: tuple[int, ...]
+
+
+class Mean(NamedTuple):
+    """`average`."""
+
+    label: str | None
+    measure: str
+
+    def lines(self, plan: Plan, tally: Tally) -> Iterator[str]:
+        """The label and the mean."""
+        table = next(average.table for average in plan.averages if average.label == self.measure)
+        moments = tally.moments.get(table, {}).get(())
+        mean = f"{moments.total / moments.matches:g}" if moments else "no deal matched"
+        yield mean if self.label is None else f"{self.label}: {mean}"
+
+
+class Histogram(NamedTuple):
+    """`frequency`, or `bktfreq`."""
+
+    label: str
+    measure: str
+    bucketed: bool
+
+    def lines(self, plan: Plan, tally: Tally) -> Iterator[str]:
+        """A heading, and the counts in a list or a grid."""
+        axes, counts = _histogram(plan, tally, self.measure)
+        yield f"\nDescription: {self.label}" if self.bucketed else f"Frequency {self.label}:"
+        if len(axes) == 2:
+            yield from _grid(axes[0], axes[1], counts, 8 if self.bucketed else 6)
+            return
+        if self.bucketed:
+            yield "Value\t   Count\t   Pct.\t  CumPct"
+        percent, so_far = 100 / max(tally.matches, 1), 0
+        for value, name in _named_bins(axes[0], "{:5d}"):
+            count = counts.get((value,), 0)
+            so_far += count
+            if count or name not in ("Low", "High"):
+                yield f"{name}\t{count:8d}" + self.bucketed * f"\t{count * percent:7.2f}\t{so_far * percent:7.2f}"
+        if self.bucketed:
+            yield f"    \t--------\nTotal\t{so_far:8d}\t{so_far * percent:7.2f}"
+
+
+class OneContract(NamedTuple):
+    """`evalcontract(NS, z3N, vul)`. South or West declares."""
+
+    side: int
+    contract: Contract
+    vulnerable: int
+    measure: str
+
+    def lines(self, plan: Plan, tally: Tally) -> Iterator[str]:
+        """How the contract fares, and what it misses of games and slams."""
+        contract, vulnerable = self.contract, self.vulnerable
+        name = f"{contract!s:<3} {'V' if vulnerable else ' '}"
+        heading = f"\nContract {name:>6} by {list(SIDES)[self.side]}"
+        if not tally.matches:
+            yield f"{heading}: no deal matched"
+            return
+        shares = _trick_shares(plan, tally, self.measure)
+        made = sum(share for tricks, share in shares.items() if tricks >= contract.level + 6)
+
+        def missed(level: int) -> tuple[float, float]:
+            """How often a higher level would make, and the IMPs that it would gain on each board."""
+            often = gain = 0.0
+            for tricks, share in shares.items():
+                if contract.level < level <= tricks - 6:
+                    better = Contract(tricks - 6 if level == 6 else level, contract.strain)
+                    plain = points(contract._replace(doubles=0), vulnerable, tricks)
+                    often, gain = (
+                        often + 100 * share,
+                        gain + share * imps_for(points(better, vulnerable, tricks) - plain),
+                    )
+            return often, gain
+
+        (games, game_imps), (slams, slam_imps) = missed(contract.game_level), missed(6)
+        mean = _mean_score(contract, vulnerable, shares)
+        yield f"{heading} Avg Result ={mean: 8.2f}, Made pct={100 * made: 7.2f}, Fail pct={100 * abs(1 - made): 7.2f}"
+        yield (
+            f"Missed Game_pct={games: 7.2f}, Missed Slam_pct={slams: 7.2f}, "
+            f"Missed Game Imps/board={game_imps: 7.2f}, Missed Slam Imps/board={slam_imps: 7.2f}"
+        )
+
+
+class AllContracts(NamedTuple):
+    """The classic `evalcontract`."""
+
+    measures: Sequence[Sequence[str]]
+    """For each strain, North's tricks and South's."""
+
+    def lines(self, plan: Plan, tally: Tally) -> Iterator[str]:
+        """The mean score of every undoubled contract, by North and by South."""
+        if not tally.matches:
+            yield "evalcontract: no deal matched"
+            return
+        for vulnerable, heading in enumerate(("Not vulnerable", "Vulnerable")):
+            yield f"{heading}, played by North/South"
+            yield "  " + "".join(f"{level:^12}" for level in range(1, 8)).rstrip()
+            for strain in (3, 2, 1, 0, 4):
+                shares = [_trick_shares(plan, tally, measure) for measure in self.measures[strain]]
+                means = [
+                    [_mean_score(Contract(level, strain), vulnerable, by) for by in shares] for level in range(1, 8)
+                ]
+                yield (
+                    f"{STRAIN_LETTERS[strain]}:"
+                    + "".join(f" {north:5.0f}/{south:<5.0f}" for north, south in means).rstrip()
+                )
+            yield ""
+
+
+def _histogram(plan: Plan, tally: Tally, measure: str) -> tuple[Sequence[Axis], Mapping[Key, int]]:
+    frequency = next(frequency for frequency in plan.frequencies if frequency.label == measure)
+    return frequency.axes, tally.counts.get(frequency.table, {})
+
+
+def _trick_shares(plan: Plan, tally: Tally, measure: str) -> dict[int, float]:
+    return {tricks: count / tally.matches for (tricks,), count in sorted(_histogram(plan, tally, measure)[1].items())}
+
+
+def _mean_score(contract: Contract, vulnerable: int, shares: Mapping[int, float]) -> float:
+    return sum(share * points(contract, vulnerable, tricks) for tricks, share in shares.items())
+
+
+def _named_bins(axis: Axis, form: str) -> list[tuple[int, str]]:
+    low, *middle, high = axis.bins()
+    return [(low, "Low"), *((value, form.format(value)) for value in middle), (high, "High")]
+
+
+def _grid(down: Axis, across: Axis, counts: Mapping[Key, int], width: int) -> Iterator[str]:
+    def line(name: str, cells: Sequence[object]) -> str:
+        return f"{name:<4}" + "".join(f" {cell:>{width}}" for cell in cells)
+
+    rows = {name: [counts.get((a, b), 0) for b in across.bins()] for a, name in _named_bins(down, "{:4d}")}
+    rows["Sum"] = [sum(column) for column in zip(*rows.values(), strict=True)]
+    yield line("", [*(name for _, name in _named_bins(across, "{:d}")), "Sum"])
+    yield from (line(name, [*cells, sum(cells)]) for name, cells in rows.items())
+    yield ""

@@ -1,0 +1,72 @@
+"""What a scenario asks about its deals, before it is compiled."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Literal, NamedTuple, TypeAlias
+
+from cardsim.model.entry import Entry
+from cardsim.model.scenario import Limits
+from cardsim.model.text import Text
+from cardsim.query.syntax import Node
+
+MAX_BINS = 100_000
+
+Expression: TypeAlias = Text | Node
+"""As it was written, or as a script's parser has already read it."""
+
+
+class Definition(NamedTuple):
+    """A name for an expression."""
+
+    name: Text
+    body: Entry | Node
+    required: bool = True
+    """It must be sound even if unused. One from a study's defaults need not be: it may be another game's."""
+
+
+class Binned(NamedTuple):
+    """An expression, with the lowest value of each bin if the user chose them."""
+
+    expression: Expression
+    bounds: range | None = None
+
+
+class Measure(NamedTuple):
+    """Something to work out for each match. A `value` is only stored with kept deals."""
+
+    kind: Literal["average", "frequency", "value"]
+    label: str
+    axes: tuple[Binned, ...]
+
+
+@dataclass(frozen=True)
+class Questions:
+    """Measures are worked out in their order, which matters to a serial `rnd`."""
+
+    definitions: Mapping[str, Definition]
+    conditions: Sequence[Expression]
+    measures: Sequence[Measure] = ()
+    by: Sequence[Expression] = ()
+
+
+class Preset(NamedTuple):
+    """What a file that a scenario names, such as a dealer script, asks for."""
+
+    questions: Questions
+    limits: Limits
+    keeps: bool
+
+
+def text_of(expression: Expression) -> Text:
+    """Where an expression stands."""
+    return expression if isinstance(expression, Text) else expression.text
+
+
+def check_bins(measure: Measure, at: Text) -> Measure:
+    """Refuse a histogram whose bounds ask for too many bins."""
+    bins = 1
+    for axis in measure.axes:
+        bins *= len(axis.bounds or [0])
+    if bins > MAX_BINS:
+        raise at.error(f"this histogram has {bins:,} bins, and {MAX_BINS:,} is the most")
+    return measure
