@@ -3,7 +3,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN = $(VENV)/bin
 
-.PHONY: demo test lint bench
+.PHONY: demo test test-scripts lint bench
 
 demo: $(VENV)/.cardsim
 	$(BIN)/cardsim run configs/demo.yaml
@@ -11,13 +11,17 @@ demo: $(VENV)/.cardsim
 test: $(VENV)/.extra-test
 	$(BIN)/pytest
 
+# Every sample script beside Debian's dealer, on more seeds and deals.
+test-scripts: $(VENV)/.extra-test
+	ALL_SCRIPTS=1 $(BIN)/pytest tests/games/bridge/test_against_debian.py
+
 lint: $(VENV)/.extra-lint
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-bench: $(VENV)/.extra-cluster
+bench: $(VENV)/.extra-test
 	-$(BIN)/pip install --quiet eval7
 	$(BIN)/python -m benchmarks $(ROWS)
 

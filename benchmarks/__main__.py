@@ -2,11 +2,12 @@
 
 import sys
 
-from benchmarks import dealing, overnight
+from benchmarks import dealing, overnight, scripts
 from benchmarks.measuring import Figure, MissingPeerError, processor
 
 _ROWS = [dealing.poker, dealing.bridge, dealing.workers, dealing.memory, dealing.start]
 _ROWS += [overnight.overheads, overnight.endless, overnight.wide, overnight.shards, overnight.dask]
+_ROWS += [scripts.samples, scripts.printing, scripts.solver]
 
 
 def main(names: list[str]) -> int:

@@ -19,7 +19,7 @@ from cardsim.lanes import native
 COMMAND = [sys.executable, "-m", "cardsim"]
 _ROUNDS = 3
 _PEAK = (
-    "import resource, subprocess, sys; subprocess.run(sys.argv[1:], check=True, capture_output=True);"
+    "import resource, subprocess, sys; subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL);"
     "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
 )
 
@@ -49,11 +49,16 @@ def processor() -> tuple[str, bool]:
     return f"{(names or [platform.processor()])[0].strip()} ({model})", "+avx512bw" in features
 
 
+def for_processor(target: float) -> float:
+    """With no AVX-512, half of a ratio to a peer will do."""
+    return target if processor()[1] else target / 2
+
+
 def ratio(work: str, ours: Callable[[], float], peer: str, theirs: Callable[[], float], target: float) -> Figure:
-    """Two rates, taken in turns. With no AVX-512, half the target will do."""
+    """Two rates, taken in turns."""
     rounds = [(theirs(), ours()) for _ in range(_ROUNDS)]
     their_rate, our_rate = map(statistics.median, zip(*rounds, strict=True))
-    target /= 1 if processor()[1] else 2
+    target = for_processor(target)
     measured = f"{our_rate / their_rate:.1f}x {peer} ({our_rate / 1e6:,.0f} against {their_rate / 1e6:.2f} M/s)"
     return Figure(work, measured, f"{target:g}x", our_rate / their_rate >= target)
 
@@ -75,7 +80,14 @@ def rate(scenario: dict[str, Any], trials: float, workers: int = 1) -> float:
 def command_seconds(command: list[Any], rounds: int = 1, **env: str) -> float:
     """The median time of a command, from start to exit."""
     arguments = list(map(str, command))
-    run = functools.partial(subprocess.run, arguments, check=True, capture_output=True, env=os.environ | env)
+    run = functools.partial(
+        subprocess.run,
+        arguments,
+        check=True,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
+        env=os.environ | env,
+    )
     return statistics.median(timed(run) for _ in range(rounds))
 
 
@@ -109,5 +121,9 @@ def run_arguments(*scenarios: dict[str, Any]) -> list[Any]:
 
 def peak_megabytes(arguments: list[Any]) -> float:
     """The most memory that the command holds. A small go-between starts it, since a child inherits the count."""
-    peak = int(subprocess.check_output([sys.executable, "-c", _PEAK, *COMMAND, *map(str, arguments)]))
+    peak = int(
+        subprocess.check_output(
+            [sys.executable, "-c", _PEAK, *COMMAND, *map(str, arguments)], stderr=subprocess.DEVNULL
+        )
+    )
     return peak * (1 if sys.platform == "darwin" else 1024) / 1e6

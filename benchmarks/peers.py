@@ -1,9 +1,7 @@
 """The rates of the programs that cardsim replaces."""
 
-import os
-import shutil
-
 from benchmarks.measuring import MissingPeerError, command_seconds, new_folder, timed
+from tests.oracles import debian
 
 
 def eval7_rate() -> float:
@@ -16,11 +14,15 @@ def eval7_rate() -> float:
     return trials / timed(lambda: eval7.py_hand_vs_range_monte_carlo(hand, rival, [], trials))
 
 
+def debian_dealer() -> str:
+    """The program's path."""
+    if not debian.PROGRAM:
+        raise MissingPeerError("dealer is missing: apt install dealer")
+    return debian.PROGRAM
+
+
 def dealer_rate(condition: str) -> float:
     """Deals a second for Debian's dealer, printing none of them."""
-    program = shutil.which("dealer", path=f"{os.environ['PATH']}{os.pathsep}/usr/games")
-    if not program:
-        raise MissingPeerError("dealer is missing: apt install dealer")
     script, deals = new_folder() / "script", 1_500_000
     script.write_text(f"generate {deals}\nproduce {deals}\ncondition {condition}\naction\n")
-    return deals / command_seconds([program, script])
+    return deals / command_seconds([debian_dealer(), script])

@@ -15,8 +15,20 @@ from cardsim.engine.signals import STOP_SIGNALS
 from cardsim.model.errors import InputError, RunError
 from cardsim.model.version import VERSION
 
+_BROKEN_PIPE = 128 + 13
+
+
+class _Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> object:
+        try:
+            return super().invoke(ctx)
+        except BrokenPipeError:  # nobody reads any more, so end as SIGPIPE would, with nothing left to flush
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            sys.exit(_BROKEN_PIPE)
+
 
 @click.group(
+    cls=_Commands,
     commands=[run.run, check.check, status.status, merge.merge, export.export, poker.poker, dealer.dealer],
     context_settings={"help_option_names": ["-h", "--help"]},
 )

@@ -9,7 +9,7 @@ from cardsim.model.scenario import Limits
 from cardsim.model.text import Text
 from cardsim.query.syntax import Node
 
-MAX_BINS = 100_000
+MAX_BINS = 1_000_000
 
 Expression: TypeAlias = Text | Node
 """As it was written, or as a script's parser has already read it."""

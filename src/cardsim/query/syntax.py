@@ -147,6 +147,8 @@ class Parser:
         arguments = [] if tokens.next.kind == ")" else [self.argument(name.value, 0)]
         while tokens.take(","):
             arguments.append(self.argument(name.value, len(arguments)))
+        if name.value in self._patterned and tokens.next.kind == "(":  # the pattern has run on into something else
+            raise bracket.marked_error("this bracket is never closed")
         tokens.close(bracket, "a comma or a closing bracket")
         return Call(tokens.since(name), name, tuple(arguments))
 

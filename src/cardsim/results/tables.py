@@ -10,7 +10,7 @@ from cardsim.model.columns import COLUMNS
 from cardsim.model.estimates import Sample, add_moments, by_group
 from cardsim.model.plan import Axis, Frequency, Plan
 from cardsim.model.scenario import Result, Scenario
-from cardsim.model.tally import Key, Tally
+from cardsim.model.tally import MAX_CELLS, Key, Tally
 from cardsim.results.folder import Folder
 from cardsim.results.writing import atomic_file
 
@@ -111,7 +111,8 @@ def _frequency_rows(plan: Plan, frequency: Frequency, tally: Tally) -> Iterator[
     groups = by_group(tally.counts.get(frequency.table, {}), len(plan.groups))
     spans = [_bins(axis, [key[part] for key in groups[None]]) for part, axis in enumerate(frequency.axes)]
     asked_for = all(axis.bounds or axis.labels for axis in frequency.axes)
-    complete = asked_for or math.prod(map(len, spans)) <= len(groups[None]) + _MOST_EMPTY_BINS
+    bins = math.prod(map(len, spans))
+    complete = (asked_for or bins <= len(groups[None]) + _MOST_EMPTY_BINS) and bins * len(groups) <= 2 * MAX_CELLS
     for group, counts in groups.items():
         matches = sum(counts.values())
         shared = {"measure": frequency.label, "group": _group_text(plan, group)}

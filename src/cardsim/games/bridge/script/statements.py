@@ -24,7 +24,9 @@ from cardsim.query.syntax import Node
 from cardsim.query.tokens import BLANK, KEYWORDS, NAME, Tokens
 
 MAX_SEED = 2**64 - 1
-_PARAMETER = re.compile(rf'{BLANK} | "[^"]*" | \$([0-9])', re.VERBOSE | re.DOTALL)
+_TO_REWRITE = re.compile(
+    rf'{BLANK} | "[^"]*" | \$([0-9]) | (?P<open_title> \btitle[ \t]+"[^"\n]*(?=\n|$) )', re.VERBOSE | re.DOTALL
+)
 _log = logging.getLogger(__name__)
 
 
@@ -62,12 +64,16 @@ def read_script(text: Text, params: Mapping[int, str]) -> Script:
     text = Text.of(text.source._replace(script=True))
 
     def put_in(match: re.Match[str]) -> str:
+        at = Text(text.source, *match.span())
+        if match["open_title"]:
+            _warn(f"{at.place}: warning: this title has no closing quote, so as in DealerV2 it ends with its line")
+            return f'{match[0]}"'
         if match[1] and int(match[1]) not in params:
             advice = f"give it with --param {match[1]}=TEXT, or in a study's 'params'"
-            raise Text(text.source, *match.span()).error(f"the parameter {match[0]} is not set: {advice}")
+            raise at.error(f"the parameter {match[0]} is not set: {advice}")
         return " ".join(params[int(match[1])].split()) if match[1] else match[0]
 
-    return _Reader(Text.of(text.source._replace(content=_PARAMETER.sub(put_in, text.value)))).script()
+    return _Reader(Text.of(text.source._replace(content=_TO_REWRITE.sub(put_in, text.value)))).script()
 
 
 @functools.cache
