@@ -10,6 +10,7 @@ from benchmarks.measuring import (
     command_seconds,
     new_folder,
     numba_seconds,
+    on_one_core,
     peak_megabytes,
     rate,
     ratio,
@@ -27,6 +28,7 @@ COURSE = {
 }
 
 
+@on_one_core
 def poker() -> Iterator[Figure]:
     """Sampled showdowns on one core, against eval7's rate for the first."""
     yield ratio("AsAh against KsKh", lambda: rate(HOLDEM, 1e9), "eval7", eval7_rate, 12)
@@ -34,6 +36,7 @@ def poker() -> Iterator[Figure]:
         yield ratio(name, lambda scenario=scenario: rate(scenario, 5e8), "eval7", eval7_rate, 6)
 
 
+@on_one_core
 def bridge() -> Iterator[Figure]:
     """Whole deals on one core."""
     yield ratio(

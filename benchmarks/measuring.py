@@ -1,5 +1,6 @@
 """How a figure is taken and shown."""
 
+import contextlib
 import functools
 import json
 import os
@@ -9,7 +10,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -47,6 +48,20 @@ def processor() -> tuple[str, bool]:
         else []
     )
     return f"{(names or [platform.processor()])[0].strip()} ({model})", "+avx512bw" in features
+
+
+def on_one_core(row: Callable[[], Iterator[Figure]]) -> Callable[[], Iterator[Figure]]:
+    """Hold a row's threads and processes to one core, where the system allows it."""
+
+    @functools.wraps(row)
+    def held() -> Iterator[Figure]:
+        with contextlib.ExitStack() as stack:
+            if hasattr(os, "sched_setaffinity"):
+                stack.callback(os.sched_setaffinity, 0, os.sched_getaffinity(0))
+                os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
+            yield from row()
+
+    return held
 
 
 def for_processor(target: float) -> float:

@@ -16,6 +16,7 @@ from benchmarks.measuring import (
     command_seconds,
     for_processor,
     new_folder,
+    on_one_core,
     peak_megabytes,
     scaled,
     timed,
@@ -45,6 +46,7 @@ def _at_least(work: str, ratio: float, target: float, detail: str = "") -> Figur
     return Figure(work, f"{ratio:.1f}x dealer {detail}", f"{for_processor(target):g}x", ratio >= for_processor(target))
 
 
+@on_one_core
 def samples() -> Iterator[Figure]:
     """Each real script that Debian's program runs, with its own actions, and with no limit on its matches."""
     program, folder = debian_dealer(), SAMPLES / "dealer-scripts"
@@ -71,6 +73,7 @@ def samples() -> Iterator[Figure]:
     )
 
 
+@on_one_core
 def printing() -> Iterator[Figure]:
     """A million deals, as whole commands."""
     for action in ("printoneline", "printpbn"):
@@ -88,8 +91,9 @@ def printing() -> Iterator[Figure]:
         )
 
 
+@on_one_core
 def solver() -> Iterator[Figure]:
-    """The same deals through endplay's batch functions, with the process held to one core."""
+    """The same deals through endplay's batch functions."""
     try:
         from endplay.dds import calc_all_tables
         from endplay.dds.solve import SolveMode, solve_all_boards
@@ -98,17 +102,13 @@ def solver() -> Iterator[Figure]:
         raise MissingPeerError("endplay is missing: pip install '.[dds]'") from None
     lines = dealer_output("produce 200 action printoneline", "-v", "-s1").splitlines()
     deals = [Deal("N:" + " ".join(line.split()[1::2]), first=Player.west) for line in lines]
-    cores, script = os.sched_getaffinity(0), new_folder() / "script"
-    os.sched_setaffinity(0, {min(cores)})
-    try:
-        for work, count, measure, batch in (
-            ("one contract", 200, "dds(south, notrump)", lambda: solve_all_boards(deals, SolveMode.OptimalOne)),
-            ("whole tables", 40, "par(NS)", lambda: calc_all_tables(deals[:40])),
-        ):
-            script.write_text(f"produce {count} action average {measure}")
-            _seconds(script, "-s2", "-p1")
-            theirs, ours = timed(batch), _seconds(script)
-            measured = f"{theirs / ours:.0%} of endplay's batch ({count / ours:.1f} deals/s)"
-            yield Figure(f"dds, {work}", measured, "90%", theirs / ours >= 0.9)
-    finally:
-        os.sched_setaffinity(0, cores)
+    script = new_folder() / "script"
+    for work, count, measure, batch in (
+        ("one contract", 200, "dds(south, notrump)", lambda: solve_all_boards(deals, SolveMode.OptimalOne)),
+        ("whole tables", 40, "par(NS)", lambda: calc_all_tables(deals[:40])),
+    ):
+        script.write_text(f"produce {count} action average {measure}")
+        _seconds(script, "-s2", "-p1")
+        theirs, ours = timed(batch), _seconds(script)
+        measured = f"{theirs / ours:.0%} of endplay's batch ({count / ours:.1f} deals/s)"
+        yield Figure(f"dds, {work}", measured, "90%", theirs / ours >= 0.9)

@@ -6,7 +6,7 @@ import pytest
 
 import cardsim
 from cardsim.study.reading import read_study
-from tests.support import ROOT
+from tests.support import ROOT, dealer
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
@@ -23,6 +23,11 @@ def test_the_readme_shows_the_real_output_of_its_study(tmp_path, write):
 @pytest.mark.parametrize("study", [study for page in PAGES for study in blocks(page, "yaml")], ids=lambda _: "")
 def test_each_study_in_the_manual_is_sound(write, study):
     assert read_study(write(study)).scenarios
+
+
+@pytest.mark.parametrize("script", [script for page in PAGES for script in blocks(page, "dealer")], ids=lambda _: "")
+def test_each_script_in_the_manual_finds_its_deals(script):
+    assert "Produced 2 hands" in dealer(script, "-s", 1, "-p", 2)
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

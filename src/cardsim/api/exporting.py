@@ -46,7 +46,7 @@ def export_boards(
     printer = Printer(templates[form])
     for start in range(0, len(boards), _BOARDS_AT_ONCE):
         part = boards[start : start + _BOARDS_AT_ONCE]
-        yield from printer.pages(board_table(part[:, :16], part[:, :0], start + 1, part[:, 16], part[:, 17]))
+        yield from map(bytes, printer.pages(board_table(part[:, :16], part[:, :0], start + 1, *part[:, 16:].T)))
 
 
 def _read(path: Path) -> Iterator[Any]:

@@ -44,7 +44,8 @@ def deal_chunk(chunk: Chunk) -> Outcome:
             kept.append(machine.kept())
         if tally.cells > MAX_CELLS:
             break
-    rows, carry = np.concatenate(kept) if kept else None, block["carry"].tobytes() if chunk.program.serial else b""
+    rows = np.concatenate(kept) if len(kept) > 1 else kept[0] if kept else None
+    carry = block["carry"].tobytes() if chunk.program.serial else b""
     return Outcome(tally, int(block["fault"]), rows, time.perf_counter() - began, carry)
 
 

@@ -16,8 +16,8 @@ from cardsim.engine.pace import Pace, deals_for
 from cardsim.model.scenario import Piece, Result, Scenario
 from cardsim.model.tally import MAX_CELLS, Tally
 
-_KEPT_IN_A_CHUNK = 2**16
-"""Bounds the memory of the chunks in hand."""
+_KEPT_IN_A_CHUNK = 2**14
+"""Bounds the memory of the chunks in hand, and lets one's rows be used while they are in the processor's cache."""
 
 
 class Kept(NamedTuple):

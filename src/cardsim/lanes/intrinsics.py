@@ -139,6 +139,18 @@ def lowest_bit(_: Any, bits: Any) -> Any:
     return bits(bits), lambda _, builder, __, values: builder.cttz(values[0], cgutils.false_bit)
 
 
+@intrinsic
+def copy_32_bytes(_: Any, target: Any, to: Any, source: Any, start: Any) -> Any:
+    """`target[to : to + 32] = source[start : start + 32]`, for bytes at any alignment."""
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        places = (builder.gep(pointer, [offset]) for pointer, offset in (values[:2], values[2:]))
+        cgutils.raw_memcpy(builder, *places, ir.IntType(64)(32), 1)
+        return context.get_dummy_value()
+
+    return types.void(target, types.int64, source, types.int64), emit
+
+
 def _repoint(pointer: Any, element: Any, target: Any) -> Any:
     result = types.CPointer(target)
     return result(pointer, element), lambda context, builder, _, values: builder.bitcast(

@@ -48,7 +48,8 @@ def test_the_published_first_deal_of_debians_stream():
         ),
         (ONE_SUIT_EACH + "action printes(shape{south, 2-m(xxx):d>11}, ltc(west))", "1100"),
         (
-            "ltc=1 par=2 deal=3 trix=4 both=5 printns=6 opc=7 produce 1 action printrpt(ltc, par, deal, trix, both+printns+opc)",
+            "ltc=1 par=2 deal=3 trix=4 both=5 printns=6 opc=7 produce 1 "
+            "action printrpt(ltc, par, deal, trix, both+printns+opc)",
             " 1,2,3,4,18\n",
         ),
     ],

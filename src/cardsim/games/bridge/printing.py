@@ -45,11 +45,11 @@ class Printer:
                         (field, column, encoded[0], encoded[-1], 0) if encoded else (field, column, size, 0, 0)
                     )
                 self._board_bytes += len(encoded) + _MOST_FIELD_BYTES
-        self._text, self._fields = np.frombuffer(text, np.uint8), np.array(fields, np.int64)
+        self._text, self._fields = np.frombuffer(text + bytes(_MOST_FIELD_BYTES), np.uint8), np.array(fields, np.int64)
         self._buffer = np.empty(max(_BUFFER_BYTES, self._board_bytes), np.uint8)
 
-    def pages(self, table: npt.NDArray[np.int64]) -> Iterator[bytes]:
-        """The text of a table's boards, some at a time."""
+    def pages(self, table: npt.NDArray[np.int64]) -> Iterator[memoryview]:
+        """The text of a table's boards, some at a time. Each page must be used before the next is asked for."""
         step = len(self._buffer) // self._board_bytes
         for start in range(0, len(table), step):
             part = np.ascontiguousarray(table[start : start + step])
@@ -57,4 +57,4 @@ class Printer:
             args = np.array([*part.shape, len(self._fields)], np.int64)
             kernel = KERNEL(kernel_address("cardsim.games.bridge.kernels.printing:print_boards"))
             kernel(addresses.ctypes.data, addresses[1:].ctypes.data, args.ctypes.data, self._fields.ctypes.data, None)
-            yield self._buffer[: args[0]].tobytes()
+            yield self._buffer[: args[0]].data

@@ -3,7 +3,7 @@
 import numpy as np
 
 from cardsim.games.bridge.layouts import Field
-from cardsim.lanes.intrinsics import as_scalars
+from cardsim.lanes.intrinsics import as_scalars, copy_32_bytes
 from cardsim.lanes.kernel import Block, Integers, Rows, inline
 
 _SPACE, _DASH, _ZERO = b" -0"
@@ -21,8 +21,8 @@ def print_boards(out: Rows, rows: Rows, args: Integers, data: Integers, block: B
         for at in range(0, 5 * args[2], 5):
             kind, value, a, b = data[at], table[board * args[1] + data[at + 1]], data[at + 2], data[at + 3]
             if kind == Field.TEXT or (kind == Field.CHOICE and value == data[at + 4]):
-                for place in range(b):
-                    text[end + place] = letters[a + place]
+                for place in range(0, b, 32):  # what is copied past the end is overwritten
+                    copy_32_bytes(text, end + place, letters, a + place)
                 end += b
             elif kind == Field.NUMBER:
                 end = _number(text, end, value, a)
@@ -55,6 +55,9 @@ def _holding(text: Integers, end: int, holding: int, letters: Integers, step: in
 
 @inline
 def _number(text: Integers, end: int, value: int, width: int) -> int:
+    if 0 <= value <= 9 and width <= 1:
+        text[end] = _ZERO + value
+        return end + 1
     length, rest = 1 + (value < 0), abs(value) // 10
     while rest:
         length, rest = length + 1, rest // 10

@@ -16,6 +16,8 @@ from cardsim.games.bridge.script.summaries import Hands
 from cardsim.model.plan import Plan
 from cardsim.model.tally import Tally
 
+_BOARDS_AT_ONCE = 1024
+"""Their table then stays in the processor's cache."""
 _BOARDS_ACROSS = 4
 _SPOOLED_BOARDS = 4096 * _BOARDS_ACROSS
 """So many are read back at a time for `print`, which lists each seat in turn at the end."""
@@ -34,19 +36,23 @@ class Output:
                 templates.setdefault(files[stream], []).extend(template + pbn)
         self._printers = {file: Printer(template) for file, template in templates.items() if any(template)}
         stored = {name: 1 + plan.keeping.cards + place for place, name in enumerate(plan.keeping.values)}
-        self._columns = [stored[name] for name in plan.keeping.printed]
+        self._columns = np.array([stored[name] for name in plan.keeping.printed], np.intp)
         self._spool = tempfile.TemporaryFile() if script.actions.lists_hands else None  # noqa: SIM115
 
     def add(self, rows: Any) -> None:
         """Print the next kept deals."""
         script = self._script
-        table = board_table(rows[:, 1:17], rows[:, self._columns], self._board, script.dealer, script.vulnerable)
-        self._board += len(rows)
-        for file, printer in self._printers.items():
-            file.writelines(printer.pages(table))
+        for start in range(0, len(rows), _BOARDS_AT_ONCE):
+            part = rows[start : start + _BOARDS_AT_ONCE]
+            values = part.take(self._columns, axis=1)
+            table = board_table(part[:, 1:17], values, self._board, script.dealer, script.vulnerable)
+            self._board += len(part)
+            for file, printer in self._printers.items():
+                file.writelines(printer.pages(table))
+            if self._spool:
+                self._spool.write(table[:, : layouts.VALUES].tobytes())
+        for file in self._printers:
             file.flush()
-        if self._spool:
-            self._spool.write(table[:, : layouts.VALUES].tobytes())
 
     def finish(self, tally: Tally) -> None:
         """Print what the actions have left for the end."""
