@@ -61,8 +61,6 @@ class Keeping(NamedTuple):
     """A digest of the expression behind each further value."""
     columns: tuple[tuple[str, str], ...]
     """For each measure, its label and one of those digests."""
-    printed: tuple[str, ...] = ()
-    """The digest of each measure that is only a value, in order."""
     tags: tuple[tuple[str, str], ...] = ()
     """Columns that are the same for every deal."""
 

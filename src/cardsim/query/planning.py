@@ -1,6 +1,6 @@
 """From a game's deals and a scenario's questions to a plan."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from cardsim.model.digest import digest
 from cardsim.model.plan import Average, Axis, Frequency, Keeping, Plan, Player
@@ -47,8 +47,11 @@ class Planner:
         return self.assembler.finish(1 if serial and self.binder.draws else self._dealing.block_deals, serial=serial)
 
 
-def plan(graph: Graph, dealing: Dealing, questions: Questions, *, keeps: bool) -> Plan:
-    """Compile the questions. A mistake in any of them raises `InputError`."""
+def plan(graph: Graph, dealing: Dealing, questions: Questions, *, keeps: Collection[str]) -> Plan:
+    """Compile the questions. A mistake in any of them raises `InputError`.
+
+    `keeps` lists the kinds of measure to store with kept deals. If it is empty, the program keeps no deals.
+    """
     planner = Planner(graph, dealing, questions)
     binder, assembler, condition = planner.binder, planner.assembler, None
     for expression in questions.conditions:
@@ -78,14 +81,15 @@ def plan(graph: Graph, dealing: Dealing, questions: Questions, *, keeps: bool) -
             table = digest("frequency", [(term.digest, _describe(axis.bounds)) for term, axis in axes])
             frequencies.append(Frequency(measure.label, table, tuple(axis for _, axis in axes)))
             assembler.tally(table, [*key, *(_bin(graph, term.value, axis.bounds) for term, axis in axes)])
+    kept = ((measure.label, term.digest) for measure, terms in measures if measure.kind in keeps for term in terms)
+    columns = tuple(dict.fromkeys(kept))
+    stored = tuple(sorted({name for _, name in columns}))
     if keeps:
-        assembler.keep([*dealing.cards, *(terms[name].value for name in sorted(terms))])
+        assembler.keep([*dealing.cards, *(terms[name].value for name in stored)])
 
     program = planner.program()
     verdict = graph.truth(condition.value).constant if condition else 1
     tables = sorted(table.name for table in program.tables)
-    columns = tuple(dict.fromkeys((measure.label, term.digest) for measure, terms in measures for term in terms))
-    printed = tuple(terms[0].digest for measure, terms in measures if measure.kind == "value")
     return Plan(
         fingerprint=digest(dealing.identity, condition and condition.digest, [t.digest for t in groups], tables),
         summary=dealing.summary,
@@ -97,7 +101,7 @@ def plan(graph: Graph, dealing: Dealing, questions: Questions, *, keeps: bool) -
         averages=tuple(averages),
         frequencies=tuple(frequencies),
         divisions=tuple(binder.operators.divisions),
-        keeping=Keeping(dealing.notation, len(dealing.cards), tuple(sorted(terms)), columns, printed, dealing.tags),
+        keeping=Keeping(dealing.notation, len(dealing.cards), stored, columns, dealing.tags),
         size=dealing.size,
     )
 

@@ -137,7 +137,7 @@ class _Reader:
         keep = entries["keep"].whole_number(0) if "keep" in entries else keep
         if questions.by and "by" in own and not (questions.measures or dealing.claims):
             raise entries["by"].key.error("'by' has nothing to split: add an 'average' or a 'frequency'")
-        compiled = plan(graph, dealing, questions, keeps=keep > 0)
+        compiled = plan(graph, dealing, questions, keeps=("average", "frequency") if keep else ())
         if compiled.always is False and not (limits.trials or limits.seconds or dealing.size):
             condition = text_of(questions.conditions[-1])
             raise condition.error(f"no deal can meet {condition.quoted}, so the scenario would never end")

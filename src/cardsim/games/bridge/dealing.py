@@ -40,8 +40,8 @@ def deal(entries: Mapping[str, Entry], graph: Graph, read_file: ReadFile) -> Dea
         return dealing
     if script.generate < 0 or script.produce < 0:
         raise entries["file"].error("this script has a negative limit, so it would deal nothing")
-    questions = script.questions()
-    questions = dataclasses.replace(questions, measures=[one for one in questions.measures if one.kind != "value"])
+    tallied = [measure for measure in script.actions.measures if measure.kind != "value"]
+    questions = dataclasses.replace(script.questions(), measures=tallied)
     preset = Preset(questions, Limits(*script.limits()), bool(script.actions.prints or script.actions.lists_hands))
     return dataclasses.replace(dealing, preset=preset)
 

@@ -10,7 +10,6 @@ import numpy.typing as npt
 from cardsim.games.bridge.layouts import BOARD, DEALER, VALUES, VULNERABLE, Field, Template
 from cardsim.lanes.cache import kernel_address
 from cardsim.lanes.hosting import KERNEL
-from cardsim.model.cards import VALUE_LETTERS
 
 _BUFFER_BYTES = 1 << 20
 _MOST_FIELD_BYTES = 32
@@ -32,7 +31,7 @@ class Printer:
     """A template, laid out for the kernel."""
 
     def __init__(self, template: Template) -> None:
-        text, fields, self._board_bytes = bytearray(VALUE_LETTERS.encode()), list[tuple[int, ...]](), _MOST_FIELD_BYTES
+        text, fields, self._board_bytes = bytearray(b" " * 32), list[tuple[int, ...]](), _MOST_FIELD_BYTES
         for is_text, parts in itertools.groupby(template, lambda part: isinstance(part, str)):
             for part in ["".join(map(str, parts))] if is_text else parts:
                 field, column, size, letters = (Field.TEXT, 0, 0, part) if isinstance(part, str) else part

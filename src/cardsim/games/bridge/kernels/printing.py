@@ -5,15 +5,17 @@ import numpy as np
 from cardsim.games.bridge.layouts import Field
 from cardsim.lanes.intrinsics import as_scalars, copy_32_bytes
 from cardsim.lanes.kernel import Block, Integers, Rows, inline
+from cardsim.model.cards import VALUE_LETTERS
 
 _SPACE, _DASH, _ZERO = b" -0"
+_RANK_LETTERS = tuple(VALUE_LETTERS.encode())
 
 
 def print_boards(out: Rows, rows: Rows, args: Integers, data: Integers, block: Block) -> None:
     """Fill the template for each board. The number of bytes written is left in the first arg.
 
-    rows: a table of 64-bit values, with a row for each board; the template's text, which starts with the ranks'
-    letters. args: the boards; the table's columns; the fields. data: each field's kind, column and three integers.
+    rows: a table of 64-bit values, with a row for each board; the template's text, which starts with 32
+    blanks. args: the boards; the table's columns; the fields. data: each field's kind, column and three integers.
     """
     text, table, letters = as_scalars(out[0], np.uint8), as_scalars(rows[0], np.int64), as_scalars(rows[1], np.uint8)
     end = 0
@@ -27,17 +29,15 @@ def print_boards(out: Rows, rows: Rows, args: Integers, data: Integers, block: B
             elif kind == Field.NUMBER:
                 end = _number(text, end, value, a)
             elif kind == Field.HOLDING:
-                end = _holding(text, end, value, letters, 1)
+                end = _holding(text, end, value, 1)
             elif kind == Field.CELL:
-                start = end
-                text[end], text[end + 1] = _DASH, _SPACE
-                end = _holding(text, end, value, letters, 2) if value else end + 2
-                while end < start + a:
-                    text[end] = _SPACE
-                    end += 1
+                copy_32_bytes(text, end, letters, 0)
+                stop = _holding(text, end, value, 2)
+                text[stop] = _SPACE if value else _DASH
+                end = max(stop, end + max(a, 2))
             elif kind == Field.SUIT and value:
                 text[end] = a
-                end = _holding(text, end + 1, value, letters, 1) + 1
+                end = _holding(text, end + 1, value, 1) + 1
                 text[end - 1] = b
             elif kind == Field.REPLACE:
                 text[end - 1] = a
@@ -45,10 +45,10 @@ def print_boards(out: Rows, rows: Rows, args: Integers, data: Integers, block: B
 
 
 @inline
-def _holding(text: Integers, end: int, holding: int, letters: Integers, step: int) -> int:
+def _holding(text: Integers, end: int, holding: int, step: int) -> int:
     """Every rank is written, and only those that are held are stepped past: there is no branch to mispredict."""
     for rank in range(12, -1, -1):
-        text[end], text[end + 1] = letters[rank], _SPACE
+        text[end] = _RANK_LETTERS[rank]
         end += step * (holding >> rank & 1)
     return end
 

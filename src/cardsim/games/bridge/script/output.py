@@ -1,6 +1,7 @@
 """Print a script's deals as they come, and its summaries at the end."""
 
 import contextlib
+import functools
 import tempfile
 import time
 from collections.abc import Mapping
@@ -19,8 +20,6 @@ from cardsim.model.tally import Tally
 _BOARDS_AT_ONCE = 1024
 """Their table then stays in the processor's cache."""
 _BOARDS_ACROSS = 4
-_SPOOLED_BOARDS = 4096 * _BOARDS_ACROSS
-"""So many are read back at a time for `print`, which lists each seat in turn at the end."""
 
 
 class Output:
@@ -36,21 +35,21 @@ class Output:
                 templates.setdefault(files[stream], []).extend(template + pbn)
         self._printers = {file: Printer(template) for file, template in templates.items() if any(template)}
         stored = {name: 1 + plan.keeping.cards + place for place, name in enumerate(plan.keeping.values)}
-        self._columns = np.array([stored[name] for name in plan.keeping.printed], np.intp)
+        self._columns = np.array([stored[name] for _, name in plan.keeping.columns], np.intp)
         self._spool = tempfile.TemporaryFile() if script.actions.lists_hands else None  # noqa: SIM115
 
     def add(self, rows: Any) -> None:
         """Print the next kept deals."""
         script = self._script
-        for start in range(0, len(rows), _BOARDS_AT_ONCE):
+        for start in range(0, len(rows) if self._printers else 0, _BOARDS_AT_ONCE):
             part = rows[start : start + _BOARDS_AT_ONCE]
             values = part.take(self._columns, axis=1)
             table = board_table(part[:, 1:17], values, self._board, script.dealer, script.vulnerable)
             self._board += len(part)
             for file, printer in self._printers.items():
                 file.writelines(printer.pages(table))
-            if self._spool:
-                self._spool.write(table[:, : layouts.VALUES].tobytes())
+        if self._spool:  # `print` lists each seat in turn at the end
+            self._spool.write(rows[:, 1:17].astype(np.int16).data)
         for file in self._printers:
             file.flush()
 
@@ -73,11 +72,12 @@ class Output:
         assert self._spool
         self.say(f"\n\n{list(SEATS)[seat].title()} hands:\n\n\n\n")
         self._spool.seek(0)
-        while spooled := self._spool.read(_SPOOLED_BOARDS * layouts.VALUES * 8):
-            table = np.frombuffer(spooled, np.int64).reshape(-1, layouts.VALUES)
-            rest = len(table) % _BOARDS_ACROSS
+        board, printers = self._script.first_board, functools.cache(lambda n: Printer(layouts.boards_across(seat, n)))
+        while spooled := self._spool.read(_BOARDS_AT_ONCE * 16 * 2):
+            holdings = np.frombuffer(spooled, np.int16).reshape(-1, 16)
+            table, rest = board_table(holdings, holdings[:, :0], board), len(holdings) % _BOARDS_ACROSS
+            board += len(table)
             for boards, part in ((_BOARDS_ACROSS, table[: len(table) - rest]), (rest, table[len(table) - rest :])):
                 if len(part):
-                    rows = part.reshape(-1, boards * layouts.VALUES)
-                    self._out.writelines(Printer(layouts.boards_across(seat, boards)).pages(rows))
+                    self._out.writelines(printers(boards).pages(part.reshape(-1, boards * layouts.VALUES)))
         self.say("\f")
