@@ -22,7 +22,7 @@ lint: $(VENV)/.extra-lint
 	$(BIN)/lint-imports
 
 bench: $(VENV)/.extra-test
-	-$(BIN)/pip install --quiet eval7
+	-$(BIN)/pip install --quiet eval7 poker-equity
 	$(BIN)/python -m benchmarks $(ROWS)
 
 $(BIN)/pip:

@@ -2,12 +2,12 @@
 
 import sys
 
-from benchmarks import dealing, overnight, scripts
+from benchmarks import dealing, overnight, poker, scripts
 from benchmarks.measuring import Figure, MissingPeerError, processor
 
 _ROWS = [dealing.poker, dealing.bridge, dealing.workers, dealing.memory, dealing.start]
 _ROWS += [overnight.overheads, overnight.endless, overnight.wide, overnight.shards, overnight.dask]
-_ROWS += [scripts.samples, scripts.printing, scripts.solver]
+_ROWS += [scripts.samples, scripts.printing, scripts.solver, poker.ranges, poker.variants]
 
 
 def main(names: list[str]) -> int:

@@ -1,5 +1,10 @@
 """The rates of the programs that cardsim replaces."""
 
+import os
+import shlex
+import subprocess
+from collections.abc import Sequence
+
 from benchmarks.measuring import MissingPeerError, command_seconds, new_folder, timed
 from tests.oracles import debian
 
@@ -26,3 +31,20 @@ def dealer_rate(condition: str) -> float:
     script, deals = new_folder() / "script", 1_500_000
     script.write_text(f"generate {deals}\nproduce {deals}\ncondition {condition}\naction\n")
     return deals / command_seconds([debian_dealer(), script])
+
+
+def ompeval_rate(players: Sequence[str]) -> float:
+    """Showdowns a second from the command in `OMPEVAL`, which takes the ranges and prints that rate on one thread."""
+    if "OMPEVAL" not in os.environ:
+        raise MissingPeerError("set OMPEVAL to a command, as docs/speed.md says")
+    return float(subprocess.check_output([*shlex.split(os.environ["OMPEVAL"]), *players]))
+
+
+def poker_equity_rate(variant: str, players: Sequence[str]) -> float:
+    """Showdowns a second for poker-equity, on one thread."""
+    try:
+        import poker_equity
+    except ImportError:
+        raise MissingPeerError("poker-equity is missing: pip install poker-equity") from None
+    trials = 1_000_000
+    return trials / timed(lambda: poker_equity.chunk_from_text(variant, list(players), samples=trials, threads=1))

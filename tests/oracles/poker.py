@@ -3,6 +3,7 @@
 import itertools
 import re
 from collections import Counter
+from fractions import Fraction
 
 GROUPS = {(4, 1): 7, (3, 2): 6, (3, 1, 1): 3, (2, 2, 1): 2, (2, 1, 1, 1): 1, (1, 1, 1, 1, 1): 0}
 
@@ -28,3 +29,53 @@ def rank_five(cards):
 
 def best_five(cards):
     return max(map(rank_five, itertools.combinations(cards, 5)))
+
+
+def short_deck_five(cards, trips_beat_straight):
+    """A flush beats a full house, and the ace may stand for the five."""
+    if {value for value, _ in cards} == {14, 6, 7, 8, 9}:
+        cards = [(5 if value == 14 else value, suit) for value, suit in cards]
+    ranking, values = rank_five(cards)
+    return ({5: 6, 6: 5} | ({3: 4, 4: 3} if trips_beat_straight else {})).get(ranking, ranking), values
+
+
+def reversed_order(ranking, values):
+    return 8 - ranking, [-value for value in values]
+
+
+def ace_to_five(cards):
+    counts = Counter(1 if value == 14 else value for value, _ in cards)
+    values = sorted(counts, key=lambda value: (counts[value], value), reverse=True)
+    return reversed_order(GROUPS[tuple(sorted(counts.values(), reverse=True))], values)
+
+
+def deuce_to_seven(cards):
+    ranking, values = rank_five(cards)
+    if ranking in (4, 8) and values[0] == 5:
+        ranking, values = 5 if ranking == 8 else 0, [14, 5, 4, 3, 2]
+    return reversed_order(ranking, values)
+
+
+def showdown(variant, holes, board):
+    """Each player's ranking, with a better one greater, and share of the pot."""
+    rank = {
+        "razz": ace_to_five,
+        "deuce_seven": deuce_to_seven,
+        "short_deck": lambda cards: short_deck_five(cards, False),
+        "short_deck_trips_beat_straight": lambda cards: short_deck_five(cards, True),
+    }.get(variant, rank_five)
+    if variant.startswith("omaha"):
+        triples = list(itertools.combinations(board, 3))
+        fives = [[pair + triple for pair in itertools.combinations(hole, 2) for triple in triples] for hole in holes]
+    else:
+        fives = [list(itertools.combinations(hole + board, 5)) for hole in holes]
+    contests = [[max(map(rank, hands)) for hands in fives]]
+    if variant.endswith("hi_lo"):
+        lows = [max(map(ace_to_five, hands)) for hands in fives]
+        if max(lows) >= (8, [-8, -7, -6, -5, -4]):
+            contests.append(lows)
+    shares = [
+        sum(Fraction(hands[seat] == max(hands), hands.count(max(hands))) for hands in contests) / len(contests)
+        for seat in range(len(holes))
+    ]
+    return [ranking for ranking, _ in contests[0]], shares

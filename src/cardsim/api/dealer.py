@@ -79,13 +79,15 @@ class ScriptRun:
         )
         track = self._track(self._plan, Limits(self._generate, self._produce), self._produce * self._keeps)
         with contextlib.closing(Threads(flags.workers)) as workers:
-            in_time = True
+            in_time, dealing_since = True, began
             for arrival in advance([track], workers) if min(self._generate, self._produce) > 0 else ():
                 for kept in arrival.kept if arrival else ():
                     output.add(kept.rows)
+                if not track.done.tally.deals:  # compiling tries nobody's patience
+                    dealing_since = time.monotonic()
                 if flags.watch:
                     flags.watch(track.done.tally.matches / self._produce)
-                if not (in_time := bool(track.done.tally.matches) or time.monotonic() - began < flags.patience):
+                if not (in_time := bool(track.done.tally.matches) or time.monotonic() - dealing_since < flags.patience):
                     break
             tally = track.done.tally
             if track.stopped_by == "error":

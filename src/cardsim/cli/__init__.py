@@ -9,7 +9,7 @@ from typing import NoReturn
 
 import click
 
-from cardsim.cli import check, dealer, export, merge, poker, run, status
+from cardsim.cli import check, dealer, equity, export, merge, poker, run, status
 from cardsim.cli.console import NoteHandler, note
 from cardsim.engine.signals import STOP_SIGNALS
 from cardsim.model.errors import InputError, RunError
@@ -29,7 +29,16 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[run.run, check.check, status.status, merge.merge, export.export, poker.poker, dealer.dealer],
+    commands=[
+        run.run,
+        check.check,
+        status.status,
+        merge.merge,
+        export.export,
+        poker.poker,
+        equity.equity,
+        dealer.dealer,
+    ],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(VERSION, prog_name="cardsim")

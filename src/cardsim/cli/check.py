@@ -31,8 +31,9 @@ def check(file: Path) -> None:
         ]
         twin = first_with_key.setdefault(scenario.key(0), scenario.name)
         by = entries.get("by", [])
+        summary, *details = plan.summary.split("\n")
         facts = {
-            scenario.game: plan.summary,
+            scenario.game: summary,
             "condition": " and ".join(plan.conditions) + ("  (no deal can meet this)" if plan.always is False else ""),
             "measures": ", ".join(measures),
             "by": by if isinstance(by, str) else "; ".join(by),
@@ -41,9 +42,7 @@ def check(file: Path) -> None:
             "method": f"{scenario.method}, {plural(len(plan.program.instructions), 'instruction')} for each block",
             "note": f"shares its deals with {twin}; 'replicate' gives it others" if twin != scenario.name else "",
         }
-        lines += [
-            "",
-            scenario.name,
-            *(f"  {what:<10} {' '.join(fact.split())}" for what, fact in facts.items() if fact),
-        ]
+        lines += ["", scenario.name]
+        lines += [f"  {what:<10} {' '.join(fact.split())}" for what, fact in facts.items() if fact]
+        lines += [f"  {'':<10} {detail}" for detail in details]
     click.echo("\n".join(map(printable, lines)))

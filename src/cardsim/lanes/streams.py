@@ -26,10 +26,10 @@ def _split_mix(key: int, counter: Lanes) -> Lanes:
 
 
 @inline
-def open_streams(block: Block) -> Streams:
-    """The streams of the block at hand."""
+def open_streams(block: Block, purpose: int) -> Streams:
+    """The streams of the block at hand. Each purpose, from 0 to 3, has its own."""
     # Every fourth lane number, 0 to 28, tells the eight streams apart; blocks start far further apart.
-    counter = (reinterpret(lane_numbers(np.uint16), np.uint64) & 0xFFFF) + block.first
+    counter = (reinterpret(lane_numbers(np.uint16), np.uint64) & 0xFFFF) + block.first + purpose
     key = block.key
     return (
         _split_mix(key[0], counter),

@@ -47,7 +47,7 @@ class Dealing:
     identity: object
     """Plain data that is equal when, and only when, two scenarios deal and count alike."""
     summary: str
-    """One line for people."""
+    """A line for people, and any further lines of detail."""
     cards: tuple[Value, ...]
     """The outputs of the kernel that deals. It runs first, on whole blocks, and they are what `keep` stores."""
     notation: Notation

@@ -36,7 +36,8 @@ def _entry(value: object, key: str, path: str, depth: int, counter: Iterator[int
         return Entry(text(key), fields, text(""))
     if isinstance(value, Iterable) and not isinstance(value, bytes | set | frozenset):
         items = tuple(_entry(v, key, f"{path}[{n}]", depth + 1, counter) for n, v in enumerate(value))
-        return Entry(text(key), items, text(""))
+        located = items and not items[0].at.source.file.startswith(path)  # its items say where they came from
+        return Entry(text(key), items, Text.of(Source("", key, None)) if located else text(""))
     raise text("").error(f"expected text, a number, a list or a dict, not a {type(value).__name__}")
 
 

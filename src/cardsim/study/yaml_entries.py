@@ -127,6 +127,16 @@ class _Reader:
                 raise self._at(event).error("a key must be plain text")
             key = self._at(event, event.value)
             entry = self._entry(next(self._events), key, depth, in_flow=in_flow)
+            if (
+                in_flow
+                and fields
+                and entry.blank
+                and f"{key.value}:" not in self.line(event.start_mark.line).value
+                and not event.style
+            ):
+                raise key.error(
+                    f"inside {{ }} a comma ends a value, so {key.quoted} is left over: the value needs quotes"
+                )
             if key.value in fields:
                 raise key.error(f"duplicate key {key.quoted}; it is also on line {fields[key.value].key.source.line}")
             if key.value == "<<":

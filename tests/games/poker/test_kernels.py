@@ -5,6 +5,7 @@ import random
 import numpy as np
 import pytest
 
+from cardsim.games.poker.variants import CLASSES
 from tests.oracles.poker import best_five, read_cards
 from tests.support import aligned_rows, call_kernel
 
@@ -20,8 +21,8 @@ PUBLISHED = {
 def rank(suits, lanes, size, known=(0, 0, 0, 0)):
     """Each hand's ranking, and its strength as one number."""
     first, second, ranking = aligned_rows(np.broadcast_to(np.int16(0), (3, lanes)))
-    call_kernel(f"{KERNELS}:rank_hand", [first, second], suits, [*known, size], lanes)
-    call_kernel(f"{KERNELS}:classify", [ranking], [first], [], lanes)
+    call_kernel(f"{KERNELS}.ranking:rank_hand", [first, second], suits, [*known, size, 1, *CLASSES[2:6]], lanes)
+    call_kernel(f"{KERNELS}.pots:classify", [ranking], [first], [], lanes)
     return ranking[:lanes], (first[:lanes].astype(np.int32) + 2**15) << 13 | second[:lanes]
 
 

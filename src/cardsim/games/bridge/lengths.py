@@ -23,7 +23,7 @@ def fixed_suits(predeal: Predeal) -> list[int]:
 
 
 def length_choices(predeal: Predeal) -> bytes:
-    """The data of the `choose_lengths` kernel."""
+    """The data of the `walk` kernel, which then gives the rooms for `deal_lengths`."""
     suits = [*fixed_suits(predeal), _REST]
     splits = {suit: list(_splits(predeal, suit)) for suit in suits[:-1]}
 

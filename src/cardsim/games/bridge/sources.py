@@ -33,7 +33,7 @@ class Source(NamedTuple):
 def random_deals(graph: Graph, predeal: Predeal, swapping: int = 0) -> Source:
     """Independent, uniform deals."""
     if predeal.lengths:
-        rooms = graph.call(f"{_DEALING}:choose_lengths", (), (), [(0, 39)] * 15, data=length_choices(predeal))
+        rooms = graph.call("cardsim.query.kernels.walking:walk", (), [3], [(0, 39)] * 15, data=length_choices(predeal))
         own = [cards.bit_count() * (suit in fixed_suits(predeal)) for suit, cards in enumerate(predeal.pack)]
         args = (*predeal.holdings, *predeal.pack, *own, sum(predeal.rooms) - sum(own))
         holdings = graph.call(f"{_DEALING}:deal_lengths", rooms, args, _HOLDINGS, data=_SURPLUSES)

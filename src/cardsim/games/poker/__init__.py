@@ -1,6 +1,6 @@
-"""Poker: hold'em, and the course format in which hands share cards at will."""
+"""Poker: twelve variants, and the course format in which hands share cards at will."""
 
 from cardsim.games.poker.dealing import deal
 from cardsim.query.game import Game
 
-GAME = Game(("players", "board", "dead", "hands", "file"), deal, alternatives=("players", "hands", "file"))
+GAME = Game(("variant", "players", "board", "dead", "hands", "file"), deal, alternatives=("players", "hands", "file"))

@@ -1,59 +1,58 @@
-"""A poker table as values in a graph: its dealt cards, each hand's strength, and who takes the pot."""
+"""A poker table as values in a graph: its dealt cards, and the words that can be said about them."""
 
 import functools
-from collections.abc import Iterable, Mapping, Sequence
-from fractions import Fraction
+from collections.abc import Mapping, Sequence
 
-from cardsim.games.poker.notation import Slot, card_code, write_hands
+from cardsim.games.poker.notation import card_code, write_hands
+from cardsim.games.poker.ranges import write_range
+from cardsim.games.poker.showdown import Showdown
 from cardsim.games.poker.table import Table, read_table
-from cardsim.model.cards import Card, HandRanking
+from cardsim.games.poker.variants import HOLDEM, VARIANTS
+from cardsim.model.cards import Card
 from cardsim.model.entry import Entry
 from cardsim.model.errors import plural
-from cardsim.query.game import Claim, Dealing, Function, ReadFile, word_argument
+from cardsim.query.game import Dealing, Function, ReadFile, word_argument
 from cardsim.query.graph import Graph, Value
 from cardsim.query.syntax import Call
-
-_KERNELS = "cardsim.games.poker.kernels"
-_RANKING_NAMES = {ranking.strength: ranking.name for ranking in reversed(HandRanking)}
-_RANKINGS = {spell(name): value for spell in (str.upper, str.lower) for value, name in _RANKING_NAMES.items()}
-_SUIT_RANGE = (0, 2**13 - 1)
-_STRENGTH_RANGES = [(-(2**15), 2**15 - 1), _SUIT_RANGE]
 
 
 def deal(entries: Mapping[str, Entry], graph: Graph, read_file: ReadFile) -> Dealing:
     """The deals of a poker scenario."""
     table = read_table(entries, read_file)
-    gaps = _gaps(table.known)
-    args = (table.dealt, 52 - len(table.known), len(gaps) // 2, *gaps)
-    cards = graph.call(f"{_KERNELS}:draw_cards", (), args, [(0, 51)] * table.dealt)
-    hands = [hand + table.board for hand in table.hands]
-    strengths = [_strength(graph, hand, hands, cards) for hand in hands]
-    rows = [value for strength in strengths for value in strength]
-    outcomes = graph.call(f"{_KERNELS}:settle", rows, [len(hands)], [(0, len(hands))] * len(hands))
-    shares = (Fraction(0), *(Fraction(1, winners) for winners in range(1, len(hands) + 1)))
-    players = {f"p{index + 1}": index for index in range(len(hands))}
+    gone, given = sorted(map(card_code, table.known)), list[Value]()
+    if table.ranges:
+        from cardsim.games.poker.joint import deal_ranges  # it needs NumPy
+
+        given += deal_ranges(
+            graph, list(table.ranges.values()), sorted(set(range(52)) - set(gone)), entries["players"].at
+        )
+    gaps = _gaps(gone)
+    args = (len(given), table.dealt, 52 - len(gone), len(gaps) // 2, *gaps)
+    cards = graph.call("cardsim.games.poker.kernels.dealing:draw_cards", given, args, [(0, 51)] * table.dealt)
+    showdown = Showdown(graph, table, cards)
+    players = {f"p{index + 1}": index for index in range(len(table.hands))}
+    names = {place: ranking.name for place, ranking in enumerate(table.variant.rankings)}
 
     def rank(call: Call) -> Value:
-        first, _ = strengths[word_argument(call, 0, players, "a player here")]
-        return graph.call(f"{_KERNELS}:classify", [first], (), [(0, 8)])[0]
+        return showdown.ranking(word_argument(call, 0, players, "a player here"))
 
-    columns = dict(zip(players, table.hands, strict=True)) | ({} if table.course else {"board": table.board})
+    columns = dict(zip(players, table.hands, strict=True)) | ({"board": table.board} if table.board else {})
     return Dealing(
-        identity=("poker", [list(map(str, slots)) for slots in (*table.hands, table.board, sorted(table.dead))]),
+        identity=_identity(table),
         summary=_summary(table),
         cards=cards,
         notation=functools.partial(write_hands, columns, table.course),
-        functions={"rank": Function("rank(p1)", [1], rank, _RANKING_NAMES)},
+        functions={"rank": Function("rank(p1)", [1], rank, names)},
         words=players,
-        constants=_RANKINGS,
-        claims=tuple(Claim(*claim, shares) for claim in zip(table.labels, outcomes, strict=True)),
+        constants={spell(name): place for spell in (str.upper, str.lower) for place, name in names.items()},
+        claims=showdown.claims(),
     )
 
 
-def _gaps(known: Iterable[Card]) -> list[int]:
+def _gaps(gone: Sequence[int]) -> list[int]:
     """The first code and the length of each run of cards that the pack lacks."""
     gaps: list[int] = []
-    for code in sorted(map(card_code, known)):
+    for code in gone:
         if gaps and gaps[-2] + gaps[-1] == code:
             gaps[-1] += 1
         else:
@@ -61,27 +60,19 @@ def _gaps(known: Iterable[Card]) -> list[int]:
     return gaps
 
 
-def _strength(
-    graph: Graph, hand: Sequence[Slot], hands: Sequence[Sequence[Slot]], cards: Sequence[Value]
-) -> tuple[Value, ...]:
-    """A hand's dealt cards are added by piles, the most widely shared first, so a board is added once."""
-    known = [0, 0, 0, 0]
-    piles: dict[tuple[int, ...], list[int]] = {}
-    for slot in hand:
-        if isinstance(slot, Card):
-            known[slot.suit] |= 1 << (slot.value - 2)
-        else:
-            piles.setdefault(tuple(n for n, other in enumerate(hands) if slot in other), []).append(slot)
-    suits: Sequence[Value] = [graph.constant(0)] * 4
-    for holders in sorted(piles, key=lambda holders: (-len(holders), holders)):
-        pile = [cards[number] for number in sorted(piles[holders])]
-        suits = graph.call(f"{_KERNELS}:add_cards", [*suits, *pile], [len(pile)], [_SUIT_RANGE] * 4)
-    return graph.call(f"{_KERNELS}:rank_hand", suits, [*known, len(hand)], _STRENGTH_RANGES)
+def _identity(table: Table) -> object:
+    """What is not there is left out, so that the identity of a plain scenario never changes."""
+    cards = [list(map(str, slots)) for slots in (*table.hands, table.board, sorted(table.dead))]
+    variant = [name for name, variant in VARIANTS.items() if variant == table.variant != HOLDEM]
+    ranges = [[(combo, str(weight)) for combo, weight in weights.items()] for weights in table.ranges.values()]
+    return ("poker", cards, *variant, *ranges)
 
 
 def _summary(table: Table) -> str:
-    parts = [plural(len(table.hands), "hand") if table.course else f"hold'em, {' v '.join(table.labels)}"]
+    parts = [plural(len(table.hands), "hand") if table.course else f"{table.variant.title}, {' v '.join(table.labels)}"]
     for what, slots in (("board", table.board), ("dead", table.dead)):
         if letters := [f"{slot:T}" for slot in slots if isinstance(slot, Card)]:
             parts.append(f"{what} {' '.join(letters)}")
-    return ", ".join([*parts, f"{plural(table.dealt, 'card')} dealt from {52 - len(table.known)}"])
+    lines = [", ".join([*parts, f"{plural(table.dealt, 'card')} dealt from {52 - len(table.known)}"])]
+    lines += [f"p{seat + 1} has {plural(len(one), 'combo')}: {write_range(one)}" for seat, one in table.ranges.items()]
+    return "\n".join(lines)

@@ -22,6 +22,11 @@ class Token(NamedTuple):
     text: Text
 
 
+def is_cards(text: Text) -> bool:
+    """Whether a text has nothing but cards and placeholders."""
+    return all(match["card"] or match["number"] for match, _ in text.find_all(_TOKEN))
+
+
 def read_tokens(text: Text) -> list[Token]:
     """Cards and `?n` placeholders, with or without blanks or commas between them."""
     tokens = []

@@ -3,18 +3,20 @@
 import itertools
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from fractions import Fraction
 
-from cardsim.games.poker.notation import Slot, read_tokens
+from cardsim.games.poker.notation import Slot, card_code, is_cards, read_tokens
+from cardsim.games.poker.ranges import ANY_HAND, Combo, read_range
+from cardsim.games.poker.variants import HOLDEM, VARIANTS, Variant
 from cardsim.model.cards import Card
 from cardsim.model.entry import Entry
-from cardsim.model.errors import did_you_mean, plural
+from cardsim.model.errors import plural
 from cardsim.model.text import Text
 from cardsim.query.game import ReadFile
 
 MAX_COURSE_HANDS = 100
 _COURSE_CARDS = range(5, 10)
-_HOLDEM_PLAYERS = range(2, 11)
 _LINE = re.compile(r"#[^\n]*|(?P<hand>[^\s#][^\n#]*)")
 
 
@@ -26,16 +28,16 @@ class Table:
     labels: tuple[str, ...]
     board: tuple[Slot, ...]
     dead: tuple[Card, ...]
-
-    @property
-    def course(self) -> bool:
-        """Whether it came in the course format, which has no board."""
-        return not self.board
+    variant: Variant = HOLDEM
+    ranges: Mapping[int, dict[Combo, Fraction]] = field(default_factory=dict)
+    """By seat, less the combos that known cards block. Their cards are the first to be numbered."""
+    course: bool = False
 
     @property
     def known(self) -> set[Card]:
         """The cards that are not in the pack."""
-        return {slot for slot in itertools.chain(self.dead, self.board, *self.hands) if isinstance(slot, Card)}
+        slots = itertools.chain(self.variant.stripped, self.dead, self.board, *self.hands)
+        return {slot for slot in slots if isinstance(slot, Card)}
 
     @property
     def dealt(self) -> int:
@@ -50,10 +52,13 @@ def read_table(entries: Mapping[str, Entry], read_file: ReadFile) -> Table:
         raise entries["game"].error("a poker scenario needs 'players', 'hands' or 'file'")
     if len(given) > 1:
         raise given[1].key.error(f"{given[0].key.quoted} and {given[1].key.quoted} both give the hands: keep one")
-    places: dict[Card, str] = {}
+    variant = VARIANTS[entries["variant"].choice(VARIANTS)] if "variant" in entries else HOLDEM
+    places = dict.fromkeys(variant.stripped, "")
     if "players" in entries:
-        table, whole = _holdem(entries, places), given[0].key
+        table, whole = _players(entries, variant, places), given[0].at
     else:
+        if variant != HOLDEM:
+            raise entries["variant"].error("a 'variant' goes with 'players'; these hands play their best five, high")
         if "board" in entries:
             raise entries["board"].key.error("'board' goes with 'players'; in these hands, repeat the shared cards")
         texts = [read_file(given[0])] if "file" in entries else _listed(entries, "hands")
@@ -65,32 +70,51 @@ def read_table(entries: Mapping[str, Entry], read_file: ReadFile) -> Table:
     return table
 
 
-def _holdem(entries: Mapping[str, Entry], places: dict[Card, str]) -> Table:
+def _players(entries: Mapping[str, Entry], variant: Variant, places: dict[Card, str]) -> Table:
     players = entries["players"].texts()
-    if len(players) not in _HOLDEM_PLAYERS:
+    if not 2 <= len(players) <= 26:
         raise entries["players"].error(
-            f"hold'em takes a list of 2 to 10 players, such as [AsAh, random], and this has {len(players)}"
+            f"'players' is a list of two or more, such as [AsAh, 'QQ+,AKs', random], and this has {len(players)}"
         )
-    numbers = itertools.count()
-    hands: list[tuple[Slot, ...]] = []
-    for player in players:
-        if player.value.strip().lower() == "random":
-            hands.append((next(numbers), next(numbers)))
-            continue
-        if hint := did_you_mean(player.value, ["random"]):
-            raise player.error(f"{player.quoted} is not a hand{hint}")
-        hands.append(_known_cards([player], "hand", places))
-        if len(hands[-1]) != 2:
-            raise player.error(f"hand {player.quoted} has {plural(len(hands[-1]), 'card')}, and hold'em deals 2")
+    known: dict[int, tuple[Card, ...]] = {}
+    for seat, player in enumerate(players):
+        if player.value.strip().upper() in ANY_HAND:
+            known[seat] = ()
+        elif variant.hole > 2 or (is_cards(player) and not _lists_hands(player)):
+            known[seat] = _known_cards([player], "hand", places)
+            if len(known[seat]) > variant.hole:
+                raise player.error(
+                    f"hand {player.quoted} has {len(known[seat])} cards, and {variant.title} deals {variant.hole}"
+                )
     board = _known_cards(_listed(entries, "board"), "board", places)
-    if len(board) > 5:
-        raise entries["board"].error(f"board '{_letters(board, ' ')}' has {len(board)} cards, and 5 is the most")
+    if len(board) > variant.board:
+        cards = f"board '{_letters(board, ' ')}' has {plural(len(board), 'card')}"
+        raise entries["board"].error(f"{cards}, and {variant.title} has {variant.board or 'none'}")
+    dead = _known_cards(_listed(entries, "dead"), "dead", places)
+
+    gone, numbers = set(map(card_code, places)), itertools.count()
+    ranges, hands, labels = {}, dict[int, tuple[Slot, ...]](), {}
+    for seat in (seat for seat in range(len(players)) if seat not in known):
+        ranges[seat] = {combo: weight for combo, weight in read_range(players[seat]).items() if gone.isdisjoint(combo)}
+        if not ranges[seat]:
+            raise players[seat].error(f"no hand of the range {players[seat].quoted} is left to deal")
+        hands[seat], labels[seat] = (next(numbers), next(numbers)), " ".join(players[seat].value.split())
+    for seat, own in known.items():
+        hands[seat] = (*own, *itertools.islice(numbers, variant.hole - len(own)))
+        labels[seat] = _letters(own, "") or "random"
     return Table(
-        tuple(hands),
-        tuple("random" if isinstance(hand[0], int) else _letters(hand, "") for hand in hands),
-        (*board, *itertools.islice(numbers, 5 - len(board))),
-        _known_cards(_listed(entries, "dead"), "dead", places),
+        tuple(hands[seat] for seat in sorted(hands)),
+        tuple(labels[seat] for seat in sorted(labels)),
+        (*board, *itertools.islice(numbers, variant.board - len(board))),
+        dead,
+        variant,
+        ranges,
     )
+
+
+def _lists_hands(player: Text) -> bool:
+    """Whether cards are a range of two-card hands, such as `AsAh,2c2d`, and not one hand."""
+    return len(read_tokens(player)) > 2 and len(player.value.replace(",", " ").split()) * 2 == len(read_tokens(player))
 
 
 def _course(texts: Sequence[Text], entries: Mapping[str, Entry], places: dict[Card, str]) -> Table:
@@ -112,7 +136,7 @@ def _course(texts: Sequence[Text], entries: Mapping[str, Entry], places: dict[Ca
         places |= {slot: f"hand {line.quoted}" for slot in slots if isinstance(slot, Card)}
         labels.append(" ".join(str(slot) if isinstance(slot, Card) else f"?{slot}" for slot in slots))
         hands.append(tuple(s if isinstance(s, Card) else numbers.setdefault(s, len(numbers)) for s in slots))
-    return Table(tuple(hands), tuple(labels), (), _known_cards(_listed(entries, "dead"), "dead", places))
+    return Table(tuple(hands), tuple(labels), (), _known_cards(_listed(entries, "dead"), "dead", places), course=True)
 
 
 def _lines(texts: Sequence[Text]) -> Iterator[Text]:
@@ -139,7 +163,8 @@ def _known_cards(texts: Sequence[Text], what: str, places: dict[Card, str]) -> t
             if card in cards:
                 raise at.error(f"{here} has the {card.name} twice")
             if card in places:
-                raise at.error(f"{here} has the {card.name}, which is already in {places[card]}")
+                why = f"is already in {places[card]}" if places[card] else "a short deck lacks"
+                raise at.error(f"{here} has the {card.name}, which {why}")
             places[card] = here
             cards.append(card)
     return tuple(cards)

@@ -4,7 +4,7 @@ import numpy as np
 
 from cardsim.lanes.intrinsics import as_scalars, splat, where
 from cardsim.lanes.kernel import Block, Integers, Rows, inline
-from cardsim.lanes.streams import Streams, bits_of_deal, draw_below, open_streams
+from cardsim.lanes.streams import Streams, draw_below, open_streams
 from cardsim.lanes.vector import Lanes
 from cardsim.model.program import LANES
 
@@ -18,7 +18,7 @@ def deal(out: Rows, rows: Rows, args: Integers, data: Integers, block: Block) ->
     args: the 16 predealt holdings; the four suits' cards to deal; the four cumulative rooms.
     data: `65536 % n` for each n.
     """
-    streams = open_streams(block)
+    streams = open_streams(block, 0)
     for v in range(block.vectors):
         rooms, left = (splat(args[20], np.int16), splat(args[21], np.int16), splat(args[22], np.int16)), args[23]
         for suit in range(4):
@@ -32,7 +32,7 @@ def deal_lengths(out: Rows, rows: Rows, args: Integers, data: Integers, block: B
     args: the 16 predealt holdings; the four suits' cards to deal; for each suit, how many those are if it has
     rooms of its own, or else 0; how many cards the other suits have.
     """
-    streams = open_streams(block)
+    streams = open_streams(block, 0)
     for v in range(block.vectors):
         rooms, left = (rows[12][v], rows[13][v], rows[14][v]), args[24]
         for suit in range(4):
@@ -69,27 +69,6 @@ def _deal_suit(
 def _offer(card: int, place: Lanes, room: Lanes, held: Lanes) -> tuple[Lanes, Lanes]:
     taken = place < room
     return where(taken, room - 1, room), where(taken, held + card, held)
-
-
-def choose_lengths(out: Rows, rows: Rows, args: Integers, data: Integers, block: Block) -> None:
-    """The rooms for `deal_lengths`, by a walk through weighted choices.
-
-    data: nodes. Each has the first row that it sets and its number of choices; then for each choice a
-    threshold on 63 random bits, three rooms in a byte each, and the place of the next node, or 0.
-    """
-    for lane in range(block.vectors * LANES):
-        node = 0
-        while True:
-            row, low, high = data[node], 0, data[node + 1] - 1
-            bits = bits_of_deal(block, lane, -1 - row)
-            while low < high:
-                middle = (low + high) // 2
-                low, high = (low, middle) if bits < data[node + 2 + 3 * middle] else (middle + 1, high)
-            for seat in range(3):
-                as_scalars(out[row + seat], np.int16)[lane] = data[node + 3 + 3 * low] >> 8 * seat & 255
-            node = data[node + 4 + 3 * low]
-            if node == 0:
-                break
 
 
 def exchange_hands(out: Rows, rows: Rows, args: Integers, data: Integers, block: Block) -> None:

@@ -1,0 +1,62 @@
+"""The kinds of poker, each a description over the same kernels."""
+
+from typing import Literal, NamedTuple
+
+from cardsim.model.cards import Card, HandRanking, Suit
+
+CLASSES = range(-4 << 13, 4 << 13, 1 << 13)
+"""The eight classes of a strength, from a pair or less up."""
+
+_USUAL = tuple(reversed(HandRanking))
+_SHORT = (*_USUAL[:5], HandRanking.FULL_HOUSE, HandRanking.FLUSH, *_USUAL[7:])
+_SHORT_TRIPS = (*_SHORT[:3], HandRanking.STRAIGHT, HandRanking.THREE_OF_A_KIND, *_SHORT[5:])
+
+
+class Variant(NamedTuple):
+    """A deck, the cards dealt, how a hand is made and ranked, and how the pot is split."""
+
+    title: str
+    hole: int
+    board: int = 5
+    hand: Literal["best five", "two and three", "ace to five"] = "best five"
+    """`two and three` takes exactly two hole cards. `ace to five` ignores straights and flushes."""
+    order: tuple[HandRanking, ...] = _USUAL
+    """The rankings, from the lowest."""
+    lowest_value: int = 2
+    lowball: bool = False
+    """The lowest hand wins, and the ace has only one place."""
+    split: bool = False
+    """Half of the pot goes to the best low of eight or better, if there is one."""
+
+    @property
+    def stripped(self) -> list[Card]:
+        """The cards that its deck lacks."""
+        return [Card(value, suit) for value in range(2, self.lowest_value) for suit in Suit]
+
+    @property
+    def rankings(self) -> tuple[HandRanking, ...]:
+        """The rankings, from the worst."""
+        return self.order[::-1] if self.lowball else self.order
+
+    def class_of(self, ranking: HandRanking) -> int:
+        """The class that a ranking has in a high hand's strength."""
+        return CLASSES[self.order.index(ranking) - 1]
+
+
+VARIANTS = {
+    "holdem": Variant("hold'em", 2),
+    "short_deck": Variant("short deck", 2, order=_SHORT, lowest_value=6),
+    "short_deck_trips_beat_straight": Variant(
+        "short deck (trips beat a straight)", 2, order=_SHORT_TRIPS, lowest_value=6
+    ),
+    "omaha": Variant("Omaha", 4, hand="two and three"),
+    "omaha_five": Variant("five-card Omaha", 5, hand="two and three"),
+    "omaha_six": Variant("six-card Omaha", 6, hand="two and three"),
+    "omaha_hi_lo": Variant("Omaha hi-lo", 4, hand="two and three", split=True),
+    "omaha_five_hi_lo": Variant("five-card Omaha hi-lo", 5, hand="two and three", split=True),
+    "stud": Variant("stud", 7, 0),
+    "stud_hi_lo": Variant("stud hi-lo", 7, 0, split=True),
+    "razz": Variant("razz", 7, 0, hand="ace to five", lowball=True),
+    "deuce_seven": Variant("deuce-to-seven", 5, 0, lowball=True),
+}
+HOLDEM = VARIANTS["holdem"]
