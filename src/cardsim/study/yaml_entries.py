@@ -69,6 +69,10 @@ class _Reader:
     def _at(self, event: Any, content: str = "") -> Text:
         return Text.of(Source(content, self._file, event.start_mark.line + 1))
 
+    def _after(self, event: Any) -> str:
+        """The first character on its line after an event."""
+        return self.line(event.end_mark.line).value[event.end_mark.column :].lstrip()[:1]
+
     def _entry(self, event: Any, key: Text, depth: int, *, in_flow: bool) -> Entry:
         before, at = self._count, self._at(event)
         if isinstance(event, yaml.AliasEvent):
@@ -127,13 +131,7 @@ class _Reader:
                 raise self._at(event).error("a key must be plain text")
             key = self._at(event, event.value)
             entry = self._entry(next(self._events), key, depth, in_flow=in_flow)
-            if (
-                in_flow
-                and fields
-                and entry.blank
-                and f"{key.value}:" not in self.line(event.start_mark.line).value
-                and not event.style
-            ):
+            if in_flow and fields and entry.blank and self._after(event) != ":":
                 raise key.error(
                     f"inside {{ }} a comma ends a value, so {key.quoted} is left over: the value needs quotes"
                 )

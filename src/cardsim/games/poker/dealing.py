@@ -3,6 +3,7 @@
 import functools
 from collections.abc import Mapping, Sequence
 
+from cardsim.games.poker.functions import Words
 from cardsim.games.poker.notation import card_code, write_hands
 from cardsim.games.poker.ranges import write_range
 from cardsim.games.poker.showdown import Showdown
@@ -11,9 +12,8 @@ from cardsim.games.poker.variants import HOLDEM, VARIANTS
 from cardsim.model.cards import Card
 from cardsim.model.entry import Entry
 from cardsim.model.errors import plural
-from cardsim.query.game import Dealing, Function, ReadFile, word_argument
+from cardsim.query.game import Dealing, ReadFile
 from cardsim.query.graph import Graph, Value
-from cardsim.query.syntax import Call
 
 
 def deal(entries: Mapping[str, Entry], graph: Graph, read_file: ReadFile) -> Dealing:
@@ -30,22 +30,17 @@ def deal(entries: Mapping[str, Entry], graph: Graph, read_file: ReadFile) -> Dea
     args = (len(given), table.dealt, 52 - len(gone), len(gaps) // 2, *gaps)
     cards = graph.call("cardsim.games.poker.kernels.dealing:draw_cards", given, args, [(0, 51)] * table.dealt)
     showdown = Showdown(graph, table, cards)
-    players = {f"p{index + 1}": index for index in range(len(table.hands))}
-    names = {place: ranking.name for place, ranking in enumerate(table.variant.rankings)}
-
-    def rank(call: Call) -> Value:
-        return showdown.ranking(word_argument(call, 0, players, "a player here"))
-
-    columns = dict(zip(players, table.hands, strict=True)) | ({"board": table.board} if table.board else {})
+    words = Words(graph, table, showdown)
+    columns = dict(zip(words.players, table.hands, strict=True)) | ({"board": table.board} if table.board else {})
     return Dealing(
         identity=_identity(table),
         summary=_summary(table),
         cards=cards,
         notation=functools.partial(write_hands, columns, table.course),
-        functions={"rank": Function("rank(p1)", [1], rank, names)},
-        words=players,
-        constants={spell(name): place for spell in (str.upper, str.lower) for place, name in names.items()},
-        claims=showdown.claims(),
+        functions=words.functions(),
+        words=words.players,
+        constants={spell(name): place for spell in (str.upper, str.lower) for place, name in words.rankings.items()},
+        claims=showdown.claims,
     )
 
 

@@ -64,7 +64,7 @@ def read_range(text: Text) -> dict[Combo, Fraction]:
         for combo in _combos(Text(item.source, *match.span("hands"))):
             earlier, other = weights.setdefault(combo, (weight, item))
             if earlier != weight:
-                raise item.marked_error(f"{item.quoted} and {other.quoted} give {_write(combo)} different weights")
+                raise item.marked_error(f"{item.quoted} and {other.quoted} give {write_combo(combo)} different weights")
     if bracket:
         raise bracket[1].marked_error(f"{bracket[1].quoted} is never closed")
     return {combo: weight for combo, (weight, _) in sorted(weights.items()) if weight}
@@ -75,7 +75,7 @@ def write_range(weights: dict[Combo, Fraction]) -> str:
     items = []
     for high, low in itertools.combinations_with_replacement(range(12, -1, -1), 2):
         for hands in (_Class(high, low, suits) for suits in (("",) if high == low else "SO")):
-            held = {_write(combo): weights[combo] for combo in hands.combos() if combo in weights}
+            held = {write_combo(combo): weights[combo] for combo in hands.combos() if combo in weights}
             if len(held) == len(hands.combos()) and len(set(held.values())) == 1:
                 held = {str(hands): held.popitem()[1]}
             items += [name if weight == 1 else f"{name}:{float(weight):g}" for name, weight in held.items()]
@@ -127,7 +127,8 @@ def _class(written: str, item: Text) -> _Class:
     return _Class(high, low, match[3])
 
 
-def _write(combo: Combo) -> str:
+def write_combo(combo: Combo) -> str:
+    """`AhKd`."""
     return "".join(VALUE_LETTERS[card // 4] + "shdc"[card % 4] for card in combo)
 
 

@@ -1,5 +1,6 @@
 """Each hand's strength, and who takes the pot."""
 
+import functools
 import itertools
 from collections.abc import Sequence
 from fractions import Fraction
@@ -24,21 +25,41 @@ class Showdown:
         self._graph, self._table, self._cards, self._variant = graph, table, cards, table.variant
         self._hands = [hand + table.board for hand in table.hands]
 
-    def ranking(self, seat: int) -> Value:
-        """A hand's place among the variant's rankings, from 0 for the worst."""
-        (ranking,) = self._graph.call(f"{_KERNELS}.pots:classify", self._as_high_hand(seat)[:1], (), [(0, 8)])
+    def row(self, slot: Slot) -> Value:
+        """A card, known or dealt."""
+        return self._graph.constant(card_code(slot)) if isinstance(slot, Card) else self._cards[slot]
+
+    def as_set(self, slots: Sequence[Slot]) -> Sequence[Value]:
+        """Some cards, known or dealt, as a set."""
+        return self._add_cards([self._graph.constant(0)] * 4, slots)
+
+    def ranking(self, hand: Sequence[Slot]) -> Value:
+        """The place among the variant's rankings, from 0 for the worst, of hole cards followed by a board."""
+        (ranking,) = self._graph.call(f"{_KERNELS}.pots:classify", self._as_high_hand(hand)[:1], (), [(0, 8)])
         return self._graph.scale(ranking, -1, 8) if self._variant.lowball else ranking
 
+    def low(self, seat: int) -> Value:
+        """The strength of a seat's low of eight or better; 0 if it has none."""
+        hand = self._hands[seat]
+        if self._variant.hand == "two and three":
+            return self._omaha("rank_omaha_low", hand, [(0, 255)])[0]
+        return self._graph.call(f"{_KERNELS}.ranking:rank_eight_or_better", *self._suits(hand), [(0, 255)])[0]
+
+    @functools.cached_property
+    def winners(self) -> Sequence[Value]:
+        """For each seat, how many have the best hand if it does, or else 0. In a split game that is the high hand."""
+        strengths = list(map(self._as_high_hand, self._hands))
+        if self._variant.lowball:
+            strengths = [[self._graph.scale(value, -1, -1) for value in strength] for strength in strengths]
+        return self._settle(strengths)
+
+    @functools.cached_property
     def claims(self) -> tuple[Claim, ...]:
         """Each player's outcome: among how many they split the pot, or each half of it."""
-        graph, seats = self._graph, range(len(self._hands))
-        strengths = list(map(self._as_high_hand, seats))
-        if self._variant.lowball:
-            strengths = [[graph.scale(value, -1, -1) for value in strength] for strength in strengths]
-        outcomes = self._settle(strengths)
+        graph, seats, outcomes = self._graph, range(len(self._hands)), self.winners
         shares = [Fraction(0), *(Fraction(1, seat + 1) for seat in seats)]
         if self._variant.split:
-            lows = list(map(self._low, seats))
+            lows = list(map(self.low, seats))
             any_low, low_outcomes = graph.sum(lows), self._settle([[low, graph.constant(0)] for low in lows])
             outcomes = [
                 graph.add(graph.scale(high, len(shares)), graph.choose(any_low, low, high))  # or high takes both
@@ -51,41 +72,36 @@ class Showdown:
         players, rows = len(strengths), list(itertools.chain(*strengths))
         return self._graph.call(f"{_KERNELS}.pots:settle", rows, [players], [(0, players)] * players)
 
-    def _as_high_hand(self, seat: int) -> Sequence[Value]:
-        """The strength of the five cards that a seat plays. In lowball a lesser one is better."""
+    def _as_high_hand(self, hand: Sequence[Slot]) -> Sequence[Value]:
+        """The strength of the five cards that a hand plays. In lowball a lesser one is better."""
         variant = self._variant
         if variant.hand == "two and three":
-            return self._omaha("rank_omaha", seat, _STRENGTH + [_RANKS] * len(self._hands[seat]))[:2]
-        dealt, known = self._suits(seat)
+            return self._omaha("rank_omaha", hand, _STRENGTH + [_RANKS] * len(hand))[:2]
+        dealt, known = self._suits(hand)
         if variant.hand == "ace to five":
             return self._graph.call(f"{_KERNELS}.ranking:rank_ace_to_five", dealt, known, _STRENGTH)
         low_ace = 0 if variant.lowball else 1 << (variant.lowest_value - 2)
-        args = [*known, len(self._hands[seat]), low_ace, *map(variant.class_of, _MOVABLE)]
+        args = [*known, len(hand), low_ace, *map(variant.class_of, _MOVABLE)]
         return self._graph.call(f"{_KERNELS}.ranking:rank_hand", dealt, args, _STRENGTH)
 
-    def _low(self, seat: int) -> Value:
-        if self._variant.hand == "two and three":
-            return self._omaha("rank_omaha_low", seat, [(0, 255)])[0]
-        return self._graph.call(f"{_KERNELS}.ranking:rank_eight_or_better", *self._suits(seat), [(0, 255)])[0]
+    def _omaha(self, kernel: str, hand: Sequence[Slot], results: Sequence[tuple[int, int]]) -> Sequence[Value]:
+        counts = [self._variant.hole, len(hand) - self._variant.hole]
+        return self._graph.call(f"{_KERNELS}.omaha:{kernel}", list(map(self.row, hand)), counts, results)
 
-    def _omaha(self, kernel: str, seat: int, results: Sequence[tuple[int, int]]) -> Sequence[Value]:
-        def row(slot: Slot) -> Value:
-            return self._graph.constant(card_code(slot)) if isinstance(slot, Card) else self._cards[slot]
-
-        rows, counts = list(map(row, self._hands[seat])), [self._variant.hole, len(self._table.board)]
-        return self._graph.call(f"{_KERNELS}.omaha:{kernel}", rows, counts, results)
-
-    def _suits(self, seat: int) -> tuple[Sequence[Value], list[int]]:
+    def _suits(self, hand: Sequence[Slot]) -> tuple[Sequence[Value], list[int]]:
         """A hand's dealt set and its known one. The most widely shared cards come first, to be added once."""
         known = [0, 0, 0, 0]
         piles: dict[tuple[int, ...], list[int]] = {}
-        for slot in self._hands[seat]:
+        for slot in hand:
             if isinstance(slot, Card):
                 known[slot.suit] |= 1 << (slot.value - 2)
             else:
                 piles.setdefault(tuple(n for n, other in enumerate(self._hands) if slot in other), []).append(slot)
         suits: Sequence[Value] = [self._graph.constant(0)] * 4
         for holders in sorted(piles, key=lambda holders: (-len(holders), holders)):
-            pile = [self._cards[number] for number in sorted(piles[holders])]
-            suits = self._graph.call(f"{_KERNELS}.dealing:add_cards", [*suits, *pile], [len(pile)], [_RANKS] * 4)
+            suits = self._add_cards(suits, sorted(piles[holders]))
         return suits, known
+
+    def _add_cards(self, suits: Sequence[Value], slots: Sequence[Slot]) -> Sequence[Value]:
+        inputs = [*suits, *map(self.row, slots)]
+        return self._graph.call(f"{_KERNELS}.dealing:add_cards", inputs, [len(slots)], [_RANKS] * 4)

@@ -1,0 +1,69 @@
+"""What a board looks like, and what a hand has with it."""
+
+import numpy as np
+
+from cardsim.games.poker.kernels.ranking import highest, repeats
+from cardsim.lanes.intrinsics import cast, popcount, splat, where
+from cardsim.lanes.kernel import Block, Integers, Rows, inline
+from cardsim.lanes.vector import Lanes
+
+
+def texture(out: Rows, rows: Rows, args: Integers, data: Integers, block: Block) -> None:
+    """Whether a rank repeats, how many suits there are, and the highest value. rows: the board, as a set."""
+    for v in range(block.vectors):
+        one, two, _, _ = repeats(rows[0][v], rows[1][v], rows[2][v], rows[3][v])
+        suits = splat(0, np.int16)
+        for suit in range(4):
+            suits += cast(rows[suit][v] != 0, np.int16)
+        out[0][v], out[1][v], out[2][v] = cast(two != 0, np.int16), suits, popcount(_top(one) - 1) + 2
+
+
+def pairings(out: Rows, rows: Rows, args: Integers, data: Integers, block: Block) -> None:
+    """Whether a hand has top pair, an overpair and a set. rows: the hole cards and the board, as sets."""
+    for v in range(block.vectors):
+        own, pocket, _, _ = repeats(rows[0][v], rows[1][v], rows[2][v], rows[3][v])
+        board, paired, _, _ = repeats(rows[4][v], rows[5][v], rows[6][v], rows[7][v])
+        top, single = _top(board), board ^ paired
+        out[0][v] = cast((own ^ pocket) & single & top != 0, np.int16)
+        out[1][v] = cast(pocket >> 1 >= top, np.int16)
+        out[2][v] = cast(pocket & single != 0, np.int16)
+
+
+def draws(out: Rows, rows: Rows, args: Integers, data: Integers, block: Block) -> None:
+    """Whether one more card could make a flush, and how many ranks would make a straight, using a hole card.
+
+    rows: as for `pairings`. args: whether exactly two hole cards play; the deck's lowest rank.
+    """
+    omaha, lowest = args[0], args[1]
+    for v in range(block.vectors):
+        own = board = made = drawing = outs = splat(0, np.int16)
+        for suit in range(4):
+            held, shown = popcount(rows[suit][v]), popcount(rows[4 + suit][v])
+            length = where(held >= 2, shown + 2, 0) if omaha else held + shown
+            made, drawing = where(length >= 5, 1, made), where((length == 4) & (held > 0), 1, drawing)
+            own, board = own | rows[suit][v], board | rows[4 + suit][v]
+        for rank in range(lowest, 13):
+            _, with_hole_card = _straights(own, board | 1 << rank, omaha, lowest)
+            outs += with_hole_card
+        straight, _ = _straights(own, board, omaha, lowest)
+        out[0][v], out[1][v] = where(made != 0, 0, drawing), where(straight != 0, 0, outs)
+
+
+@inline
+def _top(ranks: Lanes) -> Lanes:
+    return highest(ranks, splat(1, np.int16), 4)
+
+
+@inline
+def _straights(own: Lanes, board: Lanes, omaha: int, lowest: int) -> tuple[Lanes, Lanes]:
+    """Whether there is a straight, and whether there is one that the board alone does not make."""
+    own, board = own << 1 | own >> 12 << lowest, board << 1 | board >> 12 << lowest
+    any_straight = with_hole_card = splat(0, np.int16)
+    for bottom in range(lowest, 10):
+        run = 31 << bottom
+        made = (own | board) & run == run
+        if omaha:
+            made &= (popcount(own & run) >= 2) & (popcount(board & run) >= 3)
+        any_straight = where(made, 1, any_straight)
+        with_hole_card = where(made if omaha else made & (board & run != run), 1, with_hole_card)
+    return any_straight, with_hole_card

@@ -1,0 +1,100 @@
+import itertools
+from collections import Counter
+
+import pytest
+
+from tests.oracles.poker import ace_to_five, read_cards, showdown
+from tests.support import assert_near, run_one
+
+STREETS = {"flop": 3, "turn": 4, "river": 5}
+
+
+def kept(measures, deals=250, **keys):
+    keys = {"players": ["random"] * 3, "average": {text: text for text in measures}} | keys
+    return run_one(game="poker", trials=deals, keep=deals, **keys).deals("it").to_dict("records")
+
+
+def fives(variant, hole, board):
+    if variant.startswith("omaha"):
+        return [a + b for a in itertools.combinations(hole, 2) for b in itertools.combinations(board, 3)]
+    return list(itertools.combinations(hole + board, 5))
+
+
+def draws(variant, hole, board):
+    """Whether a flush could come, and how many values would bring a straight."""
+    lowest = 6 if variant == "short_deck" else 2
+    runs = [set(range(low, low + 5)) for low in range(lowest, 11)] + [{14, *range(lowest, lowest + 4)}]
+
+    def outs(is_made, cards):
+        if any(map(is_made, fives(variant, hole, board))):
+            return 0
+        alone = [is_made([*board, card]) and len(board) == 4 and variant != "omaha" for card in cards]
+        hands = [[five for five in fives(variant, hole, [*board, card]) if is_made(five)] for card in cards]
+        shown = [
+            {value for value, _ in [*board, card]} if only else None for card, only in zip(cards, alone, strict=True)
+        ]
+        return sum(
+            any(set(five) & set(hole) and {value for value, _ in five} != values for five in made)
+            for made, values in zip(hands, shown, strict=True)
+        )
+
+    flush = outs(lambda five: len({suit for _, suit in five}) == 1, [(0, suit) for suit in "shdc"])
+    return flush > 0, outs(
+        lambda five: {value for value, _ in five} in runs, [(value, "x") for value in range(lowest, 15)]
+    )
+
+
+@pytest.mark.parametrize("street", STREETS)
+@pytest.mark.parametrize("variant", ["holdem", "short_deck", "omaha"])
+def test_hands_and_boards_on_each_street(variant, street):
+    of_hand = ["rank", "top_pair", "overpair", "set"] + ["flush_draw", "straight_draw"] * (street != "river")
+    measures = [f"{name}(p2, {street})" for name in of_hand] + [f"on_board(Th, {street})"]
+    measures += [f"{name}({street})" for name in ("paired", "suits", "high_card")]
+    deals = kept(measures, variant=variant)
+    for deal in deals:
+        hole, board = read_cards(deal["p2"]), read_cards(deal["board"])[: STREETS[street]]
+        own, shown = Counter(value for value, _ in hole), Counter(value for value, _ in board)
+        pockets, top = [value for value in own if own[value] > 1], max(shown)
+        assert [deal[text] for text in measures] == [
+            showdown(variant, [hole], board)[0][0],
+            own[top] == shown[top] == 1,
+            any(value > top for value in pockets),
+            any(shown[value] == 1 for value in pockets),
+            *(draws(variant, hole, board) if street != "river" else ()),
+            (10, "h") in board,
+            len(shown) < len(board),
+            len({suit for _, suit in board}),
+            top,
+        ]
+
+
+@pytest.mark.parametrize("variant", ["stud", "razz"])
+def test_stud_streets(variant):
+    dead = [value + suit for value in "KQJT9876" for suit in "shdc"]
+    for deal in kept(["rank(p1, fifth)", "rank(p1, sixth)"], variant=variant, players=["As", "random"], dead=dead):
+        expected = [showdown(variant, [read_cards(deal["p1"])[:cards]], [])[0][0] for cards in (5, 6)]
+        assert [deal["rank(p1, fifth)"], deal["rank(p1, sixth)"]] == expected
+
+
+@pytest.mark.parametrize("variant", ["omaha_hi_lo", "stud_hi_lo"])
+def test_who_takes_what(variant):
+    measures = [f"{name}(p1)" for name in ("wins", "ties", "scoops", "share", "low")]
+    for deal in kept(measures, variant=variant, dead=[value + suit for value in "KQJ67" for suit in "shdc"]):
+        holes, board = [read_cards(deal[f"p{n}"]) for n in (1, 2, 3)], read_cards(deal.get("board", ""))
+        high, whole = (showdown(game, holes, board)[1][0] for game in (variant.removesuffix("_hi_lo"), variant))
+        low = max(map(ace_to_five, fives(variant, holes[0], board))) >= (8, [-8, -7, -6, -5, -4])
+        assert [deal[text] for text in measures] == [high == 1, 0 < high < 1, whole == 1, int(100 * whole), low]
+
+
+def test_groups_by_hand_and_by_card_have_readable_labels():
+    def groups(by, **keys):
+        players = run_one(game="poker", players=["random", "AsAh"], board="Kc7d2h", by=by, **keys).equity
+        return players.query("player == 1").set_index("group")["matches"].iloc[1:]
+
+    classes = groups("starting_hand(p1)")
+    assert (len(classes), list(classes.index[:3])) == (169, ["AA", "AKs", "AKo"])
+    assert_near(classes["QJs"] / 10**6, 4 / 1081, 10**6)
+    assert set(groups("combo(p1)", condition="in_range(p1, AA, KQs:0.5)").index) == {"AcAd", "KsQs", "KhQh", "KdQd"}
+    assert len(turns := groups("card(turn)")) == 47
+    assert "Kc" not in turns.index
+    assert list(groups("card(river)", condition="on_board(Td) and not on_board(Td, turn)").index) == ["Td"]
