@@ -43,7 +43,9 @@ def _heading(row: Row) -> list[str]:
     title = printable(row["scenario"])
     deals = "too many deals to count" if row["deals"] is None else plural(row["deals"], "deal")
     lines = [title, "=" * display_width(title), f"{row['game']}, {deals}, stopped by {row['stopped_by']}"]
-    if row["matches"] == 0 and row["deals"]:
+    if row["ci_high"] == 0:
+        lines.append("no deal can match")
+    elif row["matches"] == 0 and row["deals"]:
         lines.append(f"no deal matches: the probability is at most {100 * row['ci_high']:.2g}%, with 95% confidence")
     elif row["matches"] != row["deals"] and row["matches"] is not None:
         lines.append(f"{row['matches']:,} match: {write_estimate(row['probability'], row['stderr'], percent=True)}")

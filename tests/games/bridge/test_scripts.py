@@ -192,6 +192,7 @@ def test_with_no_match_each_part_of_the_condition_is_counted(caplog):
         ("printall", "1:1", "put 'action' before"),
         ("action frequency (1, 5, 2)", "1:19", "the bounds must not fall"),
         ("x = 3 action frequency (1, x, 5)", "1:28", "as a plain number"),
+        ("action bktfreq (1, -2000000000, 2000000000, 1000000000)", "1:17", "span more than 32 bits"),
         ("generate lots", "1:10", "must be a whole number"),
         ("dealer nrth", "1:8", "did you mean 'north'?"),
         ("predeal north SA south SAK", "1:24", "the ace of spades twice"),

@@ -137,6 +137,8 @@ class ActionReader:
                 raise self._tokens.since(expression.text).error(
                     "the bounds must not fall, and a bucket must have a width"
                 )
+            if high + width - low >= 2**31:
+                raise self._tokens.since(expression.text).error("these buckets span more than 32 bits can tell apart")
             return Binned(expression, range(low, high + 1, width))
 
         axes = self._list(axis)
