@@ -3,7 +3,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN = $(VENV)/bin
 
-.PHONY: demo test test-scripts lint bench
+.PHONY: demo test test-scripts lint bench orderings
 
 demo: $(VENV)/.cardsim
 	$(BIN)/cardsim run configs/demo.yaml
@@ -24,6 +24,10 @@ lint: $(VENV)/.extra-lint
 bench: $(VENV)/.extra-test
 	-$(BIN)/pip install --quiet eval7 poker-equity
 	$(BIN)/python -m benchmarks $(ROWS)
+
+# The equities behind top percentages, which are kept in the package. It takes about a quarter of an hour.
+orderings: $(VENV)/.cardsim
+	$(BIN)/python data/orderings.py
 
 $(BIN)/pip:
 	$(PYTHON) -m venv $(VENV)

@@ -7,7 +7,7 @@ from benchmarks.measuring import Figure, MissingPeerError, processor
 
 _ROWS = [dealing.poker, dealing.bridge, dealing.workers, dealing.memory, dealing.start]
 _ROWS += [overnight.overheads, overnight.endless, overnight.wide, overnight.shards, overnight.dask]
-_ROWS += [scripts.samples, scripts.printing, scripts.solver, poker.ranges, poker.variants]
+_ROWS += [scripts.samples, scripts.printing, scripts.solver, poker.ranges, poker.variants, poker.exact, poker.tables]
 
 
 def main(names: list[str]) -> int:

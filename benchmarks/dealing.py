@@ -20,7 +20,7 @@ from benchmarks.measuring import (
 from benchmarks.peers import dealer_rate, eval7_rate
 
 CONFIGS = Path(__file__).parents[1] / "configs"
-HOLDEM = {"game": "poker", "players": ["AsAh", "KsKh"]}
+HOLDEM = {"game": "poker", "players": ["AsAh", "KsKh"], "method": "sample"}
 BRIDGE = {"game": "bridge", "condition": "shape(north, any 4333 + any 4423) and hcp(north) >= 19"}
 COURSE = {
     "three hands on a flop": {"game": "poker", "file": CONFIGS / "three_hands.txt"},

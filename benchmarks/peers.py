@@ -33,11 +33,11 @@ def dealer_rate(condition: str) -> float:
     return deals / command_seconds([debian_dealer(), script])
 
 
-def ompeval_rate(players: Sequence[str]) -> float:
-    """Showdowns a second from the command in `OMPEVAL`, which takes the ranges and prints that rate on one thread."""
+def ompeval(arguments: Sequence[str]) -> float:
+    """What the command in `OMPEVAL` prints: showdowns a second on one thread, or with `--exact` the seconds taken."""
     if "OMPEVAL" not in os.environ:
         raise MissingPeerError("set OMPEVAL to a command, as docs/speed.md says")
-    return float(subprocess.check_output([*shlex.split(os.environ["OMPEVAL"]), *players]))
+    return float(subprocess.check_output([*shlex.split(os.environ["OMPEVAL"]), *arguments]))
 
 
 def poker_equity_rate(variant: str, players: Sequence[str]) -> float:

@@ -1,11 +1,29 @@
-"""Sampled ranges and variants, against OMPEval and poker-equity."""
+"""Ranges, variants and exact answers, against OMPEval and poker-equity."""
 
 import functools
+import statistics
+import time
 from collections.abc import Iterator
 
-from benchmarks.measuring import Figure, on_one_core, rate, ratio
-from benchmarks.peers import ompeval_rate, poker_equity_rate
+import cardsim
+from benchmarks.dealing import CONFIGS
+from benchmarks.measuring import (
+    COMMAND,
+    Figure,
+    command_seconds,
+    for_processor,
+    new_folder,
+    on_one_core,
+    peak_megabytes,
+    rate,
+    ratio,
+    run_arguments,
+    scaled,
+    timed,
+)
+from benchmarks.peers import ompeval, poker_equity_rate
 
+_RANGES = ["QQ+,AKs,AKo", "22+,A2s+,KTs+,AJo+"]
 _HANDS = {
     "omaha": ["AsAhKsKh", "JdTc9d8c"],
     "omaha_five": ["AsAhKsQh2d", "JdTc9d8c7s"],
@@ -24,13 +42,53 @@ _HANDS = {
 def ranges() -> Iterator[Figure]:
     """Hold'em."""
     for work, players, trials, target in (
-        ("range against range", ["QQ+,AKs,AKo", "22+,A2s+,KTs+,AJo+"], 3e8, 3),
+        ("range against range", _RANGES, 3e8, 3),
         ("one hand against five random ones", ["AsKs", *["random"] * 5], 2e8, 4),
     ):
         ours = functools.partial(rate, {"game": "poker", "players": players}, trials)
-        yield ratio(work, ours, "OMPEval", functools.partial(ompeval_rate, players), target)
-    narrow = rate({"game": "poker", "players": ["QQ+,AK"] * 6}, 2e7)
-    yield Figure("six players on QQ+,AK", f"{narrow / 1e6:.1f} M/s")
+        yield ratio(work, ours, "OMPEval", functools.partial(ompeval, players), target)
+    for variant, hands, seats, trials in (
+        ("holdem", "QQ+,AK", 6, 1e7),
+        ("holdem", "10%", 9, 3e5),
+        ("omaha", "AAKK$ds", 2, 1e7),
+        ("omaha", "15%", 2, 1e7),
+        ("omaha", "15%", 6, 1e5),
+    ):
+        dealt = rate({"game": "poker", "variant": variant, "players": [hands] * seats}, trials)
+        yield Figure(f"{variant}, {seats} players on {hands}", f"{dealt / 1e6:.2g} M/s")
+
+
+@on_one_core
+def exact() -> Iterator[Figure]:
+    """Enumerations, from the study to the tables."""
+    for work, players, board, target in (
+        ("exact, range against range", _RANGES, "", 2),
+        ("exact, random against random on a flop", ["random", "random"], "Kc7d2h", 20),
+    ):
+        study = {"scenarios": [{"game": "poker", "method": "exact", "players": players, "board": board}]}
+        run, peer = functools.partial(cardsim.run, study, workers=1), ["--exact", "--board", board, *players]
+        run()
+        ours, theirs = map(statistics.median, zip(*((timed(run), ompeval(peer)) for _ in range(5)), strict=True))
+        measured = f"{theirs / ours:.1f}x OMPEval ({ours:.3f} against {theirs:.2f} s)"
+        yield Figure(work, measured, f"{for_processor(target):g}x", theirs / ours >= for_processor(target))
+
+
+def tables() -> Iterator[Figure]:
+    """Whole commands on all cores: the largest studies, and the largest ranges."""
+    command_seconds([*COMMAND, "equity", "AK", "QQ"])
+    for name, most in (("preflop_table", scaled(120)), ("every_flop", None)):
+        began = time.perf_counter()
+        peak = peak_megabytes(["run", CONFIGS / f"{name}.yaml", "--out", new_folder()])
+        seconds, target = time.perf_counter() - began, f"{most:.0f} s, 1,000 MB" if most else "1,000 MB"
+        yield Figure(
+            f"configs/{name}.yaml",
+            f"{seconds:.0f} s, {peak:.0f} MB",
+            target,
+            peak < 1000 and seconds < (most or seconds + 1),
+        )
+    players = ["15%", "AA$ds", "60%", "*!RRR", "$np@50,RR"]
+    peak = peak_megabytes(run_arguments({"game": "poker", "variant": "omaha_six", "players": players, "trials": "1e5"}))
+    yield Figure("peak memory, five six-card Omaha ranges", f"{peak:.0f} MB", "1,000 MB", peak < 1000)
 
 
 @on_one_core

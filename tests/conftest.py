@@ -1,9 +1,16 @@
 import hypothesis
 import pytest
 
+from cardsim.model.errors import warn_once
+
 hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis.settings.load_profile("seeded")
 pytest.register_assert_rewrite("tests.support")
+
+
+@pytest.fixture(autouse=True)
+def hear_each_warning():
+    warn_once.cache_clear()
 
 
 @pytest.fixture

@@ -36,8 +36,8 @@ def samples(folder):
 
 
 def run_one(seed=1, **scenario):
-    """The results of a study of one scenario, called `it`."""
-    return cardsim.run({"seed": seed, "scenarios": [{"name": "it", **scenario}]})
+    """The results of a study of one scenario, called `it`. It is sampled unless it says otherwise."""
+    return cardsim.run({"seed": seed, "scenarios": [{"name": "it", "method": "sample", **scenario}]})
 
 
 def planned(**scenario):
@@ -109,7 +109,7 @@ def assert_near(estimate, exact, trials):
 
 
 def mixed_study(trials=3_000_000, seed=7):
-    """A little of everything: each limit that gives fixed digits, kept deals, groups, a sweep and a failure."""
+    """Each limit that gives fixed digits, an enumeration, kept deals, groups, a sweep and a failure."""
     bridge = {"game": "bridge", "average": {"partner": "hcp(south)"}}
     return {
         "seed": seed,
@@ -118,6 +118,8 @@ def mixed_study(trials=3_000_000, seed=7):
             {"name": "holdem", "game": "poker", "players": ["AsAh", "random", "${rival}"], "by": "rank(p1)", "keep": 30,
              "sweep": {"rival": ["KsKh", "7d2c"]}},
             {"name": "course", "game": "poker", "hands": "As Kh ?0 ?1 ?2\nAc Kc ?2 ?3 ?4 ?5 ?6 ?7 ?8"},
+            {"name": "listed", "game": "poker", "players": ["AA,KQs:0.5", "77+"], "board": "Ks7d2h", "method": "exact",
+             "average": {"made": "rank(p2, turn)"}},
             {"name": "rare", **bridge, "condition": "hcp(north) >= 25", "keep": 100_000,
              "frequency": {"fit": ["spades(north)", {"of": "spades(south)", "from": 2, "to": 5}]}},
             {"name": "produced", **bridge, "condition": "spades(north) >= 8", "produce": 5000, "keep": 4000,

@@ -42,7 +42,12 @@ def test_adding_renaming_reordering_and_removing_redo_nothing(run):
 
 
 def test_an_edit_redoes_that_scenario_with_a_note(run, write, caplog):
-    course = {"name": "course", "game": "poker", "file": write("As Ah ?0 ?1 ?2\nKs Kh ?0 ?1 ?2", "hands.txt")}
+    course = {
+        "name": "course",
+        "game": "poker",
+        "method": "sample",
+        "file": write("As Ah ?0 ?1 ?2\nKs Kh ?0 ?1 ?2", "hands.txt"),
+    }
     run(course, STRONG)
     write("As Ah ?0 ?1 ?2\nQs Qh ?0 ?1 ?2", "hands.txt")
     assert run(course, STRONG) == 100_000

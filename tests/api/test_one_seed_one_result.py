@@ -17,7 +17,14 @@ def run_shard(out, number, of, study=None, **options):
 
 
 def test_the_mixed_study_meets_every_limit(unbroken):
-    assert unbroken["scenarios.parquet"]["stopped_by"] == [*["trials"] * 4, "produce", "precision", "error"]
+    assert unbroken["scenarios.parquet"]["stopped_by"] == [
+        *["trials"] * 3,
+        "exhausted",
+        "trials",
+        "produce",
+        "precision",
+        "error",
+    ]
 
 
 @pytest.mark.parametrize("workers", [2, 7])

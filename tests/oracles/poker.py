@@ -6,6 +6,7 @@ from collections import Counter
 from fractions import Fraction
 
 GROUPS = {(4, 1): 7, (3, 2): 6, (3, 1, 1): 3, (2, 2, 1): 2, (2, 1, 1, 1): 1, (1, 1, 1, 1, 1): 0}
+EIGHT_LOW = (8, [-8, -7, -6, -5, -4])
 
 
 def read_cards(text):
@@ -56,8 +57,8 @@ def deuce_to_seven(cards):
     return reversed_order(ranking, values)
 
 
-def showdown(variant, holes, board):
-    """Each player's ranking, with a better one greater, and share of the pot."""
+def made_hands(variant, hole, board):
+    """A player's best hand, and in a split game their best low."""
     rank = {
         "razz": ace_to_five,
         "deuce_seven": deuce_to_seven,
@@ -65,15 +66,18 @@ def showdown(variant, holes, board):
         "short_deck_trips_beat_straight": lambda cards: short_deck_five(cards, True),
     }.get(variant, rank_five)
     if variant.startswith("omaha"):
-        triples = list(itertools.combinations(board, 3))
-        fives = [[pair + triple for pair in itertools.combinations(hole, 2) for triple in triples] for hole in holes]
+        fives = [
+            pair + triple for pair in itertools.combinations(hole, 2) for triple in itertools.combinations(board, 3)
+        ]
     else:
-        fives = [list(itertools.combinations(hole + board, 5)) for hole in holes]
-    contests = [[max(map(rank, hands)) for hands in fives]]
-    if variant.endswith("hi_lo"):
-        lows = [max(map(ace_to_five, hands)) for hands in fives]
-        if max(lows) >= (8, [-8, -7, -6, -5, -4]):
-            contests.append(lows)
+        fives = list(itertools.combinations(hole + board, 5))
+    return [max(map(ranking, fives)) for ranking in ([rank, ace_to_five] if variant.endswith("hi_lo") else [rank])]
+
+
+def showdown(variant, holes, board):
+    """Each player's ranking, with a better one greater, and share of the pot."""
+    highs, *lows = zip(*(made_hands(variant, hole, board) for hole in holes), strict=True)
+    contests = [highs, *(hands for hands in lows if max(hands) >= EIGHT_LOW)]
     shares = [
         sum(Fraction(hands[seat] == max(hands), hands.count(max(hands))) for hands in contests) / len(contests)
         for seat in range(len(holes))

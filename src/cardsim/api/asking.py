@@ -19,3 +19,9 @@ def ask(scenario: Mapping[str, Any], seed: int | None = None) -> Result:
         for _ in advance([track], workers):
             pass
     return track.result()
+
+
+def trials_within(scenario: Mapping[str, Any], seconds: float) -> int:
+    """A round number of deals that one core makes in roughly so long. It goes by fixed figures, and never varies."""
+    (parsed,) = read_study({"scenarios": [{**scenario, "method": "sample"}]}).scenarios
+    return int(float(f"{seconds / parsed.plan.program.deal_seconds:.0e}"))

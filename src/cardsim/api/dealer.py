@@ -23,7 +23,7 @@ from cardsim.model.tally import Tally
 from cardsim.model.text import Text
 from cardsim.query.explaining import explain
 from cardsim.query.graph import Graph
-from cardsim.query.planning import plan
+from cardsim.query.planning import Bound, plan
 from cardsim.query.tokens import without_comments
 
 _log = logging.getLogger(__name__)
@@ -67,7 +67,7 @@ class ScriptRun:
             source = random_deals(self._graph, script.predeal, flags.swapping)
         self._dealing = script_dealing(self._graph, script, source)
         self._keeps = bool(script.actions.prints or script.actions.lists_hands)
-        self._plan = plan(self._graph, self._dealing, script.questions(), keeps=["value"] if self._keeps else [])
+        self._plan = plan(Bound(self._graph, self._dealing, script.questions()), keeps=["value"] if self._keeps else [])
 
     def run(self, files: Mapping[str, BinaryIO]) -> bool:
         """Deal and print. The result is False if patience ran out."""

@@ -49,8 +49,8 @@ def write_numbers(numbers: Sequence[int]) -> str:
 
 
 def _all_there_is(track: Track) -> Result:
-    """An unfinished scenario's pieces add up to a fair sample, even with gaps between them."""
-    if track.stopped_by:
+    """An unfinished sample's pieces add up to a fair one, even with gaps between them."""
+    if track.stopped_by or track.scenario.exact:
         return track.result()
     tally = sum((piece.tally for piece in track.pieces), Tally())
     return track.result()._replace(piece=dataclasses.replace(track.done, tally=tally))

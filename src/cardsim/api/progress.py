@@ -37,9 +37,9 @@ def seconds_left(tracks: Sequence[Track]) -> float:
 
 def leading_estimate(track: Track) -> str:
     """A scenario's first equity or average, or else its probability."""
-    for name, sample in overall_samples(track.scenario.plan, track.done.tally).items():
+    for name, sample in overall_samples(track.scenario.plan, track.result().piece.tally).items():
         if sample.moments.matches:
-            estimate = sample.estimate()
+            estimate = sample.exactly() if track.scenario.exact else sample.estimate()
             figure = write_estimate(estimate.mean, estimate.stderr, percent=not name.startswith("average"))
             return printable(f"{name} {figure}")
     return ""

@@ -19,12 +19,13 @@ def whole_tracks(scenarios: Sequence[Scenario], seed: int, pool: Pool, kept: Kep
     tracks = []
     for scenario in scenarios:
         key = scenario.key(seed)
-        stored = pool.get(key, ())
-        track = Track(scenario, Piece(key), stored=stored)
-        for stream in sorted({piece.stream for piece in stored} - {STREAM_VERSION}):
-            old = Track(scenario, Piece(key, stream=stream), stored=stored)
-            if old.stopped_by and not track.stopped_by and not (kept and kept.missing(old.result())):
-                track = old
+        track = Track(scenario, Piece(key), stored=pool.get(key, ()))
+        for earlier in [scenario, scenario.sampled()] if scenario.sampling and pool else [scenario]:
+            stored = pool.get(key := earlier.key(seed), ())
+            for stream in sorted({piece.stream for piece in stored} - {STREAM_VERSION}):
+                old = Track(earlier, Piece(key, stream=stream), stored=stored)
+                if old.stopped_by and not track.stopped_by and not (kept and kept.missing(old.result())):
+                    track = old
         tracks.append(track)
     return tracks
 

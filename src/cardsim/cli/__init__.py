@@ -59,7 +59,7 @@ def main() -> NoReturn:
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(errors="backslashreplace")
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # NumPy would start a thread for each core, for nothing
-    gc.set_threshold(200_000)  # plans are many small objects that live on, and scanning them took most of the time
+    gc.set_threshold(200_000, 100)  # plans are many small objects that live on, and scanning them took most of the time
     try:
         cardsim(prog_name="cardsim")
     except (InputError, RunError, OSError) as error:

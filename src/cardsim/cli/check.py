@@ -31,9 +31,8 @@ def check(file: Path) -> None:
         ]
         twin = first_with_key.setdefault(scenario.key(0), scenario.name)
         by = entries.get("by", [])
-        summary, *details = plan.summary.split("\n")
         facts = {
-            scenario.game: summary,
+            scenario.game: plan.summary,
             "condition": " and ".join(plan.conditions) + ("  (no deal can meet this)" if plan.always is False else ""),
             "measures": ", ".join(measures),
             "by": by if isinstance(by, str) else "; ".join(by),
@@ -44,5 +43,5 @@ def check(file: Path) -> None:
         }
         lines += ["", scenario.name]
         lines += [f"  {what:<10} {' '.join(fact.split())}" for what, fact in facts.items() if fact]
-        lines += [f"  {'':<10} {detail}" for detail in details]
+        lines += [f"  {'':<10} {detail}" for detail in plan.details()]
     click.echo("\n".join(map(printable, lines)))

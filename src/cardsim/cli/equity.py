@@ -8,8 +8,9 @@ import click
 from cardsim.cli.arguments import seed_option
 from cardsim.model.text import Source, Text
 
-_DEFAULT_LIMITS = {"precision": "1e-4", "trials": "5e7"}
-"""A hundredth of a percent. The trials end a run in which a player's share never varies."""
+_PRECISION = "1e-4"
+_SECONDS = 0.75
+"""With no `--trials` the answer is exact, or good to a hundredth of a percent, or as good as about so long allows."""
 
 
 @click.command()
@@ -17,17 +18,19 @@ _DEFAULT_LIMITS = {"precision": "1e-4", "trials": "5e7"}
 @click.option("--board", metavar="CARDS", help="The board so far.")
 @click.option("--dead", metavar="CARDS", help="Cards that are out of the pack.")
 @click.option("--variant", metavar="NAME", help="holdem, omaha, stud, razz and others.  [default: holdem]")
-@click.option("--trials", metavar="N", help="Deal this many times.  [default: to an error of 0.01%]")
+@click.option("--trials", metavar="N", help="Deal this many times.  [default: for up to about a second]")
+@click.option("--method", metavar="NAME", help="exact, sample, or auto for whichever is quicker.  [default: auto]")
 @seed_option("Give the same digits on every run.")
 @click.option("--json", "as_json", is_flag=True, help="Print an object whose 'players' are the rows of equity.parquet.")
 def equity(players: tuple[str, ...], seed: int | None, as_json: bool, **keys: str | None) -> None:
-    """Show each player's wins, ties and equity. A HAND is cards, a hold'em range, or 'random'.
+    """Show each player's wins, ties and equity. A HAND is cards, a range, or 'random'.
 
     \b
     Example:
       cardsim equity AsAh 'QQ+,AKs' --board Kc7d2h
+      cardsim equity 'AA$ds' 15% --variant omaha
     """
-    from cardsim.api.asking import ask
+    from cardsim.api.asking import ask, trials_within
     from cardsim.model.columns import COLUMNS
     from cardsim.model.scenario import draw_seed
     from cardsim.report.text import text_report
@@ -35,10 +38,12 @@ def equity(players: tuple[str, ...], seed: int | None, as_json: bool, **keys: st
 
     if len(players) < 2:
         raise click.UsageError("give two hands or more; 'random' is any hand")
-    scenario: dict[str, Any] = {"name": "equity", "game": "poker", **({} if keys["trials"] else _DEFAULT_LIMITS)}
+    scenario: dict[str, Any] = {"name": "equity", "game": "poker"}
     scenario["players"] = [Text.of(Source(hand, f"player {number}", None)) for number, hand in enumerate(players, 1)]
     scenario |= {key: Text.of(Source(value, f"--{key}", None)) for key, value in keys.items() if value is not None}
     seed = draw_seed() if seed is None else seed
+    if not keys["trials"]:
+        scenario |= {"precision": _PRECISION, "trials": trials_within(scenario, _SECONDS)}
     tables = build_tables([ask(scenario, seed)])
     if as_json:
         rows = [{column: row.get(column) for column in COLUMNS["equity"]} for row in tables["equity"]]

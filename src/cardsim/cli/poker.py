@@ -24,7 +24,7 @@ def poker(file: Path, trials: int, seed: int | None) -> None:
     """
     from cardsim.api.asking import ask
 
-    result = ask({"game": "poker", "hands": read_file(file), "trials": trials}, seed)
+    result = ask({"game": "poker", "hands": read_file(file), "trials": trials, "method": "sample"}, seed)
     ties = trials
     for number, player in enumerate(result.scenario.plan.players):
         wins = result.piece.tally.counts[player.table].get((player.shares.index(1),), 0)

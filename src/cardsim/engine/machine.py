@@ -13,7 +13,7 @@ from cardsim.engine.chunk import Chunk, Outcome
 from cardsim.lanes.block import BLOCK_RECORD
 from cardsim.lanes.cache import kernel_address
 from cardsim.lanes.hosting import KERNEL, raise_hosted_error
-from cardsim.model.program import DRAIN_ENTRIES, MOMENT_WORDS, Program, Table
+from cardsim.model.program import DIGIT_BITS, DRAIN_ENTRIES, MOMENT_WORDS, Data, Program, Table
 from cardsim.model.tally import MAX_CELLS, Key, Moments, Tally
 
 _ALIGNMENT = 128
@@ -57,11 +57,8 @@ class _Machine:
         self._interpreter = KERNEL(kernels[0])
         self._rows = np.empty(program.row_bytes + _ALIGNMENT, np.uint8)
         first_row = -(-self._rows.ctypes.data // _ALIGNMENT) * _ALIGNMENT
-        self._data: dict[int, npt.NDArray[Any]] = {
-            at: np.empty(step.data, np.int64) if isinstance(step.data, int) else np.frombuffer(step.data, np.uint8)
-            for at, step in enumerate(program.instructions)
-            if step.data
-        }
+        self._written: list[Words] = []
+        self._data = {at: self._memory(step.data) for at, step in enumerate(program.instructions) if step.data}
         # The code is a count, five addresses for each instruction, and then the lists that those point to.
         steps = program.instructions
         self._code = np.empty(1 + sum(5 + len(s.outputs) + len(s.inputs) + len(s.args) for s in steps), np.int64)
@@ -76,11 +73,18 @@ class _Machine:
             lists += step.args
         self._code[:] = heads + lists
 
+    def _memory(self, data: Data) -> npt.NDArray[Any]:
+        if isinstance(data, tuple):
+            return np.array([self._memory(part).ctypes.data for part in data], np.int64)
+        if isinstance(data, bytes):
+            return np.frombuffer(data, np.uint8)
+        self._written.append(np.empty(data, np.int64))
+        return self._written[-1]
+
     def run(self, block: npt.NDArray[Any]) -> None:
-        for data in self._data.values():
-            if data.flags.writeable:
-                # The store of kept deals is large, and its first word says how much of it counts.
-                data[: 1 if self._is_store(data) else None] = 0
+        for data in self._written:
+            # The store of kept deals is large, and its first word says how much of it counts.
+            data[: 1 if self._is_store(data) else None] = 0
         code = self._code.ctypes.data
         self._interpreter(None, None, code, code + 8, block.ctypes.data)
         raise_hosted_error()
@@ -88,6 +92,13 @@ class _Machine:
     def tally(self, deals: int, matches: int) -> Tally:
         counts, moments = {}, {}
         for table in self._program.tables:
+            if table.digits:
+                weights = self._weights(table)
+                if table.moments:
+                    moments[table.name] = _as_moments(weights)
+                else:
+                    counts[table.name] = weights
+                continue
             cells = self._data[table.instruction].reshape(-1, MOMENT_WORDS if table.moments else 1)
             used = cells[:, 0].nonzero()[0]
             keys = self._keys(table, used)
@@ -104,6 +115,12 @@ class _Machine:
         store, width = self._data[len(self._program.instructions) - 1], 1 + self._program.kept_values
         return store[1 : 1 + store[0] * width].reshape(-1, width).copy()
 
+    def _weights(self, table: Table) -> dict[Key, int]:
+        cells = self._data[table.instruction].reshape(-1, table.digits)
+        used = np.flatnonzero(cells.any(axis=1))
+        weights = (sum(part << DIGIT_BITS * place for place, part in enumerate(cell)) for cell in cells[used].tolist())
+        return dict(zip(self._keys(table, used), weights, strict=False))
+
     def _is_store(self, data: npt.NDArray[Any]) -> bool:
         return bool(self._program.kept_values) and data is self._data[len(self._program.instructions) - 1]
 
@@ -117,3 +134,13 @@ class _Machine:
             part, cells = np.divmod(self._data[index][1 + cells], DRAIN_ENTRIES)
             parts.append(part.tolist())
         return zip(*reversed(parts), strict=True) if parts else itertools.repeat(())
+
+
+def _as_moments(weights: dict[Key, int]) -> dict[Key, Moments]:
+    """From the weight of each value in each group to the groups' moments."""
+    groups: dict[Key, Moments] = {}
+    for key, weight in weights.items():
+        group, value = key[:-1], key[-1]
+        moments = Moments(weight, weight * value, weight * value * value, value, value)
+        groups[group] = groups[group] + moments if group in groups else moments
+    return groups

@@ -41,7 +41,7 @@ class Track:
         self._out: dict[int, float] = {}  # chunks that are not yet added, by start: the time that they may take
         self._returned: dict[int, tuple[Chunk, Outcome]] = {}
         self._replay: Chunk | None = None
-        self._pace = Pace(slow=scenario.plan.program.slow)
+        self._pace = Pace(scenario.plan.program)
         self._carry = b""
         same_stream = (piece for piece in stored if piece.stream == empty.stream)
         self.adopted = adopt(same_stream, range(empty.start, self.stop), scenario.limits)
@@ -62,8 +62,14 @@ class Track:
         if self.done.tally.cells > MAX_CELLS:
             excess = f"more than {MAX_CELLS:,} bins: give the histogram 'from' and 'to', or group more coarsely"
             return Result(self.scenario, dataclasses.replace(self.done, tally=Tally()), "error", excess)
-        message = self.done.fault if self.stopped_by == "error" else None
-        return Result(self.scenario, self.done, self.stopped_by or unfinished, message)
+        piece, message = self.done, self.done.fault if self.stopped_by == "error" else None
+        if self.scenario.exact and self.stopped_by == "exhausted":
+            piece = dataclasses.replace(piece, tally=piece.tally.by_weight())
+        elif self.scenario.exact:  # a part of an enumeration is no fair sample
+            done = sum(piece.tally.deals for piece in self.pieces) * 100 // self.scenario.most_deals
+            piece = dataclasses.replace(piece, tally=Tally())
+            message = message or f"the enumeration is {done}% done, and gives no figures until it is complete"
+        return Result(self.scenario, piece, self.stopped_by or unfinished, message)
 
     def next_chunk(self, seconds: float, workers: int) -> Chunk | None:
         """A chunk of about this many seconds, or None until an outcome comes in."""
@@ -129,7 +135,8 @@ class Track:
         tally, fault = outcome.tally, None
         if outcome.fault:
             division = self.scenario.plan.divisions[outcome.fault - 1]
-            fault = f"division by zero in {division.quoted}, in deal {chunk.start + tally.deals + 1:,}"
+            where = "" if self.scenario.exact else f", in deal {chunk.start + tally.deals + 1:,}"
+            fault = f"division by zero in {division.quoted}{where}"
         produced, imprecise_at = tally.matches == chunk.produce, self.scenario.limits.precision
         return Piece(chunk.key, chunk.start, tally, outcome.seconds / workers, produced, imprecise_at, fault)
 
@@ -153,7 +160,7 @@ class Track:
             return "produce"
         if limits.precision and precision.is_precise(self.scenario.plan, tally, limits.precision):
             return "precision"
-        if self.done.stop == self.stop:
+        if self.done.stop == self.stop and not (self.scenario.exact and self.done.fault):
             return "exhausted" if self.stop == self.scenario.plan.size else "trials"
         if self.done.fault:
             return "error"

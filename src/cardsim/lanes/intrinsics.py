@@ -151,6 +151,40 @@ def copy_32_bytes(_: Any, target: Any, to: Any, source: Any, start: Any) -> Any:
     return types.void(target, types.int64, source, types.int64), emit
 
 
+@intrinsic
+def load(_: Any, scalars: Any, at: Any) -> Any:
+    """The vector `scalars[at : at + 32]`, at any alignment."""
+    vector = Vector(scalars.dtype, LANES)
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return builder.load(builder.bitcast(builder.gep(values[0], values[1:]), vector.llvm.as_pointer()), align=1)
+
+    return vector(scalars, types.int64), emit
+
+
+@intrinsic
+def store(_: Any, scalars: Any, at: Any, vector: Any) -> Any:
+    """`scalars[at : at + 32] = vector`, at any alignment. A row has room for one that starts at its end."""
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        builder.store(
+            values[2], builder.bitcast(builder.gep(values[0], values[1:2]), vector.llvm.as_pointer()), align=1
+        )
+        return context.get_dummy_value()
+
+    return types.void(scalars, types.int64, vector), emit
+
+
+@intrinsic
+def part_of(_: Any, data: Any, number: Any) -> Any:
+    """`part_of(data, k)`: the kth of an instruction's several tables."""
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return builder.inttoptr(builder.load(builder.gep(values[0], values[1:])), values[0].type)
+
+    return data(data, types.int64), emit
+
+
 def _repoint(pointer: Any, element: Any, target: Any) -> Any:
     result = types.CPointer(target)
     return result(pointer, element), lambda context, builder, _, values: builder.bitcast(

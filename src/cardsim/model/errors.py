@@ -1,6 +1,8 @@
 """The errors that cardsim reports to its users, and help in wording them."""
 
 import difflib
+import functools
+import logging
 import re
 from collections.abc import Iterable
 
@@ -11,8 +13,18 @@ class InputError(ValueError):
     """A mistake in what cardsim was given. The message says where it is and what is likely wrong."""
 
 
+class NoDealError(InputError):
+    """Cards and ranges that leave nothing to deal. A sweep over every flop passes over the flops that do so."""
+
+
 class RunError(RuntimeError):
     """A failure that is no fault of the input, such as a full disk or a cluster that does not answer."""
+
+
+@functools.cache
+def warn_once(message: str) -> None:
+    """A sweep reads its input many times, and need not hear a warning for each."""
+    logging.getLogger(__name__).warning(message)
 
 
 def did_you_mean(word: str, known: Iterable[str]) -> str:

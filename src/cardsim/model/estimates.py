@@ -20,6 +20,7 @@ class Estimate(NamedTuple):
     stderr: float | None = None
     ci_low: float | None = None
     ci_high: float | None = None
+    exact: Fraction | None = None
 
 
 class Sample(NamedTuple):
@@ -41,6 +42,15 @@ class Sample(NamedTuple):
         parts = [(int(shares[outcome] * unit), count) for outcome, count in counts.items()]
         cells = [Moments(count, count * part, count * part * part, part, part) for part, count in parts]
         return cls(add_moments(cells), (0, unit), unit)
+
+    def exactly(self) -> Estimate:
+        """The mean of values that are all there are."""
+        n, total, squares, _, _ = self.moments
+        if n == 0:
+            return Estimate()
+        mean = Fraction(total, n * self.unit)
+        stddev = math.sqrt((n * squares - total * total) / (n * self.unit) ** 2)
+        return Estimate(float(mean), stddev, 0.0, float(mean), float(mean), mean)
 
     def estimate(self) -> Estimate:
         """The mean and its error bars.
@@ -69,7 +79,8 @@ class Sample(NamedTuple):
         if scatter < most_scatter:
             stderr = None if stddev is None else stddev / math.sqrt(n)
         figures = (stddev, stderr, max(ends[0], low), min(ends[1], high))
-        return Estimate(total / (n * self.unit), *(None if x is None else x / self.unit for x in figures))
+        stddev, stderr, ci_low, ci_high = (None if x is None else x / self.unit for x in figures)
+        return Estimate(total / (n * self.unit), stddev, stderr, ci_low, ci_high)
 
 
 def _student(freedom: int) -> float:

@@ -72,6 +72,8 @@ class Plan:
     fingerprint: str
     """Equal for plans that deal and measure the same, whatever their labels, order and spacing."""
     summary: str
+    details: Callable[[], list[str]]
+    """Further lines for people, which may take a while to work out."""
     program: Program
     conditions: tuple[str, ...]
     """As they were written."""

@@ -1,7 +1,7 @@
 """A scenario as the machine runs it: a list of kernel calls over the rows of a block of deals."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 LANES = 32
 """Deals in a vector. A constant, never the processor's width, so that every processor deals alike."""
@@ -17,11 +17,17 @@ DRAIN_ENTRIES = 1 << 15
 MOMENT_WORDS = 6
 """A cell of moments: the count, the sum, the low and high halves of the squares, the least, the greatest."""
 
+DIGIT_BITS = 15
+"""An enumerated deal's weight is a number of any size, with so many of its bits in each of several rows."""
+
 INTERPRETER = "cardsim.query.kernels.selection:run_blocks"
 """The kernel that calls a program's instructions."""
 
 HOSTED = "python "
 """Starts the name of a kernel that is not compiled, because it calls an outside solver."""
+
+Data: TypeAlias = bytes | int | tuple[bytes | int, ...]
+"""A table to read, or the number of zeroed 64-bit words to write to. `part_of` finds each of several."""
 
 
 class Instruction(NamedTuple):
@@ -32,8 +38,7 @@ class Instruction(NamedTuple):
     outputs: tuple[int, ...]
     inputs: tuple[int, ...]
     args: tuple[int, ...] = ()
-    data: bytes | int = b""
-    """A table to read, or the number of zeroed 64-bit words to write to."""
+    data: Data = b""
 
 
 class Table(NamedTuple):
@@ -47,6 +52,8 @@ class Table(NamedTuple):
     """For a dense table, the values of each part of the key; the last part varies fastest."""
     indexes: tuple[int, ...]
     """For a sparse table, the instructions that number the keys as they turn up, one for each part."""
+    digits: int = 0
+    """If deals have weights, a cell has a sum for each of their digits. An averaged value then ends the key."""
 
 
 @dataclass(frozen=True)
@@ -63,6 +70,13 @@ class Program:
     """Fewer, where deals come in groups that a block must not split, or must be taken one at a time."""
     serial: bool = False
     """Each chunk needs the state that the one before it left."""
+    deal_seconds: float = 0.0
+    """Roughly the most that a deal takes, if its game knows. It is a fixed figure, never a measured one."""
+
+    @property
+    def weighted(self) -> bool:
+        """Whether its deals are places in an enumeration, each of which stands for any number of outcomes."""
+        return any(table.digits for table in self.tables)
 
     @property
     def slow(self) -> bool:

@@ -2,7 +2,7 @@
 
 import secrets
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from cardsim.model.digest import digest
@@ -45,6 +45,13 @@ class Limits(NamedTuple):
         return ", ".join(word.format(limit) for word, limit in zip(words, self, strict=True) if limit)
 
 
+class Sampling(NamedTuple):
+    """What tells a sampled scenario from the same one enumerated."""
+
+    fingerprint: str
+    limits: Limits
+
+
 @dataclass(frozen=True)
 class Scenario:
     """One row of `scenarios.parquet`, before it is dealt."""
@@ -58,6 +65,20 @@ class Scenario:
     replicate: int = 0
     swept: Mapping[str, str] = field(default_factory=dict)
     """The label of each sweep's value."""
+    sampling: Sampling | None = None
+    """What was asked for, if `auto` chose to enumerate instead."""
+
+    @property
+    def exact(self) -> bool:
+        """Whether it goes through every deal."""
+        return self.method == "exact"
+
+    def sampled(self) -> "Scenario":
+        """As it would be sampled. That serves to read stored work, not to deal."""
+        if not self.sampling:
+            return self
+        plan = replace(self.plan, fingerprint=self.sampling.fingerprint, size=None)
+        return replace(self, plan=plan, limits=self.sampling.limits, method="sample", sampling=None)
 
     @property
     def most_deals(self) -> int:
@@ -66,6 +87,8 @@ class Scenario:
 
     def key(self, seed: int) -> str:
         """Names its sequence of deals and their tallies. Equal scenarios have the same key."""
+        if self.exact:
+            return digest(self.plan.fingerprint, self.method)
         return digest(seed, self.plan.fingerprint, self.method, self.replicate)
 
 

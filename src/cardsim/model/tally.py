@@ -10,6 +10,9 @@ Key: TypeAlias = tuple[int, ...]
 MAX_CELLS = 1_000_000
 """The most bins, over all its groups and measures, that one scenario may fill."""
 
+OUTCOMES, MATCHES = "outcomes", "matches"
+"""In an enumeration, the tables with the weight of all the deals, and with that of the matches."""
+
 
 class Moments(NamedTuple):
     """All that an average and its error need to know about a list of values."""
@@ -46,6 +49,11 @@ class Tally:
             _add_tables(self.counts, other.counts),
             _add_tables(self.moments, other.moments),
         )
+
+    def by_weight(self) -> "Tally":
+        """An enumeration's tally, with the outcomes that it stands for in place of the places that it went through."""
+        deals, matches = (self.counts.get(name, {}).get((), 0) for name in (OUTCOMES, MATCHES))
+        return Tally(deals, matches, self.counts, self.moments)
 
     @property
     def cells(self) -> int:

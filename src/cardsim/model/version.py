@@ -6,8 +6,11 @@ from pathlib import Path
 
 VERSION = "0.1.0"
 
-STREAM_VERSION = 1
-"""Goes up when a seed would give other deals than before. Work from two streams is never summed."""
+STREAM_VERSION = 2
+"""Goes up when a seed would give other deals than before, or `auto` another method.
+
+Work from two streams is never summed.
+"""
 
 
 @functools.cache

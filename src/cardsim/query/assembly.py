@@ -4,6 +4,8 @@ import math
 from collections.abc import Sequence
 
 from cardsim.model.program import BLOCK_DEALS, DRAIN_ENTRIES, HOSTED, MOMENT_WORDS, Instruction, Program, Table
+from cardsim.model.tally import MATCHES, OUTCOMES
+from cardsim.query.game import Dealing
 from cardsim.query.graph import Graph, Step, Value
 
 _SELECTION = "cardsim.query.kernels.selection"
@@ -20,7 +22,7 @@ _SCALAR_COST = 24
 class Assembler:
     """Collects a program's steps in the order in which they are asked for."""
 
-    def __init__(self, graph: Graph, cards: Sequence[Value]) -> None:
+    def __init__(self, graph: Graph, dealing: Dealing) -> None:
         self.impassable = False
         """A requirement so far is one that no deal meets."""
         self._graph = graph
@@ -29,7 +31,11 @@ class Assembler:
         self._tables: dict[str, Table] = {}
         self._kept_values = 0
         self._lanes = graph.lanes()
-        self.compute([*self._lanes, *cards])
+        self._weights = dealing.weights
+        self._deal_seconds = dealing.deal_seconds
+        self.compute([*self._lanes, *dealing.cards])
+        if self._weights:
+            self.tally(OUTCOMES, [])
 
     def check(self, fault: Value) -> None:
         """Stop the run at the first live deal in which the fault is not 0."""
@@ -46,12 +52,16 @@ class Assembler:
     def count_matches(self) -> None:
         """Take the deals that are left as matches."""
         self._emit(f"{_SELECTION}:count_matches", [])
+        if self._weights:
+            self.tally(MATCHES, [])
 
     def tally(self, name: str, key: Sequence[Value], averaged: Value | None = None) -> None:
         """Count the matches for each key, or gather the moments of a value."""
         if name in self._tables:
             return
         graph, cell = self._graph, self._graph.constant(0)
+        if averaged and self._weights:  # a weight times a square fits no word, so each value is weighed apart
+            key = [*key, averaged]
         ranges, indexes = tuple(range(part.low, part.high + 1) for part in key), []
         cells = math.prod(map(len, ranges))
         if cells <= DRAIN_ENTRIES:
@@ -66,12 +76,15 @@ class Assembler:
                 cell = Value(step, 0, DRAIN_ENTRIES - 1)
                 step.outputs = (cell,)
                 indexes.append(len(self._steps) - 1)
-        if averaged is None:
+        digits = len(self._weights)
+        if digits:
+            self._emit(f"{_TALLIES}:weigh_cells", [cell, *self._weights], (cells, digits), cells * digits)
+        elif averaged is None:
             self._emit(f"{_TALLIES}:count_cells", [cell], (cells,), cells)
         else:
             inputs = [cell, graph.with_width(averaged, wide=True)]
             self._emit(f"{_TALLIES}:gather_moments", inputs, (cells,), cells * MOMENT_WORDS)
-        self._tables[name] = Table(name, len(self._steps) - 1, averaged is not None, ranges, tuple(indexes))
+        self._tables[name] = Table(name, len(self._steps) - 1, averaged is not None, ranges, tuple(indexes), digits)
 
     def keep(self, values: Sequence[Value]) -> None:
         """Store these values of the matches, with each deal's number. This must come last."""
@@ -108,8 +121,9 @@ class Assembler:
             for value in dict.fromkeys(step.inputs + step.outputs):
                 if last_use.get(value, at) == at:
                     free[value.wide].append(rows.pop(value))
+        tables = tuple(self._tables.values())
         return Program(
-            tuple(instructions), row_bytes, tuple(self._tables.values()), self._kept_values, block_deals, serial
+            tuple(instructions), row_bytes, tables, self._kept_values, block_deals, serial, self._deal_seconds
         )
 
     def _emit(self, kernel: str, inputs: Sequence[Value], args: tuple[int, ...] = (), data: int = 0) -> Step:

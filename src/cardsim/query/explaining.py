@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from cardsim.model.program import Program
 from cardsim.model.text import Text
+from cardsim.query.binding import Binder
 from cardsim.query.game import Dealing
 from cardsim.query.graph import Graph
 from cardsim.query.planning import Planner
@@ -23,7 +24,7 @@ class Part(NamedTuple):
 
 def explain(graph: Graph, dealing: Dealing, questions: Questions) -> tuple[Program, list[Part]]:
     """The program, and the parts in the order in which it tests them: those that need a solver come last."""
-    planner = Planner(graph, dealing, questions)
+    planner = Planner(graph, dealing, Binder(graph, dealing, questions.definitions))
     binder, assembler = planner.binder, planner.assembler
     nodes: list[Node] = []
     for node in map(binder.tree, questions.conditions):

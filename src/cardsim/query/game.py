@@ -47,7 +47,7 @@ class Dealing:
     identity: object
     """Plain data that is equal when, and only when, two scenarios deal and count alike."""
     summary: str
-    """A line for people, and any further lines of detail."""
+    """A line for people."""
     cards: tuple[Value, ...]
     """The outputs of the kernel that deals. It runs first, on whole blocks, and they are what `keep` stores."""
     notation: Notation
@@ -64,6 +64,23 @@ class Dealing:
     serial_draw: str | None = None
     """If each deal follows from the one before, the kernel that draws for `rnd` from the same stream."""
     preset: Preset | None = None
+    details: Callable[[], list[str]] = list
+    deal_seconds: float = 0.0
+    """Roughly the most that a deal takes. It is a fixed figure, so that what it decides never varies."""
+    weights: tuple[Value, ...] = ()
+    """In an enumeration, the digits of how many outcomes a deal stands for, from the lowest."""
+    census: "Callable[[], Census | str] | None" = None
+    """How to enumerate these deals, or why that cannot be done. It is called once the questions have been bound."""
+
+
+class Census(NamedTuple):
+    """A way to go through every deal that the questions can tell apart."""
+
+    outcomes: float
+    """About how many there are."""
+    seconds: float
+    """About how long that takes, by the same fixed figures as `Dealing.deal_seconds`."""
+    deal: Callable[[Graph], Dealing]
 
 
 ReadFile: TypeAlias = Callable[[Entry], Text]
@@ -79,6 +96,8 @@ class Game(NamedTuple):
     """Validates a scenario's entries, and adds its deals to a graph."""
     alternatives: tuple[str, ...] = ()
     """Keys of which a scenario takes one, so that its own displaces another in the defaults."""
+    sweeps: Mapping[str, Callable[[Mapping[str, Entry]], Mapping[str, int]]] = {}
+    """Lists that a sweep may name: from a scenario's entries to each value, and how many cases it stands for."""
 
 
 def word_argument(call: Call, index: int, meanings: Mapping[str, int], what: str) -> int:

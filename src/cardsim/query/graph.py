@@ -10,7 +10,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum
 
-from cardsim.model.program import BLOCK_DEALS, HOSTED
+from cardsim.model.program import BLOCK_DEALS, DIGIT_BITS, HOSTED, Data
 from cardsim.query.syntax import wrap
 
 INT32 = (-(2**31), 2**31 - 1)
@@ -41,7 +41,7 @@ class Step:
     kernel: str
     inputs: tuple["Value", ...]
     args: tuple[int, ...] = ()
-    data: bytes | int = b""
+    data: Data = b""
     outputs: tuple["Value", ...] = ()
     slow: bool = False
     """It calls an outside solver, or needs the result of one."""
@@ -76,7 +76,7 @@ class Graph:
         args: Sequence[int],
         ranges: Sequence[tuple[int, int]],
         *,
-        data: bytes = b"",
+        data: Data = b"",
         wide: bool = False,
     ) -> tuple[Value, ...]:
         """The outputs of a kernel, one for each range."""
@@ -251,6 +251,11 @@ class Graph:
 def pack(entries: Iterable[int]) -> bytes:
     """A table of 16-bit entries, for `Graph.look_up`."""
     return array.array("h", entries).tobytes()
+
+
+def digit_ranges(most: int) -> list[tuple[int, int]]:
+    """The range of each digit that a deal's weight needs, if it can be so large."""
+    return [(0, 2**DIGIT_BITS - 1)] * -(-most.bit_length() // DIGIT_BITS)
 
 
 @functools.lru_cache(maxsize=256)

@@ -9,16 +9,16 @@ from cardsim.query.assembly import Assembler
 from cardsim.query.binding import Binder
 from cardsim.query.game import Dealing
 from cardsim.query.graph import Graph, Value
-from cardsim.query.questions import Questions, text_of
+from cardsim.query.questions import Measure, Questions, text_of
 from cardsim.query.terms import Term
 
 
 class Planner:
-    """Binds terms and lays out the steps that test them."""
+    """Lays out the steps that test terms."""
 
-    def __init__(self, graph: Graph, dealing: Dealing, questions: Questions) -> None:
-        self.binder = Binder(graph, dealing, questions.definitions)
-        self.assembler = Assembler(graph, dealing.cards)
+    def __init__(self, graph: Graph, dealing: Dealing, binder: Binder) -> None:
+        self.binder = binder
+        self.assembler = Assembler(graph, dealing)
         self._dealing = dealing
 
     def reach(self, term: Term) -> None:
@@ -47,19 +47,38 @@ class Planner:
         return self.assembler.finish(1 if serial and self.binder.draws else self._dealing.block_deals, serial=serial)
 
 
-def plan(graph: Graph, dealing: Dealing, questions: Questions, *, keeps: Collection[str]) -> Plan:
-    """Compile the questions. A mistake in any of them raises `InputError`.
+class Bound:
+    """A scenario's questions as terms over its deals. A mistake in any of them raises `InputError`."""
+
+    def __init__(self, graph: Graph, dealing: Dealing, questions: Questions) -> None:
+        self.graph, self.dealing, self.questions = graph, dealing, questions
+        self.binder = binder = Binder(graph, dealing, questions.definitions)
+        self.condition: Term | None = None
+        for expression in questions.conditions:
+            term = binder.bind(expression)
+            earlier: Term | None = self.condition
+            self.condition = binder.operators.binary("and", earlier, term, text_of(expression)) if earlier else term
+        self.groups = [binder.bind(expression) for expression in questions.by]
+        self.measures = [(one, [binder.bind(axis.expression) for axis in one.axes]) for one in questions.measures]
+
+    @property
+    def fingerprint(self) -> str:
+        """Equal for questions that deal and measure the same."""
+        tables = {f"p{seat + 1}" for seat in range(len(self.dealing.claims))}
+        tables |= {_table(measure, terms) for measure, terms in self.measures if measure.kind != "value"}
+        groups = [term.digest for term in self.groups]
+        return digest(self.dealing.identity, self.condition and self.condition.digest, groups, sorted(tables))
+
+
+def plan(bound: Bound, *, keeps: Collection[str] = ()) -> Plan:
+    """Compile the questions.
 
     `keeps` lists the kinds of measure to store with kept deals. If it is empty, the program keeps no deals.
     """
-    planner = Planner(graph, dealing, questions)
-    binder, assembler, condition = planner.binder, planner.assembler, None
-    for expression in questions.conditions:
-        term = binder.bind(expression)
-        condition = binder.operators.binary("and", condition, term, text_of(expression)) if condition else term
-    groups = [binder.bind(expression) for expression in questions.by]
-    measures = [(measure, [binder.bind(axis.expression) for axis in measure.axes]) for measure in questions.measures]
-    terms = {term.digest: term for _, terms in measures for term in terms}
+    graph, dealing, binder, questions = bound.graph, bound.dealing, bound.binder, bound.questions
+    condition, groups, measures = bound.condition, bound.groups, bound.measures
+    planner = Planner(graph, dealing, binder)
+    assembler, terms = planner.assembler, {term.digest: term for _, terms in measures for term in terms}
 
     planner.require(list(condition.parts()) if condition else [])
     for term in (*groups, *terms.values()):
@@ -74,11 +93,11 @@ def plan(graph: Graph, dealing: Dealing, questions: Questions, *, keeps: Collect
     for measure, measured in measures:
         if measure.kind == "average":
             (term,) = measured
-            averages.append(Average(measure.label, digest("average", term.digest), (term.value.low, term.value.high)))
+            averages.append(Average(measure.label, _table(measure, measured), (term.value.low, term.value.high)))
             assembler.tally(averages[-1].table, key, term.value)
         elif measure.kind == "frequency":
             axes = [(term, Axis(term.labels, axis.bounds)) for term, axis in zip(measured, measure.axes, strict=True)]
-            table = digest("frequency", [(term.digest, _describe(axis.bounds)) for term, axis in axes])
+            table = _table(measure, measured)
             frequencies.append(Frequency(measure.label, table, tuple(axis for _, axis in axes)))
             assembler.tally(table, [*key, *(_bin(graph, term.value, axis.bounds) for term, axis in axes)])
     kept = ((measure.label, term.digest) for measure, terms in measures if measure.kind in keeps for term in terms)
@@ -89,10 +108,10 @@ def plan(graph: Graph, dealing: Dealing, questions: Questions, *, keeps: Collect
 
     program = planner.program()
     verdict = graph.truth(condition.value).constant if condition else 1
-    tables = sorted(table.name for table in program.tables)
     return Plan(
-        fingerprint=digest(dealing.identity, condition and condition.digest, [t.digest for t in groups], tables),
+        fingerprint=bound.fingerprint,
         summary=dealing.summary,
+        details=dealing.details,
         program=program,
         conditions=tuple(text_of(expression).value for expression in questions.conditions),
         always=None if verdict is None else bool(verdict),
@@ -104,6 +123,14 @@ def plan(graph: Graph, dealing: Dealing, questions: Questions, *, keeps: Collect
         keeping=Keeping(dealing.notation, len(dealing.cards), stored, columns, dealing.tags),
         size=dealing.size,
     )
+
+
+def _table(measure: Measure, terms: Sequence[Term]) -> str:
+    """The name of a measure's tally."""
+    if measure.kind == "average":
+        return digest("average", terms[0].digest)
+    axes = zip(terms, measure.axes, strict=True)
+    return digest("frequency", [(term.digest, _describe(axis.bounds)) for term, axis in axes])
 
 
 def _describe(bounds: range | None) -> list[int] | None:

@@ -161,10 +161,14 @@ class Parser:
             raise brace.marked_error("this brace is never closed")
         return Call(tokens.since(name), name, (first, pattern))
 
-    def _pattern(self, *ends: str) -> Name:
-        tokens, first = self.tokens, self.tokens.next
-        while tokens.next.kind not in ("end", *ends):
-            tokens.advance()
+    def _pattern(self, opening: str, closing: str) -> Name:
+        """Up to a closing bracket, or to an opening one after a word, where it has run on into a call."""
+        tokens, first, last, depth = self.tokens, self.tokens.next, "", 0
+        while (kind := tokens.next.kind) != "end":
+            if (kind == closing and not depth) or (kind == opening and last == "word"):
+                break
+            depth += (kind == opening) - (kind == closing)
+            last = tokens.advance().kind
         if tokens.next is first:
             raise tokens.unexpected("a pattern")
         return Name(tokens.since(first.text))

@@ -13,6 +13,7 @@ _BAR_WIDTH = 40
 _MOST_LINES = 200
 """A longer table is cut short. It is whole in the Parquet file."""
 _MOST_COLUMNS = 40
+_LONGEST_FRACTION = 25
 _Key = TypeVar("_Key", bound=Hashable)
 
 
@@ -42,13 +43,16 @@ def text_report(tables: Tables, seed: int) -> str:
 def _heading(row: Row) -> list[str]:
     title = printable(row["scenario"])
     deals = "too many deals to count" if row["deals"] is None else plural(row["deals"], "deal")
-    lines = [title, "=" * display_width(title), f"{row['game']}, {deals}, stopped by {row['stopped_by']}"]
+    ending = "exact" if row["exact"] else f"stopped by {row['stopped_by']}"
+    lines = [title, "=" * display_width(title), f"{row['game']}, {deals}, {ending}"]
     if row["ci_high"] == 0:
         lines.append("no deal can match")
     elif row["matches"] == 0 and row["deals"]:
         lines.append(f"no deal matches: the probability is at most {100 * row['ci_high']:.2g}%, with 95% confidence")
-    elif row["matches"] != row["deals"] and row["matches"] is not None:
-        lines.append(f"{row['matches']:,} match: {write_estimate(row['probability'], row['stderr'], percent=True)}")
+    elif row["probability"] not in (None, 1):
+        lines.append(
+            f"{_count(row['matches']) if row['matches'] else 'some'} match: {_figure(row, 'probability', percent=True)}"
+        )
     return [*lines, printable(row["message"])] if row["message"] else lines
 
 
@@ -56,7 +60,7 @@ def _equity(rows: Sequence[Row]) -> list[str]:
     grouped = _group_heading(rows)
     cells = [["", "hand", *grouped, "win", "tie", "equity"]]
     for row in rows:
-        equity = write_estimate(row["equity"], row["stderr"], percent=True)
+        equity = _figure(row, "equity", percent=True)
         cells.append(
             [f"p{row['player']}", row["hand"], *_group(row, rows), _percent(row["win"]), _percent(row["tie"]), equity]
         )
@@ -68,7 +72,7 @@ def _averages(rows: Sequence[Row]) -> list[str]:
     cells = [["average", *grouped, "mean", "stddev", "min", "max"]]
     for row in rows:
         spread = ["-" if row["stddev"] is None else f"{row['stddev']:.4g}", _count(row["min"]), _count(row["max"])]
-        cells.append([row["measure"], *_group(row, rows), write_estimate(row["mean"], row["stderr"]), *spread])
+        cells.append([row["measure"], *_group(row, rows), _figure(row, "mean"), *spread])
     return _columns(cells, left=1 + bool(grouped))
 
 
@@ -84,7 +88,8 @@ def _group(row: Row, rows: Sequence[Row]) -> list[str]:
 def _histogram(rows: Sequence[Row]) -> list[str]:
     tallest = max(row["share"] or 0 for row in rows) or 1
     cells = [
-        [_bin(row, "") or "", _count(row["count"]), _percent(row["share"], 3), f"± {_percent(row['stderr'], 3)}"]
+        [_bin(row, "") or "", _count(row["count"]), _percent(row["share"], 3)]
+        + ([] if row["exact"] else [f"± {_percent(row['stderr'], 3)}"])
         for row in rows
     ]
     lines = _columns(cells, left=0, indent=4)
@@ -110,6 +115,14 @@ def _grid(rows: Sequence[Row]) -> list[str]:
 def _bin(row: Row, suffix: str) -> str | None:
     value = row.get(f"value{suffix}")
     return row.get(f"label{suffix}") or (None if value is None else str(value))
+
+
+def _figure(row: Row, column: str, *, percent: bool = False) -> str:
+    """An estimate with its error, or an exact value with its fraction if that is short."""
+    if not row["exact"] or "/" not in row["exact"]:
+        return write_estimate(row[column], row["stderr"], percent=percent)
+    rounded = f"{100 * row[column]:#.6g}%" if percent else f"{row[column]:#.6g}"
+    return f"{rounded} = {row['exact']}" if len(row["exact"]) <= _LONGEST_FRACTION else rounded
 
 
 def _percent(share: float | None, digits: int = 2) -> str:

@@ -27,13 +27,13 @@ def build_tables(results: Sequence[Result]) -> dict[str, list[Row]]:
     """The rows of each table. A row may leave out a column in which it is null."""
     tables: dict[str, list[Row]] = {name: [] for name in COLUMNS}
     for result, swept in zip(results, swept_values([result.scenario for result in results]), strict=True):
-        plan, tally = result.scenario.plan, result.piece.tally
-        shared = {"scenario": result.scenario.name, **swept}
+        scenario, tally = result.scenario, result.piece.tally
+        shared = {"scenario": scenario.name, **swept}
         tables["scenarios"].append(shared | _scenario_row(result))
-        tables["equity"] += (shared | row for row in _equity_rows(plan, tally))
-        tables["averages"] += (shared | row for row in _average_rows(plan, tally))
-        for frequency in plan.frequencies:
-            tables["frequencies"] += (shared | row for row in _frequency_rows(plan, frequency, tally))
+        tables["equity"] += (shared | row for row in _equity_rows(scenario, tally))
+        tables["averages"] += (shared | row for row in _average_rows(scenario, tally))
+        for frequency in scenario.plan.frequencies:
+            tables["frequencies"] += (shared | row for row in _frequency_rows(scenario, frequency, tally))
     return tables
 
 
@@ -66,7 +66,7 @@ def _scenario_row(result: Result) -> Row:
     sample = Sample.of_hits(tally.matches, tally.deals)
     if scenario.plan.always is not None:
         sample = sample._replace(span=(scenario.plan.always, scenario.plan.always))
-    return _estimate("probability", sample) | {
+    return _estimate(scenario, "probability", sample) | {
         "game": scenario.game,
         "method": scenario.method,
         "deals": _count(tally.deals),
@@ -76,14 +76,15 @@ def _scenario_row(result: Result) -> Row:
     }
 
 
-def _equity_rows(plan: Plan, tally: Tally) -> Iterator[Row]:
+def _equity_rows(scenario: Scenario, tally: Tally) -> Iterator[Row]:
+    plan = scenario.plan
     for number, player in enumerate(plan.players, 1):
         for group, cells in by_group(tally.counts.get(player.table, {}), len(plan.groups)).items():
             counts = {outcome: count for (outcome,), count in cells.items()}
             matches = sum(counts.values())
             wins = sum(count for outcome, count in counts.items() if player.shares[outcome] == 1)
             ties = sum(count for outcome, count in counts.items() if player.shares[outcome]) - wins
-            yield _estimate("equity", Sample.of_shares(counts, player.shares)) | {
+            yield _estimate(scenario, "equity", Sample.of_shares(counts, player.shares)) | {
                 "player": number,
                 "hand": player.hand,
                 "group": _group_text(plan, group),
@@ -93,12 +94,13 @@ def _equity_rows(plan: Plan, tally: Tally) -> Iterator[Row]:
             }
 
 
-def _average_rows(plan: Plan, tally: Tally) -> Iterator[Row]:
+def _average_rows(scenario: Scenario, tally: Tally) -> Iterator[Row]:
+    plan = scenario.plan
     for average in plan.averages:
         cells = tally.moments.get(average.table, {})
         overall = (None, add_moments(list(cells.values())))
         for group, moments in [overall, *(sorted(cells.items()) if plan.groups else ())]:
-            yield _estimate("mean", Sample(moments, average.span), spread=True) | {
+            yield _estimate(scenario, "mean", Sample(moments, average.span), spread=True) | {
                 "measure": average.label,
                 "group": _group_text(plan, group),
                 "matches": _count(moments.matches),
@@ -107,7 +109,8 @@ def _average_rows(plan: Plan, tally: Tally) -> Iterator[Row]:
             }
 
 
-def _frequency_rows(plan: Plan, frequency: Frequency, tally: Tally) -> Iterator[Row]:
+def _frequency_rows(scenario: Scenario, frequency: Frequency, tally: Tally) -> Iterator[Row]:
+    plan = scenario.plan
     groups = by_group(tally.counts.get(frequency.table, {}), len(plan.groups))
     spans = [_bins(axis, [key[part] for key in groups[None]]) for part, axis in enumerate(frequency.axes)]
     asked_for = all(axis.bounds or axis.labels for axis in frequency.axes)
@@ -118,7 +121,7 @@ def _frequency_rows(plan: Plan, frequency: Frequency, tally: Tally) -> Iterator[
         shared = {"measure": frequency.label, "group": _group_text(plan, group)}
         for key in itertools.product(*spans) if complete else sorted(counts):
             count = counts.get(key, 0)
-            row = shared | _estimate("share", Sample.of_hits(count, matches)) | {"count": _count(count)}
+            row = shared | _estimate(scenario, "share", Sample.of_hits(count, matches)) | {"count": _count(count)}
             for suffix, axis, value in zip(("", "2"), frequency.axes, key, strict=False):
                 if axis.bounds and value not in axis.bounds:
                     row[f"label{suffix}"] = "Low" if value < axis.bounds.start else "High"
@@ -135,9 +138,10 @@ def _bins(axis: Axis, seen: Sequence[int]) -> Sequence[int]:
     return range(min(seen), max(seen) + 1) if seen else ()
 
 
-def _estimate(name: str, sample: Sample, *, spread: bool = False) -> Row:
-    mean, stddev, stderr, ci_low, ci_high = sample.estimate()
-    row = {name: mean, "stderr": stderr, "ci_low": ci_low, "ci_high": ci_high}
+def _estimate(scenario: Scenario, name: str, sample: Sample, *, spread: bool = False) -> Row:
+    mean, stddev, stderr, ci_low, ci_high, exact = sample.exactly() if scenario.exact else sample.estimate()
+    row: Row = {name: mean, "stderr": stderr, "ci_low": ci_low, "ci_high": ci_high}
+    row["exact"] = None if exact is None else str(exact)
     return row | {"stddev": stddev} if spread else row
 
 

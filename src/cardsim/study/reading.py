@@ -3,7 +3,7 @@
 import dataclasses
 import os
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -11,15 +11,16 @@ from typing import Any
 from cardsim.games import GAMES
 from cardsim.model.digest import digest
 from cardsim.model.entry import MAX_SEED, Entry
-from cardsim.model.errors import InputError, offer
-from cardsim.model.scenario import Limits, Scenario
+from cardsim.model.errors import InputError, NoDealError, offer, plural, warn_once
+from cardsim.model.scenario import Limits, Sampling, Scenario
 from cardsim.model.text import Source, Text, read_file
 from cardsim.query.graph import Graph
-from cardsim.query.planning import plan
+from cardsim.query.planning import Bound, plan
 from cardsim.query.questions import text_of
 from cardsim.study import sweeps
 from cardsim.study.limits import read_limits
 from cardsim.study.measures import read_questions
+from cardsim.study.methods import choose_census, read_method
 from cardsim.study.plain_entries import from_plain, to_plain
 
 KEYS = (
@@ -27,6 +28,7 @@ KEYS = (
     *("define", "condition", "average", "frequency", "by", "keep", "sweep", "replicate"),
 )
 """Those of every game."""
+_EVERY_KEY = dict.fromkeys([*KEYS, *(key for game in GAMES.values() for key in game.keys)])
 
 
 @dataclass(frozen=True)
@@ -85,13 +87,13 @@ class _Reader:
     def __init__(self, folder: Path, files: Mapping[str, Text] | None = None) -> None:
         self._folder = folder
         self._files = dict(files or {})
+        self._names: dict[str, Entry] = {}
 
     def study(self, document: Entry) -> Study:
         if not isinstance(document.content, Mapping):
             raise document.error("this is not a study: that is a YAML mapping with a list of 'scenarios'")
-        every_key = dict.fromkeys([*KEYS, *(key for game in GAMES.values() for key in game.keys)])
         for name, entry in document.content.items():
-            if name in every_key:
+            if name in _EVERY_KEY:
                 raise entry.key.error(f"{entry.key.quoted} belongs in one of the 'scenarios', or in 'defaults'")
         top = _given(document.fields(("seed", "defaults", "scenarios")))
         if "scenarios" not in top or top["scenarios"].blank or not top["scenarios"].content:
@@ -99,36 +101,50 @@ class _Reader:
         if not isinstance(top["scenarios"].content, tuple) or isinstance(top["scenarios"].content, Text):
             raise top["scenarios"].key.error("'scenarios' is a list: start each one with '- name: ...'")
         seed = top["seed"].whole_number(0, MAX_SEED) if "seed" in top else None
-        defaults = top["defaults"].fields(every_key) if "defaults" in top else {}
+        defaults = top["defaults"].fields(_EVERY_KEY) if "defaults" in top else {}
         if "name" in defaults:
             raise defaults["name"].key.error("'name' cannot have a default: each scenario needs its own")
 
-        scenarios, resolved, names = list[Scenario](), [], dict[str, Entry]()
+        scenarios, resolved = list[Scenario](), []
         for number, item in enumerate(top["scenarios"].items(), 1):
             if not isinstance(item.content, Mapping):
                 raise item.error("a scenario is a mapping, such as {name: ..., game: poker, players: [...]}")
-            own = item.content
-            for point in sweeps.expand(_given(_with_defaults(own, defaults)), sweeps.MAX_SCENARIOS - len(scenarios)):
-                entries = _for_game(_given(point.entries), own, item, every_key)
-                name = entries["name"].text().value if "name" in entries else f"scenario_{number}"
-                if (other := names.setdefault(name + point.suffix, item)) is not item:
-                    at = entries.get("name", item)
-                    raise at.error(f"two scenarios are named {at.at.quoted}; the first is at {other.at.place}")
-                try:
-                    scenario = self._scenario(name + point.suffix, entries, own)
-                except InputError as error:
-                    raise (
-                        InputError(f"{error}\n    in the sweep, at {point.suffix}") if point.labels else error
-                    ) from None
-                scenarios.append(dataclasses.replace(scenario, swept=point.labels))
+            for scenario, entries in self._swept(item, number, defaults, sweeps.MAX_SCENARIOS - len(scenarios)):
+                scenarios.append(scenario)
                 resolved.append({key: to_plain(entry) for key, entry in entries.items()} | {"name": scenario.name})
         files = {name: text.value for name, text in self._files.items()}
         return Study(seed, tuple(scenarios), tuple(resolved), to_plain(document), files)
 
+    def _swept(
+        self, item: Entry, number: int, defaults: Mapping[str, Entry], room: int
+    ) -> Iterator[tuple[Scenario, Mapping[str, Entry]]]:
+        """The scenarios that one item of the list stands for, each with its entries."""
+        own, found, passed_over = item.fields(), False, dict[str, InputError]()
+        for point in sweeps.expand(_given(_with_defaults(own, defaults)), room):
+            entries = _for_game(_given(point.entries), own, item)
+            name = (entries["name"].text().value if "name" in entries else f"scenario_{number}") + point.suffix
+            if (other := self._names.setdefault(name, item)) is not item:
+                at = entries.get("name", item)
+                raise at.error(f"two scenarios are named {at.at.quoted}; the first is at {other.at.place}")
+            try:
+                scenario = self._scenario(name, entries, own)
+            except InputError as error:
+                mistake = InputError(f"{error}\n    in the sweep, at {point.suffix}") if point.labels else error
+                if not (point.weight and isinstance(error, NoDealError)):
+                    raise mistake from None
+                passed_over[point.suffix] = mistake
+            else:
+                found = True
+                yield dataclasses.replace(scenario, swept=point.columns), entries
+        if not found:
+            raise next(iter(passed_over.values()))
+        if passed_over:
+            listed = ", ".join(list(passed_over)[:3]) + (", ..." if len(passed_over) > 3 else "")
+            cases = plural(len(passed_over), "case")
+            warn_once(f"{item.at.place}: the sweep leaves out {cases} in which nothing can be dealt: {listed}")
+
     def _scenario(self, name: str, entries: Mapping[str, Entry], own: Mapping[str, Entry]) -> Scenario:
         game, graph = entries["game"].choice(GAMES), Graph()
-        if "method" in entries and entries["method"].choice(("auto", "sample", "exact")) == "exact":
-            raise entries["method"].error("method 'exact' is not available: use 'sample' or 'auto'")
         dealing = GAMES[game].deal(entries, graph, self._read_file)
         preset, own_names = dealing.preset, _given(own)["define"].fields() if "define" in _given(own) else ()
         questions = read_questions(entries, own_names, preset and preset.questions)
@@ -137,11 +153,16 @@ class _Reader:
         keep = entries["keep"].whole_number(0) if "keep" in entries else keep
         if questions.by and "by" in own and not (questions.measures or dealing.claims):
             raise entries["by"].key.error("'by' has nothing to split: add an 'average' or a 'frequency'")
-        compiled = plan(graph, dealing, questions, keeps=("average", "frequency") if keep else ())
+        replicate = entries["replicate"].whole_number(0) if "replicate" in entries else 0
+        bound = Bound(graph, dealing, questions)
+        if census := choose_census(entries, bound, limits, keep):
+            sampling, graph = Sampling(bound.fingerprint, limits) if read_method(entries) == "auto" else None, Graph()
+            compiled = plan(Bound(graph, census.deal(graph), questions))
+            return Scenario(name, game, compiled, Limits(seconds=limits.seconds), "exact", sampling=sampling)
+        compiled = plan(bound, keeps=("average", "frequency") if keep else ())
         if compiled.always is False and not (limits.trials or limits.seconds or dealing.size):
             condition = text_of(questions.conditions[-1])
             raise condition.error(f"no deal can meet {condition.quoted}, so the scenario would never end")
-        replicate = entries["replicate"].whole_number(0) if "replicate" in entries else 0
         return Scenario(name, game, compiled, limits, keep=keep, replicate=replicate)
 
     def _read_file(self, entry: Entry) -> Text:
@@ -164,19 +185,17 @@ def _with_defaults(own: Mapping[str, Entry], defaults: Mapping[str, Entry]) -> d
     return entries
 
 
-def _for_game(
-    entries: Mapping[str, Entry], own: Mapping[str, Entry], scenario: Entry, every_key: Mapping[str, None]
-) -> dict[str, Entry]:
+def _for_game(entries: Mapping[str, Entry], own: Mapping[str, Entry], scenario: Entry) -> dict[str, Entry]:
     """Refuse a scenario's own keys that its game lacks, and drop such defaults."""
     if "game" not in entries:
-        scenario.fields(every_key)
+        scenario.fields(_EVERY_KEY)
         raise scenario.error(f"this scenario needs a 'game': {' or '.join(GAMES)}")
     name = entries["game"].choice(GAMES)
     game = GAMES[name]
     known = (*KEYS, *game.keys)
     for key, entry in own.items():
         if key not in known:
-            hint = f": {name} has no such key" if key in every_key else offer(key, known)
+            hint = f": {name} has no such key" if key in _EVERY_KEY else offer(key, known)
             hint = ": it belongs at the top of the study" if key == "seed" else hint
             raise entry.key.error(f"unknown key {entry.key.quoted}{hint}")
     displaced = game.alternatives if own.keys() & game.alternatives else ()

@@ -4,16 +4,19 @@ import dataclasses
 import itertools
 import math
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
+from cardsim.games import GAMES
 from cardsim.model.columns import COLUMNS
 from cardsim.model.entry import Entry
 from cardsim.model.errors import did_you_mean
-from cardsim.model.text import Text
+from cardsim.model.text import Source, Text
 from cardsim.query.tokens import NAME
 
 MAX_SCENARIOS = 200_000
+_WEIGHT = "weight"
+_LISTS = {name: values for game in GAMES.values() for name, values in game.sweeps.items()}
 _REFERENCE = re.compile(r"\$\{([^}]*)\}")
 _COLUMN_NAMES = {name for columns in COLUMNS.values() for name in columns}
 
@@ -23,6 +26,13 @@ class Point(NamedTuple):
 
     labels: dict[str, str]
     entries: Mapping[str, Entry]
+    weight: int | None = None
+    """How many cases it stands for, if its values come from a game's lists."""
+
+    @property
+    def columns(self) -> dict[str, str]:
+        """What it adds to the tables."""
+        return self.labels | {_WEIGHT: str(self.weight)} if self.weight else self.labels
 
     @property
     def suffix(self) -> str:
@@ -32,17 +42,31 @@ class Point(NamedTuple):
 
 def expand(entries: Mapping[str, Entry], room: int) -> Iterator[Point]:
     """The scenario with each combination put in, the last name varying fastest. At most `room` are allowed."""
-    sweeps = {name: _values(entry) for name, entry in entries["sweep"].fields().items()} if "sweep" in entries else {}
+    written = entries["sweep"].fields() if "sweep" in entries else {}
+    lists = {name: _list(entry, entries) for name, entry in written.items()}
+    sweeps = {name: _values(entry, lists[name]) for name, entry in written.items()}
+    if any(lists.values()) and _WEIGHT in written:
+        raise written[_WEIGHT].key.error(f"a sweep cannot be called '{_WEIGHT}' here: another one adds that column")
     if (size := math.prod(map(len, sweeps.values()))) > room:
         at = entries.get("sweep") or next(iter(entries.values()))
         raise at.key.error(f"with these {size:,} the study has more than {MAX_SCENARIOS:,} scenarios")
     for labels in itertools.product(*sweeps.values()):
         chosen = dict(zip(sweeps, labels, strict=True))
         values = {name: sweeps[name][label] for name, label in chosen.items()}
-        yield Point(chosen, {key: _substitute(entry, values) for key, entry in entries.items() if key != "sweep"})
+        weights = [lists[name][label] for name, label in chosen.items() if lists[name]]
+        filled = {key: _substitute(entry, values) for key, entry in entries.items() if key != "sweep"}
+        yield Point(chosen, filled, math.prod(weights) if weights else None)
 
 
-def _values(sweep: Entry) -> Mapping[str, Entry]:
+def _list(sweep: Entry, entries: Mapping[str, Entry]) -> Mapping[str, int]:
+    """The weight of each value, if a sweep names one of the games' lists."""
+    name = sweep.content.value.strip() if isinstance(sweep.content, Text) else ""
+    if name not in _LISTS and NAME.fullmatch(name) and (hint := did_you_mean(name, _LISTS)):
+        raise sweep.error(f"there is no list called '{name}'{hint} For a sweep of one value, write it in [ ]")
+    return _LISTS[name](entries) if name in _LISTS else {}
+
+
+def _values(sweep: Entry, listed: Iterable[str]) -> Mapping[str, Entry]:
     """A sweep's values by their labels."""
     name = sweep.key
     if not NAME.fullmatch(name.value):
@@ -53,6 +77,8 @@ def _values(sweep: Entry) -> Mapping[str, Entry]:
         raise name.error(f"the sweep {name.quoted} has no values")
     if isinstance(sweep.content, Mapping):
         return sweep.content
+    if texts := [Text.of(Source(label, sweep.at.source.file, sweep.at.line)) for label in listed]:
+        return {text.value: Entry(name, text, text) for text in texts}
     values: dict[str, Entry] = {}
     for value in sweep.items():
         if isinstance(value.content, Mapping):

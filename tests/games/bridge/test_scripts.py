@@ -5,16 +5,10 @@ import pytest
 
 import cardsim
 from cardsim import InputError
-from cardsim.games.bridge.script import statements
 from tests.oracles import bridge
 from tests.support import dealer, run_one
 
 ONE_SUIT_EACH = "predeal north SAKQJT98765432 east HAKQJT98765432 south DAKQJT9876543, C2 produce 1 "
-
-
-@pytest.fixture(autouse=True)
-def hear_each_warning():
-    statements._warn.cache_clear()
 
 
 def test_the_published_first_deal_of_debians_stream():

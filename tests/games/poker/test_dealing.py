@@ -35,6 +35,9 @@ def test_the_course_files_give_their_exact_shares(name):
     results = run_one(game="poker", file=samples("course-poker") / name, trials=5_000_000)
     for win, exact in zip(results.equity["win"], wins, strict=True):
         assert_near(win, exact / outcomes, 5_000_000)
+    if outcomes < 10**7:
+        results = run_one(game="poker", file=samples("course-poker") / name, method="exact")
+        assert results.equity["win"].tolist() == [exact / outcomes for exact in wins]
 
 
 @pytest.mark.parametrize(

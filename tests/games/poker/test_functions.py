@@ -3,7 +3,7 @@ from collections import Counter
 
 import pytest
 
-from tests.oracles.poker import ace_to_five, read_cards, showdown
+from tests.oracles.poker import EIGHT_LOW, ace_to_five, made_hands, read_cards, showdown
 from tests.support import assert_near, run_one
 
 STREETS = {"flop": 3, "turn": 4, "river": 5}
@@ -98,3 +98,24 @@ def test_groups_by_hand_and_by_card_have_readable_labels():
     assert len(turns := groups("card(turn)")) == 47
     assert "Kc" not in turns.index
     assert list(groups("card(river)", condition="on_board(Td) and not on_board(Td, turn)").index) == ["Td"]
+
+
+@pytest.mark.parametrize("street", ["flop", "river"])
+@pytest.mark.parametrize("variant", ["holdem", "short_deck", "omaha_hi_lo"])
+def test_the_nuts_are_what_no_unseen_cards_beat(variant, street):
+    # A narrow pack makes the nuts common, and blockers matter.
+    left = ["As", "Ah", "Ad", "Ks", "Kd", "9s", "9h", "8s", "8h", "8c", "7s", "7d", "6s", "6h"]
+    left += ["Ts", "Jd"] if variant == "short_deck" else ["5s", "2d", "3s"]
+    ranks = "6789TJQKA" if variant == "short_deck" else "23456789TJQKA"
+    dead = [rank + suit for rank in ranks for suit in "shdc" if rank + suit not in left]
+    words = ["nuts", "nut_low"] if variant == "omaha_hi_lo" else ["nuts"]
+    keys = {"players": ["random"] * 2, "dead": dead, "average": {word: f"{word}(p1, {street})" for word in words}}
+    deals = run_one(game="poker", variant=variant, **keys, trials=60, keep=60).deals("it")
+    for deal in deals.to_dict("records"):
+        own, board = read_cards(deal["p1"]), read_cards(deal["board"])[: 3 if street == "flop" else 5]
+        rivals = itertools.combinations(set(read_cards("".join(left))) - {*own, *board}, 2)
+        high, *others = [made_hands(variant, list(hole), board) for hole in (own, *rivals)]
+        assert deal["nuts"] == (high[0] >= max(other[0] for other in others))
+        if "nut_low" in words:
+            assert deal["nut_low"] == (high[1] >= max(EIGHT_LOW, *(other[1] for other in others)))
+    assert all(0 < deals[word].sum() < 60 for word in words)

@@ -10,13 +10,15 @@ from scipy import stats
 import cardsim
 from cardsim import InputError
 from cardsim.games.poker import joint
-from cardsim.games.poker.ranges import read_range, write_range
+from cardsim.games.poker.ranges import read_range
+from cardsim.games.poker.ranges.holdem import write_combos
+from cardsim.games.poker.variants import HOLDEM, VARIANTS
 from cardsim.model.text import Source, Text
 from tests.support import assert_near, cli, planned, run_one
 
 
 def read(written):
-    return read_range(Text.of(Source(written, "range")))
+    return read_range(Text.of(Source(written, "range")), HOLDEM)
 
 
 @pytest.mark.parametrize(
@@ -36,12 +38,28 @@ def read(written):
     ],
 )
 def test_notation(written, combos, expansion):
-    assert (len(read(written)), write_range(read(written))) == (combos, expansion)
+    assert (len(read(written).hands), write_combos(read(written))) == (combos, expansion)
+
+
+@pytest.mark.parametrize(
+    ("percent", "published"),
+    [
+        ("5%", "88+,AJs+,KQs,AKo"),
+        ("top 10%", "77+,A9s+,KTs+,QTs+,AJo+,KQo"),
+        ("15 %", "77+,A7s+,K9s+,QTs+,JTs,ATo+,KTo+,QJo"),
+        ("20%", "66+,A4s+,K8s+,Q9s+,J9s+,T9s,A9o+,KTo+,QTo+,JTo"),
+        ("5%-10%", "77,ATs-A9s,KJs-KTs,QTs+,AQo-AJo,KQo"),
+        ("5-10%:0.5, AA", "AA,[50]77,ATs-A9s,KJs-KTs,QTs+,AQo-AJo,KQo[/50]"),
+        ("100%", "random"),
+    ],
+)
+def test_top_percentages_are_those_of_pokerstoves_slider(percent, published):
+    assert write_combos(read(percent)) == write_combos(read(published))
 
 
 def test_a_connector_with_a_plus_gets_a_warning(caplog):
-    assert (len(read("AKs+")), caplog.text) == (4, "")
-    assert len(read("T9s+")) == 4
+    assert (len(read("AKs+").hands), caplog.text) == (4, "")
+    assert len(read("T9s+").hands) == 4
     assert "T9s-AKs would climb" in caplog.text
 
 
@@ -62,6 +80,9 @@ def test_a_connector_with_a_plus_gets_a_warning(caplog):
         "[/50]",
         "QQ:0.5",
         "KK--22",
+        "0%",
+        "120%",
+        "15%6h",
     ],
 )
 def test_a_faulty_item_is_named(item):
@@ -69,28 +90,73 @@ def test_a_faulty_item_is_named(item):
         read(f"QQ, {item}, 32o")
 
 
-@pytest.mark.parametrize("fair_chance", [0, 2], ids=["drawing again", "counting"])
-def test_ranges_have_their_true_joint_distribution(monkeypatch, fair_chance):
-    monkeypatch.setattr(joint, "_FAIR_CHANCE", fair_chance)
-    ranges = ["AA:0.3,KsKh,AsKs:0.05", "AKs,QsQh", "AsQs,AhQh:0.7,KdKc,Js2s"]
-    results = run_one(game="poker", players=[ranges[0], "Jh", *ranges[1:]], board="Js", trials=200_000, keep=200_000)
-    deals = results.deals("it")
-    cards = (deals["p1"] + deals["p2"] + deals["p3"] + deals["p4"] + deals["board"]).str.findall("..")
-    assert (cards.map(lambda dealt: len(set(dealt))) == 13).all()
+WAYS = {
+    "by vectors": {"_FAIR_CHANCE": 0},
+    "from the lists": {"_FAIR_CHANCE": 2, "_COUNTED_SECONDS": 1},
+    "counting one rank": {"_FAIR_CHANCE": 2, "_COUNTED_SECONDS": 0, "_GOOD_CHANCE": 0},
+    "counting all": {"_FAIR_CHANCE": 2, "_COUNTED_SECONDS": 0, "_GOOD_CHANCE": 2},
+    "dealing and testing": {"_FAIR_CHANCE": 2, "_MOST_COUNTED": 0, "_WIDE_SECONDS": 1e-14},
+}
 
-    seen, expected = collections.Counter(zip(deals["p1"], deals["p3"], deals["p4"], strict=True)), {}
-    for choice in itertools.product(*(read(written).items() for written in ranges)):
-        hands = tuple(write_range({combo: 1}) for combo, _ in choice)
-        if len(set(re.findall("..", "".join(hands) + "JsJh"))) == 8:
-            expected[hands] = float(math.prod(weight for _, weight in choice))
+
+def assert_joint_distribution(variant, ranges, deals):
+    """Seats 1, 3 and on hold ranges. The jack of hearts is seat 2's, and that of spades is on the board or dead."""
+    rules, players = VARIANTS[variant], [ranges[0], "Jh", *ranges[1:]]
+    known = {"board" if rules.board else "dead": "Js"}
+    kept = run_one(game="poker", variant=variant, players=players, **known, trials=deals, keep=deals).deals("it")
+    cards = kept.drop(columns="deal").sum(axis=1).str.findall("..")
+    assert cards.map(lambda dealt: len(set(dealt)) == len(dealt)).all()
+
+    parsed, expected = [read_range(Text.of(Source(written, "range")), rules) for written in ranges], {}
+    seats = [kept[f"p{seat}"].str[: 2 * one.cards] for seat, one in zip((1, 3, 4), parsed, strict=False)]
+    seen = collections.Counter(zip(*seats, strict=True))
+    listed = [
+        [(one.write(hand), share) for hand, share in zip(one.hands.tolist(), one.shares, strict=True)] for one in parsed
+    ]
+    for choice in itertools.product(*listed):
+        used = [*re.findall("..", "".join(hand for hand, _ in choice)), "Js", "Jh"]
+        if len(set(used)) == len(used):
+            expected[tuple(hand for hand, _ in choice)] = math.prod(share for _, share in choice)
     assert seen.keys() == expected.keys()
-    scale = 200_000 / sum(expected.values())
+    scale = deals / sum(expected.values())
     assert stats.chisquare([seen[hands] for hands in expected], [scale * w for w in expected.values()]).pvalue > 1e-4
 
 
-@pytest.mark.parametrize("players", [["QQ+,AK"] * 6, ["AA,KK"] * 4, ["22+"] * 10, ["AA,KK", "AA", "AA", "QQ+"]])
+@pytest.mark.parametrize("way", WAYS)
+def test_ranges_have_their_true_joint_distribution(monkeypatch, way):
+    for name, value in WAYS[way].items():
+        monkeypatch.setattr(joint, name, value)
+    ranges = ["AA:0.3,KsKh,AsKs:0.05", "AKs,QsQh", "AsQs,AhQh:0.7,KdKc,Js2s"]
+    if way == "dealing and testing":  # it would take too long to hit upon three narrow ranges
+        ranges = ["AA:0.3,KK,AQ:0.2,KJs", "AK,QQ:0.5,KQo"]
+    joint._counted_way.cache_clear()
+    assert_joint_distribution("holdem", ranges, 25_000)
+
+
+@pytest.mark.parametrize("way", list(WAYS)[1:4])
+@pytest.mark.parametrize(
+    ("variant", "ranges"),
+    [("omaha", ["AAKK$ds@30,AKQJ:xxxx", "AxKxQyJy,QQJJ@50"]), ("stud", ["AsAhK@40,QxJxAx", "AK:xx", "KK,JJ@20"])],
+)
+def test_so_do_ranges_of_more_cards(monkeypatch, way, variant, ranges):
+    for name, value in WAYS[way].items():
+        monkeypatch.setattr(joint, name, value)
+    joint._counted_way.cache_clear()
+    assert_joint_distribution(variant, ranges, 20_000)
+
+
+def test_a_six_card_range_that_is_too_long_to_list_is_dealt_with_its_weights():
+    players = ["*@10,A", "random"]
+    results = run_one(game="poker", variant="omaha_six", players=players, trials=20_000, average="in_range(p1, A)")
+    without = math.comb(48, 6)
+    assert_near(results.averages["mean"][0], 1 - without / 10 / (math.comb(52, 6) - 0.9 * without), 20_000)
+
+
+@pytest.mark.parametrize(
+    "players", [["QQ+,AK"] * 6, ["AA,KK"] * 4, ["22+"] * 10, ["5%"] * 9, ["AA,KK", "AA", "AA", "QQ+"]]
+)
 def test_ranges_that_nearly_always_clash_are_still_dealt(players):
-    equities = run_one(game="poker", players=players, trials=100_000).equity["equity"]
+    equities = run_one(game="poker", players=players, trials=50_000).equity["equity"]
     assert abs(equities[1] - equities[2]) < 0.01
 
 
@@ -99,7 +165,10 @@ def test_ranges_that_nearly_always_clash_are_still_dealt(players):
     [
         ({"players": ["AA"] * 3}, "cannot be dealt together"),
         ({"players": ["AA", "AA", "AK"]}, "cannot be dealt together"),
-        ({"players": ["A2+"] * 5}, "clash too much to deal"),
+        ({"players": ["A2+"] * 5}, "they need 5 cards of rank A, and the pack has 4"),
+        ({"players": ["AsKs,AhKh", "AsKh,AhKs"]}, "every choice of hands would use a card twice"),
+        ({"players": ["AA"] * 3, "variant": "omaha"}, "they need 6 cards of rank A"),
+        ({"players": ["50%"] * 22}, "clash too much to deal"),
         ({"players": ["AA", "KK"], "board": "AsAhAd"}, "no hand of the range 'AA' is left"),
     ],
 )
@@ -110,13 +179,12 @@ def test_ranges_that_cannot_be_dealt_are_an_error_at_once(keys, words):
 
 def test_the_cases_on_which_other_calculators_went_wrong():
     def first(*players, **keys):
-        return run_one(game="poker", players=players, **keys).equity.drop(columns="hand").iloc[0]
+        return run_one(game="poker", method="auto", players=players, **keys).equity.drop(columns="hand").iloc[0]
 
     assert first("AA,AA,22", "KK").equals(first("AA,22", "KK"))
     assert 0 < first("AA,72o", "KK,QQ:0.7", board="Kc7d2h")["equity"] < 1
     chopping = first("5s4h", "random", board="KsJhTh8h8c")
-    assert chopping["win"] == 0
-    assert_near(chopping["tie"], 259 / 990, 10**6)
+    assert (chopping["win"], chopping["tie"], chopping["exact"]) == (0, 259 / 990, "259/1980")
 
 
 def test_intervals_cover_the_exact_equity_19_times_in_20():
@@ -124,6 +192,7 @@ def test_intervals_cover_the_exact_equity_19_times_in_20():
         "game": "poker",
         "players": ["AsAh", "KsKh"],
         "trials": 2000,
+        "method": "sample",
         "replicate": "${n}",
         "sweep": {"n": range(1000)},
     }
@@ -133,12 +202,13 @@ def test_intervals_cover_the_exact_equity_19_times_in_20():
 
 def test_the_equity_command_gives_the_rows_of_a_study():
     printed = json.loads(
-        cli("equity", "AsAh", "QQ+,AKs", "--board", "Kc7d2h", "--trials", "1e4", "--seed", 1, "--json").stdout
+        cli("equity", "AsAh", "QQ+,AKs", "--board", "Kc7d2h", "--trials", "1e3", "--seed", 1, "--json").stdout
     )
-    table = run_one(game="poker", players=["AsAh", "QQ+,AKs"], board="Kc7d2h", trials=10_000).equity
+    table = run_one(game="poker", method="auto", players=["AsAh", "QQ+,AKs"], board="Kc7d2h", trials=1000).equity
     assert [list(row) for row in printed["players"]] == [list(table.columns)] * 2
     assert [row["equity"] for row in printed["players"]] == table["equity"].tolist()
     assert "± 0.0" in cli("equity", "As2s3d4d", "random", "--variant", "omaha_hi_lo").stdout
+    assert "707495/856152" in cli("equity", "AsAh", "KsKh").stdout
     wrong = cli("equity", "AsAh", "QQ+,AKx")
     assert (wrong.returncode, wrong.stderr.startswith("player 2: 'AKx' is not")) == (2, True)
 

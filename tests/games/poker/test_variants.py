@@ -28,7 +28,7 @@ POKERKIT |= dict.fromkeys(("omaha_five", "omaha_six"), POKERKIT["omaha"]) | {
 @pytest.mark.parametrize("row", EXACT, ids=lambda row: row["name"])
 def test_sampling_finds_the_enumerated_result(row):
     keys = {key: row[key] for key in ("variant", "players", "board", "dead")}
-    players = run_one(game="poker", **keys, trials=3_000_000).equity
+    players = run_one(game="poker", **keys, method="sample", trials=3_000_000).equity
     for column in ("win", "equity"):
         for estimate, exact in zip(players[column], row[column], strict=True):
             assert_near(estimate, float(Fraction(exact)), 3_000_000)

@@ -1,21 +1,39 @@
 """What an expression can say about a poker deal."""
 
 import functools
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
-from cardsim.games.poker.notation import Slot, card_code, read_tokens
-from cardsim.games.poker.ranges import Combo, read_range, write_combo
+from cardsim.games.poker.notation import CARD_LETTERS, Slot, card_code, read_tokens, write_cards
 from cardsim.games.poker.showdown import Showdown
 from cardsim.games.poker.table import Table
-from cardsim.model.cards import VALUE_LETTERS, Card
+from cardsim.games.poker.variants import Variant
+from cardsim.model.cards import Card
 from cardsim.query.game import Function, word_argument
 from cardsim.query.graph import Graph, Value, pack
 from cardsim.query.syntax import Call
 
+if TYPE_CHECKING:
+    from cardsim.games.poker.ranges import Range
+
 _FEATURES = "cardsim.games.poker.kernels.features"
 _BOARD_STREETS = {"flop": 3, "turn": 4, "river": 5}
 _STUD_STREETS = {"fifth": 5, "sixth": 6, "seventh": 7}
-_CARDS = {code: VALUE_LETTERS[code // 4] + "shdc"[code % 4] for code in range(52)}
+_CARDS = dict(enumerate(CARD_LETTERS))
+
+
+@dataclass
+class Scrutiny:
+    """What the questions have looked at so far. An enumeration need not tell apart what they do not."""
+
+    cards: bool = False
+    """They look at more than who takes the pot."""
+    streets: set[int] = field(default_factory=set)
+    """They look at the first so many cards of the board, or of a stud hand, apart from the rest."""
+    suits: set[int] = field(default_factory=set)
+    """They name these."""
+    ranges: "dict[str, Range]" = field(default_factory=dict)
 
 
 class Words:
@@ -23,15 +41,15 @@ class Words:
 
     def __init__(self, graph: Graph, table: Table, showdown: Showdown) -> None:
         self.players = {f"p{seat + 1}": seat for seat in range(len(table.hands))}
-        self.rankings = {place: ranking.name for place, ranking in enumerate(table.variant.rankings)}
         self.streets = _BOARD_STREETS if table.board else _STUD_STREETS if table.variant.hole == 7 else {}
+        self.scrutiny = Scrutiny()
         self._graph, self._table, self._showdown = graph, table, showdown
 
     def functions(self) -> dict[str, Function]:
         """The functions by name."""
         table, partial = self._table, functools.partial
         usage = f"rank(p1) or rank(p1, {next(iter(self.streets))})" if self.streets else "rank(p1)"
-        functions = {"rank": Function(usage, [1, 2] if self.streets else [1], self._rank, self.rankings)}
+        functions = {"rank": Function(usage, [1, 2] if self.streets else [1], self._rank, _rankings(table.variant))}
         of_a_player: dict[str, Callable[[Call], Value]] = {
             "wins": partial(self._best_hand, 1, 1),
             "ties": partial(self._best_hand, 2, len(table.hands)),
@@ -40,6 +58,9 @@ class Words:
         }
         if table.variant.split:
             of_a_player["low"] = lambda call: self._graph.truth(self._showdown.low(self._seat(call)))
+        if not table.course:
+            example = "QQ+,AKs" if table.variant.hole == 2 else "AA,KK$ds"
+            functions["in_range"] = Function(f"in_range(p1, {example})", [2], self._in_range, patterned=True)
         functions |= {name: Function(f"{name}(p1)", [1], build) for name, build in of_a_player.items()}
         if table.board:
             for result, name in enumerate(("top_pair", "overpair", "set")):
@@ -48,13 +69,15 @@ class Words:
                 functions[name] = Function(f"{name}(p1, flop)", [2], partial(self._draw, result))
             for result, name in enumerate(("paired", "suits", "high_card")):
                 functions[name] = Function(f"{name}(flop)", [1], partial(self._texture, result))
+            for name in ("nuts", "nut_low") if table.variant.split else ("nuts",):
+                functions[name] = Function(f"{name}(p1) or {name}(p1, flop)", [1, 2], self._nuts)
             functions["on_board"] = Function("on_board(As) or on_board(As, flop)", [1, 2], self._on_board)
             functions["card"] = Function("card(turn)", [1], self._card, _CARDS)
         if table.board and table.variant.hole == 2:
-            functions["in_range"] = Function("in_range(p1, QQ+,AKs)", [2], self._in_range, patterned=True)
             for name, by_class in (("starting_hand", True), ("combo", False)):
-                labels, numbers = _numbering(by_class)
-                functions[name] = Function(f"{name}(p1)", [1], partial(self._by_combo, numbers), labels)
+                functions[name] = Function(
+                    f"{name}(p1)", [1], partial(self._name_hand, by_class), _numbering(by_class)[0]
+                )
         return functions
 
     def _seat(self, call: Call) -> int:
@@ -62,13 +85,17 @@ class Words:
 
     def _board(self, call: Call, index: int) -> Sequence[Slot]:
         """The board as of the street in an argument, or else the whole of it."""
+        return self._table.board[: self._street(call, index)]
+
+    def _street(self, call: Call, index: int) -> int | None:
         cards = word_argument(call, index, self.streets, "a street") if index < len(call.arguments) else None
-        return self._table.board[:cards]
+        self._look(streets=[cards] if cards else [])
+        return cards
 
     def _rank(self, call: Call) -> Value:
         hand = self._table.hands[self._seat(call)]
         if not self._table.board and len(call.arguments) > 1:
-            return self._showdown.ranking(hand[: word_argument(call, 1, self.streets, "a street")])
+            return self._showdown.ranking(hand[: self._street(call, 1)])
         return self._showdown.ranking((*hand, *self._board(call, 1)))
 
     def _best_hand(self, least: int, most: int, call: Call) -> Value:
@@ -90,6 +117,9 @@ class Words:
         args = (self._table.variant.hand == "two and three", self._table.variant.lowest_value - 2)
         return self._graph.call(f"{_FEATURES}:draws", self._sets(call), args, [(0, 1), (0, 13)])[result]
 
+    def _nuts(self, call: Call) -> Value:
+        return self._showdown.nuts(self._seat(call), self._board(call, 1), low=call.name.value == "nut_low")
+
     def _texture(self, result: int, call: Call) -> Value:
         board = self._showdown.as_set(self._board(call, 0))
         return self._graph.call(f"{_FEATURES}:texture", board, (), [(0, 1), (1, 4), (2, 14)])[result]
@@ -100,31 +130,47 @@ class Words:
         if others or not isinstance(card, Card):
             raise text.marked_error(f"{text.quoted} is not one card, such as As")
         code = card_code(card)
+        self.scrutiny.suits.add(card.suit)
         return graph.sum(graph.between(self._showdown.row(slot), code, code) for slot in self._board(call, 1))
 
     def _card(self, call: Call) -> Value:
-        return self._showdown.row(
-            self._table.board[word_argument(call, 0, {"turn": 3, "river": 4}, "a street of one card")]
-        )
+        place = word_argument(call, 0, {"turn": 3, "river": 4}, "a street of one card")
+        self._look(streets=(place, place + 1), suits=range(4))
+        return self._showdown.row(self._table.board[place])
 
     def _in_range(self, call: Call) -> Value:
-        return self._by_combo(_combo_table(dict.fromkeys(read_range(call.arguments[1].text), 1)), call)
+        from cardsim.games.poker.ranges import read_range  # it needs NumPy
+        from cardsim.games.poker.ranges.finding import find_hand
 
-    def _by_combo(self, table: bytes, call: Call) -> Value:
+        text, hand = call.arguments[1].text, self._table.hands[self._seat(call)]
+        wanted = self.scrutiny.ranges[text.value] = read_range(text, self._table.variant)
+        if not wanted.has_any(0):
+            raise text.marked_error(f"the range {text.quoted} has no hands")
+        self._look(streets=() if self._table.board else range(2 if wanted.ordered else wanted.cards, wanted.cards + 1))
+        return find_hand(self._graph, list(map(self._showdown.row, hand[: wanted.cards])), wanted)
+
+    def _name_hand(self, by_class: bool, call: Call) -> Value:
+        self._look(suits=() if by_class else range(4))
         graph, (first, second) = self._graph, map(self._showdown.row, self._table.hands[self._seat(call)])
-        return graph.look_up(graph.add(graph.scale(first, 52), second), table)
+        return graph.look_up(graph.add(graph.scale(first, 52), second), _numbering(by_class)[1])
+
+    def _look(self, streets: Iterable[int] = (), suits: Iterable[int] = ()) -> None:
+        self.scrutiny.cards = True
+        self.scrutiny.streets.update(streets)
+        self.scrutiny.suits.update(suits)
 
 
-def _combo_table(values: Mapping[Combo, int]) -> bytes:
-    return pack(values.get((max(a, b), min(a, b)), 0) for a in range(52) for b in range(52))
+@functools.cache
+def _rankings(variant: Variant) -> dict[int, str]:
+    return {place: ranking.name for place, ranking in enumerate(variant.rankings)}
 
 
 @functools.cache
 def _numbering(by_class: bool) -> tuple[dict[int, str], bytes]:
     """The labels of the 1,326 combos or the 169 classes, numbered from the aces down, and each combo's number."""
-    names = {(a, b): write_combo((a, b)) for a in range(51, -1, -1) for b in range(a - 1, -1, -1)}
+    names = {(a, b): write_cards((a, b)) for a in range(51, -1, -1) for b in range(a - 1, -1, -1)}
     if by_class:
         names = {combo: n[::2] + ("" if n[0] == n[2] else "s" if n[1] == n[3] else "o") for combo, n in names.items()}
     labels = dict(enumerate(dict.fromkeys(names.values())))
     numbers = {name: number for number, name in labels.items()}
-    return labels, _combo_table({combo: numbers[name] for combo, name in names.items()})
+    return labels, pack(numbers[names[max(a, b), min(a, b)]] if a != b else 0 for a in range(52) for b in range(52))

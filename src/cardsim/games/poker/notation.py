@@ -1,14 +1,24 @@
 """Cards and placeholders, from text and back to it."""
 
+import array
+import math
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple, TypeAlias
 
-from cardsim.model.cards import Card, Suit
+from cardsim.model.cards import VALUE_LETTERS, Card, Suit
 from cardsim.model.text import Text
 
 Slot: TypeAlias = Card | int
 """A known card, or the number of one that is dealt."""
+
+ANY_HAND = ("RANDOM", "*", "**")
+CARD_LETTERS = [value + suit for value in VALUE_LETTERS for suit in "shdc"]
+"""By `card_code`."""
+SPADES = sum(1 << code for code in range(0, 52, 4))
+"""As a set, with a bit for each card. Shifted by a suit's number, it is that suit."""
+BINOMIAL_TABLE = array.array("q", (math.comb(n, k) for k in range(10) for n in range(64))).tobytes()
+"""Word `64 * k + n` is the number of ways to choose k cards of n. Sets of cards are numbered by these."""
 
 _TOKEN = re.compile(
     r"(?P<card>(?:10|[02-9TJQKA])[shdc♠♥♦♣♤♡♢♧])\ufe0f?|\?(?P<number>[0-9]{1,100})|[^\s,]+", re.IGNORECASE
@@ -46,6 +56,16 @@ def read_tokens(text: Text) -> list[Token]:
 def card_code(card: Card) -> int:
     """A card as the kernels know it."""
     return 4 * (card.value - 2) + card.suit
+
+
+def card_set(slots: Iterable[Slot]) -> int:
+    """The known cards among some slots, with a bit for each."""
+    return sum({1 << card_code(slot) for slot in slots if isinstance(slot, Card)})
+
+
+def write_cards(codes: Iterable[int]) -> str:
+    """`AhKd`."""
+    return "".join(CARD_LETTERS[code] for code in codes)
 
 
 def write_hands(hands: Mapping[str, Sequence[Slot]], course: bool, dealt: Sequence[Any], deals: int) -> dict[str, Any]:

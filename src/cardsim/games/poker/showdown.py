@@ -7,23 +7,23 @@ from fractions import Fraction
 
 from cardsim.games.poker.notation import Slot, card_code
 from cardsim.games.poker.table import Table
-from cardsim.model.cards import Card, HandRanking
+from cardsim.model.cards import Card
 from cardsim.query.game import Claim
 from cardsim.query.graph import Graph, Value
 
 _KERNELS = "cardsim.games.poker.kernels"
 _RANKS = (0, 2**13 - 1)
 _STRENGTH = [(-(2**15), 2**15 - 1), _RANKS]
-_MOVABLE = (HandRanking.THREE_OF_A_KIND, HandRanking.STRAIGHT, HandRanking.FLUSH, HandRanking.FULL_HOUSE)
-"""The rankings whose order differs between variants."""
 
 
 class Showdown:
     """A table's hands as values in a graph, given its dealt cards."""
 
-    def __init__(self, graph: Graph, table: Table, cards: Sequence[Value]) -> None:
+    def __init__(self, graph: Graph, table: Table, cards: Sequence[Value], winners: Sequence[Value] = ()) -> None:
+        """An enumeration that sums over the cards gives none, and the `winners` in their place."""
         self._graph, self._table, self._cards, self._variant = graph, table, cards, table.variant
         self._hands = [hand + table.board for hand in table.hands]
+        self._winners = winners
 
     def row(self, slot: Slot) -> Value:
         """A card, known or dealt."""
@@ -31,7 +31,7 @@ class Showdown:
 
     def as_set(self, slots: Sequence[Slot]) -> Sequence[Value]:
         """Some cards, known or dealt, as a set."""
-        return self._add_cards([self._graph.constant(0)] * 4, slots)
+        return self._add_cards([self._graph.constant(0)] * 4, list(map(self.row, slots)))
 
     def ranking(self, hand: Sequence[Slot]) -> Value:
         """The place among the variant's rankings, from 0 for the worst, of hole cards followed by a board."""
@@ -42,12 +42,35 @@ class Showdown:
         """The strength of a seat's low of eight or better; 0 if it has none."""
         hand = self._hands[seat]
         if self._variant.hand == "two and three":
-            return self._omaha("rank_omaha_low", hand, [(0, 255)])[0]
+            return self._omaha_low(list(map(self.row, hand)), self._variant.hole)
         return self._graph.call(f"{_KERNELS}.ranking:rank_eight_or_better", *self._suits(hand), [(0, 255)])[0]
+
+    def nuts(self, seat: int, board: Sequence[Slot], *, low: bool) -> Value:
+        """Whether no two cards that a player cannot see would make a better hand with a board, or a better low."""
+        graph, own, variant = self._graph, self._table.hands[seat], self._variant
+        seen = [*self.as_set([*own, *board, *self._table.dead]), *self.as_set(board)]
+
+        def strength(cards: Sequence[Value]) -> Sequence[Value]:
+            if variant.hand != "two and three":
+                suits = self._add_cards(self.as_set(board), cards)
+                return graph.call(f"{_KERNELS}.ranking:rank_hand", suits, [0] * 4 + [7, *variant.rules], _STRENGTH)
+            rows = [*cards, *map(self.row, board)]
+            return [self._omaha_low(rows, len(cards)), graph.constant(0)] if low else self._omaha_high(rows, len(cards))
+
+        held = strength(list(map(self.row, own)))
+        unbeaten = graph.truth(held[0]) if low else graph.constant(1)
+        ranks = [*range(7), 12] if low else range(variant.lowest_value - 2, 13)
+        for pair in itertools.combinations_with_replacement(ranks, 2):
+            *cards, possible = graph.call(f"{_KERNELS}.features:unseen_pair", seen, pair, [(0, 51), (0, 51), (0, 1)])
+            stands, _ = self._settle([held, strength(cards)])
+            unbeaten = graph.both(unbeaten, graph.either(stands, graph.negation(possible)))
+        return unbeaten
 
     @functools.cached_property
     def winners(self) -> Sequence[Value]:
         """For each seat, how many have the best hand if it does, or else 0. In a split game that is the high hand."""
+        if self._winners:
+            return self._winners
         strengths = list(map(self._as_high_hand, self._hands))
         if self._variant.lowball:
             strengths = [[self._graph.scale(value, -1, -1) for value in strength] for strength in strengths]
@@ -76,17 +99,19 @@ class Showdown:
         """The strength of the five cards that a hand plays. In lowball a lesser one is better."""
         variant = self._variant
         if variant.hand == "two and three":
-            return self._omaha("rank_omaha", hand, _STRENGTH + [_RANKS] * len(hand))[:2]
+            return self._omaha_high(list(map(self.row, hand)), variant.hole)
         dealt, known = self._suits(hand)
         if variant.hand == "ace to five":
             return self._graph.call(f"{_KERNELS}.ranking:rank_ace_to_five", dealt, known, _STRENGTH)
-        low_ace = 0 if variant.lowball else 1 << (variant.lowest_value - 2)
-        args = [*known, len(hand), low_ace, *map(variant.class_of, _MOVABLE)]
+        args = [*known, len(hand), *variant.rules]
         return self._graph.call(f"{_KERNELS}.ranking:rank_hand", dealt, args, _STRENGTH)
 
-    def _omaha(self, kernel: str, hand: Sequence[Slot], results: Sequence[tuple[int, int]]) -> Sequence[Value]:
-        counts = [self._variant.hole, len(hand) - self._variant.hole]
-        return self._graph.call(f"{_KERNELS}.omaha:{kernel}", list(map(self.row, hand)), counts, results)
+    def _omaha_high(self, cards: Sequence[Value], hole: int) -> Sequence[Value]:
+        results = _STRENGTH + [_RANKS] * len(cards)
+        return self._graph.call(f"{_KERNELS}.omaha:rank_omaha", cards, [hole, len(cards) - hole], results)[:2]
+
+    def _omaha_low(self, cards: Sequence[Value], hole: int) -> Value:
+        return self._graph.call(f"{_KERNELS}.omaha:rank_omaha_low", cards, [hole, len(cards) - hole], [(0, 255)])[0]
 
     def _suits(self, hand: Sequence[Slot]) -> tuple[Sequence[Value], list[int]]:
         """A hand's dealt set and its known one. The most widely shared cards come first, to be added once."""
@@ -99,9 +124,8 @@ class Showdown:
                 piles.setdefault(tuple(n for n, other in enumerate(self._hands) if slot in other), []).append(slot)
         suits: Sequence[Value] = [self._graph.constant(0)] * 4
         for holders in sorted(piles, key=lambda holders: (-len(holders), holders)):
-            suits = self._add_cards(suits, sorted(piles[holders]))
+            suits = self._add_cards(suits, [self._cards[slot] for slot in sorted(piles[holders])])
         return suits, known
 
-    def _add_cards(self, suits: Sequence[Value], slots: Sequence[Slot]) -> Sequence[Value]:
-        inputs = [*suits, *map(self.row, slots)]
-        return self._graph.call(f"{_KERNELS}.dealing:add_cards", inputs, [len(slots)], [_RANKS] * 4)
+    def _add_cards(self, suits: Sequence[Value], cards: Sequence[Value]) -> Sequence[Value]:
+        return self._graph.call(f"{_KERNELS}.dealing:add_cards", [*suits, *cards], [len(cards)], [_RANKS] * 4)

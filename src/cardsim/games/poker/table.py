@@ -1,19 +1,22 @@
 """Who holds what: a scenario's keys as hands of known and dealt cards."""
 
+import functools
 import itertools
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from fractions import Fraction
+from typing import TYPE_CHECKING
 
-from cardsim.games.poker.notation import Slot, card_code, is_cards, read_tokens
-from cardsim.games.poker.ranges import ANY_HAND, Combo, read_range
+from cardsim.games.poker.notation import ANY_HAND, Slot, card_set, is_cards, read_tokens
 from cardsim.games.poker.variants import HOLDEM, VARIANTS, Variant
 from cardsim.model.cards import Card
 from cardsim.model.entry import Entry
-from cardsim.model.errors import plural
+from cardsim.model.errors import NoDealError, plural
 from cardsim.model.text import Text
 from cardsim.query.game import ReadFile
+
+if TYPE_CHECKING:
+    from cardsim.games.poker.ranges import Range
 
 MAX_COURSE_HANDS = 100
 _COURSE_CARDS = range(5, 10)
@@ -29,17 +32,18 @@ class Table:
     board: tuple[Slot, ...]
     dead: tuple[Card, ...]
     variant: Variant = HOLDEM
-    ranges: Mapping[int, dict[Combo, Fraction]] = field(default_factory=dict)
-    """By seat, less the combos that known cards block. Their cards are the first to be numbered."""
+    ranges: "Mapping[int, Range]" = field(default_factory=dict)
+    """By seat, and `without` the known cards. Their cards are the first to be numbered."""
     course: bool = False
+    written: "tuple[Range, ...]" = ()
+    """The ranges as they were read. Holding them lets the next scenario of a sweep use them again."""
 
-    @property
-    def known(self) -> set[Card]:
-        """The cards that are not in the pack."""
-        slots = itertools.chain(self.variant.stripped, self.dead, self.board, *self.hands)
-        return {slot for slot in slots if isinstance(slot, Card)}
+    @functools.cached_property
+    def gone(self) -> int:
+        """The set of the cards that are not in the pack."""
+        return card_set(itertools.chain(self.variant.stripped, self.dead, self.board, *self.hands))
 
-    @property
+    @functools.cached_property
     def dealt(self) -> int:
         """How many cards each deal takes from the pack."""
         return len({slot for slot in itertools.chain(self.board, *self.hands) if isinstance(slot, int)})
@@ -65,7 +69,7 @@ def read_table(entries: Mapping[str, Entry], read_file: ReadFile) -> Table:
         table, whole = _course(texts, entries, places), texts[0] if texts else given[0].at
         if not table.hands:
             raise whole.error("there are no hands here: write one to a line, such as 'As Ah Kc ?0 ?1'")
-    if table.dealt > (left := 52 - len(table.known)):
+    if table.dealt > (left := 52 - table.gone.bit_count()):
         raise whole.error(f"too few cards are left: the hands need {table.dealt} more, and the pack has {left}")
     return table
 
@@ -80,7 +84,7 @@ def _players(entries: Mapping[str, Entry], variant: Variant, places: dict[Card, 
     for seat, player in enumerate(players):
         if player.value.strip().upper() in ANY_HAND:
             known[seat] = ()
-        elif variant.hole > 2 or (is_cards(player) and not _lists_hands(player)):
+        elif is_hand(player, variant):
             known[seat] = _known_cards([player], "hand", places)
             if len(known[seat]) > variant.hole:
                 raise player.error(
@@ -92,16 +96,20 @@ def _players(entries: Mapping[str, Entry], variant: Variant, places: dict[Card, 
         raise entries["board"].error(f"{cards}, and {variant.title} has {variant.board or 'none'}")
     dead = _known_cards(_listed(entries, "dead"), "dead", places)
 
-    gone, numbers = set(map(card_code, places)), itertools.count()
-    ranges, hands, labels = {}, dict[int, tuple[Slot, ...]](), {}
-    for seat in (seat for seat in range(len(players)) if seat not in known):
-        ranges[seat] = {combo: weight for combo, weight in read_range(players[seat]).items() if gone.isdisjoint(combo)}
-        if not ranges[seat]:
-            raise players[seat].error(f"no hand of the range {players[seat].quoted} is left to deal")
-        hands[seat], labels[seat] = (next(numbers), next(numbers)), " ".join(players[seat].value.split())
-    for seat, own in known.items():
-        hands[seat] = (*own, *itertools.islice(numbers, variant.hole - len(own)))
-        labels[seat] = _letters(own, "") or "random"
+    written = {seat: player_range(player, variant) for seat, player in enumerate(players) if seat not in known}
+    gone, numbers = card_set(places), itertools.count()
+    ranges = {seat: hands.without(gone) for seat, hands in written.items()}
+    hands: dict[int, tuple[Slot, ...]] = dict(known)
+    labels = {seat: _letters(own, "") or "random" for seat, own in known.items()}
+    for seat, own_range in ranges.items():
+        if not own_range.has_any(gone):
+            raise NoDealError(*players[seat].error(f"no hand of the range {players[seat].quoted} is left to deal").args)
+        hands[seat], labels[seat] = (
+            tuple(itertools.islice(numbers, own_range.cards)),
+            " ".join(players[seat].value.split()),
+        )
+    for seat in sorted(hands):
+        hands[seat] += tuple(itertools.islice(numbers, variant.hole - len(hands[seat])))
     return Table(
         tuple(hands[seat] for seat in sorted(hands)),
         tuple(labels[seat] for seat in sorted(labels)),
@@ -109,12 +117,26 @@ def _players(entries: Mapping[str, Entry], variant: Variant, places: dict[Card, 
         dead,
         variant,
         ranges,
+        written=tuple(written.values()),
     )
 
 
-def _lists_hands(player: Text) -> bool:
-    """Whether cards are a range of two-card hands, such as `AsAh,2c2d`, and not one hand."""
-    return len(read_tokens(player)) > 2 and len(player.value.replace(",", " ").split()) * 2 == len(read_tokens(player))
+def player_range(player: Text, variant: Variant) -> "Range":
+    """What a player who is not given one hand may hold."""
+    from cardsim.games.poker.ranges import read_range  # it needs NumPy
+
+    return read_range(player, variant)
+
+
+def is_hand(player: Text, variant: Variant) -> bool:
+    """Whether a player is given one hand, such as `As, Ah, 2c`, and not a range, such as `AsAh,2c2d`."""
+    if not is_cards(player):
+        return False
+    cards = len(read_tokens(player))
+    if variant.hole == 2:
+        return cards <= 2 or len(player.value.replace(",", " ").split()) * 2 != cards
+    parts = sum(bool(part.strip()) for part in re.split("[,\n]", player.value))
+    return parts <= 1 or parts == cards > 2
 
 
 def _course(texts: Sequence[Text], entries: Mapping[str, Entry], places: dict[Card, str]) -> Table:

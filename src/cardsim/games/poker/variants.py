@@ -1,5 +1,6 @@
 """The kinds of poker, each a description over the same kernels."""
 
+import math
 from typing import Literal, NamedTuple
 
 from cardsim.model.cards import Card, HandRanking, Suit
@@ -27,6 +28,8 @@ class Variant(NamedTuple):
     """The lowest hand wins, and the ace has only one place."""
     split: bool = False
     """Half of the pot goes to the best low of eight or better, if there is one."""
+    ordering: str | None = None
+    """The variant whose starting hands give the order for top percentages."""
 
     @property
     def stripped(self) -> list[Card]:
@@ -38,25 +41,37 @@ class Variant(NamedTuple):
         """The rankings, from the worst."""
         return self.order[::-1] if self.lowball else self.order
 
-    def class_of(self, ranking: HandRanking) -> int:
-        """The class that a ranking has in a high hand's strength."""
-        return CLASSES[self.order.index(ranking) - 1]
+    @property
+    def rules(self) -> list[int]:
+        """For the kernels: the bit at which an ace may start a straight, and the classes whose order varies."""
+        movable = (HandRanking.THREE_OF_A_KIND, HandRanking.STRAIGHT, HandRanking.FLUSH, HandRanking.FULL_HOUSE)
+        low_ace = 0 if self.lowball else 1 << (self.lowest_value - 2)
+        return [low_ace, *(CLASSES[self.order.index(ranking) - 1] for ranking in movable)]
+
+    @property
+    def hand_seconds(self) -> float:
+        """Roughly what it takes to rank one hand."""
+        return 2.5e-9 * math.comb(self.hole, 2) if self.hand == "two and three" else 1e-9
 
 
 VARIANTS = {
-    "holdem": Variant("hold'em", 2),
-    "short_deck": Variant("short deck", 2, order=_SHORT, lowest_value=6),
+    "holdem": Variant("hold'em", 2, ordering="holdem"),
+    "short_deck": Variant("short deck", 2, order=_SHORT, lowest_value=6, ordering="short_deck"),
     "short_deck_trips_beat_straight": Variant(
-        "short deck (trips beat a straight)", 2, order=_SHORT_TRIPS, lowest_value=6
+        "short deck (trips beat a straight)",
+        2,
+        order=_SHORT_TRIPS,
+        lowest_value=6,
+        ordering="short_deck_trips_beat_straight",
     ),
-    "omaha": Variant("Omaha", 4, hand="two and three"),
-    "omaha_five": Variant("five-card Omaha", 5, hand="two and three"),
-    "omaha_six": Variant("six-card Omaha", 6, hand="two and three"),
-    "omaha_hi_lo": Variant("Omaha hi-lo", 4, hand="two and three", split=True),
-    "omaha_five_hi_lo": Variant("five-card Omaha hi-lo", 5, hand="two and three", split=True),
-    "stud": Variant("stud", 7, 0),
-    "stud_hi_lo": Variant("stud hi-lo", 7, 0, split=True),
-    "razz": Variant("razz", 7, 0, hand="ace to five", lowball=True),
+    "omaha": Variant("Omaha", 4, hand="two and three", ordering="omaha"),
+    "omaha_five": Variant("five-card Omaha", 5, hand="two and three", ordering="omaha"),
+    "omaha_six": Variant("six-card Omaha", 6, hand="two and three", ordering="omaha"),
+    "omaha_hi_lo": Variant("Omaha hi-lo", 4, hand="two and three", split=True, ordering="omaha_hi_lo"),
+    "omaha_five_hi_lo": Variant("five-card Omaha hi-lo", 5, hand="two and three", split=True, ordering="omaha_hi_lo"),
+    "stud": Variant("stud", 7, 0, ordering="stud"),
+    "stud_hi_lo": Variant("stud hi-lo", 7, 0, split=True, ordering="stud_hi_lo"),
+    "razz": Variant("razz", 7, 0, hand="ace to five", lowball=True, ordering="razz"),
     "deuce_seven": Variant("deuce-to-seven", 5, 0, lowball=True),
 }
 HOLDEM = VARIANTS["holdem"]

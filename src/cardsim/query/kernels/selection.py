@@ -17,7 +17,7 @@ from cardsim.lanes.intrinsics import (
     total,
     where,
 )
-from cardsim.lanes.kernel import Block, Integers, Rows, call_kernel, inline
+from cardsim.lanes.kernel import Block, Integers, Row, Rows, call_kernel, inline
 from cardsim.model.program import BLOCK_VECTORS, LANES
 
 
@@ -69,7 +69,13 @@ def keep_if(out: Rows, rows: Rows, args: Integers, data: Integers, block: Block)
             _pack(as_scalars(rows[3 + k], np.int32), lanes, count)
         else:
             _pack(as_scalars(rows[3 + k], np.int16), lanes, count)
-    block.vectors = (count + LANES - 1) // LANES
+    keep_first(count, alive, block)
+
+
+@inline
+def keep_first(count: int, alive: Row, block: Block) -> None:
+    """Let the block end after so many lanes, all of them alive."""
+    block.alive, block.vectors = count, (count + LANES - 1) // LANES
     for v in range(block.vectors):
         alive[v] = cast(lane_numbers(np.int16) < count - v * LANES, np.int16)
 

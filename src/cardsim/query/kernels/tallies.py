@@ -30,6 +30,23 @@ def count_cells(out: Rows, rows: Rows, args: Integers, data: Integers, block: Bl
         cell += 1
 
 
+def weigh_cells(out: Rows, rows: Rows, args: Integers, data: Integers, block: Block) -> None:
+    """Add the matches' weights to their cells. rows: the cells; the digits. args: how many there are of each."""
+    alive, cells, digits = rows[0], rows[2], args[1]
+    for digit in range(digits):
+        weights = rows[3 + digit]
+        if 2 * args[0] > _FEW_CELLS:
+            for lane in range(block.vectors * LANES):
+                weight = as_scalars(weights, np.int16)[lane] * as_scalars(alive, np.int16)[lane]
+                data[as_scalars(cells, np.uint16)[lane] * digits + digit] += weight
+            continue
+        for cell in range(args[0]):
+            sums = splat(0, np.int32)
+            for v in range(block.vectors):
+                sums += cast(where(cells[v] == cell, weights[v] * alive[v], 0), np.int32)
+            data[cell * digits + digit] += total(sums)
+
+
 def gather_moments(out: Rows, rows: Rows, args: Integers, data: Integers, block: Block) -> None:
     """Add each match's value to its cell's moments. rows: the cells; the wide values. args: how many cells."""
     if args[0] > 1:

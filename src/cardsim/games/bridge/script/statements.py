@@ -1,7 +1,5 @@
 """Read a dealer script."""
 
-import functools
-import logging
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -18,6 +16,7 @@ from cardsim.games.bridge.script.expressions import (
     why_not_a_name,
 )
 from cardsim.model.entry import MAX_COUNT, whole_number
+from cardsim.model.errors import warn_once
 from cardsim.model.text import Text
 from cardsim.query.questions import Definition, Questions
 from cardsim.query.syntax import Node
@@ -27,7 +26,6 @@ MAX_SEED = 2**64 - 1
 _TO_REWRITE = re.compile(
     rf'{BLANK} | "[^"]*" | \$([0-9]) | (?P<open_title> \btitle[ \t]+"[^"\n]*(?=\n|$) )', re.VERBOSE | re.DOTALL
 )
-_log = logging.getLogger(__name__)
 
 
 @dataclass
@@ -66,7 +64,7 @@ def read_script(text: Text, params: Mapping[int, str]) -> Script:
     def put_in(match: re.Match[str]) -> str:
         at = Text(text.source, *match.span())
         if match["open_title"]:
-            _warn(f"{at.place}: warning: this title has no closing quote, so as in DealerV2 it ends with its line")
+            warn_once(f"{at.place}: warning: this title has no closing quote, so as in DealerV2 it ends with its line")
             return f'{match[0]}"'
         if match[1] and int(match[1]) not in params:
             advice = f"give it with --param {match[1]}=TEXT, or in a study's 'params'"
@@ -74,12 +72,6 @@ def read_script(text: Text, params: Mapping[int, str]) -> Script:
         return " ".join(params[int(match[1])].split()) if match[1] else match[0]
 
     return _Reader(Text.of(text.source._replace(content=_TO_REWRITE.sub(put_in, text.value)))).script()
-
-
-@functools.cache
-def _warn(message: str) -> None:
-    """A sweep reads its script many times, and need not hear this for each."""
-    _log.warning(message)
 
 
 class _Reader:
@@ -121,7 +113,7 @@ class _Reader:
         earlier, self._script.condition = self._script.condition, self._parser.whole_expression()
         if earlier:
             here = self._script.condition.text
-            _warn(
+            warn_once(
                 f"{here.place}: warning: the condition on line {here.line} replaces the one on line "
                 f"{earlier.text.line}; if both should hold, join them with 'and'"
             )
@@ -156,7 +148,7 @@ class _Reader:
             case "altcount":
                 row = whole_number(self._tokens.expect("word", "the number of a count"), "the count's number", 0, 9)
                 script.points[f"pt{row}"] = self._points()
-                _warn(
+                warn_once(
                     f"{word.source.file}: note: 'altcount K' sets ptK, as dealer's manual says; Debian's sets pt(K-2)"
                 )
             case "title":

@@ -1,73 +1,11 @@
-"""Deal poker cards, from ranges and from the pack."""
+"""Deal cards from the pack, and gather them into sets."""
 
 import numpy as np
 
-from cardsim.lanes.intrinsics import as_scalars, cast, splat, where
+from cardsim.lanes.intrinsics import splat, where
 from cardsim.lanes.kernel import Block, Integers, Rows, inline
-from cardsim.lanes.streams import draw_below, next_bits, open_streams
+from cardsim.lanes.streams import draw_below, open_streams
 from cardsim.lanes.vector import Lanes
-from cardsim.model.program import LANES
-
-
-def draw_combos(out: Rows, rows: Rows, args: Integers, data: Integers, block: Block) -> None:
-    """Give each seat two cards from its range. All seats draw freely, and on any clash all draw again.
-
-    out: two places in the pack for each seat; then scratch rows, one for each seat and three more.
-    args: the seats; for each, its number of combos, where they start in the data, and whether they have weights.
-    data: 16-bit combos, a card to a byte. Weighted ones have an alias table: each is followed by another combo,
-    and by the two halves of a 32-bit threshold from which on that one is taken.
-    """
-    seats, table = args[0], as_scalars(data, np.uint16)
-    sound, low, high = out[3 * seats], out[3 * seats + 1], out[3 * seats + 2]
-    streams, filled = open_streams(block, 1), 0
-    while filled < block.vectors * LANES:
-        vectors = block.vectors - filled // LANES
-        for seat in range(seats):
-            size, start, drawn = args[1 + 3 * seat], args[2 + 3 * seat], out[2 * seats + seat]
-            surplus, combos = 65536 % size, as_scalars(drawn, np.uint16)
-            for v in range(vectors):
-                streams, drawn[v] = draw_below(streams, size, surplus)
-            if args[3 + 3 * seat]:
-                for v in range(vectors):
-                    streams, bits = next_bits(streams)
-                    streams, more = next_bits(streams)
-                    low[v], high[v] = cast(bits, np.int16), cast(more, np.int16)
-                for lane in range(vectors * LANES):
-                    at = start + 4 * combos[lane]
-                    coin = as_scalars(low, np.uint16)[lane] + 65536 * as_scalars(high, np.uint16)[lane]
-                    combos[lane] = table[at + (coin >= table[at + 2] + 65536 * table[at + 3])]
-            else:
-                for lane in range(vectors * LANES):
-                    combos[lane] = table[start + combos[lane]]
-        for v in range(vectors):
-            sound[v] = _no_clash(out, 2 * seats, seats, v)
-        # Each candidate is written, and only a sound one is stepped past. A row has room for those left over.
-        end = filled
-        for seat in range(seats):
-            kept, combos, end = (
-                as_scalars(out[2 * seat], np.uint16),
-                as_scalars(out[2 * seats + seat], np.uint16),
-                filled,
-            )
-            for lane in range(vectors * LANES):
-                kept[end] = combos[lane]
-                end += as_scalars(sound, np.int16)[lane]
-        filled = end
-    for seat in range(seats):
-        for v in range(block.vectors):
-            combo = out[2 * seat][v]
-            out[2 * seat][v], out[2 * seat + 1][v] = combo & 255, combo >> 8
-
-
-@inline
-def _no_clash(rows: Rows, first: int, seats: int, v: int) -> Lanes:
-    sound: Lanes = splat(1, np.int16)
-    for seat in range(first + 1, first + seats):
-        a, b = rows[seat][v] & 255, rows[seat][v] >> 8
-        for other in range(first, seat):
-            c, d = rows[other][v] & 255, rows[other][v] >> 8
-            sound = where((a == c) | (a == d) | (b == c) | (b == d), 0, sound)
-    return sound
 
 
 def draw_cards(out: Rows, rows: Rows, args: Integers, data: Integers, block: Block) -> None:

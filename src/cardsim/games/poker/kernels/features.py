@@ -67,3 +67,27 @@ def _straights(own: Lanes, board: Lanes, omaha: int, lowest: int) -> tuple[Lanes
         any_straight = where(made, 1, any_straight)
         with_hole_card = where(made if omaha else made & (board & run != run), 1, with_hole_card)
     return any_straight, with_hole_card
+
+
+def unseen_pair(out: Rows, rows: Rows, args: Integers, data: Integers, block: Block) -> None:
+    """The best two cards of given ranks that a rival could hold, and whether there are any.
+
+    Only a suit with three cards on the board can make a flush, so that suit is taken where it can be.
+    rows: the cards that a player sees, and the board, as sets. args: the two ranks.
+    """
+    for v in range(block.vectors):
+        first = second = flush = splat(0, np.int16)
+        for suit in range(4):
+            first |= (rows[suit][v] >> args[0] & 1 ^ 1) << suit
+            second |= (rows[suit][v] >> args[1] & 1 ^ 1) << suit
+            flush = where(popcount(rows[4 + suit][v]) >= 3, 1 << suit, flush)
+        first = _one_suit(first, flush)
+        second = _one_suit(second ^ first if args[0] == args[1] else second, flush)
+        out[0][v], out[1][v] = 4 * args[0] + (popcount(first - 1) & 3), 4 * args[1] + (popcount(second - 1) & 3)
+        out[2][v] = cast((first != 0) & (second != 0), np.int16)
+
+
+@inline
+def _one_suit(suits: Lanes, wanted: Lanes) -> Lanes:
+    chosen: Lanes = where(suits & wanted != 0, wanted, suits & (0 - suits))
+    return chosen

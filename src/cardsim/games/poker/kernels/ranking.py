@@ -22,20 +22,27 @@ def rank_hand(out: Rows, rows: Rows, args: Integers, data: Integers, block: Bloc
     first, second = out[0], out[1]
     if args[4] <= 7:  # with a constant number of spare cards, the loops over them unroll
         for v in range(block.vectors):
-            first[v], second[v] = _strength(spades[v] | s, hearts[v] | h, diamonds[v] | d, clubs[v] | c, 2, rules)
+            first[v], second[v] = best_five(spades[v] | s, hearts[v] | h, diamonds[v] | d, clubs[v] | c, 2, rules)
     else:
         for v in range(block.vectors):
-            first[v], second[v] = _strength(spades[v] | s, hearts[v] | h, diamonds[v] | d, clubs[v] | c, 4, rules)
+            first[v], second[v] = best_five(spades[v] | s, hearts[v] | h, diamonds[v] | d, clubs[v] | c, 4, rules)
 
 
 @inline
-def _strength(s: Lanes, h: Lanes, d: Lanes, c: Lanes, spare: int, rules: tuple[int, ...]) -> Strength:
-    low_ace, trips_class, straight_class, flush_class, boat_class = rules
-    one, two, three, four = repeats(s, h, d, c)
+def best_five(s: Lanes, h: Lanes, d: Lanes, c: Lanes, spare: int, rules: tuple[int, ...]) -> Strength:
+    """The strength of a set that has at most so many spare cards. The rules are the last args of `rank_hand`."""
     # Nine cards cannot hold two flushes.
     flush = where(
         popcount(s) > 4, s, where(popcount(h) > 4, h, where(popcount(d) > 4, d, where(popcount(c) > 4, c, 0)))
     )
+    return best_of(repeats(s, h, d, c), flush, spare, rules)
+
+
+@inline
+def best_of(held: tuple[Lanes, ...], flush: Lanes, spare: int, rules: tuple[int, ...]) -> Strength:
+    """The same from a set's `repeats`, and its ranks in the suit of its flush, if it has one."""
+    low_ace, trips_class, straight_class, flush_class, boat_class = rules
+    one, two, three, four = held
     # A flush beats a straight, so only its suit is searched. The ace is copied in at the bottom.
     ranks = where(flush != 0, flush, one)
     runs = where(ranks >= 1 << 12, ranks << 1 | low_ace, ranks << 1)

@@ -1,31 +1,31 @@
 """Hold'em ranges as they are pasted from other tools: `TT+, AKs:0.5, A5s-A2s, [25]KQo[/25]`."""
 
-import functools
+import dataclasses
 import itertools
-import logging
 import re
 from collections.abc import Iterator
 from fractions import Fraction
 from typing import NamedTuple, TypeAlias
 
-from cardsim.games.poker.notation import card_code
+from cardsim.games.poker.notation import ANY_HAND, card_code, write_cards
+from cardsim.games.poker.ranges.ordering import BAND, Band, ordering_name
+from cardsim.games.poker.ranges.subsets import all_sets, as_hands
+from cardsim.games.poker.ranges.weighted import Range
+from cardsim.games.poker.ranges.weights import BRACKET, NUMBER, Brackets, read_weight
+from cardsim.games.poker.variants import Variant
 from cardsim.model.cards import VALUE_LETTERS, Card
-from cardsim.model.errors import did_you_mean
+from cardsim.model.errors import did_you_mean, warn_once
 from cardsim.model.text import Text
 
 Combo: TypeAlias = tuple[int, int]
 """Two cards as the kernels know them, the higher first."""
 
-_NUMBER = r"(?:[0-9]{1,9}(?:\.[0-9]{0,12})?|\.[0-9]{1,12})"
 _ITEM = re.compile(
-    rf"\[(?P<closes>/)?(?P<percent>{_NUMBER})\]"
-    rf"|(?P<hands>(?:[^\s,:@\[-]| *- *)+)(?: *(?P<mark>[:@]) *(?P<weight>{_NUMBER})(?=[\s,\[]|$))?(?=[\s,\[]|$)"
-    r"|[^\s,]+"
+    rf"{BRACKET}|(?P<hands>(?:(?i:top) +)?(?:[^\s,:@\[-]| *- *| +(?=%))+)"
+    rf"(?: *(?P<mark>[:@]) *(?P<weight>{NUMBER})(?=[\s,\[]|$))?(?=[\s,\[]|$)|[^\s,]+"
 )
 _CLASS = re.compile(f"([{VALUE_LETTERS}])([{VALUE_LETTERS}])([SO]?)")
 _COMBO = re.compile(f"([{VALUE_LETTERS}][SHDC])([{VALUE_LETTERS}][SHDC])")
-ANY_HAND = ("RANDOM", "*", "**")
-_log = logging.getLogger(__name__)
 
 
 class _Class(NamedTuple):
@@ -43,46 +43,46 @@ class _Class(NamedTuple):
         return VALUE_LETTERS[self.high] + VALUE_LETTERS[self.low] + self.suits.lower()
 
 
-def read_range(text: Text) -> dict[Combo, Fraction]:
-    """Each combo's weight. A combo may be listed twice, but not with two weights."""
+def read_combos(text: Text, variant: Variant) -> Range:
+    """A range of two cards. A combo may be listed twice, but not with two weights."""
     weights: dict[Combo, tuple[Fraction, Text]] = {}
-    bracket: tuple[Fraction, Text] | None = None
+    brackets = Brackets()
     for match, item in text.find_all(_ITEM):
         if match["percent"]:
-            share = Fraction(match["percent"]) / 100
-            if bool(match["closes"]) != bool(bracket) or (bracket and bracket[0] != share):
-                raise item.marked_error(f"{item.quoted} is out of place: write a weighted part as [50]AKs,QQ[/50]")
-            bracket = None if bracket else (share, item)
+            brackets.read(match, item)
             continue
         if not match["hands"]:
             raise item.marked_error(f"{item.quoted} is not part of a range: write a weight as AKs:0.5 or AKs@50")
-        weight = Fraction(match["weight"] or 1) / (100 if match["mark"] == "@" else 1) * (bracket[0] if bracket else 1)
-        if weight > 1:
-            raise item.marked_error(
-                f"the weight of {item.quoted} is too large: after ':' it is 0 to 1, and else a percent"
-            )
-        for combo in _combos(Text(item.source, *match.span("hands"))):
+        weight = read_weight(match, item) * brackets.weight
+        combos = _combos(Text(item.source, *match.span("hands")), variant)
+        if combos and all(low < 4 * (variant.lowest_value - 2) for _, low in combos):
+            warn_once(f"{item.place}: warning: a short deck has no hand of {item.quoted}")
+        for combo in combos:
             earlier, other = weights.setdefault(combo, (weight, item))
             if earlier != weight:
-                raise item.marked_error(f"{item.quoted} and {other.quoted} give {write_combo(combo)} different weights")
-    if bracket:
-        raise bracket[1].marked_error(f"{bracket[1].quoted} is never closed")
-    return {combo: weight for combo, (weight, _) in sorted(weights.items()) if weight}
+                raise item.marked_error(f"{item.quoted} and {other.quoted} give {write_cards(combo)} different weights")
+    brackets.close()
+    hands = Range.of_combos({combo: weight for combo, (weight, _) in weights.items()})
+    return dataclasses.replace(hands, ordering=ordering_name(variant) if "%" in text.value else "")
 
 
-def write_range(weights: dict[Combo, Fraction]) -> str:
+def write_combos(combos: Range) -> str:
     """A range spelt out, by whole classes where it can be."""
-    items = []
+    listed = zip(combos.hands.tolist(), combos.levels.tolist(), strict=True)
+    weights, items = {(hand & 255, hand >> 8): combos.weights[level] for hand, level in listed}, []
     for high, low in itertools.combinations_with_replacement(range(12, -1, -1), 2):
         for hands in (_Class(high, low, suits) for suits in (("",) if high == low else "SO")):
-            held = {write_combo(combo): weights[combo] for combo in hands.combos() if combo in weights}
+            held = {write_cards(combo): weights[combo] for combo in hands.combos() if combo in weights}
             if len(held) == len(hands.combos()) and len(set(held.values())) == 1:
                 held = {str(hands): held.popitem()[1]}
             items += [name if weight == 1 else f"{name}:{float(weight):g}" for name, weight in held.items()]
     return ",".join(items)
 
 
-def _combos(item: Text) -> list[Combo]:
+def _combos(item: Text, variant: Variant) -> list[Combo]:
+    if BAND.match(item.value):
+        sets = all_sets(2)[Band.read(item, variant).table(variant)]
+        return [(hand & 255, hand >> 8) for hand in as_hands(sets, 2).tolist()]
     written = item.value.upper().replace(" ", "").replace("10", "T")
     if written in ANY_HAND:
         return [(a, b) for a in range(52) for b in range(a)]
@@ -107,7 +107,7 @@ def _classes(written: str, item: Text) -> Iterator[_Class]:
         b = a._replace(low=a.high - 1)
         if a == b and a.high < 12:
             ladder = f"{a}-{_Class(12, 11, a.suits)}"
-            _warn(f"{item.place}: warning: {item.quoted} is {a} alone, as its top card stays; {ladder} would climb")
+            warn_once(f"{item.place}: warning: {item.quoted} is {a} alone, as its top card stays; {ladder} would climb")
     a, b = sorted((a, b))
     climbs = a.high - a.low == b.high - b.low
     if a.suits != b.suits or not (climbs or (a.high == b.high and b.low < b.high)):
@@ -121,17 +121,7 @@ def _classes(written: str, item: Text) -> Iterator[_Class]:
 def _class(written: str, item: Text) -> _Class:
     match = _CLASS.fullmatch(written)
     if not match or (match[1] == match[2] and match[3]):
-        hint = did_you_mean(item.value, ["random"]) or ": write items such as AsKh, TT+, AKs, A5s-A2s"
+        hint = did_you_mean(item.value, ["random"]) or ": write items such as AsKh, TT+, AKs, A5s-A2s, 15%"
         raise item.marked_error(f"{item.quoted} is not a hand or a part of a range{hint}")
     low, high = sorted(map(VALUE_LETTERS.index, match.groups()[:2]))
     return _Class(high, low, match[3])
-
-
-def write_combo(combo: Combo) -> str:
-    """`AhKd`."""
-    return "".join(VALUE_LETTERS[card // 4] + "shdc"[card % 4] for card in combo)
-
-
-@functools.cache
-def _warn(message: str) -> None:
-    _log.warning(message)

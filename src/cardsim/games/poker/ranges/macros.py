@@ -1,0 +1,49 @@
+"""ProPokerTools' macros: some stand for one card, and others say what a whole hand is like."""
+
+import functools
+from collections.abc import Callable
+
+import numpy as np
+
+from cardsim.games.poker.notation import SPADES
+from cardsim.games.poker.ranges.subsets import Array
+
+CARD_MACROS = {"$B": "AKQJ", "$M": "T987", "$Z": "65432", "$R": "AKQJT", "$F": "KQJ", "$N": "KQJT9"}
+CARD_MACROS |= {"$W": "A2345", "$L": "A2345678"}
+
+
+def _suited(sets: Array) -> Array:
+    """How many suits have two cards or more."""
+    return sum(((np.bitwise_count(sets & SPADES << suit) >= 2) for suit in range(4)), np.zeros(len(sets), np.int8))
+
+
+def _single_suited(sets: Array) -> Array:
+    """One suit has two cards or more, and there are at least two others."""
+    suits = sum(sets & SPADES << suit != 0 for suit in range(4))
+    single: Array = (_suited(sets) == 1) & (suits >= np.minimum(3, np.bitwise_count(sets) - 1))
+    return single
+
+
+def _repeats(sets: Array) -> tuple[Array, Array, Array]:
+    """The ranks that are held at least once, twice and three times, each as its spade."""
+    s, h, d, c = (sets >> suit & SPADES for suit in range(4))
+    return s | h | d | c, (s & h) | (d & c) | ((s | h) & (d | c)), (s & h & (d | c)) | (d & c & (s | h))
+
+
+def _rundown(gaps: int, sets: Array) -> Array:
+    """No pair, and so many ranks missing between the highest and the lowest."""
+    ranks, pairs, _ = _repeats(sets)
+    span = np.frexp(ranks // (ranks & -ranks))[1] // 4 + 1
+    running: Array = (pairs == 0) & (span == np.bitwise_count(sets) + gaps)
+    return running
+
+
+HAND_MACROS: dict[str, Callable[[Array], Array]] = {
+    "$s": lambda sets: _suited(sets) >= 1,
+    "$o": lambda sets: _suited(sets) == 0,
+    "$ds": lambda sets: _suited(sets) >= 2,
+    "$ss": _single_suited,
+    "$np": lambda sets: _repeats(sets)[1] == 0,
+    "$nt": lambda sets: _repeats(sets)[2] == 0,
+    **{f"${gaps}g": functools.partial(_rundown, gaps) for gaps in range(3)},
+}

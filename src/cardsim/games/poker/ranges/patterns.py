@@ -1,0 +1,292 @@
+"""ProPokerTools' notation for Omaha and stud, from text to a tree: `AA$ds, KQJT-T987!xxx, 15%:RR`."""
+
+import re
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from typing import NamedTuple, TypeAlias
+
+from cardsim.games.poker.notation import SPADES
+from cardsim.games.poker.ranges.macros import CARD_MACROS, HAND_MACROS
+from cardsim.games.poker.ranges.ordering import BAND, Band
+from cardsim.games.poker.ranges.weights import BRACKET, NUMBER, Brackets, read_weight
+from cardsim.games.poker.variants import Variant
+from cardsim.model.cards import VALUE_LETTERS, Suit
+from cardsim.model.errors import InputError, offer, warn_once
+from cardsim.model.text import Text
+
+_ANY_CARD = 2**52 - 1
+_MOST_BRACKETS = 100
+_RANK = r"10|[02-9AKQJT]"
+_SUIT = r"[shdc♠♥♦♣]\ufe0f?"
+_BLANKS = r"[^\S\n]*"
+_HAND_MACRO = re.compile(r"\$(?:ds|ss|np|nt|[0-9]g|s|o)", re.IGNORECASE)
+_CARD = re.compile(
+    rf"(?!{_HAND_MACRO.pattern})(?:(?P<rank>{_RANK})|(?P<list>\[(?!/)[^\[\]]*\])|(?P<macro>\$[a-z])|\*"
+    rf"|(?P<unknown>[ron]|(?-i:[BEFGILMPUV]))|(?=[shdc♠♥♦♣w-z]))(?:(?P<suit>{_SUIT})|(?P<unknown_suit>[w-z]))?",
+    re.IGNORECASE,
+)
+_CHOICE = re.compile(rf"({_RANK})?({_SUIT})?(?:([+-])(?:({_RANK})({_SUIT})?)?)?", re.IGNORECASE)
+_WEIGHT = re.compile(rf"(?P<mark>@|:(?= *(?:[01](?![\w$\[])|[01]?\.[0-9]))) *(?P<weight>{NUMBER})%?")
+_ITEM = re.compile(r"[^\s,:!()]+|.", re.DOTALL)
+
+
+class Place(NamedTuple):
+    """What one card of a pattern must be."""
+
+    cards: int
+    """The set of those that will do."""
+    rank: str = ""
+    """Places with one letter have one rank, and those with different letters differ."""
+    suit: str = ""
+    braces: int = 0
+    """Places within the same braces differ in rank."""
+
+
+class Patterns(NamedTuple):
+    """The hands that fit any of some patterns."""
+
+    text: Text
+    patterns: tuple[tuple[Place, ...], ...]
+
+
+class Narrowed(NamedTuple):
+    """The hands of a first part that lie in each later one, or outside it."""
+
+    text: Text
+    first: "Node"
+    rest: tuple[tuple[bool, "Node"], ...]
+
+
+class Either(NamedTuple):
+    """The hands that lie in any part."""
+
+    parts: tuple["Node", ...]
+
+
+Node: TypeAlias = Patterns | Narrowed | Either | Band | str
+"""A `str` is one of `HAND_MACROS`."""
+
+
+class _Written(NamedTuple):
+    """A card before spans are moved and letters kept off what is written out."""
+
+    place: Place
+    rank: int | None
+    """Its step on the variant's ladder of ranks, if one rank is written out."""
+    suit: int | None
+    letters: str
+    """As it was written, but for that rank."""
+
+
+class PatternReader:
+    """Reads one range."""
+
+    def __init__(self, text: Text, variant: Variant) -> None:
+        self.spelling = ""
+        """The text read so far, with spans written out."""
+        self.suits: set[int] = set()
+        """Those that it names."""
+        self._text, self._variant, self._at, self._depth = text, variant, text.start, 0
+        self._ladder = [12, *range(12)] if variant.hand == "ace to five" else list(range(13))
+        self._weighted = "[/" in text.value
+
+    def items(self) -> Iterator[tuple[Node, Fraction]]:
+        """The parts between the outermost commas, with their weights."""
+        brackets = Brackets()
+        while True:
+            self._take(r"[\s,]*")
+            if self._weighted and (tag := self._take(BRACKET)):
+                brackets.read(tag, self._since(tag.start()))
+            elif self._at == self._text.stop:
+                return brackets.close()
+            else:
+                start, self.spelling = self._at, self.spelling and self.spelling + ","
+                node, given = self._narrowed(), self._take(_WEIGHT)
+                weight = read_weight(given, self._since(start)) * brackets.weight
+                self.spelling += "" if weight == 1 else f"@{float(100 * weight):g}"
+                if not self._take(r"\n|,|(?=\[/)|$"):
+                    raise self._stray()
+                yield node, weight
+
+    def _narrowed(self) -> Node:
+        start, first, rest = self._at, self._factor(), list[tuple[bool, Node]]()
+        while True:
+            if self._sees(_HAND_MACRO):
+                rest.append((True, self._factor()))
+            elif not self._sees(_WEIGHT) and (operator := self._take(r"\s*([:!])\s*")):
+                self.spelling += operator[1]
+                rest.append((operator[1] == ":", self._factor()))
+            else:
+                return Narrowed(self._since(start), first, tuple(rest)) if rest else first
+
+    def _factor(self) -> Node:
+        if bracket := self._take(r"\("):
+            return self._bracketed(self._since(bracket.start()))
+        if match := self._take(f"(?i:{BAND.pattern})\\w*"):
+            self.spelling += match[0]
+            return Band.read(self._since(match.start()), self._variant)
+        if match := self._take(_HAND_MACRO):
+            self.spelling += (name := match[0].lower())
+            if name not in HAND_MACROS:
+                raise self._since(match.start()).marked_error(f"unknown macro '{name}'{offer(name, HAND_MACROS)}")
+            return name
+        if match := self._take(r"(?i:random)\b"):
+            self.spelling += "*"
+            return Patterns(self._since(match.start()), ((),))
+        return self._span()
+
+    def _bracketed(self, bracket: Text) -> Node:
+        self._depth, self.spelling, parts = self._depth + 1, self.spelling + "(", []
+        if self._depth > _MOST_BRACKETS:
+            raise bracket.marked_error(f"a range may have brackets {_MOST_BRACKETS} deep, and this has more")
+        while self._take(r"\s*") and self._at < self._text.stop:
+            parts.append(self._narrowed())
+            if self._take(r"\s*\)"):
+                self._depth, self.spelling = self._depth - 1, self.spelling + ")"
+                return Either(tuple(parts))
+            if not self._take(r"\s*,|\n|$"):
+                raise self._stray()
+            self.spelling += ","
+        raise bracket.marked_error("this bracket is never closed")
+
+    def _span(self) -> Patterns:
+        start, cards = self._at, self._cards()
+        ranks = [card.rank for card in cards if card.rank is not None]
+        sign = self._take("[+-]")
+        last = self._cards() if sign and sign[0] == "-" and (self._sees(_CARD) or self._sees("[{]")) else None
+        text = self._since(start)
+        if sign and not ranks:
+            raise text.marked_error(f"{text.quoted} has no rank to move: write a span as KK+, 664- or KQJT-T987")
+        moving, steps = [True] * len(cards), range(1)
+        if last:
+            moves = [(b.rank or 0) - (a.rank or 0) for a, b in zip(cards, last, strict=False)]
+            forms = ([(c.letters, c.rank is None, bool(c.place.braces)) for c in end] for end in (cards, last))
+            if next(forms) != next(forms) or len(set(moves) - {0}) > 1:
+                raise text.marked_error(
+                    f"the ends of {text.quoted} must be alike, with ranks that stay or move together: KQJT-T987"
+                )
+            moving, steps = list(map(bool, moves)), range(min(0, *moves), max(0, *moves) + 1)
+        elif sign:
+            steps = range(13 - max(ranks)) if sign[0] == "+" else range(-min(ranks), 1)
+        rungs = [
+            [
+                card._replace(rank=card.rank + step) if moves and card.rank is not None else card
+                for card, moves in zip(cards, moving, strict=True)
+            ]
+            for step in reversed(steps)
+        ]
+        spelt = ",".join(map(self._spell, rungs))
+        self.spelling += f"({spelt})" if len(rungs) > 1 else spelt
+        return Patterns(text, tuple(map(self._pattern, rungs)))
+
+    def _cards(self) -> list[_Written]:
+        start, cards, braces = self._at, list[_Written](), 0
+        while True:
+            if self._take("}" if braces else "[{]"):
+                braces = 0 if braces else self._at
+            elif not (self._weighted and self._sees(BRACKET)) and (match := self._take(_CARD)):
+                cards.append(self._card(match, braces))
+            else:
+                break
+        text = self._since(start)
+        if not cards or self._sees(r"[^\s,:!()@+\-$\[]"):
+            raise self._stray(start)
+        if braces:
+            raise text.marked_error(f"the brace in {text.quoted} is never closed")
+        shorthand = re.fullmatch(rf"(?i)((?:{_RANK}){{2,}}) ?(ds|ss)", text.value)
+        hint = (
+            f"for {'double' if shorthand[2] == 'ds' else 'single'} suits write {shorthand[1]}${shorthand[2]}"
+            if shorthand
+            else ""
+        )
+        if len(cards) > self._variant.hole:
+            deals = f"{self._variant.title} deals {self._variant.hole}"
+            raise text.marked_error(f"{text.quoted} has {len(cards)} cards, and {deals}{hint and f'; {hint}'}")
+        if hint:
+            warn_once(f"{text.place}: warning: the letters that end {text.quoted} are the suits of cards; {hint}")
+        if re.search(rf"(?i)(?:{_RANK}){{2}} +(?:{_RANK}){{2}}", text.value):
+            warn_once(f"{text.place}: warning: {text.quoted} is one pattern; to list several, put commas between them")
+        return cards
+
+    def _card(self, match: re.Match[str], braces: int) -> _Written:
+        text, cards, suit = self._since(match.start()), _ANY_CARD, self._suit(match["suit"])
+        if match["list"]:
+            choices = match["list"][1:-1].replace(" ", "").split(",")
+            cards = sum({1 << card for choice in choices for card in self._choice(choice, text)})
+        elif macro := match["macro"]:
+            if macro.upper() not in CARD_MACROS:
+                raise text.marked_error(f"unknown macro '{macro}'{offer(macro, [*CARD_MACROS, *HAND_MACROS])}")
+            cards = sum(15 << 4 * VALUE_LETTERS.index(letter) for letter in CARD_MACROS[macro.upper()])
+        place = Place(cards, (match["unknown"] or "").upper(), (match["unknown_suit"] or "").lower(), braces)
+        letters = match[0].removeprefix(match["rank"] or "")
+        return _Written(place, self._step(match["rank"]), suit, letters)
+
+    def _choice(self, written: str, text: Text) -> list[int]:
+        """The cards of `A`, `s`, `As`, `A-J`, `T+`, `8-` or `As-Ts`."""
+        match = _CHOICE.fullmatch(written)
+        if (
+            not match
+            or not (match[1] if match[3] else written)
+            or (match[4] and (match[3], match[5]) != ("-", match[2]))
+        ):
+            raise text.marked_error(f"{text.quoted} is not a choice of cards, such as [A-J], [2,4,6] or [As,Kh]")
+        first, last, suit = self._step(match[1]), self._step(match[4]), self._suit(match[2])
+        ends = (0, 12) if first is None else (first, {"+": 12, "-": last or 0, None: first}[match[3]])
+        if self._variant.split and max(ends) == 12 and min(ends) <= 6 and match[4]:
+            warn_once(f"{text.place}: warning: in {text.quoted} the ace is high; for low cards write [A,2-5] or $L")
+        ranks = self._ladder[min(ends) : max(ends) + 1]
+        return [4 * rank + own for rank in ranks for own in range(4) if suit in (None, own)]
+
+    def _suit(self, letter: str | None) -> int | None:
+        if letter is None:
+            return None
+        self.suits.add(suit := Suit.from_letter(letter[0]))
+        return suit
+
+    def _step(self, letter: str | None) -> int | None:
+        if letter is None:
+            return None
+        return self._ladder.index(VALUE_LETTERS.index("T" if "0" in letter else letter.upper()))
+
+    def _pattern(self, cards: Sequence[_Written]) -> tuple[Place, ...]:
+        """A letter never takes a rank or a suit that is written out."""
+        ranks = [0 if card.rank is None else 15 << 4 * self._ladder[card.rank] for card in cards]
+        suits = [0 if card.suit is None else SPADES << card.suit for card in cards]
+        places = []
+        for (place, *_), rank, suit in zip(cards, ranks, suits, strict=True):
+            barred = (sum(set(ranks)) if place.rank else 0) | (sum(set(suits)) if place.suit else 0)
+            places.append(place._replace(cards=place.cards & (rank or -1) & (suit or -1) & ~barred))
+        return tuple(places)
+
+    def _spell(self, cards: Sequence[_Written]) -> str:
+        spelt, braces = "", 0
+        for card in cards:
+            spelt += ("}" if braces else "") + ("{" if card.place.braces else "") if card.place.braces != braces else ""
+            spelt += ("" if card.rank is None else VALUE_LETTERS[self._ladder[card.rank]]) + card.letters
+            braces = card.place.braces
+        return spelt + ("}" if braces else "")
+
+    def _sees(self, pattern: str | re.Pattern[str]) -> re.Match[str] | None:
+        """The match of what comes next, after any blanks on the line."""
+        content, stop = self._text.source.content, self._text.stop
+        blanks = re.compile(_BLANKS).match(content, self._at, stop)
+        return re.compile(pattern).match(content, blanks.end() if blanks else self._at, stop)
+
+    def _take(self, pattern: str | re.Pattern[str]) -> re.Match[str] | None:
+        if match := self._sees(pattern):
+            self._at = match.end()
+        return match
+
+    def _since(self, start: int) -> Text:
+        written = self._text.source.content[start : self._at]
+        return Text(self._text.source, self._at - len(written.lstrip()), self._at)
+
+    def _stray(self, start: int | None = None) -> InputError:
+        """An error for the item that cannot be read, from its start if that is known."""
+        if not self._take(_ITEM) and start in (None, self._at):
+            return Text(self._text.source, self._at, self._at).marked_error(f"the range {self._text.quoted} ends early")
+        if start is None:
+            before = self._text.source.content[self._text.start : self._at - 1]
+            start = self._text.start + max(before.rfind(","), before.rfind("\n")) + 1
+        text = self._since(start)
+        return text.marked_error(f"{text.quoted} is not a pattern: write items such as AA, AsKs, xxyy, KQJT-, AA$ds")

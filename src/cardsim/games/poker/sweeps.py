@@ -1,0 +1,60 @@
+"""The lists that a sweep may name. Each value comes with the number of hands or flops that it stands for."""
+
+import collections
+import functools
+import itertools
+import operator
+from collections.abc import Mapping
+
+from cardsim.games.poker.notation import ANY_HAND, card_set, read_tokens, write_cards
+from cardsim.games.poker.symmetry import Symmetry
+from cardsim.games.poker.table import is_hand, player_range
+from cardsim.games.poker.variants import HOLDEM, VARIANTS, Variant
+from cardsim.model.cards import VALUE_LETTERS
+from cardsim.model.entry import Entry
+from cardsim.model.text import Text
+
+
+def starting_hands(entries: Mapping[str, Entry]) -> dict[str, int]:
+    """The 169 classes of two cards, from the aces down; in short deck, 81."""
+    variant, classes = _variant(entries), dict[str, int]()
+    if variant.hole != 2:
+        raise entries["variant"].error(
+            f"'starting_hands' lists hands of two cards, and {variant.title} deals {variant.hole}"
+        )
+    for high, low in itertools.combinations_with_replacement(VALUE_LETTERS[variant.lowest_value - 2 :][::-1], 2):
+        classes |= {high + low: 6} if high == low else {f"{high}{low}s": 4, f"{high}{low}o": 12}
+    return classes
+
+
+def all_flops(entries: Mapping[str, Entry]) -> dict[str, int]:
+    """The flops that differ by more than an exchange of suits that no hand tells apart: 1,755 if none does."""
+    variant = _variant(entries)
+    players, dead = (_unswept(entries[key]) if key in entries else [] for key in ("players", "dead"))
+    hands = [[player] for player in players if is_hand(player, variant)]
+    sets = [card_set(token.slot for text in texts for token in read_tokens(text)) for texts in (dead, *hands)]
+    ranges = [
+        player_range(player, variant)
+        for player in players
+        if not is_hand(player, variant) and player.value.strip().upper() not in ANY_HAND
+    ]
+    twins, gone, classes = Symmetry.of(sets, ranges).twins, functools.reduce(operator.or_, sets), list[int]()
+    for suit, twin in enumerate(twins):
+        classes.append(suit if twin < 0 else classes[twin])
+    flops: dict[object, list[tuple[int, ...]]] = collections.defaultdict(list)
+    pack = [4 * rank + suit for rank in range(12, variant.lowest_value - 3, -1) for suit in range(4)]
+    for flop in itertools.combinations([card for card in pack if not gone >> card & 1], 3):
+        suits = ((classes[suit], *(card // 4 for card in flop if card % 4 == suit)) for suit in range(4))
+        flops[tuple(sorted(suits))].append(flop)
+    return {write_cards(alike[0]): len(alike) for alike in flops.values()}
+
+
+def _unswept(entry: Entry) -> list[Text]:
+    return [item.content for item in entry.items() if isinstance(item.content, Text) and "${" not in item.content.value]
+
+
+def _variant(entries: Mapping[str, Entry]) -> Variant:
+    """Hold'em stands in for a variant that is itself swept."""
+    if "variant" not in entries or "${" in entries["variant"].text().value:
+        return HOLDEM
+    return VARIANTS[entries["variant"].choice(VARIANTS)]
