@@ -3,7 +3,7 @@ import pytest
 import cardsim
 from cardsim.model.scenario import Limits, Precision
 from cardsim.study import sweeps
-from cardsim.study.reading import read_study
+from cardsim.study.reading import read_study, restore_study
 from tests.support import ROOT, planned
 
 STUDY = """\
@@ -89,4 +89,5 @@ def test_a_sweeps_values_are_columns_of_every_table():
 def test_a_stored_study_needs_none_of_its_files(monkeypatch, path):
     for name, values in sweeps._LISTS.items():  # the whole of each would take a minute
         monkeypatch.setitem(sweeps._LISTS, name, lambda entries, values=values: dict([*values(entries).items()][::40]))
-    assert read_study(path).scenarios
+    study = read_study(path)
+    assert restore_study(study.source, study.files).identity == study.identity
