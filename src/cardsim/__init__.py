@@ -15,16 +15,32 @@ from cardsim.model.version import VERSION
 
 if TYPE_CHECKING:
     from cardsim.api import Results, load, run
+    from cardsim.games.arithmetic.arrangements import all_combinations, all_permutations
+    from cardsim.games.arithmetic.knock import Game, Player, Settings
+    from cardsim.games.arithmetic.puzzle import Puzzle
+    from cardsim.games.arithmetic.rules import Rules
 
-__all__ = ["Card", "HandRanking", "InputError", "Results", "RunError", "Suit", "load", "run"]
+__all__ = [
+    "Card", "Game", "HandRanking", "InputError", "Player", "Puzzle", "Results", "Rules", "RunError", "Settings", "Suit",
+    "all_combinations", "all_permutations", "load", "run",
+]  # fmt: skip
 __version__ = VERSION
+
+_HOMES = {
+    "api": ("Results", "load", "run"),
+    "games.arithmetic.arrangements": ("all_combinations", "all_permutations"),
+    "games.arithmetic.knock": ("Game", "Player", "Settings"),
+    "games.arithmetic.puzzle": ("Puzzle",),
+    "games.arithmetic.rules": ("Rules",),
+}
 
 
 def __getattr__(name: str) -> object:
-    """The engine is imported on first use, so that the command starts quickly."""
-    if name not in __all__:
-        raise AttributeError(f"module 'cardsim' has no attribute '{name}'")
-    return getattr(importlib.import_module("cardsim.api"), name)
+    """These are imported on first use, so that the command starts quickly."""
+    for module, names in _HOMES.items():
+        if name in names:
+            return getattr(importlib.import_module(f"cardsim.{module}"), name)
+    raise AttributeError(f"module 'cardsim' has no attribute '{name}'")
 
 
 def __dir__() -> list[str]:

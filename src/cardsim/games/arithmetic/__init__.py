@@ -1,0 +1,1 @@
+"""The arithmetic card game: combine cards into a target, and knock."""
