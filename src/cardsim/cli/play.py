@@ -1,0 +1,20 @@
+"""`cardsim play`."""
+
+import click
+
+from cardsim.cli.arguments import seed_option
+
+
+@click.command()
+@seed_option("Deal the same cards on every run.")
+def play(seed: int | None) -> None:
+    """Play the arithmetic card game in a window: with others at one keyboard, against the computer, or alone.
+
+    \b
+    Example:
+      cardsim play
+      cardsim play --seed 7
+    """
+    from cardsim.games.arithmetic.window import open_window
+
+    open_window(seed)

@@ -1,0 +1,29 @@
+"""Where the single-file executable starts."""
+
+import importlib.util
+import multiprocessing
+import sys
+
+from cardsim.model.errors import RunError
+
+
+def _enter_without_running(package: str) -> None:
+    spec = importlib.util.find_spec(package)
+    assert spec
+    sys.modules[package] = importlib.util.module_from_spec(spec)
+
+
+if __name__ == "__main__":
+    if getattr(sys, "frozen", False):
+        # These two packages register the games for studies, whose code the executable leaves out.
+        _enter_without_running("cardsim.games")
+        _enter_without_running("cardsim.games.arithmetic")
+    from cardsim.games.arithmetic.window import open_window
+
+    multiprocessing.freeze_support()  # a long search runs in a second copy of the executable
+    try:
+        open_window()
+    except RunError as error:
+        sys.exit(str(error))
+    except KeyboardInterrupt:
+        sys.exit(130)

@@ -1,0 +1,102 @@
+"""Read what the players typed into the settings of a game."""
+
+import dataclasses
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from cardsim.games.arithmetic.knock import Game, Settings
+from cardsim.games.arithmetic.models import Style
+from cardsim.games.arithmetic.rules import MAX_CARDS, Deck, within
+from cardsim.model.errors import InputError, printable, quote
+
+KINDS: dict[str, Style | None] = {
+    "Human": None,
+    "Computer, easy": Style(skill=0.15, speed=0.7, bluff=0.3),
+    "Computer": Style(),
+    "Computer, hard": Style(skill=0.6, speed=2.0, bluff=0.1),
+}
+MAX_NAME_LENGTH = 24
+MAX_TIMER_SECONDS = 3600
+_TYPED_SIGNS = str.maketrans({"\u00d7": "*", "÷": "/", "\u2212": "-"})
+
+
+class Seat(NamedTuple):
+    """A human with a knock key, or a computer with a style."""
+
+    name: str
+    key: str = ""
+    style: Style | None = None
+
+
+class Setup(NamedTuple):
+    """Who plays, and how. Practice has no seats."""
+
+    seats: tuple[Seat, ...]
+    settings: Settings
+
+
+class Chosen(NamedTuple):
+    """What takes the place of the cards and the target that would be dealt."""
+
+    cards: list[int] | None = None
+    target: int | None = None
+
+
+def read_number(text: str, what: str) -> int:
+    """A whole number. The rules say whether it is in range."""
+    if not re.fullmatch(r"-?[0-9]{1,18}", text.strip()):
+        raise InputError(f"{what} must be a whole number" + (f", not {quote(text)}" if text.strip() else ""))
+    return int(text)
+
+
+def read_timer(text: str) -> int | None:
+    """Seconds, or None for a blank."""
+    return within(read_number(text, "the timer"), 1, MAX_TIMER_SECONDS, "the timer") if text.strip() else None
+
+
+def read_deck(deck: Deck, cards: str) -> Deck:
+    """The deck, dealing so many cards."""
+    what = "the number of cards"
+    return dataclasses.replace(deck, cards=within(read_number(cards, what), 1, MAX_CARDS, what))
+
+
+def read_barred(text: str) -> list[list[str]]:
+    """The operations that each round bars. Commas part the rounds.
+
+    >>> read_barred("none, */, add root")
+    [[], ['*', '/'], ['add', 'root']]
+    """
+    if not text.strip():
+        raise InputError("say which operations are barred, with a comma between rounds: none, *, + -")
+    rounds = text.lower().translate(_TYPED_SIGNS).split(",")
+    return [[word for word in re.findall(r"\w+|\*\*|\S", words) if word != "none"] for words in rounds]
+
+
+def read_chosen(cards: str, target: str) -> Chosen:
+    """Cards and a target, of which either may be blank."""
+    values = [read_number(word, "a card") for word in cards.replace(",", " ").split()]
+    return Chosen(values or None, read_number(target, "the target") if target.strip() else None)
+
+
+def read_seat(place: int, name: str, kind: str, key: str) -> Seat:
+    """One row of the list of players. `place` is from 1."""
+    name, key = printable(" ".join(name.split())), key.strip().lower()
+    if not name:
+        raise InputError(f"player {place} needs a name")
+    if len(name) > MAX_NAME_LENGTH:
+        raise InputError(f"the name of player {place} is longer than {MAX_NAME_LENGTH} characters")
+    if KINDS[kind]:
+        return Seat(name, style=KINDS[kind])
+    if len(key) != 1 or key.isdigit() or not key.isprintable():
+        raise InputError(f"{quote(name)} needs one letter or sign as a knock key; digits are for picking")
+    return Seat(name, key)
+
+
+def check_seats(seats: Sequence[Seat]) -> None:
+    """Refuse players that the rules would, and two on one key."""
+    Game(seat.name for seat in seats)
+    owners: dict[str, Seat] = {}
+    for seat in seats:
+        if seat.key and (owner := owners.setdefault(seat.key, seat)) is not seat:
+            raise InputError(f"{quote(owner.name)} and {quote(seat.name)} have the same knock key")

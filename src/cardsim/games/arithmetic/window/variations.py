@@ -1,0 +1,111 @@
+"""The rules on the settings screen."""
+
+import tkinter as tk
+from collections.abc import Iterable
+from tkinter import ttk
+
+from cardsim.games.arithmetic.knock import MAX_LIMIT, Settings
+from cardsim.games.arithmetic.rules import MAX_CARDS, OPERATIONS, PRESETS, STANDARD, Rules
+from cardsim.games.arithmetic.window.setup import MAX_TIMER_SECONDS, read_barred, read_deck, read_number, read_timer
+from cardsim.model.errors import InputError
+
+_GAMES = {"Standard": STANDARD} | {
+    "The 24 game" if name == "twenty_four" else name.title(): preset for name, preset in PRESETS.items()
+}
+_STEPS = {"Fractions allowed": "fractions", "Whole numbers": "integers", "Whole numbers above 0": "positive_integers"}
+_USES = {"All the cards": "all", "Some of the cards": "some"}
+_ENDINGS = {"One loser": "one_loser", "Elimination": "elimination"}
+_BARRINGS = ("Never", "In a cycle", "At random")
+_WORDS = {"power": "Powers", "root": "Roots", "concatenate": "Concatenation"}
+
+
+class Variations(ttk.Frame):
+    """Choosing a game fills in its rules, which may then be changed."""
+
+    def __init__(self, parent: tk.Misc) -> None:
+        super().__init__(parent, padding=14)
+        self.fields: dict[str, ttk.Entry] = {}
+        self.columnconfigure(2, weight=1)
+        ttk.Label(self, text="Rules", style="Heading.TLabel").grid(sticky="w", pady=(0, 6))
+        defaults = Settings()
+        self._choice("Game", _GAMES).bind("<<ComboboxSelected>>", lambda _: self._fill_in())
+        self._number("Cards", 1, MAX_CARDS, "")
+        self._operations = {name: tk.BooleanVar(self) for name in OPERATIONS}
+        for label, names in (("Operations", OPERATIONS[:4]), ("", OPERATIONS[4:])):
+            line = ttk.Frame(self)
+            self._row(label, line, columns=2)
+            for name in names:
+                box = ttk.Checkbutton(line, text=_WORDS.get(name, name.title()), variable=self._operations[name])
+                box.pack(side="left", padx=(0, 8))
+        self._choice("On the way", _STEPS)
+        self._choice("Answers use", _USES)
+        self._choice("Ending", _ENDINGS)
+        self._number("Penalty limit", 1, MAX_LIMIT, defaults.limit)
+        self._number("Timer", 5, MAX_TIMER_SECONDS, "", "seconds, or blank", step=5)
+        self._choice("Bar operations", _BARRINGS).bind("<<ComboboxSelected>>", lambda _: self._offer_barred())
+        self.fields["Barred"] = ttk.Entry(self)
+        self.fields["Barred"].insert(0, "none, +, -, *, /")
+        self._row("Barred", self.fields["Barred"], "round by round")
+        self._number("Face down", 0, MAX_CARDS, defaults.face_down, "cards, until the pick")
+        self._spare = tk.BooleanVar(self)
+        box = ttk.Checkbutton(self, text="Whoever must answer may turn it up", variable=self._spare)
+        self._row("Spare card", box, columns=2)
+        self._fill_in()
+        self._offer_barred()
+
+    def read(self) -> Settings:
+        """The rules as typed. Bad ones raise `InputError`."""
+        typed = {label: field.get() for label, field in self.fields.items()}
+        operations = [name for name, chosen in self._operations.items() if chosen.get()]
+        settings = Settings(
+            ending=_ENDINGS[typed["Ending"]],
+            limit=read_number(typed["Penalty limit"], "the limit"),
+            timer=read_timer(typed["Timer"]),
+            barred=() if typed["Bar operations"] == "Never" else read_barred(typed["Barred"]),
+            at_random=typed["Bar operations"] == "At random",
+            face_down=read_number(typed["Face down"], "the number of cards face down"),
+            spare=self._spare.get(),
+            rules=Rules(operations, _STEPS[typed["On the way"]], _USES[typed["Answers use"]]),
+            deck=read_deck(_GAMES[typed["Game"]].deck, typed["Cards"]),
+        )
+        if not operations:
+            raise InputError("choose at least one operation")
+        for barred in settings.barred:
+            if not settings.rules.without(*barred).operations:
+                raise InputError(f"barring {', '.join(barred)} leaves a round with no operations")
+        return settings
+
+    def _row(self, label: str, field: tk.Widget, hint: str = "", columns: int = 1) -> None:
+        row = self.grid_size()[1]
+        self.rowconfigure(row, weight=1)
+        ttk.Label(self, text=label).grid(row=row, column=0, sticky="w", padx=(0, 12))
+        field.grid(row=row, column=1, columnspan=columns, sticky="ew", pady=3)
+        if hint:
+            ttk.Label(self, text=hint, style="Hint.TLabel").grid(row=row, column=2, sticky="w", padx=(8, 0))
+
+    def _choice(self, label: str, choices: Iterable[str]) -> ttk.Combobox:
+        box = self.fields[label] = ttk.Combobox(self, values=list(choices), state="readonly", width=20)
+        box.current(0)
+        self._row(label, box)
+        return box
+
+    def _number(self, label: str, least: int, most: int, start: int | str, hint: str = "", step: int = 1) -> None:
+        box = self.fields[label] = ttk.Spinbox(self, from_=least, to=most, increment=step, width=5)
+        box.set(start)
+        self._row(label, box, hint)
+
+    def _fill_in(self) -> None:
+        deck, rules = _GAMES[self.fields["Game"].get()]
+        for name, chosen in self._operations.items():
+            chosen.set(name in rules.operations)
+        steps = next(words for words, name in _STEPS.items() if name == rules.intermediates)
+        use = next(words for words, name in _USES.items() if name == rules.use)
+        for label, text in (("Cards", str(deck.cards)), ("On the way", steps), ("Answers use", use)):
+            field = self.fields[label]
+            assert isinstance(field, ttk.Combobox | ttk.Spinbox)
+            field.set(text)
+
+    def _offer_barred(self) -> None:
+        self.fields["Barred"].configure(
+            state="disabled" if self.fields["Bar operations"].get() == "Never" else "normal"
+        )
