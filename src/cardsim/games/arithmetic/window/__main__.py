@@ -2,6 +2,7 @@
 
 import importlib.util
 import multiprocessing
+import signal
 import sys
 
 from cardsim.model.errors import RunError
@@ -21,9 +22,9 @@ if __name__ == "__main__":
     from cardsim.games.arithmetic.window import open_window
 
     multiprocessing.freeze_support()  # a long search runs in a second copy of the executable
+    # Tk would print a KeyboardInterrupt and carry on.
+    signal.signal(signal.SIGINT, lambda number, _: sys.exit(128 + number))
     try:
         open_window()
     except RunError as error:
         sys.exit(str(error))
-    except KeyboardInterrupt:
-        sys.exit(130)

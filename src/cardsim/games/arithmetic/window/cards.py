@@ -92,7 +92,7 @@ def _draw_face(canvas: tk.Canvas, spot: Spot, face: Face, squeeze: float, tag: s
         if roomy and len(number) <= 3:
             # Both numbers stand upright, so that nobody takes a 6 for a 9.
             inset = 0.36 - 0.045 * (len(number) - 1)
-            write(side * inset, side * 0.55, number, 0.23 if len(number) == 1 else 0.2)
+            write(side * inset, side * 0.55, number, 0.26 - 0.03 * len(number))
             write(side * 0.37, side * 0.36, face.suit, 0.14, upright=side < 0)
         else:
             write(side * 0.32, side * 0.52, face.suit, 0.24, upright=side < 0)

@@ -9,12 +9,13 @@ from cardsim.games.arithmetic.models import PATIENCE_MS
 from cardsim.games.arithmetic.window.computer import Computer
 from cardsim.games.arithmetic.window.search import Search, with_spare
 from cardsim.games.arithmetic.window.setup import Chosen, Setup
-from cardsim.model.errors import quote
+from cardsim.model.errors import printable
 
 PAUSE_MS = 2000
 """A computer waits so long before it picks or answers, so that people can follow."""
 HURRY = 5
 """The clock runs so many times as fast once only computers have yet to knock."""
+_MOST_SHOWN_CHARACTERS = 140
 _TYPED = {"add": "+", "subtract": "-", "multiply": "*", "divide": "/", "power": "^", "root": "root(2, 9)"}
 
 
@@ -196,7 +197,7 @@ class Host:
             return News("Nobody knocked", "The round does not count.")
         name = this.picked.name
         if self._answer:
-            said = f"{name} answers {quote(self._answer)[1:-1]}"
+            said = f"{name} answers {as_shown(self._answer)}"
             judged = f"{'Right' if verdict else 'Wrong'}: {verdict.reason}. "
         else:
             said, judged = f"{name} {'was bluffing' if this.picked in self.computers else 'has no answer'}", ""
@@ -210,6 +211,12 @@ class Host:
         if out := [player for player in penalised if player not in self.game.active]:
             judged += f" {_names(out)} {'is' if len(out) == 1 else 'are'} out."
         return News(said, judged, "right" if verdict else "wrong")
+
+
+def as_shown(answer: str) -> str:
+    """An answer on one line, cut only if it is too long to read."""
+    line = printable(" ".join(answer.split()))
+    return line if len(line) <= _MOST_SHOWN_CHARACTERS else line[:_MOST_SHOWN_CHARACTERS] + "…"
 
 
 def _names(players: Iterable[Player]) -> str:

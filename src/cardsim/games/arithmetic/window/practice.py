@@ -4,9 +4,8 @@ import dataclasses
 
 from cardsim.games.arithmetic.checker import check
 from cardsim.games.arithmetic.knock import MAX_LIMIT, Settings
-from cardsim.games.arithmetic.window.host import Host, News
+from cardsim.games.arithmetic.window.host import Host, News, as_shown
 from cardsim.games.arithmetic.window.setup import Chosen, Seat, Setup
-from cardsim.model.errors import quote
 
 _YOU, _TABLE = "You", "The table"
 
@@ -50,7 +49,7 @@ class Practice(Host):
 
     def answer(self, text: str) -> None:
         """Judge a try. Only a right one ends the round."""
-        this, said = self._round, quote(text)[1:-1]
+        this, said = self._round, as_shown(text)
         spare = this.spare if this.spare_shown else None
         if verdict := check(text, this.puzzle.operands, this.puzzle.target, this.puzzle.rules, spare):
             self._solved += 1

@@ -46,7 +46,7 @@ class Variations(ttk.Frame):
         self.fields["Barred"] = ttk.Entry(self)
         self.fields["Barred"].insert(0, "none, +, -, *, /")
         self._row("Barred", self.fields["Barred"], "round by round")
-        self._number("Face down", 0, MAX_CARDS, defaults.face_down, "cards, until the pick")
+        self._number("Face down", 0, MAX_CARDS, defaults.face_down, "until the pick")
         self._spare = tk.BooleanVar(self)
         box = ttk.Checkbutton(self, text="Whoever must answer may turn it up", variable=self._spare)
         self._row("Spare card", box, columns=2)
