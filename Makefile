@@ -3,7 +3,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN = $(VENV)/bin
 
-.PHONY: demo test test-scripts lint bench orderings
+.PHONY: demo test test-scripts test-slow lint bench orderings game
 
 demo: $(VENV)/.cardsim
 	$(BIN)/cardsim run configs/demo.yaml
@@ -14,6 +14,10 @@ test: $(VENV)/.extra-test
 # Every sample script beside Debian's dealer, on more seeds and deals.
 test-scripts: $(VENV)/.extra-test
 	ALL_SCRIPTS=1 $(BIN)/pytest tests/games/bridge/test_against_debian.py
+
+# The published counts that take long.
+test-slow: $(VENV)/.extra-test
+	SLOW=1 $(BIN)/pytest tests/games/arithmetic/test_published.py
 
 lint: $(VENV)/.extra-lint
 	$(BIN)/ruff check .
@@ -28,6 +32,13 @@ bench: $(VENV)/.extra-test
 # The equities behind top percentages, which are kept in the package. It takes about a quarter of an hour.
 orderings: $(VENV)/.cardsim
 	$(BIN)/python data/orderings.py
+
+# The arithmetic game as one file, dist/cardsim-game, for people with no Python.
+NOT_IN_GAME = cardsim.api cardsim.games.bridge cardsim.games.poker cardsim.query \
+	click joblib llvmlite numba numpy pandas psutil pyarrow rich scipy yaml ssl _hashlib
+game: $(VENV)/.extra-game
+	$(BIN)/pyinstaller --onefile --noconfirm --log-level WARN --name cardsim-game --specpath build --paths src \
+		$(addprefix --exclude-module ,$(NOT_IN_GAME)) src/cardsim/games/arithmetic/window/__main__.py
 
 $(BIN)/pip:
 	$(PYTHON) -m venv $(VENV)
