@@ -1,6 +1,7 @@
 """The deals of one block, a number at a time."""
 
 import hashlib
+import itertools
 import struct
 
 MASK = 2**64 - 1
@@ -69,3 +70,17 @@ def poker_block(lanes, pack, count):
         for deal, left, draw in zip(deals, packs, draws, strict=True):
             deal.append(left.pop(draw))
     return deals
+
+
+def draws_of_deal(key, deal):
+    """A function that gives, one by one, the bounded draws of a kernel that makes any number of them for a deal."""
+    seeds = struct.unpack("<4Q", hashlib.sha256(key.encode()).digest())
+    places = itertools.count(split_mix(seeds[0] ^ seeds[1], deal) - 2**62)
+
+    def below(bound):
+        while True:
+            draw, rest = divmod((split_mix(seeds[2], next(places)) >> 32) * bound, 2**32)
+            if rest >= 2**32 % bound:
+                return draw
+
+    return below

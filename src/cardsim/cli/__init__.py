@@ -9,7 +9,7 @@ from typing import NoReturn
 
 import click
 
-from cardsim.cli import check, dealer, equity, export, merge, poker, run, status
+from cardsim.cli import check, dealer, equity, export, merge, play, poker, run, solve, status
 from cardsim.cli.console import NoteHandler, note
 from cardsim.engine.signals import STOP_SIGNALS
 from cardsim.model.errors import InputError, RunError
@@ -38,6 +38,8 @@ class _Commands(click.Group):
         poker.poker,
         equity.equity,
         dealer.dealer,
+        solve.solve,
+        play.play,
     ],
     context_settings={"help_option_names": ["-h", "--help"]},
 )

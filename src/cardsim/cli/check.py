@@ -39,6 +39,7 @@ def check(file: Path) -> None:
             "keep": f"{scenario.keep:,}" if scenario.keep else "",
             "limits": str(scenario.limits),
             "method": f"{scenario.method}, {plural(len(plan.program.instructions), 'instruction')} for each block",
+            "caveat": plan.caveat or "",
             "note": f"shares its deals with {twin}; 'replicate' gives it others" if twin != scenario.name else "",
         }
         lines += ["", scenario.name]

@@ -12,9 +12,8 @@ from cardsim.cli.arguments import reading, seed_option
 from cardsim.cli.console import note, progress_display
 from cardsim.engine.shards import MAX_SHARDS, Shard
 from cardsim.engine.threads import MAX_WORKERS
-from cardsim.model.entry import whole_number
+from cardsim.model.entry import read_seconds, whole_number
 from cardsim.model.text import Text
-from cardsim.study.limits import read_seconds
 
 if TYPE_CHECKING:
     from cardsim.api.finishing import Ending

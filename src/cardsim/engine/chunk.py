@@ -1,8 +1,9 @@
 """The unit of work, and what any kind of worker must do with it."""
 
+from collections.abc import Iterable
 from typing import Any, NamedTuple, Protocol
 
-from cardsim.model.program import Program
+from cardsim.model.program import Program, Recipe
 from cardsim.model.tally import Tally
 
 MAX_CHUNK_DEALS = 2**30
@@ -46,8 +47,8 @@ class Workers(Protocol):
     def count(self) -> int:
         """How many chunks can be dealt at once."""
 
-    def prepare(self, kernel: str) -> None:
-        """Get ready for chunks that use a kernel."""
+    def prepare(self, need: str | Recipe) -> Iterable[None]:
+        """Get ready for chunks that use a kernel or a table, pausing now and then."""
 
     def submit(self, ticket: int, chunk: Chunk) -> None:
         """Queue a chunk."""

@@ -5,11 +5,12 @@ import logging
 import pickle
 import queue
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from cardsim.engine.chunk import Chunk, Outcome
 from cardsim.model.errors import InputError, RunError, quote
+from cardsim.model.program import Recipe
 from cardsim.model.version import VERSION, source_digest
 
 _log = logging.getLogger(__name__)
@@ -54,8 +55,9 @@ class Cluster:
             self._census, self._counted_at = None, time.monotonic()
         return max(1, self._threads)
 
-    def prepare(self, kernel: str) -> None:
-        """Nothing is done beforehand: workers may join at any time, and each loads kernels as it needs them."""
+    def prepare(self, need: str | Recipe) -> Iterable[None]:
+        """Nothing is done beforehand: workers may join at any time, and each gets things as it needs them."""
+        return ()
 
     def submit(self, ticket: int, chunk: Chunk) -> None:
         """Queue a chunk. It travels as bytes, so the scheduler needs no cardsim."""

@@ -13,7 +13,8 @@ from cardsim.engine.chunk import Chunk, Outcome
 from cardsim.lanes.block import BLOCK_RECORD
 from cardsim.lanes.cache import kernel_address
 from cardsim.lanes.hosting import KERNEL, raise_hosted_error
-from cardsim.model.program import DIGIT_BITS, DRAIN_ENTRIES, MOMENT_WORDS, Data, Program, Table
+from cardsim.lanes.tables import table_of
+from cardsim.model.program import DIGIT_BITS, DRAIN_ENTRIES, MOMENT_WORDS, Data, Program, Recipe, Table
 from cardsim.model.tally import MAX_CELLS, Key, Moments, Tally
 
 _ALIGNMENT = 128
@@ -24,8 +25,9 @@ Words = npt.NDArray[np.int64]
 def deal_chunk(chunk: Chunk) -> Outcome:
     """The outcome of a chunk. Any thread may call this."""
     kernels = list(map(kernel_address, chunk.program.kernels))
+    made = {recipe: table_of(recipe) for recipe in chunk.program.recipes}
     began = time.perf_counter()
-    machine = _Machine(chunk.program, kernels)
+    machine = _Machine(chunk.program, kernels, made)
     block = np.zeros((), BLOCK_RECORD)
     block["key"] = np.frombuffer(hashlib.sha256(chunk.key.encode()).digest(), "<u8")
     block["produce"] = produce = chunk.produce or chunk.stop - chunk.start
@@ -52,8 +54,8 @@ def deal_chunk(chunk: Chunk) -> Outcome:
 class _Machine:
     """A program with its memory."""
 
-    def __init__(self, program: Program, kernels: list[int]) -> None:
-        self._program = program
+    def __init__(self, program: Program, kernels: list[int], made: dict[Recipe, npt.NDArray[Any]]) -> None:
+        self._program, self._made = program, made
         self._interpreter = KERNEL(kernels[0])
         self._rows = np.empty(program.row_bytes + _ALIGNMENT, np.uint8)
         first_row = -(-self._rows.ctypes.data // _ALIGNMENT) * _ALIGNMENT
@@ -76,6 +78,8 @@ class _Machine:
     def _memory(self, data: Data) -> npt.NDArray[Any]:
         if isinstance(data, tuple):
             return np.array([self._memory(part).ctypes.data for part in data], np.int64)
+        if isinstance(data, Recipe):
+            return self._made[data]
         if isinstance(data, bytes):
             return np.frombuffer(data, np.uint8)
         self._written.append(np.empty(data, np.int64))

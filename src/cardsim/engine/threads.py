@@ -5,6 +5,7 @@ import queue
 from collections.abc import Iterator
 
 from cardsim.engine.chunk import Chunk, Outcome
+from cardsim.model.program import Recipe
 
 MAX_WORKERS = 4096
 
@@ -31,11 +32,16 @@ class Threads:
         self._loops: Iterator[None] | None = None
         self._closed = False
 
-    def prepare(self, kernel: str) -> None:
-        """Load or compile a kernel, so that the threads never do."""
+    def prepare(self, need: str | Recipe) -> Iterator[None]:
+        """Load or compile a kernel, or make a table, so that the threads never do."""
         from cardsim.lanes.cache import kernel_address
+        from cardsim.lanes.tables import make_table
 
-        kernel_address(kernel)
+        if isinstance(need, Recipe):
+            yield from make_table(need)
+        else:
+            kernel_address(need)
+        yield
 
     def submit(self, ticket: int, chunk: Chunk) -> None:
         """Queue a chunk."""

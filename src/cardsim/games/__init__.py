@@ -1,6 +1,6 @@
 """The games, by their name in a study. A new game is one folder and one line here."""
 
-from cardsim.games import bridge, poker
+from cardsim.games import arithmetic, bridge, poker
 from cardsim.query.game import Game
 
-GAMES: dict[str, Game] = {"bridge": bridge.GAME, "poker": poker.GAME}
+GAMES: dict[str, Game] = {"bridge": bridge.GAME, "poker": poker.GAME, **arithmetic.GAMES}

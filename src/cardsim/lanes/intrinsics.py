@@ -120,9 +120,9 @@ greatest = _reduction("smax")
 
 
 @intrinsic
-def first_lane(_: Any, vector: Any) -> Any:
-    """Lane 0 of 64-bit lanes, as a signed integer. LLVM then computes no other lane."""
-    return types.int64(vector), lambda _, builder, __, values: builder.extract_element(values[0], ir.IntType(32)(0))
+def lane_of(_: Any, vector: Any, lane: Any) -> Any:
+    """One of 64-bit lanes, as a signed integer. If it is always the same one, LLVM computes no other."""
+    return types.int64(vector, types.int64), lambda _, builder, __, values: builder.extract_element(*values)
 
 
 @intrinsic

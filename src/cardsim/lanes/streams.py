@@ -9,11 +9,14 @@ from typing import TypeAlias
 
 import numpy as np
 
-from cardsim.lanes.intrinsics import cast, first_lane, lane_numbers, mask_bits, reinterpret, splat, where
+from cardsim.lanes.intrinsics import cast, lane_numbers, lane_of, mask_bits, reinterpret, splat, where
 from cardsim.lanes.kernel import Block, inline
 from cardsim.lanes.vector import Lanes
 
 Streams: TypeAlias = tuple[Lanes, Lanes, Lanes, Lanes]
+
+FIRST_PURPOSE = -1 << 62
+"""A kernel that makes any number of draws for a deal counts its purposes from here, clear of those of `rnd`."""
 
 
 @inline
@@ -43,7 +46,16 @@ def open_streams(block: Block, purpose: int) -> Streams:
 def bits_of_deal(block: Block, place: int, purpose: int) -> int:
     """63 random bits that depend only on the key, one deal's number and what they are for."""
     deal = _split_mix(block.key[0] ^ block.key[1], splat(block.first + place, np.uint64))
-    return int(first_lane(_split_mix(block.key[2], deal + purpose) >> 1))
+    return int(lane_of(_split_mix(block.key[2], deal + purpose) >> 1, 0))
+
+
+@inline
+def number_below(block: Block, place: int, purpose: int, bound: int) -> tuple[int, int]:
+    """The next purpose, and for one deal an exactly uniform draw below a bound of 31 bits. See `draw_below`."""
+    while True:
+        purpose, product = purpose + 1, (bits_of_deal(block, place, purpose) >> 31) * bound
+        if product & 0xFFFFFFFF >= bound or product & 0xFFFFFFFF >= 2**32 % bound:
+            return purpose, product >> 32
 
 
 @inline

@@ -19,6 +19,8 @@ MAX_ENTRIES = 2_000_000
 _NUMBER = re.compile(r"([-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d{1,3})?) ?([kKMG]?)", re.ASCII)
 _GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}(?:[, ]\d{3})+|\d+(?:_\d+)+", re.ASCII)
 _POWERS_OF_TEN = {"": 0, "k": 3, "K": 3, "M": 6, "G": 9}
+_UNIT_SECONDS = {"ms": 0.001, "s": 1, "sec": 1, "m": 60, "min": 60, "h": 3600, "d": 86400}
+_SPAN = re.compile(rf" *([0-9]{{1,12}}(?:\.[0-9]+)?) *({'|'.join(_UNIT_SECONDS)})(?![a-z])")
 
 
 def read_number(text: str) -> Decimal | None:
@@ -43,6 +45,15 @@ def whole_number(text: Text, what: str, least: int = 1, most: int = MAX_COUNT) -
         bound = f"at least {least:,}" if number < least else f"at most {most:,}"
         raise text.error(f"{what} must be {bound}, not {text.quoted}")
     return int(number)
+
+
+def read_seconds(text: Text) -> float:
+    """A length of time, such as `90s` or `1h30m`. A bare number is refused: Slurm would take it for minutes."""
+    written = text.value.strip()
+    seconds = sum(float(number) * _UNIT_SECONDS[unit] for number, unit in _SPAN.findall(written))
+    if _SPAN.sub("", written) or not seconds:
+        raise text.error(f"{text.quoted} is not a length of time: write it with a unit, as in 90s, 20m or 8h")
+    return seconds
 
 
 @dataclass(frozen=True, slots=True)
@@ -95,6 +106,10 @@ class Entry:
     def whole_number(self, least: int = 1, most: int = MAX_COUNT) -> int:
         """The entry as a whole number within bounds."""
         return whole_number(self.text(), self.key.quoted, least, most)
+
+    def flag(self) -> bool:
+        """The entry as true or false."""
+        return self.choice(("true", "false", "yes", "no", "on", "off")) in ("true", "yes", "on")
 
     def choice(self, choices: Collection[str]) -> str:
         """The entry as one of a few words."""

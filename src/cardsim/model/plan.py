@@ -88,3 +88,4 @@ class Plan:
     keeping: Keeping
     size: int | None = None
     """How many deals there are, if they can run out."""
+    caveat: str | None = None

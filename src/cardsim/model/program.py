@@ -1,5 +1,6 @@
 """A scenario as the machine runs it: a list of kernel calls over the rows of a block of deals."""
 
+from collections.abc import Hashable
 from dataclasses import dataclass
 from typing import NamedTuple, TypeAlias
 
@@ -26,7 +27,17 @@ INTERPRETER = "cardsim.query.kernels.selection:run_blocks"
 HOSTED = "python "
 """Starts the name of a kernel that is not compiled, because it calls an outside solver."""
 
-Data: TypeAlias = bytes | int | tuple[bytes | int, ...]
+
+@dataclass(frozen=True)
+class Recipe:
+    """How a worker can make a table that is too dear to make while planning, or too large to send."""
+
+    function: str
+    """As `module:name`. It yields None whenever it may pause, and at last a NumPy array."""
+    args: tuple[Hashable, ...]
+
+
+Data: TypeAlias = bytes | Recipe | int | tuple[bytes | Recipe | int, ...]
 """A table to read, or the number of zeroed 64-bit words to write to. `part_of` finds each of several."""
 
 
@@ -82,6 +93,12 @@ class Program:
     def slow(self) -> bool:
         """Whether a single deal can take a noticeable time."""
         return any(instruction.kernel.startswith(HOSTED) for instruction in self.instructions)
+
+    @property
+    def recipes(self) -> list[Recipe]:
+        """Those of its tables."""
+        parts = (step.data if isinstance(step.data, tuple) else [step.data] for step in self.instructions)
+        return [part for data in parts for part in data if isinstance(part, Recipe)]
 
     @property
     def kernels(self) -> list[str]:

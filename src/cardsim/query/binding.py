@@ -110,6 +110,8 @@ class Binder:
             return self._defined(name)
         if name in dealing.constants:
             return self.operators.number(dealing.constants[name])
+        if name in self._functions and list(self._functions[name].arguments) == [0]:
+            return self._call(Call(text, text, ()))
         if name in self._functions:
             raise text.marked_error(f"{text.quoted} needs arguments, as in {self._functions[name].usage}")
         if name in dealing.words:

@@ -21,7 +21,7 @@ class Function(NamedTuple):
     usage: str
     """An example, for messages: `hcp(north)`."""
     arguments: Collection[int]
-    """The numbers of arguments that it can take."""
+    """The numbers of arguments that it can take. If that is only 0, it needs no brackets."""
     build: Callable[..., Value]
     """Takes the `Call`, and then the value of each of the `operands`."""
     labels: Mapping[int, str] | None = None
@@ -65,6 +65,8 @@ class Dealing:
     """If each deal follows from the one before, the kernel that draws for `rnd` from the same stream."""
     preset: Preset | None = None
     details: Callable[[], list[str]] = list
+    caveat: str | None = None
+    """What a reader of its results must know."""
     deal_seconds: float = 0.0
     """Roughly the most that a deal takes. It is a fixed figure, so that what it decides never varies."""
     weights: tuple[Value, ...] = ()

@@ -122,6 +122,7 @@ def plan(bound: Bound, *, keeps: Collection[str] = ()) -> Plan:
         divisions=tuple(binder.operators.divisions),
         keeping=Keeping(dealing.notation, len(dealing.cards), stored, columns, dealing.tags),
         size=dealing.size,
+        caveat=dealing.caveat,
     )
 
 

@@ -50,10 +50,10 @@ class Questions:
 
 
 class Preset(NamedTuple):
-    """What a file that a scenario names, such as a dealer script, asks for."""
+    """What a game, or a file such as a dealer script, asks for unprompted."""
 
     questions: Questions
-    limits: Limits
+    limits: Limits | None
     keeps: bool
 
 

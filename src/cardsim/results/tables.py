@@ -72,7 +72,7 @@ def _scenario_row(result: Result) -> Row:
         "deals": _count(tally.deals),
         "matches": _count(tally.matches),
         "stopped_by": result.stopped_by,
-        "message": result.message,
+        "message": result.message or scenario.plan.caveat,
     }
 
 

@@ -149,7 +149,7 @@ class _Reader:
         preset, own_names = dealing.preset, _given(own)["define"].fields() if "define" in _given(own) else ()
         questions = read_questions(entries, own_names, preset and preset.questions)
         limits = read_limits(entries, Limits() if dealing.size else preset and preset.limits)
-        keep = (limits.produce or preset.limits.produce or 0) if preset and preset.keeps else 0
+        keep = (limits.produce or preset.limits.produce or 0) if preset and preset.keeps and preset.limits else 0
         keep = entries["keep"].whole_number(0) if "keep" in entries else keep
         if questions.by and "by" in own and not (questions.measures or dealing.claims):
             raise entries["by"].key.error("'by' has nothing to split: add an 'average' or a 'frequency'")
@@ -189,7 +189,7 @@ def _for_game(entries: Mapping[str, Entry], own: Mapping[str, Entry], scenario: 
     """Refuse a scenario's own keys that its game lacks, and drop such defaults."""
     if "game" not in entries:
         scenario.fields(_EVERY_KEY)
-        raise scenario.error(f"this scenario needs a 'game': {' or '.join(GAMES)}")
+        raise scenario.error(f"this scenario needs a 'game': {', '.join(GAMES)}")
     name = entries["game"].choice(GAMES)
     game = GAMES[name]
     known = (*KEYS, *game.keys)

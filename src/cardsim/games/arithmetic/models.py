@@ -14,6 +14,8 @@ PATIENCE_MS = 120_000
 """With no timer, the table gives up on a round after so long."""
 ROUND_MS = 10_000
 """Dealing, picking and answering take so long."""
+MOST_ROUNDS = 1000
+"""A study leaves a game unfinished after so many."""
 MOST_SOLUTIONS = 20
 """More than so many make a deal no easier."""
 NEVER = 2**40

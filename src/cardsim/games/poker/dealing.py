@@ -31,7 +31,7 @@ def deal(entries: Mapping[str, Entry], graph: Graph, read_file: ReadFile) -> Dea
         given, seconds, sound_share = deal_ranges(graph, list(table.ranges.values()), table.gone, entries["players"].at)
     gaps = _gaps([card for card in range(52) if table.gone >> card & 1])
     args = (len(given), table.dealt, 52 - table.gone.bit_count(), len(gaps) // 2, *gaps)
-    cards = graph.call("cardsim.games.poker.kernels.dealing:draw_cards", given, args, [(0, 51)] * table.dealt)
+    cards = graph.call("cardsim.query.kernels.drawing:draw_cards", given, args, [(0, 51)] * table.dealt)
     dealing, scrutiny = _dealing(graph, table, cards)
     seconds += table.dealt * _CARD_SECONDS + len(table.hands) * table.variant.hand_seconds
     census = functools.partial(_census, table, scrutiny, sound_share)

@@ -128,4 +128,4 @@ class Showdown:
         return suits, known
 
     def _add_cards(self, suits: Sequence[Value], cards: Sequence[Value]) -> Sequence[Value]:
-        return self._graph.call(f"{_KERNELS}.dealing:add_cards", [*suits, *cards], [len(cards)], [_RANKS] * 4)
+        return self._graph.call(f"{_KERNELS}.sets:add_cards", [*suits, *cards], [len(cards)], [_RANKS] * 4)

@@ -4,12 +4,9 @@ import numpy as np
 
 from cardsim.lanes.intrinsics import as_scalars, cast, lowest_bit, part_of, popcount, splat, where
 from cardsim.lanes.kernel import Block, Integers, Rows, inline
-from cardsim.lanes.streams import bits_of_deal, draw_below, next_bits, open_streams
+from cardsim.lanes.streams import FIRST_PURPOSE, bits_of_deal, draw_below, next_bits, number_below, open_streams
 from cardsim.lanes.vector import Lanes
 from cardsim.model.program import LANES
-
-_FIRST_PURPOSE = -1 << 62
-"""A deal's draws count up from here, clear of what else takes bits from it."""
 
 
 def draw_combos(out: Rows, rows: Rows, args: Integers, data: Integers, block: Block) -> None:
@@ -84,7 +81,7 @@ def draw_hands(out: Rows, rows: Rows, args: Integers, data: Integers, block: Blo
     """
     gone, nodes = args[1], part_of(data, 1)
     for lane in range(block.vectors * LANES):
-        purpose, seat, node, used = _FIRST_PURPOSE, 0, 0, gone
+        purpose, seat, node, used = FIRST_PURPOSE, 0, 0, gone
         while seat < args[0]:
             row, cards, chances, own = (
                 args[2 + 3 * seat],
@@ -103,12 +100,8 @@ def draw_hands(out: Rows, rows: Rows, args: Integers, data: Integers, block: Blo
                 while left > 1:
                     passed = bits_of_deal(block, lane, purpose + 1) >> 1 >= nodes[at + 4 * (left // 2 - 1)]
                     at, left = at + 4 * (left // 2) * passed, left - left // 2
-                size, node = nodes[at + 2], nodes[at + 3]
-                product = (bits_of_deal(block, lane, purpose) >> 31) * size
-                while product & 0xFFFFFFFF < size and product & 0xFFFFFFFF < 2**32 % size:  # as in `draw_below`
-                    purpose += 2
-                    product = (bits_of_deal(block, lane, purpose) >> 31) * size
-                hand = own[nodes[at + 1] + (product >> 32)]
+                purpose, place = number_below(block, lane, purpose + 2, nodes[at + 2])
+                hand, node = own[nodes[at + 1] + place], nodes[at + 3]
                 held = as_set(hand, cards)
                 sound = held & used == 0
             purpose += 2

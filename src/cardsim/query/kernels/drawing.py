@@ -1,4 +1,4 @@
-"""Deal cards from the pack, and gather them into sets."""
+"""Draw cards from a pack, or numbers that are put back."""
 
 import numpy as np
 
@@ -50,15 +50,10 @@ def _step_over(card: Lanes, gap: Lanes, length: int) -> Lanes:
     return stepped
 
 
-def add_cards(out: Rows, rows: Rows, args: Integers, data: Integers, block: Block) -> None:
-    """Add cards to a set. rows: the set, then the cards. args: how many cards."""
-    for v in range(block.vectors):
-        spades, hearts, diamonds, clubs = rows[0][v], rows[1][v], rows[2][v], rows[3][v]
-        for k in range(args[0]):
-            card = rows[4 + k][v]
-            bit, suit = 1 << (card >> 2), card & 3
-            spades = where(suit == 0, spades | bit, spades)
-            hearts = where(suit == 1, hearts | bit, hearts)
-            diamonds = where(suit == 2, diamonds | bit, diamonds)
-            clubs = where(suit == 3, clubs | bit, clubs)
-        out[0][v], out[1][v], out[2][v], out[3][v] = spades, hearts, diamonds, clubs
+def draw_numbers(out: Rows, rows: Rows, args: Integers, data: Integers, block: Block) -> None:
+    """Draw a number to each row, from 0 up to its bound. args: how many rows; their bounds."""
+    streams = open_streams(block, 2)
+    for k in range(args[0]):
+        bound, surplus = args[1 + k], 65536 % args[1 + k]
+        for v in range(block.vectors):
+            streams, out[k][v] = draw_below(streams, bound, surplus)

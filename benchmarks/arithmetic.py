@@ -1,0 +1,51 @@
+"""The arithmetic game: its solver, and its studies."""
+
+from collections.abc import Iterator
+
+import cardsim
+from benchmarks.measuring import (
+    COMMAND,
+    Figure,
+    command_seconds,
+    on_one_core,
+    peak_megabytes,
+    rate,
+    ratio,
+    run_arguments,
+    scaled,
+    timed,
+)
+from benchmarks.peers import eval7_rate
+
+STANDARD = {"game": "arithmetic", "average": "solvable"}
+
+
+@on_one_core
+def arithmetic() -> Iterator[Figure]:
+    """Times are those of whole commands, with the kernels cached, but for the solver's own."""
+    for cards, most in ((4, 0.05), (5, 1)):
+        seconds = max(timed(cardsim.Puzzle.random(cards, seed=seed).solutions) for seed in range(100))
+        yield Figure(
+            f"all solutions, the worst of 100 hands of {cards}",
+            f"{seconds:.3f} s",
+            f"{scaled(most):.2f} s",
+            seconds < scaled(most),
+        )
+    yield Figure(
+        "cardsim solve 1 3 4 6", f"{command_seconds([*COMMAND, 'solve', 1, 3, 4, 6, '--target', 24], 5):.2f} s"
+    )
+    yield ratio("sampled deals", lambda: rate(STANDARD, 3e8), "eval7", eval7_rate, 6)
+    for work, keys, most in (
+        ("the exact solvable share", {}, 1),
+        ("all of Countdown", {"preset": "countdown", "distinct": True}, 5),
+    ):
+        scenario = STANDARD | keys | {"method": "exact"}
+        peak = peak_megabytes(run_arguments(scenario))
+        seconds = sorted(command_seconds([*COMMAND, *run_arguments(scenario)]) for _ in range(3))[1]
+        yield Figure(
+            work,
+            f"{seconds:.2f} s, {peak:.0f} MB",
+            f"{scaled(most):.1f} s, 500 MB",
+            seconds < scaled(most) and peak < 500,
+        )
+    yield Figure("whole games of four models", f"{rate({'game': 'knock'}, 1e6) / 1e6:.2f} M/s")

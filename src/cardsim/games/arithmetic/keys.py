@@ -1,0 +1,107 @@
+"""Read a deck and rules from a study's keys, or from a command's flags."""
+
+import contextlib
+import dataclasses
+import re
+from collections.abc import Iterator, Mapping
+
+from cardsim.games.arithmetic.rules import INTERMEDIATES, PRESETS, STANDARD, USES, Deck, Preset, Rules, operation_named
+from cardsim.model.entry import Entry, whole_number
+from cardsim.model.errors import InputError
+from cardsim.model.text import Text
+
+KEYS = ("preset", "cards", "values", "copies", "target", "operations", "intermediates", "use")
+_MOST_VALUES = 1000
+_WORD = re.compile(r"[^\s,]+(?: *(?:-|\.\.) *[0-9]+)?")
+_SPAN = re.compile(r"(-?[0-9]+) *(?:[-\u2013]|\.\.) *(-?[0-9]+)")
+
+
+def read_preset(entries: Mapping[str, Entry], most_cards: int, most_value: int) -> Preset:
+    """The game that a preset names, or else the standard one, with what the other keys change."""
+    deck, rules = PRESETS[entries["preset"].choice(PRESETS)] if "preset" in entries else STANDARD
+    rules = Rules(
+        read_operations(entries["operations"]) if "operations" in entries else rules.operations,
+        entries["intermediates"].choice(INTERMEDIATES) if "intermediates" in entries else rules.intermediates,
+        entries["use"].choice(USES) if "use" in entries else rules.use,
+    )
+    if "values" in entries or "copies" in entries:
+        deck = _with_pack(deck, entries, most_value)
+    if "cards" in entries:
+        deck = dataclasses.replace(deck, cards=entries["cards"].whole_number(1, most_cards))
+    if "operands" in entries:
+        operands = tuple(whole_number(word, "a card", 0, most_value) for word in _words(entries["operands"]))
+        if not 1 <= len(operands) <= most_cards or ("cards" in entries and deck.cards != len(operands)):
+            wanted = f"'cards' says {deck.cards}" if "cards" in entries else f"there may be 1 to {most_cards}"
+            raise entries["operands"].error(f"there are {len(operands)} operands here, and {wanted}")
+        deck = dataclasses.replace(deck, cards=len(operands), operands=operands)
+    if "target" in entries:
+        text = entries["target"].text()
+        targets = None if text.value.strip().lower() == "card" else _span(text, "the target", -most_value, most_value)
+        deck = dataclasses.replace(deck, targets=targets)
+    return Preset(deck, rules)
+
+
+def read_operations(entry: Entry) -> list[str]:
+    """Operations, by name or by sign. `none` is none."""
+    names = []
+    for word in _words(entry):
+        with located(word):
+            signs = (
+                word.value if re.fullmatch(r"[-+*/^x]+", word.value) and word.value != "**" else [word.value.lower()]
+            )
+            names += [operation_named(sign) for sign in signs if sign != "none"]
+    return names
+
+
+@contextlib.contextmanager
+def located(at: Text) -> Iterator[None]:
+    """Give the rules' own errors a place."""
+    try:
+        yield
+    except InputError as error:
+        raise at.error(str(error)) from None
+
+
+def _with_pack(deck: Deck, entries: Mapping[str, Entry], most_value: int) -> Deck:
+    """`values` lists cards and spans of them, or maps them to their copies."""
+    given = entries.get("values")
+    usual = None if deck.copies is None else max(deck.copies) if len(set(deck.copies)) == 1 else 4
+    if "copies" in entries:
+        unlimited = entries["copies"].text().value.strip().lower() == "unlimited"
+        usual = None if unlimited else entries["copies"].whole_number(1, _MOST_VALUES)
+    spans = [] if given else [(range(value, value + 1), usual, entries["copies"].at) for value in deck.values]
+    if given and isinstance(given.content, Mapping):
+        if "copies" in entries:
+            raise entries["copies"].key.error("'values' gives each value its own copies here, so leave out 'copies'")
+        for field in given.content.values():
+            spans.append((_span(field.key, "a value", 0, most_value), field.whole_number(1, _MOST_VALUES), field.key))
+    elif given:
+        spans += [(_span(word, "a value", 0, most_value), usual, word) for word in _words(given)]
+    copies: dict[int, int | None] = {}
+    for span, count, at in spans:
+        if len(copies) + len(span) > _MOST_VALUES:
+            raise at.error(f"a deck may have {_MOST_VALUES:,} values, and with {at.quoted} this has more")
+        if twice := copies.keys() & span:
+            raise at.error(
+                f"the value {min(twice)} is listed twice: give its number of cards, as in {{{min(twice)}: 2}}"
+            )
+        copies |= dict.fromkeys(span, count)
+    if not copies:
+        raise entries["values"].key.error("'values' has no value")
+    values = tuple(sorted(copies))
+    counts = tuple(copies[value] or 0 for value in values)
+    return dataclasses.replace(deck, values=values, copies=counts if all(counts) else None)
+
+
+def _words(entry: Entry) -> list[Text]:
+    return [word for text in entry.texts() for _, word in text.find_all(_WORD)]
+
+
+def _span(text: Text, what: str, least: int, most: int) -> range:
+    """`7`, or `1-10` in either direction."""
+    ends = [text]
+    for match, whole in text.find_all(_SPAN):
+        if whole.value == text.value.strip():
+            ends = [Text(text.source, *match.span(end)) for end in (1, 2)]
+    numbers = [whole_number(end, what, least, most) for end in ends]
+    return range(min(numbers), max(numbers) + 1)
