@@ -11,9 +11,9 @@ demo: $(VENV)/.cardsim
 test: $(VENV)/.extra-test
 	$(BIN)/pytest
 
-# Every sample script beside Debian's dealer, on more seeds and deals.
+# Every sample script beside Debian's dealer, on more seeds and deals; and drawn directly beside dealt plainly.
 test-scripts: $(VENV)/.extra-test
-	ALL_SCRIPTS=1 $(BIN)/pytest tests/games/bridge/test_against_debian.py
+	ALL_SCRIPTS=1 $(BIN)/pytest tests/games/bridge/test_against_debian.py tests/games/bridge/test_direct.py
 
 # The published counts that take long.
 test-slow: $(VENV)/.extra-test

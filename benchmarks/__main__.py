@@ -2,11 +2,11 @@
 
 import sys
 
-from benchmarks import arithmetic, dealing, overnight, poker, scripts
+from benchmarks import arithmetic, dealing, overnight, poker, rare, scripts
 from benchmarks.measuring import Figure, MissingPeerError, processor
 
 _ROWS = [dealing.poker, dealing.bridge, dealing.workers, dealing.memory, dealing.start]
-_ROWS += [arithmetic.arithmetic]
+_ROWS += [arithmetic.arithmetic, rare.direct, rare.classes, rare.long_scripts, rare.worst]
 _ROWS += [overnight.overheads, overnight.endless, overnight.wide, overnight.shards, overnight.dask]
 _ROWS += [scripts.samples, scripts.printing, scripts.solver, poker.ranges, poker.variants, poker.exact, poker.tables]
 

@@ -22,6 +22,7 @@ from benchmarks.peers import dealer_rate, eval7_rate
 CONFIGS = Path(__file__).parents[1] / "configs"
 HOLDEM = {"game": "poker", "players": ["AsAh", "KsKh"], "method": "sample"}
 BRIDGE = {"game": "bridge", "condition": "shape(north, any 4333 + any 4423) and hcp(north) >= 19"}
+BRIDGE |= {"method": "sample", "direct": False}
 COURSE = {
     "three hands on a flop": {"game": "poker", "file": CONFIGS / "three_hands.txt"},
     "three five-card hands": {"game": "poker", "hands": ["As Kh ?0 ?1 ?2", "Ac Kc ?3 ?4 ?5", "Ad Ah ?6 ?7 ?8"]},

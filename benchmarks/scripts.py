@@ -57,7 +57,7 @@ def samples() -> Iterator[Figure]:
     for script in (script for script in debian.scripts(folder) if debian.can_run(script.read_bytes())):
         copy.write_bytes(debian.without_comments(script.read_bytes()))
         theirs = 200_000 / command_seconds([program, "-s1", "-g", 200_000, "-p", 200_000, copy])
-        for ratios, flags, deals in ((vector, [], 20_000_000), (classic, ["--classic"], 1_000_000)):
+        for ratios, flags, deals in ((vector, ["--no-direct"], 20_000_000), (classic, ["--classic"], 1_000_000)):
             _seconds(script, *flags, "-g1")
             ratios[script.name] = deals / _seconds(script, *flags, "-g", deals, "-p", deals) / theirs
     logging.disable(logging.NOTSET)

@@ -41,7 +41,7 @@ def run_one(seed=1, **scenario):
 
 
 def planned(**scenario):
-    return read_study({"scenarios": [scenario]}).scenarios[0]
+    return read_study({"scenarios": [{"method": "sample", **scenario}]}).scenarios[0]
 
 
 def raw_deals(deals, key="a key", **scenario):
@@ -110,7 +110,7 @@ def assert_near(estimate, exact, trials):
 
 def mixed_study(trials=3_000_000, seed=7):
     """Each limit that gives fixed digits, an enumeration, kept deals, groups, a sweep and a failure."""
-    bridge = {"game": "bridge", "average": {"partner": "hcp(south)"}}
+    bridge = {"game": "bridge", "method": "sample", "average": {"partner": "hcp(south)"}}
     return {
         "seed": seed,
         "defaults": {"trials": trials},

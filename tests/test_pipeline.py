@@ -47,7 +47,7 @@ def test_slurm_merges_once_the_missing_shards_are_submitted_again(script, tmp_pa
 
 
 def test_overnight_leaves_tables_and_a_log(script, tmp_path, write):
-    write("scenarios: [{game: bridge, trials: 1e15}]", "my study.yaml")
+    write("scenarios: [{game: bridge, method: sample, trials: 1e15}]", "my study.yaml")
     assert "cardsim status" in script("overnight.sh", "2s")
     out, give_up = tmp_path / "results" / "my study", time.monotonic() + 100
     while "the tables are in" not in (tmp_path / "results" / "my study.log").read_text():

@@ -11,6 +11,7 @@ from tests.support import contents
 
 ACES = {"name": "aces", "game": "poker", "players": ["AsAh", "KsKh"], "keep": 5}
 STRONG = {"name": "strong", "game": "bridge", "condition": "hcp(north) > 20", "average": {"a": "hcp(south)"}, "keep": 9}
+STRONG |= {"method": "sample"}
 
 
 @pytest.fixture

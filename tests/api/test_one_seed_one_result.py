@@ -47,7 +47,9 @@ def test_whatever_the_other_scenarios(unbroken):
 
 
 def test_only_a_seed_or_a_replicate_gives_other_deals():
-    scenarios = [{"game": "bridge", "average": "hcp(north)", "replicate": number} for number in (0, 0, 1)]
+    scenarios = [
+        {"game": "bridge", "method": "sample", "average": "hcp(north)", "replicate": number} for number in (0, 0, 1)
+    ]
     means = [mean for seed in (1, 2) for mean in cardsim.run({"seed": seed, "scenarios": scenarios}).averages["mean"]]
     assert [means.index(mean) for mean in means] == [0, 0, 2, 3, 3, 5]
 

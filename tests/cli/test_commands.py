@@ -82,7 +82,14 @@ def test_poker_counts_what_a_study_with_its_seed_does():
     assert [int(count) / 1000 for count in wins] == cardsim.run(study).equity["win"].tolist()
 
 
-def test_checking_a_study_imports_nothing_heavy():
+def test_check_shows_the_shortcut_the_share_of_matches_and_the_time(write):
+    shown = cli("check", write("scenarios: [{game: bridge, condition: hcp(north) >= 30, produce: 1e9}]")).stdout
+    assert "draws north directly: 1 deal in 330,572" in shown
+    assert re.search(r"about 1 deal in 330,000 matches; about \d+\w+ on one core", shown)
+
+
+def test_checking_a_study_with_no_condition_or_range_imports_nothing_heavy(write):
+    study = write("scenarios: [{game: poker, players: [AsAh, KsKh]}, {game: bridge, keep: 1}, {game: knock}]")
     code = "import sys, cardsim.cli, cardsim.study.reading as r; r.read_study(sys.argv[1]); print(*sys.modules)"
-    modules = subprocess.check_output([sys.executable, "-c", code, ROOT / "configs" / "demo.yaml"], text=True).split()
+    modules = subprocess.check_output([sys.executable, "-c", code, study], text=True).split()
     assert not {"numba", "numpy", "pandas", "pyarrow", "joblib", "rich"} & set(modules)

@@ -33,6 +33,7 @@ def test_endless_output_streams_and_a_closed_pipe_ends_it_quietly(write):
         ("", ["-l", "1"], 2, "--input-deals"),
         ("", ["-e"], 1, "Exhaust mode not included"),
         ("hcp(north) == 37 and hascard(north, 2C)", ["-t", "1", "-g", "1e15"], 1, "nothing matched within 1 s"),
+        ("hcp(north) + hcp(south) > 40", ["-t", "1", "-g", "1e15"], 1, "nothing matched within 1 s"),
         ("action", ["-m"], 0, "Calculating... 100% complete"),
     ],
 )

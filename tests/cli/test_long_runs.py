@@ -15,6 +15,7 @@ from cardsim.results.folder import Folder
 from tests.support import COMMAND, cli, run_one
 
 ENDLESS = {"name": "it", "game": "bridge", "condition": "hcp(north) > 20", "average": "hcp(south)", "trials": 1e15}
+ENDLESS |= {"method": "sample"}
 
 
 @pytest.fixture

@@ -98,7 +98,7 @@ def test_a_scheduler_that_does_not_answer(monkeypatch, tmp_path):
 
 
 def test_a_scheduler_that_dies_leaves_the_work_saved(tmp_path, write):
-    study = write("scenarios: [{game: bridge, trials: 1e15}]")
+    study = write("scenarios: [{game: bridge, method: sample, trials: 1e15}]")
     with scheduler(tmp_path) as (client, process), worker(client, tmp_path):
         client.wait_for_workers(1, timeout=60)
         address = client.scheduler.address

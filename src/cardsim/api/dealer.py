@@ -6,6 +6,7 @@ import math
 import time
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
+from fractions import Fraction
 from typing import BinaryIO
 
 from cardsim.engine.chunk import Workers
@@ -24,7 +25,9 @@ from cardsim.model.text import Text
 from cardsim.query.explaining import explain
 from cardsim.query.graph import Graph
 from cardsim.query.planning import Bound, plan
+from cardsim.query.shortcuts import plan_sampling
 from cardsim.query.tokens import without_comments
+from cardsim.study.methods import find_census
 
 _log = logging.getLogger(__name__)
 _MOST_EXPLAINED_DEALS = 10_000_000
@@ -42,6 +45,8 @@ class Flags:
     workers: int | None = None
     trailer: bool = True
     explain: bool = False
+    direct: bool = True
+    exact: bool = False
     patience: float = math.inf
     """Give up if nothing has matched after so many seconds."""
     watch: Callable[[float], None] | None = None
@@ -65,12 +70,42 @@ class ScriptRun:
             if flags.classic:
                 _log.warning("note: Debian's dealer ignores a predealt suit length, so these are not its deals")
             source = random_deals(self._graph, script.predeal, flags.swapping)
-        self._dealing = script_dealing(self._graph, script, source)
+        self._dealing = script_dealing(self._graph, script, source, direct=flags.direct)
         self._keeps = bool(script.actions.prints or script.actions.lists_hands)
-        self._plan = plan(Bound(self._graph, self._dealing, script.questions()), keeps=["value"] if self._keeps else [])
+        bound = Bound(self._graph, self._dealing, script.questions())
+        if flags.exact:
+            self._plan = self._enumerated(bound)
+        else:
+            self._plan = plan_sampling(bound, self._generate, ["value"] if self._keeps else [])
+        if self._plan.caveat and script.condition:
+            _log.warning(f"{script.condition.text.place}: warning: {self._plan.caveat}")
+
+    def _enumerated(self, bound: Bound) -> Plan:
+        printing = self._keeps and self._script.printing is not None  # with no action at all, the share is the answer
+        census = find_census(bound, {"an action that prints deals": printing}, math.inf)
+        if isinstance(census, str):
+            raise InputError(f"--exact: there is no exact answer here: {census}")
+        graph = Graph()
+        return plan(Bound(graph, census.deal(graph), self._script.questions()))
+
+    def run_exactly(self, files: Mapping[str, BinaryIO]) -> None:
+        """Go through every deal, and print the summaries with their fractions."""
+        from cardsim.games.bridge.script.output import Output
+
+        track = Track(Scenario("", "bridge", self._plan, Limits(), "exact"), Piece(""))
+        with contextlib.closing(Threads(self._flags.workers)) as workers:
+            for _ in advance([track], workers):
+                pass
+        if track.stopped_by == "error":
+            raise self._failure(track)
+        tally, output = track.result().piece.tally, Output(self._script, self._plan, files, "")
+        output.finish(tally)
+        share = Fraction(tally.matches, tally.deals)
+        output.say(f"Generated {tally.deals} hands\nProduced {tally.matches} hands\n" * self._flags.trailer)
+        output.say(f"Probability {float(share):g} = {share}\n")
 
     def run(self, files: Mapping[str, BinaryIO]) -> bool:
-        """Deal and print. The result is False if patience ran out."""
+        """Deal and print. The result is False if patience ran out, or would have."""
         from cardsim.games.bridge.script.output import Output
 
         began, flags, script = time.monotonic(), self._flags, self._script
@@ -104,7 +139,7 @@ class ScriptRun:
                 _log.warning(f"note: the default of {found}; to deal more, use -g, as in -g 1e9")
             if script.condition and tally.deals and (flags.explain or not tally.matches):
                 _log.warning("\n".join(self._explanation(tally, workers)))
-        return in_time
+        return in_time and (self._plan.always is not False or flags.patience == math.inf)
 
     def _track(self, compiled: Plan, limits: Limits, keep: int) -> Track:
         """As in dealer, the deals follow from the seed alone, and stay the same when the script is edited."""
@@ -118,7 +153,9 @@ class ScriptRun:
     def _explanation(self, tally: Tally, workers: Workers) -> Iterator[str]:
         """Deal the same deals again, counting what each part of the condition keeps."""
         program, parts = explain(self._graph, self._dealing, self._script.questions())
-        track = self._track(replace(self._plan, program=program), Limits(min(tally.deals, _MOST_EXPLAINED_DEALS)), 0)
+        track = self._track(
+            replace(self._plan, program=program, shortcut=None), Limits(min(tally.deals, _MOST_EXPLAINED_DEALS)), 0
+        )
         for _ in advance([track], workers):
             pass
         counts, deals = track.done.tally.counts, track.done.tally.deals

@@ -1,16 +1,27 @@
 """`cardsim check`."""
 
+import itertools
+import math
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
+from cardsim.cli.console import write_duration
 from cardsim.model.errors import plural, printable
+
+if TYPE_CHECKING:
+    from cardsim.model.scenario import Scenario
+
+_MOST_PILOTS = 30
 
 
 @click.command()
 @click.argument("file", type=click.Path(path_type=Path, readable=False))
 def check(file: Path) -> None:
-    """Validate a study or a dealer script, and show its plan, dealing nothing.
+    """Validate a study or a dealer script, and show its plan.
+
+    A condition gets a pilot of a moment, for its share of matches and the time to expect. Nothing is stored.
 
     \b
     Example:
@@ -21,6 +32,7 @@ def check(file: Path) -> None:
     study = read_study_or_script(file)
     seed = "a seed drawn at the first run" if study.seed is None else f"seed {study.seed}"
     lines = [f"{file}: {plural(len(study.scenarios), 'scenario')}, {seed}"]
+    pilots = itertools.count()
     first_with_key: dict[str, str] = {}
     for scenario, entries in zip(study.scenarios, study.resolved, strict=True):
         plan = scenario.plan
@@ -39,6 +51,8 @@ def check(file: Path) -> None:
             "keep": f"{scenario.keep:,}" if scenario.keep else "",
             "limits": str(scenario.limits),
             "method": f"{scenario.method}, {plural(len(plan.program.instructions), 'instruction')} for each block",
+            "shortcut": plan.approach,
+            "expect": _expectation(scenario) if _has_pilot(scenario) and next(pilots) < _MOST_PILOTS else "",
             "caveat": plan.caveat or "",
             "note": f"shares its deals with {twin}; 'replicate' gives it others" if twin != scenario.name else "",
         }
@@ -46,3 +60,24 @@ def check(file: Path) -> None:
         lines += [f"  {what:<10} {' '.join(fact.split())}" for what, fact in facts.items() if fact]
         lines += [f"  {'':<10} {detail}" for detail in plan.details()]
     click.echo("\n".join(map(printable, lines)))
+
+
+def _has_pilot(scenario: "Scenario") -> bool:
+    """A solver, or a table that must first be made, could take minutes."""
+    program = scenario.plan.program
+    return (
+        scenario.plan.always is None
+        and not (scenario.exact or program.slow or program.recipes)
+        and program.deal_seconds < 1e-6
+    )
+
+
+def _expectation(scenario: "Scenario") -> str:
+    from cardsim.api.forecasting import forecast
+
+    matches, deals, seconds = forecast(scenario)
+    if not matches:
+        share = f"none of the pilot's {deals:,} deals match"
+    else:
+        share = f"about 1 deal in {float(f'{deals / matches:.2g}'):,.{int(deals < 10 * matches)}f} matches"
+    return f"{share}; about {write_duration(max(seconds, 1))} on one core" if math.isfinite(seconds) else share

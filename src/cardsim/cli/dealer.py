@@ -30,6 +30,8 @@ def _number(*names: str, least: int, most: int = MAX_COUNT, description: str) ->
 @_number("-p", "--produce", least=-MAX_COUNT, description="The most deals to accept, in place of the script's.")
 @_number("-s", "--seed", least=-(2**63), most=2**64 - 1, description="The seed.  [default: drawn, and printed]")
 @click.option("--classic", is_flag=True, help="Use the deals and defaults of Debian's dealer, on one core.")
+@click.option("--exact", is_flag=True, help="Go through every deal, and give averages and shares as fractions.")
+@click.option("--no-direct", is_flag=True, help="Deal every deal, even those that cannot match.")
 @click.option("--explain", is_flag=True, help="Say how many deals each part of the condition keeps.")
 @click.option("--param", "params", metavar="N=TEXT", multiple=True, help="The text for $0 to $9.")
 @click.option("--input-deals", metavar="FILE", help="Take the deals of a PBN or one-line file; - is stdin.")
@@ -81,6 +83,8 @@ def dealer(files: tuple[str, ...], **flags: Any) -> None:
             workers=flags["workers"],
             trailer=flags["trailer_toggles"] % 2 == 0,
             explain=flags["explain"],
+            direct=not flags["no_direct"],
+            exact=flags["exact"],
             patience=flags["patience"] or math.inf,
             watch=(lambda share: _show_percent(int(100 * share))) if flags["progress_toggles"] % 2 else None,
         ),
@@ -93,7 +97,9 @@ def dealer(files: tuple[str, ...], **flags: Any) -> None:
             ("export", flags["export_file"], "wb"),
         ):
             streams[stream] = stack.enter_context(click.open_file(name, mode)) if name else out
-        if not run.run(streams):
+        if flags["exact"]:
+            run.run_exactly(streams)
+        elif not run.run(streams):
             note(f"nothing matched within {flags['patience']} s")
             sys.exit(1)
 

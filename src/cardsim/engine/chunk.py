@@ -7,7 +7,7 @@ from cardsim.model.program import Program, Recipe
 from cardsim.model.tally import Tally
 
 MAX_CHUNK_DEALS = 2**30
-"""The kernels' 64-bit sums are safe up to here."""
+"""The kernels' 64-bit sums are safe up to here. Deals that are passed over do not count."""
 
 
 class Chunk(NamedTuple):

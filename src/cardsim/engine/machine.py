@@ -42,7 +42,7 @@ def deal_chunk(chunk: Chunk) -> Outcome:
         block["stop"] = chunk.stop
         machine.run(block)
         tally += machine.tally(int(block["stop"]) - start, int(block["matches"]) - tally.matches)
-        if chunk.keep:
+        if chunk.keep and chunk.program.kept_values:
             kept.append(machine.kept())
         if tally.cells > MAX_CELLS:
             break

@@ -13,9 +13,10 @@ class Pace:
 
     def __init__(self, program: Program) -> None:
         slow = program.slow
-        self.grain = 1 if slow else BLOCK_DEALS
+        block = max(program.block_deals, BLOCK_DEALS)
+        self.grain = 1 if slow else block
         """Chunks end at multiples of this."""
-        self.least_deals = 0 if slow else 16 * BLOCK_DEALS
+        self.least_deals = 0 if slow else 16 * block
         """A smaller chunk would cost more to hand out than to deal."""
         if program.deal_seconds and not slow:
             brief = min(int(_BRIEF_SECONDS / program.deal_seconds), MAX_CHUNK_DEALS // 2)
@@ -23,6 +24,7 @@ class Pace:
         # An enumeration passes over whole stretches at no cost, and those say nothing of the next.
         self._worst_seconds = program.deal_seconds / 2 if program.weighted else 0
         # A short chunk's time is a poor guide, so the next is at most this many times as large.
+        self._most_deals = (MAX_CHUNK_DEALS // BLOCK_DEALS - 1) * block
         self._growth = 2 if slow else 8
         self._deals, self._seconds = (
             self.least_deals // self._growth,
@@ -37,7 +39,7 @@ class Pace:
     def deals_in(self, seconds: float) -> float:
         """The size of a chunk that should take no longer than this."""
         each = max(self._seconds / max(self._deals, 1), self._worst_seconds)
-        return min(seconds / each, self._growth * self._deals, MAX_CHUNK_DEALS - BLOCK_DEALS)
+        return min(seconds / each, self._growth * self._deals, self._most_deals)
 
     def seconds_for(self, deals: int) -> float:
         """The time that a chunk should take."""

@@ -33,7 +33,7 @@ def advance(tracks: Sequence[Track], workers: Workers, deadline: float = math.in
     ready = sorted((tracks[number].done.seconds, number) for number in running)
     resting: set[int] = set()  # they have no chunk to give until an outcome comes in
     out: dict[int, tuple[int, Chunk]] = {}
-    programs = [tracks[number].scenario.plan.program for number in sorted(running)]
+    programs = [tracks[number].scenario.plan.program_at(tracks[number].done.stop) for number in sorted(running)]
     needs: list[str | Recipe] = [kernel for program in programs for kernel in program.kernels]
     for need in dict.fromkeys(needs + [recipe for program in programs for recipe in program.recipes]):
         for _ in workers.prepare(need):

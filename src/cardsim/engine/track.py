@@ -41,7 +41,7 @@ class Track:
         self._out: dict[int, float] = {}  # chunks that are not yet added, by start: the time that they may take
         self._returned: dict[int, tuple[Chunk, Outcome]] = {}
         self._replay: Chunk | None = None
-        self._pace = Pace(scenario.plan.program)
+        self._paces: dict[int, Pace] = {}
         self._carry = b""
         same_stream = (piece for piece in stored if piece.stream == empty.stream)
         self.adopted = adopt(same_stream, range(empty.start, self.stop), scenario.limits)
@@ -85,22 +85,23 @@ class Track:
         if self.stopped_by or self._next >= self.stop or seconds <= 0 or busy:
             return None
         start, keep, produce = self._next, self._keep(), self._matches_left()
+        plan, pace = self.scenario.plan, self._pace(start)
         # Near the likely end, chunks shrink so that the workers finish together.
         end = min(self.stop, self.done.stop + deals_for(produce, tally)) if produce else self.stop
-        deals = min(self._pace.deals_in(seconds), max((end - start) / workers, self._pace.least_deals))
+        deals = min(pace.deals_in(seconds), max((end - start) / workers, pace.least_deals))
         if keep > _KEPT_IN_A_CHUNK:
             deals = min(deals, deals_for(_KEPT_IN_A_CHUNK, tally))
-        stops = [self.stop, ((start + int(deals)) // self._pace.grain + 1) * self._pace.grain]
-        stops += [later for later in self._ahead if later > start]
+        stops = [self.stop, ((start + int(deals)) // pace.grain + 1) * pace.grain]
+        stops += [later for later in (*self._ahead, plan.plain_deals) if later > start]
         if limits.precision:
             stops.append(precision.next_check(start))
         self._next = min(stops)
-        self._out[start] = self._pace.seconds_for(self._next - start)
-        return Chunk(self.scenario.plan.program, self.done.key, start, self._next, produce, keep, self._carry)
+        self._out[start] = pace.seconds_for(self._next - start)
+        return Chunk(plan.program_at(start), self.done.key, start, self._next, produce, keep, self._carry)
 
     def receive(self, chunk: Chunk, outcome: Outcome, workers: int) -> list[Kept]:
         """Take in an outcome. The result is the deals that have thereby joined the kept prefix."""
-        self._pace.note(outcome)
+        self._pace(chunk.start).note(outcome)
         self._returned[chunk.start] = (chunk, outcome)
         kept = []
         while not self.stopped_by and self.done.stop in self._returned:
@@ -112,7 +113,7 @@ class Track:
             del self._out[chunk.start]
             self._carry = outcome.carry
             piece = self._as_piece(chunk, outcome, workers)
-            if wanted := min(chunk.keep, self._keep()):
+            if (wanted := min(chunk.keep, self._keep())) and outcome.kept is not None:
                 rows = outcome.kept[:wanted]
                 kept.append(Kept(piece.start, int(rows[-1, 0]) + 1 if len(rows) == wanted else piece.stop, rows))
             self._add(piece)
@@ -130,6 +131,12 @@ class Track:
             needed = precision.shortfall(self.scenario.plan, tally, limits.precision)
             fractions.append(1 / max(needed, precision.LEAST_MATCHES / tally.matches, 1))
         return min(1.0, max(fractions))
+
+    def _pace(self, deal: int) -> Pace:
+        program = self.scenario.plan.program_at(deal)
+        if id(program) not in self._paces:
+            self._paces[id(program)] = Pace(program)
+        return self._paces[id(program)]
 
     def _as_piece(self, chunk: Chunk, outcome: Outcome, workers: int) -> Piece:
         tally, fault = outcome.tally, None

@@ -2,6 +2,8 @@
 
 import numpy as np
 
+from cardsim.model.program import BLOCK_DEALS
+
 BLOCK_RECORD = np.dtype(
     [
         ("key", np.uint64, 4),  # decides the scenario's deals
@@ -15,6 +17,8 @@ BLOCK_RECORD = np.dtype(
         ("produce", np.int64),  # the run stops at this many matches
         ("keep", np.int64),  # how many more matches to store
         ("fault", np.int64),  # if not 0, the number of what went wrong in deal `stop`
+        ("sparse", np.int64),  # the lanes hold only some of the block's deals
+        ("offsets", np.int64, BLOCK_DEALS),  # if so, the place in the block of the deal that each was dealt
         ("carry", np.uint32, 128),  # the state of a serial dealer, which passes from chunk to chunk
     ]
 )

@@ -89,3 +89,12 @@ class Plan:
     size: int | None = None
     """How many deals there are, if they can run out."""
     caveat: str | None = None
+    shortcut: Program | None = None
+    """What deals from `plain_deals` on. It has the same tables, and passes over deals that cannot match."""
+    plain_deals: int = 0
+    approach: str = ""
+    """What the shortcut does, for people."""
+
+    def program_at(self, deal: int) -> Program:
+        """The program that makes a deal."""
+        return self.shortcut if self.shortcut and deal >= self.plain_deals else self.program

@@ -21,6 +21,9 @@ MOMENT_WORDS = 6
 DIGIT_BITS = 15
 """An enumerated deal's weight is a number of any size, with so many of its bits in each of several rows."""
 
+PLAIN_DEALS = 2**24
+"""A shortcut takes over after so many deals. A short run thus needs none planned, and can still be extended."""
+
 INTERPRETER = "cardsim.query.kernels.selection:run_blocks"
 """The kernel that calls a program's instructions."""
 
@@ -78,7 +81,10 @@ class Program:
     """How many values the last instruction stores for a kept deal; 0 if the program keeps none."""
 
     block_deals: int = BLOCK_DEALS
-    """Fewer, where deals come in groups that a block must not split, or must be taken one at a time."""
+    """Fewer, where deals come in groups that a block must not split, or must be taken one at a time.
+
+    More, where most deals are passed over and only the rest are given lanes.
+    """
     serial: bool = False
     """Each chunk needs the state that the one before it left."""
     deal_seconds: float = 0.0

@@ -33,7 +33,7 @@ class Assembler:
         self._lanes = graph.lanes()
         self._weights = dealing.weights
         self._deal_seconds = dealing.deal_seconds
-        self.compute([*self._lanes, *dealing.cards])
+        self.compute([*self._lanes, *dealing.cards, *dealing.effects])
         if self._weights:
             self.tally(OUTCOMES, [])
 

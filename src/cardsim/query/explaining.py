@@ -26,12 +26,7 @@ def explain(graph: Graph, dealing: Dealing, questions: Questions) -> tuple[Progr
     """The program, and the parts in the order in which it tests them: those that need a solver come last."""
     planner = Planner(graph, dealing, Binder(graph, dealing, questions.definitions))
     binder, assembler = planner.binder, planner.assembler
-    nodes: list[Node] = []
-    for node in map(binder.tree, questions.conditions):
-        while isinstance(node, Name) and (body := binder.body(node.text.value)):
-            node = body
-        is_and = isinstance(node, Chain) and node.rest[0][0] == "and"
-        nodes += [node.first, *(operand for _, operand in node.rest)] if isinstance(node, Chain) and is_and else [node]
+    nodes = top_parts(binder, questions)
     terms = sorted(((node.text, binder.bind(node)) for node in nodes), key=lambda pair: pair[1].slow)
     parts = [Part(text, None if term.slow else f"alone {n}", f"so far {n}") for n, (text, term) in enumerate(terms)]
     for part, (_, term) in zip(parts, terms, strict=True):
@@ -42,3 +37,14 @@ def explain(graph: Graph, dealing: Dealing, questions: Questions) -> tuple[Progr
         assembler.require(term.value)
         assembler.tally(part.so_far, [])
     return planner.program(), parts
+
+
+def top_parts(binder: Binder, questions: Questions) -> list[Node]:
+    """What a condition joins with `and` at its top."""
+    nodes: list[Node] = []
+    for node in map(binder.tree, questions.conditions):
+        while isinstance(node, Name) and (body := binder.body(node.text.value)):
+            node = body
+        is_and = isinstance(node, Chain) and node.rest[0][0] == "and"
+        nodes += [node.first, *(operand for _, operand in node.rest)] if isinstance(node, Chain) and is_and else [node]
+    return nodes

@@ -1,6 +1,6 @@
 """What a game gives to the rest of cardsim: its deals, and the words that can be said about one."""
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import NamedTuple, TypeAlias
@@ -71,8 +71,28 @@ class Dealing:
     """Roughly the most that a deal takes. It is a fixed figure, so that what it decides never varies."""
     weights: tuple[Value, ...] = ()
     """In an enumeration, the digits of how many outcomes a deal stands for, from the lowest."""
-    census: "Callable[[], Census | str] | None" = None
-    """How to enumerate these deals, or why that cannot be done. It is called once the questions have been bound."""
+    effects: tuple[Value, ...] = ()
+    """Further values to work out with the cards, for what their kernels do to the lanes."""
+    census: "Callable[[Sequence[Value], float], Census | str] | None" = None
+    """Given the values asked for and the seconds worth spending: how to enumerate them, or why that cannot be done."""
+    narrow: "Callable[[Sequence[Value]], Narrowing] | None" = None
+    """What follows for the deals if some values must all be true."""
+
+
+class Narrowing(NamedTuple):
+    """What a game has found out about a condition."""
+
+    possible: bool
+    shortcut: "Callable[[], Shortcut | None]"
+
+
+class Shortcut(NamedTuple):
+    """A way to deal that passes over deals which cannot match, and leaves the rest distributed as they were."""
+
+    share: float
+    """Of all deals, how many it makes. With 0, none can match."""
+    approach: str
+    deal: Callable[[Graph], Dealing]
 
 
 class Census(NamedTuple):

@@ -62,6 +62,12 @@ class Bound:
         self.measures = [(one, [binder.bind(axis.expression) for axis in one.axes]) for one in questions.measures]
 
     @property
+    def asked(self) -> list[Value]:
+        """Every value that the questions need."""
+        terms = [*filter(None, [self.condition]), *self.groups, *(term for _, terms in self.measures for term in terms)]
+        return [value for term in terms for value in (term.value, term.fault)]
+
+    @property
     def fingerprint(self) -> str:
         """Equal for questions that deal and measure the same."""
         tables = {f"p{seat + 1}" for seat in range(len(self.dealing.claims))}

@@ -22,21 +22,26 @@ def read_method(entries: Mapping[str, Entry]) -> str:
 
 def choose_census(entries: Mapping[str, Entry], bound: Bound, limits: Limits, keep: int) -> Census | None:
     """The way to enumerate a scenario, or None to sample it. The clock plays no part, so the choice never varies."""
-    dealing, method = bound.dealing, read_method(entries)
+    method = read_method(entries)
     if method == "sample":
         return None
-    needs = {"'produce'": limits.produce, "'keep'": keep, "'rnd'": bound.binder.draws}
-    if sampled := [what for what, used in needs.items() if used]:
-        census: Census | str = f"{sampled[0]} needs sampled deals"
-    else:
-        census = dealing.census() if dealing.census else "these deals cannot be enumerated"
-    if isinstance(census, Census) and census.seconds > MOST_SECONDS:
-        census = f"it would go through {census.outcomes:.1e} deals, in about {_long_time(census.seconds)} on one core"
+    worthwhile = math.inf if method == "exact" else _sampling_seconds(limits, bound.dealing.deal_seconds)
+    census = find_census(bound, {"'produce'": limits.produce, "'keep'": keep}, worthwhile)
     if isinstance(census, str):
         if method == "exact":
             raise entries["method"].error(f"there is no exact answer here: {census}. Use method 'auto' or 'sample'")
         return None
-    return census if method == "exact" or census.seconds <= _sampling_seconds(limits, dealing.deal_seconds) else None
+    return census if census.seconds <= worthwhile else None
+
+
+def find_census(bound: Bound, sampled: Mapping[str, object], seconds: float) -> Census | str:
+    """A way to enumerate some questions, or why there is none. `sampled` says which uses of sampled deals there are."""
+    if uses := [what for what, used in {**sampled, "'rnd'": bound.binder.draws}.items() if used]:
+        return f"{uses[0]} needs sampled deals"
+    census = bound.dealing.census(bound.asked, seconds) if bound.dealing.census else "these deals cannot be enumerated"
+    if isinstance(census, Census) and census.seconds > MOST_SECONDS:
+        return f"it would go through {census.outcomes:.1e} deals, in about {_long_time(census.seconds)} on one core"
+    return census
 
 
 def _sampling_seconds(limits: Limits, deal_seconds: float) -> float:

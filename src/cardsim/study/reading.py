@@ -10,13 +10,14 @@ from typing import Any
 
 from cardsim.games import GAMES
 from cardsim.model.digest import digest
-from cardsim.model.entry import MAX_SEED, Entry
+from cardsim.model.entry import MAX_COUNT, MAX_SEED, Entry
 from cardsim.model.errors import InputError, NoDealError, offer, plural, warn_once
 from cardsim.model.scenario import Limits, Sampling, Scenario
 from cardsim.model.text import Source, Text, read_file
 from cardsim.query.graph import Graph
 from cardsim.query.planning import Bound, plan
 from cardsim.query.questions import text_of
+from cardsim.query.shortcuts import plan_sampling
 from cardsim.study import sweeps
 from cardsim.study.limits import read_limits
 from cardsim.study.measures import read_questions
@@ -159,10 +160,13 @@ class _Reader:
             sampling, graph = Sampling(bound.fingerprint, limits) if read_method(entries) == "auto" else None, Graph()
             compiled = plan(Bound(graph, census.deal(graph), questions))
             return Scenario(name, game, compiled, Limits(seconds=limits.seconds), "exact", sampling=sampling)
-        compiled = plan(bound, keeps=("average", "frequency") if keep else ())
-        if compiled.always is False and not (limits.trials or limits.seconds or dealing.size):
+        compiled = plan_sampling(bound, limits.trials or MAX_COUNT, ("average", "frequency") if keep else ())
+        if compiled.always is False:
             condition = text_of(questions.conditions[-1])
-            raise condition.error(f"no deal can meet {condition.quoted}, so the scenario would never end")
+            clash = compiled.caveat if compiled.shortcut else f"no deal can meet {condition.quoted}"
+            if not (limits.trials or limits.seconds or dealing.size):
+                raise condition.error(f"{clash}, so the scenario would never end")
+            warn_once(f"{condition.place}: warning: {clash}")
         return Scenario(name, game, compiled, limits, keep=keep, replicate=replicate)
 
     def _read_file(self, entry: Entry) -> Text:

@@ -140,7 +140,7 @@ def test_summing_over_both_ranges_agrees_with_listing_each_deal(monkeypatch, ker
     ],
 )
 def test_auto_takes_the_cheaper_method(keys, method):
-    assert planned(**{"game": "poker", "players": ["AsAh", "KsKh"]} | keys).method == method
+    assert planned(**{"game": "poker", "players": ["AsAh", "KsKh"], "method": "auto"} | keys).method == method
 
 
 @pytest.mark.parametrize(

@@ -57,7 +57,7 @@ def deal(entries: Mapping[str, Entry], graph: Graph, read_file: ReadFile) -> Dea
     places = table.hands.size * len(table.hands.targets)
     census = Census(places, places * _LISTING_SECONDS, functools.partial(_enumerated, table))
     return dataclasses.replace(
-        _dealing(graph, table, *_draw(graph, table)), deal_seconds=_DEAL_SECONDS, census=lambda: census
+        _dealing(graph, table, *_draw(graph, table)), deal_seconds=_DEAL_SECONDS, census=lambda *_: census
     )
 
 

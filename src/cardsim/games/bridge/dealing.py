@@ -1,8 +1,9 @@
 """A bridge scenario's keys, or a script, as deals and their functions."""
 
 import dataclasses
+import functools
 import hashlib
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from cardsim.games.bridge import notation
 from cardsim.games.bridge.deal_files import read_deals
@@ -14,11 +15,14 @@ from cardsim.model.entry import Entry
 from cardsim.model.errors import plural
 from cardsim.model.scenario import Limits
 from cardsim.model.text import Text
-from cardsim.query.game import Dealing, ReadFile
-from cardsim.query.graph import Graph
+from cardsim.query.game import Census, Dealing, Narrowing, ReadFile, Shortcut
+from cardsim.query.graph import Graph, Value
 from cardsim.query.questions import Preset
 
-KEYS = ("predeal", "pointcount", "file", "params", "deals")
+KEYS = ("predeal", "pointcount", "file", "params", "deals", "direct")
+_DEAL_SECONDS = 1e-8
+_LEAST_CENSUS_SECONDS = 0.003
+"""Finding the classes takes at least this long."""
 
 
 def deal(entries: Mapping[str, Entry], graph: Graph, read_file: ReadFile) -> Dealing:
@@ -35,7 +39,12 @@ def deal(entries: Mapping[str, Entry], graph: Graph, read_file: ReadFile) -> Dea
         dealing = script_dealing(graph, script, source)
         dealing = dataclasses.replace(dealing, identity=(dealing.identity, listed))
     else:
-        dealing = script_dealing(graph, script, random_deals(graph, script.predeal))
+        dealing = script_dealing(
+            graph,
+            script,
+            random_deals(graph, script.predeal),
+            direct="direct" not in entries or entries["direct"].flag(),
+        )
     if "file" not in entries:
         return dealing
     if script.generate < 0 or script.produce < 0:
@@ -54,15 +63,18 @@ def input_deals(graph: Graph, script: Script, text: Text) -> tuple[Source, str]:
     return listed_deals(graph, holdings), hashlib.sha256(holdings).hexdigest()
 
 
-def script_dealing(graph: Graph, script: Script, source: Source) -> Dealing:
-    """A source's deals, with a script's point counts."""
+def script_dealing(graph: Graph, script: Script, source: Source, *, direct: bool = True) -> Dealing:
+    """A source's deals, with a script's point counts. Unless `direct`, every deal is dealt."""
     predeal = script.predeal
     counts = {names.split()[0]: weights for names, weights in COUNTS.items()} | script.points
     points = {name: [*counts[name], *[0] * 13][:13] for name in ("hcp", *sorted(script.points))}
     hcp = points.pop("hcp")
     # What is not there is left out, so that the identity of a plain scenario never changes.
-    extras = [extra for extra in (points, sorted(predeal.lengths.items())) if extra]
-    summary = [f"{plural(source.size, 'deal')} from a file" if source.size else "whole deals", *predeal.describe()]
+    extras = [extra for extra in (points, sorted(predeal.lengths.items()), not direct and "every deal") if extra]
+    summary = [
+        f"{plural(source.size, 'deal')} from a file" if source.size and not source.weights else "whole deals",
+        *predeal.describe(),
+    ]
     summary += [f"{name} counts {' '.join(map(str, weights))}" for name, weights in script.points.items()]
     tags = [("dealer", list(SEATS), script.dealer), ("vulnerable", list(VULNERABILITIES), script.vulnerable)]
     return Dealing(
@@ -76,4 +88,46 @@ def script_dealing(graph: Graph, script: Script, source: Source) -> Dealing:
         size=source.size,
         block_deals=source.block_deals,
         serial_draw=source.serial_draw,
+        deal_seconds=_DEAL_SECONDS if source.plain or source.weights else 0,
+        weights=tuple(source.weights),
+        effects=tuple(source.effects),
+        census=functools.partial(_census, script, source) if source.plain else None,
+        narrow=functools.partial(_narrow, script, source) if source.plain and direct else None,
     )
+
+
+def _census(script: Script, source: Source, asked: Sequence[Value], seconds: float) -> Census | str:
+    if seconds < _LEAST_CENSUS_SECONDS:
+        return "sampling is quicker"
+    from cardsim.games.bridge.analysis.classes import find_classes  # it needs NumPy
+
+    classes = find_classes(source.holdings, asked, script.predeal, seconds)
+    if isinstance(classes, str):
+        return classes
+
+    def listed(graph: Graph) -> Dealing:
+        dealing = script_dealing(graph, script, classes.source(graph, script.predeal))
+        order = hashlib.sha256(b"".join(half.holdings.tobytes() for half in classes.halves)).hexdigest()
+        return dataclasses.replace(
+            dealing, identity=(dealing.identity, order), summary=f"{dealing.summary}, in {classes.size:,} classes"
+        )
+
+    return Census(classes.size, classes.seconds, listed)
+
+
+def _narrow(script: Script, source: Source, parts: Sequence[Value]) -> Narrowing:
+    from cardsim.games.bridge.analysis.choosing import Seats  # they need NumPy
+    from cardsim.games.bridge.analysis.direct import direct_deals
+
+    seats = Seats(source.holdings, parts, script.predeal)
+
+    def shortcut() -> Shortcut | None:
+        if not (choice := seats.choice()):
+            return None
+        return Shortcut(
+            choice.share,
+            str(choice),
+            lambda graph: script_dealing(graph, script, direct_deals(graph, choice, script.predeal)),
+        )
+
+    return Narrowing(seats.possible, shortcut)

@@ -28,6 +28,10 @@ class Source(NamedTuple):
     block_deals: int = BLOCK_DEALS
     size: int | None = None
     serial_draw: str | None = None
+    weights: Sequence[Value] = ()
+    effects: Sequence[Value] = ()
+    plain: bool = False
+    """Its deals are independent, and only the predealt cards are fixed."""
 
 
 def random_deals(graph: Graph, predeal: Predeal, swapping: int = 0) -> Source:
@@ -41,7 +45,7 @@ def random_deals(graph: Graph, predeal: Predeal, swapping: int = 0) -> Source:
         args = (*predeal.holdings, *predeal.pack, *itertools.accumulate(predeal.rooms))
         holdings = graph.call(f"{_DEALING}:deal", (), args, _HOLDINGS, data=_SURPLUSES)
     if not swapping:
-        return Source(holdings)
+        return Source(holdings, plain=not predeal.lengths)
     orders = [[0, 1, 2, 3]]
     for a, b in _exchanges(predeal, swapping):
         orders.append([orders[-1][{a: b, b: a}.get(seat, seat)] for seat in range(4)])

@@ -34,8 +34,7 @@ def deal(entries: Mapping[str, Entry], graph: Graph, read_file: ReadFile) -> Dea
     cards = graph.call("cardsim.query.kernels.drawing:draw_cards", given, args, [(0, 51)] * table.dealt)
     dealing, scrutiny = _dealing(graph, table, cards)
     seconds += table.dealt * _CARD_SECONDS + len(table.hands) * table.variant.hand_seconds
-    census = functools.partial(_census, table, scrutiny, sound_share)
-    return dataclasses.replace(dealing, deal_seconds=seconds, census=census)
+    return dataclasses.replace(dealing, deal_seconds=seconds, census=lambda *_: _census(table, scrutiny, sound_share))
 
 
 def _dealing(

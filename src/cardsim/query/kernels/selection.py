@@ -18,14 +18,14 @@ from cardsim.lanes.intrinsics import (
     where,
 )
 from cardsim.lanes.kernel import Block, Integers, Row, Rows, call_kernel, inline
-from cardsim.model.program import BLOCK_VECTORS, LANES
+from cardsim.model.program import BLOCK_DEALS, BLOCK_VECTORS, LANES
 
 
 def run_blocks(out: Rows, rows: Rows, args: Integers, data: Integers, block: Block) -> None:
     """The interpreter. args: the number of instructions. data: five addresses for each."""
     block.first = block.start - block.start % block.deals
     while block.first < block.stop:
-        block.vectors = (block.deals + LANES - 1) // LANES
+        block.vectors = (min(block.deals, BLOCK_DEALS) + LANES - 1) // LANES
         for at in range(0, 5 * args[0], 5):
             call_kernel(data[at], data[at + 1], data[at + 2], data[at + 3], data[at + 4], block)
             if block.vectors == 0:
@@ -93,7 +93,7 @@ def stop_at_fault(out: Rows, rows: Rows, args: Integers, data: Integers, block: 
         if bits:
             lane = v * LANES + lowest_bit(bits)
             block.fault = as_scalars(rows[2], np.int32)[lane]
-            _stop_before(as_scalars(rows[1], np.int16)[lane], rows, block)
+            _stop_at(as_scalars(rows[1], np.int16)[lane], 0, rows, block)
             return
 
 
@@ -106,15 +106,26 @@ def count_matches(out: Rows, rows: Rows, args: Integers, data: Integers, block: 
             lane += 1
             wanted -= as_scalars(rows[0], np.int16)[lane]
         block.fault = 0  # any fault lies past the cut
-        _stop_before(as_scalars(rows[1], np.int16)[lane] + 1, rows, block)
+        _stop_at(as_scalars(rows[1], np.int16)[lane], 1, rows, block)
     block.matches += block.alive
 
 
 @inline
-def _stop_before(place: int, rows: Rows, block: Block) -> None:
+def _stop_at(place: int, included: int, rows: Rows, block: Block) -> None:
     alive, survivors = rows[0], splat(0, np.int16)
     for v in range(block.vectors):
-        alive[v] = where(rows[1][v] < place, alive[v], 0)
+        alive[v] = where(rows[1][v] < place + included, alive[v], 0)
         survivors += alive[v]
     block.alive = total(survivors)
-    block.stop = block.first + place
+    block.stop = deal_at(place, block) + included
+
+
+@inline
+def deal_at(place: int, block: Block) -> int:
+    """The number of the deal that was dealt in a lane."""
+    return int(block.first + (block.offsets[place] if block.sparse else place))
+
+
+def skip_all(out: Rows, rows: Rows, args: Integers, data: Integers, block: Block) -> None:
+    """The whole of a program under which no deal can match."""
+    block.vectors = 0

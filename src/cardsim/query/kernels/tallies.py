@@ -1,6 +1,6 @@
 """Add a block's matches to the tables. Each kernel takes the rows `alive` and `place` first.
 
-A run covers at most 2**30 deals, so no sum of 32-bit values, or of halves of their squares, can overflow.
+A run covers at most 2**30 lanes, so no sum of 32-bit values, or of halves of their squares, can overflow.
 """
 
 import numpy as np
@@ -8,6 +8,7 @@ import numpy as np
 from cardsim.lanes.intrinsics import as_scalars, as_vectors, cast, greatest, least, splat, total, where
 from cardsim.lanes.kernel import Block, Integers, Rows, inline
 from cardsim.model.program import BLOCK_DEALS, DRAIN_ENTRIES, LANES, MOMENT_WORDS
+from cardsim.query.kernels.selection import deal_at
 
 _FEW_CELLS = 40
 """Up to here, one vector pass for each cell beats one scalar pass for them all."""
@@ -108,7 +109,7 @@ def keep_deals(out: Rows, rows: Rows, args: Integers, data: Integers, block: Blo
     for lane in range(block.vectors * LANES if block.keep else 0):
         if block.keep and as_scalars(rows[0], np.int16)[lane]:
             at = 1 + data[0] * (1 + args[0])
-            data[at] = block.first + as_scalars(rows[1], np.int16)[lane]
+            data[at] = deal_at(as_scalars(rows[1], np.int16)[lane], block)
             for k in range(args[0]):
                 row = rows[2 + k]
                 data[at + 1 + k] = as_scalars(row, np.int32)[lane] if args[1 + k] else as_scalars(row, np.int16)[lane]

@@ -1,6 +1,7 @@
 """What a script prints at the end of a run, in the layouts of dealer and DealerV2."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from fractions import Fraction
 from typing import NamedTuple, Protocol
 
 from cardsim.games.bridge.notation import SIDES
@@ -33,6 +34,7 @@ class Mean(NamedTuple):
         table = next(average.table for average in plan.averages if average.label == self.measure)
         moments = tally.moments.get(table, {}).get(())
         mean = f"{moments.total / moments.matches:g}" if moments else "no deal matched"
+        mean += f" = {Fraction(moments.total, moments.matches)}" if moments and plan.program.weighted else ""
         yield mean if self.label is None else f"{self.label}: {mean}"
 
 
@@ -57,7 +59,9 @@ class Histogram(NamedTuple):
             count = counts.get((value,), 0)
             so_far += count
             if count or name not in ("Low", "High"):
-                yield f"{name}\t{count:8d}" + self.bucketed * f"\t{count * percent:7.2f}\t{so_far * percent:7.2f}"
+                shares = self.bucketed * f"\t{count * percent:7.2f}\t{so_far * percent:7.2f}"
+                exact = f"\t{Fraction(count, max(tally.matches, 1))}" if plan.program.weighted else ""
+                yield f"{name}\t{count:8d}{shares}{exact}"
         if self.bucketed:
             yield f"    \t--------\nTotal\t{so_far:8d}\t{so_far * percent:7.2f}"
 

@@ -1,0 +1,108 @@
+"""Find in a graph the values that add up something over one seat's suits, such as lengths, points and losers."""
+
+import functools
+from collections.abc import Sequence
+from typing import Any, NamedTuple, TypeAlias
+
+import numpy as np
+import numpy.typing as npt
+
+from cardsim.query.graph import INT32, Operation, Value
+
+Array: TypeAlias = npt.NDArray[Any]
+
+HOLDINGS = np.arange(2**13)
+LENGTHS = np.bitwise_count(HOLDINGS).astype(np.int64)
+
+
+class Feature(NamedTuple):
+    """A sum over one seat's suits."""
+
+    seat: int
+    tables: Array
+    """For each suit, the term of each holding."""
+
+
+class Reading:
+    """The part of a graph that some values need."""
+
+    def __init__(self, holdings: Sequence[Value], roots: Sequence[Value]) -> None:
+        self.seats: dict[Value, frozenset[int]] = {}
+        """Those that each value looks at."""
+        self.features: dict[Value, Feature] = {}
+        self.terminals: dict[Value, Feature] = {}
+        """The features that are used as they are, and not only as terms of a larger one."""
+        self._places = {holding: place for place, holding in enumerate(holdings)}
+        waiting = list(roots)
+        while waiting:
+            value = waiting[-1]
+            inputs = () if value in self._places else value.step.inputs
+            if missing := [other for other in inputs if other not in self.seats]:
+                waiting += missing
+            elif waiting.pop() not in self.seats:
+                own = [self._places[value] // 4] if value in self._places else []
+                self.seats[value] = frozenset(own).union(*(self.seats[other] for other in inputs))
+                if feature := self._feature(value, inputs):
+                    self.features[value] = feature
+                else:
+                    self.terminals |= {other: self.features[other] for other in inputs if other in self.features}
+        self.terminals |= {root: self.features[root] for root in roots if root in self.features}
+
+    def _feature(self, value: Value, inputs: Sequence[Value]) -> Feature | None:
+        if len(self.seats[value]) != 1 or not inputs or (value.low, value.high) == INT32:
+            return None
+        (seat,), step = self.seats[value], value.step
+        if inputs[0] in self._places and step.kernel.endswith((":count_cards", ":look_up")):
+            tables = np.zeros((4, len(HOLDINGS)), np.int32)
+            counts = step.kernel.endswith(":count_cards")
+            tables[[self._places[holding] % 4 for holding in inputs]] = (
+                LENGTHS[HOLDINGS & step.args[1]] if counts else table_of(value)
+            )
+            return Feature(seat, tables)
+        if not all(other in self.features for other in inputs):
+            return None
+        first, last = self.features[inputs[0]].tables, self.features[inputs[-1]].tables
+        match operation_of(value):
+            case Operation.SCALE:
+                tables = first * step.args[1]
+                tables[0] += step.args[2]
+                return Feature(seat, tables)
+            case Operation.ADD:
+                return Feature(seat, first + last)
+            case Operation.SUBTRACT:
+                return Feature(seat, first - last)
+        return self.features[inputs[0]] if step.kernel.endswith(":resize") else None
+
+
+def operation_of(value: Value) -> Operation | None:
+    """The arithmetic that gives a value, if any does."""
+    return Operation(value.step.args[0]) if value.step.kernel.endswith((":compute", ":compute_wide")) else None
+
+
+def table_of(value: Value) -> Array:
+    """The table in which a value is looked up."""
+    assert isinstance(value.step.data, bytes)
+    return np.frombuffer(value.step.data, np.int16)
+
+
+def card_worths(tables: Array) -> Array | None:
+    """What each card adds, by suit and rank; None if the cards do not count each for itself."""
+    worths = tables[:, 1 << np.arange(13)] - tables[:, :1]
+    rebuilt = functools.reduce(
+        lambda so_far, worth: np.hstack([so_far, so_far + worth[:, None]]), worths.T, tables[:, :1]
+    )
+    return worths if np.array_equal(rebuilt, tables) else None
+
+
+def flattened(value: Value, operation: Operation) -> list[Value]:
+    """The operands of a run of `and`, or of `or`."""
+    parts, waiting = dict[Value, None](), [value]
+    seen = set(waiting)
+    while waiting:
+        value = waiting.pop()
+        if operation_of(value) == operation or value.step.kernel.endswith(":resize"):
+            waiting += [other for other in reversed(value.step.inputs) if other not in seen]
+            seen.update(value.step.inputs)
+        else:
+            parts[value] = None
+    return list(parts)
