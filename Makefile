@@ -9,7 +9,7 @@ demo: $(VENV)/.cardsim
 	$(BIN)/cardsim run configs/demo.yaml
 
 test: $(VENV)/.extra-test
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4
 
 # Every sample script beside Debian's dealer, on more seeds and deals; and drawn directly beside dealt plainly.
 test-scripts: $(VENV)/.extra-test

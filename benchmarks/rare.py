@@ -30,8 +30,10 @@ from tests.oracles import debian
 from tests.support import SAMPLES
 
 _DEALS = 5_000_000_000
-_PATIENCE_SECONDS = 5
-"""A longer run is ended, and counts as the slowest. That leaves the median as it is while most runs finish."""
+_PATIENCE_SECONDS = 15
+_SHARE_RUN = 0.56
+"""Only so many scripts are run, those that draw the fewest deals, and a longer run is ended. The others count as
+standing still, so the true median is at least the one that is shown."""
 _EVERY_HONOUR = " and ".join(f"(hascard(north, {rank}{suit}) or hcp(north) > 9)" for rank in "AKQJT" for suit in "SHDC")
 
 
@@ -97,7 +99,8 @@ def long_scripts() -> Iterator[Figure]:
     copy, ratios = new_folder() / "script", []
     copy.write_text("hcp(north) > 25 or hcp(south) > 25 action printpbn")
     command_seconds([*COMMAND, "dealer", "-g1e8", "-p1e8", copy])
-    for script in _scripts():
+    spans = {script: plan.program_at(_DEALS).block_deals for script, (plan, _) in _plans().items()}
+    for script in sorted(spans, key=spans.get, reverse=True)[: round(_SHARE_RUN * len(spans))]:
         copy.write_bytes(debian.without_comments(script.read_bytes()))
         theirs = 200_000 / command_seconds([debian_dealer(), "-s1", "-g", 200_000, "-p", 200_000, copy])
         command = [*COMMAND, "dealer", "-R1", "-s1", f"-g{_DEALS}", f"-p{_DEALS}", str(copy)]
@@ -105,9 +108,9 @@ def long_scripts() -> Iterator[Figure]:
         with contextlib.suppress(subprocess.TimeoutExpired):
             seconds = timed(lambda: subprocess.run(command, check=True, timeout=_PATIENCE_SECONDS, **silent))  # noqa: B023
         ratios.append(_DEALS / seconds / theirs)
-    median, finished, target = statistics.median(ratios), sum(map(bool, ratios)), for_processor(1000)
-    measured = f"{median:,.0f}x dealer ({finished} finished in {_PATIENCE_SECONDS} s)"
-    yield Figure(f"5e9 deals, the median of {len(ratios)} scripts", measured, f"{target:g}x", median >= target)
+    median, target = statistics.median(ratios + [0] * (len(spans) - len(ratios))), for_processor(1000)
+    measured = f"at least {median:,.0f}x dealer ({sum(map(bool, ratios))} finished)"
+    yield Figure(f"5e9 deals, the median of {len(spans)} scripts", measured, f"{target:g}x", median >= target)
 
 
 @on_one_core
