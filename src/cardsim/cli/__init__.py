@@ -9,7 +9,7 @@ from typing import NoReturn
 
 import click
 
-from cardsim.cli import check, dealer, equity, export, merge, play, poker, run, solve, status
+from cardsim.cli import check, dealer, equity, export, merge, play, poker, report, run, solve, status
 from cardsim.cli.console import NoteHandler, note
 from cardsim.engine.signals import STOP_SIGNALS
 from cardsim.model.errors import InputError, RunError
@@ -34,6 +34,7 @@ class _Commands(click.Group):
         check.check,
         status.status,
         merge.merge,
+        report.report,
         export.export,
         poker.poker,
         equity.equity,

@@ -1,7 +1,7 @@
 """Compile each kernel once, keep its machine code on disk, and hand out its address.
 
-Each combination of source, LLVM and processor has a folder of its own. So an edit to any file takes effect,
-and nodes that share a disk never load each other's code.
+Each combination of source, LLVM and processor has a folder of its own. So an edit to anything that a kernel
+uses takes effect, and nodes that share a disk never load each other's code.
 """
 
 import contextlib
@@ -22,6 +22,9 @@ from cardsim.lanes.native import compile_kernel, link_kernel, processor
 from cardsim.model.digest import digest
 from cardsim.model.program import HOSTED
 from cardsim.model.version import source_digest
+
+_KERNEL_LAYERS = ("games", "query", "lanes", "model")
+"""All that a kernel can import."""
 
 _log = logging.getLogger(__name__)
 _lock = threading.Lock()
@@ -68,7 +71,7 @@ def _announce(message: str) -> None:
 @functools.cache
 def _cache_folder() -> Path | None:
     """In the first usable of `NUMBA_CACHE_DIR`, the user's cache and a private temporary folder."""
-    leaf = digest(source_digest(), llvmlite.__version__, processor())[:16]
+    leaf = digest(source_digest(_KERNEL_LAYERS), llvmlite.__version__, processor())[:16]
     user, chosen = os.getuid() if hasattr(os, "getuid") else None, os.environ.get("NUMBA_CACHE_DIR")
     roots = [Path(chosen, "cardsim")] if chosen else []
     with contextlib.suppress(OSError, RuntimeError):  # there may be no home

@@ -14,10 +14,11 @@ Work from two streams is never summed.
 
 
 @functools.cache
-def source_digest() -> str:
-    """A hash of the package's source, which changes with any edit."""
+def source_digest(layers: tuple[str, ...] = ("",)) -> str:
+    """A hash of the package's source, or that of some of its layers. It changes with any edit."""
     package = Path(__file__).parents[1]
     digest = hashlib.sha256()
-    for name in sorted(path.relative_to(package).as_posix() for path in package.rglob("*.py")):
+    paths = [path for layer in layers for path in (package / layer).rglob("*.py")]
+    for name in sorted(path.relative_to(package).as_posix() for path in paths):
         digest.update(name.encode() + (package / name).read_bytes().replace(b"\r\n", b"\n"))
     return digest.hexdigest()
