@@ -3,10 +3,12 @@
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
+from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
 from cardsim.model.entry import Entry
 from cardsim.model.errors import offer
+from cardsim.model.keys import Keys
 from cardsim.model.plan import Notation
 from cardsim.model.program import BLOCK_DEALS
 from cardsim.model.text import Text
@@ -112,10 +114,12 @@ ReadFile: TypeAlias = Callable[[Entry], Text]
 class Game(NamedTuple):
     """A game, as the registry holds it."""
 
-    keys: tuple[str, ...]
+    keys: Keys
     """The study keys that it adds."""
     deal: Callable[[Mapping[str, Entry], Graph, ReadFile], Dealing]
     """Validates a scenario's entries, and adds its deals to a graph."""
+    starter: Path
+    """The commented study that `cardsim init` writes."""
     alternatives: tuple[str, ...] = ()
     """Keys of which a scenario takes one, so that its own displaces another in the defaults."""
     sweeps: Mapping[str, Callable[[Mapping[str, Entry]], Mapping[str, int]]] = {}

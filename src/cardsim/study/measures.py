@@ -6,6 +6,7 @@ from cardsim.model.entry import Entry
 from cardsim.model.text import Text
 from cardsim.query.graph import INT32
 from cardsim.query.questions import Binned, Definition, Measure, Questions, check_bins
+from cardsim.study.keys import AXIS
 
 
 def read_questions(entries: Mapping[str, Entry], own_names: Collection[str], preset: Questions | None) -> Questions:
@@ -55,10 +56,10 @@ def _labelled(entry: Entry | None) -> Mapping[str, Entry]:
 def _axis(entry: Entry) -> Binned:
     if not isinstance(entry.content, Mapping):
         return Binned(entry.text())
-    fields = entry.fields(("of", "from", "to"))
+    fields = entry.fields(AXIS)
     if fields.keys() == {"of"}:
         return Binned(fields["of"].text())
-    if missing := [key for key in ("of", "from", "to") if key not in fields]:
+    if missing := [key for key in AXIS if key not in fields]:
         raise entry.error(f"the histogram {entry.key.quoted} lacks '{missing[0]}': write {{of: ..., from: 0, to: 20}}")
     low = fields["from"].whole_number(*INT32)
     return Binned(fields["of"].text(), range(low, fields["to"].whole_number(low, INT32[1]) + 1))

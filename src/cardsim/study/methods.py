@@ -7,6 +7,7 @@ from cardsim.model.entry import Entry
 from cardsim.model.scenario import Limits
 from cardsim.query.game import Census
 from cardsim.query.planning import Bound
+from cardsim.study.keys import METHODS
 
 MOST_SECONDS = 1e5
 """An enumeration that would take one core longer than about a day is refused."""
@@ -17,7 +18,7 @@ _TIME_MARGIN = 10
 
 def read_method(entries: Mapping[str, Entry]) -> str:
     """The method that a scenario asks for."""
-    return entries["method"].choice(("auto", "sample", "exact")) if "method" in entries else "auto"
+    return entries["method"].choice(METHODS) if "method" in entries else "auto"
 
 
 def choose_census(entries: Mapping[str, Entry], bound: Bound, limits: Limits, keep: int) -> Census | None:

@@ -19,17 +19,11 @@ from cardsim.query.planning import Bound, plan
 from cardsim.query.questions import text_of
 from cardsim.query.shortcuts import plan_sampling
 from cardsim.study import sweeps
+from cardsim.study.keys import EVERY_KEY, SCENARIO, STUDY
 from cardsim.study.limits import read_limits
 from cardsim.study.measures import read_questions
 from cardsim.study.methods import choose_census, read_method
 from cardsim.study.plain_entries import from_plain, to_plain
-
-KEYS = (
-    *("name", "game", "trials", "produce", "precision", "time", "method"),
-    *("define", "condition", "average", "frequency", "by", "keep", "sweep", "replicate"),
-)
-"""Those of every game."""
-_EVERY_KEY = dict.fromkeys([*KEYS, *(key for game in GAMES.values() for key in game.keys)])
 
 
 @dataclass(frozen=True)
@@ -94,15 +88,15 @@ class _Reader:
         if not isinstance(document.content, Mapping):
             raise document.error("this is not a study: that is a YAML mapping with a list of 'scenarios'")
         for name, entry in document.content.items():
-            if name in _EVERY_KEY:
+            if name in EVERY_KEY:
                 raise entry.key.error(f"{entry.key.quoted} belongs in one of the 'scenarios', or in 'defaults'")
-        top = _given(document.fields(("seed", "defaults", "scenarios")))
+        top = _given(document.fields(STUDY))
         if "scenarios" not in top or top["scenarios"].blank or not top["scenarios"].content:
             raise top.get("scenarios", document).error("the study needs a list of 'scenarios'")
         if not isinstance(top["scenarios"].content, tuple) or isinstance(top["scenarios"].content, Text):
             raise top["scenarios"].key.error("'scenarios' is a list: start each one with '- name: ...'")
         seed = top["seed"].whole_number(0, MAX_SEED) if "seed" in top else None
-        defaults = top["defaults"].fields(_EVERY_KEY) if "defaults" in top else {}
+        defaults = top["defaults"].fields(EVERY_KEY) if "defaults" in top else {}
         if "name" in defaults:
             raise defaults["name"].key.error("'name' cannot have a default: each scenario needs its own")
 
@@ -192,14 +186,14 @@ def _with_defaults(own: Mapping[str, Entry], defaults: Mapping[str, Entry]) -> d
 def _for_game(entries: Mapping[str, Entry], own: Mapping[str, Entry], scenario: Entry) -> dict[str, Entry]:
     """Refuse a scenario's own keys that its game lacks, and drop such defaults."""
     if "game" not in entries:
-        scenario.fields(_EVERY_KEY)
+        scenario.fields(EVERY_KEY)
         raise scenario.error(f"this scenario needs a 'game': {', '.join(GAMES)}")
     name = entries["game"].choice(GAMES)
     game = GAMES[name]
-    known = (*KEYS, *game.keys)
+    known = (*SCENARIO, *game.keys)
     for key, entry in own.items():
         if key not in known:
-            hint = f": {name} has no such key" if key in _EVERY_KEY else offer(key, known)
+            hint = f": {name} has no such key" if key in EVERY_KEY else offer(key, known)
             hint = ": it belongs at the top of the study" if key == "seed" else hint
             raise entry.key.error(f"unknown key {entry.key.quoted}{hint}")
     displaced = game.alternatives if own.keys() & game.alternatives else ()

@@ -1,9 +1,13 @@
 """The arithmetic card game: combine cards into a target, and knock."""
 
+from pathlib import Path
+
 from cardsim.games.arithmetic import dealing, keys, whole_games
 from cardsim.query.game import Game
 
+_HERE = Path(__file__).parent
+
 GAMES = {
-    "arithmetic": Game((*keys.KEYS, "operands", "distinct"), dealing.deal, alternatives=("cards", "operands")),
-    "knock": Game((*keys.KEYS, *whole_games.KEYS), whole_games.deal),
+    "arithmetic": Game(keys.KEYS, dealing.deal, _HERE / "starter.yaml", alternatives=("cards", "operands")),
+    "knock": Game(keys.KNOCK_KEYS, whole_games.deal, _HERE / "knock_starter.yaml"),
 }

@@ -1,16 +1,67 @@
-"""Read a deck and rules from a study's keys, or from a command's flags."""
+"""The games' keys, and how a deck and rules are read from them or from a command's flags."""
 
 import contextlib
 import dataclasses
 import re
 from collections.abc import Iterator, Mapping
 
-from cardsim.games.arithmetic.rules import INTERMEDIATES, PRESETS, STANDARD, USES, Deck, Preset, Rules, operation_named
+from cardsim.games.arithmetic.knock import ENDINGS
+from cardsim.games.arithmetic.rules import (
+    INTERMEDIATES,
+    OPERATIONS,
+    PRESETS,
+    STANDARD,
+    USES,
+    Deck,
+    Preset,
+    Rules,
+    operation_named,
+)
 from cardsim.model.entry import Entry, whole_number
 from cardsim.model.errors import InputError
+from cardsim.model.keys import FLAG, NUMBER, TEXT, Choice, Either, Fields, Key, Labelled, Several
 from cardsim.model.text import Text
 
-KEYS = ("preset", "cards", "values", "copies", "target", "operations", "intermediates", "use")
+_OPERATIONS = Several(Either(Choice(OPERATIONS), TEXT))
+_PRESET_KEYS = {
+    "preset": Key(Choice(PRESETS), "A known game, as a starting point for the other keys."),
+    "cards": Key(NUMBER, "How many cards are dealt. By default, 4."),
+    "values": Key(
+        Either(Several(TEXT), Labelled(NUMBER)), "The deck: 1-10, or [1-10, 25], or with copies, {1-10: 2, 25: 1}."
+    ),
+    "copies": Key(Either(NUMBER, Choice(["unlimited"])), "How many there are of each value. By default, 4."),
+    "target": Key(Either(Choice(["card"]), TEXT), "The number to make: one more card, a number, or a span, 100-999."),
+    "operations": Key(_OPERATIONS, "What may be done with the cards. By default add, subtract, multiply and divide."),
+    "intermediates": Key(Choice(INTERMEDIATES), "What a step may give. By default, fractions."),
+    "use": Key(Choice(USES), "Whether an answer takes all the cards, which is the default, or some."),
+}
+KEYS = _PRESET_KEYS | {
+    "operands": Key(Several(TEXT), "Chosen cards, in place of dealt ones, as in [1, 3, 4, 6]."),
+    "distinct": Key(FLAG, "With true each different hand counts once, however likely it is to be dealt."),
+}
+
+STYLE = {
+    "name": Key(TEXT, "Names this style of play in the results."),
+    "skill": Key(NUMBER, "From 0 to 1: the chance of spotting each solution."),
+    "speed": Key(NUMBER, "How fast the player thinks, where 1 is usual."),
+    "bluff": Key(NUMBER, "From 0 to 1: the chance of knocking regardless."),
+}
+BARRING = {
+    "cycle": Key(Several(_OPERATIONS), "What each round bars, in turn, as in [none, divide, [add, subtract]]."),
+    "random": Key(Several(_OPERATIONS), "The same, but each round draws from the list."),
+}
+KNOCK_KEYS = _PRESET_KEYS | {
+    "players": Key(Either(NUMBER, Several(Fields(STYLE))), "How many model players, or a list of their styles."),
+    "ending": Key(Choice(ENDINGS), "Whether reaching the limit ends the game, or puts that player out."),
+    "limit": Key(NUMBER, "The points at which a player loses. By default, 3."),
+    "timer": Key(TEXT, "The time for a round, as in 20s. By default there is none."),
+    "barred": Key(
+        Either(Choice(BARRING), Fields(BARRING), Several(_OPERATIONS)), "Bar other operations from round to round."
+    ),
+    "face_down": Key(NUMBER, "So many cards are hidden until someone is picked."),
+    "spare": Key(FLAG, "With true there is one more card, which whoever is picked may turn up and use."),
+}
+
 _MOST_VALUES = 1000
 _WORD = re.compile(r"[^\s,]+(?: *(?:-|\.\.) *[0-9]+)?")
 _SPAN = re.compile(r"(-?[0-9]+) *(?:[-\u2013]|\.\.) *(-?[0-9]+)")

@@ -8,7 +8,7 @@ from typing import Any
 
 from cardsim.games.arithmetic.dealing import caveat, read_game
 from cardsim.games.arithmetic.hands import Hands, words
-from cardsim.games.arithmetic.keys import located, read_operations
+from cardsim.games.arithmetic.keys import BARRING, STYLE, located, read_operations
 from cardsim.games.arithmetic.knock import ENDINGS, MAX_LIMIT, MAX_PLAYERS, Settings
 from cardsim.games.arithmetic.models import MOST_ROUNDS, PATIENCE_MS, ROUND_MS, Style
 from cardsim.games.arithmetic.rules import Rules
@@ -21,7 +21,6 @@ from cardsim.query.graph import Graph, Value
 from cardsim.query.questions import Binned, Measure, Preset, Questions
 from cardsim.query.syntax import Call
 
-KEYS = ("players", "ending", "limit", "timer", "barred", "face_down", "spare")
 _MODELS = "the players are models, with assumed habits: these figures compare rules, and do not predict people"
 _FIGURES = {"skill": (0.0, 1.0), "speed": (0.01, 100.0), "bluff": (0.0, 1.0)}
 _MOST_TIMER_SECONDS = 3600
@@ -146,11 +145,11 @@ def _read_settings(entries: Mapping[str, Entry]) -> Settings:
 
 def _read_barred(entry: Entry, rules: Rules) -> tuple[list[list[str]], bool]:
     """`cycle` or `random`, over nothing and each operation or over a list of its own. A bare list is a cycle."""
-    if isinstance(entry.content, Text) and (order := entry.content.value.strip().lower()) in ("cycle", "random"):
+    if isinstance(entry.content, Text) and (order := entry.content.value.strip().lower()) in BARRING:
         return [[], *([name] for name in rules.operations)], order == "random"
     order = "cycle"
     if isinstance(entry.content, Mapping):
-        if len(fields := entry.fields(("cycle", "random"))) != 1:
+        if len(fields := entry.fields(BARRING)) != 1:
             raise entry.error("'barred' takes one of 'cycle' and 'random'")
         ((order, entry),) = fields.items()
     if not 1 <= len(entry.items()) <= _MOST_BARRINGS:
@@ -169,7 +168,7 @@ def _read_players(entries: Mapping[str, Entry]) -> list[tuple[str, Style]]:
             raise item.error(
                 "'players' is a number, or a list such as [{name: bold, skill: 0.3, speed: 1, bluff: 0.8}, {}]"
             )
-        fields, figures = item.fields(("name", *_FIGURES)), {}
+        fields, figures = item.fields(STYLE), {}
         for key in fields.keys() & _FIGURES.keys():
             text, (least, most) = fields[key].text(), _FIGURES[key]
             if (number := read_number(text.value)) is None or not least <= float(number) <= most:

@@ -1,6 +1,9 @@
 """Bridge: whole deals, with the language of the `dealer` program."""
 
-from cardsim.games.bridge.dealing import KEYS, deal
+from pathlib import Path
+
+from cardsim.games.bridge.dealing import deal
+from cardsim.games.bridge.keys import KEYS
 from cardsim.query.game import Game
 
-GAME = Game(KEYS, deal)
+GAME = Game(KEYS, deal, Path(__file__).with_name("starter.yaml"))

@@ -8,6 +8,7 @@ from collections.abc import Mapping, Sequence
 from cardsim.games.bridge import notation
 from cardsim.games.bridge.deal_files import read_deals
 from cardsim.games.bridge.functions import COUNTS, Hands
+from cardsim.games.bridge.keys import PARAMS
 from cardsim.games.bridge.notation import SEATS, VULNERABILITIES
 from cardsim.games.bridge.script.statements import Script, read_script
 from cardsim.games.bridge.sources import Source, listed_deals, random_deals
@@ -19,7 +20,6 @@ from cardsim.query.game import Census, Dealing, Narrowing, ReadFile, Shortcut
 from cardsim.query.graph import Graph, Value
 from cardsim.query.questions import Preset
 
-KEYS = ("predeal", "pointcount", "file", "params", "deals", "direct")
 _DEAL_SECONDS = 1e-8
 _LEAST_CENSUS_SECONDS = 0.003
 """Finding the classes takes at least this long."""
@@ -27,7 +27,7 @@ _LEAST_CENSUS_SECONDS = 0.003
 
 def deal(entries: Mapping[str, Entry], graph: Graph, read_file: ReadFile) -> Dealing:
     """The deals of a bridge scenario. Its keys add to its script, if it has one."""
-    given = entries["params"].fields(list("0123456789")) if "params" in entries else {}
+    given = entries["params"].fields(PARAMS) if "params" in entries else {}
     params = {int(number): entry.text().value for number, entry in given.items()}
     script = read_script(read_file(entries["file"]), params) if "file" in entries else Script()
     for text in entries["predeal"].texts() if "predeal" in entries else ():

@@ -1,0 +1,17 @@
+"""The keys of a poker scenario."""
+
+from cardsim.games.poker.variants import VARIANTS
+from cardsim.model.keys import BLANK, TEXT, Choice, Either, Key, Several
+
+_CARDS = Several(Either(TEXT, BLANK))
+
+KEYS = {
+    "variant": Key(Choice(VARIANTS), "The kind of poker. By default, holdem."),
+    "players": Key(
+        Several(Either(Choice(["random"]), TEXT)), "Two or more hands or ranges, as in [AsAh, 'QQ+,AKs', random]."
+    ),
+    "board": Key(_CARDS, "The board so far, as in Qc 7d 2h."),
+    "dead": Key(_CARDS, "Cards that are out of the pack."),
+    "hands": Key(_CARDS, "In place of players: one hand to a line, as in 'As Ah Kc ?0 ?1', where ?0 is dealt."),
+    "file": Key(TEXT, "In place of players: a file of such hands, relative to the study."),
+}
