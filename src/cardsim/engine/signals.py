@@ -5,7 +5,9 @@ import signal
 import threading
 from collections.abc import Iterator
 
-STOP_SIGNALS = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGUSR1", "SIGHUP") if hasattr(signal, name)]
+_STOP_NAMES = ("SIGINT", "SIGTERM", "SIGUSR1", "SIGHUP", "SIGBREAK")
+STOP_SIGNALS = [getattr(signal, name) for name in _STOP_NAMES if hasattr(signal, name)]
+"""Those that this system has. SIGBREAK is Ctrl-Break on Windows, which lacks SIGUSR1 and SIGHUP."""
 
 
 @contextlib.contextmanager

@@ -17,7 +17,7 @@ import psutil
 
 from cardsim.model.errors import RunError
 from cardsim.results.folder import Folder
-from cardsim.results.writing import write_text
+from cardsim.results.writing import remove, write_text
 
 SILENT_SECONDS = 60
 """A process on another host is taken for dead once its mark is this old. A live one renews it as it saves."""
@@ -56,15 +56,15 @@ def running(folder: Folder, writer: str) -> Iterator[Runner]:
                     f"another cardsim is running in '{folder}' (process {rival.pid} on {rival.host}): "
                     f"let it finish, or choose another folder{wait}"
                 )
-            me.mark(folder).unlink(missing_ok=True)
+            remove(me.mark(folder))
             time.sleep(secrets.randbelow(200) / 1000)  # two that started together must not both give way
         if writer == "run":
             for mark in set(folder.running.glob("*.json")) - {other.mark(folder) for other in runners(folder)}:
-                mark.unlink(missing_ok=True)
+                remove(mark)
         yield me
     finally:
-        with contextlib.suppress(OSError):
-            me.mark(folder).unlink()
+        with contextlib.suppress(RunError):
+            remove(me.mark(folder))
 
 
 def renew(folder: Folder, runner: Runner) -> None:
@@ -90,5 +90,5 @@ def runners(folder: Folder, writer: str = "*") -> list[Runner]:
 
 
 def _born(process: psutil.Process) -> float:
-    """Counted from the boot, so that setting the clock does not change it."""
-    return process.create_time() - psutil.boot_time()
+    """A time that setting the clock does not change: Linux records it from the boot, and other systems as a date."""
+    return process.create_time() - (psutil.boot_time() if psutil.LINUX else 0)

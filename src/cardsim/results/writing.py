@@ -6,7 +6,8 @@ import json
 import os
 import secrets
 import shutil
-from collections.abc import Iterator
+import time
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -14,6 +15,11 @@ from cardsim.model.errors import RunError, printable
 
 PARTIAL = ".*.partial"
 """The pattern of unfinished files. Parquet readers skip a name that starts with a dot."""
+
+_IN_USE = (5, 32)
+"""Windows' codes for replacing, and for moving or removing, what some process has open."""
+_PAUSES_SECONDS = (0.01, 0.03, 0.1, 0.3, 0.6, 1, 1, 2)
+"""Together they outlast a virus scanner or a `cardsim status`, but not a program that keeps the file open."""
 
 
 @contextlib.contextmanager
@@ -23,6 +29,8 @@ def explaining(path: Path) -> Iterator[None]:
         yield
     except OSError as error:
         cause = os.strerror(error.errno) if error.errno else error
+        if _is_in_use(error):
+            cause = f"{cause} (another program may have it open)"
         raise RunError(
             f"cannot write '{printable(str(path))}': {cause}. Saved work is safe: mend this and run again"
         ) from None
@@ -39,7 +47,7 @@ def atomic_file(path: Path) -> Iterator[BinaryIO]:
                 yield file
                 file.flush()
                 os.fsync(file.fileno())
-            partial.replace(path)
+            _patiently(lambda: partial.replace(path))
         finally:
             with contextlib.suppress(OSError):
                 partial.unlink()
@@ -52,6 +60,12 @@ def write_text(path: Path, text: str) -> None:
         file.write(text.encode(errors="backslashreplace"))
 
 
+def remove(path: Path) -> None:
+    """Remove a file, if it is there."""
+    with explaining(path):
+        _patiently(lambda: path.unlink(missing_ok=True))
+
+
 def publish(path: Path, text: str) -> None:
     """Write a file that is alone in its folder, unless somebody else does so first.
 
@@ -61,8 +75,10 @@ def publish(path: Path, text: str) -> None:
     try:
         write_text(partial / path.name, text)
         with explaining(path):
+            with contextlib.suppress(OSError):
+                path.parent.rmdir()  # Windows renames nothing onto a folder, even an empty one
             try:
-                partial.rename(path.parent)
+                _patiently(lambda: partial.rename(path.parent))
             except OSError:
                 if not path.exists():
                     raise
@@ -85,6 +101,23 @@ def unseal(line: bytes) -> Any:
 
 def _checksum(content: bytes) -> str:
     return hashlib.sha256(content).hexdigest()[:16]
+
+
+def _patiently(change: Callable[[], object]) -> None:
+    """On Windows a file keeps its name for as long as anybody reads it."""
+    for pause in _PAUSES_SECONDS:
+        try:
+            change()
+            return
+        except OSError as error:
+            if not _is_in_use(error):
+                raise
+        time.sleep(pause)
+    change()
+
+
+def _is_in_use(error: OSError) -> bool:
+    return getattr(error, "winerror", None) in _IN_USE
 
 
 def _partial(path: Path) -> Path:
