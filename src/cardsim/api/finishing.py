@@ -5,15 +5,14 @@ import datetime
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from cardsim.api.reporting import write_reports
 from cardsim.engine.track import Track
 from cardsim.model.errors import quote
 from cardsim.model.scenario import Limits, Piece, Result
-from cardsim.report.text import text_report
 from cardsim.results.folder import DEALS_FILE, Folder
 from cardsim.results.kept import KeptDeals
 from cardsim.results.manifest import deals_folders, write_manifest
 from cardsim.results.tables import build_tables, swept_values, write_tables
-from cardsim.results.writing import write_text
 from cardsim.study.reading import Study
 
 
@@ -47,7 +46,7 @@ def keeping_tracks(results: Sequence[Result], kept: KeptDeals) -> list[Track]:
 def publish_results(
     folder: Folder, study: Study, seed: int, results: Sequence[Result], kept: KeptDeals, began: datetime.datetime
 ) -> str:
-    """Write the tables, the report and the manifest. The result is the report."""
+    """Write the tables, the manifest and the reports. The result is the one in plain text."""
     folders = deals_folders(study.scenarios)
     paths = {name: folder.deals / safe / DEALS_FILE for name, safe in folders.items()}
     for result, swept in zip(results, swept_values(study.scenarios), strict=True):
@@ -55,8 +54,6 @@ def publish_results(
             kept.write_table(result, paths[result.scenario.name], swept)
     tables = build_tables(results)
     write_tables(folder, tables)
-    report = text_report(tables, seed)
-    write_text(folder.report, report)
     timings = {
         "started": began.isoformat(timespec="seconds"),
         "seconds": round((datetime.datetime.now(datetime.UTC) - began).total_seconds(), 3),
@@ -64,4 +61,4 @@ def publish_results(
     }
     write_manifest(folder, study, seed, folders, timings)
     folder.remove_deals(but=set(paths.values()))
-    return report
+    return write_reports(folder, tables, seed, folders)

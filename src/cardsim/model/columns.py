@@ -13,6 +13,9 @@ COLUMNS = {
         **_ERROR_BARS,
         "stopped_by": "string",
         "message": "string",
+        "setup_text": "string",
+        "condition_text": "string",
+        "by_text": "string",
     },
     "equity": {
         "scenario": "string",

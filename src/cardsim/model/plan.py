@@ -76,7 +76,10 @@ class Plan:
     """Further lines for people, which may take a while to work out."""
     program: Program
     conditions: tuple[str, ...]
-    """As they were written."""
+    """As they were written, but for comments and spacing."""
+    definitions: tuple[str, ...]
+    """Those that the conditions use, as `name = expression`."""
+    by: tuple[str, ...]
     always: bool | None
     """True if every deal matches, False if none can, and None if only dealing will tell."""
     groups: tuple[Axis, ...]
@@ -94,6 +97,11 @@ class Plan:
     plain_deals: int = 0
     approach: str = ""
     """What the shortcut does, for people."""
+
+    @property
+    def condition(self) -> str:
+        """The conditions as one."""
+        return " and ".join(f"({part})" if len(self.conditions) > 1 else part for part in self.conditions)
 
     def program_at(self, deal: int) -> Program:
         """The program that makes a deal."""

@@ -11,6 +11,7 @@ from cardsim.query.game import Dealing
 from cardsim.query.graph import Graph, Value
 from cardsim.query.questions import Measure, Questions, text_of
 from cardsim.query.terms import Term
+from cardsim.query.tokens import without_comments
 
 
 class Planner:
@@ -119,7 +120,9 @@ def plan(bound: Bound, *, keeps: Collection[str] = ()) -> Plan:
         summary=dealing.summary,
         details=dealing.details,
         program=program,
-        conditions=tuple(text_of(expression).value for expression in questions.conditions),
+        conditions=tuple(without_comments(text_of(expression)) for expression in questions.conditions),
+        definitions=tuple(questions.definitions_in_use()),
+        by=tuple(without_comments(text_of(expression)) for expression in questions.by),
         always=None if verdict is None else bool(verdict),
         groups=tuple(Axis(term.labels) for term in groups),
         players=tuple(players),

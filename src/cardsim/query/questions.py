@@ -1,6 +1,6 @@
 """What a scenario asks about its deals, before it is compiled."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple, TypeAlias
 
@@ -8,6 +8,7 @@ from cardsim.model.entry import Entry
 from cardsim.model.scenario import Limits
 from cardsim.model.text import Text
 from cardsim.query.syntax import Node
+from cardsim.query.tokens import NAME, without_comments
 
 MAX_BINS = 1_000_000
 
@@ -47,6 +48,16 @@ class Questions:
     conditions: Sequence[Expression]
     measures: Sequence[Measure] = ()
     by: Sequence[Expression] = ()
+
+    def definitions_in_use(self) -> Iterator[str]:
+        """Each definition that the conditions need, directly or through others, as `name = expression`."""
+        unused = dict(self.definitions)
+        texts = [without_comments(text_of(condition)) for condition in self.conditions] if unused else []
+        for text in texts:  # the list grows as it is read
+            for name in filter(unused.__contains__, NAME.findall(text)):
+                body = unused.pop(name).body
+                texts.append(without_comments(body.at if isinstance(body, Entry) else body.text))
+                yield f"{name} = {texts[-1]}"
 
 
 class Preset(NamedTuple):

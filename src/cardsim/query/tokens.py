@@ -103,5 +103,5 @@ class Tokens:
 
 def without_comments(text: Text) -> str:
     """The text's tokens, with one blank in place of each run of white space and comments."""
-    tokens = (" " if match["blank"] else match[0] for match, _ in text.find_all(_TOKEN))
+    tokens = (" " if match["blank"] else match[0] for match in _TOKEN.finditer(text.value))
     return " ".join("".join(tokens).split())

@@ -1,12 +1,11 @@
 """`report.txt`: each scenario's equities, averages and histograms as plain text."""
 
 import itertools
-import math
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
-from typing import TypeVar
+from collections.abc import Iterator, Sequence
 
 from cardsim.model.errors import display_width, plural, printable
 from cardsim.model.estimates import write_estimate
+from cardsim.report.rows import bin_name, bin_names, split
 from cardsim.results.tables import Row, Tables
 
 _BAR_WIDTH = 40
@@ -14,15 +13,14 @@ _MOST_LINES = 200
 """A longer table is cut short. It is whole in the Parquet file."""
 _MOST_COLUMNS = 40
 _LONGEST_FRACTION = 25
-_Key = TypeVar("_Key", bound=Hashable)
 
 
-def text_report(tables: Tables, seed: int) -> str:
+def text_report(tables: Tables, seed: int | None) -> str:
     """The whole report."""
     equity, averages, frequencies = (
-        _split(tables[name], lambda row: row["scenario"]) for name in ("equity", "averages", "frequencies")
+        split(tables[name], lambda row: row["scenario"]) for name in ("equity", "averages", "frequencies")
     )
-    sections = [[f"Seed {seed}. A figure after ± is one standard error."]]
+    sections = [[("" if seed is None else f"Seed {seed}. ") + "A figure after ± is one standard error."]]
     for scenario in tables["scenarios"]:
         name = scenario["scenario"]
         sections.append(_heading(scenario))
@@ -30,10 +28,10 @@ def text_report(tables: Tables, seed: int) -> str:
             sections.append(_equity(equity[name]))
         if name in averages:
             sections.append(_averages(averages[name]))
-        histograms = _split(frequencies.get(name, ()), lambda row: (row["measure"], row["group"]))
+        histograms = split(frequencies.get(name, ()), lambda row: (row["measure"], row["group"]))
         for (measure, group), rows in itertools.islice(histograms.items(), _MOST_LINES):
             title = printable(measure if group is None else f"{measure}, in group {group}")
-            two_axes = _bin(rows[0], "2") is not None
+            two_axes = bool(bin_name(rows[0], "2"))
             sections.append([f"  {title}", *(_grid(rows) if two_axes else _histogram(rows))])
         if len(histograms) > _MOST_LINES:
             sections.append([f"  ... and {len(histograms) - _MOST_LINES:,} more histograms in the Parquet table"])
@@ -88,7 +86,7 @@ def _group(row: Row, rows: Sequence[Row]) -> list[str]:
 def _histogram(rows: Sequence[Row]) -> list[str]:
     tallest = max(row["share"] or 0 for row in rows) or 1
     cells = [
-        [_bin(row, "") or "", _count(row["count"]), _percent(row["share"], 3)]
+        [bin_name(row), _count(row["count"]), _percent(row["share"], 3)]
         + ([] if row["exact"] else [f"± {_percent(row['stderr'], 3)}"])
         for row in rows
     ]
@@ -99,22 +97,14 @@ def _histogram(rows: Sequence[Row]) -> list[str]:
 
 def _grid(rows: Sequence[Row]) -> list[str]:
     """Counts, with the first value down and the second across."""
-    places = {
-        _bin(row, "2") or "": row.get("value2", -math.inf if row["label2"] == "Low" else math.inf) for row in rows
-    }
-    across = sorted(places, key=lambda name: places[name])
+    across = bin_names(rows, "2")
     if len(across) > _MOST_COLUMNS:
         return [f"    {len(rows):,} bins, too wide to show: they are in the Parquet table"]
     cells = [["", *across]]
-    for down, line in _split(rows, lambda row: _bin(row, "")).items():
-        counts = {_bin(row, "2"): row["count"] for row in line}
-        cells.append([down or "", *(_count(counts.get(name, 0)) for name in across)])
+    for down, line in split(rows, lambda row: bin_name(row)).items():
+        counts = {bin_name(row, "2"): row["count"] for row in line}
+        cells.append([down, *(_count(counts.get(name, 0)) for name in across)])
     return _columns(cells, left=0, indent=4)
-
-
-def _bin(row: Row, suffix: str) -> str | None:
-    value = row.get(f"value{suffix}")
-    return row.get(f"label{suffix}") or (None if value is None else str(value))
 
 
 def _figure(row: Row, column: str, *, percent: bool = False) -> str:
@@ -147,10 +137,3 @@ def _columns(cells: Sequence[Sequence[str]], *, left: int, indent: int = 2) -> l
     if len(cells) > len(shown):
         lines.append(f"... and {len(cells) - len(shown):,} more rows in the Parquet table")
     return [" " * indent + line for line in lines]
-
-
-def _split(rows: Iterable[Row], key: Callable[[Row], _Key]) -> dict[_Key, list[Row]]:
-    parts: dict[_Key, list[Row]] = {}
-    for row in rows:
-        parts.setdefault(key(row), []).append(row)
-    return parts

@@ -35,6 +35,7 @@ class Folder:
         self.path = path
         self.manifest = path / "manifest.json"
         self.report = path / "report.txt"
+        self.page = path / "report.html"
         self.deals = path / "deals"
         self.work = path / "_cardsim"
         """All that is not for users. That it exists marks the folder as ours."""
@@ -70,6 +71,10 @@ class Folder:
             cause = "it has no cardsim manifest.json" if self.path.is_dir() else "there is no such folder"
             raise InputError(f"'{self}' is not a cardsim results folder: {cause}")
         return manifest
+
+    def no_tables(self) -> InputError:
+        """The error for a folder that is ours, but whose tables have not been written."""
+        return InputError(f"'{self}' has no tables yet: let its run finish, or merge its shards with 'cardsim merge'")
 
     def read_manifest(self) -> dict[str, Any]:
         """The manifest; empty if it is missing, damaged or not ours."""
@@ -132,7 +137,7 @@ class Folder:
         """Remove all that cardsim wrote, but for the marks of who is running."""
         self.remove_deals(but=set())
         with explaining(self.path):
-            for path in (*map(self.table, COLUMNS), self.report):
+            for path in (*map(self.table, COLUMNS), self.report, self.page):
                 path.unlink(missing_ok=True)
             for folder in (self.checkpoints, self.kept, self._agreement.parent):
                 if folder.exists():

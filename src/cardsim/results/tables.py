@@ -1,12 +1,14 @@
-"""From tallies to the rows of the four tables, and those to Parquet."""
+"""From tallies to the rows of the four tables, and those to Parquet and back."""
 
 import itertools
 import math
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
 from typing import Any, TypeAlias
 
 from cardsim.model.columns import COLUMNS
+from cardsim.model.errors import InputError, printable
 from cardsim.model.estimates import Sample, add_moments, by_group
 from cardsim.model.plan import Axis, Frequency, Plan
 from cardsim.model.scenario import Result, Scenario
@@ -61,6 +63,26 @@ def write_tables(folder: Folder, tables: Tables) -> None:
             pq.write_table(pa.Table.from_pylist(tables[name], schema), file)
 
 
+def read_tables(folder: Folder) -> dict[str, list[Row]]:
+    """The rows of a folder's four tables."""
+    return {name: read_rows(folder.table(name)) for name in COLUMNS}
+
+
+def read_rows(path: Path, most: int | None = None) -> list[Row]:
+    """The rows of a Parquet file, or its first few."""
+    import pyarrow.parquet as pq
+
+    try:
+        with path.open("rb") as file, pq.ParquetFile(file) as table:
+            batches = table.iter_batches(most) if most else table.iter_batches()
+            return list(itertools.islice((row for batch in batches for row in batch.to_pylist()), most))
+    except (OSError, ValueError) as error:
+        cause = getattr(error, "strerror", None) or "it is damaged"
+        raise InputError(
+            f"cannot read '{printable(str(path))}': {cause}. Running the study again rewrites it"
+        ) from None
+
+
 def _scenario_row(result: Result) -> Row:
     scenario, tally = result.scenario, result.piece.tally
     sample = Sample.of_hits(tally.matches, tally.deals)
@@ -73,6 +95,9 @@ def _scenario_row(result: Result) -> Row:
         "matches": _count(tally.matches),
         "stopped_by": result.stopped_by,
         "message": result.message or scenario.plan.caveat,
+        "setup_text": scenario.plan.summary,
+        "condition_text": "\n".join([scenario.plan.condition, *scenario.plan.definitions]) or None,
+        "by_text": "\n".join(scenario.plan.by) or None,
     }
 
 
