@@ -1,36 +1,97 @@
-"""The examples in the README and the manual are real."""
+"""The examples in the README and the manual are real. `tests/manual.py` says how they are read."""
 
 import re
+import shlex
+import shutil
 
+import click
+import matplotlib.pyplot as plt
 import pytest
 
 import cardsim
+from cardsim.cli import cardsim as commands
 from cardsim.study.reading import read_study
+from tests.manual import Block, follow, read_blocks, run_console, run_python, shows
 from tests.support import ROOT, dealer
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+README = ROOT / "README.md"
+PAGES = [README, *sorted((ROOT / "docs").glob("*.md"))]
+FOR_USERS = [page for page in PAGES if page.name != "contributing.md"]
+"""That page changes cardsim itself, and has tests of its own."""
 
 
-def blocks(page, language):
-    return re.findall(rf"^```{language}\n(.*?)^```", page.read_text(encoding="utf-8"), re.DOTALL | re.MULTILINE)
+def blocks(page, *languages):
+    return [block for block in read_blocks(page) if block.language in languages]
 
 
-def test_the_readme_shows_the_real_output_of_its_study(tmp_path, write):
-    (study,), (output,) = blocks(PAGES[0], "yaml"), blocks(PAGES[0], "text")
-    assert (cardsim.run(write(study), tmp_path / "out").folder / "report.txt").read_text(encoding="utf-8") == output
+def examples(language):
+    found = [(page, block) for page in FOR_USERS for block in blocks(page, language)]
+    return [pytest.param(block.text, id=f"{page.name}:{block.line}") for page, block in found]
 
 
-@pytest.mark.parametrize("study", [study for page in PAGES for study in blocks(page, "yaml")], ids=lambda _: "")
+@pytest.fixture(scope="module")
+def after_the_readme(tmp_path_factory):
+    """A reader's folder: `configs/`, and the README's `study.yaml` with its results."""
+    folder = tmp_path_factory.mktemp("reader")
+    shutil.copytree(ROOT / "configs", folder / "configs")
+    (folder / "study.yaml").write_text(blocks(README, "yaml")[0].text, encoding="utf-8")
+    cardsim.run(folder / "study.yaml", folder / "results" / "study")
+    return folder
+
+
+def test_the_readme_shows_the_real_output_of_its_study(after_the_readme):
+    report = (after_the_readme / "results" / "study" / "report.txt").read_text(encoding="utf-8")
+    assert report == blocks(README, "text")[0].text
+
+
+@pytest.mark.parametrize(
+    "page", [page for page in FOR_USERS if blocks(page, "python", "pycon", "console")], ids=lambda page: page.name
+)
+@pytest.mark.filterwarnings("ignore:FigureCanvasAgg is non-interactive")
+def test_each_page_does_what_it_shows(page, after_the_readme, tmp_path, monkeypatch):
+    monkeypatch.chdir(shutil.copytree(after_the_readme, tmp_path / "reader"))
+    plt.switch_backend("agg")
+    try:
+        follow(page)
+    finally:
+        plt.close("all")
+
+
+@pytest.mark.parametrize("study", examples("yaml"))
 def test_each_study_in_the_manual_is_sound(write, study):
     assert read_study(write(study)).scenarios
 
 
-@pytest.mark.parametrize("script", [script for page in PAGES for script in blocks(page, "dealer")], ids=lambda _: "")
+@pytest.mark.parametrize("script", examples("dealer"))
 def test_each_script_in_the_manual_finds_its_deals(script):
     assert "Produced 2 hands" in dealer(script, "-s", 1, "-p", 2)
+
+
+@pytest.mark.parametrize("lines", examples("sh"))
+def test_each_command_in_the_manual_has_its_flags_and_arguments(lines):
+    for line in re.findall(r"(?:^|[|&] )cardsim ([a-z].*)", lines.replace("\\\n", ""), re.MULTILINE):
+        # Brackets mark what may be left out. Values are not read, since many are such as N or DIR.
+        name, *words = shlex.split(
+            re.sub(r" (>|\||&&) .*|(?<= )\[(?=[-A-Z])|(?<=\S)\](?= |$)", "", line), comments=True
+        )
+        context = click.Context(commands.get_command(click.Context(commands), name))
+        values, left_over, _ = context.command.make_parser(context).parse_args(words)
+        required = [one.name for one in context.command.params if one.required and not values.get("help")]
+        assert left_over == [], line
+        assert all(isinstance(values.get(name), str | tuple) for name in required), line
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
     targets = re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text(encoding="utf-8"))
     assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def test_a_wrong_example_would_be_noticed():
+    assert shows("...\n  expect about 2m05s\nequity 1...%\n", "a\nb\n  expect about 58s\nequity 12%\n")
+    assert not shows("a\n", "a\nb\n")
+    assert not shows("p1  2s 3s\n", "p1  2s 4s\n")
+    with pytest.raises(AssertionError, match="1 solution"):
+        run_console("$ cardsim solve 1 3 4 6 --target 24\n...\n2 solutions\n")
+    with pytest.raises(AssertionError, match="page:8: it gives 2"):
+        run_python(Block("python", "1 + 1  # 3: a sum\n", 7), {}, "page")

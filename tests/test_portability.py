@@ -28,7 +28,7 @@ WITHOUT_LINUX = """
 import os, signal, sys, warnings
 import joblib, platformdirs, psutil  # each has chosen its own way for this system by now
 
-for name in "fchmod fdatasync fork getgid geteuid getuid killpg sched_getaffinity sched_setaffinity O_DIRECTORY".split():
+for name in "fchmod fork getgid geteuid getuid killpg sched_getaffinity sched_setaffinity O_DIRECTORY".split():
     vars(os).pop(name, None)
 for name in "SIGALRM SIGHUP SIGKILL SIGPIPE SIGUSR1 alarm pthread_sigmask setitimer".split():
     vars(signal).pop(name, None)
