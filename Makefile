@@ -3,7 +3,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN = $(VENV)/bin
 
-.PHONY: demo test test-scripts test-slow lint bench orderings game
+.PHONY: demo test test-scripts test-slow test-installs test-lowest lint bench orderings game
 
 demo: $(VENV)/.cardsim
 	$(BIN)/cardsim run configs/demo.yaml
@@ -18,6 +18,14 @@ test-scripts: $(VENV)/.extra-test
 # The published counts that take long.
 test-slow: $(VENV)/.extra-test
 	SLOW=1 $(BIN)/pytest tests/games/arithmetic/test_published.py
+
+# The wheel, the source package, git and each extra, each in a clean environment. CHECKS names some of them.
+test-installs:
+	$(PYTHON) .ci/installs.py $(CHECKS)
+
+# The lower bound of every dependency. Those releases need PYTHON to be 3.11.
+test-lowest:
+	$(PYTHON) .ci/installs.py lowest
 
 lint: $(VENV)/.extra-lint
 	$(BIN)/ruff check .
