@@ -4,8 +4,6 @@ from cardsim.games import GAMES
 from cardsim.model.keys import ANYTHING, NUMBER, TEXT, Choice, Either, Fields, Key, Labelled, Several
 
 METHODS = ("auto", "sample", "exact")
-LISTS = {name: values for game in GAMES.values() for name, values in game.sweeps.items()}
-"""Those that a sweep may name."""
 
 AXIS = {
     "of": Key(TEXT, "The expression to count."),
@@ -31,7 +29,7 @@ SCENARIO = {
     "by": Key(Several(TEXT), "An expression, or a list. Each measure and equity is also given for each value."),
     "keep": Key(NUMBER, "Store the first so many matches, with a column for each measure."),
     "sweep": Key(
-        Labelled(Either(Choice(LISTS), ANYTHING)),
+        Labelled(Either(Choice([name for game in GAMES.values() for name in game.sweeps]), ANYTHING)),
         "Names and their values: one scenario for each combination, with ${name} standing for the value.",
     ),
     "replicate": Key(NUMBER, "A number that gives an otherwise equal scenario other deals."),

@@ -7,15 +7,16 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
+from cardsim.games import GAMES
 from cardsim.model.columns import COLUMNS
 from cardsim.model.entry import Entry
 from cardsim.model.errors import did_you_mean
 from cardsim.model.text import Source, Text
 from cardsim.query.tokens import NAME
-from cardsim.study.keys import LISTS
 
 MAX_SCENARIOS = 200_000
 _WEIGHT = "weight"
+_LISTS = {name: values for game in GAMES.values() for name, values in game.sweeps.items()}
 _REFERENCE = re.compile(r"\$\{([^}]*)\}")
 _COLUMN_NAMES = {name for columns in COLUMNS.values() for name in columns}
 
@@ -60,9 +61,9 @@ def expand(entries: Mapping[str, Entry], room: int) -> Iterator[Point]:
 def _list(sweep: Entry, entries: Mapping[str, Entry]) -> Mapping[str, int]:
     """The weight of each value, if a sweep names one of the games' lists."""
     name = sweep.content.value.strip() if isinstance(sweep.content, Text) else ""
-    if name not in LISTS and NAME.fullmatch(name) and (hint := did_you_mean(name, LISTS)):
+    if name not in _LISTS and NAME.fullmatch(name) and (hint := did_you_mean(name, _LISTS)):
         raise sweep.error(f"there is no list called '{name}'{hint} For a sweep of one value, write it in [ ]")
-    return LISTS[name](entries) if name in LISTS else {}
+    return _LISTS[name](entries) if name in _LISTS else {}
 
 
 def _values(sweep: Entry, listed: Iterable[str]) -> Mapping[str, Entry]:
