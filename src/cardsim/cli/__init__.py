@@ -9,7 +9,22 @@ from typing import NoReturn
 
 import click
 
-from cardsim.cli import check, dealer, equity, export, merge, play, poker, report, run, solve, status
+from cardsim.cli import (
+    check,
+    completion,
+    dealer,
+    equity,
+    export,
+    init,
+    merge,
+    play,
+    poker,
+    report,
+    run,
+    schema,
+    solve,
+    status,
+)
 from cardsim.cli.console import NoteHandler, note
 from cardsim.engine.signals import STOP_SIGNALS
 from cardsim.model.errors import InputError, RunError
@@ -19,6 +34,9 @@ _BROKEN_PIPE = 128 + 13
 
 
 class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(self.commands)  # in the order in which a user meets them
+
     def invoke(self, ctx: click.Context) -> object:
         try:
             return super().invoke(ctx)
@@ -30,6 +48,7 @@ class _Commands(click.Group):
 @click.group(
     cls=_Commands,
     commands=[
+        init.init,
         run.run,
         check.check,
         status.status,
@@ -37,16 +56,27 @@ class _Commands(click.Group):
         report.report,
         export.export,
         poker.poker,
-        equity.equity,
+        completion.with_key_words(equity.equity, "poker"),
         dealer.dealer,
-        solve.solve,
+        completion.with_key_words(solve.solve, "arithmetic", allow="operations", barred="operations"),
         play.play,
+        schema.schema,
+        completion.completion,
     ],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(VERSION, prog_name="cardsim")
 def cardsim() -> None:
-    """Deal many times, keep the deals that meet a condition, and measure them."""
+    """Deal many times, keep the deals that meet a condition, and measure them.
+
+    \b
+    Example:
+      cardsim init poker
+      cardsim run poker.yaml
+      cardsim equity AsAh 'QQ+,AKs'
+
+    Each command has its own --help, with an example.
+    """
 
 
 def main() -> NoReturn:

@@ -25,7 +25,7 @@ def check(file: Path) -> None:
 
     \b
     Example:
-      cardsim check configs/demo.yaml
+      cardsim check poker.yaml
     """
     from cardsim.study.reading import read_study_or_script
 

@@ -3,10 +3,16 @@
 import contextlib
 import logging
 import math
+import os
+import re
+import shlex
 import sys
 import time
 from collections.abc import Callable, Iterator
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
+
+from cardsim.model.errors import printable
 
 if TYPE_CHECKING:
     from cardsim.api.progress import Progress
@@ -39,6 +45,14 @@ def progress_display() -> Iterator[Callable[["Progress"], None]]:
     finally:
         if isinstance(display, _Bar):
             display.close()
+
+
+def shell_word(path: Path) -> str:
+    """A path as one would type it in a command."""
+    text = printable(f".{os.sep}{path}" if str(path).startswith("-") else str(path))
+    if os.name == "nt":
+        return f'"{text}"' if re.search(r"[^\w.:\\-]", text) else text
+    return shlex.quote(text)
 
 
 def write_duration(seconds: float) -> str:

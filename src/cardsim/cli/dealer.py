@@ -11,6 +11,7 @@ from typing import Any
 import click
 
 from cardsim.cli.arguments import reading
+from cardsim.cli.completion import paths
 from cardsim.cli.console import note
 from cardsim.engine.threads import MAX_WORKERS
 from cardsim.model.entry import MAX_COUNT, whole_number
@@ -25,7 +26,7 @@ def _number(*names: str, least: int, most: int = MAX_COUNT, description: str) ->
 
 
 @click.command()
-@click.argument("files", metavar="[FILE]", nargs=-1)
+@click.argument("files", metavar="[FILE]", nargs=-1, shell_complete=paths)
 @_number("-g", "--generate", least=-MAX_COUNT, description="The most deals to make, in place of the script's.")
 @_number("-p", "--produce", least=-MAX_COUNT, description="The most deals to accept, in place of the script's.")
 @_number("-s", "--seed", least=-(2**63), most=2**64 - 1, description="The seed.  [default: drawn, and printed]")
@@ -34,7 +35,9 @@ def _number(*names: str, least: int, most: int = MAX_COUNT, description: str) ->
 @click.option("--no-direct", is_flag=True, help="Deal every deal, even those that cannot match.")
 @click.option("--explain", is_flag=True, help="Say how many deals each part of the condition keeps.")
 @click.option("--param", "params", metavar="N=TEXT", multiple=True, help="The text for $0 to $9.")
-@click.option("--input-deals", metavar="FILE", help="Take the deals of a PBN or one-line file; - is stdin.")
+@click.option(
+    "--input-deals", metavar="FILE", shell_complete=paths, help="Take the deals of a PBN or one-line file; - is stdin."
+)
 @_number("-R", "--workers", least=1, most=MAX_WORKERS, description="Threads to deal on.  [default: the cores granted]")
 @click.option("-v", "trailer_toggles", count=True, help="Turn the closing statistics off, or on again.")
 @click.option("-q", "pbn_toggles", count=True, help="Turn PBN output off, or on again.")
@@ -48,8 +51,10 @@ def _number(*names: str, least: int, most: int = MAX_COUNT, description: str) ->
 @click.option("-S", "south", hidden=True)
 @click.option("-W", "west", hidden=True)
 @click.option("-T", "title", metavar="TEXT", help="The title, in place of the script's.")
-@click.option("-C", "csv_file", metavar="FILE", help="Append csvrpt's rows to a file; w:FILE replaces it.")
-@click.option("-X", "export_file", metavar="FILE", help="Write export's lines to a file.")
+@click.option(
+    "-C", "csv_file", metavar="FILE", shell_complete=paths, help="Append csvrpt's rows to a file; w:FILE replaces it."
+)
+@click.option("-X", "export_file", metavar="FILE", shell_complete=paths, help="Write export's lines to a file.")
 @click.option("-V", "version", is_flag=True, help="Print the version and exit 1, as dealer does.")
 @click.option("-u", "upper_case", is_flag=True, hidden=True)
 @click.option("-e", "exhaust", is_flag=True, hidden=True)
@@ -59,7 +64,8 @@ def dealer(files: tuple[str, ...], **flags: Any) -> None:
 
     \b
     Example:
-      cardsim dealer -p 16 -s 1 configs/stayman.dlr
+      cardsim dealer -p 16 -s 1 stayman.dlr
+      echo 'condition hcp(north) >= 20' | cardsim dealer -p 2
     """
     from cardsim.api.dealer import Flags, ScriptRun
     from cardsim.games.bridge.notation import SEATS

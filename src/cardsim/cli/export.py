@@ -1,11 +1,15 @@
 """`cardsim export`."""
 
 import sys
+from collections.abc import Iterable
 from pathlib import Path
 
 import click
 
 from cardsim.cli.arguments import reading
+from cardsim.cli.console import note, shell_word
+from cardsim.model.columns import COLUMNS
+from cardsim.model.errors import plural
 from cardsim.model.text import Text
 
 
@@ -21,22 +25,70 @@ def _read_seats(text: Text) -> list[int]:
 
 @click.command()
 @click.argument("folder", metavar="DIR", type=click.Path(path_type=Path, readable=False))
-@click.option("--format", "form", required=True, type=click.Choice(["pbn", "lin", "sheets"], case_sensitive=False))
 @click.option(
-    "--scenario", "scenarios", metavar="NAME", multiple=True, help="Take only this one's deals. It may be repeated."
+    "--format",
+    "form",
+    default="csv",
+    show_default=True,
+    type=click.Choice(["csv", "pbn", "lin", "sheets"], case_sensitive=False),
+)
+@click.option("--scenario", "scenarios", metavar="NAME", multiple=True, help="Take only this one. It may be repeated.")
+@click.option(
+    "--out",
+    metavar="FOLDER",
+    type=click.Path(path_type=Path, readable=False),
+    help="Where the CSV files go.  [default: DIR-csv]",
+)
+@click.option(
+    "--table", type=click.Choice([*COLUMNS, "deals"], case_sensitive=False), help="Print only this table, as CSV."
 )
 @click.option("--shuffle", is_flag=True, help="Mix the scenarios' boards, in the same order on every export.")
 @click.option("--seats", metavar="SEATS", callback=reading(_read_seats), help="Show only these hands on the sheets.")
-def export(folder: Path, form: str, scenarios: tuple[str, ...], shuffle: bool, seats: list[int] | None) -> None:
-    """Print a study's kept bridge deals as one numbered set of boards.
+def export(
+    folder: Path,
+    form: str,
+    scenarios: tuple[str, ...],
+    out: Path | None,
+    table: str | None,
+    shuffle: bool,
+    seats: list[int] | None,
+) -> None:
+    """Write results as CSV, or print bridge deals as boards.
+
+    CSV is for spreadsheets: a file for each table, and one for each scenario's kept deals. The other formats print
+    all the kept bridge deals as one numbered set.
 
     \b
     Example:
-      cardsim export results/practice --format sheets --shuffle --seats south > south.txt
+      cardsim export results/bridge
+      cardsim export results/bridge --table averages > averages.csv
+      cardsim export results/bridge --format pbn > lesson.pbn
+      cardsim export results/bridge --format sheets --shuffle --seats south
     """
-    from cardsim.api.exporting import export_boards
-
     if seats and form != "sheets":
-        raise click.UsageError("--seats goes with --format sheets: PBN and LIN boards have all four hands")
-    sys.stdout.buffer.writelines(export_boards(folder, form, scenarios=scenarios, shuffle=shuffle, seats=seats or ()))
+        raise click.UsageError("--seats goes with --format sheets: the other formats have all four hands")
+    if form != "csv":
+        if out or table:
+            raise click.UsageError("--out and --table go with CSV; boards are printed, so write > FILE to save them")
+        from cardsim.api.exporting import export_boards
+
+        _print(export_boards(folder, form, scenarios=scenarios, shuffle=shuffle, seats=seats or ()))
+        return
+    if shuffle:
+        raise click.UsageError("--shuffle goes with boards: add --format pbn, lin or sheets")
+    if out and table:
+        raise click.UsageError("--table prints one table, and --out is a folder for them all: give one or the other")
+    from cardsim.api.spreadsheets import Spreadsheets
+
+    spreadsheets = Spreadsheets(folder, scenarios)
+    if table:
+        _print(spreadsheets.table(table))
+        return
+    out = out or spreadsheets.usual_place
+    written = spreadsheets.write(out)
+    note(f"wrote {plural(len(written), 'CSV file')} in {shell_word(out)}")
+
+
+def _print(text: Iterable[bytes]) -> None:
+    sys.stdout.buffer.writelines(text)
     sys.stdout.flush()

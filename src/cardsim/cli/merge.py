@@ -15,7 +15,7 @@ def merge(folder: Path, partial: bool) -> None:
 
     \b
     Example:
-      cardsim merge results/demo
+      cardsim merge results/poker
     """
     from cardsim.api import merging
 

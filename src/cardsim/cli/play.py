@@ -8,7 +8,9 @@ from cardsim.cli.arguments import seed_option
 @click.command()
 @seed_option("Deal the same cards on every run.")
 def play(seed: int | None) -> None:
-    """Play the arithmetic card game in a window: with others at one keyboard, against the computer, or alone.
+    """Play the arithmetic card game in a window.
+
+    Play with others at one keyboard, against the computer, or alone.
 
     \b
     Example:

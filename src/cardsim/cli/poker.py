@@ -14,13 +14,13 @@ from cardsim.model.text import read_file
 @click.argument("trials", default="10000", callback=reading(lambda text: whole_number(text, "the number of trials")))
 @seed_option("Give the same counts on every run.")
 def poker(file: Path, trials: int, seed: int | None) -> None:
-    """Count each hand's outright wins, as the course's poker program does.
+    """Count outright wins, as the course's poker program does.
 
     FILE has one hand to a line, such as 'As Ah Kc Qd 6c ?0 ?1'. TRIALS is 10000 unless given.
 
     \b
     Example:
-      cardsim poker configs/three_hands.txt 1e6
+      cardsim poker hands.txt 1e6
     """
     from cardsim.api.asking import ask
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, NoReturn
 import click
 
 from cardsim.cli.arguments import reading, seed_option
-from cardsim.cli.console import note, progress_display
+from cardsim.cli.console import note, progress_display, shell_word
 from cardsim.engine.shards import MAX_SHARDS, Shard
 from cardsim.engine.threads import MAX_WORKERS
 from cardsim.model.entry import read_seconds, whole_number
@@ -72,7 +72,8 @@ def run(
 
     \b
     Example:
-      cardsim run configs/demo.yaml --time 8h
+      cardsim run poker.yaml
+      cardsim run poker.yaml --out results/night --time 8h
     """
     from cardsim.api.running import Options, default_folder, run_study
     from cardsim.study.reading import read_study
@@ -83,7 +84,7 @@ def run(
     if not ending.finished:
         note(f"{'interrupted' if ending.signal else 'time is up'}: the work is saved; run again to go on with it")
     elif shard:
-        note(f"shard {shard} is finished; when all are, run: cardsim merge {out}")
+        note(f"shard {shard} is finished; when all are, run: cardsim merge {shell_word(out)}")
     conclude(ending, out)
 
 
@@ -91,7 +92,7 @@ def conclude(ending: "Ending", out: Path) -> NoReturn:
     """Print the report and any failures, and exit accordingly."""
     if ending.report:
         click.echo(ending.report, nl=False)
-        note(f"the tables are in {out}")
+        note(f"the tables are in {out}; for the charts, open {out / 'report.html'}")
     for failure in ending.failures:
         note(failure)
     sys.exit(128 + ending.signal if ending.signal else 1 if ending.failures else 0)

@@ -15,11 +15,13 @@ _MOST_SCENARIOS = 50
 @click.argument("folder", metavar="DIR", type=click.Path(path_type=Path, readable=False))
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object, with every scenario.")
 def status(folder: Path, as_json: bool) -> None:
-    """Show the work that a folder has saved, during a run or after, across shards.
+    """Show the work that a folder has saved.
+
+    It may be asked during a run or after, and covers all the shards.
 
     \b
     Example:
-      cardsim status results/demo
+      cardsim status results/poker
     """
     from cardsim.api.inspecting import StoredWork
     from cardsim.api.merging import write_numbers

@@ -1,0 +1,55 @@
+"""`cardsim completion`, and the values that the shell is offered."""
+
+import click
+from click.shell_completion import CompletionItem, get_completion_class
+from click.types import StringParamType
+
+
+class KeyWords(StringParamType):
+    """Text that completes to the words of a study's key. It is checked by the key's reader, as a study's would be."""
+
+    def __init__(self, key: str, game: str | None = None) -> None:
+        self._key, self._game = key, game
+
+    def shell_complete(self, ctx: click.Context, param: click.Parameter, incomplete: str) -> list[CompletionItem]:
+        """The words that go on from what is typed, or from its last comma."""
+        from cardsim.games import GAMES
+        from cardsim.model.keys import offered_words
+        from cardsim.study.keys import SCENARIO
+
+        keys = {**SCENARIO, **(GAMES[self._game].keys if self._game else {})}
+        before, comma, start = incomplete.rpartition(",")
+        words = offered_words(keys[self._key].shape) if self._key in keys else []
+        return [CompletionItem(before + comma + word) for word in words if word.startswith(start)]
+
+
+def with_key_words(command: click.Command, game: str, **keys: str) -> click.Command:
+    """Let each flag that is named as one of a game's keys complete as it does. `keys` gives the keys of others."""
+    for parameter in command.params:
+        if isinstance(parameter, click.Option) and parameter.name and parameter.type is click.STRING:
+            parameter.type = KeyWords(keys.get(parameter.name, parameter.name), game)
+    return command
+
+
+def paths(ctx: click.Context, param: click.Parameter, incomplete: str) -> list[CompletionItem]:
+    """Have the shell complete a path."""
+    return [CompletionItem(incomplete, type="file")]
+
+
+@click.command()
+@click.argument("shell", type=click.Choice(["bash", "zsh", "fish"]))
+@click.pass_context
+def completion(context: click.Context, shell: str) -> None:
+    """Print the script that makes Tab complete in a shell.
+
+    To turn it on, put your shell's line in ~/.bashrc, in ~/.zshrc after compinit, or in ~/.config/fish/config.fish.
+
+    \b
+    Example:
+      eval "$(cardsim completion bash)"
+      eval "$(cardsim completion zsh)"
+      cardsim completion fish | source
+    """
+    script = get_completion_class(shell)
+    assert script
+    click.echo(script(context.find_root().command, {}, "cardsim", "_CARDSIM_COMPLETE").source())
