@@ -110,7 +110,8 @@ def wide() -> Iterator[Figure]:
             (scenario if n % 2 else HOLDEM) | {"name": f"s{n}", "trials": 1e4, "replicate": n} for n in range(count)
         )
 
-    few, many = (command_seconds([*COMMAND, *run_arguments(*scenarios(count))]) for count in (1000, 10_000))
+    runs = [run_arguments(*scenarios(count)) for count in (1000, 10_000)]
+    few, many = (command_seconds([*COMMAND, *arguments]) for arguments in runs)
     met = many < scaled(30) and many <= 12 * few
     yield Figure(
         "10,000 scenarios of 1e4 trials",
@@ -118,6 +119,10 @@ def wide() -> Iterator[Figure]:
         f"{scaled(30):.0f} s, 12x",
         met,
     )
+    out = runs[-1][-1]
+    seconds, size = command_seconds([*COMMAND, "report", out]), (out / "report.html").stat().st_size / 1e6
+    met = seconds < scaled(10) and size < 10
+    yield Figure("  cardsim report on them", f"{seconds:.1f} s, {size:.1f} MB", f"{scaled(10):.0f} s, 10 MB", met)
 
     began = time.perf_counter()
     peak = peak_megabytes(run_arguments({"game": "bridge", "average": "hcp(south)", "trials": 1e7, "keep": 1e7}))

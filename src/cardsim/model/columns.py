@@ -50,5 +50,6 @@ COLUMNS = {
         "count": "int64",
         "share": "double",
         **_ERROR_BARS,
+        "axes_text": "string",
     },
 }

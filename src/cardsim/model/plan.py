@@ -40,6 +40,7 @@ class Frequency(NamedTuple):
     label: str
     table: str
     axes: tuple[Axis, ...]
+    expressions: tuple[str, ...]
 
 
 class Player(NamedTuple):

@@ -9,9 +9,8 @@ from cardsim.query.assembly import Assembler
 from cardsim.query.binding import Binder
 from cardsim.query.game import Dealing
 from cardsim.query.graph import Graph, Value
-from cardsim.query.questions import Measure, Questions, text_of
+from cardsim.query.questions import Measure, Questions, spelling, text_of
 from cardsim.query.terms import Term
-from cardsim.query.tokens import without_comments
 
 
 class Planner:
@@ -105,7 +104,8 @@ def plan(bound: Bound, *, keeps: Collection[str] = ()) -> Plan:
         elif measure.kind == "frequency":
             axes = [(term, Axis(term.labels, axis.bounds)) for term, axis in zip(measured, measure.axes, strict=True)]
             table = _table(measure, measured)
-            frequencies.append(Frequency(measure.label, table, tuple(axis for _, axis in axes)))
+            written = tuple(spelling(axis.expression) for axis in measure.axes)
+            frequencies.append(Frequency(measure.label, table, tuple(axis for _, axis in axes), written))
             assembler.tally(table, [*key, *(_bin(graph, term.value, axis.bounds) for term, axis in axes)])
     kept = ((measure.label, term.digest) for measure, terms in measures if measure.kind in keeps for term in terms)
     columns = tuple(dict.fromkeys(kept))
@@ -120,9 +120,9 @@ def plan(bound: Bound, *, keeps: Collection[str] = ()) -> Plan:
         summary=dealing.summary,
         details=dealing.details,
         program=program,
-        conditions=tuple(without_comments(text_of(expression)) for expression in questions.conditions),
+        conditions=tuple(map(spelling, questions.conditions)),
         definitions=tuple(questions.definitions_in_use()),
-        by=tuple(without_comments(text_of(expression)) for expression in questions.by),
+        by=tuple(map(spelling, questions.by)),
         always=None if verdict is None else bool(verdict),
         groups=tuple(Axis(term.labels) for term in groups),
         players=tuple(players),

@@ -52,11 +52,11 @@ class Questions:
     def definitions_in_use(self) -> Iterator[str]:
         """Each definition that the conditions need, directly or through others, as `name = expression`."""
         unused = dict(self.definitions)
-        texts = [without_comments(text_of(condition)) for condition in self.conditions] if unused else []
+        texts = list(map(spelling, self.conditions)) if unused else []
         for text in texts:  # the list grows as it is read
             for name in filter(unused.__contains__, NAME.findall(text)):
                 body = unused.pop(name).body
-                texts.append(without_comments(body.at if isinstance(body, Entry) else body.text))
+                texts.append(spelling(body.at if isinstance(body, Entry) else body))
                 yield f"{name} = {texts[-1]}"
 
 
@@ -71,6 +71,11 @@ class Preset(NamedTuple):
 def text_of(expression: Expression) -> Text:
     """Where an expression stands."""
     return expression if isinstance(expression, Text) else expression.text
+
+
+def spelling(expression: Expression) -> str:
+    """An expression on one line."""
+    return without_comments(text_of(expression))
 
 
 def check_bins(measure: Measure, at: Text) -> Measure:

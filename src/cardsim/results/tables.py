@@ -141,9 +141,10 @@ def _frequency_rows(scenario: Scenario, frequency: Frequency, tally: Tally) -> I
     asked_for = all(axis.bounds or axis.labels for axis in frequency.axes)
     bins = math.prod(map(len, spans))
     complete = (asked_for or bins <= len(groups[None]) + _MOST_EMPTY_BINS) and bins * len(groups) <= 2 * MAX_CELLS
+    written = "\n".join(frequency.expressions)
     for group, counts in groups.items():
         matches = sum(counts.values())
-        shared = {"measure": frequency.label, "group": _group_text(plan, group)}
+        shared = {"measure": frequency.label, "group": _group_text(plan, group), "axes_text": written}
         for key in itertools.product(*spans) if complete else sorted(counts):
             count = counts.get(key, 0)
             row = shared | _estimate(scenario, "share", Sample.of_hits(count, matches)) | {"count": _count(count)}

@@ -47,7 +47,7 @@ def compare(title: str, axes: Sequence[str], figures: Figures) -> Iterator[Chart
             return
         if len(parts) <= _MOST_CURVES:
             curves = {name: {float(x): figure for x, figure in part.items()} for name, part in parts.items()}
-            yield plot(f"{title}, by {axes[main]}", axes[main], curves)._replace(numbers=_bars("The numbers", figures))
+            yield plot(f"{title}, by {axes[main]}", axes[main], curves)._replace(numbers=_bars(title, figures))
             return
     caption = f"{title}, by {' and '.join(axes)}"
     if len(varied) == 2 and len(figures) > _MOST_CURVES and max(map(len, labels)) <= _MOST_CELLS_ACROSS:
@@ -65,9 +65,11 @@ def histogram(title: str, rows: Sequence[Row]) -> Chart:
     down, across = bin_names(rows), bin_names(rows, "2")
     if not figures:
         return Bars(title, [], "No deal was counted.")
+    axes = (rows[0].get("axes_text") or "").splitlines()
     if across != [""]:
         if _fits_grid(down, across):
-            return grid(f"{title}: the first value down, the second across", down, across, figures)
+            first, second = axes or ("the first value", "the second")
+            return grid(f"{title}: {first} down, {second} across", down, across, figures)
         return _bars(title, figures, commonest=True)
     if starting_hands.fills_grid(down):
         return _hand_grid(title, {name: figure for (name, _), figure in figures.items()})
@@ -75,11 +77,11 @@ def histogram(title: str, rows: Sequence[Row]) -> Chart:
     numbered = {float(row["value"]): figure for row, figure in shares if not row.get("label")}
     if len(numbered) <= _MOST_LISTED_BINS:
         return bars
-    beyond = "; ".join(f"{row['label']}: {figure}" for row, figure in shares if row.get("label"))
+    beyond = [f"{row['label']}: {figure}" for row, figure in shares if row.get("label") and figure.value]
     if len(numbered) > _MOST_COLUMNS:
         width, numbered = _merged(rows)
-        beyond = "; ".join(filter(None, [f"in columns of {width:,}", beyond]))
-    return plot(title, beyond, {"": numbered}, columns=True)._replace(numbers=bars._replace(title="The numbers"))
+        axes.append(f"in columns of {width:,}")
+    return plot(title, "; ".join(axes + beyond), {"": numbered}, columns=True)._replace(numbers=bars)
 
 
 def histograms(title: str, axis: str, parts: Mapping[str, Sequence[Row]]) -> Iterator[Chart]:

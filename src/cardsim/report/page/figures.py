@@ -44,7 +44,7 @@ class Figure(NamedTuple):
         >>> Figure(0, 0, 0, 2, "", None).write(-0.001), Figure(0, 0, 0, -2, "", None).write(123456)
         ('0.00', '123,500')
         """
-        decimals = min(self.decimals, most_decimals)
+        decimals = min(self.decimals, most_decimals) if number else 0
         return f"{round(number, decimals):z,.{max(decimals, 0)}f}".replace("-", "\N{MINUS SIGN}")
 
     @property
@@ -53,7 +53,7 @@ class Figure(NamedTuple):
         if self.fraction:
             short = "/" in self.fraction and len(self.fraction) <= _LONGEST_FRACTION
             return f"= {self.fraction}" if short else "exact"
-        return f"{self.write(self.low)} to {self.write(self.high)}{self.unit}" if self.low < self.high else "certain"
+        return f"({self.write(self.low)} to {self.write(self.high)})" if self.low < self.high else "certain"
 
     @property
     def odds(self) -> str:
