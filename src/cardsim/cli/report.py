@@ -10,11 +10,13 @@ from cardsim.cli.console import note
 @click.command()
 @click.argument("folder", metavar="DIR", type=click.Path(path_type=Path, readable=False))
 def report(folder: Path) -> None:
-    """Make report.txt and report.html again from a folder's tables, and print the first.
+    """Make a folder's reports again from its tables.
+
+    It writes report.html and report.txt, and prints the second.
 
     \b
     Example:
-      cardsim report results/demo
+      cardsim report results/poker
     """
     from cardsim.api.reporting import remake_reports
     from cardsim.results.folder import Folder
