@@ -48,10 +48,10 @@ def test_bounds_add_low_and_high_on_each_axis():
     )
     deals, table = results.deals("it"), results.frequencies
     one, two = table[table["measure"] == "one"], table[table["measure"] == "two"]
-    assert one["label"].fillna("").tolist() == ["Low", "", "", "", "High"]
+    assert one["label"].astype("string").fillna("").tolist() == ["Low", "", "", "", "High"]
     assert one["value"].dropna().tolist() == [9, 10, 11]
     assert one["count"].tolist() == deals["one"].clip(8, 12).value_counts().sort_index().tolist()
-    assert two["label2"].fillna("").tolist() == ["Low", "", "", "", "High"] * 2
+    assert two["label2"].astype("string").fillna("").tolist() == ["Low", "", "", "", "High"] * 2
     assert two["count"].tolist() == pd.crosstab(deals["two"], deals["two_2"].clip(8, 12)).to_numpy().ravel().tolist()
 
 

@@ -10,11 +10,11 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+from cardsim.api.results import Results
 from cardsim.api.running import Options, default_folder, run_study
 from cardsim.engine.threads import MAX_WORKERS
 from cardsim.model.entry import whole_number
 from cardsim.model.text import Source, Text
-from cardsim.results.frames import Results
 from cardsim.study.reading import read_study
 
 __all__ = ["Results", "load", "run"]
@@ -32,7 +32,7 @@ def run(
     """Run a study, or go on with it, and return its tables.
 
     A scenario that fails while it is dealt raises nothing: its row has `stopped_by` set to `error`. Ctrl-C
-    saves the work and writes the tables before it takes effect.
+    saves the work and writes the tables before it takes effect; a temporary folder is then kept, and named.
 
     Args:
         study: The path of a YAML file, or a dict of the same form.
@@ -57,6 +57,9 @@ def run(
     try:
         ending = run_study(parsed, Path(out), Options(workers=workers, cluster=client))
         if ending.signal:
+            if temporary:
+                _log.warning(f"the work so far is in '{out}': load it, or give it as 'out' to go on")
+                temporary = False
             signal.raise_signal(ending.signal)
         results = Results(Path(out))
     except BaseException:

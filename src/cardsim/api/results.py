@@ -1,0 +1,134 @@
+"""`Results`: a folder's tables as DataFrames, and their plots."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from cardsim.model.errors import InputError, did_you_mean, plural, quote
+from cardsim.results.folder import DEALS_FILE, Folder
+
+if TYPE_CHECKING:
+    import pandas as pd
+    from matplotlib.axes import Axes
+
+    from cardsim.report.plots import Plots
+
+
+class Results:
+    """The tables of a study. `cardsim.run` and `cardsim.load` make these.
+
+    `group`, `label`, `label2` and sweeps of text are ordered categories. Each `plot` method draws on `ax`, or
+    else on a new figure, and returns the axes. Its `scenario` is a scenario's name, or that of a whole sweep.
+
+    Attributes:
+        scenarios: A row for each scenario.
+        equity: A row for each poker player, overall and in each group.
+        averages: A row for each average, overall and in each group.
+        frequencies: A row for each bin of each histogram.
+        seed: The seed that gives these deals again.
+        folder: Where the tables are.
+    """
+
+    def __init__(self, folder: Path) -> None:
+        from cardsim.results.frames import read_tables
+
+        self._folder = Folder(folder.absolute())
+        manifest = Folder(folder).require()
+        if not self._folder.table("scenarios").exists() or not manifest:
+            raise InputError(
+                f"'{folder}' has no tables yet: let its run finish, or merge its shards with 'cardsim merge'"
+            )
+        self._deals: dict[str, str] = manifest["deals"]
+        self.folder: Path = self._folder.path
+        self.seed: int = manifest["seed"]
+        tables = read_tables(self._folder, manifest)
+        self.scenarios: pd.DataFrame = tables["scenarios"]
+        self.equity: pd.DataFrame = tables["equity"]
+        self.averages: pd.DataFrame = tables["averages"]
+        self.frequencies: pd.DataFrame = tables["frequencies"]
+
+    def deals(self, name: str) -> "pd.DataFrame":
+        """The deals that a scenario kept, read when asked for."""
+        from cardsim.results.frames import read_deals
+
+        if name in self._deals:
+            return read_deals(self._folder.deals / self._deals[name] / DEALS_FILE, self.scenarios)
+        names = list(self.scenarios["scenario"])
+        if name in names:
+            raise InputError(f"the scenario {quote(name)} kept no deals: give it a 'keep'")
+        raise InputError(f"there is no scenario {quote(str(name))}{did_you_mean(str(name), names)}")
+
+    def plot(self, scenario: str | None = None, *, ax: "Axes | None" = None) -> "Axes":
+        """Draw a scenario's first histogram, else its first average, else its equity, else its probability.
+
+        By default the scenario is the study's first.
+        """
+        return self._plots().first(scenario, ax)
+
+    def plot_equity(
+        self,
+        scenario: str | None = None,
+        *,
+        player: int | None = None,
+        group: str | int | None = None,
+        x: str | None = None,
+        ax: "Axes | None" = None,
+    ) -> "Axes":
+        """Draw equities with their 95% intervals: of each player, or as curves over a sweep or over groups.
+
+        Results by starting hand make a 13 by 13 grid, and more curves than can be told apart make a heat map.
+
+        Args:
+            scenario: By default the first sweep, with others over the same names; or else every scenario.
+            player: Counted from 1. By default all of them, or the first where there is no room for all.
+            group: One value of `by`, or `all` for the overall figure. By default one scenario shows each of its
+                groups, and several show their overall figures.
+            x: What runs along the bottom: a sweep's name, `group` or `scenario`.
+            ax: Where to draw.
+        """
+        return self._plots().equity(scenario, player, group, x, ax)
+
+    def plot_average(
+        self,
+        measure: str | None = None,
+        scenario: str | None = None,
+        *,
+        group: str | int | None = None,
+        x: str | None = None,
+        ax: "Axes | None" = None,
+    ) -> "Axes":
+        """Draw an average, by default the first, as `plot_equity` draws an equity."""
+        return self._plots().average(measure, scenario, group, x, ax)
+
+    def plot_probability(
+        self, scenario: str | None = None, *, x: str | None = None, ax: "Axes | None" = None
+    ) -> "Axes":
+        """Draw the probability of the condition, as `plot_equity` draws an equity."""
+        return self._plots().probability(scenario, x, ax)
+
+    def plot_frequency(
+        self,
+        measure: str | None = None,
+        scenario: str | None = None,
+        *,
+        group: str | int | None = None,
+        ax: "Axes | None" = None,
+    ) -> "Axes":
+        """Draw a histogram, by default the first, with its 95% intervals. Groups or scenarios get a curve each.
+
+        A 2-D one is a heat map of one scenario, the first of those chosen. See `plot_equity` for the arguments.
+        """
+        return self._plots().frequency(measure, scenario, group, ax)
+
+    def _plots(self) -> "Plots":
+        from cardsim.report.plots import Plots
+
+        return Plots(self.scenarios, self.equity, self.averages, self.frequencies)
+
+    def __repr__(self) -> str:
+        return f"<cardsim.Results: {plural(len(self.scenarios), 'scenario')} in '{self.folder}'>"
+
+    def _repr_html_(self) -> str:
+        from cardsim.report.notebook import notebook_html
+
+        tables = {name: getattr(self, name) for name in ("scenarios", "equity", "averages", "frequencies")}
+        return notebook_html(tables, self.seed, str(self.folder))
