@@ -15,6 +15,7 @@ from cardsim.model.version import VERSION
 
 if TYPE_CHECKING:
     from cardsim.api import Results, load, run
+    from cardsim.api.answers import deals, equity, evaluate, solve
     from cardsim.games.arithmetic.arrangements import all_combinations, all_permutations
     from cardsim.games.arithmetic.knock import Game, Player, Settings
     from cardsim.games.arithmetic.puzzle import Puzzle
@@ -22,25 +23,27 @@ if TYPE_CHECKING:
 
 __all__ = [
     "Card", "Game", "HandRanking", "InputError", "Player", "Puzzle", "Results", "Rules", "RunError", "Settings", "Suit",
-    "all_combinations", "all_permutations", "load", "run",
+    "all_combinations", "all_permutations", "deals", "equity", "evaluate", "load", "run", "solve",
 ]  # fmt: skip
 __version__ = VERSION
 
 _HOMES = {
     "api": ("Results", "load", "run"),
+    "api.answers": ("deals", "equity", "evaluate", "solve"),
     "games.arithmetic.arrangements": ("all_combinations", "all_permutations"),
     "games.arithmetic.knock": ("Game", "Player", "Settings"),
     "games.arithmetic.puzzle": ("Puzzle",),
     "games.arithmetic.rules": ("Rules",),
 }
 
+if not TYPE_CHECKING:  # or a type checker would let any misspelt name pass
 
-def __getattr__(name: str) -> object:
-    """These are imported on first use, so that the command starts quickly."""
-    for module, names in _HOMES.items():
-        if name in names:
-            return getattr(importlib.import_module(f"cardsim.{module}"), name)
-    raise AttributeError(f"module 'cardsim' has no attribute '{name}'")
+    def __getattr__(name: str) -> object:
+        """These are imported on first use, so that the command starts quickly."""
+        for module, names in _HOMES.items():
+            if name in names:
+                return getattr(importlib.import_module(f"cardsim.{module}"), name)
+        raise AttributeError(f"module 'cardsim' has no attribute '{name}'")
 
 
 def __dir__() -> list[str]:

@@ -1,14 +1,19 @@
 """Answer one question at once, with no folder."""
 
 import contextlib
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from cardsim.engine.scheduler import advance
 from cardsim.engine.threads import Threads
 from cardsim.engine.track import Track
 from cardsim.model.scenario import Piece, Result, draw_seed
+from cardsim.model.text import Text
 from cardsim.study.reading import read_study
+
+_EQUITY_PRECISION = "1e-4"
+_EQUITY_SECONDS = 0.75
+"""With no limit an equity is exact, or good to a hundredth of a percent, or as good as about so long allows."""
 
 
 def ask(scenario: Mapping[str, Any], seed: int | None = None) -> Result:
@@ -21,7 +26,15 @@ def ask(scenario: Mapping[str, Any], seed: int | None = None) -> Result:
     return track.result()
 
 
-def trials_within(scenario: Mapping[str, Any], seconds: float) -> int:
+def ask_equity(players: Sequence[Text], keys: Mapping[str, Text], seed: int) -> Result:
+    """A showdown, given by a poker scenario's keys. With no limit among them, it takes about a second at most."""
+    scenario: dict[str, Any] = {"name": "equity", "game": "poker", "players": players, **keys}
+    if not keys.keys() & {"trials", "precision"}:
+        scenario |= {"precision": _EQUITY_PRECISION, "trials": _trials_within(scenario, _EQUITY_SECONDS)}
+    return ask(scenario, seed)
+
+
+def _trials_within(scenario: Mapping[str, Any], seconds: float) -> int:
     """A round number of deals that one core makes in roughly so long. It goes by fixed figures, and never varies."""
     (parsed,) = read_study({"scenarios": [{**scenario, "method": "sample"}]}).scenarios
     return int(float(f"{seconds / parsed.plan.program.deal_seconds:.0e}"))

@@ -1,16 +1,11 @@
 """`cardsim equity`."""
 
 import json
-from typing import Any
 
 import click
 
 from cardsim.cli.arguments import seed_option
 from cardsim.model.text import Source, Text
-
-_PRECISION = "1e-4"
-_SECONDS = 0.75
-"""With no `--trials` the answer is exact, or good to a hundredth of a percent, or as good as about so long allows."""
 
 
 @click.command()
@@ -30,7 +25,7 @@ def equity(players: tuple[str, ...], seed: int | None, as_json: bool, **keys: st
       cardsim equity AsAh 'QQ+,AKs' --board Kc7d2h
       cardsim equity 'AA$ds' 15% --variant omaha
     """
-    from cardsim.api.asking import ask, trials_within
+    from cardsim.api.asking import ask_equity
     from cardsim.model.columns import COLUMNS
     from cardsim.model.scenario import draw_seed
     from cardsim.report.text import text_report
@@ -38,13 +33,10 @@ def equity(players: tuple[str, ...], seed: int | None, as_json: bool, **keys: st
 
     if len(players) < 2:
         raise click.UsageError("give two hands or more; 'random' is any hand")
-    scenario: dict[str, Any] = {"name": "equity", "game": "poker"}
-    scenario["players"] = [Text.of(Source(hand, f"player {number}", None)) for number, hand in enumerate(players, 1)]
-    scenario |= {key: Text.of(Source(value, f"--{key}", None)) for key, value in keys.items() if value is not None}
+    hands = [Text.of(Source(hand, f"player {number}", None)) for number, hand in enumerate(players, 1)]
+    given = {key: Text.of(Source(value, f"--{key}", None)) for key, value in keys.items() if value is not None}
     seed = draw_seed() if seed is None else seed
-    if not keys["trials"]:
-        scenario |= {"precision": _PRECISION, "trials": trials_within(scenario, _SECONDS)}
-    tables = build_tables([ask(scenario, seed)])
+    tables = build_tables([ask_equity(hands, given, seed)])
     if as_json:
         rows = [{column: row.get(column) for column in COLUMNS["equity"]} for row in tables["equity"]]
         (run,) = tables["scenarios"]

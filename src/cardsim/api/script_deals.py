@@ -1,0 +1,59 @@
+"""A dealer script's deals as an Arrow table."""
+
+import contextlib
+import dataclasses
+import itertools
+import logging
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from cardsim.engine.scheduler import advance
+from cardsim.engine.threads import Threads
+from cardsim.engine.track import Track
+from cardsim.games.bridge.dealing import script_dealing
+from cardsim.games.bridge.script.statements import Script
+from cardsim.games.bridge.sources import random_deals
+from cardsim.model.digest import digest
+from cardsim.model.errors import InputError, plural
+from cardsim.model.plan import Keeping
+from cardsim.model.scenario import Limits, Piece, Scenario
+from cardsim.query.graph import Graph
+from cardsim.query.planning import Bound
+from cardsim.query.shortcuts import plan_sampling
+
+_log = logging.getLogger(__name__)
+
+
+def script_deals(script: Script, seed: int) -> Any:
+    """The deals that `cardsim dealer` prints for a seed, with the columns of a study's kept deals."""
+    graph, tallied = Graph(), [measure for measure in script.actions.measures if measure.kind != "value"]
+    dealing = script_dealing(graph, script, random_deals(graph, script.predeal))
+    bound = Bound(graph, dealing, dataclasses.replace(script.questions(), measures=tallied))
+    plan = plan_sampling(bound, script.generate, ("average", "frequency"))
+    if plan.always is False and script.condition:
+        raise script.condition.text.error(plan.caveat or "no deal can meet this condition")
+    scenario = Scenario("", "bridge", plan, Limits(script.generate, script.produce), keep=script.produce)
+    track = Track(scenario, Piece(digest("dealer", seed)))
+    rows = [np.empty((0, 1 + plan.keeping.cards + len(plan.keeping.values)), np.int64)]
+    with contextlib.closing(Threads()) as workers:
+        for arrival in advance([track], workers):
+            rows += (kept.rows for kept in (arrival.kept if arrival else ()))
+    if track.stopped_by == "error":
+        raise InputError(track.result().message)
+    if (tally := track.done.tally).matches < script.produce:
+        found = f"{plural(tally.deals, 'deal')} gave only {tally.matches:,} of the {script.produce:,} wanted"
+        _log.warning(f"{found}; to look through more, raise 'trials'")
+    return _table(plan.keeping, np.concatenate(rows))
+
+
+def _table(keeping: Keeping, rows: Any) -> Any:
+    deals, *values = rows.T
+    columns = {"deal": deals + 1, **keeping.notation(values[: keeping.cards], len(rows))}
+    stored = dict(zip(keeping.values, values[keeping.cards :], strict=True))
+    for label, name in keeping.columns:
+        labels = itertools.chain([label], (f"{label}_{number}" for number in itertools.count(2)))
+        columns[next(label for label in labels if label not in columns)] = stored[name]
+    tags = {name: pa.repeat(value, len(rows)) for name, value in keeping.tags if name not in columns}
+    return pa.table(columns | tags)
