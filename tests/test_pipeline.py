@@ -1,13 +1,15 @@
-"""The scripts in pipeline/, with a stand-in for sbatch that runs each job at once, under Slurm's variables."""
+"""The scripts in pipeline/. A stand-in for sbatch runs each job at once, under Slurm's variables."""
 
 import json
 import os
+import re
 import subprocess
 import sys
 import time
 from pathlib import Path
 
 import pytest
+from matplotlib.image import imread
 
 from tests.support import ROOT, cli, contents, mixed_study
 
@@ -55,3 +57,12 @@ def test_overnight_leaves_tables_and_a_log(script, tmp_path, write):
         time.sleep(0.1)
     assert contents(out)["scenarios.parquet"]["stopped_by"] == ["time"]
     assert "unfinished" in cli("status", out).stdout
+
+
+def test_the_analysis_goes_from_its_study_to_a_finding_and_a_figure(tmp_path):
+    command = [sys.executable, "-W", "error::FutureWarning", ROOT / "pipeline" / "crowded_pots.py"]
+    printed = subprocess.check_output(command, cwd=tmp_path, text=True, timeout=200)
+    rising, falling = printed.split("fall below")
+    assert re.search(r"[1-9]\d* suited, 0 offsuit", rising)
+    assert re.search(r": 0 suited, [1-9]\d* offsuit", falling)
+    assert imread(tmp_path / "results" / "crowded_pots" / "crowded_pots.png").std() > 0.1
