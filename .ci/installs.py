@@ -24,7 +24,8 @@ NOBODY = 65534
 SOLVED = "generate 2 action average tricks(south, notrump)"
 CLUSTER = """
 import cardsim, distributed
-with distributed.Client(processes=False, n_workers=1, host="127.0.0.1", dashboard_address=None) as client:
+pages = dict.fromkeys(("dashboard_address", "worker_dashboard_address"), "127.0.0.1:0")
+with distributed.Client(processes=False, n_workers=1, host="127.0.0.1", protocol="tcp://", **pages) as client:
     there = cardsim.run("poker.yaml", "there", client=client)
 assert there.equity.equals(cardsim.run("poker.yaml", "here").equity)
 """

@@ -30,7 +30,7 @@ import joblib, platformdirs, psutil  # each has chosen its own way for this syst
 
 for name in "fchmod fork getgid geteuid getuid killpg sched_getaffinity sched_setaffinity O_DIRECTORY".split():
     vars(os).pop(name, None)
-for name in "SIGALRM SIGHUP SIGKILL SIGPIPE SIGUSR1 alarm pthread_sigmask setitimer".split():
+for name in "SIGALRM SIGHUP SIGKILL SIGPIPE SIGUSR1 alarm setitimer".split():
     vars(signal).pop(name, None)
 sys.modules.update(dict.fromkeys(["fcntl", "grp", "pwd", "resource", "termios"]))
 
