@@ -13,14 +13,20 @@ class KeyWords(StringParamType):
 
     def shell_complete(self, ctx: click.Context, param: click.Parameter, incomplete: str) -> list[CompletionItem]:
         """The words that go on from what is typed, or from its last comma."""
+        before, comma, start = incomplete.rpartition(",")
+        return [CompletionItem(before + comma + word) for word in self._words() if word.startswith(start)]
+
+    def get_missing_message(self, param: click.Parameter, ctx: click.Context | None) -> str:
+        """What Click adds when an argument is left out."""
+        return f"Choose from {', '.join(self._words())}."
+
+    def _words(self) -> list[str]:
         from cardsim.games import GAMES
         from cardsim.model.keys import offered_words
         from cardsim.study.keys import SCENARIO
 
         keys = {**SCENARIO, **(GAMES[self._game].keys if self._game else {})}
-        before, comma, start = incomplete.rpartition(",")
-        words = offered_words(keys[self._key].shape) if self._key in keys else []
-        return [CompletionItem(before + comma + word) for word in words if word.startswith(start)]
+        return list(offered_words(keys[self._key].shape)) if self._key in keys else []
 
 
 def with_key_words(command: click.Command, game: str, **keys: str) -> click.Command:

@@ -96,8 +96,8 @@ def _scenario_row(result: Result) -> Row:
         "stopped_by": result.stopped_by,
         "message": result.message or scenario.plan.caveat,
         "setup_text": scenario.plan.summary,
-        "condition_text": "\n".join([scenario.plan.condition, *scenario.plan.definitions]) or None,
-        "by_text": "\n".join(scenario.plan.by) or None,
+        "condition_text": "; ".join([scenario.plan.condition, *scenario.plan.definitions]) or None,
+        "by_text": "; ".join(scenario.plan.by) or None,
     }
 
 
@@ -141,7 +141,7 @@ def _frequency_rows(scenario: Scenario, frequency: Frequency, tally: Tally) -> I
     asked_for = all(axis.bounds or axis.labels for axis in frequency.axes)
     bins = math.prod(map(len, spans))
     complete = (asked_for or bins <= len(groups[None]) + _MOST_EMPTY_BINS) and bins * len(groups) <= 2 * MAX_CELLS
-    written = "\n".join(frequency.expressions)
+    written = "; ".join(frequency.expressions)
     for group, counts in groups.items():
         matches = sum(counts.values())
         shared = {"measure": frequency.label, "group": _group_text(plan, group), "axes_text": written}

@@ -65,10 +65,10 @@ def histogram(title: str, rows: Sequence[Row]) -> Chart:
     down, across = bin_names(rows), bin_names(rows, "2")
     if not figures:
         return Bars(title, [], "No deal was counted.")
-    axes = (rows[0].get("axes_text") or "").splitlines()
+    axes = text.split("; ") if (text := rows[0].get("axes_text")) else []
     if across != [""]:
         if _fits_grid(down, across):
-            first, second = axes or ("the first value", "the second")
+            first, second = axes[:2] or ("the first value", "the second")
             return grid(f"{title}: {first} down, {second} across", down, across, figures)
         return _bars(title, figures, commonest=True)
     if starting_hands.fills_grid(down):

@@ -12,7 +12,7 @@ from cardsim.results.tables import Row
 
 def scenario_charts(entry: Entry) -> Iterator[Chart]:
     """Its equities, averages and histograms: overall, and then by group."""
-    by = (entry.row.get("by_text") or "group").split("\n")
+    by = (entry.row.get("by_text") or "group").split("; ")
     players = split(entry.equity, lambda row: row["player"])
     if players:
         yield Bars("Equity", [_player(rows[0]) for rows in players.values()], whole=100)

@@ -69,8 +69,9 @@ class Plots:
         if two_axes.iloc[0]:
             rows = groups_of(rows[rows["scenario"] == rows["scenario"].iloc[0]], OVERALL if group is None else group)
             picture = self._picture(rows, "share", "share of matches")
-            across, down = bins_of(rows, "2").rename(f"{name}: second value"), bins_of(rows, "")
-            return drawing.heat_map(picture, across, down.rename(f"{name}: first value"), ax)
+            written = rows["axes_text"].iloc[0] if "axes_text" in rows else "first value; second value"
+            down, _, across = written.partition("; ")
+            return drawing.heat_map(picture, bins_of(rows, "2").rename(across), bins_of(rows, "").rename(down), ax)
         rows = groups_of(rows[~two_axes], group)
         picture, bins = self._picture(rows, "share", "share of matches"), bins_of(rows, "")
         if parts := self._select.parts(rows):
