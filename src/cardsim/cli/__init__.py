@@ -1,5 +1,6 @@
 """The `cardsim` command: one file for each subcommand. They import the engine only once they run."""
 
+import errno
 import gc
 import logging
 import os
@@ -40,7 +41,11 @@ class _Commands(click.Group):
     def invoke(self, ctx: click.Context) -> object:
         try:
             return super().invoke(ctx)
-        except BrokenPipeError:  # nobody reads any more, so end as SIGPIPE would, with nothing left to flush
+        except OSError as error:
+            on_windows = sys.platform == "win32" and error.errno == errno.EINVAL and error.filename is None
+            if not (isinstance(error, BrokenPipeError) or on_windows):
+                raise
+            # Nobody reads any more, so end as SIGPIPE would, with nothing left to flush.
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
             sys.exit(_BROKEN_PIPE)
 

@@ -14,7 +14,7 @@ from cardsim.model.scenario import Piece, Precision
 from cardsim.model.tally import Moments, Tally
 from cardsim.results.folder import FORMAT_VERSION, Folder
 from cardsim.results.presence import Runner, runners
-from cardsim.results.writing import explaining, seal, unseal, write_text
+from cardsim.results.writing import remove, seal, unseal, write_text
 
 _log = logging.getLogger(__name__)
 _COPIES = ("a", "b")
@@ -54,9 +54,8 @@ class Checkpoints:
         text = seal({"format_version": FORMAT_VERSION, "pieces": len(lines)}) + "".join(lines)
         for copy in _COPIES:
             write_text(self._folder.checkpoints / f"{runner.writer}.{runner.token}.{copy}.jsonl", text)
-        with explaining(self._folder.checkpoints):
-            while self._superseded:
-                self._superseded.pop().unlink(missing_ok=True)
+        while self._superseded:
+            remove(self._superseded.pop())
 
     def _read(self, path: Path, seen: dict[bytes, Piece]) -> list[Piece] | None:
         """A file's sound pieces, or None if it cannot be opened."""

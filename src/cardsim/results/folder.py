@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from cardsim.model.columns import COLUMNS
 from cardsim.model.errors import InputError, printable, quote
-from cardsim.results.writing import PARTIAL, explaining, publish, seal, unseal, write_text
+from cardsim.results.writing import PARTIAL, explaining, publish, remove, seal, unseal, write_text
 
 FORMAT_VERSION = 1
 DEALS_FILE = "deals.parquet"
@@ -128,7 +128,7 @@ class Folder:
         """Remove tables of kept deals, and their folders if nothing of the user's is in them."""
         with explaining(self.deals):
             for path in set(self.deals.glob(f"*/{DEALS_FILE}")) - but:
-                path.unlink()
+                remove(path)
                 for folder in (path.parent, self.deals):
                     with contextlib.suppress(OSError):
                         folder.rmdir()
@@ -138,12 +138,12 @@ class Folder:
         self.remove_deals(but=set())
         with explaining(self.path):
             for path in (*map(self.table, COLUMNS), self.report, self.page):
-                path.unlink(missing_ok=True)
+                remove(path)
             for folder in (self.checkpoints, self.kept, self._agreement.parent):
                 if folder.exists():
                     shutil.rmtree(folder)
-            self._record.unlink(missing_ok=True)
-            self.manifest.unlink(missing_ok=True)
+            remove(self._record)
+            remove(self.manifest)
 
     def _read(self, path: Path) -> Record | None:
         try:

@@ -10,6 +10,7 @@ import ctypes
 import functools
 import importlib.util
 import queue
+import sys
 import threading
 from collections.abc import Iterator
 from ctypes import c_int
@@ -126,8 +127,9 @@ def _library() -> tuple[Any, "queue.SimpleQueue[int]"]:
 def _load() -> tuple[Any, "queue.SimpleQueue[int]"]:
     """The library is opened directly, since importing endplay takes a second."""
     package = importlib.util.find_spec("endplay")
+    name = {"win32": "dds.dll", "darwin": "libdds.dylib"}.get(sys.platform, "libdds.so")
     try:
-        library = ctypes.CDLL(str(Path((package and package.origin) or "endplay/_").parent / "_dds" / "libdds.so"))
+        library = ctypes.CDLL(str(Path((package and package.origin) or "endplay/_").parent / "_dds" / name))
     except OSError as error:
         raise RunError(f"cannot load endplay's double-dummy solver ({error}): install cardsim's 'dds' extra") from None
     library.SetMaxThreads(0)
