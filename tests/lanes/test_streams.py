@@ -1,7 +1,9 @@
 import itertools
+import math
 
 import pytest
 
+from cardsim.lanes.batches import BATCH_DRAWS, group_bounds
 from tests.oracles import streams
 from tests.support import raw_deals
 
@@ -16,15 +18,24 @@ def test_the_oracle_has_the_published_generators():
     assert streams.split_mix(0, 1) == 0xE220A8397B1DCDAF
 
 
-@pytest.mark.parametrize("bound", [1, 3, 13, 47, 52])
+@pytest.mark.parametrize("bound", [1, 3, 13, 47, 52, 52 * 45 * 28])
 def test_the_draws_that_stand_are_spread_exactly_evenly(bound):
     draws = [bits * bound // 65536 for bits in range(65536) if bits * bound % 65536 >= 65536 % bound]
     assert draws == sorted(list(range(bound)) * (65536 // bound))
 
 
+@pytest.mark.parametrize("bounds", [(), (1,), (*range(13, 0, -1), *range(26, 0, -1)), tuple(range(52, 0, -1))])
+def test_each_draw_is_in_one_batch_that_sixteen_bits_can_serve(bounds):
+    batches = group_bounds(bounds)
+    assert sorted(itertools.chain(*batches)) == list(range(len(bounds)))
+    assert all(len(batch) <= BATCH_DRAWS and math.prod(bounds[n] for n in batch) < 65536 for batch in batches)
+
+
 def test_bridge_deals_are_those_of_the_plain_dealer():
     lanes = streams.Lanes("a key", 2048)
-    assert raw_deals(3072, game="bridge")[2048:].tolist() == streams.bridge_block(lanes)
+    assert raw_deals(3072, game="bridge")[2048:].tolist() == streams.bridge_block(
+        lanes, group_bounds(tuple(range(52, 0, -1)))
+    )
     assert lanes.redraws > 0
 
 

@@ -2,6 +2,7 @@
 
 import hashlib
 import itertools
+import math
 import struct
 
 MASK = 2**64 - 1
@@ -49,16 +50,20 @@ class Lanes:
         return [value * bound // 65536 for value in bits]
 
 
-def bridge_block(lanes):
-    """1024 deals, each as 16 holdings."""
+def bridge_block(lanes, batches):
+    """1024 deals, each as 16 holdings. The cards of a batch share one number, as its digits."""
     deals = []
     for _ in range(32):
-        places = [[seat for seat in range(4) for _ in range(13)] for _ in range(32)]
-        holdings = [[0] * 16 for _ in range(32)]
-        for card in range(52):
-            for lane, draw in enumerate(lanes.draw_below(52 - card)):
-                holdings[lane][4 * places[lane].pop(draw) + card // 13] |= 1 << card % 13
-        deals += holdings
+        draws = {}
+        for cards in batches:
+            numbers = lanes.draw_below(math.prod(52 - card for card in cards))
+            for card in reversed(cards):
+                numbers, draws[card] = zip(*(divmod(number, 52 - card) for number in numbers), strict=True)
+        for lane in range(32):
+            places, holdings = [seat for seat in range(4) for _ in range(13)], [0] * 16
+            for card in range(52):
+                holdings[4 * places.pop(draws[card][lane]) + card // 13] |= 1 << card % 13
+            deals.append(holdings)
     return deals
 
 

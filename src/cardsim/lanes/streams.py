@@ -9,8 +9,9 @@ from typing import TypeAlias
 
 import numpy as np
 
+from cardsim.lanes.batches import BATCH_DRAWS
 from cardsim.lanes.intrinsics import cast, lane_numbers, lane_of, mask_bits, reinterpret, splat, where
-from cardsim.lanes.kernel import Block, inline
+from cardsim.lanes.kernel import Block, Integers, Row, inline
 from cardsim.lanes.vector import Lanes
 
 Streams: TypeAlias = tuple[Lanes, Lanes, Lanes, Lanes]
@@ -75,9 +76,37 @@ def draw_below(streams: Streams, bound: int, surplus: int) -> tuple[Streams, Lan
     This is Lemire's method: the high half of bits times bound is the draw, and the low half shows the few
     values that would favour some draws. Those lanes draw again.
     """
-    bounds = splat(bound, np.uint16)
+    streams, bits = _fair_bits(streams, bound, surplus)
+    return streams, cast(_high_half(bits, bound), np.int16)
+
+
+@inline
+def draw_batches(streams: Streams, batches: Integers, draws: Row) -> Streams:
+    """Make the draws that `lanes.batches` has laid out, as bytes.
+
+    A batch is one draw below the product of its bounds. Each bound in turn takes its digit from the high half of a
+    multiplication, and leaves the low half to the next.
+    """
+    for batch in range(batches[0]):
+        at = 1 + (2 + 2 * BATCH_DRAWS) * batch
+        streams, bits = _fair_bits(streams, batches[at], batches[at + 1])
+        for draw in range(BATCH_DRAWS):
+            bound = batches[at + 2 + 2 * draw]
+            draws[batches[at + 3 + 2 * draw]] = cast(_high_half(bits, bound), np.int8)
+            bits *= bound
+    return streams
+
+
+@inline
+def _fair_bits(streams: Streams, bound: int, surplus: int) -> tuple[Streams, Lanes]:
     streams, bits = next_bits(streams)
-    while mask_bits(bits * bounds < surplus):
+    while mask_bits(bits * bound < surplus):
         streams, fresh = next_bits(streams)
-        bits = where(bits * bounds < surplus, fresh, bits)
-    return streams, cast((cast(bits, np.uint32) * cast(bounds, np.uint32)) >> 16, np.int16)
+        bits = where(bits * bound < surplus, fresh, bits)
+    return streams, bits
+
+
+@inline
+def _high_half(bits: Lanes, bound: int) -> Lanes:
+    high: Lanes = cast((cast(bits, np.uint32) * cast(splat(bound, np.uint16), np.uint32)) >> 16, np.uint16)
+    return high

@@ -6,7 +6,7 @@ from pathlib import Path
 
 VERSION = "0.1.0"
 
-STREAM_VERSION = 2
+STREAM_VERSION = 3
 """Goes up when a seed would give other deals than before, or `auto` another method.
 
 Work from two streams is never summed.

@@ -1,6 +1,5 @@
 """Where a bridge scenario's deals come from, as steps in a graph."""
 
-import array
 import itertools
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -8,6 +7,7 @@ from typing import NamedTuple
 from cardsim.games.bridge.lengths import fixed_suits, length_choices
 from cardsim.games.bridge.notation import ALL_RANKS, SEATS
 from cardsim.games.bridge.predeal import Predeal
+from cardsim.lanes.batches import batch_table
 from cardsim.model.errors import InputError
 from cardsim.model.program import BLOCK_DEALS
 from cardsim.query.graph import Graph, Value
@@ -16,7 +16,6 @@ from cardsim.query.syntax import wrap
 _DEALING = "cardsim.games.bridge.kernels.dealing"
 _CLASSIC = "cardsim.games.bridge.kernels.classic"
 _HOLDINGS = [(0, ALL_RANKS)] * 16
-_SURPLUSES = array.array("q", [0, *(65536 % cards for cards in range(1, 53))]).tobytes()
 _EXCHANGES = {0: [], 2: [(1, 3)], 3: [(1, 3), (2, 3), (1, 2), (1, 3), (2, 3)]}
 """For `-2` and `-3`: the seats that change hands, one pair after another, to make the deals after a shuffle."""
 
@@ -36,14 +35,13 @@ class Source(NamedTuple):
 
 def random_deals(graph: Graph, predeal: Predeal, swapping: int = 0) -> Source:
     """Independent, uniform deals."""
+    fixed = [suit in fixed_suits(predeal) for suit in range(4)]
     if predeal.lengths:
         rooms = graph.call("cardsim.query.kernels.walking:walk", (), [3], [(0, 39)] * 15, data=length_choices(predeal))
-        own = [cards.bit_count() * (suit in fixed_suits(predeal)) for suit, cards in enumerate(predeal.pack)]
-        args = (*predeal.holdings, *predeal.pack, *own, sum(predeal.rooms) - sum(own))
-        holdings = graph.call(f"{_DEALING}:deal_lengths", rooms, args, _HOLDINGS, data=_SURPLUSES)
     else:
-        args = (*predeal.holdings, *predeal.pack, *itertools.accumulate(predeal.rooms))
-        holdings = graph.call(f"{_DEALING}:deal", (), args, _HOLDINGS, data=_SURPLUSES)
+        rooms = tuple(map(graph.constant, itertools.accumulate(predeal.rooms[:3]))) * 5
+    args, draws = (*predeal.holdings, *predeal.pack, *fixed), batch_table(_rooms_left(predeal.pack, fixed))
+    holdings = graph.call(f"{_DEALING}:deal", rooms, args, [*_HOLDINGS, (0, 0)], data=draws)[:16]
     if not swapping:
         return Source(holdings, plain=not predeal.lengths)
     orders = [[0, 1, 2, 3]]
@@ -74,6 +72,16 @@ def listed_deals(graph: Graph, holdings: bytes) -> Source:
     """The deals that `read_deals` found."""
     size = len(holdings) // 32
     return Source(graph.call(f"{_DEALING}:load_deals", (), [size], _HOLDINGS, data=holdings), size=size)
+
+
+def _rooms_left(pack: Sequence[int], fixed: Sequence[bool]) -> tuple[int, ...]:
+    """For each card in turn, the room that all four seats have for it."""
+    sizes = [cards.bit_count() for cards in pack]
+    shared = itertools.count(sum(size for size, own in zip(sizes, fixed, strict=True) if not own), -1)
+    suits = (
+        range(size, 0, -1) if own else itertools.islice(shared, size) for size, own in zip(sizes, fixed, strict=True)
+    )
+    return tuple(itertools.chain.from_iterable(suits))
 
 
 def _exchanges(predeal: Predeal, swapping: int) -> list[tuple[int, int]]:

@@ -1,6 +1,6 @@
 """Count the cards of hands."""
 
-from cardsim.lanes.intrinsics import popcount
+from cardsim.lanes.intrinsics import lowest_bit, popcount
 from cardsim.lanes.kernel import Block, Integers, Rows
 
 
@@ -11,6 +11,10 @@ def count_cards(out: Rows, rows: Rows, args: Integers, data: Integers, block: Bl
         holding = rows[0]
         for v in range(block.vectors):
             result[v] = popcount(holding[v] & ranks)
+    elif ranks & (ranks - 1) == 0:  # as for each honour of `hcp`: the four bits are added where they stand
+        s, h, d, c = rows[0], rows[1], rows[2], rows[3]
+        for v in range(block.vectors):
+            result[v] = (s[v] & ranks) + (h[v] & ranks) + (d[v] & ranks) + (c[v] & ranks) >> lowest_bit(ranks)
     else:
         s, h, d, c = rows[0], rows[1], rows[2], rows[3]
         for v in range(block.vectors):

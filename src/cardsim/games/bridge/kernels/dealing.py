@@ -1,74 +1,69 @@
-"""Make whole deals: at random, with given suit lengths, by exchanging hands, or from a list."""
+"""Make whole deals: at random, by exchanging hands, or from a list."""
 
 import numpy as np
 
-from cardsim.lanes.intrinsics import as_scalars, splat, where
-from cardsim.lanes.kernel import Block, Integers, Rows, inline
-from cardsim.lanes.streams import Streams, draw_below, open_streams
+from cardsim.lanes.intrinsics import as_scalars, as_vectors, cast, splat, where
+from cardsim.lanes.kernel import Block, Integers, Row, Rows, inline
+from cardsim.lanes.streams import draw_batches, open_streams
 from cardsim.lanes.vector import Lanes
 from cardsim.model.program import LANES
 
-# Rooms and holdings are cumulative here: North's; North's and East's; those of all but West.
+# Rooms and holdings are cumulative here: North's; North's and East's; those of all but West. They are held in bytes.
 Cumulative = tuple[Lanes, Lanes, Lanes]
 
 
 def deal(out: Rows, rows: Rows, args: Integers, data: Integers, block: Block) -> None:
     """Each card goes to a seat in proportion to the room that the seat has left, so all deals are equally likely.
 
-    args: the 16 predealt holdings; the four suits' cards to deal; the four cumulative rooms.
-    data: `65536 % n` for each n.
+    out: the 16 holdings; a scratch row. rows: three cumulative rooms for each suit, then three that suits share.
+    args: the 16 predealt holdings; the four suits' cards to deal; whether each suit has rooms of its own.
+    data: `lanes.batches` with a draw for each card, below the room that is left for it.
     """
-    streams = open_streams(block, 0)
+    streams, places = open_streams(block, 0), as_vectors(out[16], np.int8)
     for v in range(block.vectors):
-        rooms, left = (splat(args[20], np.int16), splat(args[21], np.int16), splat(args[22], np.int16)), args[23]
+        streams = draw_batches(streams, data, places)
+        shared, dealt = _rooms(rows, 12, v), 0
         for suit in range(4):
-            streams, rooms, left = _deal_suit(out, v, suit, args, data, streams, rooms, left)
-
-
-def deal_lengths(out: Rows, rows: Rows, args: Integers, data: Integers, block: Block) -> None:
-    """Deal as `deal` does, but with rooms of their own for some suits.
-
-    rows: three cumulative rooms for each suit, then three for the other suits together.
-    args: the 16 predealt holdings; the four suits' cards to deal; for each suit, how many those are if it has
-    rooms of its own, or else 0; how many cards the other suits have.
-    """
-    streams = open_streams(block, 0)
-    for v in range(block.vectors):
-        rooms, left = (rows[12][v], rows[13][v], rows[14][v]), args[24]
-        for suit in range(4):
-            if args[20 + suit]:
-                own = (rows[3 * suit][v], rows[3 * suit + 1][v], rows[3 * suit + 2][v])
-                streams, _, _ = _deal_suit(out, v, suit, args, data, streams, own, args[20 + suit])
-            else:
-                streams, rooms, left = _deal_suit(out, v, suit, args, data, streams, rooms, left)
+            cards, rooms = args[16 + suit], _rooms(rows, 3 * suit, v) if args[20 + suit] else shared
+            rooms, dealt, low = _deal_byte(cards & 255, places, dealt, rooms)
+            rooms, dealt, high = _deal_byte(cards >> 8, places, dealt, rooms)
+            shared = shared if args[20 + suit] else rooms
+            held1, held2, held3 = _joined(low[0], high[0]), _joined(low[1], high[1]), _joined(low[2], high[2])
+            out[suit][v] = held1 | args[suit]
+            out[4 + suit][v] = (held2 ^ held1) | args[4 + suit]
+            out[8 + suit][v] = (held3 ^ held2) | args[8 + suit]
+            out[12 + suit][v] = (held3 ^ cards) | args[12 + suit]
 
 
 @inline
-def _deal_suit(
-    out: Rows, v: int, suit: int, args: Integers, surpluses: Integers, streams: Streams, rooms: Cumulative, left: int
-) -> tuple[Streams, Cumulative, int]:
+def _rooms(rows: Rows, first: int, v: int) -> Cumulative:
+    return cast(rows[first][v], np.int8), cast(rows[first + 1][v], np.int8), cast(rows[first + 2][v], np.int8)
+
+
+@inline
+def _deal_byte(cards: int, places: Row, dealt: int, rooms: Cumulative) -> tuple[Cumulative, int, Cumulative]:
     room1, room2, room3 = rooms
-    held1 = held2 = held3 = splat(0, np.int16)
-    cards = args[16 + suit]
+    held1 = held2 = held3 = splat(0, np.int8)
     while cards:
         card = cards & -cards
-        streams, place = draw_below(streams, left, surpluses[left])
-        room1, held1 = _offer(card, place, room1, held1)
-        room2, held2 = _offer(card, place, room2, held2)
-        room3, held3 = _offer(card, place, room3, held3)
+        room1, held1 = _offer(card, places[dealt], room1, held1)
+        room2, held2 = _offer(card, places[dealt], room2, held2)
+        room3, held3 = _offer(card, places[dealt], room3, held3)
         cards ^= card
-        left -= 1
-    out[suit][v] = held1 | args[suit]
-    out[4 + suit][v] = (held2 ^ held1) | args[4 + suit]
-    out[8 + suit][v] = (held3 ^ held2) | args[8 + suit]
-    out[12 + suit][v] = (held3 ^ args[16 + suit]) | args[12 + suit]
-    return streams, (room1, room2, room3), left
+        dealt += 1
+    return (room1, room2, room3), dealt, (held1, held2, held3)
 
 
 @inline
 def _offer(card: int, place: Lanes, room: Lanes, held: Lanes) -> tuple[Lanes, Lanes]:
     taken = place < room
     return where(taken, room - 1, room), where(taken, held + card, held)
+
+
+@inline
+def _joined(low: Lanes, high: Lanes) -> Lanes:
+    holding: Lanes = cast(high, np.int16) << 8 | cast(low, np.int16) & 255
+    return holding
 
 
 def exchange_hands(out: Rows, rows: Rows, args: Integers, data: Integers, block: Block) -> None:
