@@ -42,6 +42,32 @@ def test_hands_compare_as_the_rule_book_says(variant, size):
         assert (ranked["low"] > 0).tolist() == [hand >= EIGHT_LOW for hand in low]
 
 
+def assert_omaha_is_the_best_of_two_and_three(hands, variant):
+    hole, size = VARIANTS[variant].hole, hands.shape[1]
+    choices = itertools.product(itertools.combinations(range(hole), 2), itertools.combinations(range(hole, size), 3))
+    fives = cardsim.evaluate(hands[:, [pair + triple for pair, triple in choices]].reshape(-1, 5), variant="stud_hi_lo")
+    ranked = cardsim.evaluate(hands, variant=variant)
+    for column in {"strength", "low"} & set(ranked):
+        assert (ranked[column] == fives[column].to_numpy().reshape(len(hands), -1).max(axis=1)).all()
+    return set(ranked["ranking"])
+
+
+def from_narrow_packs(count, size, seed=1):
+    """Few ranks, or few suits, make the rare hands common: two sets, trips on the board, a flush beside a boat."""
+    chance = np.random.default_rng(seed)
+    for ranks, suits in [(3, 4), (4, 4), (5, 4), (7, 4), (6, 2), (8, 3), (13, 1), (13, 4)]:
+        values = (chance.integers(13, size=(count, 1)) + np.arange(ranks)) % 13
+        packs = np.concatenate([values + 13 * suit for suit in chance.permutation(4)[:suits]], axis=1)
+        yield chance.permuted(packs.astype(np.int8), axis=1)[:, :size]
+
+
+@pytest.mark.parametrize("variant", ["omaha_hi_lo", "omaha_five_hi_lo", "omaha_six"])
+def test_omaha_is_the_best_of_every_two_with_every_three(variant):
+    for size in sizes(variant):
+        hands = np.concatenate(list(from_narrow_packs(3000, size)))
+        assert len(assert_omaha_is_the_best_of_two_and_three(hands, variant)) == 9
+
+
 def test_all_five_card_hands_fall_into_the_known_classes():
     numbers = itertools.chain.from_iterable(itertools.combinations(range(52), 5))
     ranked = cardsim.evaluate(np.fromiter(numbers, np.uint8).reshape(-1, 5))

@@ -12,6 +12,7 @@ from cardsim.query.game import Claim
 from cardsim.query.graph import Graph, Value
 
 _KERNELS = "cardsim.games.poker.kernels"
+_OMAHA_HIGH, _OMAHA_LOW = f"{_KERNELS}.omaha:rank_omaha", f"{_KERNELS}.omaha:rank_omaha_low"
 _RANKS = (0, 2**13 - 1)
 _STRENGTH = [(-(2**15), 2**15 - 1), _RANKS]
 
@@ -42,7 +43,7 @@ class Showdown:
         """The strength of a seat's low of eight or better; 0 if it has none."""
         hand = self._hands[seat]
         if self._variant.hand == "two and three":
-            return self._omaha_low(list(map(self.row, hand)), self._variant.hole)
+            return self._graph.call(_OMAHA_LOW, *self._hole_and_board(hand), [(0, 255)])[0]
         return self._graph.call(f"{_KERNELS}.ranking:rank_eight_or_better", *self._suits(hand), [(0, 255)])[0]
 
     def nuts(self, seat: int, board: Sequence[Slot], *, low: bool) -> Value:
@@ -54,8 +55,10 @@ class Showdown:
             if variant.hand != "two and three":
                 suits = self._add_cards(self.as_set(board), cards)
                 return graph.call(f"{_KERNELS}.ranking:rank_hand", suits, [0] * 4 + [7, *variant.rules], _STRENGTH)
-            rows = [*cards, *map(self.row, board)]
-            return [self._omaha_low(rows, len(cards)), graph.constant(0)] if low else self._omaha_high(rows, len(cards))
+            sets = [*self._add_cards([graph.constant(0)] * 4, cards), *self.as_set(board)], [0] * 8
+            if low:
+                return [*graph.call(_OMAHA_LOW, *sets, [(0, 255)]), graph.constant(0)]
+            return graph.call(_OMAHA_HIGH, *sets, _STRENGTH)
 
         held = strength(list(map(self.row, own)))
         unbeaten = graph.truth(held[0]) if low else graph.constant(1)
@@ -99,19 +102,18 @@ class Showdown:
         """The strength of the five cards that a hand plays. In lowball a lesser one is better."""
         variant = self._variant
         if variant.hand == "two and three":
-            return self._omaha_high(list(map(self.row, hand)), variant.hole)
+            return self._graph.call(_OMAHA_HIGH, *self._hole_and_board(hand), _STRENGTH)
         dealt, known = self._suits(hand)
         if variant.hand == "ace to five":
             return self._graph.call(f"{_KERNELS}.ranking:rank_ace_to_five", dealt, known, _STRENGTH)
         args = [*known, len(hand), *variant.rules]
         return self._graph.call(f"{_KERNELS}.ranking:rank_hand", dealt, args, _STRENGTH)
 
-    def _omaha_high(self, cards: Sequence[Value], hole: int) -> Sequence[Value]:
-        results = _STRENGTH + [_RANKS] * len(cards)
-        return self._graph.call(f"{_KERNELS}.omaha:rank_omaha", cards, [hole, len(cards) - hole], results)[:2]
-
-    def _omaha_low(self, cards: Sequence[Value], hole: int) -> Value:
-        return self._graph.call(f"{_KERNELS}.omaha:rank_omaha_low", cards, [hole, len(cards) - hole], [(0, 255)])[0]
+    def _hole_and_board(self, hand: Sequence[Slot]) -> tuple[Sequence[Value], list[int]]:
+        (own, own_known), (board, board_known) = map(
+            self._suits, (hand[: self._variant.hole], hand[self._variant.hole :])
+        )
+        return [*own, *board], own_known + board_known
 
     def _suits(self, hand: Sequence[Slot]) -> tuple[Sequence[Value], list[int]]:
         """A hand's dealt set and its known one. The most widely shared cards come first, to be added once."""

@@ -71,7 +71,7 @@ class _Ranker:
     def __init__(self, variant: Variant, cards: int, hands: int) -> None:
         self._variant, self._block = variant, np.zeros((), BLOCK_RECORD)
         self._cards, self._empty, self._suits = (_aligned_rows(rows, hands) for rows in (cards, 4, 4))
-        self._out = _aligned_rows(2 + cards, hands)
+        self._out, self._apart = _aligned_rows(3, hands), _aligned_rows(8, hands)
 
     def rank(self, parts: Sequence[Numbers], found: Strengths, start: int) -> None:
         variant, count, size = self._variant, len(parts[0]), len(self._cards)
@@ -82,9 +82,10 @@ class _Ranker:
         self._call("sets:add_cards", self._suits, [*self._empty, *self._cards], [size])
         self._check_cards(parts, start)
 
-        omaha_args = [variant.hole, size - variant.hole]
         if variant.hand == "two and three":
-            self._call("omaha:rank_omaha", self._out, [*self._cards], omaha_args)
+            for suits, part in zip(np.split(self._apart, 2), np.split(self._cards, [variant.hole]), strict=True):
+                self._call("sets:add_cards", suits, [*self._empty, *part], [len(part)])
+            self._call("omaha:rank_omaha", self._out, [*self._apart], 2 * _NO_KNOWN_CARDS)
         elif variant.hand == "ace to five":
             self._call("ranking:rank_ace_to_five", self._out, [*self._suits], _NO_KNOWN_CARDS)
         else:
@@ -98,7 +99,7 @@ class _Ranker:
 
         if found.low is not None:
             if variant.hand == "two and three":
-                self._call("omaha:rank_omaha_low", self._out, [*self._cards], omaha_args)
+                self._call("omaha:rank_omaha_low", self._out, [*self._apart], 2 * _NO_KNOWN_CARDS)
             else:
                 self._call("ranking:rank_eight_or_better", self._out, [*self._suits], _NO_KNOWN_CARDS)
             found.low[here] = self._out[0, :count]

@@ -1,6 +1,5 @@
 """The kinds of poker, each a description over the same kernels."""
 
-import math
 from typing import Literal, NamedTuple
 
 from cardsim.model.cards import Card, HandRanking, Suit
@@ -51,7 +50,7 @@ class Variant(NamedTuple):
     @property
     def hand_seconds(self) -> float:
         """Roughly what it takes to rank one hand."""
-        return 2.5e-9 * math.comb(self.hole, 2) if self.hand == "two and three" else 1e-9
+        return 4e-9 if self.hand == "two and three" else 1e-9
 
 
 VARIANTS = {

@@ -1,6 +1,7 @@
 """Rank hands that play exactly two hole cards with three of the board.
 
-Both kernels take rows of single cards: the hole cards, then the board's. args: how many there are of each.
+Both kernels take the dealt sets of the hole and of the board as rows, and the known sets as args. Neither tries the
+pairs and the triples one by one: the best hand follows from the sets.
 """
 
 import numpy as np
@@ -19,99 +20,147 @@ from cardsim.games.poker.kernels.ranking import (
     highest,
     low_strength,
     lowest,
+    repeats,
 )
 from cardsim.lanes.intrinsics import popcount, splat, where
 from cardsim.lanes.kernel import Block, Integers, Rows, inline
 from cardsim.lanes.vector import Lanes
 
+Repeats = tuple[Lanes, Lanes, Lanes, Lanes]
+
 
 def rank_omaha(out: Rows, rows: Rows, args: Integers, data: Integers, block: Block) -> None:
-    """The strength of the best high hand. out: then a scratch row for each card.
-
-    Only groups need each pair tried with each triple, and they need no suits. Straights and flushes follow from
-    the sets of ranks.
-    """
-    hole, cards = args[0], args[0] + args[1]
+    """The strength of the best high hand."""
     for v in range(block.vectors):
-        for k in range(cards):
-            out[2 + k][0] = 1 << (rows[k][v] >> 2)
-        best = (splat(PAIR, np.int16), splat(0, np.int16))
-        for i in range(hole, cards - 2):
-            for j in range(i + 1, cards - 1):
-                for k in range(j + 1, cards):
-                    x, y, z = out[2 + i][0], out[2 + j][0], out[2 + k][0]
-                    once, twice, thrice = x | y | z, (x & y) | (z & (x | y)), x & y & z
-                    for m in range(hole - 1):
-                        a = out[2 + m][0]
-                        one, two, three, four = once | a, twice | (once & a), thrice | (twice & a), thrice & a
-                        for n in range(m + 1, hole):
-                            b = out[2 + n][0]
-                            best = _better(
-                                best, _groups(one | b, two | (one & b), three | (two & b), four | (three & b))
-                            )
-        # Only one suit can have three cards on the board.
-        own_ranks = board_ranks = own_suited = board_suited = splat(0, np.int16)
-        for suit in range(4):
-            own, board = _ranks_in_suit(rows, v, 0, hole, suit), _ranks_in_suit(rows, v, hole, cards, suit)
-            flushes = (popcount(own) >= 2) & (popcount(board) >= 3)
-            own_suited, board_suited = where(flushes, own, own_suited), where(flushes, board, board_suited)
-            own_ranks, board_ranks = own_ranks | own, board_ranks | board
+        own_suited = board_suited = splat(0, np.int16)
+        for suit in range(4):  # only one can have three cards on the board
+            held, shared = rows[suit][v] | args[suit], rows[4 + suit][v] | args[4 + suit]
+            flushes = (held & (held - 1) != 0) & (popcount(shared) >= 3)
+            own_suited, board_suited = where(flushes, held, own_suited), where(flushes, shared, board_suited)
+        own, board = _repeats(rows, args, 0, v), _repeats(rows, args, 4, v)
         flush = highest(own_suited, splat(2, np.int16), 4) | highest(board_suited, splat(3, np.int16), 2)
-        best = _better(best, _line(STRAIGHT, _best_straight(own_ranks, board_ranks)))
-        best = _better(best, _line(FLUSH, flush))
-        out[0][v], out[1][v] = _better(best, _line(STRAIGHT_FLUSH, _best_straight(own_suited, board_suited)))
+        best = _or_line(_best_groups(own, board), STRAIGHT, _best_straight(own[0], board[0]))
+        best = _or_line(best, FLUSH, flush)
+        out[0][v], out[1][v] = _or_line(best, STRAIGHT_FLUSH, _best_straight(own_suited, board_suited))
 
 
 def rank_omaha_low(out: Rows, rows: Rows, args: Integers, data: Integers, block: Block) -> None:
     """The best low of eight or better, as `low_strength` has it."""
-    hole = args[0]
     for v in range(block.vectors):
-        board = best = splat(0, np.int16)
-        for k in range(hole, hole + args[1]):
-            board |= ace_low(1 << (rows[k][v] >> 2))
-        for m in range(hole - 1):
-            for n in range(m + 1, hole):
-                pair = ace_low(1 << (rows[m][v] >> 2) | 1 << (rows[n][v] >> 2))
-                low = low_strength(pair | lowest(board ^ (board & pair), 3))
-                best = where(low > best, low, best)
-        out[0][v] = best
+        own, board = ace_low(_repeats(rows, args, 0, v)[0]), ace_low(_repeats(rows, args, 4, v)[0])
+        # Five ranks can be played if at most two are in the hole alone, and at most three on the board alone.
+        both = own & board
+        out[0][v] = low_strength(lowest(lowest(own ^ both, 2) | lowest(board ^ both, 3) | both, 5))
 
 
 @inline
-def _groups(one: Lanes, two: Lanes, three: Lanes, four: Lanes) -> Strength:
-    """The strength of five cards, from the ranks that they have at least once, twice and so on."""
-    group, two_groups = where(three != 0, three, two), two & (two - 1) != 0
-    kind = where(three != 0, where(two_groups, FULL_HOUSE, TRIPS), where(two_groups, TWO_PAIR, PAIR))
-    return where(four != 0, QUADS, kind) | group, one ^ group
+def _repeats(rows: Rows, args: Integers, at: int, v: int) -> Repeats:
+    spades, hearts = rows[at][v] | args[at], rows[at + 1][v] | args[at + 1]
+    return repeats(spades, hearts, rows[at + 2][v] | args[at + 2], rows[at + 3][v] | args[at + 3])
 
 
 @inline
-def _ranks_in_suit(rows: Rows, v: int, start: int, stop: int, suit: int) -> Lanes:
-    ranks: Lanes = splat(0, np.int16)
-    for k in range(start, stop):
-        ranks = where(rows[k][v] & 3 == suit, ranks | 1 << (rows[k][v] >> 2), ranks)
-    return ranks
+def _best_groups(own: Repeats, board: Repeats) -> Strength:
+    """The best hand that is no straight and no flush, from the `repeats` of the hole and of the board.
+
+    Each way to make a group is tried once, with its highest ranks. Where its kickers would in truth make a further
+    group, another way finds that better hand.
+    """
+    own1, own2 = _top_two(own[0])
+    board1, board2 = _top_two(board[0])
+    match1, match2 = _top_two(own[0] & board[0])
+    three_shared = board1 | board2 | _top(board[0] ^ board1 ^ board2)
+    pocket, paired, tripled = _top(own[1]), _top(board[1]), board[2]
+    best = splat(PAIR, np.int16), own1 | own2 | three_shared
+
+    # A pair on the board, perhaps beside a hole card that pairs.
+    kickers = where(match1 != 0, _but(match1, own1, own2), own1 | own2 | _but(paired, board1, board2))
+    best = _or_better(best, paired != 0, _pairs(paired, match1), kickers)
+    # One hole card that pairs the board, or two.
+    rest = three_shared ^ (three_shared & (match1 | match2))
+    kickers = where(match2 != 0, _top(rest), _but(match1, own1, own2) | _two_but(match1, three_shared))
+    best = _or_better(best, match1 != 0, _pairs(match1, match2), kickers)
+    # A pocket pair, perhaps beside a pair on the board.
+    kickers = where(paired != 0, _but(paired, board1, board2), three_shared)
+    best = _or_better(best, pocket != 0, _pairs(pocket, paired), kickers)
+
+    # Trips, with two, one or none of them in the hole.
+    trips = _top(own[1] & board[0])
+    best = _or_trips(best, trips, paired, _two_but(trips, three_shared))
+    trips = _top(own[0] & board[1])
+    best = _or_trips(best, trips, _but(trips, match1, match2), _but(trips, own1, own2) | _but(trips, board1, board2))
+    best = _or_trips(best, tripled, pocket, own1 | own2)
+
+    # Quads, with two of them in the hole, or one.
+    quads = _top(own[1] & board[1])
+    best = _or_better(best, quads != 0, QUADS | quads, _but(quads, board1, board2))
+    return _or_better(best, own[0] & tripled != 0, QUADS | tripled, _but(tripled, own1, own2))
 
 
 @inline
 def _best_straight(own: Lanes, board: Lanes) -> Lanes:
     """A bit for the highest five ranks that the two cover, with two or more in the hand and three on the board."""
     own, board = own << 1 | own >> 12, board << 1 | board >> 12
-    best: Lanes = splat(0, np.int16)
-    for bottom in range(10):
-        run = 31 << bottom
-        made = ((own | board) & run == run) & (popcount(own & run) >= 2) & (popcount(board & run) >= 3)
-        best = where(made, 1 << bottom, best)
-    return best
+    covered, own_one, board_one = own | board, own, board
+    own_two = board_two = board_three = splat(0, np.int16)
+    for _ in range(4):  # each bit counts the ranks in the run that starts there
+        own, board = own >> 1, board >> 1
+        covered &= own | board
+        own_one, own_two = own_one | own, own_two | (own_one & own)
+        board_three |= board_two & board
+        board_one, board_two = board_one | board, board_two | (board_one & board)
+    return _top(covered & own_two & board_three)
 
 
 @inline
-def _line(kind: int, ranks: Lanes) -> Strength:
-    """A straight or a flush; or with no ranks, less than any hand."""
-    return where(ranks != 0, kind, PAIR), ranks
+def _top(ranks: Lanes) -> Lanes:
+    """The highest rank, found by setting every bit below it."""
+    ranks |= ranks >> 1
+    ranks |= ranks >> 2
+    ranks |= ranks >> 4
+    ranks |= ranks >> 8
+    top: Lanes = ranks ^ ranks >> 1
+    return top
 
 
 @inline
-def _better(a: Strength, b: Strength) -> Strength:
-    wins = (b[0] > a[0]) | ((b[0] == a[0]) & (b[1] > a[1]))
-    return where(wins, b[0], a[0]), where(wins, b[1], a[1])
+def _top_two(ranks: Lanes) -> tuple[Lanes, Lanes]:
+    first = _top(ranks)
+    return first, _top(ranks ^ first)
+
+
+@inline
+def _but(used: Lanes, first: Lanes, second: Lanes) -> Lanes:
+    """The higher of two ranks that is not used."""
+    kicker: Lanes = where(first == used, second, first)
+    return kicker
+
+
+@inline
+def _two_but(used: Lanes, three: Lanes) -> Lanes:
+    """The highest two of three ranks that are not used."""
+    kickers: Lanes = where(three & used != 0, three ^ used, three & (three - 1))
+    return kickers
+
+
+@inline
+def _pairs(first: Lanes, second: Lanes) -> Lanes:
+    grouped: Lanes = where(second != 0, TWO_PAIR, PAIR) | first | second
+    return grouped
+
+
+@inline
+def _or_trips(best: Strength, trips: Lanes, pair: Lanes, kickers: Lanes) -> Strength:
+    return _or_better(best, trips != 0, where(pair != 0, FULL_HOUSE, TRIPS) | trips, where(pair != 0, pair, kickers))
+
+
+@inline
+def _or_line(best: Strength, kind: int, ranks: Lanes) -> Strength:
+    wins = (ranks != 0) & (best[0] < kind)
+    return where(wins, kind, best[0]), where(wins, ranks, best[1])
+
+
+@inline
+def _or_better(best: Strength, made: Lanes, first: Lanes, second: Lanes) -> Strength:
+    wins = made & ((first > best[0]) | ((first == best[0]) & (second > best[1])))
+    return where(wins, first, best[0]), where(wins, second, best[1])
