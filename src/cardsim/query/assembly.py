@@ -96,17 +96,16 @@ class Assembler:
         """The program, in which a row is used again once its value is no longer needed."""
         last_use = {value: at for at, step in enumerate(self._steps) for value in step.inputs}
         last_use |= dict.fromkeys(self._lanes, len(self._steps))
-        cost_ahead = sum(map(_cost, self._steps))
+        costs_ahead = _costs_ahead(self._steps)
         rows: dict[Value, int] = {}
         free: dict[bool, list[int]] = {False: [], True: []}
         row_bytes, instructions = 0, []
         for at, step in enumerate(self._steps):
             inputs, args = [rows[value] for value in step.inputs], step.args
-            cost_ahead -= _cost(step)
             if step.kernel == _FILTER:
                 # Packing the survivors moves every row that is still needed, and shortens all later steps.
                 moved = [value for value in rows if last_use[value] > at]
-                worthwhile = BLOCK_DEALS * cost_ahead // (cost_ahead + _SCALAR_COST * (len(moved) + 1))
+                worthwhile = BLOCK_DEALS * costs_ahead[at] // (costs_ahead[at] + _SCALAR_COST * (len(moved) + 1))
                 inputs += [rows[value] for value in moved]
                 args = (worthwhile, len(moved), *(value.wide for value in moved))
             if step.kernel.startswith(HOSTED):  # a solver is told which of its results are wanted
@@ -145,6 +144,14 @@ class Assembler:
             elif waiting.pop() not in self._done:
                 self._done.add(step)
                 self._steps.append(step)
+
+
+def _costs_ahead(steps: Sequence[Step]) -> list[int]:
+    """For each step, the time of the later ones. Those past a further filter count for less, since it can pack too."""
+    costs = [0]
+    for step in reversed(steps[1:]):
+        costs.append(_cost(step) + (costs[-1] // 4 if step.kernel == _FILTER else costs[-1]))
+    return costs[::-1]
 
 
 def _cost(step: Step) -> int:

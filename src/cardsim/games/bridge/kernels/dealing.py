@@ -15,7 +15,8 @@ Cumulative = tuple[Lanes, Lanes, Lanes]
 def deal(out: Rows, rows: Rows, args: Integers, data: Integers, block: Block) -> None:
     """Each card goes to a seat in proportion to the room that the seat has left, so all deals are equally likely.
 
-    out: the 16 holdings; a scratch row. rows: three cumulative rooms for each suit, then three that suits share.
+    out: the 16 holdings; a scratch row, with room for 53 vectors of bytes.
+    rows: three cumulative rooms for each suit, then three that suits share.
     args: the 16 predealt holdings; the four suits' cards to deal; whether each suit has rooms of its own.
     data: `lanes.batches` with a draw for each card, below the room that is left for it.
     """
