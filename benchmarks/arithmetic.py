@@ -31,9 +31,6 @@ def arithmetic() -> Iterator[Figure]:
             f"{scaled(most):.2f} s",
             seconds < scaled(most),
         )
-    yield Figure(
-        "cardsim solve 1 3 4 6", f"{command_seconds([*COMMAND, 'solve', 1, 3, 4, 6, '--target', 24], 5):.2f} s"
-    )
     yield ratio("sampled deals", lambda: rate(STANDARD, 3e8), "eval7", eval7_rate, 6)
     for work, keys, most in (
         ("the exact solvable share", {}, 1),

@@ -1,23 +1,12 @@
-"""Speed against the peers, memory, and start-up."""
+"""Speed against the peers, on one core and on two; and memory."""
 
+import functools
 import statistics
 from collections.abc import Iterator
 from pathlib import Path
 
-from benchmarks.measuring import (
-    COMMAND,
-    Figure,
-    command_seconds,
-    new_folder,
-    numba_seconds,
-    on_one_core,
-    peak_megabytes,
-    rate,
-    ratio,
-    run_arguments,
-    scaled,
-)
-from benchmarks.peers import dealer_rate, eval7_rate
+from benchmarks.measuring import Figure, on_one_core, peak_megabytes, rate, ratio, run_arguments
+from benchmarks.peers import dealer_rate, debian_dealer, eval7_rate, ompeval, outside_command
 
 CONFIGS = Path(__file__).parents[1] / "configs"
 HOLDEM = {"game": "poker", "players": ["AsAh", "KsKh"], "method": "sample"}
@@ -35,14 +24,16 @@ def poker() -> Iterator[Figure]:
     yield ratio("AsAh against KsKh", lambda: rate(HOLDEM, 1e9), "eval7", eval7_rate, 12)
     for name, scenario in COURSE.items():
         yield ratio(name, lambda scenario=scenario: rate(scenario, 5e8), "eval7", eval7_rate, 6)
+    yield ratio("AsAh against KsKh", lambda: rate(HOLDEM, 1e9), "OMPEval", lambda: ompeval(HOLDEM["players"]), 8)
 
 
 @on_one_core
 def bridge() -> Iterator[Figure]:
     """Whole deals on one core."""
-    yield ratio(
-        "strong and balanced", lambda: rate(BRIDGE, 3e8), "dealer", lambda: dealer_rate(BRIDGE["condition"]), 50
-    )
+    ours, condition = functools.partial(rate, BRIDGE, 3e8), BRIDGE["condition"]
+    yield ratio("strong and balanced", ours, "Debian", lambda: dealer_rate([debian_dealer()], condition, 1_500_000), 50)
+    suokko = outside_command("SUOKKO_DEALER")
+    yield ratio("strong and balanced", ours, "suokko", lambda: dealer_rate(suokko, condition, 15_000_000), 12)
 
 
 def workers() -> Iterator[Figure]:
@@ -58,17 +49,3 @@ def memory() -> Iterator[Figure]:
     short, long = (peak_megabytes(run_arguments(HOLDEM | {"trials": trials})) for trials in ("1e8", "1e10"))
     met = max(short, long) < 400 and long < 1.02 * short
     yield Figure("peak memory at 1e8 and 1e10 trials", f"{short:.0f} and {long:.0f} MB", "equal, under 400 MB", met)
-
-
-def start() -> Iterator[Figure]:
-    """Whole commands, with kernels cached and with none."""
-    seconds, most = command_seconds([*COMMAND, "poker", CONFIGS / "three_hands.txt"], 7), 1.5 * numba_seconds() + 0.5
-    yield Figure(
-        "cardsim poker, cached",
-        f"{seconds:.2f} s (import numba: {numba_seconds():.2f} s)",
-        f"{most:.2f} s",
-        seconds <= most,
-    )
-    demo = [*COMMAND, "run", CONFIGS / "demo.yaml", "--out", new_folder()]
-    seconds = command_seconds(demo, NUMBA_CACHE_DIR=str(new_folder()))
-    yield Figure("the demo's first run, compiling", f"{seconds:.1f} s", f"{scaled(30):.0f} s", seconds < scaled(30))

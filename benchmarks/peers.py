@@ -26,18 +26,23 @@ def debian_dealer() -> str:
     return debian.PROGRAM
 
 
-def dealer_rate(condition: str) -> float:
-    """Deals a second for Debian's dealer, printing none of them."""
-    script, deals = new_folder() / "script", 1_500_000
-    script.write_text(f"generate {deals}\nproduce {deals}\ncondition {condition}\naction\n")
-    return deals / command_seconds([debian_dealer(), script])
+def outside_command(variable: str) -> list[str]:
+    """A peer that was built by hand, and is named by an environment variable."""
+    if variable not in os.environ:
+        raise MissingPeerError(f"set {variable} to a command, as docs/speed.md says")
+    return shlex.split(os.environ[variable])
+
+
+def dealer_rate(command: Sequence[str], condition: str, deals: int) -> float:
+    """Deals a second for a dealer program, printing none of them."""
+    script = new_folder() / "script"
+    script.write_text(f"generate {deals}\nproduce {deals}\ncondition {condition}\naction average 1\n")
+    return deals / command_seconds([*command, script])
 
 
 def ompeval(arguments: Sequence[str]) -> float:
     """What the command in `OMPEVAL` prints: showdowns a second on one thread, or with `--exact` the seconds taken."""
-    if "OMPEVAL" not in os.environ:
-        raise MissingPeerError("set OMPEVAL to a command, as docs/speed.md says")
-    return float(subprocess.check_output([*shlex.split(os.environ["OMPEVAL"]), *arguments]))
+    return float(subprocess.check_output([*outside_command("OMPEVAL"), *arguments]))
 
 
 def poker_equity_rate(variant: str, players: Sequence[str]) -> float:

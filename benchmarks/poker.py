@@ -5,6 +5,8 @@ import statistics
 import time
 from collections.abc import Iterator
 
+import numpy as np
+
 import cardsim
 from benchmarks.dealing import CONFIGS
 from benchmarks.measuring import (
@@ -42,8 +44,8 @@ _HANDS = {
 def ranges() -> Iterator[Figure]:
     """Hold'em."""
     for work, players, trials, target in (
-        ("range against range", _RANGES, 3e8, 3),
-        ("one hand against five random ones", ["AsKs", *["random"] * 5], 2e8, 4),
+        ("range against range", _RANGES, 3e8, 5),
+        ("one hand against five random ones", ["AsKs", *["random"] * 5], 2e8, 5),
     ):
         ours = functools.partial(rate, {"game": "poker", "players": players}, trials)
         yield ratio(work, ours, "OMPEval", functools.partial(ompeval, players), target)
@@ -95,6 +97,16 @@ def tables() -> Iterator[Figure]:
 def variants() -> Iterator[Figure]:
     """Each variant that poker-equity has, heads up."""
     for variant, players in _HANDS.items():
-        ours = functools.partial(rate, {"game": "poker", "variant": variant, "players": players}, 4e7)
+        ours = functools.partial(rate, {"game": "poker", "variant": variant, "players": players}, 1e8)
         theirs = functools.partial(poker_equity_rate, variant, players)
-        yield ratio(variant, ours, "poker-equity", theirs, 12 if variant == "omaha" else 8)
+        yield ratio(variant, ours, "poker-equity", theirs, 20 if variant == "omaha" else 8)
+
+
+@on_one_core
+def arrays() -> Iterator[Figure]:
+    """`cardsim.evaluate` on a million hands, its checks included."""
+    packs = np.random.default_rng(1).permuted(np.tile(np.arange(52, dtype=np.int8), (1_000_000, 1)), axis=1)
+    for variant, cards in (("holdem", 7), ("omaha", 9)):
+        evaluate = functools.partial(cardsim.evaluate, packs[:, :cards].copy(), variant=variant)
+        seconds = statistics.median(timed(evaluate) for _ in range(5))
+        yield Figure(f"an array of {variant} hands", f"{1 / seconds:.0f} M/s")

@@ -61,7 +61,7 @@ def samples() -> Iterator[Figure]:
             _seconds(script, *flags, "-g1")
             ratios[script.name] = deals / _seconds(script, *flags, "-g", deals, "-p", deals) / theirs
     logging.disable(logging.NOTSET)
-    yield _at_least(f"the median of {len(vector)} scripts", statistics.median(vector.values()), 40)
+    yield _at_least(f"the median of {len(vector)} scripts", statistics.median(vector.values()), 80)
     yield _at_least("the slowest script", min(vector.values()), 10, f"({min(vector, key=vector.get)})")
     yield _at_least(
         "--classic, the median script", statistics.median(classic.values()), 3, f"(least {min(classic.values()):.1f}x)"
