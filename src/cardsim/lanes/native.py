@@ -54,9 +54,7 @@ def compile_kernel(name: str) -> bytes:
     passes = llvm.create_pass_builder(_target(), llvm.create_pipeline_tuning_options(speed_level=1))
     passes.getModulePassManager().run(module, passes)
     if calls := [f.name for f in module.functions if f.is_declaration and not f.name.startswith("llvm.")]:
-        settings = [variable for variable in ("NUMBA_OPT", "NUMBA_BOUNDSCHECK") if variable in os.environ]
-        cause = f"unset {' and '.join(settings)}" if settings else f"it may raise or allocate, and calls {calls}"
-        raise RunError(f"the kernel {name} does not compile to code that stands alone: {cause}")
+        raise ValueError(f"the kernel {name} does not stand alone: it may raise or allocate, and calls {calls}")
     return bytes(_target().emit_object(module))
 
 
