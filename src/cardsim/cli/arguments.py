@@ -6,9 +6,24 @@ from typing import Any, TypeVar
 import click
 
 from cardsim.model.entry import MAX_SEED, whole_number
-from cardsim.model.text import Source, Text
+from cardsim.model.text import Source, Text, plain
 
 _Value = TypeVar("_Value")
+
+
+class PastedCommand(click.Command):
+    """A command that knows its flags when a forum or a word processor has turned their hyphens into a dash."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        """Parse the arguments, with each such flag put right."""
+        flags = {flag for parameter in self.get_params(ctx) for flag in parameter.opts}
+
+        def mended(argument: str) -> str:
+            flag = "--" + plain(argument).lstrip("-")
+            dashed = plain(argument).startswith("-") and argument[0] != "-"
+            return flag if dashed and flag.partition("=")[0] in flags else argument
+
+        return super().parse_args(ctx, list(map(mended, args)))
 
 
 def reading(read: Callable[[Text], _Value]) -> Callable[[click.Context, click.Parameter, str | None], _Value | None]:

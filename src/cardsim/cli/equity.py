@@ -4,11 +4,12 @@ import json
 
 import click
 
-from cardsim.cli.arguments import seed_option
+from cardsim.cli.arguments import PastedCommand, seed_option
+from cardsim.model.errors import quote, warn_once
 from cardsim.model.text import Source, Text
 
 
-@click.command()
+@click.command(cls=PastedCommand)
 @click.argument("players", metavar="HAND HAND...", nargs=-1, required=True)
 @click.option("--board", metavar="CARDS", help="The board so far.")
 @click.option("--dead", metavar="CARDS", help="Cards that are out of the pack.")
@@ -33,6 +34,9 @@ def equity(players: tuple[str, ...], seed: int | None, as_json: bool, **keys: st
 
     if len(players) < 2:
         raise click.UsageError("give two hands or more; 'random' is any hand")
+    for number, hand in enumerate(players[:-1], 1):
+        if hand.endswith(","):
+            warn_once(f"player {number}: warning: {quote(hand)} ends at the blank; a range with blanks needs quotes")
     hands = [Text.of(Source(hand, f"player {number}", None)) for number, hand in enumerate(players, 1)]
     given = {key: Text.of(Source(value, f"--{key}", None)) for key, value in keys.items() if value is not None}
     seed = draw_seed() if seed is None else seed

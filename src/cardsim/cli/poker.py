@@ -4,12 +4,12 @@ from pathlib import Path
 
 import click
 
-from cardsim.cli.arguments import reading, seed_option
+from cardsim.cli.arguments import PastedCommand, reading, seed_option
 from cardsim.model.entry import whole_number
 from cardsim.model.text import read_file
 
 
-@click.command()
+@click.command(cls=PastedCommand)
 @click.argument("file", type=click.Path(path_type=Path, readable=False))
 @click.argument("trials", default="10000", callback=reading(lambda text: whole_number(text, "the number of trials")))
 @seed_option("Give the same counts on every run.")

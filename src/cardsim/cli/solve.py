@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from cardsim.cli.arguments import seed_option
+from cardsim.cli.arguments import PastedCommand, seed_option
 from cardsim.model.errors import plural, printable
 from cardsim.model.text import Source, Text
 
@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from cardsim.games.arithmetic.puzzle import Puzzle
 
 
-@click.command()
+@click.command(cls=PastedCommand)
 @click.argument("operands", metavar="[CARD]...", nargs=-1)
 @click.option("--target", metavar="N", help="The number to make. With --random, also a span such as 1-100.")
 @click.option("--random", "cards", metavar="N", help="Draw N cards and a target, and wait before the answer.")

@@ -6,9 +6,11 @@ from enum import IntEnum
 from typing import ClassVar
 
 from cardsim.model.errors import InputError, quote
+from cardsim.model.text import plain
 
 VALUE_LETTERS = "23456789TJQKA"
 """From the two up."""
+SUIT_SYMBOLS = "♠♥♦♣♤♡♢♧"
 
 _VALUE_NAMES = "two three four five six seven eight nine ten jack queen king ace"
 _VALUES = {letter: value for value, letter in enumerate(VALUE_LETTERS, 2)} | {"0": 10, "10": 10}
@@ -35,7 +37,7 @@ class Suit(IntEnum):
         return _SUITS[letter]
 
 
-_SUITS = {letter: Suit(n % 4) for n, letter in enumerate("shdcSHDC♠♥♦♣♤♡♢♧")}
+_SUITS = {letter: Suit(n % 4) for n, letter in enumerate("shdcSHDC" + SUIT_SYMBOLS)}
 
 
 class HandRanking(IntEnum):
@@ -86,7 +88,7 @@ class Card:
     @classmethod
     def from_letters(cls, letters: str, suit_letter: str = "") -> "Card":
         """The card with these letters, together or apart. The ten is `0`, `T` or `10`."""
-        both = f"{letters}{suit_letter}"
+        both = "".join(plain(f"{letters}{suit_letter}").split())
         if both[:-1].upper() not in _VALUES or both[-1] not in _SUITS:
             raise InputError(f"{quote(both)} is not a card: write a value and a suit, such as As, Td or 0d")
         return cls(_VALUES[both[:-1].upper()], Suit.from_letter(both[-1]))

@@ -6,7 +6,7 @@ import logging
 import re
 from collections.abc import Iterable
 
-_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\xad\u200b\u2028-\u202e\u2060\u2066-\u2069\ud800-\udfff\ufeff]")
 
 
 class InputError(ValueError):
@@ -47,12 +47,12 @@ def offer(word: str, known: Iterable[str]) -> str:
 
 def quote(text: str) -> str:
     """A user's text, in quotes, on one line and short enough for a message."""
-    flat = printable(" ".join(text.split()))
+    flat = printable(" ".join(text.split(maxsplit=60)[:60])[:61])
     return f"'{flat}'" if len(flat) <= 60 else f"'{flat[:57]}...'"
 
 
 def printable(text: str) -> str:
-    """The text with line breaks and terminal codes spelt out, so that they do nothing."""
+    """The text with line breaks, terminal codes and invisible characters spelt out, so that they do nothing."""
     return _CONTROL.sub(lambda found: repr(found[0])[1:-1], text)
 
 

@@ -2,7 +2,9 @@
 
 import bisect
 import codecs
+import os
 import re
+import unicodedata
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
@@ -144,7 +146,7 @@ def read_file(path: Path | None, named_at: Text | None = None, most_bytes: int =
     """A text file as editors save it. None is stdin."""
     name = str(path or "stdin")
     try:
-        with path.open("rb") if path else open(0, "rb", closefd=False) as file:
+        with find_path(path).open("rb") if path else open(0, "rb", closefd=False) as file:
             raw = file.read(most_bytes + 1)
         if len(raw) > most_bytes:
             raise ValueError(f"it is larger than {most_bytes / 10**6:g} MB")
@@ -152,6 +154,30 @@ def read_file(path: Path | None, named_at: Text | None = None, most_bytes: int =
     except (OSError, ValueError) as error:
         message = f"cannot read '{printable(name)}': {getattr(error, 'strerror', None) or error}"
         raise (named_at.error(message) if named_at else InputError(message)) from None
+
+
+def find_path(path: Path) -> Path:
+    """The path; or if nothing is there, the one that differs from it only by backslashes, accents and look-alikes.
+
+    macOS stores an accent apart from its letter, and other systems store the two as one character.
+    """
+
+    def form(name: str) -> str:
+        return unicodedata.normalize("NFC", plain(name)).strip()
+
+    if os.path.lexists(path):
+        return path
+    found = Path()
+    for part in Path(str(path).replace("\\", "/")).parts:
+        if os.path.lexists(found / part):
+            found /= part
+            continue
+        try:
+            wanted = form(part)
+            (found,) = (other for other in found.iterdir() if form(other.name) == wanted)
+        except (OSError, ValueError):  # there is no such file, or there are two
+            return path
+    return found
 
 
 def decode(raw: bytes) -> str:

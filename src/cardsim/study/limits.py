@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from cardsim.model.entry import Entry, read_number, read_seconds
+from cardsim.model.entry import Entry, number_hint, read_number, read_seconds
 from cardsim.model.scenario import Limits, Precision
 from cardsim.model.text import Text
 
@@ -21,9 +21,10 @@ def read_limits(entries: Mapping[str, Entry], fallback: Limits | None) -> Limits
 
 
 def _read_precision(text: Text) -> Precision:
-    written = text.value.strip()
+    written = text.plain().value.strip()
     number = read_number(written.removesuffix("%"))
     if number is None or not 1e-30 < number < 1e30:
-        raise text.error(f"'precision' must be above 0, such as 1e-4 or, for a relative one, 1%; not {text.quoted}")
+        wanted = "above 0, such as 1e-4 or, for a relative one, 1%"
+        raise text.error(f"'precision' must be {wanted}; not {text.quoted}{number_hint(text)}")
     relative = written.endswith("%")
     return Precision(float(number / 100 if relative else number), relative)

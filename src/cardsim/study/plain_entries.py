@@ -1,41 +1,73 @@
 """Entries from Python's dicts and lists, and back."""
 
-import itertools
 import numbers
 import os
-from collections.abc import Iterable, Iterator, Mapping
+import re
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from cardsim.model.cards import Card
-from cardsim.model.entry import MAX_DEPTH, MAX_ENTRIES, Entry
+from cardsim.model.entry import Entry
+from cardsim.model.errors import InputError
 from cardsim.model.text import Source, Text
+from cardsim.study.bounds import MAX_CHARACTERS, MAX_DEPTH, MAX_VALUES
+
+_SURROGATE = re.compile("[\ud800-\udfff]")
+_MOST_BITS = 1000
+"""Python refuses to write out an integer of some thousands of digits."""
 
 
 def from_plain(study: object) -> Entry:
     """The entries of a dict. Having no lines, its errors give a path: `study['scenarios'][0]['board']`."""
-    return _entry(study, "study", "study", 0, itertools.count())
+    return _entry(_Copier().copy(study, 0), "study", "study")
 
 
-def _entry(value: object, key: str, path: str, depth: int, counter: Iterator[int]) -> Entry:
+class _Copier:
+    """Makes dicts, lists and text of what stands for them. It is quick, so a study past the bounds is soon refused."""
+
+    def __init__(self) -> None:
+        self._values = self._characters = 0
+
+    def copy(self, value: object, depth: int) -> object:
+        self._values += 1
+        if depth > MAX_DEPTH:
+            raise InputError(f"study: lists and dicts are nested more than {MAX_DEPTH} deep")
+        if self._values > MAX_VALUES:
+            raise InputError(f"study: it has more than {MAX_VALUES:,} keys and values")
+        if isinstance(value, int) and value.bit_length() > _MOST_BITS:
+            raise InputError("study: it has a number of more than 300 digits")
+        if isinstance(value, (str, int, numbers.Number, Card, os.PathLike)):
+            self._characters += len(text := str(value))
+            if self._characters > MAX_CHARACTERS:
+                raise InputError(f"study: it has more than {MAX_CHARACTERS:,} characters")
+            return text
+        if isinstance(value, Mapping):
+            self.copy(list(value), depth - 1)  # the keys count too, but stay as they are for the paths
+            return {key: self.copy(field, depth + 1) for key, field in value.items()}
+        if isinstance(value, Iterable) and not isinstance(value, (Text, bytes, set, frozenset)):
+            if getattr(value, "ndim", 1) == 0:  # such an array holds one number, and cannot be gone through
+                return str(value)
+            return [self.copy(item, depth + 1) for item in value]
+        return value
+
+
+def _entry(value: object, key: str, path: str) -> Entry:
     def text(content: str) -> Text:
-        return Text.of(Source(content, path, None))
+        located = Text.of(Source(content, path, None))
+        if not content.isascii() and _SURROGATE.search(content):
+            raise located.error(f"{located.quoted} is not valid Unicode")
+        return located
 
-    if depth > MAX_DEPTH or next(counter) > MAX_ENTRIES:
-        raise text("").error(f"a study may hold {MAX_ENTRIES:,} values, nested {MAX_DEPTH} deep, and this has more")
-    if isinstance(value, Text):
-        return Entry(text(key), value, value)
+    if isinstance(value, str | Text):
+        content = text(value) if isinstance(value, str) else value
+        return Entry(text(key), content, content)
     if value is None:
         return Entry(text(key), None, text("null"))
-    if isinstance(value, str | numbers.Number | Card | os.PathLike):
-        content = text(str(value))
-        if not content.value.isascii() and any("\ud800" <= letter <= "\udfff" for letter in content.value):
-            raise content.error(f"{content.quoted} is not valid Unicode")
-        return Entry(text(key), content, content)
-    if isinstance(value, Mapping):
-        fields = {str(k): _entry(v, str(k), f"{path}[{k!r}]", depth + 1, counter) for k, v in value.items()}
+    if isinstance(value, dict):
+        fields = {str(name): _entry(field, str(name), f"{path}[{name!r:.80}]") for name, field in value.items()}
         return Entry(text(key), fields, text(""))
-    if isinstance(value, Iterable) and not isinstance(value, bytes | set | frozenset):
-        items = tuple(_entry(v, key, f"{path}[{n}]", depth + 1, counter) for n, v in enumerate(value))
+    if isinstance(value, list):
+        items = tuple(_entry(item, key, f"{path}[{place}]") for place, item in enumerate(value))
         located = items and not items[0].at.source.file.startswith(path)  # its items say where they came from
         return Entry(text(key), items, Text.of(Source("", key, None)) if located else text(""))
     raise text("").error(f"expected text, a number, a list or a dict, not a {type(value).__name__}")

@@ -3,27 +3,27 @@
 import dataclasses
 import os
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from cardsim.games import GAMES
 from cardsim.model.digest import digest
-from cardsim.model.entry import MAX_COUNT, MAX_SEED, Entry
-from cardsim.model.errors import InputError, NoDealError, offer, plural, warn_once
-from cardsim.model.scenario import Limits, Sampling, Scenario
-from cardsim.model.text import Source, Text, read_file
-from cardsim.query.graph import Graph
-from cardsim.query.planning import Bound, plan
-from cardsim.query.questions import text_of
-from cardsim.query.shortcuts import plan_sampling
-from cardsim.study import sweeps
-from cardsim.study.keys import EVERY_KEY, SCENARIO, STUDY
-from cardsim.study.limits import read_limits
-from cardsim.study.measures import read_questions
-from cardsim.study.methods import choose_census, read_method
+from cardsim.model.entry import MAX_SEED, Entry
+from cardsim.model.errors import InputError, NoDealError, plural, printable, quote, warn_once
+from cardsim.model.scenario import Scenario
+from cardsim.model.text import Source, Text, find_path, read_file
+from cardsim.study.bounds import MAX_FILES_CHARACTERS, MAX_STUDY_BYTES
+from cardsim.study.defaults import drawn_on, for_game, given, with_defaults
+from cardsim.study.growth import Growth, count_scenarios
+from cardsim.study.keys import EVERY_KEY, STUDY
 from cardsim.study.plain_entries import from_plain, to_plain
+from cardsim.study.scenarios import read_scenario
+from cardsim.study.sweeps import Labels, Sweep
+
+_YAML_SUFFIXES = (".yaml", ".yml", ".json")
+_SCENARIOS_KEY = re.compile(r"^[^\w\n]*+scenarios[^\w:\n]*+:", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -58,15 +58,20 @@ def read_study(study: str | os.PathLike[str] | Mapping[str, Any]) -> Study:
         raise InputError(f"a study is a path or a dict, not a {type(study).__name__}")
     from cardsim.study.yaml_entries import read_yaml
 
-    return _Reader(Path(study).parent).study(read_yaml(read_file(Path(study))))
+    path = find_path(Path(study))
+    return _Reader(path.parent).study(read_yaml(read_file(path, most_bytes=MAX_STUDY_BYTES)))
 
 
 def read_study_or_script(path: Path) -> Study:
     """A study, or a dealer script as a study of one scenario. The name tells them apart, or else the content."""
     from cardsim.study.yaml_entries import read_yaml
 
+    if (path := find_path(path)).suffix.lower() in _YAML_SUFFIXES:
+        return read_study(path)
     text = read_file(path)
-    if path.suffix.lower() in (".yaml", ".yml", ".json") or re.search(r"(?m)^\W*scenarios\W*:", text.value):
+    if _SCENARIOS_KEY.search(text.value, 0, MAX_STUDY_BYTES):
+        if text.stop > MAX_STUDY_BYTES:
+            raise text.error(f"a study may have {MAX_STUDY_BYTES // 10**6} MB, and this is larger")
         return _Reader(path.parent).study(read_yaml(text))
     scenario = {"name": path.name, "game": "bridge", "file": Text.of(Source(path.name, str(path), None))}
     return _Reader(path.parent, {path.name: text}).study(from_plain({"scenarios": [scenario]}))
@@ -78,123 +83,141 @@ def restore_study(source: Mapping[str, Any], files: Mapping[str, str]) -> Study:
     return _Reader(Path(), texts).study(from_plain(source))
 
 
+class _Planned(NamedTuple):
+    """One combination of a sweep."""
+
+    scenario: Scenario | InputError
+    """An error where a value from a game's list leaves nothing to deal."""
+    suffix: str
+    resolved: dict[str, Any]
+
+
+class _Item(NamedTuple):
+    """One item of the list of `scenarios`."""
+
+    entry: Entry
+    number: int
+    entries: Mapping[str, Entry]
+    """With the defaults."""
+    sweep: Sweep
+    planned: dict[Labels, _Planned]
+
+
 class _Reader:
     def __init__(self, folder: Path, files: Mapping[str, Text] | None = None) -> None:
         self._folder = folder
         self._files = dict(files or {})
+        self._file_characters = 0
         self._names: dict[str, Entry] = {}
 
     def study(self, document: Entry) -> Study:
-        if not isinstance(document.content, Mapping):
-            raise document.error("this is not a study: that is a YAML mapping with a list of 'scenarios'")
-        for name, entry in document.content.items():
-            if name in EVERY_KEY:
-                raise entry.key.error(f"{entry.key.quoted} belongs in one of the 'scenarios', or in 'defaults'")
-        top = _given(document.fields(STUDY))
-        if "scenarios" not in top or top["scenarios"].blank or not top["scenarios"].content:
-            raise top.get("scenarios", document).error("the study needs a list of 'scenarios'")
-        if not isinstance(top["scenarios"].content, tuple) or isinstance(top["scenarios"].content, Text):
-            raise top["scenarios"].key.error("'scenarios' is a list: start each one with '- name: ...'")
+        top = _top_keys(document)
         seed = top["seed"].whole_number(0, MAX_SEED) if "seed" in top else None
-        defaults = top["defaults"].fields(EVERY_KEY) if "defaults" in top else {}
-        if "name" in defaults:
-            raise defaults["name"].key.error("'name' cannot have a default: each scenario needs its own")
-
-        scenarios, resolved = list[Scenario](), []
-        for number, item in enumerate(top["scenarios"].items(), 1):
-            if not isinstance(item.content, Mapping):
-                raise item.error("a scenario is a mapping, such as {name: ..., game: poker, players: [...]}")
-            for scenario, entries in self._swept(item, number, defaults, sweeps.MAX_SCENARIOS - len(scenarios)):
-                scenarios.append(scenario)
-                resolved.append({key: to_plain(entry) for key, entry in entries.items()} | {"name": scenario.name})
+        items = list(_items(top))
+        # Planning a large study takes a while, so what is likeliest to show a mistake goes first.
+        for item in items:
+            self._plan(item, item.sweep.first)
+        for item in items:
+            for labels in item.sweep.variations():
+                self._plan(item, labels)
+        planned = [pair for item in items for pair in self._scenarios(item)]
+        scenarios, resolved = zip(*planned, strict=True)
         files = {name: text.value for name, text in self._files.items()}
-        return Study(seed, tuple(scenarios), tuple(resolved), to_plain(document), files)
+        return Study(seed, scenarios, resolved, to_plain(document), files)
 
-    def _swept(
-        self, item: Entry, number: int, defaults: Mapping[str, Entry], room: int
-    ) -> Iterator[tuple[Scenario, Mapping[str, Entry]]]:
-        """The scenarios that one item of the list stands for, each with its entries."""
-        own, found, passed_over = item.fields(), False, dict[str, InputError]()
-        for point in sweeps.expand(_given(_with_defaults(own, defaults)), room):
-            entries = _for_game(_given(point.entries), own, item)
-            name = (entries["name"].text().value if "name" in entries else f"scenario_{number}") + point.suffix
-            if (other := self._names.setdefault(name, item)) is not item:
-                at = entries.get("name", item)
-                raise at.error(f"two scenarios are named {at.at.quoted}; the first is at {other.at.place}")
-            try:
-                scenario = self._scenario(name, entries, own)
-            except InputError as error:
-                mistake = InputError(f"{error}\n    in the sweep, at {point.suffix}") if point.labels else error
-                if not (point.weight and isinstance(error, NoDealError)):
-                    raise mistake from None
-                passed_over[point.suffix] = mistake
+    def _scenarios(self, item: _Item) -> Iterator[tuple[Scenario, dict[str, Any]]]:
+        """The scenarios that an item stands for, each with its keys."""
+        passed_over = dict[str, InputError]()
+        for labels in item.sweep.combinations():
+            scenario, suffix, resolved = self._plan(item, labels)
+            if isinstance(scenario, Scenario):
+                yield scenario, resolved
             else:
-                found = True
-                yield dataclasses.replace(scenario, swept=point.columns), entries
-        if not found:
+                passed_over[suffix] = scenario
+        if len(passed_over) == item.sweep.size:
             raise next(iter(passed_over.values()))
         if passed_over:
             listed = ", ".join(list(passed_over)[:3]) + (", ..." if len(passed_over) > 3 else "")
             cases = plural(len(passed_over), "case")
-            warn_once(f"{item.at.place}: the sweep leaves out {cases} in which nothing can be dealt: {listed}")
+            warn_once(f"{item.entry.at.place}: the sweep leaves out {cases} in which nothing can be dealt: {listed}")
 
-    def _scenario(self, name: str, entries: Mapping[str, Entry], own: Mapping[str, Entry]) -> Scenario:
-        game, graph = entries["game"].choice(GAMES), Graph()
-        dealing = GAMES[game].deal(entries, graph, self._read_file)
-        preset, own_names = dealing.preset, _given(own)["define"].fields() if "define" in _given(own) else ()
-        questions = read_questions(entries, own_names, preset and preset.questions)
-        limits = read_limits(entries, Limits() if dealing.size else preset and preset.limits)
-        keep = (limits.produce or preset.limits.produce or 0) if preset and preset.keeps and preset.limits else 0
-        keep = entries["keep"].whole_number(0) if "keep" in entries else keep
-        if questions.by and "by" in own and not (questions.measures or dealing.claims):
-            raise entries["by"].key.error("'by' has nothing to split: add an 'average' or a 'frequency'")
-        replicate = entries["replicate"].whole_number(0) if "replicate" in entries else 0
-        bound = Bound(graph, dealing, questions)
-        if census := choose_census(entries, bound, limits, keep):
-            sampling, graph = Sampling(bound.fingerprint, limits) if read_method(entries) == "auto" else None, Graph()
-            compiled = plan(Bound(graph, census.deal(graph), questions))
-            return Scenario(name, game, compiled, Limits(seconds=limits.seconds), "exact", sampling=sampling)
-        compiled = plan_sampling(bound, limits.trials or MAX_COUNT, ("average", "frequency") if keep else ())
-        if compiled.always is False:
-            condition = text_of(questions.conditions[-1])
-            clash = compiled.caveat if compiled.shortcut else f"no deal can meet {condition.quoted}"
-            if not (limits.trials or limits.seconds or dealing.size):
-                raise condition.error(f"{clash}, so the scenario would never end")
-            warn_once(f"{condition.place}: warning: {clash}")
-        return Scenario(name, game, compiled, limits, keep=keep, replicate=replicate)
+    def _plan(self, item: _Item, labels: Labels) -> _Planned:
+        if labels in item.planned:
+            return item.planned[labels]
+        point = item.sweep.point(item.entries, labels)
+        entries = for_game(given(point.entries), item.entry)
+        name = (entries["name"].text().value if "name" in entries else f"scenario_{item.number}") + point.suffix
+        if (other := self._names.setdefault(name, item.entry)) is not item.entry:
+            at = entries.get("name", item.entry)
+            raise at.error(f"two scenarios are named {quote(name)}; the other is at {other.at.place}")
+        try:
+            scenario = read_scenario(name, entries, item.entry.fields(), self._read_file)
+        except InputError as error:
+            mistake = InputError(f"{error}\n    in the sweep, at {printable(point.suffix)}") if labels else error
+            if not (point.weight and isinstance(error, NoDealError)):
+                raise mistake from None
+            planned = _Planned(mistake, point.suffix, {})
+        else:
+            resolved = {key: to_plain(entry) for key, entry in entries.items()} | {"name": name}
+            planned = _Planned(dataclasses.replace(scenario, swept=point.columns), point.suffix, resolved)
+        item.planned[labels] = planned
+        return planned
 
     def _read_file(self, entry: Entry) -> Text:
-        name = entry.text().value
-        if name not in self._files:
-            self._files[name] = read_file(self._folder / os.path.expanduser(name), entry.text())  # noqa: PTH111
-        return self._files[name]
+        named = entry.text()
+        if named.value not in self._files:
+            if re.search("[\0-\x1f]", named.value):
+                raise named.error(
+                    f"the path '{printable(named.value[:60])}' has a control character; "
+                    "in double quotes a backslash starts an escape: use single quotes, or /"
+                )
+            path = self._folder / os.path.expanduser(named.value)  # noqa: PTH111
+            self._files[named.value] = text = read_file(path, named)
+            self._file_characters += text.stop
+            if self._file_characters > MAX_FILES_CHARACTERS:
+                raise named.error(f"the study's files have more than {MAX_FILES_CHARACTERS // 10**6} MB in all")
+        return self._files[named.value]
 
 
-def _given(entries: Mapping[str, Entry]) -> dict[str, Entry]:
-    """A key that is null counts as left out, which is how a scenario sheds a default."""
-    return {key: entry for key, entry in entries.items() if entry.content is not None}
+def _top_keys(document: Entry) -> Mapping[str, Entry]:
+    if not isinstance(document.content, Mapping):
+        raise document.error("this is not a study: that is a YAML mapping with a list of 'scenarios'")
+    for name, entry in document.content.items():
+        if name in EVERY_KEY:
+            raise entry.key.error(f"{entry.key.quoted} belongs in one of the 'scenarios', or in 'defaults'")
+    top = given(document.fields(STUDY))
+    if "scenarios" not in top or top["scenarios"].blank or not top["scenarios"].content:
+        raise top.get("scenarios", document).error("the study needs a list of 'scenarios'")
+    if not isinstance(top["scenarios"].content, tuple) or isinstance(top["scenarios"].content, Text):
+        raise top["scenarios"].key.error("'scenarios' is a list: start each one with '- name: ...'")
+    return top
 
 
-def _with_defaults(own: Mapping[str, Entry], defaults: Mapping[str, Entry]) -> dict[str, Entry]:
-    entries = {**defaults, **own}
-    if "define" in _given(own) and "define" in _given(defaults):
-        merged = {**defaults["define"].fields(), **own["define"].fields()}
-        entries["define"] = dataclasses.replace(own["define"], content=merged)
-    return entries
+def _items(top: Mapping[str, Entry]) -> Iterator[_Item]:
+    """The list of scenarios, with their defaults."""
+    defaults = top["defaults"].fields(EVERY_KEY) if "defaults" in top else {}
+    if "name" in defaults:
+        raise defaults["name"].key.error("'name' cannot have a default: each scenario needs its own")
+    written = top["scenarios"].items()
+    for number, (entry, sweep) in enumerate(zip(written, _sweeps(written, defaults), strict=True), 1):
+        entries = given(with_defaults(entry.fields(), defaults))
+        if "game" in entries and entries["game"].word in GAMES:  # a misspelt key need not wait for any planning
+            for_game(entries, entry)
+        yield _Item(entry, number, entries, sweep, {})
 
 
-def _for_game(entries: Mapping[str, Entry], own: Mapping[str, Entry], scenario: Entry) -> dict[str, Entry]:
-    """Refuse a scenario's own keys that its game lacks, and drop such defaults."""
-    if "game" not in entries:
-        scenario.fields(EVERY_KEY)
-        raise scenario.error(f"this scenario needs a 'game': {', '.join(GAMES)}")
-    name = entries["game"].choice(GAMES)
-    game = GAMES[name]
-    known = (*SCENARIO, *game.keys)
-    for key, entry in own.items():
-        if key not in known:
-            hint = f": {name} has no such key" if key in EVERY_KEY else offer(key, known)
-            hint = ": it belongs at the top of the study" if key == "seed" else hint
-            raise entry.key.error(f"unknown key {entry.key.quoted}{hint}")
-    displaced = game.alternatives if own.keys() & game.alternatives else ()
-    return {key: entry for key, entry in entries.items() if key in known and (key in own or key not in displaced)}
+def _sweeps(written: Sequence[Entry], defaults: Mapping[str, Entry]) -> list[Sweep]:
+    """Each item's sweep, if what they all expand to is within bounds."""
+    sweeps, scenarios, inherited = list[tuple[Sweep, Text]](), 0, None
+    for entry in written:
+        if not isinstance(own := entry.content, Mapping):
+            raise entry.error("a scenario is a mapping, such as {name: ..., game: poker, players: [...]}")
+        sweep = inherited if inherited and "sweep" not in own else Sweep(given({**defaults, **own}))
+        inherited = sweep if sweep.typed and "sweep" not in own else inherited
+        at = own["sweep"].key if "sweep" in own else entry.at
+        scenarios = count_scenarios(scenarios, sweep, at)
+        sweeps.append((sweep, at))
+    growth = Growth()
+    for entry, (sweep, at) in zip(written, sweeps, strict=True):
+        growth.add(drawn_on(entry.fields(), defaults), sweep, at)
+    return [sweep for sweep, _ in sweeps]

@@ -18,7 +18,7 @@ _Schema: TypeAlias = dict[str, Any]
 _NULL = {"type": "null"}
 _TEXT = {"type": ["string", "number"]}
 _SWEPT = {"type": "string", "pattern": r"\$\{[^}]*\}"}
-_NUMBER = r"^\s*[-+.0-9][-+.,_ 0-9eE]*[kKMG]?\s*$"
+_NUMBER = r"^[^A-Za-z]*[0-9\uff10-\uff19]"
 _ANY_GAME = "any_game"
 
 

@@ -1,24 +1,26 @@
 """Expand a scenario's `sweep` into one scenario for each combination of values."""
 
-import dataclasses
+import functools
 import itertools
 import math
 import re
 from collections.abc import Iterable, Iterator, Mapping
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from cardsim.games import GAMES
 from cardsim.model.columns import COLUMNS
 from cardsim.model.entry import Entry
-from cardsim.model.errors import did_you_mean
+from cardsim.model.errors import did_you_mean, quote
 from cardsim.model.text import Source, Text
 from cardsim.query.tokens import NAME
 
-MAX_SCENARIOS = 200_000
+REFERENCE = re.compile(r"\$\{((?:[^}$]|\$(?!\{))*+)\}")
 _WEIGHT = "weight"
 _LISTS = {name: values for game in GAMES.values() for name, values in game.sweeps.items()}
-_REFERENCE = re.compile(r"\$\{([^}]*)\}")
 _COLUMN_NAMES = {name for columns in COLUMNS.values() for name in columns}
+
+Labels: TypeAlias = tuple[str, ...]
+"""A combination: the label of one value for each name."""
 
 
 class Point(NamedTuple):
@@ -40,27 +42,59 @@ class Point(NamedTuple):
         return f"[{','.join(f'{name}={label}' for name, label in self.labels.items())}]" if self.labels else ""
 
 
-def expand(entries: Mapping[str, Entry], room: int) -> Iterator[Point]:
-    """The scenario with each combination put in, the last name varying fastest. At most `room` are allowed."""
-    written = entries["sweep"].fields() if "sweep" in entries else {}
-    lists = {name: _list(entry, entries) for name, entry in written.items()}
-    sweeps = {name: _values(entry, lists[name]) for name, entry in written.items()}
-    if any(lists.values()) and _WEIGHT in written:
-        raise written[_WEIGHT].key.error(f"a sweep cannot be called '{_WEIGHT}' here: another one adds that column")
-    if (size := math.prod(map(len, sweeps.values()))) > room:
-        at = entries.get("sweep") or next(iter(entries.values()))
-        raise at.key.error(f"with these {size:,} the study has more than {MAX_SCENARIOS:,} scenarios")
-    for labels in itertools.product(*sweeps.values()):
-        chosen = dict(zip(sweeps, labels, strict=True))
-        values = {name: sweeps[name][label] for name, label in chosen.items()}
-        weights = [lists[name][label] for name, label in chosen.items() if lists[name]]
+class Sweep:
+    """The combinations that a scenario's `sweep` stands for. With no `sweep` there is one."""
+
+    def __init__(self, entries: Mapping[str, Entry]) -> None:
+        self._written = written = entries["sweep"].fields() if "sweep" in entries else {}
+        self._weights = {name: _list(entry, entries) for name, entry in written.items()}
+        if any(self._weights.values()) and _WEIGHT in written:
+            raise written[_WEIGHT].key.error(f"a sweep cannot be called '{_WEIGHT}' here: another one adds that column")
+        self.size = math.prod(len(self._weights[name]) or _length(entry) for name, entry in written.items())
+        """How many there are. It is known before their values are made."""
+
+    @property
+    def typed(self) -> bool:
+        """Whether the user typed all its values, so that they do not depend on the scenario."""
+        return not any(self._weights.values())
+
+    @functools.cached_property
+    def values(self) -> Mapping[str, Mapping[str, Entry]]:
+        """By name, and then by label."""
+        return {name: _values(entry, self._weights[name]) for name, entry in self._written.items()}
+
+    @property
+    def first(self) -> Labels:
+        """The first combination."""
+        return tuple(next(iter(values)) for values in self.values.values())
+
+    def combinations(self) -> Iterator[Labels]:
+        """All of them, the last name varying fastest."""
+        return itertools.product(*self.values.values())
+
+    def variations(self) -> Iterator[Labels]:
+        """The first combination with each other value that the user typed, in turn. These show most mistakes."""
+        first = self.first
+        for place, (name, values) in enumerate(self.values.items()):
+            for label in () if self._weights[name] else itertools.islice(values, 1, None):
+                yield (*first[:place], label, *first[place + 1 :])
+
+    def point(self, entries: Mapping[str, Entry], labels: Labels) -> Point:
+        """A scenario's entries with a combination put in."""
+        chosen = dict(zip(self.values, labels, strict=True))
+        values = {name: self.values[name][label] for name, label in chosen.items()}
+        weights = [self._weights[name][label] for name, label in chosen.items() if self._weights[name]]
         filled = {key: _substitute(entry, values) for key, entry in entries.items() if key != "sweep"}
-        yield Point(chosen, filled, math.prod(weights) if weights else None)
+        return Point(chosen, filled, math.prod(weights) if weights else None)
+
+
+def _length(sweep: Entry) -> int:
+    return max(1, len(sweep.content if isinstance(sweep.content, Mapping) else sweep.items()))
 
 
 def _list(sweep: Entry, entries: Mapping[str, Entry]) -> Mapping[str, int]:
     """The weight of each value, if a sweep names one of the games' lists."""
-    name = sweep.content.value.strip() if isinstance(sweep.content, Text) else ""
+    name = sweep.content.plain().value.strip() if isinstance(sweep.content, Text) else ""
     if name not in _LISTS and NAME.fullmatch(name) and (hint := did_you_mean(name, _LISTS)):
         raise sweep.error(f"there is no list called '{name}'{hint} For a sweep of one value, write it in [ ]")
     return _LISTS[name](entries) if name in _LISTS else {}
@@ -77,7 +111,8 @@ def _values(sweep: Entry, listed: Iterable[str]) -> Mapping[str, Entry]:
         raise name.error(f"the sweep {name.quoted} has no values")
     if isinstance(sweep.content, Mapping):
         return sweep.content
-    if texts := [Text.of(Source(label, sweep.at.source.file, sweep.at.line)) for label in listed]:
+    file, line = sweep.at.source.file, sweep.at.line
+    if texts := [Text.of(Source(label, file, line)) for label in listed]:
         return {text.value: Entry(name, text, text) for text in texts}
     values: dict[str, Entry] = {}
     for value in sweep.items():
@@ -85,7 +120,7 @@ def _values(sweep: Entry, listed: Iterable[str]) -> Mapping[str, Entry]:
             raise value.error(f"to label the values of {name.quoted}, write 'label: value' pairs, with no dashes")
         label = "" if value.blank else " ".join(word for text in value.texts() for word in text.value.split())
         if label in values:
-            raise value.error(f"the sweep {name.quoted} has the value '{label}' twice")
+            raise value.error(f"the sweep {name.quoted} has the value {quote(label)} twice")
         values[label] = value
     return values
 
@@ -93,8 +128,9 @@ def _values(sweep: Entry, listed: Iterable[str]) -> Mapping[str, Entry]:
 def _substitute(entry: Entry, values: Mapping[str, Entry]) -> Entry:
     content = entry.content
     if isinstance(content, Text):
-        if whole := _REFERENCE.fullmatch(content.value.strip()):
-            return dataclasses.replace(_value(whole[1], content, values), key=entry.key)
+        if whole := REFERENCE.fullmatch(content.value.strip()):
+            value = _value(whole[1], content, values)
+            return Entry(entry.key, value.content, value.at)
         text = _fill(content, values)
         return entry if text is content else Entry(entry.key, text, text)
     if isinstance(content, Mapping):
@@ -103,7 +139,8 @@ def _substitute(entry: Entry, values: Mapping[str, Entry]) -> Entry:
             key = _fill(field.key, values)
             if key.value in fields:
                 raise key.error(f"the sweep makes a duplicate key {key.quoted}")
-            fields[key.value] = dataclasses.replace(_substitute(field, values), key=key)
+            filled = _substitute(field, values)
+            fields[key.value] = Entry(key, filled.content, filled.at)
         return Entry(entry.key, fields, entry.at)
     if content is None:
         return entry
@@ -124,7 +161,7 @@ def _fill(text: Text, values: Mapping[str, Entry]) -> Text:
 
     if "${" not in text.value:
         return text
-    return Text.of(text.source._replace(content=_REFERENCE.sub(written, text.value)))
+    return Text.of(text.source._replace(content=REFERENCE.sub(written, text.value)))
 
 
 def _value(name: str, at: Text, values: Mapping[str, Entry]) -> Entry:

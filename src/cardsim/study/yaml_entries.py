@@ -1,55 +1,86 @@
 """Read YAML as entries that keep their raw text and their lines, and catch YAML's traps on the way."""
 
-import dataclasses
-import itertools
 import re
-from typing import Any
+from typing import Any, NamedTuple
 
 import yaml
 
-from cardsim.model.entry import MAX_DEPTH, MAX_ENTRIES, Entry
+from cardsim.model.entry import Entry
 from cardsim.model.errors import InputError
 from cardsim.model.text import Source, Text
+from cardsim.study.bounds import MAX_CHARACTERS, MAX_DEPTH, MAX_LINES, MAX_VALUES, MAX_WRITTEN, too_much_written
+from cardsim.study.plain_entries import to_plain
+from cardsim.study.yaml_mending import mend
 
 _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 _NULLS = ("null", "Null", "NULL", "~")
+_LINE_END = re.compile("[\n\x85\u2028\u2029]")
+_COLON = re.compile(r"\s*:")
+_WORD_START = re.compile(r"\S")
+_TABBED = re.compile(r"^[ -]*+\t[ \t-]*+", re.MULTILINE)
+_TAB_WIDTHS = (2, 4, 8)
+_HINTED_LENGTH = 500
 _HINTS = (
-    (re.compile(r"^ *\t"), "indent with spaces, not tabs"),
-    (re.compile("^```"), "remove the ``` lines around the study"),
+    (re.compile(r'"[^"]*\\'), "in double quotes a backslash starts an escape: use single quotes, or /"),
     (re.compile(r"[\[{].*\$\{"), "inside [ ] or { }, a value with ${...} needs quotes"),
-    (re.compile(r"\?.*:|: +[!&*%@|>]."), "this value needs quotes"),
+    (re.compile(r"^[ -]*\w+:[^\s]"), "a colon needs a space after it"),
+    (re.compile(r"^ *-\w"), "a dash needs a space after it"),
+    (re.compile(r"\?.*:|: +[!&*%@|>].|: +\[[0-9.]+\].|[\[,] *\?"), "this value needs quotes"),
 )
 
 
 def read_yaml(text: Text) -> Entry:
     """The one document in a YAML file."""
-    reader = _Reader(text)
+    if text.value.count("\n") > MAX_LINES:
+        raise InputError(f"{text.source.file}:{MAX_LINES + 1}: the study has more than {MAX_LINES:,} lines")
+    content, file = mend(text), text.source.file
+    reader = _Reader(content, file)
     try:
         return reader.document()
-    except yaml.MarkedYAMLError as error:
-        for _, space in text.find_all(re.compile("(?m)(^ *|[:-])\xa0")):
-            raise space.error("this line has a non-breaking space where YAML needs a plain one") from None
-        marks = [mark.line for mark in (error.problem_mark, error.context_mark) if mark]
-        unclosed = "flow" in (error.context or "") or "quoted" in (error.context or "")
-        line = reader.line(marks[-1] if unclosed or "simple key" in (error.context or "") else marks[0])
-        usual = "is a bracket or a quote left open?" if unclosed else "check the indentation and the colons"
-        hint = next((hint for pattern, hint in _HINTS if pattern.search(line.value)), usual)
-        raise line.error(f"{line.quoted} is not valid YAML ({error.problem}); {hint}") from None
-    except yaml.reader.ReaderError:
-        found = yaml.reader.Reader.NON_PRINTABLE.search(text.value)
-        at = Text(text.source, *found.span()) if found else text
-        raise at.error(f"{at.quoted} is a control character, which YAML does not allow") from None
+    except yaml.YAMLError as error:
+        if _TABBED.search(content):
+            return _read_with_tabs(content, file)
+        raise reader.explain(error) from None
+
+
+def _read_with_tabs(content: str, file: str) -> Entry:
+    """YAML has no width for a tab. The usual widths are tried, and those that give a document must give the same."""
+    documents, mistakes = list[Entry](), list[InputError]()
+    for width in _TAB_WIDTHS:
+        reader = _Reader(_expand_tabs(content, width), file)
+        try:
+            documents.append(reader.document())
+        except yaml.YAMLError as error:
+            mistakes.append(reader.explain(error))
+    if not documents and len(set(map(str, mistakes))) == 1:
+        raise mistakes[0]
+    if not documents or any(to_plain(other) != to_plain(documents[0]) for other in documents[1:]):
+        _, tab = next(Text.of(Source(content, file)).find_all(_TABBED))
+        raise tab.error("what this line belongs to depends on how wide a tab is: indent with spaces, not tabs")
+    return documents[0]
+
+
+def _expand_tabs(content: str, width: int) -> str:
+    return _TABBED.sub(lambda lead: lead[0].expandtabs(width), content)
+
+
+class _Anchor(NamedTuple):
+    """An entry that aliases may repeat, and how much each of them adds to the study."""
+
+    entry: Entry
+    values: int
+    characters: int
+    levels: int
 
 
 class _Reader:
     """Builds from PyYAML's events, because its composer has no bound on depth and accepts any tag."""
 
-    def __init__(self, text: Text) -> None:
-        self._file = text.source.file
-        self._content = text.value
-        self._lines = text.value.split("\n")
-        self._anchors: dict[str, tuple[Entry, int]] = {}
-        self._count = 0
+    def __init__(self, content: str, file: str) -> None:
+        self._file, self._content = file, content
+        self._lines = _LINE_END.split(content)
+        self._anchors: dict[str, _Anchor] = {}
+        self._written = self._values = self._characters = self._deepest = 0
 
     def document(self) -> Entry:
         self._events = yaml.parse(self._content, _LOADER)
@@ -62,84 +93,118 @@ class _Reader:
             raise self._at(event).error("a second YAML document starts here, and a study is only one")
         return entry
 
-    def line(self, index: int) -> Text:
+    def explain(self, error: yaml.YAMLError) -> InputError:
+        """PyYAML's complaint, with the line at fault and the likely cause."""
+        if not isinstance(error, yaml.MarkedYAMLError):
+            whole = Text.of(Source(self._content, self._file))
+            _, at = next(whole.find_all(yaml.reader.Reader.NON_PRINTABLE), (None, whole))
+            return at.error(f"{at.quoted} is a control character, which YAML does not allow")
+        marks = [mark.line for mark in (error.problem_mark, error.context_mark) if mark]
+        unclosed = "flow" in (error.context or "") or "quoted" in (error.context or "")
+        line = self._line(marks[-1] if unclosed or "simple key" in (error.context or "") else marks[0])
+        usual = "is a bracket or a quote left open?" if unclosed else "check the indentation and the colons"
+        hint = next((hint for pattern, hint in _HINTS if pattern.search(line.value[:_HINTED_LENGTH])), usual)
+        return line.error(f"{line.quoted} is not valid YAML ({error.problem}); {hint}")
+
+    def _line(self, index: int) -> Text:
         index = min(index, len(self._lines) - 1)
         return Text.of(Source(self._lines[index], self._file, index + 1))
 
     def _at(self, event: Any, content: str = "") -> Text:
-        return Text.of(Source(content, self._file, event.start_mark.line + 1))
+        return Text(Source(content, self._file, event.start_mark.line + 1, ()), 0, len(content))
 
-    def _after(self, event: Any) -> str:
-        """The first character on its line after an event."""
-        return self.line(event.end_mark.line).value[event.end_mark.column :].lstrip()[:1]
+    def _count(self, event: Any, values: int, characters: int, depth: int) -> None:
+        self._written += 1
+        self._values += values
+        self._characters += characters
+        if depth > self._deepest:
+            self._deepest = depth
+            if depth > MAX_DEPTH:
+                raise self._at(event).error(f"lists and mappings are nested more than {MAX_DEPTH} deep")
+        if self._written > MAX_WRITTEN:
+            raise too_much_written(self._at(event))
+        if self._values > MAX_VALUES:
+            raise self._at(event).error(f"the aliases expand to more than {MAX_VALUES:,} keys and values")
+        if self._characters > MAX_CHARACTERS:
+            raise self._at(event).error(f"the aliases expand to more than {MAX_CHARACTERS:,} characters")
 
     def _entry(self, event: Any, key: Text, depth: int, *, in_flow: bool) -> Entry:
-        before, at = self._count, self._at(event)
         if isinstance(event, yaml.AliasEvent):
             if event.anchor not in self._anchors:
-                raise at.error(f"'*{event.anchor}' refers to no earlier '&' anchor; if it is text, it needs quotes")
-            entry, size = self._anchors[event.anchor]
-            self._count += size
-            if self._count > MAX_ENTRIES:
-                raise at.error(f"the aliases expand to more than {MAX_ENTRIES:,} values")
-            return dataclasses.replace(entry, key=key)
-        self._count += 1
-        if depth > MAX_DEPTH:
-            raise at.error(f"lists and mappings are nested more than {MAX_DEPTH} deep")
+                alias = self._at(event, f"*{event.anchor}")
+                raise alias.error(f"{alias.quoted} refers to no earlier '&' anchor; if it is text, it needs quotes")
+            entry, values, characters, levels = self._anchors[event.anchor]
+            self._count(event, values, characters, depth + levels)
+            return Entry(key, entry.content, entry.at)
+        values, characters, deepest = self._values, self._characters, self._deepest
+        self._deepest, scalar = 0, isinstance(event, yaml.ScalarEvent)
+        self._count(event, 1, len(event.value) if scalar else 0, depth)
         if event.tag not in (None, "tag:yaml.org,2002:str"):
-            line = self.line(event.start_mark.line)
-            raise at.error(f"YAML takes the '!' in {line.quoted} for a tag: write 'not', or quote the value")
-        if isinstance(event, yaml.ScalarEvent):
+            line = self._line(event.start_mark.line)
+            raise line.error(f"YAML takes the '!' in {line.quoted} for a tag: write 'not', or quote the value")
+        if scalar:
             entry = self._scalar(event, key, in_flow)
         elif isinstance(event, yaml.SequenceStartEvent):
             items = []
             while not isinstance(item := next(self._events), yaml.SequenceEndEvent):
                 items.append(self._entry(item, key, depth + 1, in_flow=bool(event.flow_style)))
-            entry = Entry(key, tuple(items), at)
+            entry = Entry(key, tuple(items), self._at(event))
         else:
-            entry = Entry(key, self._fields(depth + 1, event.flow_style), at)
+            entry = Entry(key, self._fields(depth + 1, event.flow_style), self._at(event))
         if event.anchor:
-            self._anchors[event.anchor] = (entry, self._count - before)
+            self._anchors[event.anchor] = _Anchor(
+                entry, self._values - values, self._characters - characters, self._deepest - depth
+            )
+        self._deepest = max(deepest, self._deepest)
         return entry
 
     def _scalar(self, event: Any, key: Text, in_flow: bool) -> Entry:
-        first, last, value = event.start_mark.line, event.end_mark.line, event.value
+        text = self._at(event, value := event.value)
         if not event.style and value in _NULLS:
-            return Entry(key, None, self._at(event, value))
-        source = Source(value, self._file, first + 1, ())
+            return Entry(key, None, text)
         if event.style == "|":
-            source = Source(value, self._file, first + 2)
-        elif last > first:
-            # Folding changes only white space, so counting the other characters finds each line's start.
-            lines = [self._lines[first][event.start_mark.column + bool(event.style) :], *self._lines[first + 1 : last]]
-            lines[0] = "" if event.style == ">" else lines[0]
-            marks = [found.start() for found in re.finditer(r"\S", value)]
-            counts = itertools.accumulate(len("".join(line.split())) for line in lines)
-            source = source._replace(breaks=tuple(marks[count] for count in counts if count < len(marks)))
-        text = Text.of(source)
-        if in_flow and not event.style and value.count("(") > value.count(")"):
+            text = Text.of(Source(value, self._file, event.start_mark.line + 2))
+        elif event.end_mark.line > event.start_mark.line:
+            text = Text.of(text.source._replace(breaks=self._breaks(event)))
+        if in_flow and not event.style and "(" in value and value.count("(") > value.count(")"):
             raise text.error(
                 f"inside [ ] or {{ }} a comma ends the value, which leaves {text.quoted}: the expression needs quotes"
             )
         return Entry(key, text, text)
 
+    def _breaks(self, event: Any) -> tuple[int, ...]:
+        """Where each further line starts in a folded value. Folding changes only the white space between lines."""
+        lines = self._lines[event.start_mark.line : event.end_mark.line]
+        lines[0] = "" if event.style == ">" else lines[0][event.start_mark.column + bool(event.style) :]
+        breaks, start = [], _WORD_START.search(event.value)
+        for line in lines:
+            if start and (length := len(line.strip())):
+                start = _WORD_START.search(event.value, start.start() + length)
+            if not start:
+                break
+            breaks.append(start.start())
+        return tuple(breaks)
+
     def _fields(self, depth: int, in_flow: bool) -> dict[str, Entry]:
         fields: dict[str, Entry] = {}
-        merged: dict[str, Entry] = {}
+        bases: list[Entry] = []
         while not isinstance(event := next(self._events), yaml.MappingEndEvent):
             if not isinstance(event, yaml.ScalarEvent):
                 raise self._at(event).error("a key must be plain text")
+            self._count(event, 1, len(event.value), depth)
             key = self._at(event, event.value)
             entry = self._entry(next(self._events), key, depth, in_flow=in_flow)
-            if in_flow and fields and entry.blank and self._after(event) != ":":
+            if in_flow and fields and entry.blank and not self._has_colon(event):
                 raise key.error(
                     f"inside {{ }} a comma ends a value, so {key.quoted} is left over: the value needs quotes"
                 )
-            if key.value in fields:
+            if event.value in fields:
                 raise key.error(f"duplicate key {key.quoted}; it is also on line {fields[key.value].key.source.line}")
-            if key.value == "<<":
-                for item in entry.items():
-                    merged = {**item.fields(), **merged}
+            if event.value == "<<":
+                bases += entry.items()
             else:
-                fields[key.value] = entry
-        return merged | fields
+                fields[event.value] = entry
+        return {name: field for base in reversed(bases) for name, field in base.fields().items()} | fields
+
+    def _has_colon(self, key: Any) -> bool:
+        return bool(_COLON.match(self._line(key.end_mark.line).value, key.end_mark.column))

@@ -5,7 +5,7 @@ import pytest
 from cardsim import Game, InputError, Puzzle, Settings
 from cardsim.engine.chunk import Chunk
 from cardsim.engine.machine import deal_chunk
-from cardsim.games.arithmetic import models, whole_games
+from cardsim.games.arithmetic import knock_keys, models
 from cardsim.study.plain_entries import from_plain
 from tests.oracles.streams import draws_of_deal
 from tests.support import planned, run_one
@@ -138,7 +138,7 @@ def play_out(settings, styles, below):
 def test_the_kernel_plays_the_very_games_that_the_rules_do(keys):
     players = [{"skill": 0.5, "speed": 100}, {"bluff": 0.9, "speed": 100}, {"skill": 0.1, "speed": 0.4, "bluff": 0}, {}]
     entries = from_plain(keys | {"players": players}).fields() | from_plain({"game": "knock"}).fields()
-    settings, styles = whole_games._read_settings(entries), [style for _, style in whole_games._read_players(entries)]
+    settings, styles = knock_keys.read_settings(entries), [style for _, style in knock_keys.read_players(entries)]
     expected = [play_out(settings, styles, draws_of_deal("a key", deal)) for deal in range(25)]
     plan = planned(game="knock", **keys, players=players, keep=1, average={word: word for word in expected[0]}).plan
     kept = deal_chunk(Chunk(plan.program, "a key", 0, 25, None, 25)).kept[:, 1 + plan.keeping.cards :].tolist()

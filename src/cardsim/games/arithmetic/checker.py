@@ -2,21 +2,23 @@
 
 import collections
 import re
+import unicodedata
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from cardsim.games.arithmetic.operations import ALLOWED, STEPS, Ratio, write_ratio
-from cardsim.games.arithmetic.rules import Rules
+from cardsim.games.arithmetic.rules import TYPESET_SIGNS, Rules
 from cardsim.model.errors import quote
+from cardsim.model.text import plain
 
 MAX_LENGTH = 1000
 _MOST_SIGNS = 120
 """Enough for the most cards, and few enough that no walk of the tree goes too deep."""
 _MOST_SHARINGS = 20_000
 _TOKEN = re.compile(r"[0-9]*\.[0-9]+|[0-9]+|\*\*|root|sqrt|[a-wyz]+|\S")
-_SIGNS = {"+": "add", "^": "power", "**": "power", "√": "root"}
-_SIGNS |= dict.fromkeys("-\u2212\u2013\u2014", "subtract") | dict.fromkeys("*x\u00d7·⋅", "multiply")
-_SIGNS |= dict.fromkeys("/÷:", "divide")
+_SIGNS = {"+": "add", "-": "subtract", "^": "power", "**": "power", "√": "root"}
+_SIGNS |= dict.fromkeys("*x", "multiply") | dict.fromkeys("/:", "divide")
+_RAISED = re.compile("[⁰¹²³⁴-⁹]+")
 _BRACKETS = {"(": ")", "[": "]", "{": "}"}
 _LEVELS = (("add", "subtract"), ("multiply", "divide"))
 _NOUNS = {"add": "addition", "subtract": "subtraction", "multiply": "multiplication", "divide": "division"}
@@ -69,7 +71,9 @@ class _Parser:
     def __init__(self, answer: str) -> None:
         if len(answer) > MAX_LENGTH:
             raise _WrongError(f"an answer may have {MAX_LENGTH:,} characters")
-        self._text = re.sub(r"^\s*-?[0-9]+\s*=|=\s*-?[0-9]*\s*$", "", answer.lower(), count=1)
+        typed = plain(answer).lower().translate(TYPESET_SIGNS)
+        typed = _RAISED.sub(lambda power: "^" + unicodedata.normalize("NFKC", power[0]), typed)
+        self._text = re.sub(r"^\s*-?[0-9]+\s*=|=\s*-?[0-9]*\s*$", "", typed.strip().strip("'\""), count=1)
         self._tokens, self._at = list(_TOKEN.finditer(self._text)), 0
 
     def whole(self) -> _Node:

@@ -2,6 +2,7 @@
 
 import contextlib
 import dataclasses
+import itertools
 import re
 from collections.abc import Iterator, Mapping
 
@@ -11,6 +12,7 @@ from cardsim.games.arithmetic.rules import (
     OPERATIONS,
     PRESETS,
     STANDARD,
+    TYPESET_SIGNS,
     USES,
     Deck,
     Preset,
@@ -63,8 +65,12 @@ KNOCK_KEYS = _PRESET_KEYS | {
 }
 
 _MOST_VALUES = 1000
-_WORD = re.compile(r"[^\s,]+(?: *(?:-|\.\.) *[0-9]+)?")
-_SPAN = re.compile(r"(-?[0-9]+) *(?:[-\u2013]|\.\.) *(-?[0-9]+)")
+_MOST_WORDS = 2 * _MOST_VALUES
+_LISTED_NUMBER = r"[1-9][0-9]{0,2}(?:,[0-9]{3}){0,2}?,0[0-9]{2}(?:,[0-9]{3}){0,2}(?![0-9])"
+"""`1,000` in a list is one number, since nobody writes a card as `000`."""
+_ITEM = rf"(?:{_LISTED_NUMBER}|[^\s,;]++)"
+_WORD = re.compile(rf"{_ITEM}(?:[^\S\n]*+(?:-|\.\.|(?<=\s)to|(?<=-)|(?<=\.\.))[^\S\n]*+(?=[0-9]){_ITEM})?")
+_SPAN = re.compile(r"\s*+(-?[0-9][^-]{0,40}?)\s*+(?:-|\.\.|to)\s*+(-?[0-9].{0,40}?)\s*+")
 
 
 def read_preset(entries: Mapping[str, Entry], most_cards: int, most_value: int) -> Preset:
@@ -86,8 +92,8 @@ def read_preset(entries: Mapping[str, Entry], most_cards: int, most_value: int) 
             raise entries["operands"].error(f"there are {len(operands)} operands here, and {wanted}")
         deck = dataclasses.replace(deck, cards=len(operands), operands=operands)
     if "target" in entries:
-        text = entries["target"].text()
-        targets = None if text.value.strip().lower() == "card" else _span(text, "the target", -most_value, most_value)
+        target = entries["target"]
+        targets = None if target.word == "card" else _span(target.text(), "the target", -most_value, most_value)
         deck = dataclasses.replace(deck, targets=targets)
     return Preset(deck, rules)
 
@@ -97,9 +103,8 @@ def read_operations(entry: Entry) -> list[str]:
     names = []
     for word in _words(entry):
         with located(word):
-            signs = (
-                word.value if re.fullmatch(r"[-+*/^x]+", word.value) and word.value != "**" else [word.value.lower()]
-            )
+            spelt = word.value.lower().translate(TYPESET_SIGNS)
+            signs = spelt if re.fullmatch(r"[-+*/^x]+", spelt) and spelt != "**" else [spelt]
             names += [operation_named(sign) for sign in signs if sign != "none"]
     return names
 
@@ -118,8 +123,7 @@ def _with_pack(deck: Deck, entries: Mapping[str, Entry], most_value: int) -> Dec
     given = entries.get("values")
     usual = None if deck.copies is None else max(deck.copies) if len(set(deck.copies)) == 1 else 4
     if "copies" in entries:
-        unlimited = entries["copies"].text().value.strip().lower() == "unlimited"
-        usual = None if unlimited else entries["copies"].whole_number(1, _MOST_VALUES)
+        usual = None if entries["copies"].word == "unlimited" else entries["copies"].whole_number(1, _MOST_VALUES)
     spans = [] if given else [(range(value, value + 1), usual, entries["copies"].at) for value in deck.values]
     if given and isinstance(given.content, Mapping):
         if "copies" in entries:
@@ -145,14 +149,16 @@ def _with_pack(deck: Deck, entries: Mapping[str, Entry], most_value: int) -> Dec
 
 
 def _words(entry: Entry) -> list[Text]:
-    return [word for text in entry.texts() for _, word in text.find_all(_WORD)]
+    found = (word for text in entry.texts() for _, word in text.plain().find_all(_WORD))
+    if len(words := list(itertools.islice(found, _MOST_WORDS + 1))) > _MOST_WORDS:
+        raise entry.error(f"{entry.key.quoted} lists more than {_MOST_WORDS:,} items")
+    return words
 
 
 def _span(text: Text, what: str, least: int, most: int) -> range:
     """`7`, or `1-10` in either direction."""
-    ends = [text]
-    for match, whole in text.find_all(_SPAN):
-        if whole.value == text.value.strip():
-            ends = [Text(text.source, *match.span(end)) for end in (1, 2)]
+    text = text.plain()
+    match = _SPAN.fullmatch(text.source.content, text.start, text.stop)
+    ends = [Text(text.source, *match.span(end)) for end in (1, 2)] if match else [text]
     numbers = [whole_number(end, what, least, most) for end in ends]
     return range(min(numbers), max(numbers) + 1)

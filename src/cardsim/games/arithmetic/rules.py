@@ -13,6 +13,8 @@ USES = ("all", "some")
 MAX_VALUE = 10**9
 """Of a card, and of a target on either side of zero."""
 MAX_CARDS = 50
+TYPESET_SIGNS = str.maketrans("\xd7\xb7\u22c5\u2217\u2715\u2716\xf7\u2044\u2215", "******///")
+"""From the signs of print to those of a keyboard."""
 _SIGNS = dict(zip("+-*/^", OPERATIONS, strict=False)) | {"x": "multiply", "**": "power"}
 
 

@@ -1,18 +1,17 @@
 """`game: knock`: a deal is a whole game among model players."""
 
-import dataclasses
 import functools
 import itertools
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
-from cardsim.games.arithmetic.dealing import caveat, read_game
+from cardsim.games.arithmetic.dealing import caveat
 from cardsim.games.arithmetic.hands import Hands, words
-from cardsim.games.arithmetic.keys import BARRING, STYLE, located, read_operations
-from cardsim.games.arithmetic.knock import ENDINGS, MAX_LIMIT, MAX_PLAYERS, Settings
-from cardsim.games.arithmetic.models import MOST_ROUNDS, PATIENCE_MS, ROUND_MS, Style
-from cardsim.games.arithmetic.rules import Rules
-from cardsim.model.entry import Entry, read_number, read_seconds
+from cardsim.games.arithmetic.keys import located
+from cardsim.games.arithmetic.knock import MAX_PLAYERS, Settings
+from cardsim.games.arithmetic.knock_keys import read_players, read_settings
+from cardsim.games.arithmetic.models import MOST_ROUNDS, PATIENCE_MS, ROUND_MS
+from cardsim.model.entry import Entry
 from cardsim.model.errors import plural
 from cardsim.model.program import Data, Recipe
 from cardsim.model.text import Source, Text
@@ -22,16 +21,13 @@ from cardsim.query.questions import Binned, Measure, Preset, Questions
 from cardsim.query.syntax import Call
 
 _MODELS = "the players are models, with assumed habits: these figures compare rules, and do not predict people"
-_FIGURES = {"skill": (0.0, 1.0), "speed": (0.01, 100.0), "bluff": (0.0, 1.0)}
-_MOST_TIMER_SECONDS = 3600
-_MOST_BARRINGS = 50
 _TURN_SECONDS = 1e-7
 """Roughly the time for one player in one round."""
 
 
 def deal(entries: Mapping[str, Entry], graph: Graph, read_file: ReadFile) -> Dealing:
     """The games of a knock scenario."""
-    settings, table = _read_settings(entries), _read_players(entries)
+    settings, table = read_settings(entries), read_players(entries)
     styles, deck = [style for _, style in table], settings.deck
     needed = len(styles) if settings.ending == "one_loser" else 2
     deadline = round(1000 * settings.timer) if settings.timer else PATIENCE_MS
@@ -119,69 +115,3 @@ def _summary(settings: Settings, players: int) -> str:
     return "; ".join(
         [ending, *(text for text, used in variations.items() if used), str(settings.deck), str(settings.rules)]
     )
-
-
-def _read_settings(entries: Mapping[str, Entry]) -> Settings:
-    spare = "spare" in entries and entries["spare"].flag()
-    deck, rules = read_game(entries, spare=spare)
-    settings = Settings(spare=spare, rules=rules, deck=deck)
-    if "ending" in entries:
-        settings = dataclasses.replace(settings, ending=entries["ending"].choice(ENDINGS))
-    if "limit" in entries:
-        settings = dataclasses.replace(settings, limit=entries["limit"].whole_number(1, MAX_LIMIT))
-    if "face_down" in entries:
-        settings = dataclasses.replace(settings, face_down=entries["face_down"].whole_number(0, deck.cards))
-    if "timer" in entries:
-        text = entries["timer"].text()
-        seconds = read_seconds(text) if (number := read_number(text.value)) is None else float(number)
-        if not 0.001 <= seconds <= _MOST_TIMER_SECONDS:
-            raise text.error(f"'timer' must be above 0 and at most an hour, not {text.quoted}")
-        settings = dataclasses.replace(settings, timer=seconds)
-    if "barred" in entries:
-        barred, at_random = _read_barred(entries["barred"], rules)
-        settings = dataclasses.replace(settings, barred=barred, at_random=at_random)
-    return settings
-
-
-def _read_barred(entry: Entry, rules: Rules) -> tuple[list[list[str]], bool]:
-    """`cycle` or `random`, over nothing and each operation or over a list of its own. A bare list is a cycle."""
-    if isinstance(entry.content, Text) and (order := entry.content.value.strip().lower()) in BARRING:
-        return [[], *([name] for name in rules.operations)], order == "random"
-    order = "cycle"
-    if isinstance(entry.content, Mapping):
-        if len(fields := entry.fields(BARRING)) != 1:
-            raise entry.error("'barred' takes one of 'cycle' and 'random'")
-        ((order, entry),) = fields.items()
-    if not 1 <= len(entry.items()) <= _MOST_BARRINGS:
-        raise entry.error(f"'barred' lists 1 to {_MOST_BARRINGS} rounds, as in [none, divide, [multiply, divide]]")
-    return list(map(read_operations, entry.items())), order == "random"
-
-
-def _read_players(entries: Mapping[str, Entry]) -> list[tuple[str, Style]]:
-    """Each seat's style, with its name."""
-    entry = entries.get("players")
-    if not entry or isinstance(entry.content, Text):
-        return [_named(Style(), "")] * (entry.whole_number(2, MAX_PLAYERS) if entry else 4)
-    table: list[tuple[str, Style]] = []
-    for item in entry.items():
-        if not isinstance(item.content, Mapping):
-            raise item.error(
-                "'players' is a number, or a list such as [{name: bold, skill: 0.3, speed: 1, bluff: 0.8}, {}]"
-            )
-        fields, figures = item.fields(STYLE), {}
-        for key in fields.keys() & _FIGURES.keys():
-            text, (least, most) = fields[key].text(), _FIGURES[key]
-            if (number := read_number(text.value)) is None or not least <= float(number) <= most:
-                raise text.error(f"'{key}' must be a number from {least:g} to {most:g}, not {text.quoted}")
-            figures[key] = float(number)
-        name, style = _named(Style(**figures), fields["name"].text().value if "name" in fields else "")
-        if dict(table).get(name, style) != style:
-            raise fields["name"].error(f"two different styles are named {fields['name'].text().quoted}")
-        table.append((name, style))
-    if not 2 <= len(table) <= MAX_PLAYERS:
-        raise entry.error(f"a game takes 2 to {MAX_PLAYERS} players, and this has {len(table)}")
-    return table
-
-
-def _named(style: Style, name: str) -> tuple[str, Style]:
-    return name or ", ".join(f"{key} {figure:g}" for key, figure in style._asdict().items()), style

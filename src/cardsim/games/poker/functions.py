@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
-from cardsim.games.poker.notation import CARD_LETTERS, Slot, card_code, read_tokens, write_cards
+from cardsim.games.poker.notation import CARD_LETTERS, Slot, card_code, is_cards, pasted, read_tokens, write_cards
 from cardsim.games.poker.showdown import Showdown
 from cardsim.games.poker.table import Table
 from cardsim.games.poker.variants import Variant
@@ -126,8 +126,8 @@ class Words:
 
     def _on_board(self, call: Call) -> Value:
         graph, text = self._graph, call.arguments[0].text
-        card, *others = (token.slot for token in read_tokens(text))
-        if others or not isinstance(card, Card):
+        slots = [token.slot for token in read_tokens(text)]
+        if len(slots) != 1 or not isinstance(card := slots[0], Card) or not is_cards(text):
             raise text.marked_error(f"{text.quoted} is not one card, such as As")
         code = card_code(card)
         self.scrutiny.suits.add(card.suit)
@@ -143,7 +143,7 @@ class Words:
         from cardsim.games.poker.ranges.finding import find_hand
 
         text, hand = call.arguments[1].text, self._table.hands[self._seat(call)]
-        wanted = self.scrutiny.ranges[text.value] = read_range(text, self._table.variant)
+        wanted = self.scrutiny.ranges[text.value] = read_range(pasted(text), self._table.variant)
         if not wanted.has_any(0):
             raise text.marked_error(f"the range {text.quoted} has no hands")
         self._look(streets=() if self._table.board else range(2 if wanted.ordered else wanted.cards, wanted.cards + 1))

@@ -3,15 +3,17 @@
 import array
 import math
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple, TypeAlias
 
-from cardsim.model.cards import VALUE_LETTERS, Card, Suit
+from cardsim.model.cards import SUIT_SYMBOLS, VALUE_LETTERS, Card, Suit
 from cardsim.model.text import Text
 
 Slot: TypeAlias = Card | int
 """A known card, or the number of one that is dealt."""
 
+MAX_NOTATION = 200_000
+"""The characters of one range, or of one file of hands. A weight for each hold'em combo takes a tenth of that."""
 ANY_HAND = ("RANDOM", "*", "**")
 CARD_LETTERS = [value + suit for value in VALUE_LETTERS for suit in "shdc"]
 """By `card_code`."""
@@ -20,9 +22,12 @@ SPADES = sum(1 << code for code in range(0, 52, 4))
 BINOMIAL_TABLE = array.array("q", (math.comb(n, k) for k in range(10) for n in range(64))).tobytes()
 """Word `64 * k + n` is the number of ways to choose k cards of n. Sets of cards are numbered by these."""
 
-_TOKEN = re.compile(
-    r"(?P<card>(?:10|[02-9TJQKA])[shdc♠♥♦♣♤♡♢♧])\ufe0f?|\?(?P<number>[0-9]{1,100})|[^\s,]+", re.IGNORECASE
-)
+CARD = rf"(?ai:(?:10|[02-9TJQKA])(?:[shdc]| ?[{SUIT_SYMBOLS}]))"
+"""A pattern for one card."""
+
+_TOKEN = re.compile(rf'(?P<card>{CARD})|\?(?P<number>[0-9]{{1,100}})(?![0-9])|[^\s,;\[\]/|"-][^\s,;]*')
+_ONLY_SLOTS = re.compile(rf"(?:{CARD}|\?[0-9]++|[\s,])*+")
+_IN_QUOTES = re.compile(r"""\s*+(['"])([^'"]*+)\1\s*+""")
 
 
 class Token(NamedTuple):
@@ -32,25 +37,32 @@ class Token(NamedTuple):
     text: Text
 
 
+def pasted(text: Text) -> Text:
+    """Cards or a range in plain characters, without the quotes that a shell on Windows leaves around them."""
+    if text.stop - text.start > MAX_NOTATION:
+        raise text.error(f"cards or a range may have {MAX_NOTATION:,} characters, and {text.quoted} has more")
+    text = text.plain()
+    quoted = _IN_QUOTES.fullmatch(text.source.content, text.start, text.stop)
+    return Text(text.source, *quoted.span(2)) if quoted else text
+
+
 def is_cards(text: Text) -> bool:
-    """Whether a text has nothing but cards and placeholders."""
-    return all(match["card"] or match["number"] for match, _ in text.find_all(_TOKEN))
+    """Whether a text has nothing but cards and placeholders, and blanks or commas."""
+    return bool(_ONLY_SLOTS.fullmatch(text.value))
 
 
-def read_tokens(text: Text) -> list[Token]:
-    """Cards and `?n` placeholders, with or without blanks or commas between them."""
-    tokens = []
+def read_tokens(text: Text) -> Iterator[Token]:
+    """Cards and `?n` placeholders, with or without blanks or punctuation between them: `[Kc 7d 2h] [5s]`."""
     for match, at in text.find_all(_TOKEN):
         if match["card"]:
-            tokens.append(Token(Card.from_letters(match["card"]), at))
+            yield Token(Card.from_letters(match["card"]), at)
         elif match["number"]:
-            tokens.append(Token(int(match["number"]), at))
+            yield Token(int(match["number"]), at)
         elif match[0].startswith("?"):
             raise at.error(f"the placeholder in {text.quoted} needs a number, as in ?0")
         else:
             within = "" if at.value == text.value.strip() else f" in {text.quoted}"
             raise at.error(f"{at.quoted}{within} is not a card: write a value and a suit, such as As, Td or 0d")
-    return tokens
 
 
 def card_code(card: Card) -> int:

@@ -6,7 +6,7 @@ import itertools
 import operator
 from collections.abc import Mapping
 
-from cardsim.games.poker.notation import ANY_HAND, card_set, read_tokens, write_cards
+from cardsim.games.poker.notation import ANY_HAND, card_set, pasted, read_tokens, write_cards
 from cardsim.games.poker.symmetry import Symmetry
 from cardsim.games.poker.table import is_hand, player_range
 from cardsim.games.poker.variants import HOLDEM, VARIANTS, Variant
@@ -15,19 +15,25 @@ from cardsim.model.entry import Entry
 from cardsim.model.text import Text
 
 
-def starting_hands(entries: Mapping[str, Entry]) -> dict[str, int]:
+def starting_hands(entries: Mapping[str, Entry]) -> Mapping[str, int]:
     """The 169 classes of two cards, from the aces down; in short deck, 81."""
-    variant, classes = _variant(entries), dict[str, int]()
+    variant = _variant(entries)
     if variant.hole != 2:
         raise entries["variant"].error(
             f"'starting_hands' lists hands of two cards, and {variant.title} deals {variant.hole}"
         )
-    for high, low in itertools.combinations_with_replacement(VALUE_LETTERS[variant.lowest_value - 2 :][::-1], 2):
+    return _classes(variant.lowest_value)
+
+
+@functools.cache
+def _classes(lowest_value: int) -> Mapping[str, int]:
+    classes: dict[str, int] = {}
+    for high, low in itertools.combinations_with_replacement(VALUE_LETTERS[lowest_value - 2 :][::-1], 2):
         classes |= {high + low: 6} if high == low else {f"{high}{low}s": 4, f"{high}{low}o": 12}
     return classes
 
 
-def all_flops(entries: Mapping[str, Entry]) -> dict[str, int]:
+def all_flops(entries: Mapping[str, Entry]) -> Mapping[str, int]:
     """The flops that differ by more than an exchange of suits that no hand tells apart: 1,755 if none does."""
     variant = _variant(entries)
     players, dead = (_unswept(entries[key]) if key in entries else [] for key in ("players", "dead"))
@@ -38,11 +44,16 @@ def all_flops(entries: Mapping[str, Entry]) -> dict[str, int]:
         for player in players
         if not is_hand(player, variant) and player.value.strip().upper() not in ANY_HAND
     ]
-    twins, gone, classes = Symmetry.of(sets, ranges).twins, functools.reduce(operator.or_, sets), list[int]()
+    return _flops(tuple(Symmetry.of(sets, ranges).twins), functools.reduce(operator.or_, sets), variant.lowest_value)
+
+
+@functools.lru_cache(maxsize=16)
+def _flops(twins: tuple[int, ...], gone: int, lowest_value: int) -> Mapping[str, int]:
+    classes: list[int] = []
     for suit, twin in enumerate(twins):
         classes.append(suit if twin < 0 else classes[twin])
     flops: dict[object, list[tuple[int, ...]]] = collections.defaultdict(list)
-    pack = [4 * rank + suit for rank in range(12, variant.lowest_value - 3, -1) for suit in range(4)]
+    pack = [4 * rank + suit for rank in range(12, lowest_value - 3, -1) for suit in range(4)]
     for flop in itertools.combinations([card for card in pack if not gone >> card & 1], 3):
         suits = ((classes[suit], *(card // 4 for card in flop if card % 4 == suit)) for suit in range(4))
         flops[tuple(sorted(suits))].append(flop)
@@ -50,7 +61,8 @@ def all_flops(entries: Mapping[str, Entry]) -> dict[str, int]:
 
 
 def _unswept(entry: Entry) -> list[Text]:
-    return [item.content for item in entry.items() if isinstance(item.content, Text) and "${" not in item.content.value]
+    texts = (item.content for item in entry.items() if isinstance(item.content, Text))
+    return [pasted(text) for text in texts if "${" not in text.value]
 
 
 def _variant(entries: Mapping[str, Entry]) -> Variant:

@@ -3,11 +3,12 @@
 import functools
 import itertools
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
-from cardsim.games.poker.notation import ANY_HAND, Slot, card_set, is_cards, read_tokens
+from cardsim.games.poker.course import read_course
+from cardsim.games.poker.notation import ANY_HAND, CARD, Slot, card_set, is_cards, pasted, read_tokens
 from cardsim.games.poker.variants import HOLDEM, VARIANTS, Variant
 from cardsim.model.cards import Card
 from cardsim.model.entry import Entry
@@ -18,9 +19,10 @@ from cardsim.query.game import ReadFile
 if TYPE_CHECKING:
     from cardsim.games.poker.ranges import Range
 
-MAX_COURSE_HANDS = 100
-_COURSE_CARDS = range(5, 10)
-_LINE = re.compile(r"#[^\n]*|(?P<hand>[^\s#][^\n#]*)")
+_MOST_PLAYERS = 26
+_CARD = re.compile(CARD)
+_COMBOS = re.compile(rf"[\s,]*+(?:{CARD}[^\S\n]*+{CARD}\s*?(?:[,\n][\s,]*+|$)|{CARD}{CARD}[\s,]++)*+")
+"""Cards that come in twos: `AsAh KsKh`, or `As Ah, Ks Kh`."""
 
 
 @dataclass(frozen=True)
@@ -65,7 +67,7 @@ def read_table(entries: Mapping[str, Entry], read_file: ReadFile) -> Table:
             raise entries["variant"].error("a 'variant' goes with 'players'; these hands play their best five, high")
         if "board" in entries:
             raise entries["board"].key.error("'board' goes with 'players'; in these hands, repeat the shared cards")
-        texts = [read_file(given[0])] if "file" in entries else _listed(entries, "hands")
+        texts = [pasted(read_file(given[0]))] if "file" in entries else _listed(entries, "hands")
         table, whole = _course(texts, entries, places), texts[0] if texts else given[0].at
         if not table.hands:
             raise whole.error("there are no hands here: write one to a line, such as 'As Ah Kc ?0 ?1'")
@@ -75,10 +77,11 @@ def read_table(entries: Mapping[str, Entry], read_file: ReadFile) -> Table:
 
 
 def _players(entries: Mapping[str, Entry], variant: Variant, places: dict[Card, str]) -> Table:
-    players = entries["players"].texts()
-    if not 2 <= len(players) <= 26:
+    players = list(map(pasted, entries["players"].texts()[: _MOST_PLAYERS + 1]))
+    if not 2 <= len(players) <= _MOST_PLAYERS:
         raise entries["players"].error(
-            f"'players' is a list of two or more, such as [AsAh, 'QQ+,AKs', random], and this has {len(players)}"
+            "'players' is a list of two or more, such as [AsAh, 'QQ+,AKs', random], "
+            f"and this has {len(entries['players'].items())}"
         )
     known: dict[int, tuple[Card, ...]] = {}
     for seat, player in enumerate(players):
@@ -132,46 +135,29 @@ def is_hand(player: Text, variant: Variant) -> bool:
     """Whether a player is given one hand, such as `As, Ah, 2c`, and not a range, such as `AsAh,2c2d`."""
     if not is_cards(player):
         return False
-    cards = len(read_tokens(player))
+    cards = len(_CARD.findall(player.value)) + player.value.count("?")
     if variant.hole == 2:
-        return cards <= 2 or len(player.value.replace(",", " ").split()) * 2 != cards
+        return cards <= 2 or not _COMBOS.fullmatch(player.value)
     parts = sum(bool(part.strip()) for part in re.split("[,\n]", player.value))
     return parts <= 1 or parts == cards > 2
 
 
 def _course(texts: Sequence[Text], entries: Mapping[str, Entry], places: dict[Card, str]) -> Table:
-    numbers: dict[int, int] = {}
-    hands, labels = list[tuple[Slot, ...]](), list[str]()
-    for line in _lines(texts):
-        if len(hands) == MAX_COURSE_HANDS:
-            raise line.error(f"hand {line.quoted} is one too many: {MAX_COURSE_HANDS} is the most")
-        slots: list[Slot] = []
-        for slot, text in read_tokens(line):
-            if slot in slots:
-                twice = f"the {slot.name}" if isinstance(slot, Card) else text.value
-                raise text.error(f"hand {line.quoted} has {twice} twice")
-            slots.append(slot)
-            if len(slots) > _COURSE_CARDS[-1]:
-                raise line.error(f"hand {line.quoted} has more than 9 cards, and a hand takes 5 to 9")
-        if len(slots) not in _COURSE_CARDS:
-            raise line.error(f"hand {line.quoted} has {plural(len(slots), 'card')}, and a hand takes 5 to 9")
+    written, numbers = read_course(texts), dict[int, int]()
+    for slots, line in written:
         places |= {slot: f"hand {line.quoted}" for slot in slots if isinstance(slot, Card)}
-        labels.append(" ".join(str(slot) if isinstance(slot, Card) else f"?{slot}" for slot in slots))
-        hands.append(tuple(s if isinstance(s, Card) else numbers.setdefault(s, len(numbers)) for s in slots))
-    return Table(tuple(hands), tuple(labels), (), _known_cards(_listed(entries, "dead"), "dead", places), course=True)
-
-
-def _lines(texts: Sequence[Text]) -> Iterator[Text]:
-    for text in texts:
-        if text.source.breaks and len(text.value.split()) > _COURSE_CARDS[-1]:
-            raise text.error(f"YAML runs the lines of {text.quoted} together: start them with 'hands: |'")
-        yield from (line for match, line in text.find_all(_LINE) if match["hand"])
+    hands = tuple(
+        tuple(slot if isinstance(slot, Card) else numbers.setdefault(slot, len(numbers)) for slot in hand.slots)
+        for hand in written
+    )
+    dead = _known_cards(_listed(entries, "dead"), "dead", places)
+    return Table(hands, tuple(hand.label for hand in written), (), dead, course=True)
 
 
 def _listed(entries: Mapping[str, Entry], key: str) -> list[Text]:
     """The texts of a key that may be absent, or empty to say that there are no such cards."""
     items = entries[key].items() if key in entries else ()
-    return [item.text() for item in items if not item.blank]
+    return [pasted(item.text()) for item in items if not item.blank]
 
 
 def _known_cards(texts: Sequence[Text], what: str, places: dict[Card, str]) -> tuple[Card, ...]:

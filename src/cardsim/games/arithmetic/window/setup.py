@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 from cardsim.games.arithmetic.knock import Game, Settings
 from cardsim.games.arithmetic.models import Style
-from cardsim.games.arithmetic.rules import MAX_CARDS, Deck, within
+from cardsim.games.arithmetic.rules import MAX_CARDS, TYPESET_SIGNS, Deck, within
 from cardsim.model.errors import InputError, printable, quote
+from cardsim.model.text import plain
 
 KINDS: dict[str, Style | None] = {
     "Human": None,
@@ -18,7 +19,6 @@ KINDS: dict[str, Style | None] = {
 }
 MAX_NAME_LENGTH = 24
 MAX_TIMER_SECONDS = 3600
-_TYPED_SIGNS = str.maketrans({"\u00d7": "*", "÷": "/", "\u2212": "-"})
 
 
 class Seat(NamedTuple):
@@ -45,8 +45,8 @@ class Chosen(NamedTuple):
 
 def read_number(text: str, what: str) -> int:
     """A whole number. The rules say whether it is in range."""
-    if not re.fullmatch(r"-?[0-9]{1,18}", text.strip()):
-        raise InputError(f"{what} must be a whole number" + (f", not {quote(text)}" if text.strip() else ""))
+    if not re.fullmatch(r"-?[0-9]{1,18}", text := plain(text).strip()):
+        raise InputError(f"{what} must be a whole number" + (f", not {quote(text)}" if text else ""))
     return int(text)
 
 
@@ -69,13 +69,13 @@ def read_barred(text: str) -> list[list[str]]:
     """
     if not text.strip():
         raise InputError("say which operations are barred, with a comma between rounds: none, *, + -")
-    rounds = text.lower().translate(_TYPED_SIGNS).split(",")
+    rounds = plain(text).lower().translate(TYPESET_SIGNS).split(",")
     return [[word for word in re.findall(r"\w+|\*\*|\S", words) if word != "none"] for words in rounds]
 
 
 def read_chosen(cards: str, target: str) -> Chosen:
     """Cards and a target, of which either may be blank."""
-    values = [read_number(word, "a card") for word in cards.replace(",", " ").split()]
+    values = [read_number(word, "a card") for word in plain(cards).replace(",", " ").split()]
     return Chosen(values or None, read_number(target, "the target") if target.strip() else None)
 
 

@@ -8,22 +8,26 @@ from fractions import Fraction
 
 import numpy as np
 
-from cardsim.games.poker.notation import SPADES
+from cardsim.games.poker.ranges.fitting import choices_for, estimate_fits, fitting_hands
 from cardsim.games.poker.ranges.macros import HAND_MACROS
 from cardsim.games.poker.ranges.ordering import Band, ordered_cards, ordering_name
 from cardsim.games.poker.ranges.patterns import Either, Narrowed, Node, PatternReader, Patterns, Place
 from cardsim.games.poker.ranges.subsets import Array, as_hands, as_sets, batches, grow, number
 from cardsim.games.poker.ranges.weighted import MOST_LISTED, Range
 from cardsim.games.poker.variants import Variant
+from cardsim.model.errors import InputError
 from cardsim.model.text import Text
 
 _FREE = Place(2**52 - 1)
 _MOST_FITS = 100_000_000
 """Wide choices that overlap fit each hand in many ways. So many take some seconds to go through."""
+_MOST_LISTED_FITS = 5 * MOST_LISTED
+"""In stud the fits are sorted, which is slower."""
 _MOST_LEVELS = 255
-_BATCH = 1 << 15
-_CARDS = np.arange(52)
-_SAME_RANK, _SAME_SUIT, _BELOW = 15 << (_CARDS & ~3), SPADES << (_CARDS & 3), (1 << _CARDS) - 1
+_MOST_VISITS = 2_000_000_000
+"""Each macro, percentage, bracket, `:`, `!` and weight looks at every hand once. So many looks take some seconds."""
+_STUD_VISITS = 20
+"""In stud each pattern looks at every hand too, and takes as long as so many of those."""
 
 
 def read_patterns(text: Text, variant: Variant) -> Range:
@@ -35,12 +39,13 @@ def read_patterns(text: Text, variant: Variant) -> Range:
     if len(weights) > _MOST_LEVELS:
         raise text.error(f"the range {text.quoted} has more than {_MOST_LEVELS - 1} different weights")
     everything = Either(tuple(itertools.chain(*parts.values())))
+    cards = variant.hole if variant.board else _longest(everything, variant)
+    _check_effort(everything, len(parts), cards, variant, text)
     for leaf in _leaves(everything):
         if isinstance(leaf, Patterns) and not any(
-            True for places in leaf.patterns for _ in _expand(places, len(places), leaf.text, _MOST_FITS)
+            True for places in leaf.patterns for _ in fitting_hands(_bound(places), len(places))
         ):
             raise leaf.text.marked_error(f"no hand fits {leaf.text.quoted}")
-    cards = variant.hole if variant.board else _longest(everything, variant)
     space = _Sequences(cards, variant, everything, text) if variant.hole == 7 else _Sets(cards, variant)
     levels = np.zeros(space.size, np.uint8)
     for level, weight in list(enumerate(weights))[1:]:
@@ -48,6 +53,48 @@ def read_patterns(text: Text, variant: Variant) -> Range:
     ordering = ordering_name(variant) if any(isinstance(leaf, Band) for leaf in _leaves(everything)) else ""
     hands = space.range(tuple(weights), levels)
     return dataclasses.replace(hands, spelling=reader.spelling, ordering=ordering, named_suits=frozenset(reader.suits))
+
+
+def _check_effort(whole: Node, weights: int, cards: int, variant: Variant, text: Text) -> None:
+    """Refuse at once a range that would take long to work out."""
+    stud, fits, patterns = variant.hole == 7, 0.0, 0
+    for leaf in _leaves(whole):
+        for places in leaf.patterns if isinstance(leaf, Patterns) else ():
+            fits, patterns = fits + estimate_fits(_bound(places), len(places)), patterns + 1
+            if fits > _MOST_FITS:
+                raise _too_wide(text)
+    hands: float = math.comb(52, cards)
+    if stud:
+        listed = 0.0
+        for places in _listed_patterns(whole, cards):
+            listed += (own := estimate_fits(places, 2))
+            if own > 2 * MOST_LISTED or listed > _MOST_LISTED_FITS:
+                raise _too_wide(text)
+        hands = min(listed, MOST_LISTED, math.comb(52, 2) * math.perm(50, cards - 2))
+    if (passes := weights + _passes(whole) + stud * _STUD_VISITS * patterns) * hands > _MOST_VISITS:
+        raise text.error(
+            f"the range {text.quoted} has too many parts for {variant.title}: "
+            f"it takes {passes:,} passes over the hands, and {int(_MOST_VISITS / hands):,} is the most"
+        )
+
+
+def _passes(node: Node) -> int:
+    """How many tables of all the hands `_fits` makes. The plain patterns of one list share theirs."""
+    if isinstance(node, Either):
+        return 1 + sum(_passes(part) for part in node.parts if not isinstance(part, Patterns))
+    return _passes(node.first) + sum(_passes(part) for _, part in node.rest) if isinstance(node, Narrowed) else 1
+
+
+def _bound(places: Sequence[Place]) -> list[Place]:
+    """The places that not every card will fill."""
+    return [place for place in places if place != _FREE]
+
+
+def _listed_patterns(whole: Node, cards: int) -> list[tuple[Place, ...]]:
+    """In stud, the patterns that between them hold every hand of a range, each with all its places."""
+    leaves = _leaves(whole, leading=True)
+    patterns = (pattern for leaf in leaves for pattern in (leaf.patterns if isinstance(leaf, Patterns) else [()]))
+    return list(dict.fromkeys((*pattern, *[_FREE] * (cards - len(pattern))) for pattern in patterns))
 
 
 def _leaves(node: Node, *, leading: bool = False) -> Iterator[Patterns | Band | str]:
@@ -98,14 +145,15 @@ class _Sets:
 
     def __init__(self, cards: int, variant: Variant) -> None:
         self.size, self._cards, self._variant = math.comb(52, cards), cards, variant
+        self._tested: dict[object, Array] = {}
 
     def fit(self, leaves: Sequence[Patterns]) -> Array:
         """Short patterns mark small sets, and every set that holds a marked one is then marked too."""
         found = np.zeros(1, bool)
-        patterns = [(leaf.text, [p for p in pattern if p != _FREE]) for leaf in leaves for pattern in leaf.patterns]
+        patterns = [_bound(pattern) for leaf in leaves for pattern in leaf.patterns]
         for size in range(self._cards + 1):
-            for text, places in patterns:
-                for hands in _expand(places, size, text, _MOST_FITS) if len(places) == size else ():
+            for places in patterns:
+                for hands in fitting_hands(places, size) if len(places) == size else ():
                     found[number(as_sets(hands, size), size)] = True
             if size < self._cards:
                 found = grow(found, size, np.logical_or) if found.any() else np.zeros(math.comb(52, size + 1), bool)
@@ -115,7 +163,9 @@ class _Sets:
         return band.table(self._variant)
 
     def test(self, holds: Callable[[Array], Array]) -> Array:
-        return np.concatenate([holds(sets) for sets in batches(self._cards)])
+        if holds not in self._tested:
+            self._tested[holds] = np.concatenate([holds(sets) for sets in batches(self._cards)])
+        return self._tested[holds].copy()
 
     def range(self, weights: tuple[Fraction, ...], levels: Array) -> Range:
         return Range.of_table(self._cards, weights, levels)
@@ -125,12 +175,13 @@ class _Sequences:
     """Stud's hands, in which the order counts after the first two cards. It has those that a range might hold."""
 
     def __init__(self, cards: int, variant: Variant, whole: Node, text: Text) -> None:
-        self._cards, self._variant, self._hands = cards, variant, np.zeros(0, np.int64)
-        for leaf in _leaves(whole, leading=True):
-            for pattern in leaf.patterns if isinstance(leaf, Patterns) else [()]:
-                self._hands = np.union1d(self._hands, self._list(pattern, cards, text))
-                if len(self._hands) > MOST_LISTED:
-                    raise _too_wide(text)
+        self._cards, self._variant = cards, variant
+        found = (hands for places in _listed_patterns(whole, cards) for hands in fitting_hands(places, 2))
+        hands = np.concatenate([np.zeros(0, np.int64), *map(_higher_first, found)])
+        hands.sort()
+        self._hands = hands[np.diff(hands, prepend=-1) != 0]
+        if len(self._hands) > MOST_LISTED:
+            raise _too_wide(text)
         self.size = len(self._hands)
 
     def fit(self, leaves: Sequence[Patterns]) -> Array:
@@ -140,7 +191,7 @@ class _Sequences:
             for hands in (self._hands, self._hands & ~0xFFFF | first << 8 | second):
                 fits = np.ones(self.size, bool)
                 for place in range(len(pattern)):
-                    fits &= _choices(pattern, place, hands, 0) >> (hands >> 8 * place & 63) & 1 == 1
+                    fits &= choices_for(pattern, place, hands, 0) >> (hands >> 8 * place & 63) & 1 == 1
                 found |= fits
         return found
 
@@ -156,56 +207,12 @@ class _Sequences:
         order = np.argsort(levels, kind="stable")[self.size - np.count_nonzero(levels) :]
         return Range(self._cards, weights, self._hands[order].tobytes(), levels[order], ordered=True)
 
-    def _list(self, pattern: Sequence[Place], cards: int, text: Text) -> Array:
-        """The hands that fit a pattern, each with the higher of its first two cards first."""
-        places = [*pattern, *[_FREE] * (cards - len(pattern))]
-        hands = np.concatenate([np.zeros(0, np.int64), *_expand(places, 2, text, 2 * MOST_LISTED)])
-        ordered: Array = hands & ~0xFFFF | as_hands(as_sets(hands, 2), 2)
-        return ordered
+
+def _higher_first(hands: Array) -> Array:
+    """Stud hands, each with the higher of its first two cards first."""
+    ordered: Array = hands & ~0xFFFF | as_hands(as_sets(hands, 2), 2)
+    return ordered
 
 
-def _expand(places: Sequence[Place], unordered: int, text: Text, most: int) -> Iterator[Array]:
-    """The hands that have a fitting card in each place. The order of the first so many does not count."""
-    waiting = [(0, np.zeros(1, np.int64))]
-    while waiting:
-        place, hands = waiting.pop()
-        if (most := most - len(hands)) < 0:
-            raise _too_wide(text)
-        if place == len(places):
-            yield hands
-            continue
-        choices = _choices(places, place, hands, unordered).astype("<i8")
-        hand, card = np.divmod(np.flatnonzero(np.unpackbits(choices.view(np.uint8), bitorder="little")), 64)
-        hands = hands[hand] | card << 8 * place
-        waiting += [(place + 1, hands[start : start + _BATCH]) for start in range(0, len(hands), _BATCH)]
-
-
-def _choices(places: Sequence[Place], place: int, hands: Array, unordered: int) -> Array:
-    """The set of cards that can follow each hand's earlier ones."""
-    own, choices = places[place], np.full(len(hands), places[place].cards, np.int64)
-    for earlier, other in enumerate(places[:place]):
-        allowed = ~(1 << _CARDS)
-        if own.rank and other.rank:
-            allowed &= _SAME_RANK if own.rank == other.rank else ~_SAME_RANK
-        if own.suit and other.suit:
-            allowed &= _SAME_SUIT if own.suit == other.suit else ~_SAME_SUIT
-        if own.braces and own.braces == other.braces:
-            allowed &= ~_SAME_RANK
-        if place < unordered and _interchangeable(places, own, other):
-            allowed &= _BELOW  # one of their two orders is enough
-        choices &= allowed[hands >> 8 * earlier & 63]
-    return choices
-
-
-def _interchangeable(places: Sequence[Place], a: Place, b: Place) -> bool:
-    """Whether two places ask the same. A letter that stands once only says that its card differs from the others."""
-
-    def alike(letters: list[str], own: str, other: str) -> bool:
-        return own == other or bool(own and other and letters.count(own) == letters.count(other) == 1)
-
-    ranks, suits = [place.rank for place in places], [place.suit for place in places]
-    return (a.cards, a.braces) == (b.cards, b.braces) and alike(ranks, a.rank, b.rank) and alike(suits, a.suit, b.suit)
-
-
-def _too_wide(text: Text) -> Exception:
+def _too_wide(text: Text) -> InputError:
     return text.marked_error(f"{text.quoted} fits too many hands to go through: narrow it, or leave out its last cards")

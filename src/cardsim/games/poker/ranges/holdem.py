@@ -7,11 +7,11 @@ from collections.abc import Iterator
 from fractions import Fraction
 from typing import NamedTuple, TypeAlias
 
-from cardsim.games.poker.notation import ANY_HAND, card_code, write_cards
+from cardsim.games.poker.notation import ANY_HAND, CARD, card_code, write_cards
 from cardsim.games.poker.ranges.ordering import BAND, Band, ordering_name
 from cardsim.games.poker.ranges.subsets import all_sets, as_hands
 from cardsim.games.poker.ranges.weighted import Range
-from cardsim.games.poker.ranges.weights import BRACKET, NUMBER, Brackets, read_weight
+from cardsim.games.poker.ranges.weights import BRACKET, WEIGHT, Brackets, read_weight
 from cardsim.games.poker.variants import Variant
 from cardsim.model.cards import VALUE_LETTERS, Card
 from cardsim.model.errors import did_you_mean, warn_once
@@ -20,12 +20,17 @@ from cardsim.model.text import Text
 Combo: TypeAlias = tuple[int, int]
 """Two cards as the kernels know them, the higher first."""
 
+_MOST_ITEMS = 5000
+_MOST_COMBOS = 100 * 1326
+"""With repeats, each of which takes time."""
+_ENDS = r"(?![^\s,;\[])"
 _ITEM = re.compile(
-    rf"{BRACKET}|(?P<hands>(?:(?i:top) +)?(?:[^\s,:@\[-]| *- *| +(?=%))+)"
-    rf"(?: *(?P<mark>[:@]) *(?P<weight>{NUMBER})(?=[\s,\[]|$))?(?=[\s,\[]|$)|[^\s,]+"
+    rf"(?P<blank>[\s,;]++)|{BRACKET}|(?P<hands>{CARD}[^\S\n]*+{CARD}(?![^\s,;\[:@])"
+    r"|(?:(?i:top)\s++)?(?:[^\s,;:@\[-]|\s*+-\s*+|[^\S\n]++(?=[%+]))++)"
+    rf"(?:[^\S\n]*+(?P<mark>[:@])\s*+{WEIGHT}{_ENDS})?{_ENDS}|[^\s,;]+"
 )
 _CLASS = re.compile(f"([{VALUE_LETTERS}])([{VALUE_LETTERS}])([SO]?)")
-_COMBO = re.compile(f"([{VALUE_LETTERS}][SHDC])([{VALUE_LETTERS}][SHDC])")
+_COMBO = re.compile(f"({CARD})({CARD})")
 
 
 class _Class(NamedTuple):
@@ -46,8 +51,10 @@ class _Class(NamedTuple):
 def read_combos(text: Text, variant: Variant) -> Range:
     """A range of two cards. A combo may be listed twice, but not with two weights."""
     weights: dict[Combo, tuple[Fraction, Text]] = {}
-    brackets = Brackets()
-    for match, item in text.find_all(_ITEM):
+    brackets, listed = Brackets(), 0
+    for count, (match, item) in enumerate(pair for pair in text.find_all(_ITEM) if not pair[0]["blank"]):
+        if count == _MOST_ITEMS:
+            raise item.error(f"a range may have {_MOST_ITEMS:,} items, and {text.quoted} has more")
         if match["percent"]:
             brackets.read(match, item)
             continue
@@ -55,6 +62,8 @@ def read_combos(text: Text, variant: Variant) -> Range:
             raise item.marked_error(f"{item.quoted} is not part of a range: write a weight as AKs:0.5 or AKs@50")
         weight = read_weight(match, item) * brackets.weight
         combos = _combos(Text(item.source, *match.span("hands")), variant)
+        if (listed := listed + len(combos)) > _MOST_COMBOS:
+            raise item.error(f"a range may list {_MOST_COMBOS:,} combos with repeats, and {text.quoted} lists more")
         if combos and all(low < 4 * (variant.lowest_value - 2) for _, low in combos):
             warn_once(f"{item.place}: warning: a short deck has no hand of {item.quoted}")
         for combo in combos:
@@ -83,7 +92,7 @@ def _combos(item: Text, variant: Variant) -> list[Combo]:
     if BAND.match(item.value):
         sets = all_sets(2)[Band.read(item, variant).table(variant)]
         return [(hand & 255, hand >> 8) for hand in as_hands(sets, 2).tolist()]
-    written = item.value.upper().replace(" ", "").replace("10", "T")
+    written = "".join(item.value.upper().split()).replace("10", "T").replace("0", "T")
     if written in ANY_HAND:
         return [(a, b) for a in range(52) for b in range(a)]
     if match := _COMBO.fullmatch(written):

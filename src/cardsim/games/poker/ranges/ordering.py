@@ -16,11 +16,14 @@ import numpy as np
 
 from cardsim.games.poker.notation import CARD_LETTERS
 from cardsim.games.poker.ranges.subsets import Array, grow, number, swap_suits
+from cardsim.games.poker.ranges.weights import NUMBER
 from cardsim.games.poker.variants import Variant
 from cardsim.model.text import Text
 
-_PERCENT = r"[0-9]{1,9}(?:\.[0-9]{0,12})?|\.[0-9]{1,12}"
-BAND = re.compile(rf"(?:top *)?(?:(?P<low>{_PERCENT}) *%? *- *)?(?P<high>{_PERCENT}) *%", re.IGNORECASE)
+_BLANKS = r"[^\S\n]*+"
+BAND = re.compile(
+    rf"(?:top{_BLANKS})?(?:(?P<low>{NUMBER}){_BLANKS}%?{_BLANKS}-\s*+)?(?P<high>{NUMBER}){_BLANKS}%", re.IGNORECASE
+)
 """`15%`, `top 15%`, `5%-10%` or `5-10%`."""
 
 
@@ -49,8 +52,10 @@ class Band(NamedTuple):
     def table(self, variant: Variant) -> Array:
         """Whether each set of `ordered_cards` lies in it. A class is in if those above it fall short of the share."""
         scores, above = _scores(variant)
-        least, beyond = (np.count_nonzero(above >= math.ceil(share * int(above[0]))) for share in self[::-1])
-        return (scores >= least - 1) & (scores < beyond - 1)
+        counts = [math.ceil(share * int(above[0])) for share in (self.high, self.low)]
+        least, beyond = len(above) - np.searchsorted(above[::-1], counts)
+        within: Array = (scores >= int(least) - 1) & (scores < int(beyond) - 1)
+        return within
 
 
 def ordered_cards(variant: Variant) -> int:

@@ -1,5 +1,6 @@
 """ProPokerTools' notation for Omaha and stud, from text to a tree: `AA$ds, KQJT-T987!xxx, 15%:RR`."""
 
+import functools
 import re
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
@@ -8,26 +9,33 @@ from typing import NamedTuple, TypeAlias
 from cardsim.games.poker.notation import SPADES
 from cardsim.games.poker.ranges.macros import CARD_MACROS, HAND_MACROS
 from cardsim.games.poker.ranges.ordering import BAND, Band
-from cardsim.games.poker.ranges.weights import BRACKET, NUMBER, Brackets, read_weight
+from cardsim.games.poker.ranges.weights import BRACKET, WEIGHT, Brackets, read_weight
 from cardsim.games.poker.variants import Variant
-from cardsim.model.cards import VALUE_LETTERS, Suit
+from cardsim.model.cards import SUIT_SYMBOLS, VALUE_LETTERS, Suit
 from cardsim.model.errors import InputError, offer, warn_once
 from cardsim.model.text import Text
 
 _ANY_CARD = 2**52 - 1
-_MOST_BRACKETS = 100
+_MOST_BRACKETS = 20
+"""Each level holds a table while its parts are worked out, of 20 MB in six-card Omaha."""
+_MOST_PARTS = 5000
+"""Patterns, with spans written out, and macros and percentages. Reading so many takes about a second."""
+_MOST_CARDS = 52
+_FLAGS = re.IGNORECASE | re.ASCII
 _RANK = r"10|[02-9AKQJT]"
-_SUIT = r"[shdc♠♥♦♣]\ufe0f?"
-_BLANKS = r"[^\S\n]*"
-_HAND_MACRO = re.compile(r"\$(?:ds|ss|np|nt|[0-9]g|s|o)", re.IGNORECASE)
+_SUIT = f"[shdc{SUIT_SYMBOLS}]"
+_BLANKS = re.compile(r"[^\S\n]*")
+_HAND_MACRO = re.compile(r"\$(?:ds|ss|np|nt|[0-9]g|s|o)", _FLAGS)
 _CARD = re.compile(
     rf"(?!{_HAND_MACRO.pattern})(?:(?P<rank>{_RANK})|(?P<list>\[(?!/)[^\[\]]*\])|(?P<macro>\$[a-z])|\*"
-    rf"|(?P<unknown>[ron]|(?-i:[BEFGILMPUV]))|(?=[shdc♠♥♦♣w-z]))(?:(?P<suit>{_SUIT})|(?P<unknown_suit>[w-z]))?",
-    re.IGNORECASE,
+    rf"|(?P<unknown>[ron]|(?-i:[BEFGILMPUV]))|(?={_SUIT}|[w-z]))(?:(?P<suit>{_SUIT})|(?P<unknown_suit>[w-z]))?",
+    _FLAGS,
 )
-_CHOICE = re.compile(rf"({_RANK})?({_SUIT})?(?:([+-])(?:({_RANK})({_SUIT})?)?)?", re.IGNORECASE)
-_WEIGHT = re.compile(rf"(?P<mark>@|:(?= *(?:[01](?![\w$\[])|[01]?\.[0-9]))) *(?P<weight>{NUMBER})%?")
-_ITEM = re.compile(r"[^\s,:!()]+|.", re.DOTALL)
+_CHOICE = re.compile(rf"({_RANK})?({_SUIT})?(?:([+-])(?:({_RANK})({_SUIT})?)?)?", _FLAGS)
+_WEIGHT = re.compile(rf"(?P<mark>@|:(?= *(?:[01](?![\w$\[])|[01]?\.[0-9]|[0-9]e-[0-9]))) *{WEIGHT}")
+_ITEM = re.compile(r"[^\s,;:!()]+|.", re.DOTALL)
+
+_compiled = functools.cache(re.compile)
 
 
 class Place(NamedTuple):
@@ -87,14 +95,16 @@ class PatternReader:
         self.suits: set[int] = set()
         """Those that it names."""
         self._text, self._variant, self._at, self._depth = text, variant, text.start, 0
+        self._parts = 0
         self._ladder = [12, *range(12)] if variant.hand == "ace to five" else list(range(13))
         self._weighted = "[/" in text.value
+        self._folded = bool(text.source.breaks) and "," not in text.value
 
     def items(self) -> Iterator[tuple[Node, Fraction]]:
         """The parts between the outermost commas, with their weights."""
         brackets = Brackets()
         while True:
-            self._take(r"[\s,]*")
+            self._take(r"[\s,;]*")
             if self._weighted and (tag := self._take(BRACKET)):
                 brackets.read(tag, self._since(tag.start()))
             elif self._at == self._text.stop:
@@ -104,7 +114,7 @@ class PatternReader:
                 node, given = self._narrowed(), self._take(_WEIGHT)
                 weight = read_weight(given, self._since(start)) * brackets.weight
                 self.spelling += "" if weight == 1 else f"@{float(100 * weight):g}"
-                if not self._take(r"\n|,|(?=\[/)|$"):
+                if not self._take(r"[\n,;]|(?=\[/)|$"):
                     raise self._stray()
                 yield node, weight
 
@@ -119,7 +129,15 @@ class PatternReader:
             else:
                 return Narrowed(self._since(start), first, tuple(rest)) if rest else first
 
+    def _count(self, parts: int) -> None:
+        self._parts += parts
+        if self._parts > _MOST_PARTS:
+            raise self._since(self._at).error(
+                f"a range may have {_MOST_PARTS:,} patterns once spans are spelt out, and {self._text.quoted} has more"
+            )
+
     def _factor(self) -> Node:
+        self._count(1)
         if bracket := self._take(r"\("):
             return self._bracketed(self._since(bracket.start()))
         if match := self._take(f"(?i:{BAND.pattern})\\w*"):
@@ -144,7 +162,7 @@ class PatternReader:
             if self._take(r"\s*\)"):
                 self._depth, self.spelling = self._depth - 1, self.spelling + ")"
                 return Either(tuple(parts))
-            if not self._take(r"\s*,|\n|$"):
+            if not self._take(r"\s*[,;]|\n|$"):
                 raise self._stray()
             self.spelling += ","
         raise bracket.marked_error("this bracket is never closed")
@@ -175,13 +193,14 @@ class PatternReader:
             ]
             for step in reversed(steps)
         ]
+        self._count(len(rungs) - 1)
         spelt = ",".join(map(self._spell, rungs))
         self.spelling += f"({spelt})" if len(rungs) > 1 else spelt
         return Patterns(text, tuple(map(self._pattern, rungs)))
 
     def _cards(self) -> list[_Written]:
         start, cards, braces = self._at, list[_Written](), 0
-        while True:
+        while len(cards) <= _MOST_CARDS:
             if self._take("}" if braces else "[{]"):
                 braces = 0 if braces else self._at
             elif not (self._weighted and self._sees(BRACKET)) and (match := self._take(_CARD)):
@@ -189,10 +208,16 @@ class PatternReader:
             else:
                 break
         text = self._since(start)
-        if not cards or self._sees(r"[^\s,:!()@+\-$\[]"):
+        if len(cards) > _MOST_CARDS:
+            raise text.marked_error(f"{text.quoted} has more cards than a deck: put commas between patterns")
+        if not cards or self._sees(r"[^\s,;:!()@+\-$\[]"):
             raise self._stray(start)
         if braces:
             raise text.marked_error(f"the brace in {text.quoted} is never closed")
+        if self._folded and any(text.start < at < text.stop for at in text.source.breaks or ()):
+            raise text.marked_error(
+                f"YAML runs the lines of {text.quoted} together: put commas between patterns, or start them with |"
+            )
         shorthand = re.fullmatch(rf"(?i)((?:{_RANK}){{2,}}) ?(ds|ss)", text.value)
         hint = (
             f"for {'double' if shorthand[2] == 'ds' else 'single'} suits write {shorthand[1]}${shorthand[2]}"
@@ -201,6 +226,7 @@ class PatternReader:
         )
         if len(cards) > self._variant.hole:
             deals = f"{self._variant.title} deals {self._variant.hole}"
+            hint = hint or ("to list several, put commas between them" if len(text.value.split()) > 1 else "")
             raise text.marked_error(f"{text.quoted} has {len(cards)} cards, and {deals}{hint and f'; {hint}'}")
         if hint:
             warn_once(f"{text.place}: warning: the letters that end {text.quoted} are the suits of cards; {hint}")
@@ -211,7 +237,7 @@ class PatternReader:
     def _card(self, match: re.Match[str], braces: int) -> _Written:
         text, cards, suit = self._since(match.start()), _ANY_CARD, self._suit(match["suit"])
         if match["list"]:
-            choices = match["list"][1:-1].replace(" ", "").split(",")
+            choices = set("".join(match["list"][1:-1].split()).split(","))
             cards = sum({1 << card for choice in choices for card in self._choice(choice, text)})
         elif macro := match["macro"]:
             if macro.upper() not in CARD_MACROS:
@@ -240,7 +266,7 @@ class PatternReader:
     def _suit(self, letter: str | None) -> int | None:
         if letter is None:
             return None
-        self.suits.add(suit := Suit.from_letter(letter[0]))
+        self.suits.add(suit := Suit.from_letter(letter))
         return suit
 
     def _step(self, letter: str | None) -> int | None:
@@ -269,8 +295,8 @@ class PatternReader:
     def _sees(self, pattern: str | re.Pattern[str]) -> re.Match[str] | None:
         """The match of what comes next, after any blanks on the line."""
         content, stop = self._text.source.content, self._text.stop
-        blanks = re.compile(_BLANKS).match(content, self._at, stop)
-        return re.compile(pattern).match(content, blanks.end() if blanks else self._at, stop)
+        blanks = _BLANKS.match(content, self._at, stop)
+        return _compiled(pattern).match(content, blanks.end() if blanks else self._at, stop)
 
     def _take(self, pattern: str | re.Pattern[str]) -> re.Match[str] | None:
         if match := self._sees(pattern):

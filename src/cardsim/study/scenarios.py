@@ -1,0 +1,44 @@
+"""From one scenario's keys to its plan."""
+
+from collections.abc import Mapping
+
+from cardsim.games import GAMES
+from cardsim.model.entry import MAX_COUNT, Entry
+from cardsim.model.errors import warn_once
+from cardsim.model.scenario import Limits, Sampling, Scenario
+from cardsim.query.game import ReadFile
+from cardsim.query.graph import Graph
+from cardsim.query.planning import Bound, plan
+from cardsim.query.questions import text_of
+from cardsim.query.shortcuts import plan_sampling
+from cardsim.study.defaults import given
+from cardsim.study.limits import read_limits
+from cardsim.study.measures import read_questions
+from cardsim.study.methods import choose_census, read_method
+
+
+def read_scenario(name: str, entries: Mapping[str, Entry], own: Mapping[str, Entry], read_file: ReadFile) -> Scenario:
+    """The scenario that some entries describe. `own` are those that it does not have from the defaults."""
+    game, graph = entries["game"].choice(GAMES), Graph()
+    dealing = GAMES[game].deal(entries, graph, read_file)
+    preset, own_names = dealing.preset, given(own)["define"].fields() if "define" in given(own) else ()
+    questions = read_questions(entries, own_names, preset and preset.questions)
+    limits = read_limits(entries, Limits() if dealing.size else preset and preset.limits)
+    keep = (limits.produce or preset.limits.produce or 0) if preset and preset.keeps and preset.limits else 0
+    keep = entries["keep"].whole_number(0) if "keep" in entries else keep
+    if questions.by and "by" in own and not (questions.measures or dealing.claims):
+        raise entries["by"].key.error("'by' has nothing to split: add an 'average' or a 'frequency'")
+    replicate = entries["replicate"].whole_number(0) if "replicate" in entries else 0
+    bound = Bound(graph, dealing, questions)
+    if census := choose_census(entries, bound, limits, keep):
+        sampling, graph = Sampling(bound.fingerprint, limits) if read_method(entries) == "auto" else None, Graph()
+        compiled = plan(Bound(graph, census.deal(graph), questions))
+        return Scenario(name, game, compiled, Limits(seconds=limits.seconds), "exact", sampling=sampling)
+    compiled = plan_sampling(bound, limits.trials or MAX_COUNT, ("average", "frequency") if keep else ())
+    if compiled.always is False:
+        condition = text_of(questions.conditions[-1])
+        clash = compiled.caveat if compiled.shortcut else f"no deal can meet {condition.quoted}"
+        if not (limits.trials or limits.seconds or dealing.size):
+            raise condition.error(f"{clash}, so the scenario would never end")
+        warn_once(f"{condition.place}: warning: {clash}")
+    return Scenario(name, game, compiled, limits, keep=keep, replicate=replicate)

@@ -1,0 +1,135 @@
+"""Whatever is typed, the outcome is a result or an `InputError`. `CARDSIM_FUZZ=100` tries a hundred times as much."""
+
+import contextlib
+import os
+import random
+import re
+
+import hypothesis
+import pytest
+from hypothesis import strategies as st
+
+from cardsim import InputError, Puzzle, Rules
+from cardsim.games.arithmetic.rules import OPERATIONS
+from cardsim.model.text import Source, Text, decode, plain
+from cardsim.study.plain_entries import to_plain
+from cardsim.study.reading import read_study, restore_study
+from cardsim.study.yaml_entries import read_yaml
+from tests.support import ROOT, SAMPLES, planned
+
+EFFORT = int(os.environ.get("CARDSIM_FUZZ", "1"))
+fuzz = hypothesis.settings(max_examples=30 * EFFORT, suppress_health_check=list(hypothesis.HealthCheck))
+
+ODD = [
+    *" \t\n\xa0\u200b\ufe0f\u2013\u2018\u2019\u201c\u201d\uff1a\u2028\x85\u212a\u017f\u0663\xb2\0\x1a\\é",
+    "9" * 5000,
+]
+CARDS = [*"AKQT092shdcH♠♡?,;#/", "10", "As", "Kh", "?1", "2c 3c 4c"]
+RANGES = [*CARDS, *"+-:@%![](){}*$xyROo.", "AA", "AKs", "0.5", "50", "[50]", "[/50]", "$ds", "$B", "top", "1e-9", "15%"]
+SUMS = [*"0123456789+-*/^()=,.x:eEkMsmh_%", "..", "to", "root(", "**", "1e999", "000", "none", "card", "add", "cycle"]
+YAML = [*"-:[]{},'\"#|>?!%&*~", ": ", "- ", "\n  ", "&a ", "*a", "<<: ", "---\n", "${x}", "1,000", "null", "a", "```"]
+
+
+def texts(pieces):
+    return st.lists(st.sampled_from(pieces * 3 + ODD), max_size=9).map("".join)
+
+
+def attempt(read, *arguments, **keys):
+    """The result; or None, after a message that is fit to print."""
+    try:
+        return read(*arguments, **keys)
+    except InputError as error:
+        message = str(error)
+    assert 0 < len(message.encode()) < 3000
+    assert not re.search("[\0-\t\v-\x1f]", message)
+    return None
+
+
+def mutated(rng, text, pieces):
+    for _ in range(rng.randint(1, 3)):
+        at, other = rng.randrange(len(text) + 1), rng.randrange(len(text) + 1)
+        new = rng.choice([rng.choice(pieces), rng.choice(ODD), "", text[other : other + rng.randrange(30)]])
+        text = text[:at] + new + text[at + rng.choice([0, 0, 1, 1, 5]) :]
+    return text
+
+
+@fuzz
+@hypothesis.given(st.binary(max_size=20), texts(YAML))
+def test_decoding(raw, text):
+    with contextlib.suppress(ValueError):
+        assert not set(decode(raw)) & set("\r\0")
+    assert len(plain(text)) == len(text)
+
+
+@fuzz
+@hypothesis.given(texts(YAML))
+def test_yaml(text):
+    attempt(read_yaml, Text.of(Source(text, "study")))
+
+
+@fuzz
+@hypothesis.given(texts(YAML).map(lambda text: re.sub("[\0-\x1f\x85\u2028]", "", text[:100])))
+def test_a_quoted_value_is_never_mended(text):
+    written = "'" + text.replace("'", "''") + "'"
+    document = read_yaml(Text.of(Source(f"- {written}\n- {{{written}: [{written}]}}", "study")))
+    assert to_plain(document) == [text, {text: [text]}]
+
+
+@fuzz
+@hypothesis.given(texts(RANGES), st.sampled_from(["holdem", "short_deck", "omaha", "razz"]))
+def test_ranges(text, variant):
+    attempt(planned, game="poker", variant=variant, players=[text, "random"])
+
+
+@fuzz
+@hypothesis.given(texts(CARDS), st.sampled_from(["board", "dead", "hands"]))
+def test_cards(text, key):
+    attempt(planned, game="poker", **{key: text}, **({} if key == "hands" else {"players": ["AA", "*"]}))
+
+
+@fuzz
+@hypothesis.given(texts(SUMS))
+def test_numbers_and_arithmetic(text):
+    for key in ("trials", "precision", "time", "values", "target", "operands", "operations"):
+        attempt(planned, game="arithmetic", **{"cards": 2, key: text})
+    for key in ("timer", "barred"):
+        attempt(planned, game="knock", cards=2, **{key: text})
+    assert Puzzle([1, 2, 3, 9], 24, Rules(OPERATIONS)).check(text).reason
+
+
+@fuzz
+@hypothesis.given(
+    st.sampled_from(["poker", "arithmetic", "knock"]),
+    st.dictionaries(
+        st.sampled_from(["players", "values", "barred", "sweep", "define", "frequency", "by", "name", "file", "board"]),
+        st.recursive(
+            st.none() | st.integers() | st.floats() | st.binary() | st.sampled_from(["", "AA", "${x}", "\ud800"]),
+            lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.sampled_from(["x", "of", 1, None]), inner),
+            max_leaves=5,
+        ),
+        max_size=3,
+    ),
+)
+def test_dicts(game, keys):
+    attempt(planned, game=game, **keys)
+
+
+STUDIES = {
+    **{name: (ROOT / "configs" / f"{name}.yaml").read_text(encoding="utf-8") for name in ("demo", "fairness")},
+    **{path.parent.name + path.stem: path.read_text(encoding="utf-8") for path in ROOT.glob("src/**/*starter.yaml")},
+}
+
+
+@pytest.mark.parametrize("name", sorted(STUDIES))
+def test_mutated_studies(write, name):
+    rng, clean = random.Random(name), re.sub(r"(?m)^ *#.*\n", "", STUDIES[name])
+    write((ROOT / "configs" / "three_hands.txt").read_bytes(), "three_hands.txt")
+    for _ in range(5 * EFFORT):
+        if study := attempt(read_study, write(mutated(rng, clean, YAML + RANGES + SUMS))):
+            assert restore_study(study.source, study.files).identity == study.identity
+
+
+def test_mutated_course_files():
+    rng, paths = random.Random(1), [ROOT / "configs" / "three_hands.txt", *sorted(SAMPLES.glob("course-poker/*.txt"))]
+    for _ in range(100 * EFFORT):
+        attempt(planned, game="poker", hands=mutated(rng, rng.choice(paths).read_text(encoding="utf-8"), CARDS))
