@@ -25,8 +25,8 @@ from cardsim.model.text import Text
 from cardsim.query.explaining import explain
 from cardsim.query.graph import Graph
 from cardsim.query.planning import Bound, plan
+from cardsim.query.scanning import without_comments
 from cardsim.query.shortcuts import plan_sampling
-from cardsim.query.tokens import without_comments
 from cardsim.study.methods import find_census
 
 _log = logging.getLogger(__name__)
@@ -52,6 +52,11 @@ class Flags:
     watch: Callable[[float], None] | None = None
 
 
+def script_track(compiled: Plan, limits: Limits, keep: int, seed: int) -> Track:
+    """As in dealer, the deals follow from the seed alone, and stay the same when the script is edited."""
+    return Track(Scenario("", "bridge", compiled, limits, keep=keep), Piece(digest("dealer", seed)))
+
+
 class ScriptRun:
     """A script, checked and planned."""
 
@@ -71,7 +76,7 @@ class ScriptRun:
                 _log.warning("note: Debian's dealer ignores a predealt suit length, so these are not its deals")
             source = random_deals(self._graph, script.predeal, flags.swapping)
         self._dealing = script_dealing(self._graph, script, source, direct=flags.direct)
-        self._keeps = bool(script.actions.prints or script.actions.lists_hands)
+        self._keeps = script.actions.prints_deals
         bound = Bound(self._graph, self._dealing, script.questions())
         if flags.exact:
             self._plan = self._enumerated(bound)
@@ -112,7 +117,7 @@ class ScriptRun:
         output = Output(
             script, self._plan, files, f"Hand simulated by dealer with file {flags.file}, seed {self._seed}"
         )
-        track = self._track(self._plan, Limits(self._generate, self._produce), self._produce * self._keeps)
+        track = script_track(self._plan, Limits(self._generate, self._produce), self._produce * self._keeps, self._seed)
         with contextlib.closing(Threads(flags.workers)) as workers:
             in_time, dealing_since = True, began
             for arrival in advance([track], workers) if min(self._generate, self._produce) > 0 else ():
@@ -141,10 +146,6 @@ class ScriptRun:
                 _log.warning("\n".join(self._explanation(tally, workers)))
         return in_time and (self._plan.always is not False or flags.patience == math.inf)
 
-    def _track(self, compiled: Plan, limits: Limits, keep: int) -> Track:
-        """As in dealer, the deals follow from the seed alone, and stay the same when the script is edited."""
-        return Track(Scenario("", "bridge", compiled, limits, keep=keep), Piece(digest("dealer", self._seed)))
-
     def _failure(self, track: Track) -> InputError:
         message = track.result().message or ""
         culprit = next((text for text in self._plan.divisions if text.quoted in message), None)
@@ -153,9 +154,8 @@ class ScriptRun:
     def _explanation(self, tally: Tally, workers: Workers) -> Iterator[str]:
         """Deal the same deals again, counting what each part of the condition keeps."""
         program, parts = explain(self._graph, self._dealing, self._script.questions())
-        track = self._track(
-            replace(self._plan, program=program, shortcut=None), Limits(min(tally.deals, _MOST_EXPLAINED_DEALS)), 0
-        )
+        limits = Limits(min(tally.deals, _MOST_EXPLAINED_DEALS))
+        track = script_track(replace(self._plan, program=program, shortcut=None), limits, 0, self._seed)
         for _ in advance([track], workers):
             pass
         counts, deals = track.done.tally.counts, track.done.tally.deals

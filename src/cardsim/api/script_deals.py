@@ -1,7 +1,6 @@
 """A dealer script's deals as an Arrow table."""
 
 import contextlib
-import dataclasses
 import itertools
 import logging
 from typing import Any
@@ -9,16 +8,15 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
+from cardsim.api.dealer import script_track
 from cardsim.engine.scheduler import advance
 from cardsim.engine.threads import Threads
-from cardsim.engine.track import Track
 from cardsim.games.bridge.dealing import script_dealing
 from cardsim.games.bridge.script.statements import Script
 from cardsim.games.bridge.sources import random_deals
-from cardsim.model.digest import digest
 from cardsim.model.errors import InputError, plural
 from cardsim.model.plan import Keeping
-from cardsim.model.scenario import Limits, Piece, Scenario
+from cardsim.model.scenario import Limits
 from cardsim.query.graph import Graph
 from cardsim.query.planning import Bound
 from cardsim.query.shortcuts import plan_sampling
@@ -28,14 +26,13 @@ _log = logging.getLogger(__name__)
 
 def script_deals(script: Script, seed: int) -> Any:
     """The deals that `cardsim dealer` prints for a seed, with the columns of a study's kept deals."""
-    graph, tallied = Graph(), [measure for measure in script.actions.measures if measure.kind != "value"]
+    graph = Graph()
     dealing = script_dealing(graph, script, random_deals(graph, script.predeal))
-    bound = Bound(graph, dealing, dataclasses.replace(script.questions(), measures=tallied))
+    bound = Bound(graph, dealing, script.questions(printed=False))
     plan = plan_sampling(bound, script.generate, ("average", "frequency"))
     if plan.always is False and script.condition:
         raise script.condition.text.error(plan.caveat or "no deal can meet this condition")
-    scenario = Scenario("", "bridge", plan, Limits(script.generate, script.produce), keep=script.produce)
-    track = Track(scenario, Piece(digest("dealer", seed)))
+    track = script_track(plan, Limits(script.generate, script.produce), script.produce, seed)
     rows = [np.empty((0, 1 + plan.keeping.cards + len(plan.keeping.values)), np.int64)]
     with contextlib.closing(Threads()) as workers:
         for arrival in advance([track], workers):

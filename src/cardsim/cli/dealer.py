@@ -67,7 +67,6 @@ def dealer(files: tuple[str, ...], **flags: Any) -> None:
       cardsim dealer -p 16 -s 1 stayman.dlr
       echo 'condition hcp(north) >= 20' | cardsim dealer -p 2
     """
-    from cardsim.api.dealer import Flags, ScriptRun
     from cardsim.games.bridge.notation import SEATS
     from cardsim.games.bridge.script.statements import read_script
 
@@ -79,6 +78,8 @@ def dealer(files: tuple[str, ...], **flags: Any) -> None:
     for name, seat in SEATS.items():
         if flags[name]:
             script.predeal.read_all(Text.of(Source(flags[name], f"-{name[0].upper()}", None)), seat)
+    from cardsim.api.dealer import Flags, ScriptRun  # a mistake in the script need not wait for the engine
+
     run = ScriptRun(
         script,
         Flags(

@@ -1,19 +1,36 @@
 """From an expression's tree to its value in a graph, by way of a game's words and the user's definitions."""
 
 from collections.abc import Mapping
+from dataclasses import dataclass
 
 from cardsim.model.entry import Entry
 from cardsim.model.errors import did_you_mean
 from cardsim.model.text import Text
-from cardsim.query import syntax, tokens
+from cardsim.query import syntax
 from cardsim.query.game import Dealing, Function
 from cardsim.query.graph import Graph, Value
-from cardsim.query.questions import Definition, Expression, text_of
+from cardsim.query.questions import Definition, Expression
+from cardsim.query.recursion import Recursion, complete
+from cardsim.query.scanning import KEYWORDS, without_comments
 from cardsim.query.syntax import Call, Chain, Choice, Name, Node, Number, Prefix
 from cardsim.query.terms import Operators, Term
+from cardsim.query.tokens import NAME, comma_hint
 
 MAX_DRAWS = 2000
 """Each use of a definition draws anew, so a few of them can stand for very many."""
+MAX_REPEATED_PARTS = 25_000
+"""Of definitions that have a `rnd`, and so are bound again at each use: the numbers, names and operations in all."""
+
+
+@dataclass(slots=True)
+class _Guard:
+    """What C must have found, to reach a part of an expression."""
+
+    outer: "_Guard | None"
+    test: Value
+    wanted: bool
+    reached: Value | None = None
+    """Whether it found that and all the outer ones, once a serial draw has asked."""
 
 
 class Binder:
@@ -28,12 +45,20 @@ class Binder:
         self._definitions = definitions
         self._functions = {**dealing.functions, "rnd": Function("rnd(100)", [1], self._draw, operands=(0,))}
         self._patterned = {name for name, function in dealing.functions.items() if function.patterned}
-        self._bound: dict[str, Term | None] = {}
-        self._guards: list[tuple[Value, bool]] = []  # what C must have found, to reach the node at hand
+        self._bound: dict[str, Term] = {}
+        self._calls: dict[str, Term] = {}
+        self._trees: dict[str, Node] = {}
+        self._open: set[str] = set()
+        self._drawing: set[str] = set()  # the definitions with a `rnd` that have been used
+        self._repeating: Text | None = None  # the outermost further use of one
+        self._repeated_parts = 0
+        self._checking = True  # then no definition is bound twice
         for name, definition in definitions.items():
             if definition.required:
-                self._defined(name)
+                complete(self._defined(name, definition.name, None))
                 self.draws.clear()
+        self._checking = False
+        self._bound = {name: term for name, term in self._bound.items() if not term.last_draw}
 
     def tree(self, expression: Expression) -> Node:
         """An expression, parsed."""
@@ -41,115 +66,143 @@ class Binder:
 
     def body(self, name: str) -> Node | None:
         """The tree that a name stands for, if it is defined."""
-        body = self._definitions[name].body if name in self._definitions else None
-        return self.tree(body.text()) if isinstance(body, Entry) else body
+        return self._body_tree(name) if name in self._definitions else None
 
     def bind(self, expression: Expression) -> Term:
         """The term for an expression."""
-        try:
-            return self._term(self.tree(expression))
-        except RecursionError:
-            text = text_of(expression)
-            raise text.error(f"the brackets or definitions of {text.quoted} are nested too deeply") from None
+        return complete(self._term(self.tree(expression), None))
 
-    def _defined(self, name: str) -> Term:
+    def _body_tree(self, name: str) -> Node:
+        if name not in self._trees:
+            body = self._definitions[name].body
+            self._trees[name] = self.tree(body.text() if isinstance(body, Entry) else body)
+        return self._trees[name]
+
+    def _defined(self, name: str, use: Text, guard: _Guard | None) -> Recursion[Term]:
         """A definition is bound once however often it is used, unless it has a `rnd`."""
-        key = self._definitions[name].name
         if name in self._bound:
-            if term := self._bound[name]:
-                return term
+            return self._bound[name]
+        key = self._definitions[name].name
+        if name in self._open:
             raise key.error(f"{key.quoted} is defined in terms of itself")
-        if not tokens.NAME.fullmatch(name):
+        if not NAME.fullmatch(name):
             raise key.error(f"{key.quoted} cannot be a name: use a letter, then letters, digits or _")
-        if name in tokens.KEYWORDS or name in self._dealing.words:
+        if name in KEYWORDS or name in self._dealing.words:
             raise key.error(f"{key.quoted} already has a meaning in expressions: choose another name")
-        self._bound[name], body = None, self._definitions[name].body
-        term = self._bound[name] = self.bind(body.text() if isinstance(body, Entry) else body)
-        if term.last_draw:
-            del self._bound[name]
+        self._open.add(name)
+        outside, self._repeating = self._repeating, self._repeating or (use if name in self._drawing else None)
+        term: Term = yield self._term(self._body_tree(name), guard)
+        self._repeating = outside
+        self._open.remove(name)
+        if self._checking or not term.last_draw:
+            self._bound[name] = term
+        else:
+            self._drawing.add(name)
         return term
 
-    def _term(self, node: Node) -> Term:
+    def _term(self, node: Node, guard: _Guard | None) -> Recursion[Term]:
         operators = self.operators
+        if self._repeating:
+            self._count_repeat(self._repeating)
+        term: Term
         match node:
-            case Number(_, number):
-                return operators.number(number)
+            case Number():
+                term = operators.number(node.value)
+            case Name(text) if text.value in self._definitions:
+                term = yield from self._defined(text.value, text, guard)
             case Name(text):
-                return self._name(text)
+                term = yield from self._name(text)
             case Call():
-                return self._call(node)
+                term = yield from self._call(node, guard)
             case Prefix(_, operator, operand):
-                return operators.prefix(operator, self._term(operand))
+                term = operators.prefix(operator, (yield self._term(operand, guard)))
             case Chain(text, first, rest):
-                term = self._term(first)
+                term = yield self._term(first, guard)
                 for operator, operand in rest:
-                    guards = [(term.value, operator == "and")] if operator in ("and", "or") else []
-                    term = operators.binary(operator, term, self._guarded(operand, guards), text)
-                return term
+                    inner = _Guard(guard, term.value, operator == "and") if operator in ("and", "or") else guard
+                    term = operators.binary(operator, term, (yield self._term(operand, inner)), text)
             case Choice(_, cases, otherwise):
-                bound, passed = [], list[tuple[Value, bool]]()
+                bound = []
                 for test_node, result in cases:
-                    test = self._guarded(test_node, passed)
-                    bound.append((test, self._guarded(result, [*passed, (test.value, True)])))
-                    passed.append((test.value, False))
-                term = self._guarded(otherwise, passed)
+                    test = yield self._term(test_node, guard)
+                    bound.append((test, (yield self._term(result, _Guard(guard, test.value, True)))))
+                    guard = _Guard(guard, test.value, False)
+                term = yield self._term(otherwise, guard)
                 for test, chosen in reversed(bound):
                     term = operators.choice(test, chosen, term)
-                return term
-
-    def _guarded(self, node: Node, guards: list[tuple[Value, bool]]) -> Term:
-        depth = len(self._guards)
-        self._guards += guards
-        term = self._term(node)
-        del self._guards[depth:]
         return term
 
-    def _name(self, text: Text) -> Term:
+    def _count_repeat(self, use: Text) -> None:
+        self._repeated_parts += 1
+        if self._repeated_parts > MAX_REPEATED_PARTS:
+            raise use.marked_error(
+                f"{use.quoted} has a 'rnd', so it is put in anew at each use; "
+                f"such repeats come to over {MAX_REPEATED_PARTS:,} numbers, names and operations, which is the most"
+            )
+
+    def _name(self, text: Text) -> Recursion[Term]:
         name, dealing = text.value, self._dealing
-        if name in self._definitions:
-            return self._defined(name)
         if name in dealing.constants:
             return self.operators.number(dealing.constants[name])
         if name in self._functions and list(self._functions[name].arguments) == [0]:
-            return self._call(Call(text, text, ()))
+            return (yield from self._call(Call(text, text, ()), None))
         if name in self._functions:
             raise text.marked_error(f"{text.quoted} needs arguments, as in {self._functions[name].usage}")
         if name in dealing.words:
             example = next(iter(dealing.functions.values())).usage
             raise text.marked_error(f"{text.quoted} is not a number: give it to a function, as in {example}")
-        known = [*dealing.constants, *self._functions, *dealing.words, *tokens.KEYWORDS, *self._definitions]
+        known = [*dealing.constants, *self._functions, *dealing.words, *KEYWORDS, *self._definitions]
         raise text.marked_error(f"unknown name {text.quoted}{did_you_mean(name, known)}")
 
-    def _call(self, call: Call) -> Term:
+    def _call(self, call: Call, guard: _Guard | None) -> Recursion[Term]:
         name = call.name.value
         if name not in self._functions:
-            hint = did_you_mean(name, [*self._functions, *tokens.KEYWORDS, *self._definitions])
+            hint = did_you_mean(name, [*self._functions, *KEYWORDS, *self._definitions])
             raise call.name.marked_error(f"unknown function {call.name.quoted}{hint}")
         function = self._functions[name]
         if len(call.arguments) not in function.arguments:
-            raise call.text.marked_error(f"wrong number of arguments for '{name}': write it as {function.usage}")
-        operands = [self._term(call.arguments[place]) for place in function.operands]
-        value = function.build(call, *(operand.value for operand in operands))
+            advice = f"write it as {function.usage}{comma_hint(call.text)}"
+            raise call.text.marked_error(f"wrong number of arguments for '{name}': {advice}")
+        operands: list[Term] = []
+        for place in function.operands:
+            operands.append((yield self._term(call.arguments[place], guard)))
         if name == "rnd":
+            value = function.build(call, operands[0].value, guard)
             return self.operators.function(value, (name, len(self.draws)), operands)._replace(last_draw=value)
-        words = [node.text for place, node in enumerate(call.arguments) if place not in function.operands]
-        spelling = [tokens.without_comments(text).replace(" ", "") for text in (words if operands else [call.text])]
-        return self.operators.function(value, (name, *spelling) if operands else spelling[0], operands)._replace(
-            labels=function.labels
-        )
+        if operands:
+            words = [
+                _unspaced(node.text) for place, node in enumerate(call.arguments) if place not in function.operands
+            ]
+            value = function.build(call, *(operand.value for operand in operands))
+            return self.operators.function(value, (name, *words), operands)._replace(labels=function.labels)
+        if (written := call.text.value) not in self._calls:
+            value, spelling = function.build(call), function.respell(_unspaced(call.text))
+            self._calls[written] = self.operators.function(value, spelling)._replace(labels=function.labels)
+        return self._calls[written]
 
-    def _draw(self, call: Call, bound: Value) -> Value:
+    def _draw(self, call: Call, bound: Value, guard: _Guard | None) -> Value:
         if len(self.draws) == MAX_DRAWS:
             raise call.text.marked_error(f"with the definitions put in, 'rnd' is used more than {MAX_DRAWS:,} times")
         graph = self._graph
         inputs = [*graph.lanes(), graph.with_width(bound, wide=True)]
         if self._dealing.serial_draw:
             # A draw moves the stream on, so it is made only where C would reach it, and after the one before.
-            reached = graph.constant(1)
-            for test, wanted in self._guards:
-                reached = graph.both(reached, test if wanted else graph.negation(test))
-            inputs += [graph.with_width(reached, wide=False), *self.draws[-1:]]
+            inputs += [graph.with_width(self._reached(guard), wide=False), *self.draws[-1:]]
         kernel = self._dealing.serial_draw or "cardsim.query.kernels.arithmetic:draw"
         ends = (min(bound.low + 1, 0), max(bound.high - 1, 0))
         self.draws += graph.call(kernel, inputs, [len(self.draws)], [ends], wide=True)
         return self.draws[-1]
+
+    def _reached(self, guard: _Guard | None) -> Value:
+        graph, waiting = self._graph, []
+        while guard and not guard.reached:
+            waiting.append(guard)
+            guard = guard.outer
+        reached = (guard and guard.reached) or graph.constant(1)
+        for guard in reversed(waiting):
+            reached = guard.reached = graph.both(reached, guard.test if guard.wanted else graph.negation(guard.test))
+        return reached
+
+
+def _unspaced(text: Text) -> str:
+    return without_comments(text).replace(" ", "")

@@ -31,6 +31,8 @@ class Function(NamedTuple):
     """What follows its first comma is a notation of its own, not an expression."""
     operands: tuple[int, ...] = ()
     """The places of the arguments that are expressions."""
+    respell: Callable[[str], str] = str
+    """From a sound call without its blanks to the usual way to write it, so that every way has one fingerprint."""
 
 
 class Claim(NamedTuple):

@@ -1,5 +1,6 @@
 """What a scenario asks about its deals, before it is compiled."""
 
+import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple, TypeAlias
@@ -7,8 +8,9 @@ from typing import Literal, NamedTuple, TypeAlias
 from cardsim.model.entry import Entry
 from cardsim.model.scenario import Limits
 from cardsim.model.text import Text
+from cardsim.query.scanning import without_comments
 from cardsim.query.syntax import Node
-from cardsim.query.tokens import NAME, without_comments
+from cardsim.query.tokens import NAME
 
 MAX_BINS = 1_000_000
 
@@ -38,6 +40,11 @@ class Measure(NamedTuple):
     kind: Literal["average", "frequency", "value"]
     label: str
     axes: tuple[Binned, ...]
+
+    @property
+    def bins(self) -> int:
+        """How many bins its bounds ask for."""
+        return math.prod(len(axis.bounds or [0]) for axis in self.axes)
 
 
 @dataclass(frozen=True)
@@ -80,9 +87,6 @@ def spelling(expression: Expression) -> str:
 
 def check_bins(measure: Measure, at: Text) -> Measure:
     """Refuse a histogram whose bounds ask for too many bins."""
-    bins = 1
-    for axis in measure.axes:
-        bins *= len(axis.bounds or [0])
-    if bins > MAX_BINS:
-        raise at.error(f"this histogram has {bins:,} bins, and {MAX_BINS:,} is the most")
+    if measure.bins > MAX_BINS:
+        raise at.error(f"this histogram has {measure.bins:,} bins, and {MAX_BINS:,} is the most")
     return measure

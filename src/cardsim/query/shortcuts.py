@@ -8,11 +8,12 @@ from cardsim.model.digest import digest
 from cardsim.model.errors import quote
 from cardsim.model.plan import Plan
 from cardsim.model.program import Instruction, Program
+from cardsim.query.binding import Binder
 from cardsim.query.explaining import top_parts
 from cardsim.query.game import Narrowing
 from cardsim.query.graph import Graph, Value
 from cardsim.query.planning import Bound, plan
-from cardsim.query.tokens import without_comments
+from cardsim.query.scanning import without_comments
 
 _NOTHING = Program((Instruction("cardsim.query.kernels.selection:skip_all", (), ()),), 0, (), 0, block_deals=2**56)
 _MOST_PARTS = 60
@@ -50,8 +51,8 @@ def plan_sampling(bound: Bound, most_deals: int, keeps: Collection[str]) -> Plan
 
 def _clash(bound: Bound, narrow: Callable[[Sequence[Value]], Narrowing]) -> str:
     """Name as few of the condition's parts as are enough to rule out every deal."""
-    nodes = top_parts(bound.binder, bound.questions)
-    parts = {node.text: bound.binder.bind(node).value for node in nodes}
+    binder = Binder(bound.graph, bound.dealing, bound.questions.definitions)  # its limits on `rnd` count from 0
+    parts = {node.text: binder.bind(node).value for node in top_parts(binder, bound.questions)}
     for text in list(parts) if len(parts) <= _MOST_PARTS else ():
         rest = [value for other, value in parts.items() if other != text]
         if rest and (any(value.constant == 0 for value in rest) or not narrow(rest).possible):

@@ -1,9 +1,13 @@
 """Dealer's expression language, from text to a tree: integers, with C's operators and precedence."""
 
+import re
 from collections.abc import Collection
 from typing import NamedTuple, TypeAlias
 
+from cardsim.model.entry import read_number
 from cardsim.model.text import Text
+from cardsim.query.recursion import Recursion, complete
+from cardsim.query.scanning import Token
 from cardsim.query.tokens import Tokens
 
 
@@ -37,7 +41,7 @@ class Prefix(NamedTuple):
 
 
 class Chain(NamedTuple):
-    """Operators of one level, applied from the left. It is flat, so 5,000 `or` terms need no recursion."""
+    """Operators of one level, applied from the left."""
 
     text: Text
     first: "Node"
@@ -54,6 +58,8 @@ class Choice(NamedTuple):
 
 Node: TypeAlias = Number | Name | Call | Prefix | Chain | Choice
 
+DECIMAL = re.compile(r"[0-9]*\.[0-9]*")
+_WHOLE = re.compile(r"[0-9][0-9_]*(?:E[0-9]*|e|[kKMG])?")
 _LEVELS = {
     operator: level
     for level, operators in enumerate(("or", "and", "== !=", "< <= > >=", "+ -", "* / %"))
@@ -64,6 +70,11 @@ _LEVELS = {
 def wrap(value: int) -> int:
     """The signed 32-bit integer that a value wraps to."""
     return (value + 2**31) % 2**32 - 2**31
+
+
+def is_number(token: Token) -> bool:
+    """Whether a token starts a number, and is not a word such as the card `10h`."""
+    return token.kind == "decimal" or (token.kind == "word" and bool(_WHOLE.fullmatch(token.text.value)))
 
 
 def parse(text: Text, patterned: Collection[str] = ()) -> Node:
@@ -77,84 +88,91 @@ def parse(text: Text, patterned: Collection[str] = ()) -> Node:
 
 
 class Parser:
-    """Reads expressions from tokens. A script's parser overrides how words and decimals are taken."""
+    """Reads expressions from tokens. A script's parser overrides how words and numbers are taken."""
 
     def __init__(self, tokens: Tokens, patterned: Collection[str]) -> None:
         """A `patterned` function has a notation of its own after its first comma. That becomes one `Name`."""
         self.tokens = tokens
         self._patterned = patterned
+        self._in_list = False  # there a comma ends an expression, even between digits
 
-    def whole_expression(self) -> Node:
+    def whole_expression(self, *, in_list: bool = False) -> Node:
         """An expression, as far as it runs on."""
-        first = self.tokens.next.text
-        try:
-            return self._expression()
-        except RecursionError:
-            raise first.marked_error("the brackets of this expression are nested too deeply") from None
+        return complete(self._expression(in_list))
 
-    def decimal(self, text: Text) -> Node:
-        """The node for a number with a point or an exponent."""
-        raise text.marked_error(f"{text.quoted} is not a plain whole number, and expressions have no others")
+    def literal(self, text: Text) -> Number:
+        """A number. Plain digits wrap, as in dealer; `1e6`, `1_000` and `10M` must fit."""
+        written = text.value
+        if written.isdigit():
+            return Number(text, wrap(int(written[-32:])))  # 2**32 divides 10**32
+        number = read_number(written)
+        if number is None or number != number.to_integral_value() or DECIMAL.fullmatch(written):
+            raise text.marked_error(f"{text.quoted} is not a plain whole number, and expressions have no others")
+        if number >= 2**31:
+            raise text.marked_error(f"{text.quoted} is too large: an expression's numbers go up to {2**31 - 1:,}")
+        return Number(text, int(number))
 
-    def word(self, text: Text) -> Node:
-        """The node that starts with a word, which has been taken."""
-        if text.value.isdigit():
-            return Number(text, wrap(int(text.value[-32:])))  # 2**32 divides 10**32
-        if self.tokens.next.kind == "{" and text.value in self._patterned:
-            return self._braced_call(text)
-        return self._call(text) if self.tokens.next.kind == "(" else Name(text)
+    def is_called(self, word: Text) -> bool:
+        """Whether a word, which has been taken, starts a call."""
+        return self.tokens.next.kind == "(" or (self.tokens.next.kind == "{" and word.value in self._patterned)
 
-    def argument(self, function: str, index: int) -> Node:
-        """The node for one of a function's arguments."""
-        return self._pattern("(", ")") if index and function in self._patterned else self._expression()
+    def word_argument(self, function: str, index: int) -> Name | None:
+        """One of a function's arguments, unless it is an expression."""
+        return self._pattern("(", ")") if index and function in self._patterned else None
 
-    def _expression(self) -> Node:
+    def _expression(self, in_list: bool) -> Recursion[Node]:
         tokens, first, cases = self.tokens, self.tokens.next.text, []
-        node = self._chain(0)
+        outside, self._in_list = self._in_list, in_list
+        node: Node = yield self._chain(0)
         while tokens.take("?"):
-            result = self._expression()
+            result = yield self._expression(in_list)
             tokens.expect(":", "the ':' that goes with '?'")
             cases.append((node, result))
-            node = self._chain(0)
+            node = yield self._chain(0)
+        self._in_list = outside
         return Choice(tokens.since(first), tuple(cases), node) if cases else node
 
-    def _chain(self, loosest: int) -> Node:
+    def _chain(self, loosest: int) -> Recursion[Node]:
         tokens, first = self.tokens, self.tokens.next.text
-        node = self._operand()
+        node = yield from self._operand()
         while (level := _LEVELS.get(tokens.next.kind, -1)) >= loosest:
             rest = []
             while _LEVELS.get(tokens.next.kind) == level:
-                rest.append((tokens.advance().kind, self._chain(level + 1)))
+                rest.append((tokens.advance().kind, (yield self._chain(level + 1))))
             node = Chain(tokens.since(first), node, tuple(rest))
         return node
 
-    def _operand(self) -> Node:
+    def _operand(self) -> Recursion[Node]:
         tokens = self.tokens
         kind, text = tokens.next
-        if tokens.take("not") or tokens.take("-"):
-            operand = self._operand()
+        if kind in ("not", "-"):
+            tokens.advance()
+            operand = yield self._operand()
             return Prefix(tokens.since(text), kind, operand)
-        if tokens.take("("):
-            node = self._expression()
+        if kind == "(":
+            tokens.advance()
+            node: Node = yield self._expression(in_list=False)
             tokens.close(text, "an operator or a closing bracket")
             return node
-        if tokens.take("decimal"):
-            return self.decimal(text)
-        return self.word(tokens.expect("word", "a number, a name or a bracket"))
+        if is_number(tokens.next):
+            return self.literal(tokens.number(commas=not self._in_list))
+        if not self.is_called(tokens.expect("word", "a number, a name or a bracket")):
+            return Name(text)
+        return (yield from self._call(text) if tokens.next.kind == "(" else self._braced_call(text))
 
-    def _call(self, name: Text) -> Call:
-        tokens, bracket = self.tokens, self.tokens.advance().text
-        arguments = [] if tokens.next.kind == ")" else [self.argument(name.value, 0)]
-        while tokens.take(","):
-            arguments.append(self.argument(name.value, len(arguments)))
-        if name.value in self._patterned and tokens.next.kind == "(":  # the pattern has run on into something else
+    def _call(self, name: Text) -> Recursion[Call]:
+        tokens, bracket, function = self.tokens, self.tokens.advance().text, name.value
+        arguments: list[Node] = []
+        while tokens.take(",") if arguments else tokens.next.kind != ")":
+            arguments.append(self.word_argument(function, len(arguments)) or (yield self._expression(in_list=True)))
+        if function in self._patterned and tokens.next.kind == "(":  # the pattern has run on into something else
             raise bracket.marked_error("this bracket is never closed")
         tokens.close(bracket, "a comma or a closing bracket")
         return Call(tokens.since(name), name, tuple(arguments))
 
-    def _braced_call(self, name: Text) -> Call:
+    def _braced_call(self, name: Text) -> Recursion[Call]:
         tokens, brace = self.tokens, self.tokens.advance().text
-        first = self.argument(name.value, 0)
+        first = self.word_argument(name.value, 0) or (yield self._expression(in_list=True))
         tokens.expect(",")
         pattern = self._pattern("{", "}")
         if not tokens.take("}"):

@@ -69,10 +69,14 @@ class Operators:
         """Those that may be by zero. A fault's number counts in these from 1."""
         self._graph = graph
         self._zero = graph.constant(0)
+        self._numbers: dict[int, Term] = {}
+        self._results: dict[tuple[str, str, str], Term] = {}
 
     def number(self, number: int) -> Term:
         """A constant."""
-        return Term(self._graph.constant(number), self._zero, str(number))
+        if number not in self._numbers:
+            self._numbers[number] = Term(self._graph.constant(number), self._zero, str(number))
+        return self._numbers[number]
 
     def function(self, value: Value, spelling: object, operands: Sequence[Term] = ()) -> Term:
         """A value for which all the operands are worked out, in order."""
@@ -90,6 +94,8 @@ class Operators:
 
     def binary(self, operator: str, a: Term, b: Term, text: Text) -> Term:
         """`a operator b`, which stands within the text."""
+        if term := self._results.get(key := (operator, a.digest, b.digest)):
+            return term
         graph, later, chances = self._graph, b.fault, None
         if operator == "and":
             later = graph.choose(a.value, later, self._zero)
@@ -101,7 +107,10 @@ class Operators:
             self.divisions.append(text)
             later = self._first_fault(later, graph.scale(graph.negation(b.value), len(self.divisions)))
         term = self.function(_OPERATORS[operator](graph, a.value, b.value), operator, [a, b._replace(fault=later)])
-        return term._replace(factors=(a, b) if operator == "and" else None, chances=chances)
+        term = term._replace(factors=(a, b) if operator == "and" else None, chances=chances)
+        if not (self.divisions or term.last_draw):  # those depend on where they stand
+            self._results[key] = term
+        return term
 
     def choice(self, test: Term, a: Term, b: Term) -> Term:
         """`test ? a : b`."""

@@ -1,25 +1,17 @@
-"""The tokens of dealer's language, which expressions and scripts share."""
+"""Read tokens from the left, and say what is likely wrong with one that does not fit."""
 
+import itertools
 import re
-from typing import NamedTuple
 
 from cardsim.model.errors import InputError
 from cardsim.model.text import Text
+from cardsim.query.scanning import Token, scan
 
 NAME = re.compile(r"[A-Za-z][A-Za-z0-9_]*")
-KEYWORDS = ("and", "or", "not")
-BLANK = r"[\s\x1a\u200b\ufeff]+ | //[^\n]* | \#[^\n]* | /\*.*?\*/"
-"""White space and comments, for a verbose pattern in which a dot takes any character."""
 
-_SPELLINGS = {"&&": "and", "||": "or", "!": "not"}
-_TOKEN = re.compile(
-    rf"""(?P<blank> {BLANK} )
-      | (?P<string> "[^"]*" | \\n )
-      | (?P<decimal> [0-9]*\.[0-9]+(?:e[0-9]+\b)? | [0-9]+e[0-9]+\b | [0-9]+\. )
-      | (?P<word> [0-9]+(?=and|or) | [A-Za-z0-9_]+ )
-      | && | \|\| | [=!<>]= | =[<>] | <> | /\* | \$[0-9] | .""",
-    re.VERBOSE | re.DOTALL,
-)
+_ENDING = r"(?:[eE][-+]?[0-9]+)?[kKMG]?(?![\w.])"
+_NUMBER = re.compile(rf"[0-9.][0-9_.]*+{_ENDING}")
+_NUMBER_WITH_COMMAS = re.compile(rf"[1-9][0-9]{{0,2}}(?:,[0-9]{{3}})++{_ENDING}")
 _HINTS = {
     "=": "to compare, write ==",
     "=>": "write >=",
@@ -28,32 +20,20 @@ _HINTS = {
     "&": "write && or 'and'",
     "|": "write || or 'or'",
     ";": "nothing ends a statement, so leave it out",
-    "/*": "this comment is never closed",
     '"': "this string is never closed",
     "AND": "write it in lower case",
     "OR": "write it in lower case",
-} | dict.fromkeys("“”", 'write a plain quote, "')
-
-
-class Token(NamedTuple):
-    """One token."""
-
-    kind: str
-    """`word`, `string`, `decimal`, `end`, or the operator or sign itself."""
-    text: Text
+    "'": 'a string takes double quotes, "',
+}
 
 
 class Tokens:
     """A text's tokens, read from the left."""
 
     def __init__(self, text: Text) -> None:
-        self._tokens = [
-            Token(match[0] if match[0] in KEYWORDS else match.lastgroup or _SPELLINGS.get(match[0], match[0]), at)
-            for match, at in text.find_all(_TOKEN)
-            if not match["blank"]
-        ]
-        end = self._tokens[-1].text.stop if self._tokens else text.start
-        self._tokens += [Token("end", Text(text.source, end, end))] * 2
+        self._tokens = scan(text)
+        last = self._tokens[-1].text if self._tokens else Text(text.source, text.start, text.start)
+        self._tokens += [Token("end", Text(last.source, last.stop, last.stop))] * 2
         self._at = 0
         self.next = self._tokens[0]
 
@@ -79,6 +59,23 @@ class Tokens:
             raise self.unexpected(wanted or f"'{kind}'")
         return self.advance().text
 
+    def number(self, *, commas: bool) -> Text:
+        """Take the next token, and with it the rest of a number such as `1.5M`, or with `commas` `1,000`."""
+        source, start, stop = first = self.advance().text
+        if self.next.text.start > stop:
+            return first
+        end = self._tokens[-1].text.stop
+        match = commas and _NUMBER_WITH_COMMAS.match(source.content, start, end)
+        if match := match or _NUMBER.match(source.content, start, end):
+            while self.next.text.start < match.end():
+                self.advance()
+        return self.since(first)
+
+    def definition_of(self, name: str) -> Text | None:
+        """Where a name next stands before an `=`, if it does."""
+        pairs = itertools.pairwise(self._tokens[self._at :])
+        return next((word.text for word, after in pairs if after.kind == "=" and word.text.value == name), None)
+
     def close(self, bracket: Text, wanted: str = "a closing bracket") -> None:
         """Take the round bracket that closes this one."""
         if self.take(")"):
@@ -97,11 +94,13 @@ class Tokens:
         """An error at the next token."""
         kind, text = self.next
         found = "the text ends here" if kind == "end" else f"found {text.quoted}"
-        hint = f"; {_HINTS[text.value]}" if text.value in _HINTS else ""
+        hint = f"; {_HINTS[text.value]}" if text.value in _HINTS else comma_hint(text)
         return text.marked_error(f"expected {wanted}, but {found}{hint}")
 
 
-def without_comments(text: Text) -> str:
-    """The text's tokens, with one blank in place of each run of white space and comments."""
-    tokens = (" " if match["blank"] else match[0] for match in _TOKEN.finditer(text.value))
-    return " ".join("".join(tokens).split())
+def comma_hint(near: Text) -> str:
+    """The end of a message about a list that has a number such as `1,000` in it, or just before."""
+    content = near.source.content
+    first = max(content.rfind("\n", 0, near.start), near.start - 30, 0)
+    number = _NUMBER_WITH_COMMAS.search(content, first, near.stop + 4)
+    return f"; in a list a comma ends a value, so if {number[0]} is one number, leave its commas out" if number else ""

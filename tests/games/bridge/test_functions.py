@@ -78,7 +78,8 @@ def test_rnd_is_uniform_and_drawn_anew_at_each_use():
 
 def test_definitions_cannot_multiply_rnd_without_end():
     with pytest.raises(InputError, match="'rnd' is used more than"):
-        planned(game="bridge", define={"d0": "rnd(2)"} | {f"d{n + 1}": f"d{n} + d{n}" for n in range(60)})
+        doubling = {"d0": "rnd(2)"} | {f"d{n + 1}": f"d{n} + d{n}" for n in range(60)}
+        planned(game="bridge", define=doubling, condition="d60")
 
 
 @pytest.mark.parametrize(

@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from cardsim.games.bridge.dealing import deal
 from cardsim.games.bridge.keys import KEYS
+from cardsim.games.bridge.scenario import deal
 from cardsim.query.game import Game
 
 GAME = Game(KEYS, deal, Path(__file__).with_name("starter.yaml"))

@@ -1,30 +1,43 @@
 """Read whole deals from a PBN file, or from dealer's one-line output."""
 
 import array
+import itertools
 import re
 from collections.abc import Iterator, Sequence
 
 from cardsim.games.bridge.notation import ALL_RANKS, SEATS, read_holding
 from cardsim.model.cards import Card, Suit
-from cardsim.model.errors import plural, quote
-from cardsim.model.text import Text
+from cardsim.model.errors import plural, quote, warn_once
+from cardsim.model.text import Text, plain
 
-_IS_PBN = re.compile(r'(?m)^\W*\[\s*\w+\s+"')
-_PBN = re.compile(r'\[\s*(\w+)\s+"((?:[^"\\\n]|\\.)*)"\s*\]|\{[^}]*\}|(?m:^%|;).*|(?P<broken>\[\s*(?i:Deal)\b.*)')
-_PBN_DEAL = re.compile(r"\s*([NESW]):(.*)", re.IGNORECASE)
+MAX_DEALS = 2_000_000
+"""More than the largest file has room for, unless it repeats deals with `#`."""
+
+_IS_PBN = re.compile(r"""(?m)^[^\w\n\[]*+\[\s*+(?:\w++\s*+[^\w\s\]]|(?i:Deal)\b)""")
+_DEAL_TAG_START = re.compile(r"\[\s*+Deal\b", re.IGNORECASE)
+_PBN = re.compile(
+    r"""(?P<deal> \[\s*+(?i:Deal)\b (?:[^][]{0,300}+\]|.*) )
+      | "(?:[^"\\\n]|\\.)*+"? | \{[^}]*+\} | (?m:^%|;).*
+      | (?P<unclosed> \{ ) | (?P<new_game> \n[^\S\n]*+\n++ )""",
+    re.VERBOSE,
+)
+_DEAL_TAG = re.compile(r'\[\s*Deal\s*"([^"\n]*)"\s*\]', re.IGNORECASE)
+_PBN_DEAL = re.compile(r"\s*([NESW])\s*:(.*)", re.IGNORECASE)
 _ONE_LINE = re.compile(
-    r"[ \t]*n\s+(\S+)[\s,]+e\s+(\S+)[\s,]+s\s+(\S+)[\s,]+w\s+((?:[^\s.]*\.){3}[^\s,]*).*"
-    r"|[ \t]*(?P<pbn>[NESW]:.*)"
-    r"|[ \t]*(?:Generated|Produced|Initial random seed|Time needed|#|//).*"
-    r"|(?P<other>.*\S.*)",
-    re.IGNORECASE,
+    r"""n\s++([^\s,]++)[\s,]++ e\s++([^\s,]++)[\s,]++ s\s++([^\s,]++)[\s,]++ w\s++([^\s,]++).*
+          (?:\n-?[0-9]++$)?  # printcompact's value
+      | (?P<pbn>[NESW]:.*)
+      | (?:Generated|Produced|Initial\ random\ seed|Time\ needed|\#|//).*
+      | (?![nesw]\s)[^\s.][^\n.]*+(?=\nGenerated\ [0-9])  # a script's title
+      | (?P<other>\S.*)""",
+    re.IGNORECASE | re.VERBOSE | re.MULTILINE,
 )
 
 
 def read_deals(text: Text) -> bytes:
     """16 holdings of 16 bits for each deal."""
     holdings = array.array("h")
-    for hands, at in _pbn_hands(text) if _IS_PBN.search(text.value) else _line_hands(text):
+    for hands, at in _pbn_hands(text) if _IS_PBN.search(text.value) else _line_hands(text.plain()):
         holdings.extend(_deal(hands, at))
     if not holdings:
         raise text.error("there are no deals here: give PBN with Deal tags, or lines as 'printoneline' writes them")
@@ -32,12 +45,28 @@ def read_deals(text: Text) -> bytes:
 
 
 def _pbn_hands(text: Text) -> Iterator[tuple[Sequence[str], Text]]:
+    for _, excess in itertools.islice(text.find_all(_DEAL_TAG_START), MAX_DEALS, None):
+        raise excess.error(f"a file may have at most {MAX_DEALS:,} deals")
     hands: Sequence[str] = ()
-    for match, at in text.find_all(_PBN):
-        if match["broken"]:
-            raise at.error(f'{at.quoted} is not a PBN tag: write [Deal "N:..."], with plain quotes, on one line')
-        if (match[1] or "").lower() == "deal":
-            hands = hands if hands and match[2] == "#" else _from_north(match[2], at)  # '#' repeats the last value
+    game_has_deal = False
+    for match in _PBN.finditer(text.source.content, text.start, text.stop):
+        if match.lastgroup == "new_game":
+            game_has_deal = False
+        elif match.lastgroup == "unclosed":
+            raise Text(text.source, *match.span()).error("this comment is never closed: it needs a }")
+        elif match.lastgroup:
+            at = Text(text.source, *match.span())
+            if not (tag := _DEAL_TAG.fullmatch(plain(match[0]))):
+                raise at.error(f'{at.quoted} is not a PBN tag: write [Deal "N:..."], with the deal on one line')
+            if tag[1].strip() in ("", "?"):
+                warn_once(f"{text.source.file}: note: games whose Deal tag is empty or '?' are passed over")
+                continue
+            if game_has_deal:
+                warn_once(
+                    f"{text.source.file}: note: Deal tags with no empty line between them are each taken as a deal"
+                )
+            hands = hands if hands and tag[1] == "#" else _from_north(tag[1], at)  # '#' repeats the last value
+            game_has_deal = True
             yield hands, at
 
 
@@ -62,7 +91,9 @@ def _deal(hands: Sequence[str], at: Text) -> list[int]:
     """One hand may be `-`, and then has the cards that are left."""
     holdings, missing = list[int](), None
     for seat, hand in zip(SEATS, hands, strict=True):
-        if hand == "-" and missing is None:
+        if hand == "-":
+            if missing is not None:
+                raise at.error("this deal leaves out more than one hand; to deal around known hands, use 'predeal'")
             missing, suits = len(holdings), [0] * 4
         else:
             suits = [read_holding(ranks.strip("-")) for ranks in hand.split(".")]

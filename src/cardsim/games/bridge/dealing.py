@@ -1,58 +1,24 @@
-"""A bridge scenario's keys, or a script, as deals and their functions."""
+"""A script and a source of deals as a `Dealing`: with its functions, and its ways to enumerate and to narrow."""
 
 import dataclasses
 import functools
 import hashlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 from cardsim.games.bridge import notation
 from cardsim.games.bridge.deal_files import read_deals
 from cardsim.games.bridge.functions import COUNTS, Hands
-from cardsim.games.bridge.keys import PARAMS
 from cardsim.games.bridge.notation import SEATS, VULNERABILITIES
-from cardsim.games.bridge.script.statements import Script, read_script
-from cardsim.games.bridge.sources import Source, listed_deals, random_deals
-from cardsim.model.entry import Entry
+from cardsim.games.bridge.script.statements import Script
+from cardsim.games.bridge.sources import Source, listed_deals
 from cardsim.model.errors import plural
-from cardsim.model.scenario import Limits
 from cardsim.model.text import Text
-from cardsim.query.game import Census, Dealing, Narrowing, ReadFile, Shortcut
+from cardsim.query.game import Census, Dealing, Narrowing, Shortcut
 from cardsim.query.graph import Graph, Value
-from cardsim.query.questions import Preset
 
 _DEAL_SECONDS = 1e-8
 _LEAST_CENSUS_SECONDS = 0.003
 """Finding the classes takes at least this long."""
-
-
-def deal(entries: Mapping[str, Entry], graph: Graph, read_file: ReadFile) -> Dealing:
-    """The deals of a bridge scenario. Its keys add to its script, if it has one."""
-    given = entries["params"].fields(PARAMS) if "params" in entries else {}
-    params = {int(number): entry.text().value for number, entry in given.items()}
-    script = read_script(read_file(entries["file"]), params) if "file" in entries else Script()
-    for text in entries["predeal"].texts() if "predeal" in entries else ():
-        script.predeal.read_all(text)
-    if "pointcount" in entries:
-        script.points["hcp"] = notation.read_pointcount(entries["pointcount"].texts())
-    if "deals" in entries:
-        source, listed = input_deals(graph, script, read_file(entries["deals"]))
-        dealing = script_dealing(graph, script, source)
-        dealing = dataclasses.replace(dealing, identity=(dealing.identity, listed))
-    else:
-        dealing = script_dealing(
-            graph,
-            script,
-            random_deals(graph, script.predeal),
-            direct="direct" not in entries or entries["direct"].flag(),
-        )
-    if "file" not in entries:
-        return dealing
-    if script.generate < 0 or script.produce < 0:
-        raise entries["file"].error("this script has a negative limit, so it would deal nothing")
-    tallied = [measure for measure in script.actions.measures if measure.kind != "value"]
-    questions = dataclasses.replace(script.questions(), measures=tallied)
-    preset = Preset(questions, Limits(*script.limits()), bool(script.actions.prints or script.actions.lists_hands))
-    return dataclasses.replace(dealing, preset=preset)
 
 
 def input_deals(graph: Graph, script: Script, text: Text) -> tuple[Source, str]:

@@ -15,6 +15,7 @@ from cardsim.games.bridge.notation import (
     hand_of,
     rank_bit,
     read_card,
+    with_plain_card,
 )
 from cardsim.games.bridge.rich_shapes import read_rich_shapes
 from cardsim.games.bridge.shapes import read_shapes, shape_table
@@ -166,7 +167,7 @@ FUNCTIONS = {
     **_of_hand_or_suit("ltc", functools.partial(Hands.valued, evaluator=evaluators.modern_losers)),
     "quality": Function("quality(north, spades)", [2], functools.partial(Hands.valued, evaluator=evaluators.quality)),
     "cccc": Function("cccc(north)", [1], Hands.cccc),
-    "hascard": Function("hascard(north, AS)", [2], Hands.hascard),
+    "hascard": Function("hascard(north, AS)", [2], Hands.hascard, respell=with_plain_card),
     "shape": Function("shape(north, any 4333 + 54xx)", [2], Hands.shape, patterned=True),
     "score": Function("score(nv, x3N, 9)", [3], Hands.score, operands=(2,)),
     **{name: Function(f"{name}(420)", [1], Hands.imps, operands=(0,)) for name in ("imp", "imps")},

@@ -1,5 +1,6 @@
 """How boards look as text: templates over a table with a row of integers for each board."""
 
+import re
 from collections.abc import Iterable, Sequence
 from enum import IntEnum
 from typing import NamedTuple, TypeAlias
@@ -9,6 +10,8 @@ from cardsim.games.bridge.notation import SEATS, VULNERABILITIES
 # The table's columns: the board's number, its 16 holdings, its dealer and vulnerability, then any values.
 BOARD, DEALER, VULNERABLE, VALUES = 0, 17, 18, 19
 _CELL_WIDTH = 20
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]")
+_MOST_TAG_CHARACTERS = 255 - len('[Description ""]\r\n')
 
 
 class Field(IntEnum):
@@ -90,14 +93,11 @@ def pbn(event: str, date: str, description: str = "") -> Template:
     def tag(name: str, *value: str | Slot) -> Template:
         return [f'[{name} "', *value, '"]\n']
 
-    def escaped(text: str) -> str:
-        return " ".join(text.replace("\\", "\\\\").replace('"', '\\"').splitlines())
-
     hands = [part for seat in range(4) for part in (*dotted(seat), " ")][:-1]
     return [
-        *tag("Event", escaped(event)),
+        *tag("Event", _pbn_string(event)),
         *tag("Site", "-"),
-        *(tag("Description", escaped(description)) if description else []),
+        *(tag("Description", _pbn_string(description)) if description else []),
         *tag("Date", date),
         *tag("Board", number(BOARD)),
         *(part for name in ("West", "North", "East", "South") for part in tag(name, "-")),
@@ -133,6 +133,15 @@ def sheet(seats: Sequence[int]) -> Template:
             lines += [f"{letter}  ", Slot(Field.CELL, _column(seat, suit), 0 if seat == seats[-1] else 27)]
         lines.append(Slot(Field.REPLACE, text="\n"))
     return [*lines, "\n"]
+
+
+def _pbn_string(text: str) -> str:
+    """A tag's value has only printing characters. One that is too long for PBN's lines loses its middle."""
+    letters = ["\\" + letter if letter in '\\"' else letter for letter in _CONTROL.sub(" ", text.rstrip("\n"))]
+    if sum(map(len, letters)) > _MOST_TAG_CHARACTERS:
+        ends = (_MOST_TAG_CHARACTERS - 3) // 4  # a letter may take two
+        letters[ends:-ends] = ["..."]
+    return "".join(letters)
 
 
 def _column(seat: int, suit: int) -> int:

@@ -9,6 +9,7 @@ from cardsim.model.cards import VALUE_LETTERS, Card, Suit
 from cardsim.model.entry import whole_number
 from cardsim.model.text import Text
 from cardsim.query.graph import INT32
+from cardsim.query.scanning import SUIT_SIGNS
 
 SEATS = {"north": 0, "east": 1, "south": 2, "west": 3}
 SUITS = {name: suit.value for suit in Suit for name in (suit.name.lower(), suit.name.lower()[:-1])}
@@ -19,22 +20,38 @@ VULNERABLE = {"none": 0, "ns": 1, "NS": 1, "ew": 2, "EW": 2, "all": 3, "both": 3
 ALL_RANKS = 2**13 - 1
 
 _WORD = re.compile(r"[^\s,]+")
-_CARD = re.compile(f"[{VALUE_LETTERS}][SHDC]")
+_RANK = f"(?:10|[{VALUE_LETTERS}])"
+_CARD = re.compile(f"({_RANK})([SHDC{SUIT_SIGNS}])|([{SUIT_SIGNS}])({_RANK})", re.IGNORECASE)
+_LAST_ARGUMENT = re.compile(r"[^,()]+(?=\)+$)")
 
 
 def read_pointcount(texts: Sequence[Text]) -> list[int]:
     """The points for each rank, from the ace down."""
-    words = [word for text in texts for _, word in text.find_all(_WORD)]
+    words = [word for text in texts for _, word in text.plain().find_all(_WORD)]
     if len(words) > 13:
         raise words[13].error(f"the pointcount has {len(words)} values, and there are only 13 ranks")
     return [whole_number(word, "a point count", *INT32) for word in words]
 
 
 def read_card(text: Text) -> Card:
-    """A card in an expression: `AS`, `TC`."""
-    if not _CARD.fullmatch(text.value):
+    """A card in an expression: `AS`, `Tc`, `10h`, `A♠` or `♠A`."""
+    if not (card := _card(text.value)):
         raise text.marked_error(f"{text.quoted} is not a card: write its rank, then its suit, as in AS or TC")
-    return Card.from_letters(text.value)
+    return card
+
+
+def with_plain_card(call: str) -> str:
+    """A call that ends in a card, with that written as dealer has it.
+
+    >>> with_plain_card("hascard(north,10♥)")
+    'hascard(north,TH)'
+    """
+    return _LAST_ARGUMENT.sub(lambda written: f"{_card(written[0]):T}".upper(), call)
+
+
+def _card(written: str) -> Card | None:
+    match = _CARD.fullmatch(written)
+    return match and Card.from_letters(match[1] or match[4], match[2] or match[3])
 
 
 def rank_bit(card: Card) -> int:

@@ -9,9 +9,12 @@ from cardsim.model.cards import VALUE_LETTERS, Card, Suit
 from cardsim.model.entry import whole_number
 from cardsim.model.errors import did_you_mean
 from cardsim.model.text import Text
+from cardsim.query.scanning import SUIT_SIGNS
 from cardsim.query.tokens import Tokens
 
-_HOLDING = re.compile(f"[SHDC][{VALUE_LETTERS}]*")
+_RANK = re.compile(f"10|[{VALUE_LETTERS}]", re.IGNORECASE)
+_RANKS = re.compile(f"(?:{_RANK.pattern})++", re.IGNORECASE)
+_HOLDING = re.compile(f"[SHDC{SUIT_SIGNS}](?:{_RANK.pattern})*+", re.IGNORECASE)
 
 
 @dataclass
@@ -67,16 +70,16 @@ class Predeal:
         while _HOLDING.fullmatch((word := tokens.next.text).value) and word.value not in variables:
             if tokens.after_next.kind == "=":
                 break
-            self.at = tokens.advance().text
-            for letter in word.value[1:]:
-                card = Card.from_letters(letter, word.value[0])
+            word = self.at = _whole_holding(tokens, variables)
+            for rank in _RANK.findall(word.value):
+                card = Card.from_letters(rank, word.value[0])
                 if not self.pack[card.suit] & rank_bit(card):
                     raise word.error(f"with {word.quoted} the predeal gives the {card.name} twice")
                 self.holdings[4 * seat + card.suit] |= rank_bit(card)
             if self.rooms[seat] < 0:
                 raise word.error(f"with {word.quoted} the predeal gives {list(SEATS)[seat]} more than 13 cards")
             tokens.take(",")
-        if tokens.next is first:
+        if tokens.next is first or word.value[:1] in tuple(SUIT_SIGNS):
             raise self._not_an_item(tokens)
 
     def _length(self, tokens: Tokens) -> None:
@@ -106,3 +109,15 @@ class Predeal:
         parts = [f"{name} holds {'.'.join(map(write_holding, hand))}" for name, hand in hands.items() if any(hand)]
         lengths = self.lengths.items()
         return parts + [f"{list(SEATS)[at // 4]} has {n} in {Suit(at % 4).name.lower()}" for at, n in lengths]
+
+
+def _whole_holding(tokens: Tokens, variables: Container[str]) -> Text:
+    """After a suit's sign the ranks may be spaced out along the line, `♠ A K 10`, and a dash is a void."""
+    first = last = tokens.advance().text
+    while first.value[0] in SUIT_SIGNS and tokens.after_next.kind != "=":
+        word = tokens.next.text
+        fits = _RANKS.fullmatch(word.value) or (word.value == "-" and last.value in SUIT_SIGNS)
+        if not fits or word.value in variables or word.source.content[last.stop : word.start].strip(" \t"):
+            break
+        last = tokens.advance().text
+    return first.through(last)

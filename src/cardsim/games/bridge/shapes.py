@@ -1,32 +1,36 @@
 """Shape patterns, such as `any 4333 + 5xxx - 5440`, as a table over all suit lengths."""
 
+import array
 import functools
 import itertools
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from cardsim.model.text import Text
-from cardsim.query.graph import pack
-from cardsim.query.tokens import BLANK
-
-_ITEM = re.compile(
-    rf"""{BLANK}
-      | (?P<sign>[-+,]) | (?P<any>any(?![A-Za-wyz]))
-      | (?P<pattern>[0-9x]{{4}}(?=(?:[0-9x]{{4}})*(?:any|\W|$))) | (?P<other>\w+|.)""",
-    re.VERBOSE | re.DOTALL,
-)
-SHAPES = [(s, h, d, 13 - s - h - d) for s in range(14) for h in range(14 - s) for d in range(14 - s - h)]
-
+from cardsim.query.scanning import COMMENT
 
 Shape = tuple[int, int, int, int]
+SHAPES = [(s, h, d, 13 - s - h - d) for s in range(14) for h in range(14 - s) for d in range(14 - s - h)]
+
+_ITEM = re.compile(
+    rf"""[\s\x1a]+ | {COMMENT}
+      | (?P<sign>[-+,]) | (?P<any>any(?![A-Za-wyz]))
+      | (?P<patterns>(?:[0-9x]{{4}})++(?=any|\W|$)) | (?P<other>\w+|.)""",
+    re.VERBOSE | re.DOTALL,
+)
 
 
 def shape_table(shapes: Iterable[Shape]) -> bytes:
-    """A 1 at `196 * spades + 14 * hearts + diamonds` for each of the shapes."""
-    table = [0] * 14**3
+    """A 1 at `196 * spades + 14 * hearts + diamonds` for each of the shapes, packed for `Graph.look_up`."""
+    table = array.array("h", [0]) * 14**3
     for spades, hearts, diamonds, _ in shapes:
         table[196 * spades + 14 * hearts + diamonds] = 1
-    return pack(table)
+    return table.tobytes()
+
+
+def shapes_with(lengths: Sequence[tuple[int, ...]]) -> frozenset[Shape]:
+    """The shapes in which each suit has one of its given lengths."""
+    return frozenset.intersection(*sorted(map(_with_length, range(4), lengths), key=len))
 
 
 def read_shapes(text: Text) -> set[Shape]:
@@ -34,11 +38,12 @@ def read_shapes(text: Text) -> set[Shape]:
     shapes: set[Shape] = set()
     sign = any_order = None
     for match, item in text.find_all(_ITEM):
-        if match["pattern"]:
-            _check(item)
-            fitting = _fitting(item.value, bool(any_order))
-            shapes = shapes - fitting if sign and sign.value == "-" else shapes | fitting
-            sign = any_order = None
+        if match["patterns"]:  # dealer needs nothing between two
+            for start in range(item.start, item.stop, 4):
+                _check(pattern := Text(item.source, start, start + 4))
+                change = shapes.difference_update if sign and sign.value == "-" else shapes.update
+                change(_fitting("".join(sorted(pattern.value)) if any_order else pattern.value, bool(any_order)))
+                sign = any_order = None
         elif match["sign"] and not (sign or any_order):
             sign = item
         elif match["any"] and not any_order:
@@ -62,5 +67,9 @@ def _check(pattern: Text) -> None:
 def _fitting(pattern: str, any_order: bool) -> frozenset[Shape]:
     if any_order:
         return frozenset().union(*(_fitting("".join(order), False) for order in itertools.permutations(pattern)))
-    fixed = [(suit, int(length)) for suit, length in enumerate(pattern) if length != "x"]
-    return frozenset(shape for shape in SHAPES if all(shape[suit] == length for suit, length in fixed))
+    return shapes_with([tuple(range(14)) if length == "x" else (int(length),) for length in pattern])
+
+
+@functools.cache
+def _with_length(suit: int, lengths: tuple[int, ...]) -> frozenset[Shape]:
+    return frozenset(shape for shape in SHAPES if shape[suit] in lengths)

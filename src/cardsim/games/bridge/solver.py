@@ -24,9 +24,8 @@ from cardsim.model.errors import RunError
 
 _REMEMBERED = 20_000
 """Results are kept for so many boards, so that a chunk that is replayed or explained is not solved again."""
-_THREAD_COUNT = 12
-"""The place of `noOfThreads` among the integers of a `DDSInfo`."""
-_FRESH_TABLE, _SAME_TABLE = 1, 2
+_NEW_SEARCH, _SAME_TABLE = 1, 2
+"""`SolveBoard`'s modes: DDS decides whether its table of positions still serves; or we vouch that it does."""
 _DDS_VULNERABILITY = (0, 2, 3, 1)
 """DDS's numbers for none, NS, EW and both."""
 
@@ -47,6 +46,10 @@ class _ParContract(ctypes.Structure):
 
 class _Par(ctypes.Structure):
     _fields_ = (("score", c_int), ("count", c_int), ("contracts", _ParContract * 10))
+
+
+class _Information(ctypes.Structure):
+    _fields_ = (("version", c_int * 6), ("system", c_int * 6), ("threads", c_int), ("texts", ctypes.c_char * 1152))
 
 
 def solve(call: HostedCall) -> None:
@@ -77,6 +80,7 @@ def _declarers_tricks(deal: tuple[int, ...], strain: int, seats: tuple[int, ...]
 def par(call: HostedCall) -> None:
     """North-South's par score; and the first par contract's level, strain, whether it is doubled, and its seats.
 
+    In the rare deals where it matters who bids first, North-South do.
     rows: alive, and the tricks of each strain's four declarers. args: the vulnerability.
     """
     results = [call.output(number) for number in range(5)]
@@ -98,7 +102,7 @@ def _leaders_tricks(board: _Board, thread: int, guess: int | None) -> int:
     """With a guess, the deal has just been solved for another leader, and the search goes on from its table."""
     library, answer = _library()[0], _Answer()
     if guess is None:
-        _check(library.SolveBoard(board, -1, 1, _FRESH_TABLE, ctypes.byref(answer), thread))
+        _check(library.SolveBoard(board, -1, 1, _NEW_SEARCH, ctypes.byref(answer), thread))
         return int(answer.tricks[0])
     low, high, target = 0, 13, guess
     while low < high:
@@ -133,9 +137,11 @@ def _load() -> tuple[Any, "queue.SimpleQueue[int]"]:
     except OSError as error:
         raise RunError(f"cannot load endplay's double-dummy solver ({error}): install cardsim's 'dds' extra") from None
     library.SetMaxThreads(0)
-    information, numbers = (c_int * 512)(), queue.SimpleQueue[int]()
-    library.GetDDSInfo(information)
-    for number in range(information[_THREAD_COUNT]):
+    information, numbers = _Information(), queue.SimpleQueue[int]()
+    library.GetDDSInfo(ctypes.byref(information))
+    if information.threads < 1:  # DDS sets up only as many as the free memory holds
+        raise RunError("there is too little free memory for the double-dummy solver")
+    for number in range(information.threads):
         numbers.put(number)
     return library, numbers
 

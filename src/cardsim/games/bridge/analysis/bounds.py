@@ -4,6 +4,7 @@ Whatever is not known, such as another seat or `rnd`, is taken to be anything in
 as false has no hand in any matching deal.
 """
 
+import collections
 import functools
 from collections.abc import Callable, Sequence
 from typing import Any, TypeAlias
@@ -18,26 +19,76 @@ Bounds: TypeAlias = tuple[Any, Any]
 Clauses: TypeAlias = Sequence[Sequence[Value]]
 """A condition that holds if each clause has a value that is not 0."""
 
+_TESTS = (Operation.BETWEEN, Operation.LESS, Operation.EQUAL, Operation.BOTH, Operation.EITHER)
+_MOST_HELD_BYTES = 200_000_000
+"""Of bounds that wait to be used. Past this a value is taken to be anything in its range, which only tells less."""
+
 
 def may_hold(reading: Reading, clauses: Clauses, seat: int, known: Callable[[Feature], Bounds]) -> Array:
     """For each class, whether the clauses may hold, given the bounds of each of the seat's features."""
-    found: dict[Value, Bounds] = {}
-    waiting = [value for clause in clauses for value in clause]
-    while waiting:
-        value = waiting[-1]
-        if value in found:
-            waiting.pop()
-        elif seat not in reading.seats[value] or value.step.slow or not value.step.inputs:
-            found[value] = value.low, value.high
-        elif value in reading.features:
-            found[value] = known(reading.features[value])
-        elif missing := [other for other in value.step.inputs if other not in found]:
-            waiting += missing
-        else:
-            low, high = _bounds(value, [found[other] for other in value.step.inputs])
-            found[value] = np.maximum(low, value.low, dtype=np.int64), np.minimum(high, value.high, dtype=np.int64)
-    chances = (functools.reduce(np.logical_or, (_may_be_true(found[value]) for value in clause)) for clause in clauses)
+    working = _Working(reading, seat, known, [value for clause in clauses for value in clause])
+    chances = (
+        functools.reduce(np.logical_or, (_may_be_true(working.use(value)) for value in clause)) for clause in clauses
+    )
     return np.asarray(functools.reduce(np.logical_and, chances, True))
+
+
+class _Working:
+    """The bounds of some values, and of those behind them. Each is held only until its last use."""
+
+    def __init__(self, reading: Reading, seat: int, known: Callable[[Feature], Bounds], roots: list[Value]) -> None:
+        self._reading, self._seat, self._known = reading, seat, known
+        self._held: dict[Value, Bounds] = {}
+        self._held_bytes = 0
+        self._uses = collections.Counter[Value]()
+        waiting = list(roots)
+        while waiting:
+            self._uses[value := waiting.pop()] += 1
+            if self._uses[value] == 1:
+                waiting += self._operands(value)
+
+    def use(self, root: Value) -> Bounds:
+        """The bounds of one of the roots. The deepest operand is worked out first, so that few wait."""
+        waiting = [root]
+        while waiting:
+            value = waiting[-1]
+            if value in self._held:
+                waiting.pop()
+            elif missing := [other for other in self._operands(value) if other not in self._held]:
+                waiting.append(max(missing, key=self._reading.depths.__getitem__))
+            else:
+                bounds = self._work_out(value)
+                self._held[value] = bounds if self._held_bytes < _MOST_HELD_BYTES else (value.low, value.high)
+                self._held_bytes += _bytes(self._held[value])
+        return self._take(root)
+
+    def _operands(self, value: Value) -> Sequence[Value]:
+        return value.step.inputs if self._depends(value) and value not in self._reading.features else ()
+
+    def _depends(self, value: Value) -> bool:
+        return self._seat in self._reading.seats[value] and not value.step.slow and bool(value.step.inputs)
+
+    def _work_out(self, value: Value) -> Bounds:
+        if not self._depends(value):
+            return value.low, value.high
+        if value in self._reading.features:
+            return self._known(self._reading.features[value])
+        operands = [self._take(other) for other in value.step.inputs]
+        if operation_of(value) in _TESTS:  # their bounds stay booleans, which are several times quicker
+            return _bounds(value, operands)
+        low, high = _bounds(value, [(np.asarray(low, np.int64), np.asarray(high, np.int64)) for low, high in operands])
+        return np.maximum(low, value.low, dtype=np.int64), np.minimum(high, value.high, dtype=np.int64)
+
+    def _take(self, value: Value) -> Bounds:
+        self._uses[value] -= 1
+        if self._uses[value]:
+            return self._held[value]
+        self._held_bytes -= _bytes(self._held[value])
+        return self._held.pop(value)
+
+
+def _bytes(bounds: Bounds) -> int:
+    return 2 * int(getattr(bounds[1], "nbytes", 0))
 
 
 def _may_be_true(bounds: Bounds) -> Any:
@@ -73,9 +124,9 @@ def _bounds(value: Value, operands: Sequence[Bounds]) -> Bounds:
         case Operation.EQUAL:
             return (a_low == b_high) & (a_high == b_low), (a_low <= b_high) & (b_low <= a_high)
         case Operation.BOTH:
-            return a_low & b_low, a_high & b_high
+            return np.logical_and(a_low, b_low), np.logical_and(a_high, b_high)
         case Operation.EITHER:
-            return a_low | b_low, a_high | b_high
+            return np.logical_or(a_low, b_low), np.logical_or(a_high, b_high)
         case Operation.CHOOSE:
             taken, skipped = _may_be_true(operands[0]), np.logical_and(a_low <= 0, a_high >= 0)
             low = np.minimum(np.where(taken, operands[1][0], INT32[1]), np.where(skipped, b_low, INT32[1]))

@@ -19,6 +19,10 @@ _WORTH_A_SEAT = 0.7
 """A second seat, or cases, must cut the share at least to this part of it."""
 _MOST_WEIGHED = 12
 """Of so many cases on several seats, each is put to the seat that it narrows most."""
+_MOST_SPLITS, _VALUES_IN_SPLITS = 12, 20_000
+"""So many `or`s are tried as cases, or fewer in a long condition, since each try goes through all its values."""
+_MOST_CASES = 100_000
+"""Definitions let many `or`s share their cases. Past so many in all, an `or` is left whole."""
 
 
 class Choice(NamedTuple):
@@ -39,7 +43,10 @@ class Seats:
 
     def __init__(self, holdings: Sequence[Value], parts: Sequence[Value], predeal: Predeal) -> None:
         self._reading, self._predeal = Reading(holdings, parts), predeal
-        self._clauses = [flattened(one, Operation.EITHER) for part in parts for one in flattened(part, Operation.BOTH)]
+        self._clauses, cases = list[list[Value]](), 0
+        for value in (one for part in parts for one in flattened(part, Operation.BOTH)):
+            self._clauses.append(flattened(value, Operation.EITHER) if cases < _MOST_CASES else [value])
+            cases += len(self._clauses[-1])
         seats = sorted({feature.seat for feature in self._reading.terminals.values()})
         self.seats = [derive(self._reading, self._clauses, seat, predeal) for seat in seats]
         self.possible = not seats or can_be_dealt(self.seats)
@@ -47,7 +54,8 @@ class Seats:
     def choice(self) -> Choice | None:
         """The way that draws the fewest deals, if any pays."""
         best = min((Choice([hands], None, hands.share) for hands in self.seats), key=_share, default=None)
-        others = [*self._pairs(), *filter(None, map(self._cases, self._clauses))]
+        tries = min(_MOST_SPLITS, 1 + _VALUES_IN_SPLITS // len(self._reading.seats))
+        others = [*self._pairs(), *itertools.islice(filter(None, map(self._cases, self._clauses)), tries)]
         other = min(others, key=_share, default=None)
         best = other if best and other and other.share < _WORTH_A_SEAT * best.share else best
         return best if best and best.share <= MOST_SHARE else None

@@ -21,7 +21,8 @@ from cardsim.query.graph import Graph, Value, digit_ranges
 
 CLASS_SECONDS, _MERGING_SECONDS = 8e-9, 1.5e-7
 """Roughly the time to go through a class, and to merge a way."""
-_MOST_MERGED = 6_000_000
+_MOST_MERGED, _MOST_MERGED_FEATURES = 6_000_000, 100_000_000
+"""The most ways to merge at once, and the most values of features in them all."""
 _TOO_MANY = "the questions tell too many kinds of deal apart"
 
 
@@ -98,7 +99,10 @@ def find_classes(holdings: Sequence[Value], asked: Sequence[Value], predeal: Pre
         for unit in sorted(part, key=lambda unit: -sizes[unit]):
             more, dealt = units[unit](), dealt + sizes[unit]
             pairs = len(half.weights) * len(more.weights)
-            if pairs > _MOST_MERGED or (work := work + pairs + 2000) > budget:
+            if (
+                pairs > min(_MOST_MERGED, _MOST_MERGED_FEATURES // half.states.shape[1])
+                or (work := work + pairs + 2000) > budget
+            ):
                 return _TOO_MANY
             half = _combined(half, more, rooms, dealt - spare)
         halves.append(half)

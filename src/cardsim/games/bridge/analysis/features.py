@@ -2,6 +2,7 @@
 
 import functools
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
@@ -14,13 +15,57 @@ Array: TypeAlias = npt.NDArray[Any]
 HOLDINGS = np.arange(2**13)
 LENGTHS = np.bitwise_count(HOLDINGS).astype(np.int64)
 
+_BY_LENGTH = np.argsort(LENGTHS, kind="stable")
+_STARTS = np.searchsorted(LENGTHS[_BY_LENGTH], np.arange(14))
+_MOST_POINTS = 24
+"""In one suit. A sum with more steps than this would make too many classes."""
+_MOST_FEATURES = 400
+"""Each takes 128 kB. Past so many, a sum of features is taken as any other arithmetic, which only tells less."""
 
-class Feature(NamedTuple):
+
+class Points(NamedTuple):
+    """A feature in small steps."""
+
+    tables: Array
+    """For each suit, the points of each holding; from 0."""
+    unit: int
+    base: int
+    """The feature's value with no points."""
+
+
+@dataclass(eq=False)
+class Feature:
     """A sum over one seat's suits."""
 
     seat: int
     tables: Array
     """For each suit, the term of each holding."""
+
+    @functools.cached_property
+    def by_length(self) -> tuple[Array, Array]:
+        """For each suit and length, the least term and the greatest."""
+        ordered = self.tables[:, _BY_LENGTH].astype(np.int64)
+        return np.minimum.reduceat(ordered, _STARTS, axis=1), np.maximum.reduceat(ordered, _STARTS, axis=1)
+
+    @functools.cached_property
+    def suits(self) -> list[int]:
+        """Those that it depends on."""
+        least, greatest = self.by_length
+        return [suit for suit in range(4) if least[suit].min() < greatest[suit].max()]
+
+    @functools.cached_property
+    def unsettled(self) -> Array:
+        """For each suit, whether its length leaves the term open."""
+        return np.asarray(np.not_equal(*self.by_length).any(axis=1))
+
+    @functools.cached_property
+    def points(self) -> Points | None:
+        """The feature as points, if it has few enough steps."""
+        least = self.tables.min(axis=1, keepdims=True).astype(np.int64)
+        above = self.tables - least
+        unit = int(np.gcd.reduce(np.flatnonzero(np.bincount(above.ravel())))) if above.max() < 10**5 else 1
+        steps = above // max(unit, 1)
+        return Points(steps, unit, int(least.sum())) if steps.max() <= _MOST_POINTS else None
 
 
 class Reading:
@@ -29,6 +74,8 @@ class Reading:
     def __init__(self, holdings: Sequence[Value], roots: Sequence[Value]) -> None:
         self.seats: dict[Value, frozenset[int]] = {}
         """Those that each value looks at."""
+        self.depths: dict[Value, int] = {}
+        """The longest way from each value down to one that needs no other."""
         self.features: dict[Value, Feature] = {}
         self.terminals: dict[Value, Feature] = {}
         """The features that are used as they are, and not only as terms of a larger one."""
@@ -42,6 +89,7 @@ class Reading:
             elif waiting.pop() not in self.seats:
                 own = [self._places[value] // 4] if value in self._places else []
                 self.seats[value] = frozenset(own).union(*(self.seats[other] for other in inputs))
+                self.depths[value] = max((self.depths[other] + 1 for other in inputs), default=0)
                 if feature := self._feature(value, inputs):
                     self.features[value] = feature
                 else:
@@ -59,7 +107,7 @@ class Reading:
                 LENGTHS[HOLDINGS & step.args[1]] if counts else table_of(value)
             )
             return Feature(seat, tables)
-        if not all(other in self.features for other in inputs):
+        if len(self.features) >= _MOST_FEATURES or not all(other in self.features for other in inputs):
             return None
         first, last = self.features[inputs[0]].tables, self.features[inputs[-1]].tables
         match operation_of(value):

@@ -5,7 +5,7 @@ points, controls, losers, or whichever sum of the condition's narrows the seat m
 """
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -18,11 +18,7 @@ from cardsim.games.bridge.shapes import SHAPES
 SHAPE_LENGTHS = np.array(SHAPES).T
 """For each suit, its length in each shape."""
 
-_MOST_POINTS = 24
-"""In one suit. A sum with more steps than this would make too many classes."""
 _MOST_SUMS = 3
-_BY_LENGTH = np.argsort(LENGTHS, kind="stable")
-_STARTS = np.searchsorted(LENGTHS[_BY_LENGTH], np.arange(14))
 _NO_POINTS = np.zeros((4, len(HOLDINGS)), np.int64)
 
 
@@ -52,31 +48,20 @@ def derive(reading: Reading, clauses: Clauses, seat: int, predeal: Predeal, poin
     """The narrowest set that was found to hold the seat's hand whenever the clauses do. It may go by given points."""
     features = [feature for feature in reading.terminals.values() if feature.seat == seat]
     holdings = np.array([_holdings(reading, clauses, seat, suit, predeal, features) for suit in range(4)])
-    sums = {table.tobytes(): table for table in _sums(features)}
-    choices = [points] if points is not None else list(sums.values())[:_MOST_SUMS] or [_NO_POINTS]
+    choices = [points] if points is not None else _sums(features) or [_NO_POINTS]
     return min(
         (_classes(reading, clauses, seat, predeal, holdings, one) for one in choices), key=lambda hands: hands.share
     )
 
 
-def _steps(tables: Array) -> tuple[Array, int, int]:
-    """A feature as small points from 0: those, what one is worth, and the feature's value with none."""
-    least = tables.min(axis=1, keepdims=True).astype(np.int64)
-    unit = int(np.gcd.reduce(np.flatnonzero(np.bincount((tables - least).ravel())))) if np.ptp(tables) < 10**5 else 1
-    return (tables - least) // max(unit, 1), unit, int(least.sum())
-
-
-def _by_length(tables: Array) -> tuple[Array, Array]:
-    ordered = tables[:, _BY_LENGTH].astype(np.int64)
-    return np.minimum.reduceat(ordered, _STARTS, axis=1), np.maximum.reduceat(ordered, _STARTS, axis=1)
-
-
-def _sums(features: Sequence[Feature]) -> Iterator[Array]:
-    """The features of the whole hand that its shape does not settle, as points; the finest first."""
-    whole = [one.tables for one in features if np.not_equal(*_by_length(one.tables)).any(axis=1).all()]
-    for points in sorted((_steps(tables)[0] for tables in whole), key=lambda points: -points.max()):
-        if points.max() <= _MOST_POINTS:
-            yield points
+def _sums(features: Sequence[Feature]) -> list[Array]:
+    """A few features of the whole hand that its shape does not settle, as points; the finest first."""
+    whole = [one.points.tables for one in features if one.unsettled.all() and one.points]
+    sums: list[Array] = []
+    for points in sorted(whole, key=lambda points: -points.max()):
+        if len(sums) < _MOST_SUMS and not any(np.array_equal(points, other) for other in sums):
+            sums.append(points)
+    return sums
 
 
 def _holdings(
@@ -84,15 +69,13 @@ def _holdings(
 ) -> Array:
     own = predeal.holdings[4 * seat + suit]
     allowed: Array = HOLDINGS & ~predeal.pack[suit] == own
-    if any(
-        np.flatnonzero(np.ptp(one.tables, axis=1)).tolist() == [suit] and np.not_equal(*_by_length(one.tables)).any()
-        for one in features
-    ):
+    if any(one.suits == [suit] and one.unsettled[suit] for one in features):
 
         def known(feature: Feature) -> Bounds:
-            others, term = np.delete(feature.tables, suit, axis=0), feature.tables[suit].astype(np.int64)
-            term = term if np.ptp(term) else term[0]
-            return term + others.min(axis=1).sum(), term + others.max(axis=1).sum()
+            least, greatest = (np.delete(ends, suit, axis=0) for ends in feature.by_length)
+            terms = feature.tables[suit].astype(np.int64)
+            term = terms if suit in feature.suits else terms[0]
+            return term + least.min(axis=1).sum(), term + greatest.max(axis=1).sum()
 
         allowed &= may_hold(reading, clauses, seat, known)
     return allowed
@@ -120,12 +103,11 @@ def _classes(
 
     def known(feature: Feature) -> Bounds:
         least, greatest = (
-            np.take_along_axis(ends, SHAPE_LENGTHS, 1).sum(axis=0)[:, None] for ends in _by_length(feature.tables)
+            np.take_along_axis(ends, SHAPE_LENGTHS, 1).sum(axis=0)[:, None] for ends in feature.by_length
         )
-        if not np.array_equal(least, greatest) and np.ptp(feature.tables, axis=1).all():
-            steps, unit, base = _steps(feature.tables)
-            if np.array_equal(steps, points):
-                return (base + unit * np.arange(ways.shape[1])[None],) * 2
+        own = feature.points if len(feature.suits) == 4 and not np.array_equal(least, greatest) else None
+        if own and np.array_equal(own.tables, points):
+            return (own.base + own.unit * np.arange(ways.shape[1])[None],) * 2
         return least, greatest
 
     allowed = may_hold(reading, clauses, seat, known) & (ways > 0)

@@ -1,7 +1,7 @@
 """An `action` list: what to print for each deal, what to measure, and what to print at the end."""
 
+import collections
 import contextlib
-import itertools
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple, TypeVar
@@ -16,7 +16,11 @@ from cardsim.games.bridge.script.expressions import ACTIONS, NEWER_ACTIONS, NEWE
 from cardsim.model.errors import did_you_mean
 from cardsim.model.text import Source, Text
 from cardsim.query.questions import Binned, Expression, Measure, check_bins, text_of
-from cardsim.query.tokens import without_comments
+from cardsim.query.scanning import without_comments
+from cardsim.query.tokens import comma_hint
+
+MAX_PRINTED_VALUES = 1000
+MAX_BINS_IN_ALL = 5_000_000
 
 _STRAINS = ("spades", "hearts", "diamonds", "clubs", "notrump")
 _CLUBS_FIRST = (3, 2, 1, 0, 4)
@@ -44,6 +48,11 @@ class Actions:
         """Whether it prints hands at the end."""
         return any(isinstance(ending, summaries.Hands) for ending in self.endings)
 
+    @property
+    def prints_deals(self) -> bool:
+        """Whether it prints anything of single deals, as they come or at the end."""
+        return bool(self.prints) or self.lists_hands
+
 
 def print_all() -> Print:
     """The action of a script that has none."""
@@ -56,6 +65,8 @@ class ActionReader:
     def __init__(self, parser: ScriptParser) -> None:
         self._parser, self._tokens, self._actions = parser, parser.tokens, Actions()
         self._labels: set[tuple[str, str]] = set()
+        self._repeats = collections.Counter[tuple[str, str]]()
+        self._values = self._bins = 0
 
     def read(self) -> Actions:
         """The list that comes next."""
@@ -67,7 +78,7 @@ class ActionReader:
                     raise tokens.next.text.error(f"a comma is missing before the action {tokens.next.text.quoted}")
                 return self._actions
         word = tokens.next.text
-        known = (self._parser.variables, STATEMENTS, NEWER_STATEMENTS, FUNCTIONS)
+        known = (self._parser.definitions, STATEMENTS, NEWER_STATEMENTS, FUNCTIONS)
         if (
             tokens.after_next.kind != "="
             and not any(word.value in words for words in known)
@@ -78,7 +89,7 @@ class ActionReader:
 
     def _at_action(self) -> bool:
         word = self._tokens.next.text.value
-        is_name = word in self._parser.variables or self._tokens.after_next.kind == "="
+        is_name = word in self._parser.definitions or self._tokens.after_next.kind == "="
         return word in ACTIONS or (word in NEWER_ACTIONS and not is_name)
 
     def _action(self, word: Text) -> None:
@@ -128,30 +139,29 @@ class ActionReader:
         label, bucketed = self._parser.string(), word.value == "bktfreq"
 
         def axis() -> Binned:
-            expression, bounds = self._parser.whole_expression(), []
+            expression, bounds = self._parser.whole_expression(in_list=True), []
             for what in ("the lowest value", "the highest value", "the width of a bucket")[: 2 + bucketed]:
                 self._tokens.expect(",", f"a comma and {what}")
                 bounds.append(self._parser.number(what))
             low, high, width = (*bounds, 1)[:3]
             if high < low or width < 1:
-                raise self._tokens.since(expression.text).error(
-                    "the bounds must not fall, and a bucket must have a width"
-                )
+                at = self._tokens.since(expression.text)
+                raise at.error(f"the bounds must not fall, and a bucket must have a width{comma_hint(at)}")
             if high + width - low >= 2**31:
                 raise self._tokens.since(expression.text).error("these buckets span more than 32 bits can tell apart")
             return Binned(expression, range(low, high + 1, width))
 
         axes = self._list(axis)
         if len(axes) > 2:
-            raise word.error(f"a histogram takes one expression or two, not {len(axes)}")
+            raise word.error(
+                f"a histogram takes one expression or two, not {len(axes)}{comma_hint(self._tokens.since(word))}"
+            )
         name = self._measure("frequency", label, *axes)
         self._actions.endings.append(summaries.Histogram(label or "", name, bucketed))
 
     def _evalcontract(self, word: Text) -> None:
         def tricks(seat: str, strain: int) -> str:
-            return self._measure(
-                "frequency", None, Binned(_made(f"tricks({seat}, {_STRAINS[strain]})", word), range(14))
-            )
+            return self._measure("frequency", None, Binned(_tricks(seat, strain, word), range(14)))
 
         if self._tokens.next.kind != "(":
             names = [[tricks(seat, strain) for seat in ("north", "south")] for strain in range(5)]
@@ -172,7 +182,7 @@ class ActionReader:
         word, after = self._tokens.next.text, self._tokens.after_next.kind
         if (string := self._parser.string()) is not None:
             return [f"'{string}'"]
-        if word.value in self._parser.variables:
+        if word.value in self._parser.definitions:
             return self._text_or_value()
         if word.value in _GROUPS:
             return layouts.tagged(_GROUPS[self._group_word()])
@@ -180,7 +190,7 @@ class ActionReader:
             self._tokens.advance()
             with self._brackets():
                 seats = [list(SEATS)[seat] for seat in _GROUPS[self._group_word()]]
-            values = [_made(f"tricks({seat}, {_STRAINS[strain]})", word) for seat in seats for strain in _CLUBS_FIRST]
+            values = [_tricks(seat, strain, word) for seat in seats for strain in _CLUBS_FIRST]
             return [part for value in values for part in (",", layouts.number(self._column(value)))][1:]
         if word.value == "parcontract":
             self._tokens.advance()
@@ -205,26 +215,34 @@ class ActionReader:
 
     def _text_or_value(self) -> Template:
         string = self._parser.string()
-        return [layouts.number(self._column(self._parser.whole_expression())) if string is None else string]
+        return [layouts.number(self._column(self._parser.whole_expression(in_list=True))) if string is None else string]
 
     def _optional_value(self) -> Template:
         if self._tokens.next.kind != "(":
             return []
         with self._brackets():
-            return [layouts.number(self._column(self._parser.whole_expression()))]
+            return [layouts.number(self._column(self._parser.whole_expression(in_list=True)))]
 
     def _column(self, expression: Expression) -> int:
-        place = sum(kind == "value" for kind, _ in self._labels)
+        place, self._values = self._values, self._values + 1
+        if place == MAX_PRINTED_VALUES:
+            raise text_of(expression).error(f"an action list can print at most {MAX_PRINTED_VALUES:,} values a deal")
         self._measure("value", str(place), Binned(expression))
         return layouts.VALUES + place
 
     def _measure(self, kind: Literal["average", "frequency", "value"], label: str | None, *axes: Binned) -> str:
         """Add a measure. With no label it takes its expressions' text, and a label that is taken gets a number."""
         base = (label or "").strip() or ", ".join(without_comments(text_of(axis.expression)) for axis in axes)
-        names = itertools.chain([base], (f"{base} ({number})" for number in itertools.count(2)))
-        name = next(name for name in names if (kind, name) not in self._labels)
+        name, at = base, text_of(axes[0].expression)
+        while (kind, name) in self._labels:
+            self._repeats[kind, base] += 1
+            name = f"{base} ({self._repeats[kind, base] + 1})"
         self._labels.add((kind, name))
-        self._actions.measures.append(check_bins(Measure(kind, name, axes), text_of(axes[0].expression)))
+        measure = check_bins(Measure(kind, name, axes), at)
+        self._bins += measure.bins
+        if self._bins > MAX_BINS_IN_ALL:
+            raise at.error(f"with this one the histograms have over {MAX_BINS_IN_ALL:,} bins, which is the most")
+        self._actions.measures.append(measure)
         return name
 
     def _list(self, item: Callable[[], _Item]) -> list[_Item]:
@@ -239,6 +257,10 @@ class ActionReader:
         bracket = self._tokens.expect("(", "an opening bracket")
         yield
         self._tokens.close(bracket, "a comma or a closing bracket")
+
+
+def _tricks(seat: str, strain: int, at: Text) -> Text:
+    return _made(f"tricks({seat}, {_STRAINS[strain]})", at)
 
 
 def _made(expression: str, at: Text) -> Text:

@@ -1,16 +1,18 @@
 """Expressions, numbers and words as a script has them."""
 
 import re
-from collections.abc import Container, Mapping
+from collections.abc import Mapping
 from decimal import Decimal
 
 from cardsim.games.bridge.functions import FUNCTIONS, NEWER
 from cardsim.games.bridge.notation import SEATS, STRAINS, VULNERABLE
-from cardsim.model.errors import did_you_mean, offer
+from cardsim.model.entry import whole_number
+from cardsim.model.errors import did_you_mean, offer, warn_once
 from cardsim.model.text import Text
 from cardsim.query.questions import Definition
-from cardsim.query.syntax import Name, Node, Number, Parser, wrap
-from cardsim.query.tokens import KEYWORDS, Tokens
+from cardsim.query.scanning import KEYWORDS
+from cardsim.query.syntax import DECIMAL, Name, Number, Parser, is_number, wrap
+from cardsim.query.tokens import Tokens
 
 STATEMENTS = ("generate", "produce", "condition", "action", "dealer", "vulnerable", "predeal", "pointcount", "altcount")
 ACTIONS = (
@@ -23,7 +25,8 @@ NEWER_STATEMENTS = ("title", "seed", "startboard", "opener")
 NEWER_ACTIONS = ("printns", "printside", "printrpt", "csvrpt", "export", "bktfreq")
 """DealerV2's words are not reserved, since a classic script may use them as names."""
 
-_CALLABLE = (*FUNCTIONS, "rnd")
+_THOUSANDS = re.compile(r"[^\S\n\t][0-9]{3}")
+_CALLABLE = dict.fromkeys([*FUNCTIONS, "rnd"])
 _RESERVED = {*STATEMENTS, *ACTIONS, *_CALLABLE, *SEATS, *STRAINS, *VULNERABLE, "any", "nv", "vul"} - {*NEWER, "both"}
 _LOOKS_LIKE = {
     "a holding": re.compile("[SHDC]A?K?Q?J?T?9?8?7?6?5?4?3?2?"),
@@ -45,56 +48,70 @@ class ScriptParser(Parser):
 
     def __init__(self, tokens: Tokens, definitions: Mapping[str, Definition]) -> None:
         super().__init__(tokens, ["shape"])
-        self.variables: Container[str] = definitions
-        self._definitions = definitions
+        self.definitions = definitions
 
-    def decimal(self, text: Text) -> Node:
+    def literal(self, text: Text) -> Number:
         """DealerV2's decimals are worth a hundred times their value."""
-        if "e" in text.value or len(text.value) > 20:
-            return super().decimal(text)
-        return Number(text, wrap(int(Decimal(text.value) * 100)))
+        if DECIMAL.fullmatch(text.value) and len(text.value) <= 20:
+            return Number(text, wrap(int(Decimal(text.value) * 100)))
+        if "." in text.value:
+            cause = "in a script a number with a point is worth 100 times its value"
+            raise text.error(f"{text.quoted} is not a plain whole number; {cause}, so write this one without")
+        return super().literal(text)
 
-    def word(self, text: Text) -> Node:
+    def is_called(self, word: Text) -> bool:
         """A variable is never called: a bracket after one starts the next statement."""
-        name = text.value
-        if name in self._definitions:
-            return Name(text)
+        name = word.value
+        if name in self.definitions:
+            return False
         if name in STATEMENTS or name in ACTIONS:
-            raise text.error(f"expected a number, a name or a bracket, but found the keyword {text.quoted}")
-        if name.isdigit() or (name in _CALLABLE and (name not in NEWER or self.tokens.next.kind == "(")):
-            return super().word(text)
+            raise word.error(f"expected a number, a name or a bracket, but found the keyword {word.quoted}")
+        if name in _CALLABLE and (name not in NEWER or self.tokens.next.kind == "("):
+            return super().is_called(word)
         if self.tokens.next.kind == "=":
-            raise text.error(f"the expression before the definition of {text.quoted} is unfinished")
-        later = re.compile(rf"(?m)^[ \t]*({name})\s*=(?!=)").search(text.source.content, text.stop)
-        if later and not why_not_a_name(name):
-            line = Text(text.source, *later.span(1)).line
-            raise text.error(f"{text.quoted} is used before it is defined, on line {line}: move that up")
+            raise word.error(f"the expression before the definition of {word.quoted} is unfinished")
+        if not why_not_a_name(name) and (later := self.tokens.definition_of(name)):
+            raise word.error(f"{word.quoted} is used before it is defined, on line {later.line}: move that up")
         if what := why_not_a_name(name):
-            raise text.error(f"{text.quoted} is {what}, not a number: give it to a function, as in hcp(north)")
-        known = [*_CALLABLE, *KEYWORDS, *STATEMENTS, *NEWER_STATEMENTS, *ACTIONS, *NEWER_ACTIONS, *self._definitions]
+            raise word.error(f"{word.quoted} is {what}, not a number: give it to a function, as in hcp(north)")
+        known = [*_CALLABLE, *KEYWORDS, *STATEMENTS, *NEWER_STATEMENTS, *ACTIONS, *NEWER_ACTIONS, *self.definitions]
         what = "function" if self.tokens.next.kind == "(" else "name"
-        raise text.error(f"unknown {what} {text.quoted}{did_you_mean(name, known)}")
+        raise word.error(f"unknown {what} {word.quoted}{did_you_mean(name, known)}")
 
-    def argument(self, function: str, index: int) -> Node:
+    def word_argument(self, function: str, index: int) -> Name | None:
         """Most arguments are single words, which the function itself reads."""
         is_word = function in FUNCTIONS and index not in FUNCTIONS[function].operands
         if is_word and not (function == "shape" and index):
             return Name(self.tokens.expect("word", f"a word, as in {FUNCTIONS[function].usage}"))
-        return super().argument(function, index)
+        return super().word_argument(function, index)
 
     def at_number(self) -> bool:
         """Whether a literal comes next."""
-        token = self.tokens.after_next if self.tokens.next.kind == "-" else self.tokens.next
-        return token.kind == "decimal" or (token.kind == "word" and token.text.value.isdigit())
+        return is_number(self.tokens.after_next if self.tokens.next.kind == "-" else self.tokens.next)
 
     def number(self, what: str) -> int:
         """The literal that comes next."""
         if not self.at_number():
             raise self.tokens.unexpected(f"{what}, as a plain number")
-        sign, (kind, text) = -1 if self.tokens.take("-") else 1, self.tokens.advance()
-        node = self.decimal(text) if kind == "decimal" else self.word(text)
-        assert isinstance(node, Number)
-        return wrap(sign * node.value)
+        sign = -1 if self.tokens.take("-") else 1
+        return wrap(sign * self.literal(self.tokens.number(commas=False)).value)
+
+    def count(self, what: str, least: int, most: int) -> int:
+        """The limit, seed or board number that comes next. A point in it is no more than a point."""
+        tokens, first = self.tokens, self.tokens.next.text
+        tokens.take("-")
+        if tokens.next.kind not in ("word", "decimal"):
+            raise tokens.unexpected(f"a number for {what}")
+        last = tokens.number(commas=True)
+        while _THOUSANDS.fullmatch(gap := Text(last.source, last.stop, tokens.next.text.stop).written):
+            if gap[0] == " ":
+                warn_once(
+                    f"{first.source.file}: warning: as in dealer, a blank ends the number for {what}, and the digits "
+                    "after it are a condition; if they are one number, leave the blanks out"
+                )
+                break
+            last = tokens.advance().text
+        return whole_number(first.through(last), what, least, most)
 
     def choice(self, meanings: Mapping[str, int], what: str) -> int:
         """The meaning of the word that comes next."""
@@ -107,5 +124,5 @@ class ScriptParser(Parser):
         """The string that comes next, if one does."""
         if self.tokens.next.kind != "string":
             return None
-        written = self.tokens.advance().text.value
-        return "\n" if written == r"\n" else written[1:-1]
+        text = self.tokens.advance().text
+        return "\n" if text.value == r"\n" else text.written[1:-1]

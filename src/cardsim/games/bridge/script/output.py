@@ -13,7 +13,7 @@ from cardsim.games.bridge import layouts
 from cardsim.games.bridge.notation import SEATS
 from cardsim.games.bridge.printing import Printer, board_table
 from cardsim.games.bridge.script.statements import Script
-from cardsim.games.bridge.script.summaries import Hands
+from cardsim.games.bridge.script.summaries import Hands, Totals
 from cardsim.model.plan import Plan
 from cardsim.model.tally import Tally
 
@@ -55,13 +55,14 @@ class Output:
 
     def finish(self, tally: Tally) -> None:
         """Print what the actions have left for the end."""
+        totals = Totals(self._plan, tally)
         with self._spool or contextlib.nullcontext():
             for ending in self._script.actions.endings:
                 if isinstance(ending, Hands):
                     for seat in ending.seats:
                         self._list_hands(seat)
                 else:
-                    self.say("".join(f"{line}\n" for line in ending.lines(self._plan, tally)))
+                    self.say("".join(f"{line}\n" for line in ending.lines(totals)))
 
     def say(self, text: str) -> None:
         """Print text."""

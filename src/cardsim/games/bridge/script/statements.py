@@ -1,6 +1,6 @@
 """Read a dealer script."""
 
-import re
+import itertools
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
@@ -15,17 +15,19 @@ from cardsim.games.bridge.script.expressions import (
     ScriptParser,
     why_not_a_name,
 )
+from cardsim.games.bridge.script.parameters import with_parameters
 from cardsim.model.entry import MAX_COUNT, whole_number
 from cardsim.model.errors import warn_once
 from cardsim.model.text import Text
 from cardsim.query.questions import Definition, Questions
+from cardsim.query.scanning import KEYWORDS
 from cardsim.query.syntax import Node
-from cardsim.query.tokens import BLANK, KEYWORDS, NAME, Tokens
+from cardsim.query.tokens import NAME, Tokens
 
 MAX_SEED = 2**64 - 1
-_TO_REWRITE = re.compile(
-    rf'{BLANK} | "[^"]*" | \$([0-9]) | (?P<open_title> \btitle[ \t]+"[^"\n]*(?=\n|$) )', re.VERBOSE | re.DOTALL
-)
+_MOST_WARNINGS = 10
+"""Of conditions that replace others."""
+_VULNERABLE = {spell(name): value for spell in (str.title, str.upper, str) for name, value in VULNERABLE.items()}
 
 
 @dataclass
@@ -52,32 +54,22 @@ class Script:
         generate = self.generate or (10_000_000 if classic else 1_000_000)
         return generate, self.produce or (40 if self.printing is not False else generate if classic else 100_000)
 
-    def questions(self) -> Questions:
-        """Its definitions, condition and measures."""
-        return Questions(self.definitions, [self.condition] if self.condition else [], self.actions.measures)
+    def questions(self, *, printed: bool = True) -> Questions:
+        """Its definitions, condition and measures, with or without the values that are only `printed`."""
+        measures = [measure for measure in self.actions.measures if printed or measure.kind != "value"]
+        return Questions(self.definitions, [self.condition] if self.condition else [], measures)
 
 
 def read_script(text: Text, params: Mapping[int, str]) -> Script:
     """The script in a file, with `$0` to `$9` standing for the params."""
-    text = Text.of(text.source._replace(script=True))
-
-    def put_in(match: re.Match[str]) -> str:
-        at = Text(text.source, *match.span())
-        if match["open_title"]:
-            warn_once(f"{at.place}: warning: this title has no closing quote, so as in DealerV2 it ends with its line")
-            return f'{match[0]}"'
-        if match[1] and int(match[1]) not in params:
-            advice = f"give it with --param {match[1]}=TEXT, or in a study's 'params'"
-            raise at.error(f"the parameter {match[0]} is not set: {advice}")
-        return " ".join(params[int(match[1])].split()) if match[1] else match[0]
-
-    return _Reader(Text.of(text.source._replace(content=_TO_REWRITE.sub(put_in, text.value)))).script()
+    return _Reader(with_parameters(Text.of(text.source._replace(script=True)), params)).script()
 
 
 class _Reader:
     def __init__(self, text: Text) -> None:
         self._script, self._tokens = Script(), Tokens(text)
         self._parser = ScriptParser(self._tokens, self._script.definitions)
+        self._replaced = itertools.count()
 
     def script(self) -> Script:
         tokens = self._tokens
@@ -111,7 +103,7 @@ class _Reader:
 
     def _condition(self) -> None:
         earlier, self._script.condition = self._script.condition, self._parser.whole_expression()
-        if earlier:
+        if earlier and next(self._replaced) < _MOST_WARNINGS:
             here = self._script.condition.text
             warn_once(
                 f"{here.place}: warning: the condition on line {here.line} replaces the one on line "
@@ -122,25 +114,22 @@ class _Reader:
         script, parser = self._script, self._parser
         match word.value:
             case "generate":
-                limit = self._count(word)
+                limit = parser.count(word.quoted, -MAX_COUNT, MAX_COUNT)
                 script.generate = script.generate or limit
             case "produce":
-                limit = self._count(word)
+                limit = parser.count(word.quoted, -MAX_COUNT, MAX_COUNT)
                 script.produce = script.produce or limit
             case "condition":
                 self._condition()
             case "action":
                 script.actions = ActionReader(parser).read()
-                script.printing = bool(script.printing or script.actions.prints or script.actions.lists_hands)
+                script.printing = bool(script.printing or script.actions.prints_deals)
             case "dealer":
                 script.dealer = parser.choice(SEATS, "a seat")
             case "opener":  # it matters only to opc
                 parser.choice(SEATS, "a seat")
             case "vulnerable":
-                spellings = {
-                    spell(name): value for spell in (str.title, str.upper, str) for name, value in VULNERABLE.items()
-                }
-                script.vulnerable = parser.choice(spellings, "a vulnerability")
+                script.vulnerable = parser.choice(_VULNERABLE, "a vulnerability")
             case "predeal":
                 script.predeal.read(self._tokens, script.definitions)
             case "pointcount":
@@ -152,18 +141,11 @@ class _Reader:
                     f"{word.source.file}: note: 'altcount K' sets ptK, as dealer's manual says; Debian's sets pt(K-2)"
                 )
             case "title":
-                script.title = self._tokens.expect("string", "a title in quotes").value[1:-1]
+                script.title = self._tokens.expect("string", "a title in quotes").written[1:-1]
             case "seed":
-                script.seed = whole_number(self._tokens.expect("word", "a seed"), "the seed", 0, MAX_SEED)
+                script.seed = parser.count("the seed", 0, MAX_SEED)
             case "startboard":
-                script.first_board = whole_number(self._tokens.expect("word", "a number"), "the first board", 1, 10**9)
-
-    def _count(self, keyword: Text) -> int:
-        first = self._tokens.next.text
-        self._tokens.take("-")
-        if not self._tokens.take("decimal"):
-            self._tokens.expect("word", f"a number after {keyword.quoted}")
-        return whole_number(self._tokens.since(first), keyword.quoted, -MAX_COUNT)
+                script.first_board = parser.count("the first board", 1, 10**9)
 
     def _points(self) -> list[int]:
         points: list[int] = []
@@ -171,4 +153,5 @@ class _Reader:
             if len(points) == 13:
                 raise self._tokens.next.text.error("this count has too many values: there are only 13 ranks")
             points.append(self._parser.number("a point count"))
+            self._tokens.take(",")
         return points

@@ -10,10 +10,33 @@ from cardsim.model.plan import Axis, Plan
 from cardsim.model.tally import Key, Tally
 
 
+class Totals:
+    """What a run has tallied, by the labels of its measures."""
+
+    def __init__(self, plan: Plan, tally: Tally) -> None:
+        self.matches, self.exact, self._tally = tally.matches, plan.program.weighted, tally
+        self._averages = {average.label: average for average in plan.averages}
+        self._frequencies = {frequency.label: frequency for frequency in plan.frequencies}
+
+    def mean(self, measure: str) -> Fraction | None:
+        """An average, if any deal matched."""
+        moments = self._tally.moments.get(self._averages[measure].table, {}).get(())
+        return Fraction(moments.total, moments.matches) if moments else None
+
+    def histogram(self, measure: str) -> tuple[Sequence[Axis], Mapping[Key, int]]:
+        """A histogram's axes and counts."""
+        frequency = self._frequencies[measure]
+        return frequency.axes, self._tally.counts.get(frequency.table, {})
+
+    def trick_shares(self, measure: str) -> dict[int, float]:
+        """How often each number of tricks was taken."""
+        return {tricks: count / self.matches for (tricks,), count in sorted(self.histogram(measure)[1].items())}
+
+
 class Summary(Protocol):
     """Something that is printed from the tally."""
 
-    def lines(self, plan: Plan, tally: Tally) -> Iterator[str]:
+    def lines(self, totals: Totals) -> Iterator[str]:
         """Its lines, without their ends."""
 
 
@@ -29,13 +52,11 @@ class Mean(NamedTuple):
     label: str | None
     measure: str
 
-    def lines(self, plan: Plan, tally: Tally) -> Iterator[str]:
+    def lines(self, totals: Totals) -> Iterator[str]:
         """The label and the mean."""
-        table = next(average.table for average in plan.averages if average.label == self.measure)
-        moments = tally.moments.get(table, {}).get(())
-        mean = f"{moments.total / moments.matches:g}" if moments else "no deal matched"
-        mean += f" = {Fraction(moments.total, moments.matches)}" if moments and plan.program.weighted else ""
-        yield mean if self.label is None else f"{self.label}: {mean}"
+        mean = totals.mean(self.measure)
+        text = "no deal matched" if mean is None else f"{float(mean):g}" + f" = {mean}" * totals.exact
+        yield text if self.label is None else f"{self.label}: {text}"
 
 
 class Histogram(NamedTuple):
@@ -45,22 +66,22 @@ class Histogram(NamedTuple):
     measure: str
     bucketed: bool
 
-    def lines(self, plan: Plan, tally: Tally) -> Iterator[str]:
+    def lines(self, totals: Totals) -> Iterator[str]:
         """A heading, and the counts in a list or a grid."""
-        axes, counts = _histogram(plan, tally, self.measure)
+        axes, counts = totals.histogram(self.measure)
         yield f"\nDescription: {self.label}" if self.bucketed else f"Frequency {self.label}:"
         if len(axes) == 2:
             yield from _grid(axes[0], axes[1], counts, 8 if self.bucketed else 6)
             return
         if self.bucketed:
             yield "Value\t   Count\t   Pct.\t  CumPct"
-        percent, so_far = 100 / max(tally.matches, 1), 0
+        percent, so_far = 100 / max(totals.matches, 1), 0
         for value, name in _named_bins(axes[0], "{:5d}"):
             count = counts.get((value,), 0)
             so_far += count
             if count or name not in ("Low", "High"):
                 shares = self.bucketed * f"\t{count * percent:7.2f}\t{so_far * percent:7.2f}"
-                exact = f"\t{Fraction(count, max(tally.matches, 1))}" if plan.program.weighted else ""
+                exact = f"\t{Fraction(count, max(totals.matches, 1))}" if totals.exact else ""
                 yield f"{name}\t{count:8d}{shares}{exact}"
         if self.bucketed:
             yield f"    \t--------\nTotal\t{so_far:8d}\t{so_far * percent:7.2f}"
@@ -74,15 +95,15 @@ class OneContract(NamedTuple):
     vulnerable: int
     measure: str
 
-    def lines(self, plan: Plan, tally: Tally) -> Iterator[str]:
+    def lines(self, totals: Totals) -> Iterator[str]:
         """How the contract fares, and what it misses of games and slams."""
         contract, vulnerable = self.contract, self.vulnerable
         name = f"{contract!s:<3} {'V' if vulnerable else ' '}"
         heading = f"\nContract {name:>6} by {list(SIDES)[self.side]}"
-        if not tally.matches:
+        if not totals.matches:
             yield f"{heading}: no deal matched"
             return
-        shares = _trick_shares(plan, tally, self.measure)
+        shares = totals.trick_shares(self.measure)
         made = sum(share for tricks, share in shares.items() if tricks >= contract.level + 6)
 
         def missed(level: int) -> tuple[float, float]:
@@ -113,16 +134,16 @@ class AllContracts(NamedTuple):
     measures: Sequence[Sequence[str]]
     """For each strain, North's tricks and South's."""
 
-    def lines(self, plan: Plan, tally: Tally) -> Iterator[str]:
+    def lines(self, totals: Totals) -> Iterator[str]:
         """The mean score of every undoubled contract, by North and by South."""
-        if not tally.matches:
+        if not totals.matches:
             yield "evalcontract: no deal matched"
             return
         for vulnerable, heading in enumerate(("Not vulnerable", "Vulnerable")):
             yield f"{heading}, played by North/South"
             yield "  " + "".join(f"{level:^12}" for level in range(1, 8)).rstrip()
             for strain in (3, 2, 1, 0, 4):
-                shares = [_trick_shares(plan, tally, measure) for measure in self.measures[strain]]
+                shares = [totals.trick_shares(measure) for measure in self.measures[strain]]
                 means = [
                     [_mean_score(Contract(level, strain), vulnerable, by) for by in shares] for level in range(1, 8)
                 ]
@@ -131,15 +152,6 @@ class AllContracts(NamedTuple):
                     + "".join(f" {north:5.0f}/{south:<5.0f}" for north, south in means).rstrip()
                 )
             yield ""
-
-
-def _histogram(plan: Plan, tally: Tally, measure: str) -> tuple[Sequence[Axis], Mapping[Key, int]]:
-    frequency = next(frequency for frequency in plan.frequencies if frequency.label == measure)
-    return frequency.axes, tally.counts.get(frequency.table, {})
-
-
-def _trick_shares(plan: Plan, tally: Tally, measure: str) -> dict[int, float]:
-    return {tricks: count / tally.matches for (tricks,), count in sorted(_histogram(plan, tally, measure)[1].items())}
 
 
 def _mean_score(contract: Contract, vulnerable: int, shares: Mapping[int, float]) -> float:

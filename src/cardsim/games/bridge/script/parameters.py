@@ -1,0 +1,41 @@
+"""Put text in place of a script's `$0` to `$9`, and close a title that DealerV2 lets stay open."""
+
+import re
+from collections.abc import Mapping
+
+from cardsim.model.errors import warn_once
+from cardsim.model.text import Text
+from cardsim.query.scanning import COMMENT, check_size, string_end
+
+_OF_INTEREST = re.compile(
+    rf'{COMMENT} | (?P<quote>") | \$(?P<number>[0-9]) | (?P<open_title> \btitle[ \t]+"[^"\n]*+(?!") )',
+    re.VERBOSE | re.DOTALL,
+)
+
+
+def with_parameters(script: Text, params: Mapping[int, str]) -> Text:
+    """The script as it is to be parsed, with its lines where they were. Strings and comments stay as they are."""
+    check_size(script, size := script.stop, "this script")
+    written, source = script.value, script.plain().source
+    texts = {number: " ".join(text.split()) for number, text in params.items()}
+    parts, place, copied, warned = list[str](), 0, 0, False
+    while match := _OF_INTEREST.search(source.content, place):
+        start, place = match.span()
+        if match["quote"]:
+            place = string_end(source, start, script.stop) or place
+        elif match["open_title"]:
+            if not warned:
+                at = Text(source, start, place).place
+                warn_once(f"{at}: warning: this title has no closing quote, so as in DealerV2 it ends with its line")
+            parts += [written[copied:place], '"']
+            copied, warned = place, True
+        elif match["number"]:
+            at_parameter, number = Text(source, start, place), int(match["number"])
+            if number not in texts:
+                advice = f"give it with --param {number}=TEXT, or in a study's 'params'"
+                raise at_parameter.error(f"the parameter {match[0]} is not set: {advice}")
+            size += len(texts[number]) - len(match[0])
+            check_size(at_parameter, size, "with its parameters put in, this script")
+            parts += [written[copied:start], texts[number]]
+            copied = place
+    return Text.of(script.source._replace(content="".join([*parts, written[copied:]])))

@@ -1,0 +1,98 @@
+"""Whatever the text, each reader gives a result or an `InputError` that says where. FUZZ multiplies the examples."""
+
+import os
+import re
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from cardsim import InputError
+from cardsim.api.dealer import Flags, ScriptRun
+from cardsim.games.bridge.deal_files import read_deals
+from cardsim.games.bridge.rich_shapes import read_rich_shapes
+from cardsim.games.bridge.script.statements import read_script
+from cardsim.games.bridge.shapes import SHAPES
+from cardsim.model.text import Source, Text
+from tests.games.bridge.test_as_typed import FILES, SCRIPT
+from tests.oracles import expressions
+from tests.support import planned
+
+EXAMPLES = 60 * int(os.environ.get("FUZZ", "1"))
+NEWER_SCRIPT = r"""title "a" startboard 3 dealer east vulnerable both altcount 2 1 1.5 predeal spades(west) == 3
+r = rnd(9) /* c */ ltc($0) < 6.5 ? imps(score(nv, x3Nx, r)) / r : not -r % 2
+action printes("a", r, \n), csvrpt(NS, trix(north), parcontract), bktfreq (r, 0, 9, 2), export(EW), print(north),
+  evalcontract(NS, z3N, vul)"""
+PIECES = [
+    *re.findall(r"\w+|\S", SCRIPT + NEWER_SCRIPT + FILES["PBN"]),
+    *" \n\t\xa0\u200b\ufe0f\x1a“”\u2013≥♠♥²٣\u017f\u212a\uff11{};_",
+    *("/*", "*/", "//", "$9", "1e9", "1e999", "1,000", "10M", "1_", "1.", ".5", "1e", "10h", "2147483648", "9" * 5000),
+]
+pieces = st.lists(st.sampled_from(PIECES) | st.characters(), max_size=3).map("".join)
+
+
+@st.composite
+def mutants(draw, *originals):
+    """One of some texts, with a few stretches replaced."""
+    parts = re.findall(r"(?s)\w+|.", draw(st.sampled_from(originals)))
+    for _ in range(draw(st.integers(1, 3))):
+        start = draw(st.integers(0, len(parts)))
+        parts[start : start + draw(st.sampled_from([0, 1, 1, 2, 9]))] = [draw(pieces)]
+    return "".join(parts)
+
+
+def read_script_and_plan(text):
+    return ScriptRun(read_script(Text.of(Source(text, "file")), {0: "west"}), Flags())
+
+
+READERS = {
+    "script": (read_script_and_plan, mutants(SCRIPT, NEWER_SCRIPT)),
+    "deals": (lambda text: read_deals(Text.of(Source(text, "file"))), mutants(*FILES.values())),
+    "expression": (
+        lambda text: planned(game="bridge", average={"a": text}),
+        mutants("hascard(north, A♠) ? imps(-1_000) / rnd(3) : shape(east, any 4333) + shape{west, 5+M[2-4]x(x):s>h}"),
+    ),
+    "predeal": (
+        lambda text: planned(game="bridge", predeal=text),
+        mutants("south SAK10, HQ2 north ♦ A 10 ♣ - spades(east) == 4"),
+    ),
+}
+
+
+@pytest.mark.parametrize(("read", "texts"), READERS.values(), ids=READERS)
+@settings(max_examples=EXAMPLES)
+@given(data=st.data())
+def test_a_result_or_a_located_error(read, texts, data):
+    try:
+        outcome = read(data.draw(texts))
+    except InputError as error:
+        outcome = re.match(r"\S+: \S", str(error))
+    assert outcome
+
+
+tests_of_shapes = st.recursive(
+    st.sampled_from("shdc") | st.integers(-3, 5) | st.just(2**31 - 1),
+    lambda tree: (
+        st.tuples(st.sampled_from([sign for sign in expressions.LEVELS if sign != "?"]), tree, tree)
+        | st.tuples(st.sampled_from(["not", "-"]), tree)
+        | st.tuples(st.just("?"), tree, tree, tree)
+    ),
+    max_leaves=6,
+)
+
+
+@settings(max_examples=EXAMPLES)
+@given(tests_of_shapes)
+def test_the_test_of_a_shape_agrees_with_the_plain_interpreter(tree):
+    test = re.sub(r" *([-+]) *", r"\1", expressions.write(tree))
+    try:
+        expected = {
+            one for one in SHAPES if one[0] == 4 and expressions.evaluate(tree, dict(zip("shdc", one, strict=True)))
+        }
+    except ZeroDivisionError:
+        expected = set()
+    try:
+        found = read_rich_shapes(Text.of(Source(f"4xxx:{test}", "file")))
+    except InputError:
+        found = set()
+    assert found == expected
