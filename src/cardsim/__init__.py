@@ -14,8 +14,9 @@ from cardsim.model.errors import InputError, RunError
 from cardsim.model.version import VERSION
 
 if TYPE_CHECKING:
-    from cardsim.api import Results, load, run
     from cardsim.api.answers import deals, equity, evaluate, solve
+    from cardsim.api.results import Results
+    from cardsim.api.studies import load, run
     from cardsim.games.arithmetic.arrangements import all_combinations, all_permutations
     from cardsim.games.arithmetic.knock import Game, Player, Settings
     from cardsim.games.arithmetic.puzzle import Puzzle
@@ -28,8 +29,9 @@ __all__ = [
 __version__ = VERSION
 
 _HOMES = {
-    "api": ("Results", "load", "run"),
     "api.answers": ("deals", "equity", "evaluate", "solve"),
+    "api.results": ("Results",),
+    "api.studies": ("load", "run"),
     "games.arithmetic.arrangements": ("all_combinations", "all_permutations"),
     "games.arithmetic.knock": ("Game", "Player", "Settings"),
     "games.arithmetic.puzzle": ("Puzzle",),

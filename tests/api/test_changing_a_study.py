@@ -5,7 +5,7 @@ import pytest
 import cardsim
 from cardsim.api.running import Options, run_study
 from cardsim.results.folder import Folder
-from cardsim.results.writing import seal, unseal
+from cardsim.results.sealing import seal, unseal
 from cardsim.study.reading import read_study
 from tests.support import contents
 

@@ -9,8 +9,7 @@ import pyarrow.parquet as pq
 import pytest
 
 import cardsim
-from cardsim.api import csv_text, spreadsheets
-from cardsim.api.spreadsheets import Spreadsheets
+from cardsim.api.exporting import Spreadsheets, csv_text, spreadsheets
 from cardsim.model.columns import COLUMNS
 from tests.support import cli
 

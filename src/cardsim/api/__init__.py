@@ -1,82 +1,8 @@
-"""The one layer that wires the others together. This file holds its public face."""
+"""The one layer that wires the others together. It imports nothing here, so a command loads only its own part.
 
-import logging
-import os
-import shutil
-import signal
-import tempfile
-import weakref
-from collections.abc import Mapping
-from pathlib import Path
-from typing import Any
-
-from cardsim.api.results import Results
-from cardsim.api.running import Options, default_folder, run_study
-from cardsim.engine.threads import MAX_WORKERS
-from cardsim.model.entry import whole_number
-from cardsim.model.text import Source, Text
-from cardsim.study.reading import read_study
-
-__all__ = ["Results", "load", "run"]
-
-_log = logging.getLogger(__name__)
-
-
-def run(
-    study: str | os.PathLike[str] | Mapping[str, Any],
-    out: str | os.PathLike[str] | None = None,
-    workers: int | None = None,
-    *,
-    client: Any = None,
-) -> Results:
-    """Run a study, or go on with it, and return its tables.
-
-    A scenario that fails while it is dealt raises nothing: its row has `stopped_by` set to `error`. Ctrl-C
-    saves the work and writes the tables before it takes effect; a temporary folder is then kept, and named.
-
-    Args:
-        study: The path of a YAML file, or a dict of the same form.
-        out: The results folder. By default a file's is `results/<its name>`, and a dict's is a temporary
-            one that lasts as long as the `Results`.
-        workers: How many threads to deal on. By default, one for each core that the process may use.
-        client: A Dask `Client`, or a scheduler's address, to deal on in place of threads. A `Client` may
-            also be given as `workers`.
-
-    Raises:
-        InputError: The study, an argument or the folder is at fault. Nothing has been dealt.
-        RunError: The folder cannot be written or is in use, or the cluster failed.
-    """
-    parsed = read_study(study)
-    if hasattr(workers, "submit"):
-        workers, client = None, workers
-    if workers is not None:
-        workers = whole_number(Text.of(Source(str(workers), "cardsim.run", None)), "'workers'", 1, MAX_WORKERS)
-    temporary = out is None and isinstance(study, Mapping)
-    if out is None:
-        out = tempfile.mkdtemp(prefix="cardsim-") if isinstance(study, Mapping) else default_folder(Path(study))
-    try:
-        ending = run_study(parsed, Path(out), Options(workers=workers, cluster=client))
-        if ending.signal:
-            if temporary:
-                _log.warning(f"the work so far is in '{out}': load it, or give it as 'out' to go on")
-                temporary = False
-            signal.raise_signal(ending.signal)
-        results = Results(Path(out))
-    except BaseException:
-        if temporary:
-            shutil.rmtree(out, ignore_errors=True)
-        raise
-    if temporary:
-        weakref.finalize(results, shutil.rmtree, out, ignore_errors=True)
-    for failure in ending.failures:
-        _log.warning(failure)
-    return results
-
-
-def load(folder: str | os.PathLike[str]) -> Results:
-    """Open the tables in a results folder.
-
-    Raises:
-        InputError: The folder has no tables, or comes from a newer cardsim.
-    """
-    return Results(Path(folder))
+- What Python users call: `studies`, `results` and `answers`.
+- A study's way, in order: `running`, which uses `resuming` and `progress`; then `finishing` and `reporting`.
+- On a folder that has been run into: `inspecting`, `merging` and `exporting`.
+- With no folder: `asking` and `forecasting` for a scenario, `dealer` and `script_deals` for a script.
+- Before there is a study: `starting`.
+"""

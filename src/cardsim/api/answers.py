@@ -48,9 +48,8 @@ def equity(
     Raises:
         InputError: An argument is at fault.
     """
-    import pyarrow as pa
-
     from cardsim.api.asking import ask_equity
+    from cardsim.results.parquet import as_arrow
     from cardsim.results.tables import build_tables
 
     if len(players) < 2:
@@ -64,8 +63,7 @@ def equity(
     if result.stopped_by == "error":
         raise InputError(result.message)
     columns = {name: kind for name, kind in COLUMNS["equity"].items() if name not in ("scenario", "group")}
-    schema = pa.schema([(name, pa.type_for_alias(kind)) for name, kind in columns.items()])
-    frame: pd.DataFrame = pa.Table.from_pylist(build_tables([result])["equity"], schema).to_pandas()
+    frame: pd.DataFrame = as_arrow(build_tables([result])["equity"], columns).to_pandas()
     frame.attrs["seed"] = seed
     return frame
 

@@ -9,7 +9,7 @@ from cardsim.api.reporting import write_reports
 from cardsim.engine.track import Track
 from cardsim.model.errors import quote
 from cardsim.model.scenario import Limits, Piece, Result
-from cardsim.results.folder import DEALS_FILE, Folder
+from cardsim.results.folder import Folder
 from cardsim.results.kept import KeptDeals
 from cardsim.results.manifest import deals_folders, write_manifest
 from cardsim.results.tables import build_tables, swept_values, write_tables
@@ -48,7 +48,7 @@ def publish_results(
 ) -> str:
     """Write the tables, the manifest and the reports. The result is the one in plain text."""
     folders = deals_folders(study.scenarios)
-    paths = {name: folder.deals / safe / DEALS_FILE for name, safe in folders.items()}
+    paths = folder.deals_tables(folders)
     for result, swept in zip(results, swept_values(study.scenarios), strict=True):
         if result.scenario.keep:
             kept.write_table(result, paths[result.scenario.name], swept)
@@ -61,4 +61,4 @@ def publish_results(
     }
     write_manifest(folder, study, seed, folders, timings)
     folder.remove_deals(but=set(paths.values()))
-    return write_reports(folder, tables, seed, folders)
+    return write_reports(folder, tables, seed, paths)

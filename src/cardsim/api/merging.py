@@ -3,14 +3,13 @@
 import contextlib
 import dataclasses
 import datetime
-import itertools
 import shlex
-from collections.abc import Sequence
 from pathlib import Path
 
 from cardsim.api.finishing import Ending, failures, keeping_tracks, publish_results
 from cardsim.api.inspecting import StoredWork
 from cardsim.api.running import deal
+from cardsim.engine.shards import write_numbers
 from cardsim.engine.threads import Threads
 from cardsim.engine.track import Track
 from cardsim.model.errors import RunError, plural
@@ -36,16 +35,6 @@ def merge(path: Path, *, partial: bool = False) -> Ending:
         results = [_all_there_is(track) for track in work.tracks]
         report = publish_results(folder, work.study, work.record.seed, results, kept, began)
     return Ending(report, failures(results), finished=finished)
-
-
-def write_numbers(numbers: Sequence[int]) -> str:
-    """Rising numbers as Slurm's `--array` takes them.
-
-    >>> write_numbers([0, 2, 3, 4, 9])
-    '0,2-4,9'
-    """
-    runs = [[number for _, number in run] for _, run in itertools.groupby(enumerate(numbers), lambda p: p[1] - p[0])]
-    return ",".join(str(run[0]) if len(run) == 1 else f"{run[0]}-{run[-1]}" for run in runs)
 
 
 def _all_there_is(track: Track) -> Result:

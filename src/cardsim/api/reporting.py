@@ -1,20 +1,21 @@
 """Write a folder's reports, from its tables."""
 
 from collections.abc import Mapping
+from pathlib import Path
 
 from cardsim.report.text import text_report
-from cardsim.results.folder import DEALS_FILE, Folder
-from cardsim.results.tables import Row, Tables, read_rows, read_tables
+from cardsim.results.folder import Folder
+from cardsim.results.parquet import first_rows
+from cardsim.results.tables import Row, Tables, read_tables
 from cardsim.results.writing import write_text
 
 
-def write_reports(folder: Folder, tables: Tables, seed: int | None, deals_folders: Mapping[str, str]) -> str:
+def write_reports(folder: Folder, tables: Tables, seed: int | None, deals: Mapping[str, Path]) -> str:
     """Write `report.txt` and `report.html`. The result is the first."""
     from cardsim.report.page import html_report  # it needs Jinja
 
     def first_deals(scenario: str, most: int) -> list[Row]:
-        path = folder.deals / deals_folders.get(scenario, "") / DEALS_FILE
-        return read_rows(path, most) if scenario in deals_folders and path.exists() else []
+        return first_rows(deals[scenario], most) if scenario in deals and deals[scenario].exists() else []
 
     text = text_report(tables, seed)
     write_text(folder.report, text)
@@ -24,8 +25,6 @@ def write_reports(folder: Folder, tables: Tables, seed: int | None, deals_folder
 
 def remake_reports(folder: Folder) -> str:
     """The same from the stored tables. The manifest, if it is there, adds the seed and the kept deals."""
-    manifest = folder.read_manifest()
-    if not folder.table("scenarios").exists():
-        folder.require()
-        raise folder.no_tables()
-    return write_reports(folder, read_tables(folder), manifest.get("seed"), manifest.get("deals", {}))
+    manifest = folder.read_manifest() if folder.table("scenarios").exists() else folder.require_tables()
+    deals = folder.deals_tables(manifest.get("deals", {}))
+    return write_reports(folder, read_tables(folder), manifest.get("seed"), deals)

@@ -1,10 +1,12 @@
 """`Results`: a folder's tables as DataFrames, and their plots."""
 
+import functools
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from cardsim.model.columns import COLUMNS
 from cardsim.model.errors import InputError, did_you_mean, plural, quote
-from cardsim.results.folder import DEALS_FILE, Folder
+from cardsim.results.folder import Folder
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -20,38 +22,43 @@ class Results:
     else on a new figure, and returns the axes. Its `scenario` is a scenario's name, or that of a whole sweep.
 
     Attributes:
-        scenarios: A row for each scenario.
-        equity: A row for each poker player, overall and in each group.
-        averages: A row for each average, overall and in each group.
-        frequencies: A row for each bin of each histogram.
         seed: The seed that gives these deals again.
         folder: Where the tables are.
     """
 
     def __init__(self, folder: Path) -> None:
-        from cardsim.results.frames import read_tables
+        from cardsim.results.frames import Frames
 
-        self._folder = Folder(folder.absolute())
-        manifest = Folder(folder).require()
-        if not self._folder.table("scenarios").exists() or not manifest:
-            raise InputError(
-                f"'{folder}' has no tables yet: let its run finish, or merge its shards with 'cardsim merge'"
-            )
-        self._deals: dict[str, str] = manifest["deals"]
-        self.folder: Path = self._folder.path
+        manifest, lasting = Folder(folder).require_tables(), Folder(folder.absolute())
+        self.folder: Path = lasting.path
         self.seed: int = manifest["seed"]
-        tables = read_tables(self._folder, manifest)
-        self.scenarios: pd.DataFrame = tables["scenarios"]
-        self.equity: pd.DataFrame = tables["equity"]
-        self.averages: pd.DataFrame = tables["averages"]
-        self.frequencies: pd.DataFrame = tables["frequencies"]
+        self._frames = Frames(lasting, manifest)
+        self._deals = lasting.deals_tables(manifest["deals"])
+
+    @functools.cached_property
+    def scenarios(self) -> "pd.DataFrame":
+        """A row for each scenario."""
+        return self._frames.table("scenarios")
+
+    @functools.cached_property
+    def equity(self) -> "pd.DataFrame":
+        """A row for each poker player, overall and in each group."""
+        return self._frames.table("equity")
+
+    @functools.cached_property
+    def averages(self) -> "pd.DataFrame":
+        """A row for each average, overall and in each group."""
+        return self._frames.table("averages")
+
+    @functools.cached_property
+    def frequencies(self) -> "pd.DataFrame":
+        """A row for each bin of each histogram."""
+        return self._frames.table("frequencies")
 
     def deals(self, name: str) -> "pd.DataFrame":
         """The deals that a scenario kept, read when asked for."""
-        from cardsim.results.frames import read_deals
-
         if name in self._deals:
-            return read_deals(self._folder.deals / self._deals[name] / DEALS_FILE, self.scenarios)
+            return self._frames.deals(self._deals[name])
         names = list(self.scenarios["scenario"])
         if name in names:
             raise InputError(f"the scenario {quote(name)} kept no deals: give it a 'keep'")
@@ -130,5 +137,4 @@ class Results:
     def _repr_html_(self) -> str:
         from cardsim.report.notebook import notebook_html
 
-        tables = {name: getattr(self, name) for name in ("scenarios", "equity", "averages", "frequencies")}
-        return notebook_html(tables, self.seed, str(self.folder))
+        return notebook_html({name: getattr(self, name) for name in COLUMNS}, self.seed, str(self.folder))

@@ -65,21 +65,19 @@ def export(
       cardsim export results/bridge --format pbn > lesson.pbn
       cardsim export results/bridge --format sheets --shuffle --seats south
     """
+    from cardsim.api.exporting import Spreadsheets, export_boards
+
     if seats and form != "sheets":
         raise click.UsageError("--seats goes with --format sheets: the other formats have all four hands")
     if form != "csv":
         if out or table:
             raise click.UsageError("--out and --table go with CSV; boards are printed, so write > FILE to save them")
-        from cardsim.api.exporting import export_boards
-
         _print(export_boards(folder, form, scenarios=scenarios, shuffle=shuffle, seats=seats or ()))
         return
     if shuffle:
         raise click.UsageError("--shuffle goes with boards: add --format pbn, lin or sheets")
     if out and table:
         raise click.UsageError("--table prints one table, and --out is a folder for them all: give one or the other")
-    from cardsim.api.spreadsheets import Spreadsheets
-
     spreadsheets = Spreadsheets(folder, scenarios)
     if table:
         _print(spreadsheets.table(table))

@@ -6,6 +6,7 @@ from pathlib import Path
 import click
 
 from cardsim.cli.console import write_duration
+from cardsim.engine.shards import write_numbers
 from cardsim.model.errors import plural, printable
 
 _MOST_SCENARIOS = 50
@@ -24,7 +25,6 @@ def status(folder: Path, as_json: bool) -> None:
       cardsim status results/poker
     """
     from cardsim.api.inspecting import StoredWork
-    from cardsim.api.merging import write_numbers
     from cardsim.results.folder import Folder
 
     found = StoredWork(Folder(folder)).status()

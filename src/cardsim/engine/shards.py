@@ -38,3 +38,13 @@ def divide(scenarios: Sequence[Scenario], shards: int) -> list[dict[int, range]]
         edges = [deals * part // parts // grain * grain for part in range(parts)] + [deals]
         division.append({next(turns): range(*ends) for ends in itertools.pairwise(edges)})
     return division
+
+
+def write_numbers(numbers: Sequence[int]) -> str:
+    """Rising numbers as Slurm's `--array` takes them.
+
+    >>> write_numbers([0, 2, 3, 4, 9])
+    '0,2-4,9'
+    """
+    runs = [[number for _, number in run] for _, run in itertools.groupby(enumerate(numbers), lambda p: p[1] - p[0])]
+    return ",".join(str(run[0]) if len(run) == 1 else f"{run[0]}-{run[-1]}" for run in runs)

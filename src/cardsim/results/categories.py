@@ -4,9 +4,9 @@ import re
 from collections.abc import Collection, Sequence
 
 from cardsim.model.cards import VALUE_LETTERS, HandRanking
+from cardsim.results.tables import GROUP_SEPARATOR, HIGH, LOW
 
 USUAL_RANKINGS = tuple(ranking.name for ranking in reversed(HandRanking))
-GROUP_SEPARATOR = ", "
 
 _NUMBER = re.compile(r"-?[0-9]+")
 _CARDS = re.compile(rf"(?:[{VALUE_LETTERS}][shdc]){{1,2}}")
@@ -46,4 +46,4 @@ def _place(label: str, rankings: Sequence[str]) -> tuple[int, ...]:
         cards = zip(label[::2], label[1::2], strict=True)
         codes = [4 * VALUE_LETTERS.index(value) + "shdc".index(suit) for value, suit in cards]
         return (_SINGLE_CARDS, *codes) if len(codes) == 1 else (_COMBOS, -codes[0], -codes[1])
-    return ({"Low": _LOW, "High": _HIGH}.get(label, _OTHERS),)
+    return ({LOW: _LOW, HIGH: _HIGH}.get(label, _OTHERS),)

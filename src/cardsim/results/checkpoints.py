@@ -14,7 +14,8 @@ from cardsim.model.scenario import Piece, Precision
 from cardsim.model.tally import Moments, Tally
 from cardsim.results.folder import FORMAT_VERSION, Folder
 from cardsim.results.presence import Runner, runners
-from cardsim.results.writing import remove, seal, unseal, write_text
+from cardsim.results.sealing import seal, unseal
+from cardsim.results.writing import remove, write_text
 
 _log = logging.getLogger(__name__)
 _COPIES = ("a", "b")

@@ -4,15 +4,18 @@ import contextlib
 import json
 import logging
 import shutil
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from cardsim.model.columns import COLUMNS
 from cardsim.model.errors import InputError, printable, quote
-from cardsim.results.writing import PARTIAL, explaining, publish, remove, seal, unseal, write_text
+from cardsim.results.sealing import seal, unseal
+from cardsim.results.writing import PARTIAL, explaining, publish, remove, write_text
 
 FORMAT_VERSION = 1
-DEALS_FILE = "deals.parquet"
+
+_DEALS_FILE = "deals.parquet"
 
 _log = logging.getLogger(__name__)
 
@@ -52,6 +55,10 @@ class Folder:
         """One of the four tables."""
         return self.path / f"{name}.parquet"
 
+    def deals_tables(self, folders: Mapping[str, str]) -> dict[str, Path]:
+        """Each scenario's table of kept deals, from the names of their folders, as the manifest's `deals` has them."""
+        return {scenario: self.deals / Path(name).name / _DEALS_FILE for scenario, name in folders.items()}
+
     def claim(self) -> None:
         """Make the folder ours, unless it holds something else or comes from a newer cardsim."""
         with explaining(self.path):
@@ -72,9 +79,16 @@ class Folder:
             raise InputError(f"'{self}' is not a cardsim results folder: {cause}")
         return manifest
 
-    def no_tables(self) -> InputError:
-        """The error for a folder that is ours, but whose tables have not been written."""
-        return InputError(f"'{self}' has no tables yet: let its run finish, or merge its shards with 'cardsim merge'")
+    def require_tables(self) -> dict[str, Any]:
+        """The manifest of a folder that must be ours, and whose tables must have been written."""
+        manifest = self.require()
+        if not self.table("scenarios").exists():
+            raise InputError(
+                f"'{self}' has no tables yet: let its run finish, or merge its shards with 'cardsim merge'"
+            )
+        if not manifest:
+            raise InputError(f"'{self}' has no sound manifest.json. Running the study again rewrites it")
+        return manifest
 
     def read_manifest(self) -> dict[str, Any]:
         """The manifest; empty if it is missing, damaged or not ours."""
@@ -127,7 +141,7 @@ class Folder:
     def remove_deals(self, but: set[Path]) -> None:
         """Remove tables of kept deals, and their folders if nothing of the user's is in them."""
         with explaining(self.deals):
-            for path in set(self.deals.glob(f"*/{DEALS_FILE}")) - but:
+            for path in set(self.deals.glob(f"*/{_DEALS_FILE}")) - but:
                 remove(path)
                 for folder in (path.parent, self.deals):
                     with contextlib.suppress(OSError):

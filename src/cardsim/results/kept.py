@@ -5,7 +5,6 @@ a checksum. Parts may overlap, so it does not matter who wrote them, or in what 
 """
 
 import contextlib
-import hashlib
 import logging
 import re
 from collections.abc import Iterator, Mapping
@@ -17,6 +16,8 @@ from cardsim.engine.track import Kept
 from cardsim.model.plan import Keeping
 from cardsim.model.scenario import Piece, Result
 from cardsim.results.folder import Folder
+from cardsim.results.parquet import reading, writing
+from cardsim.results.sealing import checksum
 from cardsim.results.writing import atomic_file
 
 _log = logging.getLogger(__name__)
@@ -89,7 +90,6 @@ class KeptDeals:
         """Write a scenario's first matches, with a column for each measure and each sweep."""
         import numpy as np
         import pyarrow as pa
-        import pyarrow.parquet as pq
 
         keeping = result.scenario.plan.keeping
         empty = _as_table(keeping, np.empty((0, 1 + keeping.cards + len(keeping.values)), np.int64))
@@ -103,15 +103,13 @@ class KeptDeals:
             constant = {name: pa.repeat(value, len(table)) for name, value in tags.items() if name not in columns}
             return pa.table({name: table[stored] for name, stored in columns.items()} | constant)
 
-        with atomic_file(path) as file, pq.ParquetWriter(file, labelled(empty).schema, use_dictionary=False) as writer:
+        with writing(path, labelled(empty).schema, use_dictionary=False) as writer:
             for _, table in self._tables(result.piece, result.scenario.keep, None):
                 if len(table):
                     writer.write_table(labelled(table))
 
     def _tables(self, piece: Piece, keep: int, columns: list[str] | None) -> Iterator[tuple[int, Any]]:
         """The first matches within a piece, each once, and after each table the deal that has been reached."""
-        import pyarrow.parquet as pq
-
         names = filter(None, (_PART_NAME.fullmatch(path.name) for path in self._parts_folder(piece).glob("*")))
         reached, wanted = 0, min(keep, piece.tally.matches)
         for name in sorted(names, key=lambda name: (int(name[1]), -int(name[2]))):
@@ -119,17 +117,17 @@ class KeptDeals:
             if start > reached or not wanted:
                 return
             if stop > reached and self._is_sound(path, name[3]):
-                with pq.ParquetFile(path) as file:
+                with reading(path) as file:
                     table = file.read(columns, use_threads=False)
                 table = table.slice(int((table["deal"].to_numpy() <= reached).sum()))[:wanted]
                 reached, wanted = stop, wanted - len(table)
                 yield reached, table
 
-    def _is_sound(self, path: Path, checksum: str) -> bool:
+    def _is_sound(self, path: Path, stated: str) -> bool:
         if path not in self._sound:
             self._sound[path] = False
             with contextlib.suppress(OSError):
-                self._sound[path] = _checksum(path.read_bytes()) == checksum
+                self._sound[path] = checksum(path.read_bytes()) == stated
                 if not self._sound[path]:
                     _log.warning(f"the kept deals in '{path}' are damaged, and are dealt again")
                     path.unlink()
@@ -143,7 +141,7 @@ class KeptDeals:
         sink = pa.BufferOutputStream()
         pq.write_table(_as_table(part.keeping, np.concatenate(part.rows)), sink, use_dictionary=False)
         content = sink.getvalue()
-        path = part.folder / f"{part.start}-{part.stop}-{_checksum(content)}.parquet"
+        path = part.folder / f"{part.start}-{part.stop}-{checksum(content)}.parquet"
         with atomic_file(path) as file:
             file.write(content)
         self._sound[path] = True
@@ -163,7 +161,3 @@ def _as_table(keeping: Keeping, rows: Any) -> Any:
     deals, *values = rows.T
     hands = keeping.notation(values[: keeping.cards], len(rows))
     return pa.table({"deal": deals + 1, **hands, **dict(zip(keeping.values, values[keeping.cards :], strict=True))})
-
-
-def _checksum(content: Any) -> str:
-    return hashlib.sha256(content).hexdigest()[:16]

@@ -1,23 +1,28 @@
-"""From tallies to the rows of the four tables, and those to Parquet and back."""
+"""The four tables: from tallies to their rows, and those to a folder and back."""
 
 import itertools
 import math
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from pathlib import Path
 from typing import Any, TypeAlias
 
 from cardsim.model.columns import COLUMNS
-from cardsim.model.errors import InputError, printable
 from cardsim.model.estimates import Sample, add_moments, by_group
 from cardsim.model.plan import Axis, Frequency, Plan
 from cardsim.model.scenario import Result, Scenario
 from cardsim.model.tally import MAX_CELLS, Key, Tally
 from cardsim.results.folder import Folder
-from cardsim.results.writing import atomic_file
+from cardsim.results.parquet import as_arrow, read_arrow, writing
 
 Row: TypeAlias = dict[str, Any]
 Tables: TypeAlias = Mapping[str, Sequence[Row]]
+
+LOW, HIGH = "Low", "High"
+"""The labels of the bins beyond a histogram's bounds."""
+GROUP_SEPARATOR = ", "
+"""Between the values of `by` in a group."""
+TEXT_SEPARATOR = "; "
+"""Between the expressions in a column whose name ends in `_text`."""
 
 _MOST_EMPTY_BINS = 2000
 """A histogram that finds its own bounds lists the empty bins between them, unless there would be more."""
@@ -51,36 +56,23 @@ def swept_values(scenarios: Sequence[Scenario]) -> list[Row]:
 
 def write_tables(folder: Folder, tables: Tables) -> None:
     """Write all four tables, even those with no rows."""
-    import pyarrow as pa
-    import pyarrow.parquet as pq
-
     kinds = {int: "int64", float: "double", str: "string"}
     own = COLUMNS["scenarios"]
     swept = {name: kinds[type(value)] for row in tables["scenarios"] for name, value in row.items() if name not in own}
     for name, columns in COLUMNS.items():
-        schema = pa.schema([(column, pa.type_for_alias(kind)) for column, kind in (columns | swept).items()])
-        with atomic_file(folder.table(name)) as file:
-            pq.write_table(pa.Table.from_pylist(tables[name], schema), file)
+        table = as_arrow(tables[name], columns | swept)
+        with writing(folder.table(name), table.schema) as writer:
+            writer.write_table(table)
+
+
+def read_table(folder: Folder, name: str) -> Any:
+    """One of a folder's tables, in Arrow. An early cardsim wrote no `_text` columns."""
+    return read_arrow(folder.table(name), [column for column in COLUMNS[name] if not column.endswith("_text")])
 
 
 def read_tables(folder: Folder) -> dict[str, list[Row]]:
     """The rows of a folder's four tables."""
-    return {name: read_rows(folder.table(name)) for name in COLUMNS}
-
-
-def read_rows(path: Path, most: int | None = None) -> list[Row]:
-    """The rows of a Parquet file, or its first few."""
-    import pyarrow.parquet as pq
-
-    try:
-        with path.open("rb") as file, pq.ParquetFile(file) as table:
-            batches = table.iter_batches(most) if most else table.iter_batches()
-            return list(itertools.islice((row for batch in batches for row in batch.to_pylist()), most))
-    except (OSError, ValueError) as error:
-        cause = getattr(error, "strerror", None) or "it is damaged"
-        raise InputError(
-            f"cannot read '{printable(str(path))}': {cause}. Running the study again rewrites it"
-        ) from None
+    return {name: read_table(folder, name).to_pylist() for name in COLUMNS}
 
 
 def _scenario_row(result: Result) -> Row:
@@ -96,8 +88,8 @@ def _scenario_row(result: Result) -> Row:
         "stopped_by": result.stopped_by,
         "message": result.message or scenario.plan.caveat,
         "setup_text": scenario.plan.summary,
-        "condition_text": "; ".join([scenario.plan.condition, *scenario.plan.definitions]) or None,
-        "by_text": "; ".join(scenario.plan.by) or None,
+        "condition_text": TEXT_SEPARATOR.join([scenario.plan.condition, *scenario.plan.definitions]) or None,
+        "by_text": TEXT_SEPARATOR.join(scenario.plan.by) or None,
     }
 
 
@@ -141,7 +133,7 @@ def _frequency_rows(scenario: Scenario, frequency: Frequency, tally: Tally) -> I
     asked_for = all(axis.bounds or axis.labels for axis in frequency.axes)
     bins = math.prod(map(len, spans))
     complete = (asked_for or bins <= len(groups[None]) + _MOST_EMPTY_BINS) and bins * len(groups) <= 2 * MAX_CELLS
-    written = "; ".join(frequency.expressions)
+    written = TEXT_SEPARATOR.join(frequency.expressions)
     for group, counts in groups.items():
         matches = sum(counts.values())
         shared = {"measure": frequency.label, "group": _group_text(plan, group), "axes_text": written}
@@ -150,7 +142,7 @@ def _frequency_rows(scenario: Scenario, frequency: Frequency, tally: Tally) -> I
             row = shared | _estimate(scenario, "share", Sample.of_hits(count, matches)) | {"count": _count(count)}
             for suffix, axis, value in zip(("", "2"), frequency.axes, key, strict=False):
                 if axis.bounds and value not in axis.bounds:
-                    row[f"label{suffix}"] = "Low" if value < axis.bounds.start else "High"
+                    row[f"label{suffix}"] = LOW if value < axis.bounds.start else HIGH
                 else:
                     row |= {f"value{suffix}": value, f"label{suffix}": (axis.labels or {}).get(value)}
             yield row
@@ -174,7 +166,7 @@ def _estimate(scenario: Scenario, name: str, sample: Sample, *, spread: bool = F
 def _group_text(plan: Plan, group: Key | None) -> str | None:
     if group is None:
         return None
-    return ", ".join(
+    return GROUP_SEPARATOR.join(
         axis.labels[part] if axis.labels else str(part) for axis, part in zip(plan.groups, group, strict=True)
     )
 

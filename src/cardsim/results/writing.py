@@ -1,15 +1,13 @@
 """Write files so that a reader, or a run after a power cut, sees all of one or none of it."""
 
 import contextlib
-import hashlib
-import json
 import os
 import secrets
 import shutil
 import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import BinaryIO
 
 from cardsim.model.errors import RunError, printable
 
@@ -85,22 +83,6 @@ def publish(path: Path, text: str) -> None:
             _sync_folder(path.parent.parent)
     finally:
         shutil.rmtree(partial, ignore_errors=True)
-
-
-def seal(record: Any) -> str:
-    """One line of JSON, after a checksum that shows any damage."""
-    line = json.dumps(record, separators=(",", ":"))
-    return f"{_checksum(line.encode())} {line}\n"
-
-
-def unseal(line: bytes) -> Any:
-    """The record on a sealed line, or None if it is damaged."""
-    checksum, _, content = line.removesuffix(b"\n").partition(b" ")
-    return json.loads(content) if checksum == _checksum(content).encode() else None
-
-
-def _checksum(content: bytes) -> str:
-    return hashlib.sha256(content).hexdigest()[:16]
 
 
 def _patiently(change: Callable[[], object]) -> None:

@@ -7,13 +7,13 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-import pyarrow.parquet as pq
 
 from cardsim.games.bridge import layouts
 from cardsim.games.bridge.notation import SEATS, VULNERABILITIES, all_holdings
 from cardsim.games.bridge.printing import Printer, board_table
 from cardsim.model.errors import InputError, did_you_mean, quote
-from cardsim.results.folder import DEALS_FILE, Folder
+from cardsim.results.folder import Folder
+from cardsim.results.parquet import reading
 
 _BOARDS_AT_ONCE = 1 << 16
 
@@ -27,11 +27,11 @@ def export_boards(
     bridge = {
         one["name"] for one in manifest.get("study", {}).get("scenarios", ()) if one["game"].strip().lower() == "bridge"
     }
-    kept = {name: safe for name, safe in manifest.get("deals", {}).items() if name in bridge}
+    kept = {name: file for name, file in folder.deals_tables(manifest.get("deals", {})).items() if name in bridge}
     for name in scenarios:
         if name not in kept:
             raise InputError(f"no bridge scenario {quote(name)} kept deals in '{folder}'{did_you_mean(name, kept)}")
-    files = [folder.deals / safe / DEALS_FILE for name, safe in kept.items() if name in scenarios or not scenarios]
+    files = [file for name, file in kept.items() if name in scenarios or not scenarios]
     boards = np.concatenate([np.empty((0, 18), np.int16), *(batch for file in files for batch in _read(file))])
     if not len(boards):
         raise InputError(f"'{folder}' has no kept bridge deals: give a bridge scenario a 'keep', and run it to its end")
@@ -51,15 +51,12 @@ def export_boards(
 
 def _read(path: Path) -> Iterator[Any]:
     """Rows of 16 holdings, the dealer and the vulnerability. Those that a script did not set are -1."""
-    try:
-        with pq.ParquetFile(path) as file:
-            for batch in file.iter_batches(_BOARDS_AT_ONCE):
-                suits = [pc.list_flatten(pc.split_pattern(batch[seat], ".")) for seat in SEATS]
-                columns = [pc.index_in(ranks, all_holdings()).to_numpy().reshape(-1, 4) for ranks in suits]
-                for name, values in (("dealer", list(SEATS)), ("vulnerable", list(VULNERABILITIES))):
-                    tagged = name in batch.schema.names and pa.types.is_string(batch[name].type)
-                    column = batch[name] if tagged else pa.nulls(len(batch), pa.string())
-                    columns.append(pc.index_in(column, pa.array(values)).fill_null(-1).to_numpy())
-                yield np.column_stack(columns).astype(np.int16)
-    except (OSError, ValueError, KeyError):
-        raise InputError(f"cannot read '{path}'. Running the study again rewrites it") from None
+    with reading(path, SEATS) as file:
+        for batch in file.iter_batches(_BOARDS_AT_ONCE):
+            suits = [pc.list_flatten(pc.split_pattern(batch[seat], ".")) for seat in SEATS]
+            columns = [pc.index_in(ranks, all_holdings()).to_numpy().reshape(-1, 4) for ranks in suits]
+            for name, values in (("dealer", list(SEATS)), ("vulnerable", list(VULNERABILITIES))):
+                tagged = name in batch.schema.names and pa.types.is_string(batch[name].type)
+                column = batch[name] if tagged else pa.nulls(len(batch), pa.string())
+                columns.append(pc.index_in(column, pa.array(values)).fill_null(-1).to_numpy())
+            yield np.column_stack(columns).astype(np.int16)

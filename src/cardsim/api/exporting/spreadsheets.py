@@ -6,12 +6,13 @@ from pathlib import Path
 
 import pyarrow as pa
 import pyarrow.compute as pc
-import pyarrow.parquet as pq
 
-from cardsim.api import csv_text
+from cardsim.api.exporting import csv_text
 from cardsim.model.columns import COLUMNS
 from cardsim.model.errors import InputError, did_you_mean, plural, printable, quote
-from cardsim.results.folder import DEALS_FILE, Folder
+from cardsim.results.folder import Folder
+from cardsim.results.parquet import reading
+from cardsim.results.tables import read_table
 from cardsim.results.writing import atomic_file
 
 _ROWS_AT_ONCE = 1 << 16
@@ -27,23 +28,13 @@ class Spreadsheets:
 
     def __init__(self, path: Path, scenarios: Sequence[str] = ()) -> None:
         self._folder = folder = Folder(path)
-        manifest = folder.require()
-        if not manifest or not folder.table("scenarios").exists():
-            raise InputError(
-                f"'{folder}' has no tables yet: let its run finish, or merge its shards with 'cardsim merge'"
-            )
-        names = dict.fromkeys(
-            name for batch in _read(folder.table("scenarios")) for name in batch["scenario"].to_pylist()
-        )
+        kept = folder.deals_tables(folder.require_tables().get("deals", {}))
+        names = dict.fromkeys(read_table(folder, "scenarios")["scenario"].to_pylist())
         for name in scenarios:
             if name not in names:
                 raise InputError(f"there is no scenario {quote(name)} in '{folder}'{did_you_mean(name, names)}")
         self._scenarios = list(scenarios)
-        self._kept = {
-            name: folder.deals / Path(safe).name / DEALS_FILE
-            for name, safe in manifest.get("deals", {}).items()
-            if name in scenarios or not scenarios
-        }
+        self._kept = {name: path for name, path in kept.items() if name in scenarios or not scenarios}
 
     @property
     def usual_place(self) -> Path:
@@ -96,9 +87,6 @@ class Spreadsheets:
 
 def _read(path: Path) -> Iterator[pa.RecordBatch]:
     """A table in parts. The first has no rows, so that even an empty table gives its columns."""
-    try:
-        with path.open("rb") as source, pq.ParquetFile(source, pre_buffer=False) as file:
-            yield pa.RecordBatch.from_pylist([], file.schema_arrow)
-            yield from file.iter_batches(_ROWS_AT_ONCE)
-    except (OSError, ValueError):
-        raise InputError(f"cannot read '{printable(str(path))}'. Running the study again rewrites it") from None
+    with reading(path) as file:
+        yield pa.RecordBatch.from_pylist([], file.schema_arrow)
+        yield from file.iter_batches(_ROWS_AT_ONCE)
