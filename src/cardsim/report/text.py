@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from cardsim.model.errors import display_width, plural, printable
 from cardsim.model.estimates import write_estimate
-from cardsim.report.rows import bin_name, bin_names, split
+from cardsim.report.rows import bin_name, bin_names, by_scenario, split
 from cardsim.results.tables import Row, Tables
 
 _BAR_WIDTH = 40
@@ -17,9 +17,7 @@ _LONGEST_FRACTION = 25
 
 def text_report(tables: Tables, seed: int | None) -> str:
     """The whole report."""
-    equity, averages, frequencies = (
-        split(tables[name], lambda row: row["scenario"]) for name in ("equity", "averages", "frequencies")
-    )
+    equity, averages, frequencies = by_scenario(tables)
     sections = [[("" if seed is None else f"Seed {seed}. ") + "A figure after ± is one standard error."]]
     for scenario in tables["scenarios"]:
         name = scenario["scenario"]
@@ -101,7 +99,7 @@ def _grid(rows: Sequence[Row]) -> list[str]:
     if len(across) > _MOST_COLUMNS:
         return [f"    {len(rows):,} bins, too wide to show: they are in the Parquet table"]
     cells = [["", *across]]
-    for down, line in split(rows, lambda row: bin_name(row)).items():
+    for down, line in split(rows, bin_name).items():
         counts = {bin_name(row, "2"): row["count"] for row in line}
         cells.append([down, *(_count(counts.get(name, 0)) for name in across)])
     return _columns(cells, left=0, indent=4)

@@ -74,10 +74,10 @@ class _Page:
     def _full(self, entry: Entry) -> Iterator[Markup]:
         room = _Room(_SCENARIO_BYTES // 4)
         charts = list(room.fill(map(self._chart, scenario_charts(entry))))
-        deals = [
-            {name: value for name, value in deal.items() if name not in entry.swept}
-            for deal in self._first_deals(entry.name, _MOST_DEALS)
-        ]
+        deals = self._first_deals(entry.name, _MOST_DEALS)
+        # A sweep's column says nothing new, but a hand or a measure may have taken its name.
+        swept = {name for name in entry.swept if all(deal.get(name) == entry.row[name] for deal in deals)}
+        deals = [{name: value for name, value in deal.items() if name not in swept} for deal in deals]
         yield self._parts.scenario(entry, charts, room.overflowed, deals)
 
     def _chart(self, chart: Chart) -> Markup:

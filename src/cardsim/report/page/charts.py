@@ -9,7 +9,7 @@ from cardsim.report import starting_hands
 from cardsim.report.page.drawings import Bar, Bars, Grid, Plot, grid, plot
 from cardsim.report.page.figures import Figure
 from cardsim.report.rows import bin_name, bin_names, split
-from cardsim.results.tables import Row
+from cardsim.results.tables import TEXT_SEPARATOR, Row
 
 Chart: TypeAlias = Bars | Plot | Grid
 Figures: TypeAlias = Mapping[tuple[str, ...], Figure]
@@ -65,7 +65,7 @@ def histogram(title: str, rows: Sequence[Row]) -> Chart:
     down, across = bin_names(rows), bin_names(rows, "2")
     if not figures:
         return Bars(title, [], "No deal was counted.")
-    axes = text.split("; ") if (text := rows[0].get("axes_text")) else []
+    axes = text.split(TEXT_SEPARATOR) if (text := rows[0].get("axes_text")) else []
     if across != [""]:
         if _fits_grid(down, across):
             first, second = axes[:2] or ("the first value", "the second")
@@ -90,8 +90,8 @@ def histograms(title: str, axis: str, parts: Mapping[str, Sequence[Row]]) -> Ite
     if len(parts) < 2 or not any(row["count"] != 0 for row in rows):
         return
     across = bin_names(rows)
-    if bin_name(rows[0], "2") or not _fits_grid(parts, across):
-        yield Bars(f"{title}, for each {axis}", [], "These are too many to draw: see frequencies.parquet.")
+    if any(bin_name(part[0], "2") for part in parts.values()) or not _fits_grid(parts, across):
+        yield Bars(f"{title}, for each {axis}", [], "These do not fit in one picture: see frequencies.parquet.")
         return
     shares = {(name, bin_name(row)): Figure.of(row, "share") for name, part in parts.items() for row in part}
     figures = {place: figure for place, figure in shares.items() if figure}

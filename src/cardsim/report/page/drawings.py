@@ -10,6 +10,8 @@ from cardsim.report.page.figures import Figure
 _LEFT, _RIGHT, _TOP, _BOTTOM = 56, 428, 10, 190
 """The edges of a plot, within its picture of 440 by 232."""
 _SHADES = 9
+_LONGEST_TICK = 7
+"""What fits to the left of a plot. Longer numbers there are written as their distance from the lowest."""
 
 
 class Bar(NamedTuple):
@@ -75,6 +77,9 @@ def plot(title: str, across: str, curves: Mapping[str, Mapping[float, Figure]], 
     left, right = xs[0] - margin, xs[-1] + margin
     heights = _ticks(0 if columns else min(f.low for f in figures), max(f.high for f in figures), 0)
     bottom, top = min(heights), max(heights)
+    if bottom and max(map(len, heights.values())) > _LONGEST_TICK:
+        title = f"{title}, counted from {heights[bottom]}{figures[0].unit}"
+        heights = {y: f"+{y - bottom:.3g}" for y in heights}
 
     def x_at(x: float) -> float:
         return round(_LEFT + (_RIGHT - _LEFT) * (x - left) / (right - left), 1)
@@ -106,8 +111,10 @@ def _ticks(low: float, high: float, least_step: float) -> dict[float, str]:
     power = math.floor(math.log10(rough))
     step = next(size * 10**power for size in (1, 2, 5, 10) if size * 10**power >= rough * (1 - 1e-9))
     decimals = max(0, -math.floor(math.log10(step) + 1e-9))
-    ticks = (n * step for n in range(math.floor(low / step), math.ceil(high / step) + 1))
-    return {tick: f"{tick:z,.{decimals}f}" if abs(tick) < 1e6 else f"{tick:.3g}" for tick in ticks}
+    ticks = [n * step for n in range(math.floor(low / step), math.ceil(high / step) + 1)]
+    # Large numbers are shortened, unless that makes two of them alike.
+    short = len({f"{tick:.3g}" for tick in ticks}) == len(ticks)
+    return {tick: f"{tick:.3g}" if short and abs(tick) >= 1e6 else f"{tick:z,.{decimals}f}" for tick in ticks}
 
 
 class Cell(NamedTuple):
@@ -146,5 +153,6 @@ def grid(title: str, down: Sequence[str], across: Sequence[str], figures: Mappin
         for place, figure in figures.items()
     }
     error = max(figure.high - figure.low for figure in figures.values()) / 2
-    within = f"The widest 95% interval is ±{float(f'{error:.2g}'):g}." if error else "All are exact."
+    sure = "exact" if all(figure.fraction for figure in figures.values()) else "certain"
+    within = f"The widest 95% interval is ±{float(f'{error:.2g}'):g}." if error else f"All are {sure}."
     return Grid(title, down, across, cells, f"{'In percent. ' * bool(most.unit)}Darker is greater. {within}")

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from cardsim.model.columns import COLUMNS
 from cardsim.report.page.figures import Figure
-from cardsim.report.rows import split
+from cardsim.report.rows import base_name, by_scenario, written
 from cardsim.results.tables import Row, Tables
 
 _MARKS = {"error": "failed", "interrupted": "partial", "time": "partial"}
@@ -40,7 +40,7 @@ class Entry:
         """The label of each sweep that its name shows, which leaves out the weights."""
         values = {name: value for name, value in self.row.items() if name not in COLUMNS["scenarios"]}
         return {
-            name: str(value).removesuffix(".0") if isinstance(value, float) else str(value)
+            name: written(value)
             for name, value in values.items()
             if value is not None and (f"[{name}=" in self.name or f",{name}=" in self.name)
         }
@@ -93,7 +93,7 @@ class Family(NamedTuple):
 
 def families(tables: Tables) -> list[Family]:
     """All the scenarios, in their order."""
-    parts = [split(tables[name], lambda row: row["scenario"]) for name in ("equity", "averages", "frequencies")]
+    parts = by_scenario(tables)
     entries = [
         Entry(number, row, *(part.get(row["scenario"], ()) for part in parts))
         for number, row in enumerate(tables["scenarios"], 1)
@@ -103,5 +103,4 @@ def families(tables: Tables) -> list[Family]:
 
 
 def _family_of(entry: Entry) -> tuple[str, list[str]]:
-    starts = [start for sweep in entry.swept if (start := entry.name.rfind(f"[{sweep}=")) >= 0]
-    return entry.name[: min(starts, default=None)], list(entry.swept)
+    return base_name(entry.name, entry.swept), list(entry.swept)

@@ -7,12 +7,12 @@ from cardsim.report.page.drawings import Bar, Bars
 from cardsim.report.page.figures import Figure
 from cardsim.report.page.outline import Entry, Family
 from cardsim.report.rows import split
-from cardsim.results.tables import Row
+from cardsim.results.tables import GROUP_SEPARATOR, TEXT_SEPARATOR, Row
 
 
 def scenario_charts(entry: Entry) -> Iterator[Chart]:
     """Its equities, averages and histograms: overall, and then by group."""
-    by = (entry.row.get("by_text") or "group").split("; ")
+    by = (entry.row.get("by_text") or "group").split(TEXT_SEPARATOR)
     players = split(entry.equity, lambda row: row["player"])
     if players:
         yield Bars("Equity", [_player(rows[0]) for rows in players.values()], whole=100)
@@ -39,7 +39,8 @@ def sweep_charts(family: Family) -> Iterator[Chart]:
     if len(entries) <= MOST_CELLS_DOWN:
         overall = [(labels, row) for labels, entry in entries.items() for row in entry.frequencies if not row["group"]]
         for measure, pairs in split(overall, lambda pair: pair[1]["measure"]).items():
-            parts = split(pairs, lambda pair: ", ".join(pair[0]))
+            comma = " / " if any(", " in label for labels in entries for label in labels) else ", "
+            parts = {comma.join(labels): part for labels, part in split(pairs, lambda pair: pair[0]).items()}
             rows = {labels: [row for _, row in part] for labels, part in parts.items()}
             yield from histograms(measure, " and ".join(family.sweeps), rows)
 
@@ -61,6 +62,8 @@ def _average(row: Row) -> Bar:
 def _by_group(title: str, by: Sequence[str], rows: Sequence[Row], column: str) -> Iterator[Chart]:
     """The first row is the overall one."""
     figures = {
-        tuple(row["group"].split(", ", len(by) - 1)): figure for row in rows[1:] if (figure := Figure.of(row, column))
+        tuple(row["group"].split(GROUP_SEPARATOR, len(by) - 1)): figure
+        for row in rows[1:]
+        if (figure := Figure.of(row, column))
     }
     return compare(title, by, figures)

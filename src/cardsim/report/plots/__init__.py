@@ -9,7 +9,9 @@ from cardsim.model.errors import InputError, offer, quote
 from cardsim.report.plots import drawing
 from cardsim.report.plots.drawing import Picture
 from cardsim.report.plots.selection import OVERALL, Selection, bins_of, groups_of, varying
+from cardsim.report.rows import written
 from cardsim.report.starting_hands import fills_grid
+from cardsim.results.tables import TEXT_SEPARATOR
 
 
 class Plots:
@@ -69,8 +71,8 @@ class Plots:
         if two_axes.iloc[0]:
             rows = groups_of(rows[rows["scenario"] == rows["scenario"].iloc[0]], OVERALL if group is None else group)
             picture = self._picture(rows, "share", "share of matches")
-            written = rows["axes_text"].iloc[0] if "axes_text" in rows else "first value; second value"
-            down, _, across = written.partition("; ")
+            axes = rows["axes_text"].iloc[0] if "axes_text" in rows else "first value; second value"
+            down, _, across = axes.partition(TEXT_SEPARATOR)
             return drawing.heat_map(picture, bins_of(rows, "2").rename(across), bins_of(rows, "").rename(down), ax)
         rows = groups_of(rows[~two_axes], group)
         picture, bins = self._picture(rows, "share", "share of matches"), bins_of(rows, "")
@@ -103,7 +105,7 @@ def _curves(picture: Picture, x: pd.Series, parts: Sequence[pd.Series], ax: Axes
         return drawing.curves(picture, x, None, ax)
     series = parts[0]
     if len(parts) > 1:
-        texts = [", ".join(map(drawing.written, values)) for values in zip(*parts, strict=True)]
+        texts = [", ".join(map(written, values)) for values in zip(*parts, strict=True)]
         series = varying(pd.Series(texts, x.index, name=", ".join(str(part.name) for part in parts)))
     draw = drawing.curves if series.nunique() <= drawing.MOST_CURVES else drawing.heat_map
     return draw(picture, x, series, ax)

@@ -11,6 +11,7 @@ from matplotlib.axis import Axis, XAxis
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from cardsim.model.errors import InputError, printable
+from cardsim.report.rows import written
 from cardsim.report.starting_hands import PLACES, VALUES
 
 _COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000", "#777777", "#882255")
@@ -147,11 +148,6 @@ def hand_grid(picture: Picture, hands: pd.Series, ax: Axes | None) -> Axes:
         _name_ticks(axis, list(VALUES))
     ax.set_xlabel(f"{_short(picture.label(hands))}: suited above the diagonal, offsuit below", **_AS_TEXT)
     return ax
-
-
-def written(value: object) -> str:
-    """A part's value as text. A whole number is a float in a column that has nulls."""
-    return f"{value:.15g}" if isinstance(value, float) else str(value)
 
 
 def _axes(ax: Axes | None, inches: tuple[float, float] = (7.2, 4.6)) -> Axes:

@@ -3,6 +3,7 @@
 A part is a Series beside the rows: of numbers, or else of categories in the order in which to draw them.
 """
 
+import itertools
 import re
 
 import numpy as np
@@ -10,6 +11,8 @@ import pandas as pd
 
 from cardsim.model.columns import COLUMNS
 from cardsim.model.errors import InputError, did_you_mean, offer, quote
+from cardsim.report.rows import base_name
+from cardsim.results.tables import HIGH, LOW, TEXT_SEPARATOR
 
 OVERALL = "all"
 """What the overall row is called, as a group."""
@@ -25,9 +28,10 @@ class Selection:
         self._sweeps = [name for name in scenarios.columns if name not in COLUMNS["scenarios"]]
         given = scenarios[self._sweeps].notna().to_numpy()
         self._swept = dict(zip(scenarios["scenario"], map(tuple, given), strict=True))
-        suffix = re.compile(rf"\[(?:{'|'.join(map(re.escape, self._sweeps))})=")
         self._by = scenarios.set_index("scenario").get("by_text", pd.Series()).dropna()
-        self._bases = {name: suffix.split(name)[0] if any(swept) else name for name, swept in self._swept.items()}
+        self._bases = {
+            name: base_name(name, itertools.compress(self._sweeps, swept)) for name, swept in self._swept.items()
+        }
 
     def named(self, scenario: str) -> list[str]:
         """The scenario with a name, or else those of the sweep with it."""
@@ -78,7 +82,7 @@ class Selection:
     def by(self, rows: pd.DataFrame) -> str:
         """The expression behind the rows' groups, if they share one."""
         texts = self._by[self._by.index.isin(rows["scenario"].unique())].unique()
-        return ", ".join(texts[0].splitlines()) if len(texts) == 1 else "group"
+        return ", ".join(texts[0].split(TEXT_SEPARATOR)) if len(texts) == 1 else "group"
 
     def title(self, rows: pd.DataFrame) -> str:
         """The name and the group that the rows share."""
@@ -105,7 +109,7 @@ def bins_of(rows: pd.DataFrame, suffix: str) -> pd.Series:
     if labels.isna().all():
         return values
     texts = labels.where(labels.notna(), values.map("{:.0f}".format))
-    places = values.fillna(labels.map({"Low": -np.inf, "High": np.inf}))
+    places = values.fillna(labels.map({LOW: -np.inf, HIGH: np.inf}))
     return texts.astype(pd.CategoricalDtype(texts.iloc[places.argsort(kind="stable")].unique()))
 
 
