@@ -7,8 +7,8 @@
 set -euo pipefail
 
 study=${1:?usage: overnight.sh STUDY.yaml [TIME [OUT]]}
-name=$(basename "${study%.*}")
-out=${3:-results/$name}
+name=$(basename "$study")
+out=${3:-results/${name%.*}}
 out=${out%/}
 
 cardsim check "$study" >/dev/null # a mistake should show now, not in the morning

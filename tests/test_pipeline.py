@@ -16,7 +16,8 @@ from tests.support import ROOT, cli, contents, mixed_study
 SBATCH = """\
 #!/usr/bin/env bash
 indices=0
-while [[ $1 == --* ]]; do
+echo "$*" >>submitted
+while [[ $1 != *.sbatch ]]; do
     [[ $1 == --array=* ]] && indices=${1#*=}
     shift
 done
@@ -42,7 +43,10 @@ def script(tmp_path, write):
 
 
 def test_slurm_merges_once_the_missing_shards_are_submitted_again(script, tmp_path, unbroken):
-    assert script("slurm.sh", "my out", "3", "--array=0,2") == "shards: job 7; merge: job 7\n"
+    options = ["-A", "club", "--cpus-per-task=64", "--partition=long", "-qlow"]
+    assert script("slurm.sh", "my out", "3", "--array=0,2", *options) == "shards: job 7; merge: job 7\n"
+    merge = (tmp_path / "submitted").read_text().splitlines()[1]
+    assert "--dependency=afterany:7 -A club --partition=long -qlow --clusters=cluster /" in merge
     assert "--array=1," in (tmp_path / "log").read_text()
     script("slurm.sh", "my out", "3", "--array=1")
     assert contents(tmp_path / "my out") == unbroken
@@ -50,7 +54,7 @@ def test_slurm_merges_once_the_missing_shards_are_submitted_again(script, tmp_pa
 
 def test_overnight_leaves_tables_and_a_log(script, tmp_path, write):
     write("scenarios: [{game: bridge, method: sample, trials: 1e15}]", "my study.yaml")
-    assert "cardsim status" in script("overnight.sh", "2s")
+    assert "cardsim status" in script("overnight.sh", "1s")
     out, give_up = tmp_path / "results" / "my study", time.monotonic() + 100
     while "the tables are in" not in (tmp_path / "results" / "my study.log").read_text():
         assert time.monotonic() < give_up

@@ -1,5 +1,6 @@
 """A real Dask cluster, on loopback, started as users start one."""
 
+import asyncio
 import contextlib
 import json
 import os
@@ -9,6 +10,7 @@ import subprocess
 import sys
 import threading
 import time
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from distributed import Client
@@ -47,31 +49,42 @@ def worker(client, folder, **env):
     return started([*DASK, "worker", client.scheduler.address, *LOCAL, "--no-nanny", "--nthreads", "1"], folder, **env)
 
 
-@pytest.fixture
-def client(tmp_path):
-    with scheduler(tmp_path) as (client, _):
+@pytest.fixture(scope="module")
+def shared_client(tmp_path_factory):
+    with scheduler(tmp_path_factory.mktemp("scheduler")) as (client, _):
         yield client
+
+
+@pytest.fixture
+def client(shared_client):
+    """Its scheduler has no workers."""
+    yield shared_client
+    while shared_client.nthreads():
+        time.sleep(0.01)
 
 
 def when_dealing(client, action):
     """Do something once a worker has finished a few chunks."""
 
-    def wait():
-        while client.run_on_scheduler(lambda dask_scheduler: dask_scheduler.n_tasks) < 12:
+    def tasks():
+        return client.run_on_scheduler(lambda dask_scheduler: dask_scheduler.n_tasks)
+
+    def wait(enough):
+        while tasks() < enough:
             time.sleep(0.01)
         action()
 
-    threading.Thread(target=wait, daemon=True).start()
+    threading.Thread(target=wait, args=[tasks() + 12], daemon=True).start()
 
 
-def test_a_worker_killed_in_mid_run_changes_no_digit(client, tmp_path, write, unbroken):
+def test_a_worker_killed_in_mid_run_changes_no_digit(client, tmp_path, write, unbroken, monkeypatch):
+    monkeypatch.setattr(cluster.Cluster, "chunk_seconds", 0.05)  # so that many chunks follow the kill
     with worker(client, tmp_path) as doomed, worker(client, tmp_path):
         client.wait_for_workers(2, timeout=60)
         when_dealing(client, doomed.kill)
-        study = mixed_study(50_000_000)
-        results = cardsim.run(study, tmp_path / "client", client=client)
+        results = cardsim.run(mixed_study(), tmp_path / "client", client=client)
         assert doomed.poll() is not None
-        assert contents(results.folder) == contents(cardsim.run(study, tmp_path / "threads").folder)
+        assert contents(results.folder) == unbroken
 
         cli("run", write(json.dumps(mixed_study())), "--out", tmp_path / "flag", "--dask", client.scheduler.address)
         assert contents(tmp_path / "flag") == unbroken
@@ -86,6 +99,37 @@ def test_a_worker_with_another_version_is_named(client, tmp_path):
             cardsim.RunError, match=r"worker at tcp://127.0.0.1:\d+ has cardsim 0.0.1 .* this run needs"
         ):
             cardsim.run(mixed_study(), workers=client)
+
+
+def test_a_worker_that_cannot_deal_says_why_at_once(client, tmp_path):
+    with worker(client, tmp_path, NUMBA_DISABLE_JIT="1", NUMBA_CACHE_DIR=str(tmp_path)):
+        client.wait_for_workers(1, timeout=60)
+        with pytest.raises(cardsim.RunError, match=r"worker at tcp://\S+ cannot deal: .*unset NUMBA_DISABLE_JIT"):
+            cardsim.run(mixed_study(), client=client)
+
+
+def test_a_client_that_cannot_be_used_is_refused(client):
+    async def run_asynchronously():
+        async with Client(client.scheduler.address, asynchronous=True, set_as_default=False) as asynchronous:
+            cardsim.run(mixed_study(), client=asynchronous)
+
+    with pytest.raises(cardsim.InputError, match="asynchronous"):
+        asyncio.run(run_asynchronously())
+    closed = Client(client.scheduler.address, set_as_default=False)
+    closed.close()
+    with pytest.raises(cardsim.InputError, match="Client is closed"):
+        cardsim.run(mixed_study(), client=closed)
+    with pytest.raises(cardsim.InputError, match="not a ThreadPoolExecutor"), ThreadPoolExecutor() as pool:
+        cardsim.run(mixed_study(), workers=pool)
+
+
+def test_a_scheduler_that_hangs_is_waited_for_with_a_note(client, monkeypatch, caplog):
+    monkeypatch.setattr(cluster, "_SILENT_SECONDS", 0)
+    monkeypatch.setattr(client, "nthreads", lambda: asyncio.sleep(1, {}))
+    workers = cluster.Cluster(client)
+    while "does not answer" not in caplog.text:
+        assert workers.count == 1
+        assert "no workers" not in caplog.text
 
 
 def test_a_scheduler_that_does_not_answer(monkeypatch, tmp_path):

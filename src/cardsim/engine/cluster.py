@@ -17,6 +17,8 @@ _log = logging.getLogger(__name__)
 _dask_log = logging.getLogger("distributed.client")
 _CONNECT_SECONDS = 10
 _CENSUS_SECONDS = 2
+_SILENT_SECONDS = 10
+"""Dask waits for ever on a scheduler that hangs. So do we, since it may only be busy, but after this we say so."""
 _MOST_LOSSES = 20
 """Dask gives up on a task after a few of its workers die. It is sent again, but not for ever."""
 
@@ -29,7 +31,7 @@ class Cluster:
 
     def __init__(self, client: Any) -> None:
         self._owned = isinstance(client, str)
-        self._client = _connect(client) if self._owned else client
+        self._client = _connect(client) if self._owned else _usable(client)
         if self._owned:
             _dask_log.addFilter(_mute)
         self._task = _remote_task()
@@ -37,6 +39,7 @@ class Cluster:
         self._out: dict[int, tuple[Any, bytes]] = {}
         self._threads, self._counted_at, self._losses = -1, -float("inf"), 0
         self._census: Any = None
+        self._overdue_at = float("inf")
 
     @property
     def count(self) -> int:
@@ -47,6 +50,10 @@ class Cluster:
             import asyncio
 
             self._census = asyncio.run_coroutine_threadsafe(self._count_threads(), self._client.loop.asyncio_loop)
+            self._overdue_at = time.monotonic() + _SILENT_SECONDS
+        if self._census and not self._census.done() and time.monotonic() > self._overdue_at:
+            _log.warning("the Dask scheduler does not answer; waiting for it, with the work so far saved")
+            self._overdue_at = float("inf")
         if self._census and self._census.done():
             if not self._census.exception():
                 if not self._census.result() and self._threads:
@@ -89,7 +96,7 @@ class Cluster:
             _dask_log.removeFilter(_mute)
 
     async def _count_threads(self) -> int:
-        return sum((await self._client.scheduler.ncores()).values())
+        return sum((await self._client.nthreads()).values())
 
     def _send(self, ticket: int, payload: bytes) -> None:
         import asyncio
@@ -111,6 +118,17 @@ class Cluster:
 def _mute(_: logging.LogRecord) -> bool:
     """Dask logs a traceback for what we report in a sentence."""
     return False
+
+
+def _usable(client: Any) -> Any:
+    """A user's own client."""
+    if not hasattr(client, "nthreads") or not hasattr(client, "submit"):
+        raise InputError(f"'client' is a Dask Client or a scheduler's address, not a {type(client).__name__}")
+    if client.asynchronous:
+        raise InputError("a run would block an asynchronous Dask Client: give it client.scheduler.address instead")
+    if client.status != "running":
+        raise InputError(f"the Dask Client is {client.status}: make a new one")
+    return client
 
 
 def _connect(address: str) -> Any:
@@ -142,11 +160,15 @@ def _remote_task() -> Callable[[str, str, bytes], Outcome | str]:
             found = f"cardsim {theirs.VERSION} ({theirs.source_digest()[:8]})"
         except ImportError:
             found = "no cardsim"
+        worker = f"the Dask worker at {get_worker().address}"
         if found != (wanted := f"cardsim {version} ({source[:8]})"):
-            worker = f"the Dask worker at {get_worker().address}"
             return f"{worker} has {found}, and this run needs {wanted}: install the same version on every worker"
         from cardsim.engine.machine import deal_chunk
+        from cardsim.model import errors
 
-        return deal_chunk(pickle.loads(payload))
+        try:
+            return deal_chunk(pickle.loads(payload))
+        except (errors.InputError, errors.RunError) as error:  # sending it again would not help
+            return f"{worker} cannot deal: {error}"
 
     return deal

@@ -1,20 +1,26 @@
 """Workers on this machine: joblib threads around kernels that do not hold the interpreter lock."""
 
+import logging
 import os
 import queue
+import threading
 from collections.abc import Iterator
 
 from cardsim.engine.chunk import Chunk, Outcome
+from cardsim.model.errors import RunError
 from cardsim.model.program import Recipe
 
 MAX_WORKERS = 4096
 
+_log = logging.getLogger(__name__)
+
 
 def granted_cores() -> int:
-    """The cores that this process may use, by its affinity, its cgroup and Slurm."""
+    """The cores that this process may use, by its affinity, its container's quota and Slurm."""
     import joblib
 
-    slurm = os.environ.get("SLURM_CPUS_PER_TASK", "")
+    # Slurm sets the first only for a job that gave --cpus-per-task, and not every cluster binds a job to its cores.
+    slurm = os.environ.get("SLURM_CPUS_PER_TASK") or os.environ.get("SLURM_CPUS_ON_NODE", "")
     cores: int = joblib.cpu_count()
     return min(cores, int(slurm)) if slurm.isdecimal() and int(slurm) else cores
 
@@ -26,11 +32,18 @@ class Threads:
     """Long enough that Python's part is slight on many cores, and short enough to stop at once."""
 
     def __init__(self, count: int | None = None) -> None:
-        self.count = count or granted_cores()
+        import joblib
+
+        wanted = count or granted_cores()
+        with joblib.parallel_config("threading"):
+            self.count: int = joblib.effective_n_jobs(wanted)
+        if self.count < wanted:
+            _log.warning("dealing on one thread: JOBLIB_MULTIPROCESSING is 0, or this system has no semaphores")
         self._chunks: queue.SimpleQueue[tuple[int, Chunk] | None] = queue.SimpleQueue()
         self._outcomes: queue.SimpleQueue[tuple[int, Outcome] | Exception] = queue.SimpleQueue()
-        self._loops: Iterator[None] | None = None
-        self._closed = False
+        self._dealing = threading.Condition()
+        self._in_hand = 0
+        self._started = self._closed = False
 
     def prepare(self, need: str | Recipe) -> Iterator[None]:
         """Load or compile a kernel, or make a table, so that the threads never do."""
@@ -45,12 +58,10 @@ class Threads:
 
     def submit(self, ticket: int, chunk: Chunk) -> None:
         """Queue a chunk."""
-        if self._loops is None:
-            from joblib import Parallel, delayed
-
-            # With one job, joblib would run the loop in the caller's thread.
-            pool = Parallel(max(2, self.count), backend="threading", return_as="generator", pre_dispatch="all")
-            self._loops = pool(delayed(self._work)() for _ in range(self.count))
+        if not self._started:
+            self._started = True
+            # A lone job runs in the thread that calls joblib, so that cannot be this one.
+            threading.Thread(target=self._run_loops, daemon=True).start()
         self._chunks.put((ticket, chunk))
 
     def collect(self, timeout: float) -> tuple[int, Outcome] | None:
@@ -65,16 +76,33 @@ class Threads:
 
     def close(self) -> None:
         """Drop what is queued, and wait for the chunks in hand."""
-        self._closed = True
-        for _ in range(self.count):
-            self._chunks.put(None)
-        list(self._loops or ())
+        with self._dealing:
+            self._closed = True
+            for _ in range(self.count):
+                self._chunks.put(None)
+            self._dealing.wait_for(lambda: not self._in_hand)
+
+    def _run_loops(self) -> None:
+        from joblib import Parallel, delayed
+
+        try:
+            Parallel(self.count, "threading", pre_dispatch="all")(delayed(self._work)() for _ in range(self.count))
+        except Exception:  # the loops raise nothing, so the pool itself failed
+            self._outcomes.put(RunError(f"cannot start {self.count:,} threads: ask for fewer workers"))
 
     def _work(self) -> None:
-        from cardsim.engine.machine import deal_chunk
-
-        while (job := self._chunks.get()) and not self._closed:
+        while job := self._chunks.get():
+            with self._dealing:
+                if self._closed:
+                    return
+                self._in_hand += 1
             try:
+                from cardsim.engine.machine import deal_chunk
+
                 self._outcomes.put((job[0], deal_chunk(job[1])))
             except Exception as error:
                 self._outcomes.put(error)
+            finally:
+                with self._dealing:
+                    self._in_hand -= 1
+                    self._dealing.notify()
