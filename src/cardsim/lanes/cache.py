@@ -1,17 +1,21 @@
 """Compile each kernel once, keep its machine code on disk, and hand out its address.
 
-Each combination of source, LLVM and processor has a folder of its own. So an edit to anything that a kernel
-uses takes effect, and nodes that share a disk never load each other's code.
+Each combination of source, compiler, Numba's settings and processor has a folder of its own. So an edit to anything
+that a kernel uses takes effect, and nodes that share a disk never load each other's code.
 """
 
 import contextlib
 import functools
 import hashlib
+import importlib.metadata
 import logging
 import os
 import secrets
+import shutil
+import sys
 import tempfile
 import threading
+import time
 from pathlib import Path
 
 import llvmlite
@@ -20,11 +24,21 @@ import platformdirs
 from cardsim.lanes.hosting import host
 from cardsim.lanes.native import compile_kernel, link_kernel, processor
 from cardsim.model.digest import digest
+from cardsim.model.errors import RunError
 from cardsim.model.program import HOSTED
 from cardsim.model.version import source_digest
 
 _KERNEL_LAYERS = ("games", "query", "lanes", "model")
 """All that a kernel can import."""
+_SETTINGS = [
+    "BOUNDSCHECK", "DEBUGINFO", "DISABLE_INTEL_SVML", "ENABLE_AVX", "ENABLE_PROFILING", "EXTEND_VARIABLE_LIFETIMES",
+    "LOOP_VECTORIZE", "OPT", "SLP_VECTORIZE",
+]  # fmt: skip
+"""Those of Numba's variables that change the code that it makes, besides the two that name a processor."""
+_SETTINGS_FILE = ".numba_config.yaml"
+"""Numba takes settings from this too, in the current folder."""
+_UNUSED_SECONDS = 30 * 86400
+"""A folder that no run has used for so long is removed when a new one is made."""
 
 _log = logging.getLogger(__name__)
 _lock = threading.Lock()
@@ -46,14 +60,14 @@ def _machine_code(name: str) -> bytes:
     folder = _cache_folder()
     if folder is None:
         _announce("compiling kernels for this run alone: set NUMBA_CACHE_DIR to a folder in which to keep them")
-        return compile_kernel(name)
+        return _compile(name)
     path = folder / name.replace(":", ".")
     with contextlib.suppress(OSError):
         entry = path.read_bytes()
         if entry[:32] == hashlib.sha256(entry[32:]).digest():
             return entry[32:]
     _announce(f"compiling kernels for this processor; later runs load them from {folder.parent}")
-    code, partial = compile_kernel(name), folder / f".{secrets.token_hex(8)}"
+    code, partial = _compile(name), folder / f".{secrets.token_hex(8)}"
     with contextlib.suppress(OSError):  # a full disk must not stop the run
         try:
             partial.write_bytes(hashlib.sha256(code).digest() + code)
@@ -61,6 +75,22 @@ def _machine_code(name: str) -> bytes:
         finally:
             partial.unlink(missing_ok=True)
     return code
+
+
+def _compile(name: str) -> bytes:
+    try:
+        return compile_kernel(name)
+    except ValueError:
+        if not (settings := _numba_settings()):
+            raise
+        raise RunError(f"cardsim's kernels do not compile under {', '.join(settings)}: run without it") from None
+
+
+def _numba_settings() -> dict[str, str]:
+    settings = {name: os.environ[name] for name in (f"NUMBA_{name}" for name in _SETTINGS) if name in os.environ}
+    with contextlib.suppress(OSError):
+        settings[_SETTINGS_FILE] = Path(_SETTINGS_FILE).read_text(encoding="latin-1")
+    return settings
 
 
 @functools.cache
@@ -71,7 +101,8 @@ def _announce(message: str) -> None:
 @functools.cache
 def _cache_folder() -> Path | None:
     """In the first usable of `NUMBA_CACHE_DIR`, the user's cache and a private temporary folder."""
-    leaf = digest(source_digest(_KERNEL_LAYERS), llvmlite.__version__, processor())[:16]
+    compiler = sys.version_info[:2], importlib.metadata.version("numba"), llvmlite.__version__, _numba_settings()
+    leaf = digest(source_digest(_KERNEL_LAYERS), compiler, processor())[:16]
     user, chosen = os.getuid() if hasattr(os, "getuid") else None, os.environ.get("NUMBA_CACHE_DIR")
     roots = [Path(chosen, "cardsim")] if chosen else []
     with contextlib.suppress(OSError, RuntimeError):  # there may be no home
@@ -82,7 +113,17 @@ def _cache_folder() -> Path | None:
         with contextlib.suppress(OSError):
             root.mkdir(mode=0o700, parents=True, exist_ok=True)
             if user in (None, root.stat().st_uid):  # entries are code: take none from another user
-                (root / leaf).mkdir(exist_ok=True)
+                if not (root / leaf).is_dir():
+                    (root / leaf).mkdir(exist_ok=True)
+                    _remove_unused(root)
                 if os.access(root / leaf, os.W_OK):
+                    os.utime(root / leaf)
                     return root / leaf
     return None
+
+
+def _remove_unused(root: Path) -> None:
+    for folder in root.glob("[0-9a-f]" * 16):
+        with contextlib.suppress(OSError):
+            if time.time() - folder.stat().st_mtime > _UNUSED_SECONDS:
+                shutil.rmtree(folder)
