@@ -8,8 +8,11 @@ BIN = $(VENV)/bin
 demo: $(VENV)/.cardsim
 	$(BIN)/cardsim run configs/demo.yaml
 
+# Tests start cardsim hundreds of times. Where Python writes no bytecode by itself, each start would compile it all.
+# Work stealing keeps a file's tests together, so that their fixtures are made once.
 test: $(VENV)/.extra-test
-	$(BIN)/pytest --numprocesses auto --maxprocesses 4
+	$(BIN)/python -m compileall -q src
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal
 
 # Every sample script beside Debian's dealer, on more seeds and deals; and drawn directly beside dealt plainly.
 test-scripts: $(VENV)/.extra-test

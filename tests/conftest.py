@@ -1,3 +1,6 @@
+import gc
+import os
+
 import hypothesis
 import pytest
 
@@ -6,6 +9,9 @@ from cardsim.model.errors import warn_once
 hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis.settings.load_profile("seeded")
 pytest.register_assert_rewrite("tests.support")
+# As in the command: NumPy's idle threads would spin on the other tests' cores, and most objects live on.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+gc.set_threshold(200_000, 100)
 
 
 @pytest.fixture(autouse=True)

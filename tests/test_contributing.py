@@ -18,7 +18,7 @@ VALUES = {letter: value for value, letter in enumerate("23456789TJQKA", 2)}
 @pytest.fixture(scope="module")
 def checkout(tmp_path_factory):
     folder = tmp_path_factory.mktemp("checkout")
-    shutil.copytree(ROOT / "src", folder / "src", ignore=shutil.ignore_patterns("__pycache__"))
+    shutil.copytree(ROOT / "src", folder / "src")
     with contextlib.chdir(folder):
         follow(ROOT / "docs" / "contributing.md", {"PYTHONPATH": str(folder / "src")})
     return folder

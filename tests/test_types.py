@@ -7,6 +7,7 @@ import sys
 import pytest
 
 import cardsim
+from tests.support import ROOT
 
 USES = {
     "cardsim.run('study.yaml').equity": "DataFrame",
@@ -27,7 +28,8 @@ def test_mypy_knows_the_public_names_and_no_others(tmp_path, write):
     uses = [*USES, *(f"cardsim.{name}" for name in cardsim.__all__)]
     lines = ["from pathlib import Path", "import numpy as np", "import cardsim", "cardsim.equty"]
     script = write("\n".join([*lines, *(f"reveal_type({use})" for use in uses)]), "script.py")
-    command = [sys.executable, "-m", "mypy", "--strict", script.name]
+    # `make lint` has cached the libraries' stubs, which are nearly all of the work.
+    command = [sys.executable, "-m", "mypy", "--strict", "--cache-dir", ROOT / ".mypy_cache", script.name]
     printed = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, timeout=300).stdout
     (error,) = re.findall(r"error: (.*)", printed)
     assert 'no attribute "equty"' in error

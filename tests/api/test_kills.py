@@ -17,7 +17,7 @@ WRITES = ["running/*", "_cardsim/study.json", "manifest.json", "*.a.jsonl", "*.b
 WRITES += ["scenarios.parquet", "frequencies.parquet", "report.txt"]
 
 forks = multiprocessing.get_context("forkserver")
-forks.set_forkserver_preload([victim.__name__])
+forks.set_forkserver_preload(["tests.api.warm_victim"])
 
 
 def was_killed(out, step, pattern, count=1, shard=None):

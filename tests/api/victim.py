@@ -1,27 +1,28 @@
-"""A run that kills itself at a chosen step of its writing. Its imports are made once, and then forked."""
+"""A run that kills itself at a chosen step of its writing. Each is forked from one that is warm."""
 
 import os
 import signal
+import threading
 
-import joblib  # noqa: F401
-import pandas  # noqa: F401
-import pyarrow.parquet  # noqa: F401
-
+import cardsim
 from cardsim.api import merging, running
-from cardsim.engine import machine  # noqa: F401
 from cardsim.engine.threads import Threads
 from cardsim.study.reading import read_study
 from tests.support import mixed_study
 
 STUDY = read_study(mixed_study())
-for scenario in STUDY.scenarios:
-    for kernel in scenario.plan.program.kernels:
-        Threads(1).prepare(kernel)
+
+
+def warm_up():
+    """Load all that a run needs: modules, kernels, tables and templates. No thread may be left, to be forked."""
+    cardsim.run(mixed_study(trials=300_000))
+    for thread in set(threading.enumerate()) - {threading.current_thread()}:
+        thread.join()
 
 
 def run_and_die(out, shard, step, pattern, count):
     """Die at the count'th such step on a file that fits the pattern: `write` leaves it half written."""
-    running.SAVE_SECONDS, Threads.chunk_seconds = (0.005, 0.005, 0.005), 0.001
+    running.SAVE_SECONDS, Threads.chunk_seconds = (0.005, 0.02, 0.02), 0.01
     replace, unlink, left = os.replace, os.unlink, [count]
 
     def is_due(name, path):

@@ -16,6 +16,14 @@ from tests.support import COMMAND, cli, run_one
 
 ENDLESS = {"name": "it", "game": "bridge", "condition": "hcp(north) > 20", "average": "hcp(south)", "trials": 1e15}
 ENDLESS |= {"method": "sample"}
+HURRY = """
+from cardsim.api import running
+from cardsim.cli import console, main
+running.SAVE_SECONDS, console._FIRST_LINE_SECONDS = (0.05, 0.05, 0.05), 0.5
+main()
+"""
+HURRIED = [sys.executable, "-c", HURRY]
+"""The command, saving and logging sooner."""
 
 
 @pytest.fixture
@@ -41,7 +49,7 @@ def running(command, out, **options):
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGUSR1])
 def test_a_signal_saves_and_writes_tables_marked_as_interrupted(tmp_path, study, number):
-    with running([*COMMAND, "run", study, "--out", tmp_path / "out"], tmp_path / "out") as process:
+    with running([*HURRIED, "run", study, "--out", tmp_path / "out"], tmp_path / "out") as process:
         process.send_signal(number)
         _, notes = process.communicate(timeout=60)
     assert (process.returncode, b"the work is saved" in notes) == (128 + number, True)
@@ -62,7 +70,7 @@ def test_ctrl_c_in_python_saves_and_then_raises(tmp_path, study):
 
 def test_a_running_folder_shows_its_status_and_takes_no_second_run(tmp_path, study):
     out = tmp_path / "out"
-    with running([*COMMAND, "run", study, "--out", out, "--workers", 1], out) as process:
+    with running([*HURRIED, "run", study, "--out", out, "--workers", 1], out) as process:
         status = json.loads(cli("status", out, "--json").stdout)
         assert (status["state"], status["processes"][0]["pid"]) == ("running", process.pid)
         assert status["scenarios"][0]["deals"] > 0
@@ -74,13 +82,14 @@ def test_a_running_folder_shows_its_status_and_takes_no_second_run(tmp_path, stu
             second = cli(*arguments)
             assert (second.returncode, f"process {process.pid}" in second.stderr) == (1, True)
     assert "unfinished" in cli("status", out).stdout
-    assert "resuming" in cli("run", study, "--out", out, "--time", "1s").stderr
+    assert "resuming" in cli("run", study, "--out", out, "--time", "100ms").stderr
 
 
 def test_a_terminal_gets_a_bar_with_the_rate_the_time_left_and_the_estimate(tmp_path, study):
     ours, theirs = pty.openpty()
     env = os.environ | {"TERM": "xterm", "COLUMNS": "200"}
-    with running([*COMMAND, "run", study, "--out", tmp_path / "out"], tmp_path / "out", stderr=theirs, env=env):
+    command = [*COMMAND, "run", study, "--out", tmp_path / "out", "--workers", 1]
+    with running(command, tmp_path / "out", stderr=theirs, env=env):
         shown = b""
         while "±".encode() not in shown:
             shown += os.read(ours, 4096)
@@ -91,7 +100,8 @@ def test_a_terminal_gets_a_bar_with_the_rate_the_time_left_and_the_estimate(tmp_
 
 def test_under_a_time_bound_every_scenario_gets_an_answer(tmp_path, write, study):
     sweep = write(json.dumps({"scenarios": [ENDLESS | {"sweep": {"n": list(range(40))}, "replicate": "${n}"}]}))
-    done = cli("run", sweep, "--out", tmp_path / "out", "--time", "6s", "--workers", 1)
+    command = [*HURRIED, "run", sweep, "--out", tmp_path / "out", "--time", "3s", "--workers", "1"]
+    done = subprocess.run(command, capture_output=True, text=True, timeout=200)
     assert (done.returncode, "M deals/s" in done.stderr, "\x1b" in done.stderr) == (0, True, False)
     scenarios = cardsim.load(tmp_path / "out").scenarios
     assert set(scenarios["stopped_by"]) == {"time"}

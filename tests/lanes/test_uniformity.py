@@ -17,10 +17,10 @@ FALSE_ALARM = 1e-4
 
 @functools.cache
 def bridge():
-    holdings = raw_deals(DEALS, game="bridge").reshape(DEALS, 4, 4, 1)
-    held = (holdings >> np.arange(13) & 1).reshape(DEALS, 4, 52)
+    holdings = raw_deals(DEALS, game="bridge").astype(np.int16).reshape(DEALS, 4, 4, 1)
+    held = (holdings >> np.arange(13, dtype=np.int16) & 1).reshape(DEALS, 4, 52)
     assert (held.sum(axis=1) == 1).all()
-    return held.argmax(axis=1)
+    return held.argmax(axis=1).astype(np.int8)
 
 
 @functools.cache
@@ -28,15 +28,20 @@ def poker():
     hands = [" ".join(f"?{card % 52}" for card in range(first, first + 9)) for first in range(0, 52, 9)]
     cards = raw_deals(DEALS, game="poker", hands=hands)
     assert (np.sort(cards) == np.arange(52)).all()
-    return np.argsort(cards) // 13
+    return (np.argsort(cards) // 13).astype(np.int8)
 
 
+def unshuffled():
+    return np.tile(np.arange(52, dtype=np.int8) // 13, (DEALS, 1))
+
+
+@functools.cache
 def fair():
-    return np.random.default_rng(1).permuted(np.tile(np.arange(52) // 13, (DEALS, 1)), axis=1)
+    return np.random.default_rng(1).permuted(unshuffled(), axis=1)
 
 
 def modulo_of_a_byte():
-    seats, rows, random = np.tile(np.arange(52) // 13, (DEALS, 1)), np.arange(DEALS), np.random.default_rng(2)
+    seats, rows, random = unshuffled(), np.arange(DEALS), np.random.default_rng(2)
     for last in range(51, 0, -1):
         other = random.integers(256, size=DEALS) % (last + 1)
         seats[rows, last], seats[rows, other] = seats[rows, other], seats[rows, last]
@@ -44,13 +49,13 @@ def modulo_of_a_byte():
 
 
 def sometimes_only_cut():
-    seats = fair()
+    seats = fair().copy()
     seats[::50] = (np.arange(52) + np.random.default_rng(3).integers(52, size=(DEALS // 50, 1))) % 52 // 13
     return seats
 
 
 def sometimes_echoing(lag):
-    seats = fair()
+    seats = fair().copy()
     echoes = np.arange(lag, DEALS, 97)
     seats[echoes] = seats[echoes - lag]
     return seats
@@ -62,23 +67,26 @@ def chance(hits, tries, share):
     return 2 * stats.norm.sf(worst) * hits.size
 
 
-def held_by(seats, seat):
-    return (seats == seat).astype(np.float32)
+def same_seat(seats, others):
+    """For each card of a deal and each card of its partner among the others, how often they are in one seat."""
+    counts = np.zeros((52, 52))
+    for start in range(0, len(seats), 2000):  # a part that fits the processor's cache
+        ours, theirs = seats[start : start + 2000], others[start : start + 2000]
+        counts += sum((ours == seat).astype(np.float32).T @ (theirs == seat).astype(np.float32) for seat in range(4))
+    return counts
 
 
 def card_by_seat(seats):
-    return chance(np.array([held_by(seats, seat).sum(axis=0) for seat in range(4)]), len(seats), 1 / 4)
+    return chance(np.array([(seats == seat).sum(axis=0) for seat in range(4)]), len(seats), 1 / 4)
 
 
 def pairs_of_cards(seats):
-    together = sum(held_by(seats, seat).T @ held_by(seats, seat) for seat in range(4))
-    return chance(together[np.triu_indices(52, 1)], len(seats), 12 / 51)
+    return chance(same_seat(seats, seats)[np.triu_indices(52, 1)], len(seats), 12 / 51)
 
 
 def neighbours(seats, lag):
     """Whether any card is in the seat that any card had, so many deals before."""
-    same = sum(held_by(seats[lag:], seat).T @ held_by(seats[:-lag], seat) for seat in range(4))
-    return chance(same, len(seats) - lag, 1 / 4)
+    return chance(same_seat(seats[lag:], seats[:-lag]), len(seats) - lag, 1 / 4)
 
 
 @pytest.mark.parametrize(
