@@ -21,6 +21,7 @@ _HINTS = {
     "|": "write || or 'or'",
     ";": "nothing ends a statement, so leave it out",
     '"': "this string is never closed",
+    "\x1b": "this starts a terminal's colour code: save the text without colours",
     "AND": "write it in lower case",
     "OR": "write it in lower case",
     "'": 'a string takes double quotes, "',

@@ -7,6 +7,7 @@ import pytest
 from cardsim import InputError
 from cardsim.games.bridge import deal_files
 from cardsim.games.bridge.analysis import bounds, features
+from cardsim.games.bridge.script import actions
 from cardsim.games.bridge.script.statements import read_script
 from cardsim.model.text import Source, Text
 from cardsim.query import scanning
@@ -75,6 +76,12 @@ def test_too_many_words(monkeypatch):
     assert read_script(Text.of(Source("1 + 2 + 3", "s")), {}).condition
     with pytest.raises(InputError, match="s:1:11: this is past the limit of 5 words and signs"):
         read_script(Text.of(Source("1 + 2 + 3 + 4", "s")), {})
+
+
+def test_too_many_measures(monkeypatch):
+    monkeypatch.setattr(actions, "MAX_MEASURES", 10)
+    with pytest.raises(InputError, match="s:2: with this the actions have over 10 measures"):
+        read_script(Text.of(Source("action average 1\naction evalcontract", "s")), {})
 
 
 def test_too_many_deals(monkeypatch):

@@ -45,8 +45,9 @@ def read_deals(text: Text) -> bytes:
 
 
 def _pbn_hands(text: Text) -> Iterator[tuple[Sequence[str], Text]]:
-    for _, excess in itertools.islice(text.find_all(_DEAL_TAG_START), MAX_DEALS, None):
-        raise excess.error(f"a file may have at most {MAX_DEALS:,} deals")
+    starts = _DEAL_TAG_START.finditer(text.source.content, text.start, text.stop)
+    if excess := next(itertools.islice(starts, MAX_DEALS, None), None):
+        raise Text(text.source, *excess.span()).error(f"a file may have at most {MAX_DEALS:,} deals")
     hands: Sequence[str] = ()
     game_has_deal = False
     for match in _PBN.finditer(text.source.content, text.start, text.stop):

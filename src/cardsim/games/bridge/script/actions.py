@@ -2,6 +2,7 @@
 
 import collections
 import contextlib
+import functools
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple, TypeVar
@@ -19,6 +20,7 @@ from cardsim.query.questions import Binned, Expression, Measure, check_bins, tex
 from cardsim.query.scanning import without_comments
 from cardsim.query.tokens import comma_hint
 
+MAX_MEASURES = 30_000
 MAX_PRINTED_VALUES = 1000
 MAX_BINS_IN_ALL = 5_000_000
 
@@ -60,17 +62,19 @@ def print_all() -> Print:
 
 
 class ActionReader:
-    """Reads one list, which may be empty or end in a comma."""
+    """Reads a script's lists, which may be empty or end in a comma."""
 
     def __init__(self, parser: ScriptParser) -> None:
         self._parser, self._tokens, self._actions = parser, parser.tokens, Actions()
         self._labels: set[tuple[str, str]] = set()
         self._repeats = collections.Counter[tuple[str, str]]()
-        self._values = self._bins = 0
+        self._values = self._measures = self._bins = 0
 
     def read(self) -> Actions:
         """The list that comes next."""
-        tokens = self._tokens
+        tokens, self._actions, self._values = self._tokens, Actions(), 0
+        self._labels.clear()
+        self._repeats.clear()
         while self._at_action():
             self._action(tokens.advance().text)
             if not tokens.take(","):
@@ -239,7 +243,9 @@ class ActionReader:
             name = f"{base} ({self._repeats[kind, base] + 1})"
         self._labels.add((kind, name))
         measure = check_bins(Measure(kind, name, axes), at)
-        self._bins += measure.bins
+        self._measures, self._bins = self._measures + 1, self._bins + measure.bins
+        if self._measures > MAX_MEASURES:
+            raise at.error(f"with this the actions have over {MAX_MEASURES:,} measures, which is the most")
         if self._bins > MAX_BINS_IN_ALL:
             raise at.error(f"with this one the histograms have over {MAX_BINS_IN_ALL:,} bins, which is the most")
         self._actions.measures.append(measure)
@@ -265,4 +271,10 @@ def _tricks(seat: str, strain: int, at: Text) -> Text:
 
 def _made(expression: str, at: Text) -> Text:
     """An expression that an action stands for. Its errors name the action's line."""
-    return Text.of(Source(expression, at.source.file, at.line))
+    return Text.of(Source(expression, at.source.file, _line_of(at)))
+
+
+@functools.lru_cache(maxsize=1)
+def _line_of(action: Text) -> int | None:
+    """Finding a line goes through the script, and one action stands for many expressions."""
+    return action.line

@@ -69,6 +69,7 @@ class _Reader:
     def __init__(self, text: Text) -> None:
         self._script, self._tokens = Script(), Tokens(text)
         self._parser = ScriptParser(self._tokens, self._script.definitions)
+        self._actions = ActionReader(self._parser)
         self._replaced = itertools.count()
 
     def script(self) -> Script:
@@ -122,7 +123,7 @@ class _Reader:
             case "condition":
                 self._condition()
             case "action":
-                script.actions = ActionReader(parser).read()
+                script.actions = self._actions.read()
                 script.printing = bool(script.printing or script.actions.prints_deals)
             case "dealer":
                 script.dealer = parser.choice(SEATS, "a seat")
