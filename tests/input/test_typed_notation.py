@@ -82,6 +82,7 @@ def test_course_files(write, typed, encoding):
     ("keys", "words"),
     [
         ({"players": ["AA:0,75", "KK"]}, "the comma in 'AA:0,75' may mark decimals"),
+        ({"players": ["AKs 50", "KK"]}, "'50' is not a hand"),
         ({"players": ["AA:0,5", "KK"], "variant": "omaha"}, "may mark decimals"),
         ({"players": ["\u201cQQ+,", "AKs\u201d"]}, "is not a hand or a part of a range"),
         ({"players": ["AAxx KKxx", "QQ"], "variant": "omaha"}, "put commas between them"),

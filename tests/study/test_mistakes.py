@@ -51,7 +51,7 @@ MISTAKES = [
     (BRIDGE + "  condition: *x", 3, "refers to no earlier"),
     (BRIDGE + "  condition: \x01", 3, "control character"),
     (BRIDGE + "  by: " + "[" * 50 + "]" * 50, 3, "nested more than"),
-    (BRIDGE + "  condition: " + "(" * 5000 + "1" + ")" * 5000, 3, "nested too deeply"),
+    (BRIDGE + "  condition: " + "(" * 50_000 + "1" + ")" * 50_000, 3, "nested too deeply"),
     (BRIDGE + "  condition: hpc(north) > 5", 3, "unknown function 'hpc'; did you mean 'hcp'?"),
     (
         BRIDGE + "  define: {flat: 1}\n  condition: |\n    1 and\n    falt",

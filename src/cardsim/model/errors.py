@@ -36,7 +36,7 @@ def did_you_mean(word: str, known: Iterable[str]) -> str:
     by_lower_case = {choice.lower(): choice for choice in known}
     nearest = difflib.get_close_matches(word.lower()[:100], by_lower_case, n=5, cutoff=0.65)
     nearest.sort(key=lambda choice: sorted(choice) != sorted(word.lower()))  # swapped letters are the likeliest slip
-    return f"; did you mean '{by_lower_case[nearest[0]]}'?" if nearest else ""
+    return f"; did you mean '{abridged(by_lower_case[nearest[0]])}'?" if nearest else ""
 
 
 def offer(word: str, known: Iterable[str]) -> str:
@@ -49,6 +49,11 @@ def quote(text: str) -> str:
     """A user's text, in quotes, on one line and short enough for a message."""
     flat = printable(" ".join(text.split(maxsplit=60)[:60])[:61])
     return f"'{flat}'" if len(flat) <= 60 else f"'{flat[:57]}...'"
+
+
+def abridged(text: str) -> str:
+    """A path or a name for a message: printable, and without its middle if it is longer than any real one."""
+    return printable(text if len(text) <= 400 else f"{text[:200]}...{text[-200:]}")
 
 
 def printable(text: str) -> str:

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from cardsim.model.errors import InputError, printable, quote
+from cardsim.model.errors import InputError, abridged, printable, quote
 
 MAX_FILE_BYTES = 100_000_000
 _EXCERPT_WIDTH = 100
@@ -152,7 +152,7 @@ def read_file(path: Path | None, named_at: Text | None = None, most_bytes: int =
             raise ValueError(f"it is larger than {most_bytes / 10**6:g} MB")
         return Text.of(Source(decode(raw), name))
     except (OSError, ValueError) as error:
-        message = f"cannot read '{printable(name)}': {getattr(error, 'strerror', None) or error}"
+        message = f"cannot read '{abridged(name)}': {getattr(error, 'strerror', None) or error}"
         raise (named_at.error(message) if named_at else InputError(message)) from None
 
 

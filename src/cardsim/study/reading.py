@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from cardsim.games import GAMES
 from cardsim.model.digest import digest
 from cardsim.model.entry import MAX_SEED, Entry
-from cardsim.model.errors import InputError, NoDealError, plural, printable, quote, warn_once
+from cardsim.model.errors import InputError, NoDealError, abridged, plural, quote, warn_once
 from cardsim.model.scenario import Scenario
 from cardsim.model.text import Source, Text, find_path, read_file
 from cardsim.study.bounds import MAX_FILES_CHARACTERS, MAX_STUDY_BYTES
@@ -137,7 +137,7 @@ class _Reader:
         if len(passed_over) == item.sweep.size:
             raise next(iter(passed_over.values()))
         if passed_over:
-            listed = ", ".join(list(passed_over)[:3]) + (", ..." if len(passed_over) > 3 else "")
+            listed = ", ".join(map(abridged, list(passed_over)[:3])) + (", ..." if len(passed_over) > 3 else "")
             cases = plural(len(passed_over), "case")
             warn_once(f"{item.entry.at.place}: the sweep leaves out {cases} in which nothing can be dealt: {listed}")
 
@@ -153,7 +153,7 @@ class _Reader:
         try:
             scenario = read_scenario(name, entries, item.entry.fields(), self._read_file)
         except InputError as error:
-            mistake = InputError(f"{error}\n    in the sweep, at {printable(point.suffix)}") if labels else error
+            mistake = InputError(f"{error}\n    in the sweep, at {abridged(point.suffix)}") if labels else error
             if not (point.weight and isinstance(error, NoDealError)):
                 raise mistake from None
             planned = _Planned(mistake, point.suffix, {})
@@ -168,7 +168,7 @@ class _Reader:
         if named.value not in self._files:
             if re.search("[\0-\x1f]", named.value):
                 raise named.error(
-                    f"the path '{printable(named.value[:60])}' has a control character; "
+                    f"the path '{abridged(named.value)}' has a control character; "
                     "in double quotes a backslash starts an escape: use single quotes, or /"
                 )
             path = self._folder / os.path.expanduser(named.value)  # noqa: PTH111

@@ -96,7 +96,7 @@ def _list(sweep: Entry, entries: Mapping[str, Entry]) -> Mapping[str, int]:
     """The weight of each value, if a sweep names one of the games' lists."""
     name = sweep.content.plain().value.strip() if isinstance(sweep.content, Text) else ""
     if name not in _LISTS and NAME.fullmatch(name) and (hint := did_you_mean(name, _LISTS)):
-        raise sweep.error(f"there is no list called '{name}'{hint} For a sweep of one value, write it in [ ]")
+        raise sweep.error(f"there is no list called {quote(name)}{hint} For a sweep of one value, write it in [ ]")
     return _LISTS[name](entries) if name in _LISTS else {}
 
 

@@ -70,7 +70,7 @@ _LISTED_NUMBER = r"[1-9][0-9]{0,2}(?:,[0-9]{3}){0,2}?,0[0-9]{2}(?:,[0-9]{3}){0,2
 """`1,000` in a list is one number, since nobody writes a card as `000`."""
 _ITEM = rf"(?:{_LISTED_NUMBER}|[^\s,;]++)"
 _WORD = re.compile(rf"{_ITEM}(?:[^\S\n]*+(?:-|\.\.|(?<=\s)to|(?<=-)|(?<=\.\.))[^\S\n]*+(?=[0-9]){_ITEM})?")
-_SPAN = re.compile(r"\s*+(-?[0-9][^-]{0,40}?)\s*+(?:-|\.\.|to)\s*+(-?[0-9].{0,40}?)\s*+")
+_SPAN = re.compile(r"\s*+(-?[0-9][^-]{0,40}?)\s*+(?:(?<![eE])-|\.\.|to)\s*+(-?[0-9].{0,40}?)\s*+")
 
 
 def read_preset(entries: Mapping[str, Entry], most_cards: int, most_value: int) -> Preset:

@@ -92,7 +92,7 @@ def _combos(item: Text, variant: Variant) -> list[Combo]:
     if BAND.match(item.value):
         sets = all_sets(2)[Band.read(item, variant).table(variant)]
         return [(hand & 255, hand >> 8) for hand in as_hands(sets, 2).tolist()]
-    written = "".join(item.value.upper().split()).replace("10", "T").replace("0", "T")
+    written = "".join(item.value.upper().split()).replace("10", "T")
     if written in ANY_HAND:
         return [(a, b) for a in range(52) for b in range(a)]
     if match := _COMBO.fullmatch(written):
