@@ -1,10 +1,12 @@
 import importlib.metadata
 import os
+import sys
 import time
 
+import psutil
 import pytest
 
-from cardsim.lanes import cache
+from cardsim.lanes import cache, warming
 from tests.support import ROOT, cli
 
 POKER = ("poker", ROOT / "configs" / "three_hands.txt", "--seed", 1)
@@ -58,6 +60,25 @@ def test_a_new_folder_clears_away_those_that_have_long_been_unused(folder, tmp_p
     folder()
     monkeypatch.setenv("NUMBA_OPT", "1")
     assert {folder(), used, not_ours} == set(used.parent.iterdir())
+
+
+def test_another_process_fills_the_cache_from_the_end_and_nothing_depends_on_it(folder, monkeypatch):
+    monkeypatch.setattr(cache, "_cache_folder", folder)
+    monkeypatch.setattr(cache, "_addresses", {})
+    names = ["count_matches", "keep_if", "stop_at_fault", "run_blocks", "open_block", "skip_all"]
+    kernels = [f"cardsim.query.kernels.selection:{name}" for name in names]
+    monkeypatch.setattr(warming, "_KERNELS_EACH", 3)
+    with warming.compiling_aside(kernels, 1):
+        patience = time.monotonic() + 100
+        while cache.is_awaited(kernels[-1]) and time.monotonic() < patience:
+            time.sleep(0.01)
+        others = [child for child in psutil.Process().children() if warming.__name__ in child.cmdline()]
+    assert (cache.is_awaited(kernels[-1]), [other.is_running() for other in others]) == (False, [False])
+
+    monkeypatch.setattr(warming, "_KERNELS_EACH", 1)
+    monkeypatch.setattr(sys, "executable", "no such program")
+    with warming.compiling_aside(kernels, 1):
+        assert cache.kernel_address(kernels[0])
 
 
 def test_a_setting_that_spoils_the_kernels_is_named(tmp_path):

@@ -1,6 +1,6 @@
 """The unit of work, and what any kind of worker must do with it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple, Protocol
 
 from cardsim.model.program import Program, Recipe
@@ -47,8 +47,8 @@ class Workers(Protocol):
     def count(self) -> int:
         """How many chunks can be dealt at once."""
 
-    def prepare(self, need: str | Recipe) -> Iterable[None]:
-        """Get ready for chunks that use a kernel or a table, pausing now and then."""
+    def prepare(self, kernels: Sequence[str], recipes: Sequence[Recipe]) -> Iterable[None]:
+        """Get ready for chunks that use some kernels and tables, pausing now and then."""
 
     def submit(self, ticket: int, chunk: Chunk) -> None:
         """Queue a chunk."""

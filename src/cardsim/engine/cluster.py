@@ -5,7 +5,7 @@ import logging
 import pickle
 import queue
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from cardsim.engine.chunk import Chunk, Outcome
@@ -62,7 +62,7 @@ class Cluster:
             self._census, self._counted_at = None, time.monotonic()
         return max(1, self._threads)
 
-    def prepare(self, need: str | Recipe) -> Iterable[None]:
+    def prepare(self, kernels: Sequence[str], recipes: Sequence[Recipe]) -> Iterable[None]:
         """Nothing is done beforehand: workers may join at any time, and each gets things as it needs them."""
         return ()
 

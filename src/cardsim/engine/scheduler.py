@@ -9,7 +9,6 @@ from typing import NamedTuple
 
 from cardsim.engine.chunk import Chunk, Workers
 from cardsim.engine.track import Kept, Track
-from cardsim.model.program import Recipe
 
 _TICK_SECONDS = 0.05
 _TICKETS = itertools.count()
@@ -34,12 +33,12 @@ def advance(tracks: Sequence[Track], workers: Workers, deadline: float = math.in
     resting: set[int] = set()  # they have no chunk to give until an outcome comes in
     out: dict[int, tuple[int, Chunk]] = {}
     programs = [tracks[number].scenario.plan.program_at(tracks[number].done.stop) for number in sorted(running)]
-    needs: list[str | Recipe] = [kernel for program in programs for kernel in program.kernels]
-    for need in dict.fromkeys(needs + [recipe for program in programs for recipe in program.recipes]):
-        for _ in workers.prepare(need):
-            if time.monotonic() >= deadline:
-                return
-            yield None
+    kernels = dict.fromkeys(kernel for program in programs for kernel in program.kernels)
+    recipes = dict.fromkeys(recipe for program in programs for recipe in program.recipes)
+    for _ in workers.prepare(list(kernels), list(recipes)):
+        if time.monotonic() >= deadline:
+            return
+        yield None
     while running and (seconds_left := deadline - time.monotonic()) > 0:
         count = workers.count
         seconds = min(workers.chunk_seconds, seconds_left * min(1, count / len(running)) / 4)

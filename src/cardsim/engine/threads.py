@@ -4,7 +4,7 @@ import logging
 import os
 import queue
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from cardsim.engine.chunk import Chunk, Outcome
 from cardsim.model.errors import RunError
@@ -45,16 +45,19 @@ class Threads:
         self._in_hand = 0
         self._started = self._closed = False
 
-    def prepare(self, need: str | Recipe) -> Iterator[None]:
-        """Load or compile a kernel, or make a table, so that the threads never do."""
+    def prepare(self, kernels: Sequence[str], recipes: Sequence[Recipe]) -> Iterator[None]:
+        """Make the tables, and load or compile the kernels, so that the threads never do."""
         from cardsim.lanes.cache import kernel_address
         from cardsim.lanes.tables import make_table
+        from cardsim.lanes.warming import compiling_aside
 
-        if isinstance(need, Recipe):
-            yield from make_table(need)
-        else:
-            kernel_address(need)
-        yield
+        with compiling_aside(kernels, min(self.count, granted_cores()) - 1):
+            for recipe in recipes:
+                yield from make_table(recipe)
+                yield
+            for kernel in kernels:
+                kernel_address(kernel)
+                yield
 
     def submit(self, ticket: int, chunk: Chunk) -> None:
         """Queue a chunk."""

@@ -55,13 +55,23 @@ def kernel_address(name: str) -> int:
     return _addresses[name]
 
 
+def is_awaited(name: str) -> bool:
+    """Whether a kernel has yet to be compiled, and would then be kept."""
+    folder = None if name in _addresses or name.startswith(HOSTED) else _cache_folder()
+    return folder is not None and not _entry(folder, name).exists()
+
+
+def _entry(folder: Path, name: str) -> Path:
+    return folder / name.replace(":", ".")
+
+
 def _machine_code(name: str) -> bytes:
     """An entry is a checksum and an object file, so one that is damaged or half written is compiled again."""
     folder = _cache_folder()
     if folder is None:
         _announce("compiling kernels for this run alone: set NUMBA_CACHE_DIR to a folder in which to keep them")
         return _compile(name)
-    path = folder / name.replace(":", ".")
+    path = _entry(folder, name)
     with contextlib.suppress(OSError):
         entry = path.read_bytes()
         if entry[:32] == hashlib.sha256(entry[32:]).digest():

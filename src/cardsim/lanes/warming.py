@@ -1,0 +1,34 @@
+"""Have other cores fill the kernel cache during a first run. Numba compiles on one core in each process."""
+
+import contextlib
+import sys
+from collections.abc import Iterator, Sequence
+from subprocess import DEVNULL, Popen
+
+from cardsim.lanes.cache import is_awaited, kernel_address
+
+_KERNELS_EACH = 4
+"""With fewer to compile, a process would spend most of its time on starting."""
+_MOST_PROCESSES = 7
+
+
+@contextlib.contextmanager
+def compiling_aside(kernels: Sequence[str], spare_cores: int) -> Iterator[None]:
+    """Other processes work from the end of a list, while the caller loads it from the start.
+
+    Nothing depends on them: the caller compiles whatever it does not find in the cache.
+    """
+    missing = [name for name in reversed(kernels) if is_awaited(name)]
+    count = 0 if hasattr(sys, "frozen") else min(spare_cores, len(missing) // _KERNELS_EACH - 1, _MOST_PROCESSES)
+    with contextlib.ExitStack() as stack:
+        for turn in range(count):
+            with contextlib.suppress(OSError):
+                command = [sys.executable or "", "-P", "-m", __name__, *missing[turn::count]]
+                process = stack.enter_context(Popen(command, stdin=DEVNULL, stdout=DEVNULL, stderr=DEVNULL))
+                stack.callback(process.kill)
+        yield
+
+
+if __name__ == "__main__":
+    for kernel in sys.argv[1:]:
+        kernel_address(kernel)
