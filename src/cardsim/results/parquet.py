@@ -11,8 +11,8 @@ from cardsim.results.writing import atomic_file
 
 _READING = {"page_checksum_verification": True, "pre_buffer": False}
 """Buffering would hold all of a file that is read in parts."""
-_ROWS_AT_ONCE = 2**12
-"""An Arrow array holds 2 GB of text, which must be enough for so many rows."""
+_FEW_ROWS = 2**12
+"""Arrow converts rows faster than we do, but first imports pandas, which would take a quarter of a short run."""
 
 
 @contextlib.contextmanager
@@ -58,20 +58,19 @@ def as_arrow(rows: Sequence[Mapping[str, Any]], columns: Mapping[str, str]) -> A
     """Rows as an Arrow table with these columns and types. What a row leaves out is null."""
     import pyarrow as pa
 
-    schema, batches = pa.schema([(name, pa.type_for_alias(kind)) for name, kind in columns.items()]), []
-    for start in range(0, len(rows), _ROWS_AT_ONCE):
-        part = rows[start : start + _ROWS_AT_ONCE]
-        arrays = [_column([row.get(field.name) for row in part], field.type) for field in schema]
-        batches.append(pa.RecordBatch.from_arrays(arrays, schema=schema))
-    return pa.Table.from_batches(batches, schema)
+    schema = pa.schema([(name, pa.type_for_alias(kind)) for name, kind in columns.items()])
+    if len(rows) > _FEW_ROWS:
+        return pa.Table.from_pylist(rows, schema)
+    arrays = [_column([row.get(field.name) for row in rows], field.type) for field in schema]
+    return pa.Table.from_arrays(arrays, schema=schema)
 
 
 def _column(values: Sequence[Any], kind: Any) -> Any:
-    """Text or numbers, laid out as Arrow specifies. `pa.array` would import pandas: a quarter of a short run."""
+    """Text or numbers, laid out as Arrow specifies."""
     import numpy as np
     import pyarrow as pa
 
-    present = np.packbits([value is not None for value in values], bitorder="little")
+    present = np.packbits(np.array([value is not None for value in values], bool), bitorder="little")
     if kind == pa.string():
         texts = [(value or "").encode() for value in values]
         parts = [np.array([0, *itertools.accumulate(map(len, texts))], np.int32), b"".join(texts)]
