@@ -1,6 +1,7 @@
 """A user's type checker sees a real type for every public name."""
 
 import re
+import shutil
 import subprocess
 import sys
 
@@ -28,8 +29,9 @@ def test_mypy_knows_the_public_names_and_no_others(tmp_path, write):
     uses = [*USES, *(f"cardsim.{name}" for name in cardsim.__all__)]
     lines = ["from pathlib import Path", "import numpy as np", "import cardsim", "cardsim.equty"]
     script = write("\n".join([*lines, *(f"reveal_type({use})" for use in uses)]), "script.py")
-    # `make lint` has cached the libraries' stubs, which are nearly all of the work.
-    command = [sys.executable, "-m", "mypy", "--strict", "--cache-dir", ROOT / ".mypy_cache", script.name]
+    if (cache := ROOT / ".mypy_cache").is_dir():  # `make lint` has read the libraries' stubs, most of the work
+        shutil.copytree(cache, tmp_path / cache.name)
+    command = [sys.executable, "-m", "mypy", "--strict", script.name]
     printed = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, timeout=300).stdout
     (error,) = re.findall(r"error: (.*)", printed)
     assert 'no attribute "equty"' in error

@@ -1,13 +1,17 @@
 import importlib.metadata
 import os
+import shutil
 import sys
+import tempfile
 import time
+from unittest import mock
 
 import psutil
 import pytest
 
 from cardsim.lanes import cache, warming
-from tests.support import ROOT, cli
+from cardsim.model.errors import RunError
+from tests.support import ROOT, cli, planned
 
 POKER = ("poker", ROOT / "configs" / "three_hands.txt", "--seed", 1)
 
@@ -20,18 +24,26 @@ def folder(tmp_path, monkeypatch):
     return cache._cache_folder.__wrapped__
 
 
-def test_kernels_are_compiled_once_even_with_no_home_and_again_if_they_are_damaged(tmp_path, write):
-    blocked = str(write("not a folder", "file"))
-    env = dict.fromkeys(("NUMBA_CACHE_DIR", "XDG_CACHE_HOME", "HOME"), blocked) | {"TMPDIR": str(tmp_path)}
+def test_a_missing_or_damaged_kernel_is_compiled_once(tmp_path):
+    usual, env = cli(*POKER).stdout, {"NUMBA_CACHE_DIR": str(tmp_path)}
+    kept = cache._cache_folder()
+    copy = shutil.copytree(kept, tmp_path / "cardsim" / kept.name, ignore=shutil.ignore_patterns(".*"))
+    kernels = planned(game="poker", file=POKER[1]).plan.program.kernels
+    missing, damaged = (copy / name.replace(":", ".") for name in (kernels[0], kernels[-1]))
+    missing.unlink()
+    damaged.write_bytes(damaged.read_bytes()[:100])
     first, second = cli(*POKER, env=env), cli(*POKER, env=env)
-    assert "compiling kernels" in first.stderr
-    assert f"{tmp_path}/cardsim-" in first.stderr
-    assert (second.stdout, second.stderr) == (first.stdout, "")
-    assert first.stdout == cli(*POKER).stdout
+    assert (first.stdout, "compiling kernels" in first.stderr) == (usual, True)
+    assert (second.stdout, second.stderr) == (usual, "")
+    assert missing.exists() and damaged.stat().st_size > 100
 
-    entry = min(tmp_path.glob("cardsim-*/*/*"), key=lambda path: path.stat().st_size)
-    entry.write_bytes(entry.read_bytes()[:100])
-    assert cli(*POKER, env=env).stdout == first.stdout
+
+def test_with_no_home_the_folder_is_a_private_temporary_one(folder, tmp_path, monkeypatch, write):
+    for name in ("NUMBA_CACHE_DIR", "XDG_CACHE_HOME", "HOME"):
+        monkeypatch.setenv(name, str(write("not a folder", "file")))
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
+    assert folder().parent == tmp_path / f"cardsim-{os.getuid()}"
+    assert folder().parent.stat().st_mode & 0o777 == 0o700
 
 
 def test_all_that_decides_the_code_decides_the_folder(folder, tmp_path, monkeypatch, write):
@@ -81,6 +93,11 @@ def test_another_process_fills_the_cache_from_the_end_and_nothing_depends_on_it(
         assert cache.kernel_address(kernels[0])
 
 
-def test_a_setting_that_spoils_the_kernels_is_named(tmp_path):
-    done = cli(*POKER, env={"NUMBA_CACHE_DIR": str(tmp_path), "NUMBA_BOUNDSCHECK": "1"})
-    assert (done.returncode, "do not compile under NUMBA_BOUNDSCHECK" in done.stderr) == (1, True)
+def test_a_setting_that_spoils_the_kernels_is_named(folder, monkeypatch):
+    monkeypatch.setattr(cache, "_cache_folder", folder)
+    monkeypatch.setattr(cache, "compile_kernel", mock.Mock(side_effect=ValueError("does not stand alone")))
+    with pytest.raises(ValueError, match="stand alone"):
+        cache.kernel_address("a:kernel")
+    monkeypatch.setenv("NUMBA_BOUNDSCHECK", "1")
+    with pytest.raises(RunError, match="do not compile under NUMBA_BOUNDSCHECK"):
+        cache.kernel_address("a:kernel")
