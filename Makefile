@@ -38,6 +38,7 @@ lint: $(VENV)/.extra-lint
 
 bench: $(VENV)/.extra-test
 	-$(BIN)/pip install --quiet eval7 poker-equity
+	$(BIN)/python -m compileall -q src
 	$(BIN)/python -m benchmarks $(ROWS)
 
 # The equities behind top percentages, which are kept in the package. It takes about a quarter of an hour.

@@ -5,8 +5,10 @@ import itertools
 import pytest
 
 from cardsim import InputError
+from cardsim.model.text import read_file
 from cardsim.study import reading
 from cardsim.study.reading import read_study
+from cardsim.study.yaml_entries import read_yaml
 from tests.support import planned
 
 BRIDGE = "scenarios:\n- game: bridge\n"
@@ -14,8 +16,9 @@ THOUSAND = str(list(range(1000)))
 LONG = "1+" * 100_000 + "1"
 
 STUDIES = {
-    "it is larger than 5 MB": "#" * 5_000_001,
-    "more than 200,000 lines": "\n" * 200_001,
+    "it is larger than 20 MB": "#" * 20_000_001,
+    "more than 1,000,000 lines": "\n" * 1_000_001,
+    "more than 500,000 colons, commas": "- a\n" * 500_001,
     "expand to more than 100,000,000 characters": f"a: &a {LONG}\nb: [{'*a,' * 1000}]",
     "nested more than 30 deep": "a0: &a0 x\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}]\n" for n in range(2000)),
     "with these 1,000 the study has more than 200,000 scenarios": (
@@ -44,10 +47,10 @@ def test_a_study_that_is_too_large_is_not_planned(write, planned_names, words):
     assert planned_names == []
 
 
-def test_a_flat_file_is_refused(write, monkeypatch):
-    monkeypatch.setattr("cardsim.study.yaml_entries.MAX_WRITTEN", 1000)
-    with pytest.raises(InputError, match=r":1000: the study has more than .* keys and values"):
-        read_study(write("- a\n" * 2000))
+def test_twenty_thousand_scenarios_may_be_written_out(write):
+    scenario = "- name: s{}\n  game: poker\n  players: [AsAh, 'QQ+,AK']\n  trials: 1e4\n  board: Kc7d2h\n"
+    study = read_yaml(read_file(write("scenarios:\n" + "".join(map(scenario.format, range(20_000))))))
+    assert len(study.fields()["scenarios"].items()) == 20_000
 
 
 def test_a_dict_that_has_no_end_is_refused():

@@ -1,12 +1,10 @@
 """A dealer script's deals as an Arrow table."""
 
 import contextlib
-import itertools
 import logging
 from typing import Any
 
 import numpy as np
-import pyarrow as pa
 
 from cardsim.api.dealer import script_track
 from cardsim.engine.scheduler import advance
@@ -15,11 +13,11 @@ from cardsim.games.bridge.dealing import script_dealing
 from cardsim.games.bridge.script.statements import Script
 from cardsim.games.bridge.sources import random_deals
 from cardsim.model.errors import InputError, plural
-from cardsim.model.plan import Keeping
 from cardsim.model.scenario import Limits
 from cardsim.query.graph import Graph
 from cardsim.query.planning import Bound
 from cardsim.query.shortcuts import plan_sampling
+from cardsim.results.kept import as_table, labelled
 
 _log = logging.getLogger(__name__)
 
@@ -42,15 +40,4 @@ def script_deals(script: Script, seed: int) -> Any:
     if (tally := track.done.tally).matches < script.produce:
         found = f"{plural(tally.deals, 'deal')} gave only {tally.matches:,} of the {script.produce:,} wanted"
         _log.warning(f"{found}; to look through more, raise 'trials'")
-    return _table(plan.keeping, np.concatenate(rows))
-
-
-def _table(keeping: Keeping, rows: Any) -> Any:
-    deals, *values = rows.T
-    columns = {"deal": deals + 1, **keeping.notation(values[: keeping.cards], len(rows))}
-    stored = dict(zip(keeping.values, values[keeping.cards :], strict=True))
-    for label, name in keeping.columns:
-        labels = itertools.chain([label], (f"{label}_{number}" for number in itertools.count(2)))
-        columns[next(label for label in labels if label not in columns)] = stored[name]
-    tags = {name: pa.repeat(value, len(rows)) for name, value in keeping.tags if name not in columns}
-    return pa.table(columns | tags)
+    return labelled(plan.keeping, as_table(plan.keeping, np.concatenate(rows)), {})

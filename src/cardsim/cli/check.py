@@ -45,7 +45,7 @@ def check(file: Path) -> None:
         by = entries.get("by", [])
         facts = {
             scenario.game: plan.summary,
-            "condition": " and ".join(plan.conditions) + ("  (no deal can meet this)" if plan.always is False else ""),
+            "condition": plan.condition + ("  (no deal can meet this)" if plan.always is False else ""),
             "measures": ", ".join(measures),
             "by": by if isinstance(by, str) else "; ".join(by),
             "keep": f"{scenario.keep:,}" if scenario.keep else "",

@@ -10,7 +10,7 @@ from typing import Any
 
 import click
 
-from cardsim.cli.arguments import reading
+from cardsim.cli.arguments import PastedCommand, reading
 from cardsim.cli.completion import paths
 from cardsim.cli.console import note
 from cardsim.engine.threads import MAX_WORKERS
@@ -25,7 +25,7 @@ def _number(*names: str, least: int, most: int = MAX_COUNT, description: str) ->
     return click.option(*names, metavar="N", callback=read, help=description)
 
 
-@click.command()
+@click.command(cls=PastedCommand)
 @click.argument("files", metavar="[FILE]", nargs=-1, shell_complete=paths)
 @_number("-g", "--generate", least=-MAX_COUNT, description="The most deals to make, in place of the script's.")
 @_number("-p", "--produce", least=-MAX_COUNT, description="The most deals to accept, in place of the script's.")

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from cardsim.cli.arguments import reading
+from cardsim.cli.arguments import PastedCommand, reading
 from cardsim.cli.console import note, shell_word
 from cardsim.model.columns import COLUMNS
 from cardsim.model.errors import plural
@@ -23,7 +23,7 @@ def _read_seats(text: Text) -> list[int]:
     return list(dict.fromkeys(seats))
 
 
-@click.command()
+@click.command(cls=PastedCommand)
 @click.argument("folder", metavar="DIR", type=click.Path(path_type=Path, readable=False))
 @click.option(
     "--format",

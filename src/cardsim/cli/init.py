@@ -5,11 +5,12 @@ from pathlib import Path
 
 import click
 
+from cardsim.cli.arguments import PastedCommand
 from cardsim.cli.completion import KeyWords
 from cardsim.cli.console import note, shell_word
 
 
-@click.command()
+@click.command(cls=PastedCommand)
 @click.argument("game", type=KeyWords("game"))
 @click.argument("file", required=False, type=click.Path(readable=False, allow_dash=True))
 @click.option("--force", is_flag=True, help="Replace the study and the schema, if they are there.")

@@ -4,10 +4,11 @@ from pathlib import Path
 
 import click
 
+from cardsim.cli.arguments import PastedCommand
 from cardsim.cli.run import conclude
 
 
-@click.command()
+@click.command(cls=PastedCommand)
 @click.argument("folder", metavar="DIR", type=click.Path(path_type=Path, readable=False))
 @click.option("--partial", is_flag=True, help="Use the work so far, and mark unfinished scenarios as interrupted.")
 def merge(folder: Path, partial: bool) -> None:

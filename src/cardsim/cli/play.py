@@ -2,10 +2,10 @@
 
 import click
 
-from cardsim.cli.arguments import seed_option
+from cardsim.cli.arguments import PastedCommand, seed_option
 
 
-@click.command()
+@click.command(cls=PastedCommand)
 @seed_option("Deal the same cards on every run.")
 def play(seed: int | None) -> None:
     """Play the arithmetic card game in a window.

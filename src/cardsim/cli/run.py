@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NoReturn
 
 import click
 
-from cardsim.cli.arguments import reading, seed_option
+from cardsim.cli.arguments import PastedCommand, reading, seed_option
 from cardsim.cli.console import note, progress_display, shell_word
 from cardsim.engine.shards import MAX_SHARDS, Shard
 from cardsim.engine.threads import MAX_WORKERS
@@ -26,7 +26,7 @@ def _read_shard(text: Text) -> Shard:
     return Shard(int(match[1]), int(match[2]))
 
 
-@click.command()
+@click.command(cls=PastedCommand)
 @click.argument("study", type=click.Path(path_type=Path, readable=False))
 @click.option(
     "--out",

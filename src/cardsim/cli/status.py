@@ -5,6 +5,7 @@ from pathlib import Path
 
 import click
 
+from cardsim.cli.arguments import PastedCommand
 from cardsim.cli.console import write_duration
 from cardsim.engine.shards import write_numbers
 from cardsim.model.errors import plural, printable
@@ -12,7 +13,7 @@ from cardsim.model.errors import plural, printable
 _MOST_SCENARIOS = 50
 
 
-@click.command()
+@click.command(cls=PastedCommand)
 @click.argument("folder", metavar="DIR", type=click.Path(path_type=Path, readable=False))
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object, with every scenario.")
 def status(folder: Path, as_json: bool) -> None:

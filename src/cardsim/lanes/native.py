@@ -29,7 +29,7 @@ def processor() -> Processor:
     features = os.environ.get("NUMBA_CPU_FEATURES")
     if features is None:
         try:
-            features = "" if model == "generic" else llvm.get_host_cpu_features().flatten()
+            features = "" if model.lower() == "generic" else llvm.get_host_cpu_features().flatten()
         except RuntimeError:  # LLVM cannot list them on every system; the model then implies them
             features = ""
     return Processor(llvm.get_process_triple(), model, features)

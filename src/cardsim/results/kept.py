@@ -89,24 +89,13 @@ class KeptDeals:
     def write_table(self, result: Result, path: Path, swept: Mapping[str, Any]) -> None:
         """Write a scenario's first matches, with a column for each measure and each sweep."""
         import numpy as np
-        import pyarrow as pa
 
         keeping = result.scenario.plan.keeping
-        empty = _as_table(keeping, np.empty((0, 1 + keeping.cards + len(keeping.values)), np.int64))
-        columns = {name: name for name in empty.column_names if name not in keeping.values}
-        for label, stored in keeping.columns:
-            names = (label if number == 1 else f"{label}_{number}" for number in range(1, len(columns) + 2))
-            columns[next(name for name in names if name not in columns)] = stored
-
-        def labelled(table: Any) -> Any:
-            tags = {**swept, **dict(keeping.tags)}
-            constant = {name: pa.repeat(value, len(table)) for name, value in tags.items() if name not in columns}
-            return pa.table({name: table[stored] for name, stored in columns.items()} | constant)
-
-        with writing(path, labelled(empty).schema, use_dictionary=False) as writer:
+        empty = as_table(keeping, np.empty((0, 1 + keeping.cards + len(keeping.values)), np.int64))
+        with writing(path, labelled(keeping, empty, swept).schema, use_dictionary=False) as writer:
             for _, table in self._tables(result.piece, result.scenario.keep, None):
                 if len(table):
-                    writer.write_table(labelled(table))
+                    writer.write_table(labelled(keeping, table, swept))
 
     def _tables(self, piece: Piece, keep: int, columns: list[str] | None) -> Iterator[tuple[int, Any]]:
         """The first matches within a piece, each once, and after each table the deal that has been reached."""
@@ -139,7 +128,7 @@ class KeptDeals:
         import pyarrow.parquet as pq
 
         sink = pa.BufferOutputStream()
-        pq.write_table(_as_table(part.keeping, np.concatenate(part.rows)), sink, use_dictionary=False)
+        pq.write_table(as_table(part.keeping, np.concatenate(part.rows)), sink, use_dictionary=False)
         content = sink.getvalue()
         path = part.folder / f"{part.start}-{part.stop}-{checksum(content)}.parquet"
         with atomic_file(path) as file:
@@ -154,10 +143,24 @@ class KeptDeals:
         return self._folder.kept / f"{piece.key}-{piece.stream}"
 
 
-def _as_table(keeping: Keeping, rows: Any) -> Any:
+def as_table(keeping: Keeping, rows: Any) -> Any:
     """`deal` counts from 1. A measure's column is named by its digest, since labels may change."""
     import pyarrow as pa
 
     deals, *values = rows.T
     hands = keeping.notation(values[: keeping.cards], len(rows))
     return pa.table({"deal": deals + 1, **hands, **dict(zip(keeping.values, values[keeping.cards :], strict=True))})
+
+
+def labelled(keeping: Keeping, table: Any, swept: Mapping[str, Any]) -> Any:
+    """A table from `as_table` as users see it: with labels for digests, and a column for each sweep and each tag."""
+    import pyarrow as pa
+
+    columns = {name: table[name] for name in table.column_names if name not in keeping.values}
+    for label, stored in keeping.columns:
+        names = (label if number == 1 else f"{label}_{number}" for number in range(1, len(columns) + 2))
+        columns[next(name for name in names if name not in columns)] = table[stored]
+    tags = {**swept, **dict(keeping.tags)}
+    return pa.table(
+        columns | {name: pa.repeat(value, len(table)) for name, value in tags.items() if name not in columns}
+    )

@@ -6,7 +6,13 @@ from typing import NamedTuple
 
 from cardsim.model.entry import Entry
 from cardsim.model.text import Text
-from cardsim.study.bounds import MAX_CHARACTERS, MAX_SCENARIOS, MAX_STUDY_BYTES, MAX_SWEPT_VALUES, MAX_WRITTEN
+from cardsim.study.bounds import (
+    MAX_CHARACTERS,
+    MAX_SCENARIO_CHARACTERS,
+    MAX_SCENARIO_VALUES,
+    MAX_SCENARIOS,
+    MAX_SWEPT_VALUES,
+)
 from cardsim.study.sweeps import REFERENCE, Sweep
 
 
@@ -49,8 +55,8 @@ class Growth:
             self._values += repeats * sum(added_values)
             self._characters += repeats * sum(added_characters)
         for whole, size, most, unit in (
-            ("a scenario", values, MAX_WRITTEN, "keys and values"),
-            ("a scenario", characters, MAX_STUDY_BYTES, "characters"),
+            ("a scenario", values, MAX_SCENARIO_VALUES, "keys and values"),
+            ("a scenario", characters, MAX_SCENARIO_CHARACTERS, "characters"),
             ("the study", self._values, MAX_SWEPT_VALUES, "keys and values"),
             ("the study", self._characters, MAX_CHARACTERS, "characters"),
         ):

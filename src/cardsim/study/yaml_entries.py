@@ -8,7 +8,7 @@ import yaml
 from cardsim.model.entry import Entry
 from cardsim.model.errors import InputError
 from cardsim.model.text import Source, Text
-from cardsim.study.bounds import MAX_CHARACTERS, MAX_DEPTH, MAX_LINES, MAX_VALUES, MAX_WRITTEN, too_much_written
+from cardsim.study.bounds import MARKS, MAX_CHARACTERS, MAX_DEPTH, MAX_LINES, MAX_MARKS, MAX_VALUES
 from cardsim.study.plain_entries import to_plain
 from cardsim.study.yaml_mending import mend
 
@@ -33,7 +33,11 @@ def read_yaml(text: Text) -> Entry:
     """The one document in a YAML file."""
     if text.value.count("\n") > MAX_LINES:
         raise InputError(f"{text.source.file}:{MAX_LINES + 1}: the study has more than {MAX_LINES:,} lines")
-    content, file = mend(text), text.source.file
+    if (marks := sum(map(text.value.count, MARKS))) > MAX_MARKS:
+        raise text.error(
+            f"the study has more than {MAX_MARKS:,} colons, commas, dashes and brackets; a sweep says as much in fewer"
+        )
+    content, file = mend(text, marks), text.source.file
     reader = _Reader(content, file)
     try:
         return reader.document()
@@ -80,7 +84,7 @@ class _Reader:
         self._file, self._content = file, content
         self._lines = _LINE_END.split(content)
         self._anchors: dict[str, _Anchor] = {}
-        self._written = self._values = self._characters = self._deepest = 0
+        self._values = self._characters = self._deepest = 0
 
     def document(self) -> Entry:
         self._events = yaml.parse(self._content, _LOADER)
@@ -114,15 +118,12 @@ class _Reader:
         return Text(Source(content, self._file, event.start_mark.line + 1, ()), 0, len(content))
 
     def _count(self, event: Any, values: int, characters: int, depth: int) -> None:
-        self._written += 1
         self._values += values
         self._characters += characters
         if depth > self._deepest:
             self._deepest = depth
             if depth > MAX_DEPTH:
                 raise self._at(event).error(f"lists and mappings are nested more than {MAX_DEPTH} deep")
-        if self._written > MAX_WRITTEN:
-            raise too_much_written(self._at(event))
         if self._values > MAX_VALUES:
             raise self._at(event).error(f"the aliases expand to more than {MAX_VALUES:,} keys and values")
         if self._characters > MAX_CHARACTERS:

@@ -7,7 +7,6 @@ that needs. Every line stays where it was.
 import re
 
 from cardsim.model.text import Text, plain
-from cardsim.study.bounds import MAX_WRITTEN, too_much_written
 
 _ZERO_WIDTH = "\u200b\u200e\u200f\u2060\ufeff"
 _SPACES = "\xa0\u1680\u2000\u2001\u2002\u2003\u2004\u2005\u2006\u2007\u2008\u2009\u200a\u202f\u205f\u3000"
@@ -41,18 +40,18 @@ _IN_FLOW = re.compile(
 _THOUSANDS = re.compile(r"[-+]?[1-9][0-9]{0,2}(?:,[0-9]{3})+")
 _PADDED_GROUP = re.compile(r",0[0-9]{2}(?![0-9])")
 _SPACED_COMMA = re.compile(f",{_ENDS}")
-_MOST_TOKENS = 3 * MAX_WRITTEN
-"""With its punctuation, a key or a value is at most three."""
+_TOKENS_TO_A_MARK = 8
+"""Sound YAML has fewer for each colon, comma, dash or bracket, even with anchors. No more are mended."""
 
 
-def mend(text: Text) -> str:
+def mend(text: Text, marks: int) -> str:
     """A file's content, with plain indentation, list markers and quotes, and with `1,000` in quotes inside `{ }`."""
     content = _FENCE.sub(lambda fence: fence[1] or "", text.value)
     if not _WORTH_A_LOOK.search(content):
         return content
     source = text.source._replace(content=content)
-    parts, at, depth, previous, written = list[str](), 0, 0, "", 0
-    for _ in range(_MOST_TOKENS):
+    parts, at, depth, previous = list[str](), 0, 0, ""
+    for _ in range(_TOKENS_TO_A_MARK * (marks + 100)):
         match = (_IN_FLOW if depth else _IN_BLOCK).match(content, at)
         assert match
         kind, lead, token, at = match.lastgroup, match["lead"], content[match.end("lead") : match.end()], match.end()
@@ -76,10 +75,8 @@ def mend(text: Text) -> str:
             end = _literal_end(content, at)
             token, at = token + _INDENT.sub(lambda indent: indent[0].translate(_PLAIN_BLANKS), content[at:end]), end
         parts += lead.translate(_PLAIN_BLANKS), token
-        previous, written = kind or "", written + (kind in ("value", "open", "straight", "single", "double"))
-        if written > 2 * MAX_WRITTEN:
-            break
-    raise too_much_written(Text(source, at, at))
+        previous = kind or ""
+    return "".join([*parts, content[at:]])
 
 
 def _digits(run: Text, previous: str, lead: str) -> str:

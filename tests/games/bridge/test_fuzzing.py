@@ -1,4 +1,4 @@
-"""Whatever the text, each reader gives a result or an `InputError` that says where. FUZZ multiplies the examples."""
+"""Whatever the text, each reader gives a result or an `InputError` that says where. CARDSIM_FUZZ=100 tries more."""
 
 import os
 import re
@@ -18,7 +18,7 @@ from tests.games.bridge.test_as_typed import FILES, SCRIPT
 from tests.oracles import expressions
 from tests.support import planned
 
-EXAMPLES = 60 * int(os.environ.get("FUZZ", "1"))
+EXAMPLES = 60 * int(os.environ.get("CARDSIM_FUZZ", "1"))
 NEWER_SCRIPT = r"""title "a" startboard 3 dealer east vulnerable both altcount 2 1 1.5 predeal spades(west) == 3
 r = rnd(9) /* c */ ltc($0) < 6.5 ? imps(score(nv, x3Nx, r)) / r : not -r % 2
 action printes("a", r, \n), csvrpt(NS, trix(north), parcontract), bktfreq (r, 0, 9, 2), export(EW), print(north),

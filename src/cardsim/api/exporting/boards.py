@@ -39,7 +39,7 @@ def export_boards(
         # Sorting raw draws, unlike NumPy's own shuffle, gives the same order in every version.
         boards = boards[np.argsort(np.random.PCG64(manifest["seed"]).random_raw(len(boards)), kind="stable")]
     templates = {
-        "pbn": layouts.pbn("Dealt by cardsim", "?"),
+        "pbn": layouts.pbn("Dealt by cardsim", "????.??.??"),
         "lin": layouts.lin(),
         "sheets": layouts.sheet(seats or range(4)),
     }
