@@ -35,8 +35,8 @@ STUDIES = {
 @pytest.fixture
 def planned_names(monkeypatch):
     """A list that gains the name of each scenario that is planned."""
-    names, read_scenario = [], reading.read_scenario
-    monkeypatch.setattr(reading, "read_scenario", lambda name, *rest: names.append(name) or read_scenario(name, *rest))
+    names, plan_scenario = [], reading.plan_scenario
+    monkeypatch.setattr(reading, "plan_scenario", lambda name, *rest: names.append(name) or plan_scenario(name, *rest))
     return names
 
 

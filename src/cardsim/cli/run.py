@@ -75,10 +75,12 @@ def run(
       cardsim run poker.yaml
       cardsim run poker.yaml --out results/night --time 8h
     """
-    from cardsim.api.running import Options, default_folder, run_study
     from cardsim.study.reading import read_study
 
-    parsed, out = read_study(study), out or default_folder(study)
+    parsed = read_study(study)  # a mistake need not wait for the engine to load
+    from cardsim.api.running import Options, default_folder, run_study
+
+    out = out or default_folder(study)
     with progress_display() as watch:
         ending = run_study(parsed, out, Options(workers, dask, seed, seconds or math.inf, fresh, shard, watch))
     if not ending.finished:

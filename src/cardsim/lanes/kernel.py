@@ -15,6 +15,7 @@ from numba import types
 
 from cardsim.lanes.block import BLOCK_RECORD
 from cardsim.lanes.intrinsics import intrinsic
+from cardsim.lanes.pipeline import Pipeline
 from cardsim.lanes.vector import Lanes, Vector
 from cardsim.model.program import LANES
 
@@ -27,7 +28,7 @@ _ROWS = types.CPointer(types.CPointer(Vector(types.int16, LANES)))
 _INTEGERS = types.CPointer(types.int64)
 SIGNATURE = types.void(_ROWS, _ROWS, _INTEGERS, _INTEGERS, numba.from_dtype(BLOCK_RECORD))
 
-OPTIONS = {"error_model": "numpy", "_nrt": False}
+OPTIONS = {"error_model": "numpy", "_nrt": False, "pipeline_class": Pipeline}
 """Kernels raise nothing and allocate nothing, so they never need the interpreter or its lock."""
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])

@@ -50,12 +50,14 @@ def compile_kernel(name: str) -> bytes:
         if not symbol.is_declaration and symbol.name != compiled.native_name:
             symbol.linkage = "internal"
     module.get_function(compiled.native_name).name = _symbol(name)
-    # Now that LLVM sees every caller, it can drop Numba's handling of exceptions that are never raised.
-    passes = llvm.create_pass_builder(_target(), llvm.create_pipeline_tuning_options(speed_level=1))
-    passes.getModulePassManager().run(module, passes)
-    if calls := [f.name for f in module.functions if f.is_declaration and not f.name.startswith("llvm.")]:
-        raise ValueError(f"the kernel {name} does not stand alone: it may raise or allocate, and calls {calls}")
-    return bytes(_target().emit_object(module))
+    # Now that LLVM sees every caller, it can drop Numba's handling of exceptions that are never raised. In a kernel
+    # with many loops that takes a second round.
+    for _ in range(3):
+        passes = llvm.create_pass_builder(_target(), llvm.create_pipeline_tuning_options(speed_level=3))
+        passes.getModulePassManager().run(module, passes)
+        if not (calls := [f.name for f in module.functions if f.is_declaration and not f.name.startswith("llvm.")]):
+            return bytes(_target().emit_object(module))
+    raise ValueError(f"the kernel {name} does not stand alone: it may raise or allocate, and calls {calls}")
 
 
 def link_kernel(name: str, code: bytes) -> int:

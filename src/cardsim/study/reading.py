@@ -19,10 +19,12 @@ from cardsim.study.defaults import drawn_on, for_game, given, with_defaults
 from cardsim.study.growth import Growth, count_scenarios
 from cardsim.study.keys import EVERY_KEY, STUDY
 from cardsim.study.plain_entries import from_plain, to_plain
-from cardsim.study.scenarios import read_scenario
+from cardsim.study.scenarios import Asked, plan_scenario, understand
 from cardsim.study.sweeps import Labels, Sweep
 
 _YAML_SUFFIXES = (".yaml", ".yml", ".json")
+_MOST_READ_AHEAD = 200
+"""So many items are understood before any is planned. Each holds its graph until then."""
 _SCENARIOS_KEY = re.compile(r"^[^\w\n]*+scenarios[^\w:\n]*+:", re.MULTILINE)
 
 
@@ -109,12 +111,15 @@ class _Reader:
         self._files = dict(files or {})
         self._file_characters = 0
         self._names: dict[str, Entry] = {}
+        self._understood: dict[int, Asked] = {}
 
     def study(self, document: Entry) -> Study:
         top = _top_keys(document)
         seed = top["seed"].whole_number(0, MAX_SEED) if "seed" in top else None
         items = list(_items(top))
         # Planning a large study takes a while, so what is likeliest to show a mistake goes first.
+        for item in items[:_MOST_READ_AHEAD]:
+            self._read_ahead(item)
         for item in items:
             self._plan(item, item.sweep.first)
         for item in items:
@@ -141,6 +146,14 @@ class _Reader:
             cases = plural(len(passed_over), "case")
             warn_once(f"{item.entry.at.place}: the sweep leaves out {cases} in which nothing can be dealt: {listed}")
 
+    def _read_ahead(self, item: _Item) -> None:
+        """Understand an item's first scenario. If that fails it is planned at once, which words the mistake."""
+        entries = for_game(given(item.sweep.point(item.entries, item.sweep.first).entries), item.entry)
+        try:
+            self._understood[item.number] = understand(entries, item.entry.fields(), self._read_file)
+        except InputError:
+            self._plan(item, item.sweep.first)
+
     def _plan(self, item: _Item, labels: Labels) -> _Planned:
         if labels in item.planned:
             return item.planned[labels]
@@ -151,7 +164,8 @@ class _Reader:
             at = entries.get("name", item.entry)
             raise at.error(f"two scenarios are named {quote(name)}; the other is at {other.at.place}")
         try:
-            scenario = read_scenario(name, entries, item.entry.fields(), self._read_file)
+            asked = self._understood.pop(item.number, None) or understand(entries, item.entry.fields(), self._read_file)
+            scenario = plan_scenario(name, entries, asked)
         except InputError as error:
             mistake = InputError(f"{error}\n    in the sweep, at {abridged(point.suffix)}") if labels else error
             if not (point.weight and isinstance(error, NoDealError)):

@@ -1,6 +1,7 @@
 """From one scenario's keys to its plan."""
 
 from collections.abc import Mapping
+from typing import NamedTuple
 
 from cardsim.games import GAMES
 from cardsim.model.entry import MAX_COUNT, Entry
@@ -17,10 +18,19 @@ from cardsim.study.measures import read_questions
 from cardsim.study.methods import choose_census, read_method
 
 
-def read_scenario(name: str, entries: Mapping[str, Entry], own: Mapping[str, Entry], read_file: ReadFile) -> Scenario:
-    """The scenario that some entries describe. `own` are those that it does not have from the defaults."""
-    game, graph = entries["game"].choice(GAMES), Graph()
-    dealing = GAMES[game].deal(entries, graph, read_file)
+class Asked(NamedTuple):
+    """A scenario that has been understood, which is quick and finds nearly every mistake, but not yet planned."""
+
+    bound: Bound
+    limits: Limits
+    keep: int
+    replicate: int
+
+
+def understand(entries: Mapping[str, Entry], own: Mapping[str, Entry], read_file: ReadFile) -> Asked:
+    """What some entries ask for. `own` are those that the scenario does not have from the defaults."""
+    graph = Graph()
+    dealing = GAMES[entries["game"].choice(GAMES)].deal(entries, graph, read_file)
     preset, own_names = dealing.preset, given(own)["define"].fields() if "define" in given(own) else ()
     questions = read_questions(entries, own_names, preset and preset.questions)
     limits = read_limits(entries, Limits() if dealing.size else preset and preset.limits)
@@ -29,7 +39,13 @@ def read_scenario(name: str, entries: Mapping[str, Entry], own: Mapping[str, Ent
     if questions.by and "by" in own and not (questions.measures or dealing.claims):
         raise entries["by"].key.error("'by' has nothing to split: add an 'average' or a 'frequency'")
     replicate = entries["replicate"].whole_number(0) if "replicate" in entries else 0
-    bound = Bound(graph, dealing, questions)
+    return Asked(Bound(graph, dealing, questions), limits, keep, replicate)
+
+
+def plan_scenario(name: str, entries: Mapping[str, Entry], asked: Asked) -> Scenario:
+    """Choose the method, and compile the questions for it."""
+    (bound, limits, keep, replicate), game = asked, entries["game"].choice(GAMES)
+    dealing, questions = bound.dealing, bound.questions
     if census := choose_census(entries, bound, limits, keep):
         sampling, graph = Sampling(bound.fingerprint, limits) if read_method(entries) == "auto" else None, Graph()
         compiled = plan(Bound(graph, census.deal(graph), questions))
