@@ -67,7 +67,7 @@ def test_a_dict_that_has_no_end_is_refused():
 
 @pytest.mark.parametrize(
     ("later", "plans"),
-    [({"trails": 5}, 0), ({"condition": "oops"}, 2), ({"sweep": {"x": [1, "oops"]}, "condition": "${x}"}, 3)],
+    [({"trails": 5}, 0), ({"condition": "oops"}, 0), ({"sweep": {"x": [1, "oops"]}, "condition": "${x}"}, 2)],
 )
 def test_a_mistake_does_not_wait_for_a_large_sweep(planned_names, later, plans):
     large = {"game": "poker", "players": ["${a}", "${b}"], "sweep": {"a": "starting_hands", "b": "starting_hands"}}

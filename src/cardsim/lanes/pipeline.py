@@ -12,6 +12,8 @@ from numba.core.compiler import Compiler
 
 
 class _Unfinished(JITCodeLibrary):  # type: ignore[misc]
+    _final_module: Any
+
     def _optimize_functions(self, module: Any) -> None:
         module.data_layout = self._codegen._data_layout
 
@@ -20,7 +22,7 @@ class _Unfinished(JITCodeLibrary):  # type: ignore[misc]
 
     def _finalize_final_module(self) -> None:
         """Numba writes to a variable for each function, so it is given those alone to load."""
-        code: Any = self._final_module
+        code = self._final_module
         variables = [str(variable) for variable in code.global_variables if "NumbaEnv" in variable.name]
         self._final_module = self._loaded = llvm.parse_assembly("\n".join(variables))
         super()._finalize_final_module()
