@@ -32,7 +32,7 @@ def advance(tracks: Sequence[Track], workers: Workers, deadline: float = math.in
     ready = sorted((tracks[number].done.seconds, number) for number in running)
     resting: set[int] = set()  # they have no chunk to give until an outcome comes in
     out: dict[int, tuple[int, Chunk]] = {}
-    programs = [tracks[number].scenario.plan.program_at(tracks[number].done.stop) for number in sorted(running)]
+    programs = [program for number in sorted(running) for program in tracks[number].programs]
     kernels = dict.fromkeys(kernel for program in programs for kernel in program.kernels)
     recipes = dict.fromkeys(recipe for program in programs for recipe in program.recipes)
     for _ in workers.prepare(list(kernels), list(recipes)):

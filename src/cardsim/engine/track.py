@@ -13,6 +13,7 @@ from cardsim.engine import precision
 from cardsim.engine.adoption import adopt
 from cardsim.engine.chunk import Chunk, Outcome
 from cardsim.engine.pace import Pace, deals_for
+from cardsim.model.program import Program
 from cardsim.model.scenario import Piece, Result, Scenario
 from cardsim.model.tally import MAX_CELLS, Tally
 
@@ -52,6 +53,12 @@ class Track:
     def pieces(self) -> list[Piece]:
         """All its finished work."""
         return [piece for piece in (self.done, *self._ahead.values()) if piece.tally.deals or piece.fault]
+
+    @property
+    def programs(self) -> list[Program]:
+        """The one that makes its next deal, and the one for its last if no other limit can come first."""
+        deals = [self.done.stop, self.stop - 1] if self.scenario.limits.trials_only else [self.done.stop]
+        return list(map(self.scenario.plan.program_at, deals))
 
     def seconds(self, workers: int) -> float:
         """The time that it has had, chunks in hand included."""
