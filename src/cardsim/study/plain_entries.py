@@ -36,7 +36,7 @@ class _Copier:
             raise InputError(f"study: it has more than {MAX_VALUES:,} keys and values")
         if isinstance(value, int) and value.bit_length() > _MOST_BITS:
             raise InputError("study: it has a number of more than 300 digits")
-        if isinstance(value, (str, int, numbers.Number, Card, os.PathLike)):
+        if isinstance(value, str | int | numbers.Number | Card | os.PathLike):
             self._characters += len(text := str(value))
             if self._characters > MAX_CHARACTERS:
                 raise InputError(f"study: it has more than {MAX_CHARACTERS:,} characters")
@@ -44,7 +44,7 @@ class _Copier:
         if isinstance(value, Mapping):
             self.copy(list(value), depth - 1)  # the keys count too, but stay as they are for the paths
             return {key: self.copy(field, depth + 1) for key, field in value.items()}
-        if isinstance(value, Iterable) and not isinstance(value, (Text, bytes, set, frozenset)):
+        if isinstance(value, Iterable) and not isinstance(value, Text | bytes | set | frozenset):
             if getattr(value, "ndim", 1) == 0:  # such an array holds one number, and cannot be gone through
                 return str(value)
             return [self.copy(item, depth + 1) for item in value]
