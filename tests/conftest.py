@@ -4,19 +4,12 @@ import os
 import hypothesis
 import pytest
 
-from cardsim.model.errors import warn_once
-
 hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis.settings.load_profile("seeded")
 pytest.register_assert_rewrite("tests.support")
 # As in the command: NumPy's idle threads would spin on the other tests' cores, and most objects live on.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 gc.set_threshold(200_000, 100)
-
-
-@pytest.fixture(autouse=True)
-def hear_each_warning():
-    warn_once.cache_clear()
 
 
 @pytest.fixture

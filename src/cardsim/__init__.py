@@ -14,8 +14,9 @@ from cardsim.model.errors import InputError, RunError
 from cardsim.model.version import VERSION
 
 if TYPE_CHECKING:
-    from cardsim.api.answers import deals, equity, evaluate, solve
+    from cardsim.api.answers import deals, equity, evaluate
     from cardsim.api.results import Results
+    from cardsim.api.solving import solve
     from cardsim.api.studies import load, run
     from cardsim.games.arithmetic.arrangements import all_combinations, all_permutations
     from cardsim.games.arithmetic.knock import Game, Player, Settings
@@ -29,7 +30,8 @@ __all__ = [
 __version__ = VERSION
 
 _HOMES = {
-    "api.answers": ("deals", "equity", "evaluate", "solve"),
+    "api.answers": ("deals", "equity", "evaluate"),
+    "api.solving": ("solve",),
     "api.results": ("Results",),
     "api.studies": ("load", "run"),
     "games.arithmetic.arrangements": ("all_combinations", "all_permutations"),

@@ -93,12 +93,14 @@ def test_finished_work_resumes_without_dealing(copy_of, dealt, folder):
 
 @pytest.mark.parametrize("folder", ["finished", "shards"])
 def test_finished_work_merges(copy_of, folder):
-    assert cli("merge", out := copy_of(folder)).returncode == 0
+    out = copy_of(folder)
+    assert cli("merge", out).returncode == 0
     assert_same_as_finished(out)
 
 
 def test_an_interrupted_run_merges_as_far_as_it_came(copy_of):
-    assert cli("merge", out := copy_of("interrupted"), "--partial").returncode == 0
+    out = copy_of("interrupted")
+    assert cli("merge", out, "--partial").returncode == 0
     columns = ["scenario", "deals", "matches", "stopped_by"]
     assert pd.read_parquet(out / "scenarios.parquet")[columns].equals(stored_table("interrupted", "scenarios")[columns])
     assert_keeps(out, stored_deals("interrupted"))

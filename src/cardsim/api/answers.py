@@ -6,14 +6,13 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
 
-from cardsim.games.arithmetic.puzzle import Found, Puzzle
-from cardsim.games.arithmetic.rules import STANDARD, Rules
 from cardsim.model.cards import Card
 from cardsim.model.columns import COLUMNS
 from cardsim.model.entry import MAX_COUNT, MAX_SEED, whole_number
 from cardsim.model.errors import InputError, offer, quote
 from cardsim.model.scenario import draw_seed
 from cardsim.model.text import Source, Text, read_file
+from cardsim.model.warnings import collect_warnings
 
 if TYPE_CHECKING:
     import numpy.typing as npt
@@ -68,6 +67,7 @@ def equity(
     return frame
 
 
+@collect_warnings()
 def deals(
     script: str | os.PathLike[str],
     count: float | None = None,
@@ -110,22 +110,6 @@ def deals(
     frame: pd.DataFrame = script_deals(parsed, seed).to_pandas()
     frame.attrs["seed"] = seed
     return frame
-
-
-def solve(cards: Iterable[int], target: int, rules: Rules | str = STANDARD.rules) -> Found[str]:
-    """Every distinct way to make a target from an arithmetic hand, the simplest first. `Puzzle` does more.
-
-    The list's `caveat` is empty, or says which bound may have kept more from it.
-
-    >>> solve([1, 3, 4, 6], 24)
-    ['6 / (1 - 3 / 4)']
-
-    Raises:
-        InputError: An argument is at fault. `rules` are `Rules`, or the name of a preset.
-    """
-    if isinstance(cards, str) or not isinstance(cards, Iterable):
-        raise InputError(f"the cards are a list of whole numbers, such as [1, 3, 4, 6], not {cards!r:.60}")
-    return Puzzle(cards, target, rules if isinstance(rules, Rules) else str(rules)).solutions()
 
 
 def evaluate(hands: Hands, board: "Hands | None" = None, *, variant: str = "holdem") -> "pd.DataFrame":

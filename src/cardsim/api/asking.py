@@ -9,6 +9,7 @@ from cardsim.engine.threads import Threads
 from cardsim.engine.track import Track
 from cardsim.model.scenario import Piece, Result, draw_seed
 from cardsim.model.text import Text
+from cardsim.model.warnings import collect_warnings
 from cardsim.study.reading import read_study
 
 _EQUITY_PRECISION = "1e-4"
@@ -26,6 +27,7 @@ def ask(scenario: Mapping[str, Any], seed: int | None = None) -> Result:
     return track.result()
 
 
+@collect_warnings()
 def ask_equity(players: Sequence[Text], keys: Mapping[str, Text], seed: int) -> Result:
     """A showdown, given by a poker scenario's keys. With no limit among them, it takes about a second at most."""
     scenario: dict[str, Any] = {"name": "equity", "game": "poker", "players": players, **keys}

@@ -22,6 +22,7 @@ from cardsim.model.plan import Plan
 from cardsim.model.scenario import Limits, Piece, Scenario, draw_seed
 from cardsim.model.tally import Tally
 from cardsim.model.text import Text
+from cardsim.model.warnings import warn
 from cardsim.query.explaining import explain
 from cardsim.query.graph import Graph
 from cardsim.query.planning import Bound, plan
@@ -83,7 +84,7 @@ class ScriptRun:
         else:
             self._plan = plan_sampling(bound, self._generate, ["value"] if self._keeps else [])
         if self._plan.caveat and script.condition:
-            _log.warning(f"{script.condition.text.place}: warning: {self._plan.caveat}")
+            warn(script.condition.text, "impossible condition", self._plan.caveat)
 
     def _enumerated(self, bound: Bound) -> Plan:
         printing = self._keeps and self._script.printing is not None  # with no action at all, the share is the answer

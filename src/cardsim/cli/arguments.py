@@ -36,6 +36,9 @@ def reading(read: Callable[[Text], _Value]) -> Callable[[click.Context, click.Pa
     return convert
 
 
+strict_option = click.option("--strict", is_flag=True, help="Treat any warning about the input as an error.")
+
+
 def seed_option(description: str) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
     """`--seed N`."""
     read = reading(lambda text: whole_number(text, "the seed", 0, MAX_SEED))

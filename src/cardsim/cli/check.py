@@ -7,8 +7,10 @@ from typing import TYPE_CHECKING
 
 import click
 
+from cardsim.cli.arguments import PastedCommand, strict_option
 from cardsim.cli.console import write_duration
 from cardsim.model.errors import plural, printable
+from cardsim.model.warnings import collect_warnings
 
 if TYPE_CHECKING:
     from cardsim.model.scenario import Scenario
@@ -16,9 +18,10 @@ if TYPE_CHECKING:
 _MOST_PILOTS = 30
 
 
-@click.command()
+@click.command(cls=PastedCommand)
 @click.argument("file", type=click.Path(path_type=Path, readable=False))
-def check(file: Path) -> None:
+@strict_option
+def check(file: Path, strict: bool) -> None:
     """Validate a study or a dealer script, and show its plan.
 
     A condition gets a pilot of a moment, for its share of matches and the time to expect. Nothing is stored.
@@ -29,7 +32,8 @@ def check(file: Path) -> None:
     """
     from cardsim.study.reading import read_study_or_script
 
-    study = read_study_or_script(file)
+    with collect_warnings(strict=strict):
+        study = read_study_or_script(file)
     seed = "a seed drawn at the first run" if study.seed is None else f"seed {study.seed}"
     lines = [f"{file}: {plural(len(study.scenarios), 'scenario')}, {seed}"]
     pilots = itertools.count()

@@ -6,11 +6,11 @@ import math
 import sys
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
-from cardsim.cli.arguments import PastedCommand, reading
+from cardsim.cli.arguments import PastedCommand, reading, strict_option
 from cardsim.cli.completion import paths
 from cardsim.cli.console import note
 from cardsim.engine.threads import MAX_WORKERS
@@ -18,6 +18,10 @@ from cardsim.model.entry import MAX_COUNT, whole_number
 from cardsim.model.errors import InputError, quote
 from cardsim.model.text import Source, Text, read_file
 from cardsim.model.version import VERSION
+from cardsim.model.warnings import collect_warnings
+
+if TYPE_CHECKING:
+    from cardsim.api.dealer import ScriptRun
 
 
 def _number(*names: str, least: int, most: int = MAX_COUNT, description: str) -> Callable[..., Any]:
@@ -34,6 +38,7 @@ def _number(*names: str, least: int, most: int = MAX_COUNT, description: str) ->
 @click.option("--exact", is_flag=True, help="Go through every deal, and give averages and shares as fractions.")
 @click.option("--no-direct", is_flag=True, help="Deal every deal, even those that cannot match.")
 @click.option("--explain", is_flag=True, help="Say how many deals each part of the condition keeps.")
+@strict_option
 @click.option("--param", "params", metavar="N=TEXT", multiple=True, help="The text for $0 to $9.")
 @click.option(
     "--input-deals", metavar="FILE", shell_complete=paths, help="Take the deals of a PBN or one-line file; - is stdin."
@@ -67,10 +72,29 @@ def dealer(files: tuple[str, ...], **flags: Any) -> None:
       cardsim dealer -p 16 -s 1 stayman.dlr
       echo 'condition hcp(north) >= 20' | cardsim dealer -p 2
     """
+    _answer_old_flags(files, flags)
+    with collect_warnings(strict=flags["strict"]):
+        run = _plan(files, flags)
+    with contextlib.ExitStack() as stack:
+        out, csv = sys.stdout.buffer, flags["csv_file"] or ""
+        streams: dict[str, Any] = {"out": out} if flags["pbn_toggles"] % 2 else {"out": out, "pbn": out}
+        for stream, name, mode in (
+            ("csv", csv.removeprefix("w:"), "wb" if csv.startswith("w:") else "ab"),
+            ("export", flags["export_file"], "wb"),
+        ):
+            streams[stream] = stack.enter_context(click.open_file(name, mode)) if name else out
+        if flags["exact"]:
+            run.run_exactly(streams)
+        elif not run.run(streams):
+            note(f"nothing matched within {flags['patience']} s")
+            sys.exit(1)
+
+
+def _plan(files: tuple[str, ...], flags: dict[str, Any]) -> "ScriptRun":
+    """Read the script, and apply the flags to it."""
     from cardsim.games.bridge.notation import SEATS
     from cardsim.games.bridge.script.statements import read_script
 
-    _answer_old_flags(files, flags)
     script = read_script(_read(files[0] if files else "-"), dict(map(_read_param, flags["params"])))
     script.generate, script.produce = flags["generate"] or script.generate, flags["produce"] or script.produce
     script.seed = script.seed if flags["seed"] is None else flags["seed"] % 2**64
@@ -80,7 +104,7 @@ def dealer(files: tuple[str, ...], **flags: Any) -> None:
             script.predeal.read_all(Text.of(Source(flags[name], f"-{name[0].upper()}", None)), seat)
     from cardsim.api.dealer import Flags, ScriptRun  # a mistake in the script need not wait for the engine
 
-    run = ScriptRun(
+    return ScriptRun(
         script,
         Flags(
             file=files[0] if files else "(null)",
@@ -96,19 +120,6 @@ def dealer(files: tuple[str, ...], **flags: Any) -> None:
             watch=(lambda share: _show_percent(int(100 * share))) if flags["progress_toggles"] % 2 else None,
         ),
     )
-    with contextlib.ExitStack() as stack:
-        out, csv = sys.stdout.buffer, flags["csv_file"] or ""
-        streams: dict[str, Any] = {"out": out} if flags["pbn_toggles"] % 2 else {"out": out, "pbn": out}
-        for stream, name, mode in (
-            ("csv", csv.removeprefix("w:"), "wb" if csv.startswith("w:") else "ab"),
-            ("export", flags["export_file"], "wb"),
-        ):
-            streams[stream] = stack.enter_context(click.open_file(name, mode)) if name else out
-        if flags["exact"]:
-            run.run_exactly(streams)
-        elif not run.run(streams):
-            note(f"nothing matched within {flags['patience']} s")
-            sys.exit(1)
 
 
 def _answer_old_flags(files: tuple[str, ...], flags: dict[str, Any]) -> None:

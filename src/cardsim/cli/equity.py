@@ -5,8 +5,8 @@ import json
 import click
 
 from cardsim.cli.arguments import PastedCommand, seed_option
-from cardsim.model.errors import quote, warn_once
 from cardsim.model.text import Source, Text
+from cardsim.model.warnings import warn
 
 
 @click.command(cls=PastedCommand)
@@ -34,10 +34,10 @@ def equity(players: tuple[str, ...], seed: int | None, as_json: bool, **keys: st
 
     if len(players) < 2:
         raise click.UsageError("give two hands or more; 'random' is any hand")
-    for number, hand in enumerate(players[:-1], 1):
-        if hand.endswith(","):
-            warn_once(f"player {number}: warning: {quote(hand)} ends at the blank; a range with blanks needs quotes")
     hands = [Text.of(Source(hand, f"player {number}", None)) for number, hand in enumerate(players, 1)]
+    for hand in hands[:-1]:
+        if hand.value.endswith(","):
+            warn(hand, "unquoted range", f"{hand.quoted} ends at the blank; a range with blanks needs quotes")
     given = {key: Text.of(Source(value, f"--{key}", None)) for key, value in keys.items() if value is not None}
     seed = draw_seed() if seed is None else seed
     tables = build_tables([ask_equity(hands, given, seed)])

@@ -8,12 +8,13 @@ from typing import TYPE_CHECKING, NoReturn
 
 import click
 
-from cardsim.cli.arguments import PastedCommand, reading, seed_option
+from cardsim.cli.arguments import PastedCommand, reading, seed_option, strict_option
 from cardsim.cli.console import note, progress_display, shell_word
 from cardsim.engine.shards import MAX_SHARDS, Shard
 from cardsim.engine.threads import MAX_WORKERS
 from cardsim.model.entry import read_seconds, whole_number
 from cardsim.model.text import Text
+from cardsim.model.warnings import collect_warnings
 
 if TYPE_CHECKING:
     from cardsim.api.finishing import Ending
@@ -56,6 +57,7 @@ def _read_shard(text: Text) -> Shard:
     help="Do only part I, from 0, of N; then use 'cardsim merge'.",
 )
 @click.option("--dask", metavar="ADDRESS", help="Deal on the Dask cluster with this scheduler.")
+@strict_option
 def run(
     study: Path,
     out: Path | None,
@@ -65,6 +67,7 @@ def run(
     fresh: bool,
     shard: Shard | None,
     dask: str | None,
+    strict: bool,
 ) -> None:
     """Run a study into Parquet tables, and print its report.
 
@@ -77,7 +80,8 @@ def run(
     """
     from cardsim.study.reading import read_study
 
-    parsed = read_study(study)  # a mistake need not wait for the engine to load
+    with collect_warnings(strict=strict):
+        parsed = read_study(study)  # a mistake need not wait for the engine to load
     from cardsim.api.running import Options, default_folder, run_study
 
     out = out or default_folder(study)

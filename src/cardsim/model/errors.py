@@ -1,8 +1,6 @@
 """The errors that cardsim reports to its users, and help in wording them."""
 
 import difflib
-import functools
-import logging
 import re
 from collections.abc import Iterable
 
@@ -19,12 +17,6 @@ class NoDealError(InputError):
 
 class RunError(RuntimeError):
     """A failure that is no fault of the input, such as a full disk or a cluster that does not answer."""
-
-
-@functools.cache
-def warn_once(message: str) -> None:
-    """A sweep reads its input many times, and need not hear a warning for each."""
-    logging.getLogger(__name__).warning(message)
 
 
 def did_you_mean(word: str, known: Iterable[str]) -> str:

@@ -176,7 +176,8 @@ class Binder:
             value = function.build(call, *(operand.value for operand in operands))
             return self.operators.function(value, (name, *words), operands)._replace(labels=function.labels)
         if (written := call.text.value) not in self._calls:
-            value, spelling = function.build(call), function.respell(_unspaced(call.text))
+            value, meaning = function.build(call), function.meaning and function.meaning(call)
+            spelling = function.respell(_unspaced(call.text)) if meaning is None else (name, meaning)
             self._calls[written] = self.operators.function(value, spelling)._replace(labels=function.labels)
         return self._calls[written]
 

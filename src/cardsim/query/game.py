@@ -33,6 +33,11 @@ class Function(NamedTuple):
     """The places of the arguments that are expressions."""
     respell: Callable[[str], str] = str
     """From a sound call without its blanks to the usual way to write it, so that every way has one fingerprint."""
+    meaning: Callable[[Call], object] | None = None
+    """Where blanks matter, or something else decides the value: plain data that stands for the call in fingerprints.
+
+    Calls that can give different values must differ in it. Where it is None, the call's spelling serves.
+    """
 
 
 class Claim(NamedTuple):

@@ -11,9 +11,10 @@ from typing import Any, NamedTuple
 from cardsim.games import GAMES
 from cardsim.model.digest import digest
 from cardsim.model.entry import MAX_SEED, Entry
-from cardsim.model.errors import InputError, NoDealError, abridged, plural, quote, warn_once
+from cardsim.model.errors import InputError, NoDealError, abridged, plural, quote
 from cardsim.model.scenario import Scenario
 from cardsim.model.text import Source, Text, find_path, read_file
+from cardsim.model.warnings import collect_warnings, note
 from cardsim.study.bounds import MAX_FILES_CHARACTERS, MAX_STUDY_BYTES
 from cardsim.study.defaults import drawn_on, for_game, given, with_defaults
 from cardsim.study.growth import Growth, count_scenarios
@@ -40,6 +41,8 @@ class Study:
     """The study as it was written, as plain data."""
     files: dict[str, str]
     """The content of each file that it names. With `source`, this is all that `restore_study` needs."""
+    warnings: tuple[str, ...]
+    """What in it is legal, but likely a mistake."""
 
     @property
     def identity(self) -> str:
@@ -80,9 +83,9 @@ def read_study_or_script(path: Path) -> Study:
 
 
 def restore_study(source: Mapping[str, Any], files: Mapping[str, str]) -> Study:
-    """A study from what a results folder stored of it."""
+    """A study from what a results folder stored of it. Its warnings were given when it was run."""
     texts = {name: Text.of(Source(content, name)) for name, content in files.items()}
-    return _Reader(Path(), texts).study(from_plain(source))
+    return _Reader(Path(), texts).study(from_plain(source), logged=False)
 
 
 class _Planned(NamedTuple):
@@ -113,9 +116,15 @@ class _Reader:
         self._names: dict[str, Entry] = {}
         self._understood: dict[int, Asked] = {}
 
-    def study(self, document: Entry) -> Study:
+    def study(self, document: Entry, *, logged: bool = True) -> Study:
         top = _top_keys(document)
         seed = top["seed"].whole_number(0, MAX_SEED) if "seed" in top else None
+        with collect_warnings(logged=logged) as warnings:
+            scenarios, resolved = zip(*self._plan_all(top), strict=True)
+        files = {name: text.value for name, text in self._files.items()}
+        return Study(seed, scenarios, resolved, to_plain(document), files, tuple(warnings))
+
+    def _plan_all(self, top: Mapping[str, Entry]) -> list[tuple[Scenario, dict[str, Any]]]:
         items = list(_items(top))
         # Planning a large study takes a while, so what is likeliest to show a mistake goes first.
         for item in items[:_MOST_READ_AHEAD]:
@@ -125,10 +134,7 @@ class _Reader:
         for item in items:
             for labels in item.sweep.variations():
                 self._plan(item, labels)
-        planned = [pair for item in items for pair in self._scenarios(item)]
-        scenarios, resolved = zip(*planned, strict=True)
-        files = {name: text.value for name, text in self._files.items()}
-        return Study(seed, scenarios, resolved, to_plain(document), files)
+        return [pair for item in items for pair in self._scenarios(item)]
 
     def _scenarios(self, item: _Item) -> Iterator[tuple[Scenario, dict[str, Any]]]:
         """The scenarios that an item stands for, each with its keys."""
@@ -144,7 +150,7 @@ class _Reader:
         if passed_over:
             listed = ", ".join(map(abridged, list(passed_over)[:3])) + (", ..." if len(passed_over) > 3 else "")
             cases = plural(len(passed_over), "case")
-            warn_once(f"{item.entry.at.place}: the sweep leaves out {cases} in which nothing can be dealt: {listed}")
+            note(item.entry.at.place, f"the sweep leaves out {cases} in which nothing can be dealt: {listed}")
 
     def _read_ahead(self, item: _Item) -> None:
         """Understand an item's first scenario. If that fails it is planned at once, which words the mistake."""

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from cardsim.games import GAMES
 from cardsim.model.entry import MAX_COUNT, Entry
-from cardsim.model.errors import warn_once
 from cardsim.model.scenario import Limits, Sampling, Scenario
+from cardsim.model.warnings import warn
 from cardsim.query.game import ReadFile
 from cardsim.query.graph import Graph
 from cardsim.query.planning import Bound, plan
@@ -53,8 +53,8 @@ def plan_scenario(name: str, entries: Mapping[str, Entry], asked: Asked) -> Scen
     compiled = plan_sampling(bound, limits.trials or MAX_COUNT, ("average", "frequency") if keep else ())
     if compiled.always is False:
         condition = text_of(questions.conditions[-1])
-        clash = compiled.caveat if compiled.shortcut else f"no deal can meet {condition.quoted}"
+        clash = (compiled.shortcut and compiled.caveat) or f"no deal can meet {condition.quoted}"
         if not (limits.trials or limits.seconds or dealing.size):
             raise condition.error(f"{clash}, so the scenario would never end")
-        warn_once(f"{condition.place}: warning: {clash}")
+        warn(condition, "impossible condition", clash)
     return Scenario(name, game, compiled, limits, keep=keep, replicate=replicate)

@@ -7,8 +7,9 @@ from collections.abc import Iterator, Sequence
 
 from cardsim.games.bridge.notation import ALL_RANKS, SEATS, read_holding
 from cardsim.model.cards import Card, Suit
-from cardsim.model.errors import plural, quote, warn_once
+from cardsim.model.errors import plural, quote
 from cardsim.model.text import Text, plain
+from cardsim.model.warnings import note
 
 MAX_DEALS = 2_000_000
 """More than the largest file has room for, unless it repeats deals with `#`."""
@@ -60,12 +61,10 @@ def _pbn_hands(text: Text) -> Iterator[tuple[Sequence[str], Text]]:
             if not (tag := _DEAL_TAG.fullmatch(plain(match[0]))):
                 raise at.error(f'{at.quoted} is not a PBN tag: write [Deal "N:..."], with the deal on one line')
             if tag[1].strip() in ("", "?"):
-                warn_once(f"{text.source.file}: note: games whose Deal tag is empty or '?' are passed over")
+                note(text.source.file, "games whose Deal tag is empty or '?' are passed over")
                 continue
             if game_has_deal:
-                warn_once(
-                    f"{text.source.file}: note: Deal tags with no empty line between them are each taken as a deal"
-                )
+                note(text.source.file, "Deal tags with no empty line between them are each taken as a deal")
             hands = hands if hands and tag[1] == "#" else _from_north(tag[1], at)  # '#' repeats the last value
             game_has_deal = True
             yield hands, at

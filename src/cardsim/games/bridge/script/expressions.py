@@ -7,8 +7,9 @@ from decimal import Decimal
 from cardsim.games.bridge.functions import FUNCTIONS, NEWER
 from cardsim.games.bridge.notation import SEATS, STRAINS, VULNERABLE
 from cardsim.model.entry import whole_number
-from cardsim.model.errors import did_you_mean, offer, warn_once
+from cardsim.model.errors import did_you_mean, offer
 from cardsim.model.text import Text
+from cardsim.model.warnings import warn
 from cardsim.query.questions import Definition
 from cardsim.query.scanning import KEYWORDS
 from cardsim.query.syntax import DECIMAL, Name, Number, Parser, is_number, wrap
@@ -105,9 +106,11 @@ class ScriptParser(Parser):
         last = tokens.number(commas=True)
         while _THOUSANDS.fullmatch(gap := Text(last.source, last.stop, tokens.next.text.stop).written):
             if gap[0] == " ":
-                warn_once(
-                    f"{first.source.file}: warning: as in dealer, a blank ends the number for {what}, and the digits "
-                    "after it are a condition; if they are one number, leave the blanks out"
+                warn(
+                    first,
+                    "blank in a number",
+                    f"as in dealer, a blank ends the number for {what}, and the digits after it are a condition; "
+                    "if they are one number, leave the blanks out",
                 )
                 break
             last = tokens.advance().text

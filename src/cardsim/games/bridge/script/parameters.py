@@ -3,8 +3,8 @@
 import re
 from collections.abc import Mapping
 
-from cardsim.model.errors import warn_once
 from cardsim.model.text import Text
+from cardsim.model.warnings import warn
 from cardsim.query.scanning import COMMENT, check_size, string_end
 
 _OF_INTEREST = re.compile(
@@ -18,17 +18,16 @@ def with_parameters(script: Text, params: Mapping[int, str]) -> Text:
     check_size(script, size := script.stop, "this script")
     written, source = script.value, script.plain().source
     texts = {number: " ".join(text.split()) for number, text in params.items()}
-    parts, place, copied, warned = list[str](), 0, 0, False
+    parts, place, copied = list[str](), 0, 0
     while match := _OF_INTEREST.search(source.content, place):
         start, place = match.span()
         if match["quote"]:
             place = string_end(source, start, script.stop) or place
         elif match["open_title"]:
-            if not warned:
-                at = Text(source, start, place).place
-                warn_once(f"{at}: warning: this title has no closing quote, so as in DealerV2 it ends with its line")
+            message = "this title has no closing quote, so as in DealerV2 it ends with its line; add the quote"
+            warn(Text(source, start, place), "open title", message)
             parts += [written[copied:place], '"']
-            copied, warned = place, True
+            copied = place
         elif match["number"]:
             at_parameter, number = Text(source, start, place), int(match["number"])
             if number not in texts:

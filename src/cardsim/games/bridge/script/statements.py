@@ -1,6 +1,5 @@
 """Read a dealer script."""
 
-import itertools
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
@@ -17,16 +16,14 @@ from cardsim.games.bridge.script.expressions import (
 )
 from cardsim.games.bridge.script.parameters import with_parameters
 from cardsim.model.entry import MAX_COUNT, whole_number
-from cardsim.model.errors import warn_once
 from cardsim.model.text import Text
+from cardsim.model.warnings import note, warn
 from cardsim.query.questions import Definition, Questions
 from cardsim.query.scanning import KEYWORDS
 from cardsim.query.syntax import Node
 from cardsim.query.tokens import NAME, Tokens
 
 MAX_SEED = 2**64 - 1
-_MOST_WARNINGS = 10
-"""Of conditions that replace others."""
 _VULNERABLE = {spell(name): value for spell in (str.title, str.upper, str) for name, value in VULNERABLE.items()}
 
 
@@ -70,7 +67,6 @@ class _Reader:
         self._script, self._tokens = Script(), Tokens(text)
         self._parser = ScriptParser(self._tokens, self._script.definitions)
         self._actions = ActionReader(self._parser)
-        self._replaced = itertools.count()
 
     def script(self) -> Script:
         tokens = self._tokens
@@ -104,11 +100,13 @@ class _Reader:
 
     def _condition(self) -> None:
         earlier, self._script.condition = self._script.condition, self._parser.whole_expression()
-        if earlier and next(self._replaced) < _MOST_WARNINGS:
+        if earlier:
             here = self._script.condition.text
-            warn_once(
-                f"{here.place}: warning: the condition on line {here.line} replaces the one on line "
-                f"{earlier.text.line}; if both should hold, join them with 'and'"
+            warn(
+                here,
+                "second condition",
+                f"the condition on line {here.line} replaces the one on line {earlier.text.line}; "
+                "if both should hold, join them with 'and'",
             )
 
     def _statement(self, word: Text) -> None:
@@ -138,9 +136,7 @@ class _Reader:
             case "altcount":
                 row = whole_number(self._tokens.expect("word", "the number of a count"), "the count's number", 0, 9)
                 script.points[f"pt{row}"] = self._points()
-                warn_once(
-                    f"{word.source.file}: note: 'altcount K' sets ptK, as dealer's manual says; Debian's sets pt(K-2)"
-                )
+                note(word.source.file, "'altcount K' sets ptK, as dealer's manual says; Debian's sets pt(K-2)")
             case "title":
                 script.title = self._tokens.expect("string", "a title in quotes").written[1:-1]
             case "seed":

@@ -14,8 +14,9 @@ from cardsim.games.poker.ranges.weighted import Range
 from cardsim.games.poker.ranges.weights import BRACKET, WEIGHT, Brackets, read_weight
 from cardsim.games.poker.variants import Variant
 from cardsim.model.cards import VALUE_LETTERS, Card
-from cardsim.model.errors import did_you_mean, warn_once
+from cardsim.model.errors import did_you_mean
 from cardsim.model.text import Text
+from cardsim.model.warnings import warn
 
 Combo: TypeAlias = tuple[int, int]
 """Two cards as the kernels know them, the higher first."""
@@ -65,7 +66,7 @@ def read_combos(text: Text, variant: Variant) -> Range:
         if (listed := listed + len(combos)) > _MOST_COMBOS:
             raise item.error(f"a range may list {_MOST_COMBOS:,} combos with repeats, and {text.quoted} lists more")
         if combos and all(low < 4 * (variant.lowest_value - 2) for _, low in combos):
-            warn_once(f"{item.place}: warning: a short deck has no hand of {item.quoted}")
+            warn(item, "low cards in a short deck", f"a short deck has no hand of {item.quoted}")
         for combo in combos:
             earlier, other = weights.setdefault(combo, (weight, item))
             if earlier != weight:
@@ -116,7 +117,11 @@ def _classes(written: str, item: Text) -> Iterator[_Class]:
         b = a._replace(low=a.high - 1)
         if a == b and a.high < 12:
             ladder = f"{a}-{_Class(12, 11, a.suits)}"
-            warn_once(f"{item.place}: warning: {item.quoted} is {a} alone, as its top card stays; {ladder} would climb")
+            warn(
+                item,
+                "connector with a plus",
+                f"{item.quoted} is {a} alone, as its top card stays; {ladder} would climb",
+            )
     a, b = sorted((a, b))
     climbs = a.high - a.low == b.high - b.low
     if a.suits != b.suits or not (climbs or (a.high == b.high and b.low < b.high)):

@@ -12,8 +12,9 @@ from cardsim.games.poker.ranges.ordering import BAND, Band
 from cardsim.games.poker.ranges.weights import BRACKET, WEIGHT, Brackets, read_weight
 from cardsim.games.poker.variants import Variant
 from cardsim.model.cards import SUIT_SYMBOLS, VALUE_LETTERS, Suit
-from cardsim.model.errors import InputError, offer, warn_once
+from cardsim.model.errors import InputError, offer
 from cardsim.model.text import Text
+from cardsim.model.warnings import warn
 
 _ANY_CARD = 2**52 - 1
 _MOST_BRACKETS = 20
@@ -229,9 +230,9 @@ class PatternReader:
             hint = hint or ("to list several, put commas between them" if len(text.value.split()) > 1 else "")
             raise text.marked_error(f"{text.quoted} has {len(cards)} cards, and {deals}{hint and f'; {hint}'}")
         if hint:
-            warn_once(f"{text.place}: warning: the letters that end {text.quoted} are the suits of cards; {hint}")
+            warn(text, "suit letters", f"the letters that end {text.quoted} are the suits of cards; {hint}")
         if re.search(rf"(?i)(?:{_RANK}){{2}} +(?:{_RANK}){{2}}", text.value):
-            warn_once(f"{text.place}: warning: {text.quoted} is one pattern; to list several, put commas between them")
+            warn(text, "blank in a pattern", f"{text.quoted} is one pattern; to list several, put commas between them")
         return cards
 
     def _card(self, match: re.Match[str], braces: int) -> _Written:
@@ -259,7 +260,7 @@ class PatternReader:
         first, last, suit = self._step(match[1]), self._step(match[4]), self._suit(match[2])
         ends = (0, 12) if first is None else (first, {"+": 12, "-": last or 0, None: first}[match[3]])
         if self._variant.split and max(ends) == 12 and min(ends) <= 6 and match[4]:
-            warn_once(f"{text.place}: warning: in {text.quoted} the ace is high; for low cards write [A,2-5] or $L")
+            warn(text, "high ace", f"in {text.quoted} the ace is high; for low cards write [A,2-5] or $L")
         ranks = self._ladder[min(ends) : max(ends) + 1]
         return [4 * rank + own for rank in ranks for own in range(4) if suit in (None, own)]
 
