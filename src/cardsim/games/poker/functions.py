@@ -60,7 +60,9 @@ class Words:
             of_a_player["low"] = lambda call: self._graph.truth(self._showdown.low(self._seat(call)))
         if not table.course:
             example = "QQ+,AKs" if table.variant.hole == 2 else "AA,KK$ds"
-            functions["in_range"] = Function(f"in_range(p1, {example})", [2], self._in_range, patterned=True)
+            functions["in_range"] = Function(
+                f"in_range(p1, {example})", [2], self._in_range, patterned=True, meaning=self._range_meaning
+            )
         functions |= {name: Function(f"{name}(p1)", [1], build) for name, build in of_a_player.items()}
         if table.board:
             for result, name in enumerate(("top_pair", "overpair", "set")):
@@ -148,6 +150,10 @@ class Words:
             raise text.marked_error(f"the range {text.quoted} has no hands")
         self._look(streets=() if self._table.board else range(2 if wanted.ordered else wanted.cards, wanted.cards + 1))
         return find_hand(self._graph, list(map(self._showdown.row, hand[: wanted.cards])), wanted)
+
+    def _range_meaning(self, call: Call) -> tuple[int, str]:
+        """The seat and the hands, since a line break in a range parts its items and their order does not matter."""
+        return self._seat(call), self.scrutiny.ranges[call.arguments[1].text.value].membership
 
     def _name_hand(self, by_class: bool, call: Call) -> Value:
         self._look(suits=() if by_class else range(4))

@@ -118,6 +118,18 @@ class Range:
         return content.hexdigest()[:32]
 
     @functools.cached_property
+    def membership(self) -> str:
+        """Equal for ranges with the same hands, whatever their weights. Stored results are found by it.
+
+        It is a digest of one bit for each set of cards, or where their order counts, of the sorted hands.
+        """
+        if self.ordered or self.table is None or self.cards == 2:
+            form, content = "hands", np.sort(self.hands).astype("<i8")
+        else:
+            form, content = "sets", np.packbits(np.frombuffer(self.table, np.uint8))
+        return hashlib.sha256(f"{form} of {self.cards}:".encode() + content.tobytes()).hexdigest()[:32]
+
+    @functools.cached_property
     def alike_suits(self) -> frozenset[tuple[int, int]]:
         """The pairs of suits that can be exchanged without changing it. A very long range is not searched."""
         pairs = list(itertools.combinations(range(4), 2))
