@@ -95,7 +95,7 @@ class Hands:
         graph, index, text = self._graph, self._graph.constant(0), call.arguments[1].text
         for holding in self._hand(call)[:3]:
             index = graph.add(graph.scale(index, 14), self._count([holding], ALL_RANKS))
-        shapes = read_rich_shapes(text) if call.text.value.endswith("}") else read_shapes(text)
+        shapes = read_rich_shapes(text) if _in_braces(call) else read_shapes(text)
         if not shapes and not text.source.script:  # dealer lets a script have one
             raise text.marked_error(f"no hand has the shape {text.quoted}: all that it adds, it takes away")
         return graph.look_up(index, shape_table(shapes))
@@ -152,6 +152,16 @@ class Hands:
         return self._graph.call(f"{_SOLVER}:par", inputs, [vulnerable], [(-7600, 7600), (0, 7), (0, 4), (0, 1), (0, 5)])
 
 
+def _in_braces(call: Call) -> bool:
+    return call.text.value.endswith("}")
+
+
+def _shape_meaning(call: Call) -> object:
+    """In braces, blanks tell a sign between two items from one inside an item, so the spelling cannot serve."""
+    seat, pattern = (argument.text for argument in call.arguments)
+    return (seat.value, sorted(read_rich_shapes(pattern))) if _in_braces(call) else None
+
+
 def _of_hand_or_suit(names: str, build: Callable[..., Value]) -> dict[str, Function]:
     return {name: Function(f"{name}(north) or {name}(north, spades)", [1, 2], build) for name in names.split()}
 
@@ -168,7 +178,7 @@ FUNCTIONS = {
     "quality": Function("quality(north, spades)", [2], functools.partial(Hands.valued, evaluator=evaluators.quality)),
     "cccc": Function("cccc(north)", [1], Hands.cccc),
     "hascard": Function("hascard(north, AS)", [2], Hands.hascard, respell=with_plain_card),
-    "shape": Function("shape(north, any 4333 + 54xx)", [2], Hands.shape, patterned=True),
+    "shape": Function("shape(north, any 4333 + 54xx)", [2], Hands.shape, patterned=True, meaning=_shape_meaning),
     "score": Function("score(nv, x3N, 9)", [3], Hands.score, operands=(2,)),
     **{name: Function(f"{name}(420)", [1], Hands.imps, operands=(0,)) for name in ("imp", "imps")},
     **{name: Function(f"{name}(south, notrump)", [2], Hands.tricks) for name in ("trick", "tricks", "dds")},
