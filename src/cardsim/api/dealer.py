@@ -25,6 +25,7 @@ from cardsim.model.text import Text
 from cardsim.model.warnings import warn
 from cardsim.query.explaining import explain
 from cardsim.query.graph import Graph
+from cardsim.query.linting import lint
 from cardsim.query.planning import Bound, plan
 from cardsim.query.scanning import without_comments
 from cardsim.query.shortcuts import plan_sampling
@@ -79,6 +80,7 @@ class ScriptRun:
         self._dealing = script_dealing(self._graph, script, source, direct=flags.direct)
         self._keeps = script.actions.prints_deals
         bound = Bound(self._graph, self._dealing, script.questions())
+        lint(bound)
         if flags.exact:
             self._plan = self._enumerated(bound)
         else:

@@ -15,6 +15,7 @@ from cardsim.games.bridge.sources import random_deals
 from cardsim.model.errors import InputError, plural
 from cardsim.model.scenario import Limits
 from cardsim.query.graph import Graph
+from cardsim.query.linting import lint
 from cardsim.query.planning import Bound
 from cardsim.query.shortcuts import plan_sampling
 from cardsim.results.kept import as_table, labelled
@@ -27,6 +28,7 @@ def script_deals(script: Script, seed: int) -> Any:
     graph = Graph()
     dealing = script_dealing(graph, script, random_deals(graph, script.predeal))
     bound = Bound(graph, dealing, script.questions(printed=False))
+    lint(bound)
     plan = plan_sampling(bound, script.generate, ("average", "frequency"))
     if plan.always is False and script.condition:
         raise script.condition.text.error(plan.caveat or "no deal can meet this condition")

@@ -25,10 +25,18 @@ def did_you_mean(word: str, known: Iterable[str]) -> str:
     >>> did_you_mean("trails", ["trials", "produce"])
     "; did you mean 'trials'?"
     """
-    by_lower_case = {choice.lower(): choice for choice in known}
-    nearest = difflib.get_close_matches(word.lower()[:100], by_lower_case, n=5, cutoff=0.65)
-    nearest.sort(key=lambda choice: sorted(choice) != sorted(word.lower()))  # swapped letters are the likeliest slip
+    by_lower_case, word = {choice.lower(): choice for choice in known}, word.lower()[:100]
+    nearest = [one for one in difflib.get_close_matches(word, by_lower_case, n=5, cutoff=0.65) if _is_slip(word, one)]
+    nearest.sort(key=lambda choice: sorted(choice) != sorted(word))  # swapped letters are the likeliest slip
     return f"; did you mean '{abridged(by_lower_case[nearest[0]])}'?" if nearest else ""
+
+
+def _is_slip(word: str, known: str) -> bool:
+    """Whether one word may be a slip for another, and is not just a different word that looks like it."""
+    if sorted(word) == sorted(known) or word in known or known in word:
+        return True
+    one_letter_off = len(word) == len(known) and word[0] == known[0] and sum(map(str.__ne__, word, known)) == 1
+    return one_letter_off or difflib.SequenceMatcher(None, word, known).ratio() >= 0.8
 
 
 def offer(word: str, known: Iterable[str]) -> str:

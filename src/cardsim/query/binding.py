@@ -1,10 +1,10 @@
 """From an expression's tree to its value in a graph, by way of a game's words and the user's definitions."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 from cardsim.model.entry import Entry
-from cardsim.model.errors import did_you_mean
+from cardsim.model.errors import InputError, did_you_mean
 from cardsim.model.text import Text
 from cardsim.query import syntax
 from cardsim.query.game import Dealing, Function
@@ -47,7 +47,8 @@ class Binder:
         self._patterned = {name for name, function in dealing.functions.items() if function.patterned}
         self._bound: dict[str, Term] = {}
         self._calls: dict[str, Term] = {}
-        self._trees: dict[str, Node] = {}
+        self._trees: dict[Text, Node] = {}
+        self._values: dict[int, list[Value]] = {}  # by the identity of a node
         self._open: set[str] = set()
         self._drawing: set[str] = set()  # the definitions with a `rnd` that have been used
         self._repeating: Text | None = None  # the outermost further use of one
@@ -62,7 +63,19 @@ class Binder:
 
     def tree(self, expression: Expression) -> Node:
         """An expression, parsed."""
-        return syntax.parse(expression, self._patterned) if isinstance(expression, Text) else expression
+        if not isinstance(expression, Text):
+            return expression
+        if expression not in self._trees:
+            self._trees[expression] = syntax.parse(expression, self._patterned)
+        return self._trees[expression]
+
+    def values_of(self, node: Node) -> list[Value]:
+        """The value of a node that has been bound. A chain has one after each of its operators."""
+        return self._values[id(node)]
+
+    def function(self, name: str) -> Function:
+        """The function with a name."""
+        return self._functions[name]
 
     def body(self, name: str) -> Node | None:
         """The tree that a name stands for, if it is defined."""
@@ -73,10 +86,8 @@ class Binder:
         return complete(self._term(self.tree(expression), None))
 
     def _body_tree(self, name: str) -> Node:
-        if name not in self._trees:
-            body = self._definitions[name].body
-            self._trees[name] = self.tree(body.text() if isinstance(body, Entry) else body)
-        return self._trees[name]
+        body = self._definitions[name].body
+        return self.tree(body.text() if isinstance(body, Entry) else body)
 
     def _defined(self, name: str, use: Text, guard: _Guard | None) -> Recursion[Term]:
         """A definition is bound once however often it is used, unless it has a `rnd`."""
@@ -105,6 +116,7 @@ class Binder:
         if self._repeating:
             self._count_repeat(self._repeating)
         term: Term
+        values = []
         match node:
             case Number():
                 term = operators.number(node.value)
@@ -121,6 +133,7 @@ class Binder:
                 for operator, operand in rest:
                     inner = _Guard(guard, term.value, operator == "and") if operator in ("and", "or") else guard
                     term = operators.binary(operator, term, (yield self._term(operand, inner)), text)
+                    values.append(term.value)
             case Choice(_, cases, otherwise):
                 bound = []
                 for test_node, result in cases:
@@ -130,6 +143,7 @@ class Binder:
                 term = yield self._term(otherwise, guard)
                 for test, chosen in reversed(bound):
                     term = operators.choice(test, chosen, term)
+        self._values[id(node)] = values or [term.value]
         return term
 
     def _count_repeat(self, use: Text) -> None:
@@ -157,8 +171,7 @@ class Binder:
     def _call(self, call: Call, guard: _Guard | None) -> Recursion[Term]:
         name = call.name.value
         if name not in self._functions:
-            hint = did_you_mean(name, [*self._functions, *KEYWORDS, *self._definitions])
-            raise call.name.marked_error(f"unknown function {call.name.quoted}{hint}")
+            raise unknown_function(call.name, self._functions, [*KEYWORDS, *self._definitions])
         function = self._functions[name]
         if len(call.arguments) not in function.arguments:
             advice = f"write it as {function.usage}{comma_hint(call.text)}"
@@ -203,6 +216,13 @@ class Binder:
         for guard in reversed(waiting):
             reached = guard.reached = graph.both(reached, guard.test if guard.wanted else graph.negation(guard.test))
         return reached
+
+
+def unknown_function(name: Text, functions: Iterable[str], other_words: Iterable[str]) -> InputError:
+    """An error that offers a close guess, or else lists the functions."""
+    listed = sorted(function for function in functions if NAME.fullmatch(function))
+    hint = did_you_mean(name.value, [*listed, *other_words]) or f"; the functions here are {', '.join(listed)}"
+    return name.marked_error(f"unknown function {name.quoted}{hint}")
 
 
 def _unspaced(text: Text) -> str:

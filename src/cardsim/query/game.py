@@ -38,6 +38,10 @@ class Function(NamedTuple):
 
     Calls that can give different values must differ in it. Where it is None, the call's spelling serves.
     """
+    hundredths: bool = False
+    """Its value is 100 times what players call it."""
+    rounding: str = ""
+    """If its value is rounded, the end of a warning to whoever averages it."""
 
 
 class Claim(NamedTuple):

@@ -6,6 +6,7 @@ from typing import NamedTuple, TypeAlias
 
 from cardsim.model.entry import read_number
 from cardsim.model.text import Text
+from cardsim.model.warnings import warn
 from cardsim.query.recursion import Recursion, complete
 from cardsim.query.scanning import Token
 from cardsim.query.tokens import Tokens
@@ -60,16 +61,25 @@ Node: TypeAlias = Number | Name | Call | Prefix | Chain | Choice
 
 DECIMAL = re.compile(r"[0-9]*\.[0-9]*")
 _WHOLE = re.compile(r"[0-9][0-9_]*(?:E[0-9]*|e|[kKMG])?")
-_LEVELS = {
+LEVELS = {
     operator: level
     for level, operators in enumerate(("or", "and", "== !=", "< <= > >=", "+ -", "* / %"))
     for operator in operators.split()
 }
+"""How tightly each operator binds, from 0 for the loosest."""
 
 
 def wrap(value: int) -> int:
     """The signed 32-bit integer that a value wraps to."""
     return (value + 2**31) % 2**32 - 2**31
+
+
+def wrapped_number(text: Text, value: int, *, longer: bool = False) -> Number:
+    """A literal, with a warning if it does not fit. `longer` says that the value lacks its first digits."""
+    if longer or (value >= 2**31 and not (value == 2**31 and text.source.content.endswith("-", 0, text.start))):
+        advice = f"keep numbers within {2**31 - 1:,}"
+        warn(text, "overflow", f"{text.quoted} does not fit 32 bits, and wraps around to {wrap(value):,}; {advice}")
+    return Number(text, wrap(value))
 
 
 def is_number(token: Token) -> bool:
@@ -104,7 +114,9 @@ class Parser:
         """A number. Plain digits wrap, as in dealer; `1e6`, `1_000` and `10M` must fit."""
         written = text.value
         if written.isdigit():
-            return Number(text, wrap(int(written[-32:])))  # 2**32 divides 10**32
+            return wrapped_number(
+                text, int(written[-32:]), longer=bool(written[:-32].strip("0"))
+            )  # 2**32 divides 10**32
         number = read_number(written)
         if number is None or number != number.to_integral_value() or DECIMAL.fullmatch(written):
             raise text.marked_error(f"{text.quoted} is not a plain whole number, and expressions have no others")
@@ -135,9 +147,9 @@ class Parser:
     def _chain(self, loosest: int) -> Recursion[Node]:
         tokens, first = self.tokens, self.tokens.next.text
         node = yield from self._operand()
-        while (level := _LEVELS.get(tokens.next.kind, -1)) >= loosest:
+        while (level := LEVELS.get(tokens.next.kind, -1)) >= loosest:
             rest = []
-            while _LEVELS.get(tokens.next.kind) == level:
+            while LEVELS.get(tokens.next.kind) == level:
                 rest.append((tokens.advance().kind, (yield self._chain(level + 1))))
             node = Chain(tokens.since(first), node, tuple(rest))
         return node

@@ -21,6 +21,7 @@ from cardsim.study.growth import Growth, count_scenarios
 from cardsim.study.keys import EVERY_KEY, STUDY
 from cardsim.study.plain_entries import from_plain, to_plain
 from cardsim.study.scenarios import Asked, plan_scenario, understand
+from cardsim.study.sweep_warnings import lint_sweep
 from cardsim.study.sweeps import Labels, Sweep
 
 _YAML_SUFFIXES = (".yaml", ".yml", ".json")
@@ -127,6 +128,8 @@ class _Reader:
     def _plan_all(self, top: Mapping[str, Entry]) -> list[tuple[Scenario, dict[str, Any]]]:
         items = list(_items(top))
         # Planning a large study takes a while, so what is likeliest to show a mistake goes first.
+        for item in items:
+            lint_sweep(item.sweep, item.entries)
         for item in items[:_MOST_READ_AHEAD]:
             self._read_ahead(item)
         for item in items:

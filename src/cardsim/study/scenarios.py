@@ -9,6 +9,7 @@ from cardsim.model.scenario import Limits, Sampling, Scenario
 from cardsim.model.warnings import warn
 from cardsim.query.game import ReadFile
 from cardsim.query.graph import Graph
+from cardsim.query.linting import lint
 from cardsim.query.planning import Bound, plan
 from cardsim.query.questions import text_of
 from cardsim.query.shortcuts import plan_sampling
@@ -39,7 +40,9 @@ def understand(entries: Mapping[str, Entry], own: Mapping[str, Entry], read_file
     if questions.by and "by" in own and not (questions.measures or dealing.claims):
         raise entries["by"].key.error("'by' has nothing to split: add an 'average' or a 'frequency'")
     replicate = entries["replicate"].whole_number(0) if "replicate" in entries else 0
-    return Asked(Bound(graph, dealing, questions), limits, keep, replicate)
+    bound = Bound(graph, dealing, questions)
+    lint(bound)
+    return Asked(bound, limits, keep, replicate)
 
 
 def plan_scenario(name: str, entries: Mapping[str, Entry], asked: Asked) -> Scenario:

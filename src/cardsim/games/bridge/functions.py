@@ -58,7 +58,12 @@ class Hands:
 
     def functions(self) -> dict[str, Function]:
         """`FUNCTIONS`, for these hands."""
-        return {name: own._replace(build=functools.partial(own.build, self)) for name, own in FUNCTIONS.items()}
+        scaled = [names for names in COUNTS if max(self._points.get(names.split()[0]) or [0]) >= 100]
+        hundredths = {"ltc", "quality", "cccc", *" ".join(scaled).split()}
+        return {
+            name: own._replace(build=functools.partial(own.build, self), hundredths=name in hundredths)
+            for name, own in FUNCTIONS.items()
+        }
 
     def length(self, call: Call) -> Value:
         """`spades(north)`."""

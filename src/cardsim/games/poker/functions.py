@@ -21,6 +21,10 @@ _FEATURES = "cardsim.games.poker.kernels.features"
 _BOARD_STREETS = {"flop": 3, "turn": 4, "river": 5}
 _STUD_STREETS = {"fifth": 5, "sixth": 6, "seventh": 7}
 _CARDS = dict(enumerate(CARD_LETTERS))
+_SHARE_ROUNDING = (
+    "is rounded down to a whole percent, so a third of the pot counts as 33 and the mean is biased; "
+    "work it out from the player's row in the equity table, which is not rounded"
+)
 
 
 @dataclass
@@ -64,6 +68,8 @@ class Words:
                 f"in_range(p1, {example})", [2], self._in_range, patterned=True, meaning=self._range_meaning
             )
         functions |= {name: Function(f"{name}(p1)", [1], build) for name, build in of_a_player.items()}
+        if len(table.hands) > 2:  # two players split a pot into quarters at most
+            functions["share"] = functions["share"]._replace(rounding=_SHARE_ROUNDING)
         if table.board:
             for result, name in enumerate(("top_pair", "overpair", "set")):
                 functions[name] = Function(f"{name}(p1, flop)", [2], partial(self._pairing, result))

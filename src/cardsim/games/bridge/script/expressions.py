@@ -10,9 +10,10 @@ from cardsim.model.entry import whole_number
 from cardsim.model.errors import did_you_mean, offer
 from cardsim.model.text import Text
 from cardsim.model.warnings import warn
+from cardsim.query.binding import unknown_function
 from cardsim.query.questions import Definition
 from cardsim.query.scanning import KEYWORDS
-from cardsim.query.syntax import DECIMAL, Name, Number, Parser, is_number, wrap
+from cardsim.query.syntax import DECIMAL, Name, Number, Parser, is_number, wrap, wrapped_number
 from cardsim.query.tokens import Tokens
 
 STATEMENTS = ("generate", "produce", "condition", "action", "dealer", "vulnerable", "predeal", "pointcount", "altcount")
@@ -54,7 +55,10 @@ class ScriptParser(Parser):
     def literal(self, text: Text) -> Number:
         """DealerV2's decimals are worth a hundred times their value."""
         if DECIMAL.fullmatch(text.value) and len(text.value) <= 20:
-            return Number(text, wrap(int(Decimal(text.value) * 100)))
+            if (hundredths := Decimal(text.value) * 100) % 1:
+                message = f"in a script a decimal counts in hundredths, so {text.quoted} is {int(hundredths) / 100:.2f}"
+                warn(text, "third decimal", f"{message}; write two decimals at most")
+            return wrapped_number(text, int(hundredths))
         if "." in text.value:
             cause = "in a script a number with a point is worth 100 times its value"
             raise text.error(f"{text.quoted} is not a plain whole number; {cause}, so write this one without")
@@ -75,9 +79,10 @@ class ScriptParser(Parser):
             raise word.error(f"{word.quoted} is used before it is defined, on line {later.line}: move that up")
         if what := why_not_a_name(name):
             raise word.error(f"{word.quoted} is {what}, not a number: give it to a function, as in hcp(north)")
-        known = [*_CALLABLE, *KEYWORDS, *STATEMENTS, *NEWER_STATEMENTS, *ACTIONS, *NEWER_ACTIONS, *self.definitions]
-        what = "function" if self.tokens.next.kind == "(" else "name"
-        raise word.error(f"unknown {what} {word.quoted}{did_you_mean(name, known)}")
+        others = [*KEYWORDS, *STATEMENTS, *NEWER_STATEMENTS, *ACTIONS, *NEWER_ACTIONS, *self.definitions]
+        if self.tokens.next.kind == "(":
+            raise unknown_function(word, _CALLABLE, others)
+        raise word.error(f"unknown name {word.quoted}{did_you_mean(name, [*_CALLABLE, *others])}")
 
     def word_argument(self, function: str, index: int) -> Name | None:
         """Most arguments are single words, which the function itself reads."""

@@ -1,0 +1,118 @@
+"""Warn of sweeps that are legal, but almost certainly do not mean what they seem to."""
+
+import contextlib
+import re
+from collections.abc import Iterator, Mapping
+
+from cardsim.model.entry import Entry
+from cardsim.model.errors import InputError, quote
+from cardsim.model.text import Source, Text, plain
+from cardsim.model.warnings import warn
+from cardsim.query.scanning import scan
+from cardsim.query.syntax import LEVELS
+from cardsim.study.sweeps import REFERENCE, Sweep
+
+_EXPRESSION_KEYS = ("define", "condition", "average", "frequency", "by")
+_SPAN = re.compile(r" *([0-9]{1,9}) *- *([0-9]{1,9}) *")
+_SPAN_LABELS = ({"from", "to"}, {"start", "stop"}, {"start", "end"})
+_MAY_HAVE_OPERATOR = re.compile(r".(?:[^\w\s(),]|\b(?:and|or)\b)", re.DOTALL)
+_LEVELS = {"?": -1, **LEVELS}
+_REGROUPS_SAFELY = {"+": {"+", "-"}, "*": {"*"}, "and": {"and"}, "or": {"or"}}
+"""`a + b - c` equals `a + (b - c)`, and so on: for an operator, those of its level that may follow it."""
+
+
+def lint_sweep(sweep: Sweep, entries: Mapping[str, Entry]) -> None:
+    """Check a scenario's sweep against the entries into which its values go."""
+    if "sweep" not in entries:
+        return
+    for written in entries["sweep"].fields().values():
+        _check_span(written)
+    for key in _EXPRESSION_KEYS:
+        for text in _texts(entries[key]) if key in entries else ():
+            for match, reference in text.find_all(REFERENCE):
+                for value in sweep.values.get(match[1], {}).values():
+                    if isinstance(value.content, Text) and _MAY_HAVE_OPERATOR.search(value.content.value):
+                        _check_value(text, reference, value.content)
+
+
+def _check_span(sweep: Entry) -> None:
+    content = sweep.content
+    if isinstance(content, Text):
+        _check_dashed_span(content, "is one value", "; if one value is meant, put it in [ ]")
+    elif isinstance(content, Mapping) and content.keys() - {"step", "by"} in _SPAN_LABELS:
+        labels = " and ".join(map(quote, content))
+        message = f"the sweep {sweep.key.quoted} has one value for each of the labels {labels}, and none between"
+        warn(sweep.key, "span in a sweep", f"{message}; list the values, as in [10, 11, 12]")
+
+
+def _check_dashed_span(value: Text, meaning: str, ending: str = "") -> bool:
+    if not (span := _SPAN.fullmatch(plain(value.value))) or int(span[1]) >= int(span[2]):
+        return False
+    first, last = int(span[1]), int(span[2])
+    listed = ", ".join(map(str, range(first, last + 1))) if last - first < 8 else f"{first}, {first + 1}, ..., {last}"
+    warn(value, "span in a sweep", f"{value.quoted} {meaning}, not a span; list the values, as in [{listed}]{ending}")
+    return True
+
+
+def _check_value(text: Text, reference: Text, value: Text) -> None:
+    """A value is put in as text, so an operator beside it may take only a part of it."""
+    if _check_dashed_span(value, "is a subtraction here"):
+        return
+    with contextlib.suppress(InputError):  # it is reported when the expression is read
+        inner = _loosest_operators(value)
+        before = _kinds(text.source.content[text.start : reference.start])
+        after = _kinds(text.source.content[reference.stop : text.stop])
+        if inner and (_splits_from_left(before, inner) or (after and _LEVELS.get(after[0], -1) > _level(inner))):
+            warn(
+                reference,
+                "sweep value without brackets",
+                f"in {text.quoted} the value {value.quoted} is put in as it stands, so an operator beside it takes "
+                f"only a part of it; write {quote(f'({reference.value})')}",
+            )
+
+
+def _splits_from_left(before: list[str], inner: set[str]) -> bool:
+    last = before[-1] if before else ""
+    if last == "not":
+        return True
+    if last not in LEVELS:
+        return False
+    if last == "-" and not _ends_operand(before[-2] if len(before) > 1 else ""):
+        return _level(inner) < LEVELS["*"]
+    return LEVELS[last] > _level(inner) or (
+        LEVELS[last] == _level(inner) and not inner <= _REGROUPS_SAFELY.get(last, set())
+    )
+
+
+def _loosest_operators(value: Text) -> set[str]:
+    """The operators that a whole expression applies last. A fragment, such as `>= 15`, has none."""
+    kinds, depth, found = _kinds(value.value), 0, set[str]()
+    if not kinds or not _ends_operand(kinds[-1]) or (kinds[0] in _LEVELS and kinds[0] != "-"):
+        return found
+    for previous, kind in zip(["", *kinds], kinds, strict=False):
+        depth += (kind in "({") - (kind in ")}")
+        if depth == 0 and kind in _LEVELS and _ends_operand(previous):
+            found.add(kind)
+    return {operator for operator in found if _LEVELS[operator] == _level(found)}
+
+
+def _level(operators: set[str]) -> int:
+    return min(_LEVELS[operator] for operator in operators)
+
+
+def _ends_operand(kind: str) -> bool:
+    return kind in ("word", "decimal", ")", "}")
+
+
+def _kinds(content: str) -> list[str]:
+    return [token.kind for token in scan(Text.of(Source(content, "")))]
+
+
+def _texts(entry: Entry) -> Iterator[Text]:
+    """Every value below an entry."""
+    content = entry.content
+    if isinstance(content, Text):
+        yield content
+    elif content is not None:
+        for inner in content.values() if isinstance(content, Mapping) else content:
+            yield from _texts(inner)
