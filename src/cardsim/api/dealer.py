@@ -86,7 +86,7 @@ class ScriptRun:
         else:
             self._plan = plan_sampling(bound, self._generate, ["value"] if self._keeps else [])
         if self._plan.caveat and script.condition:
-            warn(script.condition.text, "impossible condition", self._plan.caveat)
+            warn(script.condition.text, "impossible condition", self._plan.caveat, unless_explained=True)
 
     def _enumerated(self, bound: Bound) -> Plan:
         printing = self._keeps and self._script.printing is not None  # with no action at all, the share is the answer

@@ -3,6 +3,7 @@
 Every scalar stays text until its key says what it is, so `22:0.5`, `0445` and `no` mean what they show.
 """
 
+import math
 import re
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
@@ -74,7 +75,7 @@ def read_seconds(text: Text) -> float:
     written = " ".join(plain(text.value).lower().split())
     if len(written) <= _LONGEST:
         written = _CLOCK.sub(lambda clock: "{}d{}h{}m{}s".format(*clock.groups("0")), written)
-        seconds = sum(float(number) * _UNIT_SECONDS[unit] for number, unit in _SPAN.findall(written))
+        seconds = math.fsum(float(number) * _UNIT_SECONDS[unit] for number, unit in _SPAN.findall(written))
         if seconds and not _SPAN.sub("", written):
             return seconds
     hint = number_hint(text)

@@ -10,6 +10,10 @@ from cardsim.model.tally import Key, Moments, Tally
 
 _Z = 1.959963984540054
 """95% of a normal distribution lies within this many standard deviations of its mean."""
+_UNSEEN = 3.6888794541139363
+"""The logarithm of 40. An outcome that is expected so many times in a sample is missing from 2.5% of samples."""
+_UNSEEN_MARGIN = 3
+"""An extreme that has not been seen stretches an interval only if it would make it this many times as long."""
 
 
 class Estimate(NamedTuple):
@@ -29,6 +33,8 @@ class Sample(NamedTuple):
     moments: Moments
     span: tuple[int, int]
     unit: int = 1
+    reach: tuple[int, int] | None = None
+    """The farthest values that the sample may have missed, if the values have natural bounds."""
 
     @classmethod
     def of_hits(cls, hits: int, tries: int) -> "Sample":
@@ -67,29 +73,76 @@ class Sample(NamedTuple):
         stddev = math.sqrt(scatter / (n * (n - 1))) if n > 1 else None
         stderr: float | None = math.sqrt(scatter / n**3)
         if scatter == 0:
-            doubt = _Z**2 / (n + _Z**2)
+            doubt = _Z * _Z / (n + _Z * _Z)
             ends = mean - (mean - low) * doubt, mean + (high - mean) * doubt
         else:
-            weight = _Z**2 / n
+            weight = _Z * _Z / n
             if scatter < most_scatter:
-                weight = _student(n - 1) ** 2 / (n - 1) * (scatter / most_scatter)
+                t = _student(n - 1)
+                weight = t * t / (n - 1) * (scatter / most_scatter)
             shift = ((low + high) / 2 - mean) * weight
-            half = math.sqrt(weight * (most_scatter / n**2) + (weight * (high - low) / 2) ** 2)
+            margin = weight * (high - low) / 2
+            half = math.sqrt(weight * (most_scatter / n**2) + margin * margin)
             ends = mean + (shift - half) / (1 + weight), mean + (shift + half) / (1 + weight)
+        if self.reach:
+            ends = self._allowing_for_rare_values(ends, self.reach)
         if scatter < most_scatter:
             stderr = None if stddev is None else stddev / math.sqrt(n)
         figures = (stddev, stderr, max(ends[0], low), min(ends[1], high))
         stddev, stderr, ci_low, ci_high = (None if x is None else x / self.unit for x in figures)
         return Estimate(total / (n * self.unit), stddev, stderr, ci_low, ci_high)
 
+    def _allowing_for_rare_values(self, ends: tuple[float, float], reach: tuple[int, int]) -> tuple[float, float]:
+        """Stretch an interval toward extreme values that the sample may hold too few of, or none.
+
+        The spread of the values seen says little about those. An ordinary sample keeps the usual interval.
+        """
+        n, total, _, least, greatest = self.moments
+        mean, chance = total / n, _UNSEEN / (n + _UNSEEN)
+
+        def stretched(end: float, seen: int, possible: int) -> float:
+            far = chance * abs(possible - mean) > _UNSEEN_MARGIN * abs(end - mean)
+            allowed = mean + chance * ((possible if far else seen) - mean)
+            return allowed if abs(allowed - mean) > abs(end - mean) else end
+
+        return stretched(ends[0], least, reach[0]), stretched(ends[1], greatest, reach[1])
+
+
+def interval_at_last_match(matches: int, deals: int) -> tuple[float, float]:
+    """The 95% interval of a probability, when dealing stopped at a given number of matches.
+
+    The number of deals is then what varies, with a negative binomial distribution, and Wilson's interval does not fit.
+    """
+    return _beta_point(matches, deals - matches + 1, -_Z), _beta_point(matches, deals - matches, _Z)
+
+
+def _beta_point(a: int, b: int, z: float) -> float:
+    """The point of a beta distribution that matches a normal one, by Paulson's approximation for F.
+
+    It takes only arithmetic and a square root, which give the same bits on every system.
+    """
+    if b == 0:
+        return 1.0
+    c, d = 1 / (9 * a), 1 / (9 * b)
+    spread = math.sqrt(c * (1 - d) * (1 - d) + d * (1 - c) * (1 - c) - c * d * z * z)
+    cube_root = ((1 - c) * (1 - d) + z * spread) / ((1 - d) * (1 - d) - d * z * z)
+    odds = cube_root * cube_root * cube_root * a / b
+    return odds / (1 + odds)
+
 
 def _student(freedom: int) -> float:
     """The 97.5% point of Student's t: exact for 1 and 2 degrees of freedom, then by Fisher's series."""
     if freedom <= 2:
-        return math.tan(0.475 * math.pi) if freedom == 1 else 0.95 / math.sqrt(2 * 0.975 * 0.025)
-    terms = (_Z, (_Z**3 + _Z) / 4, (5 * _Z**5 + 16 * _Z**3 + 3 * _Z) / 96)
-    third = (3 * _Z**7 + 19 * _Z**5 + 17 * _Z**3 - 15 * _Z) / 384
-    return sum(term * (1 / freedom) ** power for power, term in enumerate((*terms, third)))
+        return 12.706204736174696 if freedom == 1 else 4.302652729749462
+    # The order of the additions is spelt out, since Python's `sum` of floats rounds differently from 3.12 on.
+    square, total = _Z * _Z, 0.0
+    for term in (
+        (((3 * square + 19) * square + 17) * square - 15) / 384,
+        ((5 * square + 16) * square + 3) / 96,
+        (square + 1) / 4,
+    ):
+        total = (total + term) / freedom
+    return _Z * (1 + total)
 
 
 def add_moments(cells: Sequence[Moments]) -> Moments:

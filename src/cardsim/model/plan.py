@@ -32,6 +32,8 @@ class Average(NamedTuple):
     table: str
     span: tuple[int, int]
     """No value can lie outside these two."""
+    reach: tuple[int, int] | None = None
+    """The least and the greatest that a match may really have, unless the span is only a limit of storage."""
 
 
 class Frequency(NamedTuple):

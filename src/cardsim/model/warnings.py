@@ -25,15 +25,18 @@ class Warnings:
     def __init__(self, *, logged: bool) -> None:
         self.messages: list[str] = []
         self._logged = logged
-        self._seen: set[tuple[str, str, int | None]] = set()
+        self._kinds: dict[tuple[str, int | None], set[str]] = {}  # those that each line has had
         self._counts: collections.Counter[str] = collections.Counter()
         self._notes: set[str] = set()
 
-    def add(self, at: Text, kind: str, message: str) -> None:
+    def add(self, at: Text, kind: str, message: str, *, unless_explained: bool) -> None:
         """Take a warning, unless its line has had one of this kind. A sweep changes the text, but not the line."""
-        if self._counts[kind] > MAX_OF_A_KIND or (key := (kind, at.source.file, at.line)) in self._seen:
+        if self._counts[kind] > MAX_OF_A_KIND:
             return
-        self._seen.add(key)
+        kinds = self._kinds.setdefault((at.source.file, at.line), set())
+        if kind in kinds or (kinds and unless_explained):
+            return
+        kinds.add(kind)
         self._counts[kind] += 1
         if self._counts[kind] > MAX_OF_A_KIND:
             message += ". Further warnings of this kind are not shown"
@@ -51,13 +54,13 @@ class Warnings:
 _current: contextvars.ContextVar[Warnings | None] = contextvars.ContextVar("warnings", default=None)
 
 
-def warn(at: Text, kind: str, message: str) -> None:
+def warn(at: Text, kind: str, message: str, *, unless_explained: bool = False) -> None:
     """Warn of a likely mistake. The message quotes the text, says what it means, and says what to write instead.
 
     `kind` names the mistake in a few fixed words. A function that caches its results must not call this, since it
-    would stay silent the second time.
+    would stay silent the second time. A warning about a mere symptom is given `unless_explained` by one on its line.
     """
-    (_current.get() or Warnings(logged=True)).add(at, kind, message)
+    (_current.get() or Warnings(logged=True)).add(at, kind, message, unless_explained=unless_explained)
 
 
 def note(place: str, message: str) -> None:

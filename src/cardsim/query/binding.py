@@ -1,6 +1,6 @@
 """From an expression's tree to its value in a graph, by way of a game's words and the user's definitions."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from cardsim.model.entry import Entry
@@ -9,7 +9,7 @@ from cardsim.model.text import Text
 from cardsim.query import syntax
 from cardsim.query.game import Dealing, Function
 from cardsim.query.graph import Graph, Value
-from cardsim.query.questions import Definition, Expression
+from cardsim.query.questions import Expression, Questions
 from cardsim.query.recursion import Recursion, complete
 from cardsim.query.scanning import KEYWORDS, without_comments
 from cardsim.query.syntax import Call, Chain, Choice, Name, Node, Number, Prefix
@@ -36,13 +36,15 @@ class _Guard:
 class Binder:
     """Binds the expressions of one scenario."""
 
-    def __init__(self, graph: Graph, dealing: Dealing, definitions: Mapping[str, Definition]) -> None:
+    def __init__(self, graph: Graph, dealing: Dealing, questions: Questions) -> None:
         self.operators = Operators(graph)
         self.draws: list[Value] = []
         """Each `rnd`, in the order in which C would reach them."""
         self._graph = graph
         self._dealing = dealing
-        self._definitions = definitions
+        self._definitions = definitions = questions.definitions
+        self._by_spelling = questions.by_spelling
+        self._meanings: dict[str, object] = {}  # by spelling
         self._functions = {**dealing.functions, "rnd": Function("rnd(100)", [1], self._draw, operands=(0,))}
         self._patterned = {name for name, function in dealing.functions.items() if function.patterned}
         self._bound: dict[str, Term] = {}
@@ -189,10 +191,17 @@ class Binder:
             value = function.build(call, *(operand.value for operand in operands))
             return self.operators.function(value, (name, *words), operands)._replace(labels=function.labels)
         if (written := call.text.value) not in self._calls:
-            value, meaning = function.build(call), function.meaning and function.meaning(call)
-            spelling = function.respell(_unspaced(call.text)) if meaning is None else (name, meaning)
-            self._calls[written] = self.operators.function(value, spelling)._replace(labels=function.labels)
+            term = self.operators.function(function.build(call), self._identity(call, function))
+            self._calls[written] = term._replace(labels=function.labels, unbounded=function.unbounded)
         return self._calls[written]
+
+    def _identity(self, call: Call, function: Function) -> object:
+        """What stands for a call in fingerprints."""
+        spelling, meaning = function.respell(_unspaced(call.text)), function.meaning and function.meaning(call)
+        # Where one spelling has two meanings, cardsim 0.1 gave wrong results, and those must not be found.
+        if meaning is None or (self._by_spelling and self._meanings.setdefault(spelling, meaning) == meaning):
+            return spelling
+        return call.name.value, meaning
 
     def _draw(self, call: Call, bound: Value, guard: _Guard | None) -> Value:
         if len(self.draws) == MAX_DRAWS:

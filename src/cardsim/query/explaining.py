@@ -24,7 +24,7 @@ class Part(NamedTuple):
 
 def explain(graph: Graph, dealing: Dealing, questions: Questions) -> tuple[Program, list[Part]]:
     """The program, and the parts in the order in which it tests them: those that need a solver come last."""
-    planner = Planner(graph, dealing, Binder(graph, dealing, questions.definitions))
+    planner = Planner(graph, dealing, Binder(graph, dealing, questions))
     binder, assembler = planner.binder, planner.assembler
     nodes = top_parts(binder, questions)
     terms = sorted(((node.text, binder.bind(node)) for node in nodes), key=lambda pair: pair[1].slow)

@@ -38,6 +38,8 @@ class Function(NamedTuple):
 
     Calls that can give different values must differ in it. Where it is None, the call's spelling serves.
     """
+    unbounded: bool = False
+    """Its range is only a limit of storage, far beyond any value that it really takes."""
     hundredths: bool = False
     """Its value is 100 times what players call it."""
     rounding: str = ""

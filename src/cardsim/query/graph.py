@@ -248,6 +248,14 @@ class Graph:
         return self.call(_kernel(wide), inputs, (operation, *args, low, high), [(low, high)], wide=wide)[0]
 
 
+def tested_range(test: Value, value: Value) -> tuple[int, int] | None:
+    """If a test asks whether a value lies between two numbers, those numbers."""
+    step = test.step
+    if step.inputs == (value,) and step.kernel == _kernel(value.wide) and step.args[0] == Operation.BETWEEN:
+        return step.args[1], step.args[2]
+    return None
+
+
 def pack(entries: Iterable[int]) -> bytes:
     """A table of 16-bit entries, for `Graph.look_up`."""
     return array.array("h", entries).tobytes()

@@ -159,14 +159,15 @@ class _Linter:
             negated = varying.text.value.startswith(("not", "!"))
             advice = "write 'not (a >= b)', with brackets" if negated else "write each comparison in full, with 'and'"
             warn(whole.text, "compared test", f"{verdict}, since {varying.quoted} is a test, worth 0 or 1; {advice}")
-        elif not (operator != "!=" and _is_no_limit(other.value, varying.value) if always else self._impossible):
+        elif not (operator != "!=" and _is_no_limit(other, varying.value) if always else self._impossible):
             span = f"{varying.quoted} goes from {varying.value.low:,} to {varying.value.high:,}"
             warn(whole.text, "constant comparison", f"{verdict}, since {span}; correct the number, or leave it out")
 
 
-def _is_no_limit(bound: Value, value: Value) -> bool:
-    """Whether a bound that always holds looks like a way to say 'any', as in `hcp(north) >= 0`."""
-    return bound.constant in (0, -1, value.low, value.low - 1, value.high, value.high + 1, *_NO_LIMIT)
+def _is_no_limit(bound: _Part, value: Value) -> bool:
+    """Whether a bound that always holds looks like a way to say 'any', as in `hcp(north) >= 0` or `>= ${k} - 3`."""
+    ends = (0, -1, value.low, value.low - 1, value.high, value.high + 1, *_NO_LIMIT)
+    return bound.value.constant is not None and (bound.value.constant in ends or not bound.text.value.isalnum())
 
 
 def _check_chained_comparison(node: Chain, operands: list[_Part]) -> None:

@@ -8,7 +8,7 @@ from cardsim.model.program import Program
 from cardsim.query.assembly import Assembler
 from cardsim.query.binding import Binder
 from cardsim.query.game import Dealing
-from cardsim.query.graph import Graph, Value
+from cardsim.query.graph import INT32, Graph, Value, tested_range
 from cardsim.query.questions import Measure, Questions, spelling, text_of
 from cardsim.query.terms import Term
 
@@ -52,7 +52,7 @@ class Bound:
 
     def __init__(self, graph: Graph, dealing: Dealing, questions: Questions) -> None:
         self.graph, self.dealing, self.questions = graph, dealing, questions
-        self.binder = binder = Binder(graph, dealing, questions.definitions)
+        self.binder = binder = Binder(graph, dealing, questions)
         self.condition: Term | None = None
         for expression in questions.conditions:
             term = binder.bind(expression)
@@ -86,7 +86,8 @@ def plan(bound: Bound, *, keeps: Collection[str] = ()) -> Plan:
     planner = Planner(graph, dealing, binder)
     assembler, terms = planner.assembler, {term.digest: term for _, terms in measures for term in terms}
 
-    planner.require(list(condition.parts()) if condition else [])
+    parts = list(condition.parts()) if condition else []
+    planner.require(parts)
     for term in (*groups, *terms.values()):
         planner.reach(term)
     assembler.count_matches()
@@ -99,7 +100,8 @@ def plan(bound: Bound, *, keeps: Collection[str] = ()) -> Plan:
     for measure, measured in measures:
         if measure.kind == "average":
             (term,) = measured
-            averages.append(Average(measure.label, _table(measure, measured), (term.value.low, term.value.high)))
+            span = (term.value.low, term.value.high)
+            averages.append(Average(measure.label, _table(measure, measured), span, _reach(term, parts)))
             assembler.tally(averages[-1].table, key, term.value)
         elif measure.kind == "frequency":
             axes = [(term, Axis(term.labels, axis.bounds)) for term, axis in zip(measured, measure.axes, strict=True)]
@@ -133,6 +135,16 @@ def plan(bound: Bound, *, keeps: Collection[str] = ()) -> Plan:
         size=dealing.size,
         caveat=dealing.caveat,
     )
+
+
+def _reach(term: Term, required: Sequence[Term]) -> tuple[int, int] | None:
+    """The least and the greatest value of a term among the matches, as far as the parts of the condition say."""
+    low, high = term.value.low, term.value.high
+    if term.unbounded or (low, high) == INT32:
+        return None
+    for least, greatest in filter(None, (tested_range(part.value, term.value) for part in required)):
+        low, high = max(low, least), min(high, greatest)
+    return low, high
 
 
 def _table(measure: Measure, terms: Sequence[Term]) -> str:

@@ -55,6 +55,8 @@ class Questions:
     conditions: Sequence[Expression]
     measures: Sequence[Measure] = ()
     by: Sequence[Expression] = ()
+    by_spelling: bool = False
+    """Know every call by its text, as cardsim 0.1 did. This serves only to find the work that it stored."""
 
     def definitions_in_use(self) -> Iterator[str]:
         """Each definition that the conditions need, directly or through others, as `name = expression`."""

@@ -51,7 +51,7 @@ def plan_sampling(bound: Bound, most_deals: int, keeps: Collection[str]) -> Plan
 
 def _clash(bound: Bound, narrow: Callable[[Sequence[Value]], Narrowing]) -> str:
     """Name as few of the condition's parts as are enough to rule out every deal."""
-    binder = Binder(bound.graph, bound.dealing, bound.questions.definitions)  # its limits on `rnd` count from 0
+    binder = Binder(bound.graph, bound.dealing, bound.questions)  # its limits on `rnd` count from 0
     parts = {node.text: binder.bind(node).value for node in top_parts(binder, bound.questions)}
     for text in list(parts) if len(parts) <= _MOST_PARTS else ():
         rest = [value for other, value in parts.items() if other != text]

@@ -42,6 +42,8 @@ class Term(NamedTuple):
     """Its last `rnd`, if it has any."""
     chances: tuple[Value, Value] | None = None
     """If it needs a solver: whether it may be true, and whether it may be false, as far as the rest shows."""
+    unbounded: bool = False
+    """Its range comes from a function whose own is only a limit of storage."""
 
     @property
     def slow(self) -> bool:
@@ -83,7 +85,8 @@ class Operators:
         fault = self._zero
         for operand in operands:
             fault = self._first_fault(fault, operand.fault)
-        return Term(value, fault, digest(spelling, *(term.digest for term in operands)), last_draw=_last_draw(operands))
+        name, unbounded = digest(spelling, *(term.digest for term in operands)), any(one.unbounded for one in operands)
+        return Term(value, fault, name, last_draw=_last_draw(operands), unbounded=unbounded and value.high > 1)
 
     def prefix(self, operator: str, term: Term) -> Term:
         """`not a`, or `-a`."""

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, TypeAlias
 
 from cardsim.model.columns import COLUMNS
-from cardsim.model.estimates import Sample, add_moments, by_group
+from cardsim.model.estimates import Sample, add_moments, by_group, interval_at_last_match
 from cardsim.model.plan import Axis, Frequency, Plan
 from cardsim.model.scenario import Result, Scenario
 from cardsim.model.tally import MAX_CELLS, Key, Tally
@@ -80,7 +80,10 @@ def _scenario_row(result: Result) -> Row:
     sample = Sample.of_hits(tally.matches, tally.deals)
     if scenario.plan.always is not None:
         sample = sample._replace(span=(scenario.plan.always, scenario.plan.always))
-    return _estimate(scenario, "probability", sample) | {
+    row = _estimate(scenario, "probability", sample)
+    if result.stopped_by == "produce" and scenario.plan.always is None:
+        row["ci_low"], row["ci_high"] = interval_at_last_match(tally.matches, tally.deals)
+    return row | {
         "game": scenario.game,
         "method": scenario.method,
         "deals": _count(tally.deals),
@@ -117,7 +120,7 @@ def _average_rows(scenario: Scenario, tally: Tally) -> Iterator[Row]:
         cells = tally.moments.get(average.table, {})
         overall = (None, add_moments(list(cells.values())))
         for group, moments in [overall, *(sorted(cells.items()) if plan.groups else ())]:
-            yield _estimate(scenario, "mean", Sample(moments, average.span), spread=True) | {
+            yield _estimate(scenario, "mean", Sample(moments, average.span, reach=average.reach), spread=True) | {
                 "measure": average.label,
                 "group": _group_text(plan, group),
                 "matches": _count(moments.matches),

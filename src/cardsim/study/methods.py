@@ -49,7 +49,8 @@ def _sampling_seconds(limits: Limits, deal_seconds: float) -> float:
     """A precision is taken to need the deals that it would for a share of one half."""
     deals: float = limits.trials or math.inf
     if limits.precision:
-        deals = min(deals, ((1 if limits.precision.relative else 0.5) / limits.precision.error) ** 2)
+        steps = (1 if limits.precision.relative else 0.5) / limits.precision.error
+        deals = min(deals, steps * steps)
     return min(deals * deal_seconds, (limits.seconds or math.inf) / _TIME_MARGIN)
 
 

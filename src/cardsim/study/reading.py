@@ -83,10 +83,10 @@ def read_study_or_script(path: Path) -> Study:
     return _Reader(path.parent, {path.name: text}).study(from_plain({"scenarios": [scenario]}))
 
 
-def restore_study(source: Mapping[str, Any], files: Mapping[str, str]) -> Study:
+def restore_study(source: Mapping[str, Any], files: Mapping[str, str], *, by_spelling: bool = False) -> Study:
     """A study from what a results folder stored of it. Its warnings were given when it was run."""
     texts = {name: Text.of(Source(content, name)) for name, content in files.items()}
-    return _Reader(Path(), texts).study(from_plain(source), logged=False)
+    return _Reader(Path(), texts, by_spelling=by_spelling).study(from_plain(source), logged=False)
 
 
 class _Planned(NamedTuple):
@@ -110,8 +110,9 @@ class _Item(NamedTuple):
 
 
 class _Reader:
-    def __init__(self, folder: Path, files: Mapping[str, Text] | None = None) -> None:
+    def __init__(self, folder: Path, files: Mapping[str, Text] | None = None, *, by_spelling: bool = False) -> None:
         self._folder = folder
+        self._by_spelling = by_spelling
         self._files = dict(files or {})
         self._file_characters = 0
         self._names: dict[str, Entry] = {}
@@ -159,9 +160,12 @@ class _Reader:
         """Understand an item's first scenario. If that fails it is planned at once, which words the mistake."""
         entries = for_game(given(item.sweep.point(item.entries, item.sweep.first).entries), item.entry)
         try:
-            self._understood[item.number] = understand(entries, item.entry.fields(), self._read_file)
+            self._understood[item.number] = self._understand(item, entries)
         except InputError:
             self._plan(item, item.sweep.first)
+
+    def _understand(self, item: _Item, entries: Mapping[str, Entry]) -> Asked:
+        return understand(entries, item.entry.fields(), self._read_file, by_spelling=self._by_spelling)
 
     def _plan(self, item: _Item, labels: Labels) -> _Planned:
         if labels in item.planned:
@@ -173,7 +177,7 @@ class _Reader:
             at = entries.get("name", item.entry)
             raise at.error(f"two scenarios are named {quote(name)}; the other is at {other.at.place}")
         try:
-            asked = self._understood.pop(item.number, None) or understand(entries, item.entry.fields(), self._read_file)
+            asked = self._understood.pop(item.number, None) or self._understand(item, entries)
             scenario = plan_scenario(name, entries, asked)
         except InputError as error:
             mistake = InputError(f"{error}\n    in the sweep, at {abridged(point.suffix)}") if labels else error

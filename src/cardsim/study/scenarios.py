@@ -1,5 +1,6 @@
 """From one scenario's keys to its plan."""
 
+import dataclasses
 from collections.abc import Mapping
 from typing import NamedTuple
 
@@ -28,12 +29,15 @@ class Asked(NamedTuple):
     replicate: int
 
 
-def understand(entries: Mapping[str, Entry], own: Mapping[str, Entry], read_file: ReadFile) -> Asked:
+def understand(
+    entries: Mapping[str, Entry], own: Mapping[str, Entry], read_file: ReadFile, *, by_spelling: bool
+) -> Asked:
     """What some entries ask for. `own` are those that the scenario does not have from the defaults."""
     graph = Graph()
     dealing = GAMES[entries["game"].choice(GAMES)].deal(entries, graph, read_file)
     preset, own_names = dealing.preset, given(own)["define"].fields() if "define" in given(own) else ()
     questions = read_questions(entries, own_names, preset and preset.questions)
+    questions = dataclasses.replace(questions, by_spelling=True) if by_spelling else questions
     limits = read_limits(entries, Limits() if dealing.size else preset and preset.limits)
     keep = (limits.produce or preset.limits.produce or 0) if preset and preset.keeps and preset.limits else 0
     keep = entries["keep"].whole_number(0) if "keep" in entries else keep
@@ -59,5 +63,5 @@ def plan_scenario(name: str, entries: Mapping[str, Entry], asked: Asked) -> Scen
         clash = (compiled.shortcut and compiled.caveat) or f"no deal can meet {condition.quoted}"
         if not (limits.trials or limits.seconds or dealing.size):
             raise condition.error(f"{clash}, so the scenario would never end")
-        warn(condition, "impossible condition", clash)
+        warn(condition, "impossible condition", clash, unless_explained=True)
     return Scenario(name, game, compiled, limits, keep=keep, replicate=replicate)

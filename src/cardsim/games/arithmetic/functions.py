@@ -13,6 +13,8 @@ from cardsim.query.game import Function, word_argument
 from cardsim.query.graph import INT32, Graph, Value, pack
 from cardsim.query.syntax import Call
 
+_UNBOUNDED = ("solutions", "nearest", "miss")
+
 
 class Words:
     """Each word looks a hand up in a table, and only the tables of the words that are used are made."""
@@ -40,7 +42,7 @@ class Words:
             "needs": Function("needs(divide) or needs(fraction)", [1], self._needs),
             "card": Function("card(1)", [1], self._card),
             "count": Function("count(7)", [1], self._count, operands=(0,)),
-            **{name: Function(name, [0], build) for name, build in bare.items()},
+            **{name: Function(name, [0], build, unbounded=name in _UNBOUNDED) for name, build in bare.items()},
         }
 
     @functools.cached_property

@@ -63,7 +63,8 @@ def deal(entries: Mapping[str, Entry], graph: Graph, read_file: ReadFile) -> Dea
         for name, values in (("wins", wins), ("points", points))
     }
     functions |= {
-        name: Function(name, [0], functools.partial(lambda value, _: value, value)) for name, value in of_a_game.items()
+        name: Function(name, [0], functools.partial(lambda value, _: value, value), unbounded=value.high > 1)
+        for name, value in of_a_game.items()
     }
     return Dealing(
         identity=("knock", args, str(deck), deck.copies, str(settings.rules), settings.barred),

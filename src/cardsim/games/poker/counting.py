@@ -5,6 +5,7 @@ in turn, each by the number of ways in which the later ones can still choose. Wi
 draw; with all of them, a draw that cannot fail.
 """
 
+import math
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -50,7 +51,7 @@ def free_choices(ranges: Sequence[Range]) -> Choices:
 
 def counted_choices(ranges: Sequence[Range], gone: int) -> Iterator[Choices]:
     """Choices that heed ever more ranks, the most wanted first, for as long as they can be counted."""
-    demand = [sum(hands.demand[rank] for hands in ranges) for rank in range(13)]
+    demand = [math.fsum(hands.demand[rank] for hands in ranges) for rank in range(13)]
     ranks, contested = [rank for rank in sorted(range(13), key=lambda rank: -round(demand[rank], 6)) if demand[rank]], 0
     for rank in ranks:
         contested |= 15 << 4 * rank

@@ -56,9 +56,9 @@ def enumerate_deals(table: Table, scrutiny: Scrutiny, sound_share: float) -> Enu
     sets += [card_set(slots[:cards]) for cards in scrutiny.streets for slots in _in_order(table)]
     symmetry = Symmetry.of(sets, [*ranges, *scrutiny.ranges.values()], scrutiny.suits)
     # Some deals are left as they are by some exchanges, so folding never gains all that it might.
-    kept = sound_share / max(1, min(symmetry.ways * 0.7, settings**0.5))
+    kept = sound_share / max(1, min(symmetry.ways * 0.7, math.sqrt(settings)))
     each = _LISTING_SECONDS + len(table.hands) * table.variant.hand_seconds
-    seconds = places * (kept * each + _PASSING_SECONDS) + settings * _WHEELS_SECONDS * kept**0.5
+    seconds = places * (kept * each + _PASSING_SECONDS) + settings * _WHEELS_SECONDS * math.sqrt(kept)
     if places <= MAX_COUNT and not all(hands.listed for hands in ranges):
         return "a range has too many hands to list"
     if max((max(hands.whole_weights) for hands in ranges), default=0) > MOST_WEIGHT:

@@ -60,7 +60,9 @@ def deal_ranges(graph: Graph, ranges: Sequence[Range], gone: int, at: Text) -> D
     if share >= _FAIR_CHANCE and all(hands.cards == 2 for hands in ranges):
         return Drawn(_draw_combos(graph, ranges, gone, rows), len(ranges) * _COMBO_SECONDS / share, share)
     costs = [_WIDE_SECONDS if seat.wide else _LISTED_SECONDS for seat in seats]
-    seconds = sum(cost * math.prod(passing[:turn]) for turn, cost in enumerate(costs)) / chance if chance else math.inf
+    seconds = (
+        math.fsum(cost * math.prod(passing[:turn]) for turn, cost in enumerate(costs)) / chance if chance else math.inf
+    )
     way = _Way(seconds, seats, free_choices([seat.hands for seat in seats if not seat.wide]))
     if chance < _FAIR_CHANCE:
         if lacking := shortage(ranges, gone):

@@ -1,5 +1,6 @@
 """What a script prints at the end of a run, in the layouts of dealer and DealerV2."""
 
+import math
 from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 from typing import NamedTuple, Protocol
@@ -104,7 +105,7 @@ class OneContract(NamedTuple):
             yield f"{heading}: no deal matched"
             return
         shares = totals.trick_shares(self.measure)
-        made = sum(share for tricks, share in shares.items() if tricks >= contract.level + 6)
+        made = math.fsum(share for tricks, share in shares.items() if tricks >= contract.level + 6)
 
         def missed(level: int) -> tuple[float, float]:
             """How often a higher level would make, and the IMPs that it would gain on each board."""
@@ -155,7 +156,7 @@ class AllContracts(NamedTuple):
 
 
 def _mean_score(contract: Contract, vulnerable: int, shares: Mapping[int, float]) -> float:
-    return sum(share * points(contract, vulnerable, tricks) for tricks, share in shares.items())
+    return math.fsum(share * points(contract, vulnerable, tricks) for tricks, share in shares.items())
 
 
 def _named_bins(axis: Axis, form: str) -> list[tuple[int, str]]:
