@@ -1,11 +1,7 @@
-import logging
-
 import pytest
 
 import cardsim
 from cardsim.api.running import Options, run_study
-from cardsim.results.folder import Folder
-from cardsim.results.sealing import seal, unseal
 from cardsim.study.reading import read_study
 from tests.support import contents
 
@@ -95,21 +91,3 @@ def test_fresh_removes_only_what_cardsim_wrote(run, tmp_path):
     assert not list((tmp_path / "out").rglob("deals.parquet"))
     own[1].unlink()
     assert run(ACES) == 100_000
-
-
-def test_work_from_an_earlier_deal_stream_stands_if_finished_and_is_never_added_to(tmp_path, dealt, caplog):
-    caplog.set_level(logging.INFO, "cardsim")
-    study = {"seed": 1, "scenarios": [{"name": "old", "game": "bridge", "trials": 5000}]}
-    cardsim.run(study, tmp_path)
-    for path in Folder(tmp_path).checkpoints.iterdir():
-        header, piece = map(unseal, path.read_bytes().splitlines())
-        path.write_text(seal(header) + seal(piece | {"stream": 0}))
-    dealt.clear()
-    assert cardsim.run(study, tmp_path).scenarios["deals"][0] == 5000
-    assert not dealt
-
-    study["scenarios"][0]["trials"] = 6000
-    cardsim.run(study, tmp_path)
-    assert sum(deals for _, deals in dealt) == 6000
-    assert "another version of cardsim dealt the stored work" in caplog.text
-    assert '"stream":0' in next(Folder(tmp_path).checkpoints.iterdir()).read_text()

@@ -109,3 +109,14 @@ def test_shards_agree_on_a_seed_and_refuse_anything_else(tmp_path):
     merge(tmp_path / "shards")
     whole = cardsim.run(mixed_study(seed=cardsim.load(tmp_path / "shards").seed))
     assert contents(tmp_path / "shards") == contents(whole.folder)
+
+
+@pytest.mark.parametrize("method", ["sample", "exact"])
+def test_a_partial_merge_tells_of_a_later_shards_division_by_zero(tmp_path, method):
+    scenario = {"game": "poker", "players": ["AsAh", "KsKh", "7d6d"], "method": method, "trials": 2**20}
+    study = read_study({"seed": 1, "scenarios": [scenario | {"average": "100 / (rank(p1) - straight_flush)"}]})
+    run_study(study, tmp_path, Options(shard=Shard(1, 2)))
+    (failure,) = merge(tmp_path, partial=True).failures
+    row = cardsim.load(tmp_path).scenarios.iloc[0]
+    assert (row["stopped_by"], row["message"] in failure) == ("error", True)
+    assert "division by zero" in failure

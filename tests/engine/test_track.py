@@ -1,6 +1,5 @@
 """A track ends in the same place however its chunks are cut, and in whatever order they come back."""
 
-import dataclasses
 import random
 
 import numpy as np
@@ -75,8 +74,7 @@ def test_stored_pieces_further_on_are_not_dealt_again():
     middle = Track(scenario, Piece("key", 200_000), 300_000)
     while chunk := middle.next_chunk(1, 1):
         middle.receive(chunk, deal_chunk(chunk), 1)
-    other_stream = dataclasses.replace(middle.done, start=300_000, stream=0)
-    track, _, dealt = finish(scenario, stored=[middle.done, middle.done, other_stream])
+    track, _, dealt = finish(scenario, stored=[middle.done, middle.done])
     assert (dealt, track.done.tally) == (400_000, finish(scenario)[0].done.tally)
 
 

@@ -64,3 +64,16 @@ def test_duckdb_and_polars_read_every_file_as_plain_columns(tmp_path):
     assert kept.aggregate("rival, count(*)").order("rival").fetchall() == [("7d2c", 30), ("KsKh", 30)]
     plain = pd.read_parquet(tmp_path / "equity.parquet")
     assert plain["group"].dropna().tolist() == results.equity["group"].dropna().tolist()
+
+
+def test_the_manuals_options_read_a_sweeps_kept_deals_with_no_junk_column(tmp_path):
+    scenario = {"name": "nt", "game": "bridge", "condition": "hcp(north) >= ${points}", "trials": 100, "keep": 2}
+    folder = cardsim.run({"scenarios": [scenario | {"sweep": {"points": [8, 9]}}]}, tmp_path).folder / "deals"
+    frames = [
+        polars.read_parquet(folder / "nt[points=8]" / "deals.parquet", glob=False),
+        polars.read_parquet(folder / "nt*" / "deals.parquet", hive_partitioning=False),
+        duckdb.read_parquet(f"{folder}/nt*/deals.parquet", hive_partitioning=False).df(),
+        pd.read_parquet(folder, partitioning=None),
+    ]
+    assert {tuple(frame.columns) for frame in frames} == {("deal", "north", "east", "south", "west", "points")}
+    assert list(map(len, frames)) == [2, 4, 4, 4]

@@ -2,18 +2,21 @@
 
 import dataclasses
 import datetime
+import logging
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from cardsim.api.reporting import write_reports
 from cardsim.engine.track import Track
-from cardsim.model.errors import quote
+from cardsim.model.errors import plural, quote
 from cardsim.model.scenario import Limits, Piece, Result
 from cardsim.results.folder import Folder
 from cardsim.results.kept import KeptDeals
 from cardsim.results.manifest import deals_folders, write_manifest
 from cardsim.results.tables import build_tables, swept_values, write_tables
 from cardsim.study.reading import Study
+
+_log = logging.getLogger(__name__)
 
 
 class Ending(NamedTuple):
@@ -37,9 +40,14 @@ def keeping_tracks(results: Sequence[Result], kept: KeptDeals) -> list[Track]:
     """Tracks that deal again for kept deals alone, where `keep` was raised or the store has lost some."""
     tracks = []
     for result in results:
-        if gap := kept.missing(result):
+        if (gap := kept.missing(result)) and gap.start < gap.stop:
             scenario = dataclasses.replace(result.scenario, limits=Limits(produce=gap.matches), keep=gap.matches)
-            tracks.append(Track(scenario, Piece(result.piece.key, gap.start), result.piece.stop))
+            tracks.append(Track(scenario, Piece(result.piece.key, gap.start), gap.stop))
+        elif gap:
+            _log.warning(
+                f"{quote(result.scenario.name)} lacks {plural(gap.matches, 'deal')} to keep: an earlier cardsim dealt "
+                "them, and they cannot be dealt again. Raise its limit, or start again with --fresh"
+            )
     return tracks
 
 
@@ -61,4 +69,4 @@ def publish_results(
     }
     write_manifest(folder, study, seed, folders, timings)
     folder.remove_deals(but=set(paths.values()))
-    return write_reports(folder, tables, seed, paths)
+    return write_reports(folder, tables, seed, paths, study.warnings)

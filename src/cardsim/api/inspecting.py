@@ -5,6 +5,7 @@ from typing import Any
 
 from cardsim.api.progress import leading_estimate, seconds_left
 from cardsim.api.resuming import part_track, whole_tracks
+from cardsim.api.upgrading import find_renamings, renamed_pieces, store_renamed
 from cardsim.engine.shards import divide
 from cardsim.model.errors import InputError
 from cardsim.results import presence
@@ -25,6 +26,11 @@ class StoredWork:
         self.folder, self.record = folder, record
         self.study = restore_study(record.source, record.files)
         self._pool = Checkpoints(folder).pieces
+        renamings = find_renamings(record, self.study)
+        if kept:  # only a merge may write
+            store_renamed(folder, self._pool, renamings)
+        for piece in renamed_pieces(self._pool, renamings):
+            self._pool.setdefault(piece.key, []).append(piece)
         self.tracks = whole_tracks(self.study.scenarios, record.seed, self._pool, kept)
 
     def unfinished_shards(self) -> list[int]:

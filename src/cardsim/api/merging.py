@@ -4,7 +4,9 @@ import contextlib
 import dataclasses
 import datetime
 import shlex
+from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
 from cardsim.api.finishing import Ending, failures, keeping_tracks, publish_results
 from cardsim.api.inspecting import StoredWork
@@ -18,12 +20,13 @@ from cardsim.model.tally import Tally
 from cardsim.results import presence
 from cardsim.results.folder import Folder
 from cardsim.results.kept import KeptDeals
+from cardsim.study.reading import Study
 
 
 def merge(path: Path, *, partial: bool = False) -> Ending:
     """Write a folder's tables. Unless `partial`, all the work must be there."""
     began, folder = datetime.datetime.now(datetime.UTC), Folder(path)
-    folder.require()
+    manifest = folder.require()
     with presence.running(folder, "merge"):
         kept = KeptDeals(folder)
         work = StoredWork(folder, kept)
@@ -33,8 +36,15 @@ def merge(path: Path, *, partial: bool = False) -> Ending:
         with contextlib.closing(Threads()) as workers:
             deal(keeping_tracks([track.result() for track in work.tracks], kept), workers, kept, kept.save, ())
         results = [_all_there_is(track) for track in work.tracks]
-        report = publish_results(folder, work.study, work.record.seed, results, kept, began)
+        report = publish_results(folder, _with_warnings(work, manifest), work.record.seed, results, kept, began)
     return Ending(report, failures(results), finished=finished)
+
+
+def _with_warnings(work: StoredWork, manifest: Mapping[str, Any]) -> Study:
+    """The stored study has lost its files' lines, but the manifest has its warnings as they were first given."""
+    if "warnings" in manifest and manifest.get("study", {}).get("scenarios") == list(work.study.resolved):
+        return dataclasses.replace(work.study, warnings=tuple(manifest["warnings"]))
+    return work.study
 
 
 def _all_there_is(track: Track) -> Result:
@@ -42,7 +52,8 @@ def _all_there_is(track: Track) -> Result:
     if track.stopped_by or track.scenario.exact:
         return track.result()
     tally = sum((piece.tally for piece in track.pieces), Tally())
-    return track.result()._replace(piece=dataclasses.replace(track.done, tally=tally))
+    earlier = tuple(segment for piece in track.pieces for segment in piece.earlier)
+    return track.result()._replace(piece=dataclasses.replace(track.done, tally=tally, earlier=earlier))
 
 
 def _what_is_missing(work: StoredWork) -> str:

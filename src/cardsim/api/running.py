@@ -12,6 +12,7 @@ from typing import Any
 from cardsim.api.finishing import Ending, failures, keeping_tracks, publish_results
 from cardsim.api.progress import Chore, Meter, Progress
 from cardsim.api.resuming import explain_resume, shard_tracks, whole_tracks
+from cardsim.api.upgrading import upgrade_folder
 from cardsim.engine.chunk import Workers
 from cardsim.engine.cluster import Cluster
 from cardsim.engine.scheduler import advance
@@ -26,7 +27,7 @@ from cardsim.results.checkpoints import Checkpoints
 from cardsim.results.folder import Folder, Record
 from cardsim.results.kept import KeptDeals
 from cardsim.results.manifest import write_manifest
-from cardsim.study.reading import Study
+from cardsim.study.reading import Study, restore_study
 
 SAVE_SECONDS = (1.0, 5.0, 20.0)
 """Work is first saved after so long, then at intervals between the other two, by what a save costs."""
@@ -69,6 +70,7 @@ def run_study(study: Study, out: Path, options: Options) -> Ending:
                 folder.sweep_up()
             if options.fresh:
                 folder.clear()
+            upgrade_folder(folder, study)
             earlier = folder.read_manifest()
             seed = _record_study(folder, study, options, earlier)
             checkpoints, kept = Checkpoints(folder, writer), KeptDeals(folder)
@@ -76,7 +78,7 @@ def run_study(study: Study, out: Path, options: Options) -> Ending:
                 tracks = shard_tracks(study.scenarios, seed, checkpoints.pieces, shard)
             else:
                 tracks = whole_tracks(study.scenarios, seed, checkpoints.pieces, kept)
-            explain_resume(tracks, checkpoints.pieces, earlier.get("keys", {}))
+            explain_resume(tracks, seed, checkpoints.pieces, earlier.get("keys", {}))
 
             def save() -> None:
                 kept.save()
@@ -136,7 +138,7 @@ def _record_study(folder: Folder, study: Study, options: Options, manifest: dict
         agreed = folder.agree(record)
         for differs, what in (
             (agreed.shards != shard.of, f"is divided into {agreed.shards} shards, not {shard.of}"),
-            (agreed.identity != study.identity, "holds the shards of another study"),
+            (not _is_record_of(agreed, study), "holds the shards of another study"),
             (asked not in (None, agreed.seed), f"holds shards with the seed {agreed.seed}, not {asked}"),
         ):
             if differs:
@@ -147,3 +149,8 @@ def _record_study(folder: Folder, study: Study, options: Options, manifest: dict
     if not manifest:
         write_manifest(folder, study, seed, {})
     return seed
+
+
+def _is_record_of(record: Record, study: Study) -> bool:
+    """An earlier cardsim may have given the same study another identity."""
+    return study.identity == record.identity or study.identity == restore_study(record.source, record.files).identity

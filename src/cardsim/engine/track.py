@@ -44,9 +44,10 @@ class Track:
         self._replay: Chunk | None = None
         self._paces: dict[int, Pace] = {}
         self._carry = b""
-        same_stream = (piece for piece in stored if piece.stream == empty.stream)
-        self.adopted = adopt(same_stream, range(empty.start, self.stop), scenario.limits)
-        self._ahead = {piece.start: piece for piece in self.adopted}
+        # Deals of any stream make a fair sample together, but an enumeration's order must be the same throughout.
+        usable = (piece for piece in stored if piece.stream == empty.stream or not scenario.exact)
+        self.adopted = adopt(usable, range(empty.start, self.stop), scenario.limits)
+        self._ahead = {piece.start: piece.continued_on(empty.stream) for piece in self.adopted}
         self._advance()
 
     @property
@@ -70,12 +71,16 @@ class Track:
             excess = f"more than {MAX_CELLS:,} bins: give the histogram 'from' and 'to', or group more coarsely"
             return Result(self.scenario, dataclasses.replace(self.done, tally=Tally()), "error", excess)
         piece, message = self.done, self.done.fault if self.stopped_by == "error" else None
+        if not self.stopped_by and (message := next(filter(None, (later.fault for later in self.pieces)), None)):
+            unfinished = "error"  # a shard has met it, further on
         if self.scenario.exact and self.stopped_by == "exhausted":
             piece = dataclasses.replace(piece, tally=piece.tally.by_weight())
         elif self.scenario.exact:  # a part of an enumeration is no fair sample
             done = sum(piece.tally.deals for piece in self.pieces) * 100 // self.scenario.most_deals
             piece = dataclasses.replace(piece, tally=Tally())
             message = message or f"the enumeration is {done}% done, and gives no figures until it is complete"
+        elif piece.earlier and len({segment.stream for segment in piece.segments}) > 1:
+            message = message or "an earlier cardsim made some of these deals, so the digits differ from a fresh run's"
         return Result(self.scenario, piece, self.stopped_by or unfinished, message)
 
     def next_chunk(self, seconds: float, workers: int) -> Chunk | None:
@@ -157,7 +162,9 @@ class Track:
     def _add(self, piece: Piece) -> None:
         done = self.done
         tally, seconds = done.tally + piece.tally, done.seconds + piece.seconds
-        self.done = dataclasses.replace(piece, start=done.start, tally=tally, seconds=seconds)
+        self.done = dataclasses.replace(
+            piece, start=done.start, tally=tally, seconds=seconds, earlier=done.earlier + piece.earlier
+        )
 
     def _advance(self) -> None:
         """Take in the stored pieces that the prefix has reached, and see whether a limit is met."""

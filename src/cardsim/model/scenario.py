@@ -92,6 +92,14 @@ class Scenario:
         return digest(seed, self.plan.fingerprint, self.method, self.replicate)
 
 
+class Segment(NamedTuple):
+    """The deals from `start` up to `stop`, as one version of the deal stream makes them."""
+
+    start: int
+    stop: int
+    stream: int
+
+
 @dataclass(frozen=True)
 class Piece:
     """Finished work: the tally of one unbroken range of a scenario's deals."""
@@ -108,11 +116,28 @@ class Piece:
     fault: str | None = None
     """What went wrong in the deal after its last."""
     stream: int = STREAM_VERSION
+    earlier: tuple[Segment, ...] = ()
+    """Those of its deals that came from other streams, before an upgrade."""
 
     @property
     def stop(self) -> int:
         """The first deal that it does not cover."""
         return self.start + self.tally.deals
+
+    @property
+    def segments(self) -> list[Segment]:
+        """All its deals in order, with the stream that each came from."""
+        segments, reached = list[Segment](), self.start
+        for segment in self.earlier:
+            segments += Segment(reached, segment.start, self.stream), segment
+            reached = segment.stop
+        return [one for one in (*segments, Segment(reached, self.stop, self.stream)) if one.start < one.stop]
+
+    def continued_on(self, stream: int) -> "Piece":
+        """The same deals, as the beginning of a sample that goes on with another stream."""
+        if stream == self.stream:
+            return self
+        return replace(self, stream=stream, earlier=tuple(one for one in self.segments if one.stream != stream))
 
 
 class Result(NamedTuple):

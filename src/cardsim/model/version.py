@@ -9,7 +9,7 @@ VERSION = "0.1.0"
 STREAM_VERSION = 3
 """Goes up when a seed would give other deals than before, or `auto` another method.
 
-Work from two streams is never summed.
+A sample that an earlier stream began goes on with this one. An unfinished enumeration starts again.
 """
 
 

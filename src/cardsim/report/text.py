@@ -15,10 +15,11 @@ _MOST_COLUMNS = 40
 _LONGEST_FRACTION = 25
 
 
-def text_report(tables: Tables, seed: int | None) -> str:
+def text_report(tables: Tables, seed: int | None, warnings: Sequence[str] = ()) -> str:
     """The whole report."""
     equity, averages, frequencies = by_scenario(tables)
     sections = [[("" if seed is None else f"Seed {seed}. ") + "A figure after ± is one standard error."]]
+    sections += [list(map(printable, warnings))] if warnings else []
     for scenario in tables["scenarios"]:
         name = scenario["scenario"]
         sections.append(_heading(scenario))

@@ -6,11 +6,11 @@ checksum on each line.
 """
 
 import logging
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
-from cardsim.model.scenario import Piece, Precision
+from cardsim.model.scenario import Piece, Precision, Segment
 from cardsim.model.tally import Moments, Tally
 from cardsim.results.folder import FORMAT_VERSION, Folder
 from cardsim.results.presence import Runner, runners
@@ -19,6 +19,9 @@ from cardsim.results.writing import remove, write_text
 
 _log = logging.getLogger(__name__)
 _COPIES = ("a", "b")
+
+Pool: TypeAlias = Mapping[str, Sequence[Piece]]
+"""Stored pieces, by their keys."""
 
 
 class Checkpoints:
@@ -51,10 +54,7 @@ class Checkpoints:
         absorbed = set(map(id, adopted))
         pieces = [*current, *(piece for piece in self._inherited if id(piece) not in absorbed)]
         self._lines = {id(piece): self._lines.get(id(piece)) or (piece, seal(_encode(piece))) for piece in pieces}
-        lines = list(dict.fromkeys(line for _, line in self._lines.values()))
-        text = seal({"format_version": FORMAT_VERSION, "pieces": len(lines)}) + "".join(lines)
-        for copy in _COPIES:
-            write_text(self._folder.checkpoints / f"{runner.writer}.{runner.token}.{copy}.jsonl", text)
+        _write(self._folder, f"{runner.writer}.{runner.token}", [line for _, line in self._lines.values()])
         while self._superseded:
             remove(self._superseded.pop())
 
@@ -77,9 +77,21 @@ class Checkpoints:
         return pieces
 
 
+def write_checkpoint(folder: Folder, name: str, pieces: Iterable[Piece]) -> None:
+    """Store pieces under a name of the form `WRITER.TOKEN`."""
+    _write(folder, name, [seal(_encode(piece)) for piece in pieces])
+
+
+def _write(folder: Folder, name: str, lines: list[str]) -> None:
+    lines = list(dict.fromkeys(lines))
+    text = seal({"format_version": FORMAT_VERSION, "pieces": len(lines)}) + "".join(lines)
+    for copy in _COPIES:
+        write_text(folder.checkpoints / f"{name}.{copy}.jsonl", text)
+
+
 def _encode(piece: Piece) -> dict[str, Any]:
     tally = piece.tally
-    return vars(piece) | {
+    return {name: value for name, value in vars(piece).items() if value != ()} | {
         "tally": {
             "deals": tally.deals,
             "matches": tally.matches,
@@ -95,4 +107,5 @@ def _decode(fields: dict[str, Any]) -> Piece:
     moments = {name: {tuple(key): Moments(*cell) for key, cell in cells} for name, cells in tally["moments"].items()}
     fields["tally"] = Tally(tally["deals"], tally["matches"], counts, moments)
     fields["imprecise_at"] = fields["imprecise_at"] and Precision(*fields["imprecise_at"])
+    fields["earlier"] = tuple(Segment(*segment) for segment in fields.get("earlier", ()))
     return Piece(**fields)

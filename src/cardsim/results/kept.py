@@ -16,12 +16,12 @@ from cardsim.engine.track import Kept
 from cardsim.model.plan import Keeping
 from cardsim.model.scenario import Piece, Result
 from cardsim.results.folder import Folder
-from cardsim.results.parquet import reading, writing
+from cardsim.results.parquet import read_arrow, reading, writing
 from cardsim.results.sealing import checksum
 from cardsim.results.writing import atomic_file
 
 _log = logging.getLogger(__name__)
-_PART_NAME = re.compile(r"([0-9]+)-([0-9]+)-([0-9a-f]{16})\.parquet")
+_PART_NAME = re.compile(r"([0-9]+)-([0-9]+)-[0-9a-f]{16}\.parquet")
 _PART_DEALS = 2**17
 """More would compress little better, and cost memory."""
 _SMALL_PART_DEALS = 2**12
@@ -29,9 +29,10 @@ _SMALL_PART_DEALS = 2**12
 
 
 class Gap(NamedTuple):
-    """So many matches are wanted, from this deal on."""
+    """So many matches are wanted, and may be found among the deals from `start` up to `stop`."""
 
     start: int
+    stop: int
     matches: int
 
 
@@ -61,7 +62,9 @@ class KeptDeals:
         if part and part.stop != kept.start:
             self._save(part)
         if not part or part.stop != kept.start:
-            part = self._open[owner] = _OpenPart(self._parts_folder(piece), keeping, kept.start, kept.start)
+            part = self._open[owner] = _OpenPart(
+                self._parts_folder(piece.key, piece.stream), keeping, kept.start, kept.start
+            )
         part.stop = kept.stop
         if len(kept.rows) or not part.rows:
             part.rows.append(kept.rows)
@@ -79,12 +82,25 @@ class KeptDeals:
         self._unsaved = 0
 
     def missing(self, result: Result) -> Gap | None:
-        """What the store lacks of the deals that a scenario should keep."""
-        keep = result.scenario.keep
-        gap = Gap(0, min(keep, result.piece.tally.matches))
-        for stop, table in self._tables(result.piece, keep, ["deal"]) if keep else ():
-            gap = Gap(stop, gap.matches - len(table))
-        return gap if gap.matches else None
+        """What the store lacks of the deals that a scenario should keep. An earlier stream's cannot be dealt again."""
+        piece, keep = result.piece, result.scenario.keep
+        reached, wanted = 0, min(keep, piece.tally.matches)
+        for stop, table in self._tables(piece, keep, ["deal"]) if keep else ():
+            reached, wanted = stop, wanted - len(table)
+        if not wanted:
+            return None
+        ahead = (one for one in piece.segments if one.stream == piece.stream and one.stop > reached)
+        return next((Gap(max(one.start, reached), one.stop, wanted) for one in ahead), Gap(0, 0, wanted))
+
+    def copy(self, old: Piece, new: Piece, columns: Mapping[str, str]) -> None:
+        """Store the kept deals of one sequence as those of another, with some columns renamed."""
+        import pyarrow as pa
+
+        for start, stop, path in self._parts(self._parts_folder(old.key, old.stream)):
+            if self._is_sound(path):
+                table = read_arrow(path)
+                renamed = pa.table({columns.get(name, name): table[name] for name in table.column_names})
+                self._write_part(self._parts_folder(new.key, new.stream), start, stop, renamed)
 
     def write_table(self, result: Result, path: Path, swept: Mapping[str, Any]) -> None:
         """Write a scenario's first matches, with a column for each measure and each sweep."""
@@ -98,25 +114,37 @@ class KeptDeals:
                     writer.write_table(labelled(keeping, table, swept))
 
     def _tables(self, piece: Piece, keep: int, columns: list[str] | None) -> Iterator[tuple[int, Any]]:
-        """The first matches within a piece, each once, and after each table the deal that has been reached."""
-        names = filter(None, (_PART_NAME.fullmatch(path.name) for path in self._parts_folder(piece).glob("*")))
-        reached, wanted = 0, min(keep, piece.tally.matches)
-        for name in sorted(names, key=lambda name: (int(name[1]), -int(name[2]))):
-            start, stop, path = int(name[1]), int(name[2]), self._parts_folder(piece) / name[0]
-            if start > reached or not wanted:
-                return
-            if stop > reached and self._is_sound(path, name[3]):
-                with reading(path) as file:
-                    table = file.read(columns, use_threads=False)
-                table = table.slice(int((table["deal"].to_numpy() <= reached).sum()))[:wanted]
-                reached, wanted = stop, wanted - len(table)
-                yield reached, table
+        """The first matches within a piece, each once, and with each table the deal that has been reached.
 
-    def _is_sound(self, path: Path, stated: str) -> bool:
+        They end at the first gap that dealing could fill. What an earlier stream did not keep is passed over.
+        """
+        wanted = min(keep, piece.tally.matches)
+        for segment in piece.segments:
+            reached = segment.start
+            for start, stop, path in self._parts(self._parts_folder(piece.key, segment.stream)):
+                if start > reached or reached == segment.stop or not wanted:
+                    break
+                if stop > reached and self._is_sound(path):
+                    with reading(path) as file:
+                        table = file.read(columns, use_threads=False)
+                    first, last = table["deal"].to_numpy().searchsorted([reached, segment.stop], "right").tolist()
+                    table = table[first:last][:wanted]
+                    reached, wanted = min(stop, segment.stop), wanted - len(table)
+                    yield reached, table
+            if reached < segment.stop and segment.stream == piece.stream:
+                return
+
+    def _parts(self, folder: Path) -> list[tuple[int, int, Path]]:
+        """The range of deals and the path of each part, by their first deals and then from the longest."""
+        names = filter(None, (_PART_NAME.fullmatch(path.name) for path in folder.glob("*")))
+        parts = [(int(name[1]), int(name[2]), folder / name[0]) for name in names]
+        return sorted(parts, key=lambda part: (part[0], -part[1]))
+
+    def _is_sound(self, path: Path) -> bool:
         if path not in self._sound:
             self._sound[path] = False
             with contextlib.suppress(OSError):
-                self._sound[path] = checksum(path.read_bytes()) == stated
+                self._sound[path] = path.stem.endswith(checksum(path.read_bytes()))
                 if not self._sound[path]:
                     _log.warning(f"the kept deals in '{path}' are damaged, and are dealt again")
                     path.unlink()
@@ -124,23 +152,28 @@ class KeptDeals:
 
     def _save(self, part: _OpenPart) -> None:
         import numpy as np
-        import pyarrow as pa
-        import pyarrow.parquet as pq
 
-        sink = pa.BufferOutputStream()
-        pq.write_table(as_table(part.keeping, np.concatenate(part.rows)), sink, use_dictionary=False)
-        content = sink.getvalue()
-        path = part.folder / f"{part.start}-{part.stop}-{checksum(content)}.parquet"
-        with atomic_file(path) as file:
-            file.write(content)
-        self._sound[path] = True
+        path = self._write_part(part.folder, part.start, part.stop, as_table(part.keeping, np.concatenate(part.rows)))
         if part.saved_as and part.saved_as != path:
             with contextlib.suppress(OSError):
                 part.saved_as.unlink()
         part.saved_as, part.saved_stop = path, part.stop
 
-    def _parts_folder(self, piece: Piece) -> Path:
-        return self._folder.kept / f"{piece.key}-{piece.stream}"
+    def _write_part(self, folder: Path, start: int, stop: int, table: Any) -> Path:
+        import pyarrow as pa
+        import pyarrow.parquet as pq
+
+        sink = pa.BufferOutputStream()
+        pq.write_table(table, sink, use_dictionary=False)
+        content = sink.getvalue()
+        path = folder / f"{start}-{stop}-{checksum(content)}.parquet"
+        with atomic_file(path) as file:
+            file.write(content)
+        self._sound[path] = True
+        return path
+
+    def _parts_folder(self, key: str, stream: int) -> Path:
+        return self._folder.kept / f"{key}-{stream}"
 
 
 def as_table(keeping: Keeping, rows: Any) -> Any:

@@ -44,6 +44,7 @@ def write_manifest(
         "files": study.files,
         "keys": {scenario.name: scenario.key(seed) for scenario in study.scenarios},
         "deals": deals,
+        "warnings": study.warnings,
         "timings": timings,
     }
     write_text(folder.manifest, json.dumps(manifest, indent=1, ensure_ascii=False) + "\n")

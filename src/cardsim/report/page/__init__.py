@@ -84,7 +84,9 @@ class _Page:
         return Markup(getattr(self._parts, type(chart).__name__.lower())(chart))
 
 
-def html_report(tables: Tables, title: str, seed: int | None, first_deals: FirstDeals) -> str:
+def html_report(
+    tables: Tables, title: str, seed: int | None, first_deals: FirstDeals, warnings: Sequence[str] = ()
+) -> str:
     """The whole page."""
     sections = families(tables)
     page = _Page(sections, first_deals)
@@ -95,6 +97,7 @@ def html_report(tables: Tables, title: str, seed: int | None, first_deals: First
         .render(
             title=title,
             seed=seed,
+            warnings=warnings,
             version=VERSION,
             families=sections[: len(page.summary)],
             page=page,

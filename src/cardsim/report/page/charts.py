@@ -1,5 +1,6 @@
 """Choose how to draw some figures, from the labels that tell them apart."""
 
+import math
 import re
 from collections.abc import Iterator, Mapping, Sequence, Sized
 from typing import Any, TypeAlias
@@ -124,7 +125,9 @@ def _merged(rows: Sequence[Row]) -> tuple[int, dict[float, Figure]]:
     first, last = numbered[0]["value"], numbered[-1]["value"]
     width, columns = (last - first) // (_MOST_COLUMNS // 2) + 1, {}
     for column, bins in split(numbered, lambda row: (row["value"] - first) // width).items():
-        low = high = share = sum(row["share"] for row in bins)
+        share = math.fsum(row["share"] for row in bins)
+        low: float | None = share
+        high: float | None = share
         if not bins[0]["exact"]:
             *_, low, high, _ = Sample.of_hits(sum(row["count"] for row in bins), matches).estimate()
         if figure := Figure.of({**bins[0], "share": share, "ci_low": low, "ci_high": high}, "share"):

@@ -84,6 +84,11 @@ class Family(NamedTuple):
         first = counts["equity of p1"]
         return [name for name, count in counts.items() if count == first or not name.startswith("equity")]
 
+    def rising_figures(self, name: str) -> list[Figure]:
+        """One figure of each scenario that has it, from the least."""
+        figures = (entry.figures[name] for entry in self.entries if name in entry.figures)
+        return sorted(figures, key=lambda figure: figure.value)
+
     @property
     def marks(self) -> list[str]:
         """Those of its scenarios. It is exact only if all are."""
