@@ -86,7 +86,7 @@ def test_help_and_version_load_no_game():
         ("ex", ["export"]),
         ("init ", list(GAMES)),
         ("run study.yaml --workers 0 --f", ["--fresh"]),
-        ("equity --variant stud", ["stud", "stud_hi_lo"]),
+        ("equity --variant stud", ["stud", "stud_hi_lo", "stud8"]),
         ("equity --method ", ["auto", "sample", "exact"]),
         ("equity --board ", []),
         ("solve --preset k", ["krypto"]),

@@ -46,5 +46,13 @@ def test_rankings_are_numbered_from_the_best():
     assert [ranking.strength for ranking in HandRanking] == list(range(8, -1, -1))
 
 
+def test_a_ranking_has_the_courses_name_as_a_string():
+    assert [ranking.to_string() for ranking in HandRanking] == [
+        *("STRAIGHT_FLUSH", "FOUR_OF_A_KIND", "FULL_HOUSE", "FLUSH", "STRAIGHT"),
+        *("THREE_OF_A_KIND", "TWO_PAIR", "PAIR", "NOTHING"),
+    ]
+    assert str(HandRanking.FLUSH) == "3"
+
+
 def test_every_public_name_has_a_docstring():
     assert all(getattr(cardsim, name).__doc__ for name in cardsim.__all__)

@@ -57,6 +57,37 @@ def deuce_to_seven(cards):
     return reversed_order(ranking, values)
 
 
+def fives(variant, hole, board):
+    """Every five cards that a player may play."""
+    if variant.startswith("omaha"):
+        return [a + b for a in itertools.combinations(hole, 2) for b in itertools.combinations(board, 3)]
+    return list(itertools.combinations(hole + board, 5))
+
+
+def draws(variant, hole, board):
+    """Whether a card could bring a flush, and how many values a straight, that the board alone does not match."""
+    lowest = 6 if variant.startswith("short_deck") else 2
+    runs = [{14, *range(lowest, lowest + 4)}, *(set(range(low, low + 5)) for low in range(lowest, 11))]
+    unseen = [card for card in itertools.product(range(lowest, 15), "shdc") if card not in hole + board]
+
+    def flush(five):
+        return len({suit for _, suit in five}) == 1
+
+    def straight(five):
+        values = {value for value, _ in five}
+        return runs.index(values) + 1 if values in runs else 0
+
+    def outs(height):
+        def best(own, shared):
+            return max(map(height, fives(variant, own, shared)), default=0)
+
+        if best(hole, board):
+            return []
+        return [card for card in unseen if best(hole, [*board, card]) > best([], [*board, card])]
+
+    return bool(outs(flush)), len({value for value, _ in outs(straight)})
+
+
 def made_hands(variant, hole, board):
     """A player's best hand, and in a split game their best low."""
     rank = {
@@ -65,13 +96,8 @@ def made_hands(variant, hole, board):
         "short_deck": lambda cards: short_deck_five(cards, False),
         "short_deck_trips_beat_straight": lambda cards: short_deck_five(cards, True),
     }.get(variant, rank_five)
-    if variant.startswith("omaha"):
-        fives = [
-            pair + triple for pair in itertools.combinations(hole, 2) for triple in itertools.combinations(board, 3)
-        ]
-    else:
-        fives = list(itertools.combinations(hole + board, 5))
-    return [max(map(ranking, fives)) for ranking in ([rank, ace_to_five] if variant.endswith("hi_lo") else [rank])]
+    rankings = [rank, ace_to_five] if variant.endswith("hi_lo") else [rank]
+    return [max(map(ranking, fives(variant, hole, board))) for ranking in rankings]
 
 
 def showdown(variant, holes, board):

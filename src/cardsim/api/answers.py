@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 from cardsim.model.cards import Card
 from cardsim.model.columns import COLUMNS
 from cardsim.model.entry import MAX_COUNT, MAX_SEED, whole_number
-from cardsim.model.errors import InputError, offer, quote
+from cardsim.model.errors import InputError
 from cardsim.model.scenario import draw_seed
 from cardsim.model.text import Source, Text, read_file
 from cardsim.model.warnings import collect_warnings
@@ -136,13 +136,12 @@ def evaluate(hands: Hands, board: "Hands | None" = None, *, variant: str = "hold
 
     from cardsim.games.poker.arrays import read_hands
     from cardsim.games.poker.strengths import rank_hands
-    from cardsim.games.poker.variants import VARIANTS
+    from cardsim.games.poker.variants import read_variant
 
-    if (name := str(variant).strip().lower()) not in VARIANTS:
-        raise InputError(f"unknown variant {quote(str(variant))}{offer(name, VARIANTS)}")
+    rules = read_variant(_text(variant, "variant"))
     own, shared = read_hands(hands, "hands"), read_hands([] if board is None else board, "board")
-    found = rank_hands(own, shared if shared.shape[1] else shared.reshape(1, 0), VARIANTS[name])
-    kind = pd.CategoricalDtype([ranking.name for ranking in VARIANTS[name].rankings], ordered=True)
+    found = rank_hands(own, shared if shared.shape[1] else shared.reshape(1, 0), rules)
+    kind = pd.CategoricalDtype([ranking.name for ranking in rules.rankings], ordered=True)
     columns: dict[str, Any] = {"strength": found.strength}
     columns["ranking"] = pd.Categorical.from_codes(found.ranking, dtype=kind, validate=False)
     if found.low is not None:

@@ -43,6 +43,7 @@ _SUITS = {letter: Suit(n % 4) for n, letter in enumerate("shdcSHDC" + SUIT_SYMBO
 class HandRanking(IntEnum):
     """The nine kinds of poker hand, numbered from the best as the course does.
 
+    So a better hand compares as less: `HandRanking.FLUSH < HandRanking.PAIR`. To compare hands, use `strength`.
     In expressions a better hand is greater, so `rank(p1)` gives the `strength`.
     """
 
@@ -60,6 +61,14 @@ class HandRanking(IntEnum):
     def strength(self) -> int:
         """0 for nothing, up to 8 for a straight flush."""
         return HandRanking.NOTHING - self
+
+    def to_string(self) -> str:
+        """Its name, as the course's `ranking_to_string` gives it. `str` gives its number.
+
+        >>> HandRanking.FULL_HOUSE.to_string()
+        'FULL_HOUSE'
+        """
+        return self.name
 
 
 @dataclass(frozen=True, order=True, slots=True)

@@ -9,6 +9,9 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from typing import TypeAlias
 
+WORD_SEPARATOR = "[-_ /']"
+"""A pattern for what people put between the parts of a name."""
+
 
 class Plain(enum.Enum):
     """A shape with no parts."""
@@ -27,6 +30,8 @@ class Choice:
     """One of a few words, in either case."""
 
     words: Collection[str]
+    loose: bool = False
+    """A `WORD_SEPARATOR` within a word does not count: `Big O` is `big_o`."""
 
 
 @dataclass(frozen=True)

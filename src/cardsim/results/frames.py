@@ -6,7 +6,7 @@ from typing import Any
 
 import pandas as pd
 
-from cardsim.games.poker.variants import HOLDEM, VARIANTS
+from cardsim.games.poker.variants import HOLDEM, find_variant
 from cardsim.model.columns import COLUMNS
 from cardsim.results.categories import USUAL_RANKINGS, in_order
 from cardsim.results.folder import Folder
@@ -58,4 +58,4 @@ class Frames:
 
 
 def _rankings(variant: str) -> Sequence[str]:
-    return tuple(ranking.name for ranking in VARIANTS.get(variant.strip().lower(), HOLDEM).rankings)
+    return tuple(ranking.name for ranking in (find_variant(variant) or HOLDEM).rankings)

@@ -10,7 +10,7 @@ from collections.abc import Collection
 from typing import Any, TypeAlias
 
 from cardsim.games import GAMES
-from cardsim.model.keys import Choice, Either, Fields, Key, Keys, Labelled, Plain, Several, Shape
+from cardsim.model.keys import WORD_SEPARATOR, Choice, Either, Fields, Key, Keys, Labelled, Plain, Several, Shape
 from cardsim.study.keys import SCENARIO, STUDY
 
 _Schema: TypeAlias = dict[str, Any]
@@ -130,8 +130,8 @@ def _forms(shape: Shape) -> list[_Schema]:
             return [_NULL]
         case Plain.ANYTHING:
             return [{}]
-        case Choice(words):
-            return [{"enum": list(words)}, _spelling(words)]
+        case Choice(words, loose):
+            return [{"enum": list(words)}, _spelling(words, loose=loose)]
         case Several(item):
             return [*_forms(item), {"type": "array", "items": _value(item)}]
         case Labelled(value):
@@ -143,8 +143,9 @@ def _forms(shape: Shape) -> list[_Schema]:
             return [form for one in shapes for form in _forms(one)]
 
 
-def _spelling(words: Collection[str]) -> _Schema:
+def _spelling(words: Collection[str], *, loose: bool = False) -> _Schema:
     """Any of some words, in either case, which a schema's patterns have no flag for."""
-    spelt = (re.sub("[a-z]", lambda letter: f"[{letter[0]}{letter[0].upper()}]", word) for word in words)
+    patterns = (f"{WORD_SEPARATOR}*".join(["", *word.replace("_", ""), ""]) if loose else word for word in words)
+    spelt = (re.sub("[a-z]", lambda letter: f"[{letter[0]}{letter[0].upper()}]", pattern) for pattern in patterns)
     message = f"Expected one of: {', '.join(words)}."
     return {"type": "string", "pattern": rf"^\s*({'|'.join(spelt)})\s*$", "patternErrorMessage": message}

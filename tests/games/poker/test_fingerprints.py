@@ -6,9 +6,12 @@ import math
 
 import pytest
 
+from cardsim.games.poker.dealing import deal
 from cardsim.games.poker.ranges import read_range
 from cardsim.games.poker.variants import VARIANTS
 from cardsim.model.text import Source, Text
+from cardsim.query.graph import Graph
+from cardsim.study.plain_entries import from_plain
 from tests.support import assert_near, planned, run_one
 
 
@@ -57,3 +60,23 @@ def test_the_digest_of_a_range_is_as_stored_results_have_it():
     assert membership("AA", "holdem") == digest(b"hands of 2:" + b"".join(n.to_bytes(8, "little") for n in aces))
     # The four aces are the last of the 270,725 sets: the fifth bit of the last byte.
     assert membership("AAAA", "omaha") == digest(b"sets of 4:" + bytes(270_725 // 8) + b"\x08")
+
+
+@pytest.mark.parametrize(
+    ("variant", "call", "corrected"),
+    [
+        ("holdem", "straight_draw(p1,turn)", True),
+        ("short_deck", "straight_draw(p2,turn)", True),
+        ("omaha_six", "straight_draw(p1,flop)", True),
+        ("holdem", "straight_draw(p1,flop)", False),
+        ("omaha", "straight_draw(p1,turn)", False),
+        ("holdem", "flush_draw(p1,turn)", False),
+        ("omaha", "in_range(p1,AA,$2G)", True),
+        ("omaha", "in_range(p1,$1g,AA$ss)", False),
+        ("omaha_five", "in_range(p1,AA$ss)", True),
+    ],
+)
+def test_only_a_call_whose_result_was_corrected_has_a_new_spelling(variant, call, corrected):
+    entries = from_plain({"variant": variant, "players": ["random", "random"]}).fields()
+    function = deal(entries, Graph(), None).functions[call.partition("(")[0]]
+    assert (function.respell(call) != call) == corrected

@@ -3,8 +3,8 @@ from collections import Counter
 
 import pytest
 
-from tests.oracles.poker import EIGHT_LOW, ace_to_five, made_hands, read_cards, showdown
-from tests.support import assert_near, run_one
+from tests.oracles.poker import EIGHT_LOW, ace_to_five, draws, fives, made_hands, read_cards, showdown
+from tests.support import assert_near, planned, run_one
 
 STREETS = {"flop": 3, "turn": 4, "river": 5}
 
@@ -12,36 +12,6 @@ STREETS = {"flop": 3, "turn": 4, "river": 5}
 def kept(measures, deals=250, **keys):
     keys = {"players": ["random"] * 3, "average": {text: text for text in measures}} | keys
     return run_one(game="poker", trials=deals, keep=deals, **keys).deals("it").to_dict("records")
-
-
-def fives(variant, hole, board):
-    if variant.startswith("omaha"):
-        return [a + b for a in itertools.combinations(hole, 2) for b in itertools.combinations(board, 3)]
-    return list(itertools.combinations(hole + board, 5))
-
-
-def draws(variant, hole, board):
-    """Whether a flush could come, and how many values would bring a straight."""
-    lowest = 6 if variant == "short_deck" else 2
-    runs = [set(range(low, low + 5)) for low in range(lowest, 11)] + [{14, *range(lowest, lowest + 4)}]
-
-    def outs(is_made, cards):
-        if any(map(is_made, fives(variant, hole, board))):
-            return 0
-        alone = [is_made([*board, card]) and len(board) == 4 and variant != "omaha" for card in cards]
-        hands = [[five for five in fives(variant, hole, [*board, card]) if is_made(five)] for card in cards]
-        shown = [
-            {value for value, _ in [*board, card]} if only else None for card, only in zip(cards, alone, strict=True)
-        ]
-        return sum(
-            any(set(five) & set(hole) and {value for value, _ in five} != values for five in made)
-            for made, values in zip(hands, shown, strict=True)
-        )
-
-    flush = outs(lambda five: len({suit for _, suit in five}) == 1, [(0, suit) for suit in "shdc"])
-    return flush > 0, outs(
-        lambda five: {value for value, _ in five} in runs, [(value, "x") for value in range(lowest, 15)]
-    )
 
 
 @pytest.mark.parametrize("street", STREETS)
@@ -119,3 +89,44 @@ def test_the_nuts_are_what_no_unseen_cards_beat(variant, street):
         if "nut_low" in words:
             assert deal["nut_low"] == (high[1] >= max(EIGHT_LOW, *(other[1] for other in others)))
     assert all(0 < deals[word].sum() < 60 for word in words)
+
+
+@pytest.mark.parametrize("street", ["flop", "turn"])
+@pytest.mark.parametrize(
+    ("variant", "ranks"),
+    [("holdem", "A234567K"), ("short_deck", "A6789TJ"), ("omaha", "A23456K"), ("omaha_six", "56789K")],
+)
+def test_draws_where_the_pack_is_full_of_them(variant, ranks, street):
+    pack = "6789TJQKA" if variant == "short_deck" else "23456789TJQKA"
+    dead = [rank + suit for rank in pack if rank not in ranks for suit in "shdc"]
+    measures = [f"flush_draw(p1, {street})", f"straight_draw(p1, {street})"]
+    for deal in kept(measures, 40 if "omaha" in variant else 300, variant=variant, players=["random"] * 2, dead=dead):
+        hole, board = read_cards(deal["p1"]), read_cards(deal["board"])[: STREETS[street]]
+        assert tuple(deal[text] for text in measures) == draws(variant, hole, board)
+
+
+@pytest.mark.parametrize(
+    ("variant", "hand", "board", "outs"),
+    [
+        ("holdem", "Ad4c", "6s7h8d9c", 0),  # a five makes a higher straight on the board
+        ("holdem", "AdJc", "6s7h8d9c", 1),
+        ("holdem", "AdQc", "3s4h5d6c", 0),
+        ("short_deck", "AdKc", "7s8h9dTc", 0),
+        ("omaha", "AdKc5s4s", "6s7h8d9c", 0),  # it has a straight already
+        ("omaha_six", "9s9h9d9cJsTs", "8d7c2h2d", 3),  # a six, a ten or a jack; no nine is left
+    ],
+)
+def test_a_straight_draw_must_beat_the_board_and_be_able_to_come(variant, hand, board, outs):
+    (deal,) = kept(["straight_draw(p1, turn)"], 1, variant=variant, players=[hand, "random"], board=board)
+    assert deal["straight_draw(p1, turn)"] == draws(variant, read_cards(hand), read_cards(board))[1] == outs
+
+
+@pytest.mark.parametrize("variant", ["holdem", "short_deck", "razz"])
+def test_rankings_have_the_names_that_players_use(variant):
+    def key(name, **keys):
+        table = {"game": "poker", "variant": variant, "players": ["random"] * 2}
+        return planned(**table, condition=f"rank(p1) == {name}", **keys).key(1)
+
+    names = {"trips": "three_of_a_kind", "QUADS": "four_of_a_kind", "boat": "full_house", "one_pair": "pair"}
+    assert [key(name) for name in names] == [key(name) for name in names.values()]
+    assert key("trips", define={"trips": "pair"}) == key("pair")

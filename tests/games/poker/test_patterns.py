@@ -92,7 +92,9 @@ def test_in_stud_the_order_counts_after_two_cards(pattern):
         ("omaha", "$s", 270_725 - 13**4),
         ("omaha", "$nt", 270_725 - 13 * (4 * 48 + 1)),
         ("omaha", "$0g", 10 * 4**4),
-        ("omaha", "$1g,$2g", (9 * 3 + 8 * 6) * 4**4),
+        ("omaha", "$1g", 9 * 3 * 4**4),
+        ("omaha", "$2g", 8 * 3 * 4**4),
+        ("razz", "$2g", 9 * 2 * 3 * 4**3),
         ("omaha", "$W$W$W$W", math.comb(20, 4)),
         ("omaha", "AsAhKsKh, JdTc9d8c", 2),
         ("omaha_five", "AA!AAA", 6 * math.comb(48, 3)),
@@ -131,6 +133,26 @@ def test_the_number_of_combinations(variant, text, count):
 )
 def test_spellings_that_mean_the_same(text, same):
     assert read(text).digest == read(same).digest != read("JJ").digest
+
+
+MACROS = {
+    "$s": "xx",
+    "$ds": "xxyy",
+    "$ss": "xxyz",
+    "$np": "*!RR",
+    "$nt": "*!RRR",
+    "$op": "RRON",
+    "$tp": "RROO",
+    "$0g": "AKQJ-",
+    "$1g": "AKQT-,AKJT-,AQJT-",
+    "$2g": "AKQ9-,AKT9-,AJT9-",
+}
+
+
+@pytest.mark.parametrize("macro", MACROS)
+@pytest.mark.parametrize("variant", ["omaha", "omaha_five"])
+def test_a_macro_is_the_pattern_that_propokertools_defines_it_by(variant, macro):
+    assert read(macro, variant).table == read(MACROS[macro], variant).table
 
 
 @pytest.mark.parametrize(

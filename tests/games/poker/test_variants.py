@@ -1,11 +1,15 @@
 import json
 from fractions import Fraction
 
+import jsonschema
 import pokerkit
 import pytest
 
+import cardsim
 from cardsim import InputError
+from cardsim.cli.completion import KeyWords
 from cardsim.games.poker.variants import VARIANTS
+from cardsim.study.schema import study_schema
 from tests.oracles.poker import read_cards, showdown
 from tests.support import ROOT, assert_near, planned, run_one
 
@@ -111,3 +115,32 @@ def test_the_names_of_rankings_follow_the_variants_order():
 def test_mistakes(keys, words):
     with pytest.raises(InputError, match=words):
         planned(game="poker", **keys)
+
+
+@pytest.mark.parametrize(
+    ("typed", "name"),
+    [
+        ("NLHE", "holdem"),
+        ("Hold'em", "holdem"),
+        ("plo", "omaha"),
+        ("PLO5", "omaha_five"),
+        ("plo 6", "omaha_six"),
+        ("PLO-8", "omaha_hi_lo"),
+        ("Omaha Hi/Lo", "omaha_hi_lo"),
+        ("Big O", "omaha_five_hi_lo"),
+        ("Stud8", "stud_hi_lo"),
+    ],
+)
+def test_a_variant_has_the_names_that_players_use(typed, name):
+    table = {"game": "poker", "players": ["AA", "random"]}
+    assert planned(**table, variant=typed).key(1) == planned(**table, variant=name).key(1)
+    jsonschema.validate({"scenarios": [{**table, "variant": typed}]}, study_schema())
+
+
+def test_those_names_serve_in_python_in_the_tables_and_in_the_shell():
+    assert "low" in cardsim.evaluate("As2s3d4d", "5h6h7c", variant="PLO8")
+    results = run_one(game="poker", variant="Short Deck", players=["AA", "KK"], trials=5000, frequency="rank(p1)")
+    labels = list(results.frequencies["label"].cat.categories)
+    assert labels.index("FLUSH") > labels.index("FULL_HOUSE")
+    offered = [item.value for item in KeyWords("variant", "poker").shell_complete(None, None, "plo")]
+    assert offered == ["plo", "plo4", "plo5", "plo6", "plo8"]

@@ -10,7 +10,7 @@ from cardsim.games.poker.notation import write_hands
 from cardsim.games.poker.showdown import Showdown
 from cardsim.games.poker.table import Table, read_table
 from cardsim.games.poker.variants import HOLDEM, VARIANTS, Variant
-from cardsim.model.cards import Card
+from cardsim.model.cards import Card, HandRanking
 from cardsim.model.entry import Entry
 from cardsim.model.errors import plural
 from cardsim.query.game import Census, Dealing, ReadFile
@@ -18,6 +18,14 @@ from cardsim.query.graph import Graph, Value
 
 _CARD_SECONDS = 0.2e-9
 """Roughly the time to deal one card."""
+_OTHER_RANKING_NAMES = {
+    "no_pair": HandRanking.NOTHING,
+    "one_pair": HandRanking.PAIR,
+    "two_pairs": HandRanking.TWO_PAIR,
+    "trips": HandRanking.THREE_OF_A_KIND,
+    "boat": HandRanking.FULL_HOUSE,
+    "quads": HandRanking.FOUR_OF_A_KIND,
+}
 
 
 def deal(entries: Mapping[str, Entry], graph: Graph, read_file: ReadFile) -> Dealing:
@@ -86,7 +94,9 @@ def _listed(table: Table, enumeration: Enumeration, graph: Graph) -> Dealing:
 
 @functools.cache
 def _constants(variant: Variant) -> dict[str, int]:
-    return {spell(one.name): place for spell in (str.upper, str.lower) for place, one in enumerate(variant.rankings)}
+    places = {ranking.name: place for place, ranking in enumerate(variant.rankings)}
+    places |= {name: places[ranking.name] for name, ranking in _OTHER_RANKING_NAMES.items()}
+    return {spell(name): place for spell in (str.upper, str.lower) for name, place in places.items()}
 
 
 def _gaps(gone: Sequence[int]) -> list[int]:

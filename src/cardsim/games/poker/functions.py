@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
+from cardsim.games.poker.corrections import respell_in_range, respell_straight_draw
 from cardsim.games.poker.notation import CARD_LETTERS, Slot, card_code, is_cards, pasted, read_tokens, write_cards
 from cardsim.games.poker.showdown import Showdown
 from cardsim.games.poker.table import Table
@@ -65,7 +66,12 @@ class Words:
         if not table.course:
             example = "QQ+,AKs" if table.variant.hole == 2 else "AA,KK$ds"
             functions["in_range"] = Function(
-                f"in_range(p1, {example})", [2], self._in_range, patterned=True, meaning=self._range_meaning
+                f"in_range(p1, {example})",
+                [2],
+                self._in_range,
+                patterned=True,
+                respell=partial(respell_in_range, table.variant),
+                meaning=self._range_meaning,
             )
         functions |= {name: Function(f"{name}(p1)", [1], build) for name, build in of_a_player.items()}
         if len(table.hands) > 2:  # two players split a pot into quarters at most
@@ -73,10 +79,18 @@ class Words:
         if table.board:
             for result, name in enumerate(("top_pair", "overpair", "set")):
                 functions[name] = Function(f"{name}(p1, flop)", [2], partial(self._pairing, result))
-            for result, name in enumerate(("flush_draw", "straight_draw")):
-                functions[name] = Function(f"{name}(p1, flop)", [2], partial(self._draw, result))
+            functions["flush_draw"] = Function("flush_draw(p1, flop)", [2], partial(self._draw, 0))
+            functions["straight_draw"] = Function(
+                "straight_draw(p1, flop)",
+                [2],
+                partial(self._draw, 1),
+                respell=partial(respell_straight_draw, table.variant),
+            )
             for result, name in enumerate(("paired", "suits", "high_card")):
                 functions[name] = Function(f"{name}(flop)", [1], partial(self._texture, result))
+            for name, ranking in (("set", "trips"), ("high_card", "nothing")):  # players also call rankings so
+                usage = f"{functions[name].usage}; the ranking is called '{ranking}'"
+                functions[name] = functions[name]._replace(usage=usage)
             for name in ("nuts", "nut_low") if table.variant.split else ("nuts",):
                 functions[name] = Function(f"{name}(p1) or {name}(p1, flop)", [1, 2], self._nuts)
             functions["on_board"] = Function("on_board(As) or on_board(As, flop)", [1, 2], self._on_board)

@@ -1,12 +1,12 @@
 """The keys of a poker scenario."""
 
-from cardsim.games.poker.variants import VARIANTS
+from cardsim.games.poker.variants import VARIANT_NAMES
 from cardsim.model.keys import BLANK, TEXT, Choice, Either, Key, Several
 
 _CARDS = Several(Either(TEXT, BLANK))
 
 KEYS = {
-    "variant": Key(Choice(VARIANTS), "The kind of poker. By default, holdem."),
+    "variant": Key(Choice(VARIANT_NAMES, loose=True), "The kind of poker. By default, holdem."),
     "players": Key(
         Several(Either(Choice(["random"]), TEXT)), "Two or more hands or ranges, as in [AsAh, 'QQ+,AKs', random]."
     ),

@@ -9,7 +9,7 @@ from collections.abc import Mapping
 from cardsim.games.poker.notation import ANY_HAND, card_set, pasted, read_tokens, write_cards
 from cardsim.games.poker.symmetry import Symmetry
 from cardsim.games.poker.table import is_hand, player_range
-from cardsim.games.poker.variants import HOLDEM, VARIANTS, Variant
+from cardsim.games.poker.variants import HOLDEM, Variant, read_variant
 from cardsim.model.cards import VALUE_LETTERS
 from cardsim.model.entry import Entry
 from cardsim.model.text import Text
@@ -69,4 +69,4 @@ def _variant(entries: Mapping[str, Entry]) -> Variant:
     """Hold'em stands in for a variant that is itself swept."""
     if "variant" not in entries or "${" in entries["variant"].text().value:
         return HOLDEM
-    return VARIANTS[entries["variant"].choice(VARIANTS)]
+    return read_variant(entries["variant"].text())

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from cardsim.games.poker.course import read_course
 from cardsim.games.poker.notation import ANY_HAND, CARD, Slot, card_set, is_cards, pasted, read_tokens
-from cardsim.games.poker.variants import HOLDEM, VARIANTS, Variant
+from cardsim.games.poker.variants import HOLDEM, Variant, read_variant
 from cardsim.model.cards import Card
 from cardsim.model.entry import Entry
 from cardsim.model.errors import NoDealError, plural
@@ -58,7 +58,7 @@ def read_table(entries: Mapping[str, Entry], read_file: ReadFile) -> Table:
         raise entries["game"].error("a poker scenario needs 'players', 'hands' or 'file'")
     if len(given) > 1:
         raise given[1].key.error(f"{given[0].key.quoted} and {given[1].key.quoted} both give the hands: keep one")
-    variant = VARIANTS[entries["variant"].choice(VARIANTS)] if "variant" in entries else HOLDEM
+    variant = read_variant(entries["variant"].text()) if "variant" in entries else HOLDEM
     places = dict.fromkeys(variant.stripped, "")
     if "players" in entries:
         table, whole = _players(entries, variant, places), given[0].at

@@ -1,8 +1,12 @@
 """The kinds of poker, each a description over the same kernels."""
 
+import re
 from typing import Literal, NamedTuple
 
 from cardsim.model.cards import Card, HandRanking, Suit
+from cardsim.model.errors import offer
+from cardsim.model.keys import WORD_SEPARATOR
+from cardsim.model.text import Text, plain
 
 CLASSES = range(-4 << 13, 4 << 13, 1 << 13)
 """The eight classes of a strength, from a pair or less up."""
@@ -74,3 +78,35 @@ VARIANTS = {
     "deuce_seven": Variant("deuce-to-seven", 5, 0, lowball=True),
 }
 HOLDEM = VARIANTS["holdem"]
+
+_OTHER_NAMES = {
+    "holdem": "nlhe nlh lhe flhe texas_holdem",
+    "short_deck": "six_plus",
+    "omaha": "plo plo4 omaha4 omaha_hi",
+    "omaha_five": "plo5 omaha5",
+    "omaha_six": "plo6 omaha6",
+    "omaha_hi_lo": "plo8 o8 flo8 omaha8",
+    "omaha_five_hi_lo": "big_o",
+    "stud": "seven_card_stud",
+    "stud_hi_lo": "stud8",
+    "deuce_seven": "deuce_to_seven",
+}
+VARIANT_NAMES = VARIANTS | {other: VARIANTS[name] for name, others in _OTHER_NAMES.items() for other in others.split()}
+"""With the names that players use."""
+_BY_LETTERS = {name.replace("_", ""): variant for name, variant in VARIANT_NAMES.items()}
+
+
+def find_variant(name: str) -> Variant | None:
+    """The variant with a name, whatever its case and the marks between its words.
+
+    >>> find_variant("PLO-8") == find_variant("Omaha Hi/Lo") == VARIANTS["omaha_hi_lo"]
+    True
+    """
+    return _BY_LETTERS.get(re.sub(WORD_SEPARATOR, "", plain(name).strip().lower()))
+
+
+def read_variant(text: Text) -> Variant:
+    """The variant that a text names."""
+    if variant := find_variant(text.value):
+        return variant
+    raise text.error(f"unknown variant {text.quoted}{offer(text.value.strip(), VARIANT_NAMES)}")

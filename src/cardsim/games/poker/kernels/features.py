@@ -30,7 +30,9 @@ def pairings(out: Rows, rows: Rows, args: Integers, data: Integers, block: Block
 
 
 def draws(out: Rows, rows: Rows, args: Integers, data: Integers, block: Block) -> None:
-    """Whether one more card could make a flush, and how many ranks would make a straight, using a hole card.
+    """Whether one more card could make a flush with a hole card, and how many ranks would make a straight.
+
+    A rank counts if the straight that it makes is higher than any on the board alone.
 
     rows: as for `pairings`. args: whether exactly two hole cards play; the deck's lowest rank.
     """
@@ -42,9 +44,10 @@ def draws(out: Rows, rows: Rows, args: Integers, data: Integers, block: Block) -
             length = where(held >= 2, shown + 2, 0) if omaha else held + shown
             made, drawing = where(length >= 5, 1, made), where((length == 4) & (held > 0), 1, drawing)
             own, board = own | rows[suit][v], board | rows[4 + suit][v]
+        quads = rows[0][v] & rows[1][v] & rows[2][v] & rows[3][v]  # no card of such a rank is left to come
         for rank in range(lowest, 13):
-            _, with_hole_card = _straights(own, board | 1 << rank, omaha, lowest)
-            outs += with_hole_card
+            best, on_board = _straights(own, board | 1 << rank, omaha, lowest)
+            outs += cast((best > on_board) & (quads >> rank & 1 == 0), np.int16)
         straight, _ = _straights(own, board, omaha, lowest)
         out[0][v], out[1][v] = where(made != 0, 0, drawing), where(straight != 0, 0, outs)
 
@@ -56,17 +59,21 @@ def _top(ranks: Lanes) -> Lanes:
 
 @inline
 def _straights(own: Lanes, board: Lanes, omaha: int, lowest: int) -> tuple[Lanes, Lanes]:
-    """Whether there is a straight, and whether there is one that the board alone does not make."""
+    """How high the player's best straight is, and how high that of the board alone; 0 for none.
+
+    In Omaha the board alone never plays.
+    """
     own, board = own << 1 | own >> 12 << lowest, board << 1 | board >> 12 << lowest
-    any_straight = with_hole_card = splat(0, np.int16)
+    best = on_board = splat(0, np.int16)
     for bottom in range(lowest, 10):
         run = 31 << bottom
         made = (own | board) & run == run
         if omaha:
             made &= (popcount(own & run) >= 2) & (popcount(board & run) >= 3)
-        any_straight = where(made, 1, any_straight)
-        with_hole_card = where(made if omaha else made & (board & run != run), 1, with_hole_card)
-    return any_straight, with_hole_card
+        else:
+            on_board = where(board & run == run, bottom + 1, on_board)
+        best = where(made, bottom + 1, best)
+    return best, on_board
 
 
 def unseen_pair(out: Rows, rows: Rows, args: Integers, data: Integers, block: Block) -> None:

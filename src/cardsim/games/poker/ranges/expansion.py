@@ -3,13 +3,13 @@
 import dataclasses
 import itertools
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
 import numpy as np
 
 from cardsim.games.poker.ranges.fitting import choices_for, estimate_fits, fitting_hands
-from cardsim.games.poker.ranges.macros import HAND_MACROS
+from cardsim.games.poker.ranges.macros import HAND_MACROS, OF_FOUR_CARDS
 from cardsim.games.poker.ranges.ordering import Band, ordered_cards, ordering_name
 from cardsim.games.poker.ranges.patterns import Either, Narrowed, Node, PatternReader, Patterns, Place
 from cardsim.games.poker.ranges.subsets import Array, as_hands, as_sets, batches, grow, number
@@ -124,7 +124,7 @@ def _fits(node: Node, space: "_Sets | _Sequences") -> Array:
         case Band():
             return space.band(node)
         case str():
-            return space.test(HAND_MACROS[node])
+            return space.macro(node)
         case Either(parts):
             found = space.fit([part for part in parts if isinstance(part, Patterns)])
             for part in parts:
@@ -145,7 +145,7 @@ class _Sets:
 
     def __init__(self, cards: int, variant: Variant) -> None:
         self.size, self._cards, self._variant = math.comb(52, cards), cards, variant
-        self._tested: dict[object, Array] = {}
+        self._tested: dict[str, Array] = {}
 
     def fit(self, leaves: Sequence[Patterns]) -> Array:
         """Short patterns mark small sets, and every set that holds a marked one is then marked too."""
@@ -162,10 +162,14 @@ class _Sets:
     def band(self, band: Band) -> Array:
         return band.table(self._variant)
 
-    def test(self, holds: Callable[[Array], Array]) -> Array:
-        if holds not in self._tested:
-            self._tested[holds] = np.concatenate([holds(sets) for sets in batches(self._cards)])
-        return self._tested[holds].copy()
+    def macro(self, name: str) -> Array:
+        if name not in self._tested:
+            cards = 4 if self._variant.board and name in OF_FOUR_CARDS else self._cards
+            found = np.concatenate([HAND_MACROS[name](sets) for sets in batches(cards)])
+            for size in range(cards, self._cards):
+                found = grow(found, size, np.logical_or)
+            self._tested[name] = found
+        return self._tested[name].copy()
 
     def range(self, weights: tuple[Fraction, ...], levels: Array) -> Range:
         return Range.of_table(self._cards, weights, levels)
@@ -200,8 +204,8 @@ class _Sequences:
         within: Array = band.table(self._variant)[number(as_sets(self._hands, size), size)]
         return within
 
-    def test(self, holds: Callable[[Array], Array]) -> Array:
-        return holds(as_sets(self._hands, self._cards))
+    def macro(self, name: str) -> Array:
+        return HAND_MACROS[name](as_sets(self._hands, self._cards))
 
     def range(self, weights: tuple[Fraction, ...], levels: Array) -> Range:
         order = np.argsort(levels, kind="stable")[self.size - np.count_nonzero(levels) :]

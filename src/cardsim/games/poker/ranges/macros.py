@@ -30,11 +30,19 @@ def _repeats(sets: Array) -> tuple[Array, Array, Array]:
     return s | h | d | c, (s & h) | (d & c) | ((s | h) & (d | c)), (s & h & (d | c)) | (d & c & (s | h))
 
 
-def _rundown(gaps: int, sets: Array) -> Array:
-    """No pair, and so many ranks missing between the highest and the lowest."""
+def _paired(pairs: int, sets: Array) -> Array:
+    """Exactly so many pairs, and no trips."""
+    _, twice, thrice = _repeats(sets)
+    paired: Array = (np.bitwise_count(twice) == pairs) & (thrice == 0)
+    return paired
+
+
+def _rundown(gap: int, sets: Array) -> Array:
+    """No pair, and the ranks follow one another but for one gap of so many."""
     ranks, pairs, _ = _repeats(sets)
     span = np.frexp(ranks // (ranks & -ranks))[1] // 4 + 1
-    running: Array = (pairs == 0) & (span == np.bitwise_count(sets) + gaps)
+    runs = np.bitwise_count(ranks & ~(ranks << 4))  # each run has one rank with none just below it
+    running: Array = (pairs == 0) & (span == np.bitwise_count(sets) + gap) & (runs <= 2)
     return running
 
 
@@ -45,5 +53,9 @@ HAND_MACROS: dict[str, Callable[[Array], Array]] = {
     "$ss": _single_suited,
     "$np": lambda sets: _repeats(sets)[1] == 0,
     "$nt": lambda sets: _repeats(sets)[2] == 0,
-    **{f"${gaps}g": functools.partial(_rundown, gaps) for gaps in range(3)},
+    "$op": functools.partial(_paired, 1),
+    "$tp": functools.partial(_paired, 2),
+    **{f"${gap}g": functools.partial(_rundown, gap) for gap in range(3)},
 }
+OF_FOUR_CARDS = frozenset({"$ss", "$op", "$tp", "$0g", "$1g", "$2g"})
+"""ProPokerTools defines these by patterns of four cards, so a longer Omaha hand fits if any four of its cards do."""

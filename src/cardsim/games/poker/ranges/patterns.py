@@ -26,7 +26,7 @@ _FLAGS = re.IGNORECASE | re.ASCII
 _RANK = r"10|[02-9AKQJT]"
 _SUIT = f"[shdc{SUIT_SYMBOLS}]"
 _BLANKS = re.compile(r"[^\S\n]*")
-_HAND_MACRO = re.compile(r"\$(?:ds|ss|np|nt|[0-9]g|s|o)", _FLAGS)
+_HAND_MACRO = re.compile(r"\$(?:ds|ss|np|nt|op|tp|[0-9]g|s|o)", _FLAGS)
 _CARD = re.compile(
     rf"(?!{_HAND_MACRO.pattern})(?:(?P<rank>{_RANK})|(?P<list>\[(?!/)[^\[\]]*\])|(?P<macro>\$[a-z])|\*"
     rf"|(?P<unknown>[ron]|(?-i:[BEFGILMPUV]))|(?={_SUIT}|[w-z]))(?:(?P<suit>{_SUIT})|(?P<unknown_suit>[w-z]))?",
