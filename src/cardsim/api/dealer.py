@@ -22,7 +22,7 @@ from cardsim.model.plan import Plan
 from cardsim.model.scenario import Limits, Piece, Scenario, draw_seed
 from cardsim.model.tally import Tally
 from cardsim.model.text import Text
-from cardsim.model.warnings import warn
+from cardsim.model.warnings import collect_warnings, warn
 from cardsim.query.explaining import explain
 from cardsim.query.graph import Graph
 from cardsim.query.linting import lint
@@ -41,7 +41,6 @@ class Flags:
 
     file: str = "(null)"
     """The script's name, as PBN records give it."""
-    classic: bool = False
     swapping: int = 0
     input_deals: Text | None = None
     workers: int | None = None
@@ -65,16 +64,16 @@ class ScriptRun:
     def __init__(self, script: Script, flags: Flags) -> None:
         self._script, self._flags, self._graph = script, flags, Graph()
         self._seed = draw_seed() % 2**32 if script.seed is None else script.seed
-        self._generate, self._produce = script.limits(classic=flags.classic)
+        self._generate, self._produce = script.limits()
         if flags.input_deals:
             if flags.swapping:
                 raise InputError(f"-{flags.swapping} cannot be used with --input-deals")
             source, _ = input_deals(self._graph, script, flags.input_deals)
             self._generate, self._produce = script.generate or source.size or 0, script.produce or source.size or 0
-        elif flags.classic and not script.predeal.lengths:
+        elif script.classic and not script.predeal.lengths:
             source = classic_deals(self._graph, script.predeal, flags.swapping, self._seed)
         else:
-            if flags.classic:
+            if script.classic:
                 _log.warning("note: Debian's dealer ignores a predealt suit length, so these are not its deals")
             source = random_deals(self._graph, script.predeal, flags.swapping)
         self._dealing = script_dealing(self._graph, script, source, direct=flags.direct)
@@ -156,7 +155,8 @@ class ScriptRun:
 
     def _explanation(self, tally: Tally, workers: Workers) -> Iterator[str]:
         """Deal the same deals again, counting what each part of the condition keeps."""
-        program, parts = explain(self._graph, self._dealing, self._script.questions())
+        with collect_warnings(logged=False):  # they were given when the script was planned
+            program, parts = explain(self._graph, self._dealing, self._script.questions())
         limits = Limits(min(tally.deals, _MOST_EXPLAINED_DEALS))
         track = script_track(replace(self._plan, program=program, shortcut=None), limits, 0, self._seed)
         for _ in advance([track], workers):

@@ -99,6 +99,7 @@ def _plan(files: tuple[str, ...], flags: dict[str, Any]) -> "ScriptRun":
     script.generate, script.produce = flags["generate"] or script.generate, flags["produce"] or script.produce
     script.seed = script.seed if flags["seed"] is None else flags["seed"] % 2**64
     script.title = script.title if flags["title"] is None else flags["title"]
+    script.classic = flags["classic"]
     for name, seat in SEATS.items():
         if flags[name]:
             script.predeal.read_all(Text.of(Source(flags[name], f"-{name[0].upper()}", None)), seat)
@@ -108,7 +109,6 @@ def _plan(files: tuple[str, ...], flags: dict[str, Any]) -> "ScriptRun":
         script,
         Flags(
             file=files[0] if files else "(null)",
-            classic=flags["classic"],
             swapping=int(flags["swapping"] or 0),
             input_deals=None if flags["input_deals"] is None else _read(flags["input_deals"]),
             workers=flags["workers"],

@@ -74,7 +74,8 @@ class Preset(NamedTuple):
 
     questions: Questions
     limits: Limits | None
-    keeps: bool
+    keeps: int
+    """How many deals it keeps. Unless that is 0, a scenario's own `produce` takes its place."""
 
 
 def text_of(expression: Expression) -> Text:

@@ -38,8 +38,9 @@ def understand(
     preset, own_names = dealing.preset, given(own)["define"].fields() if "define" in given(own) else ()
     questions = read_questions(entries, own_names, preset and preset.questions)
     questions = dataclasses.replace(questions, by_spelling=True) if by_spelling else questions
-    limits = read_limits(entries, Limits() if dealing.size else preset and preset.limits)
-    keep = (limits.produce or preset.limits.produce or 0) if preset and preset.keeps and preset.limits else 0
+    sampled = preset if read_method(entries) != "exact" else None  # its limits and kept deals are for a sample
+    limits = read_limits(entries, Limits() if dealing.size else sampled and sampled.limits)
+    keep = (limits.produce or sampled.keeps) if sampled and sampled.keeps else 0
     keep = entries["keep"].whole_number(0) if "keep" in entries else keep
     if questions.by and "by" in own and not (questions.measures or dealing.claims):
         raise entries["by"].key.error("'by' has nothing to split: add an 'average' or a 'frequency'")

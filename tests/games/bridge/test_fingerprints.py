@@ -40,3 +40,31 @@ def test_whatever_changes_the_deals_or_the_counts_changes_the_fingerprint(write)
         {"direct": False},
     ]
     assert len({fingerprint(**scenario, average="tens(north)") for scenario in scenarios}) == len(scenarios)
+
+
+@pytest.mark.parametrize(
+    ("measure", "statement", "changes"),
+    [
+        ("par(NS)", "vulnerable NS", True),
+        ("par(NS)", "dealer east", True),
+        ("par(NS, ew)", "dealer east", True),
+        ("par(NS)", "vulnerable none", False),
+        ("par(NS, ew)", "vulnerable NS", False),
+        ("tricks(north, spades)", "vulnerable NS dealer east", False),
+    ],
+)
+def test_a_statement_changes_the_fingerprint_only_where_it_can_change_the_value(write, measure, statement, changes):
+    assert (fingerprint(average=measure, file=write(statement, "s.dlr")) != fingerprint(average=measure)) == changes
+
+
+@pytest.mark.parametrize(
+    ("measure", "released", "corrected"),
+    [
+        ("par(NS)", "21c7b2e66d4113ffaf83bd947410064c", False),
+        ("losers(north)", "74e4e411d0efe654414b21870a89f7b0", False),
+        ("cccc(north)", "ca27f8849ea817af7c508f1c73b50a24", True),
+        ("quality(north, spades)", "bf2d9148bb619c2828d3129758bfde1c", True),
+    ],
+)
+def test_work_that_the_release_stored_serves_unless_its_values_were_wrong(measure, released, corrected):
+    assert (fingerprint(average=measure) != released) == corrected

@@ -3,7 +3,8 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from endplay.types import Contract, Denom, Penalty, Player, Vul
+from endplay.evaluate import cccc
+from endplay.types import Contract, Denom, Hand, Penalty, Player, Vul
 from scipy import stats
 
 from cardsim import InputError
@@ -12,7 +13,7 @@ from cardsim.games.bridge.rich_shapes import read_rich_shapes
 from cardsim.games.bridge.shapes import read_shapes
 from cardsim.model.text import Source, Text
 from tests.oracles import bridge
-from tests.support import assert_near, planned, run_one
+from tests.support import assert_near, dealer, planned, run_one
 
 
 def kept(measures, deals=3000, **keys):
@@ -35,6 +36,24 @@ def test_hand_evaluators_agree_with_the_oracle(predeal):
     deals = kept(oracles, predeal=predeal)
     for text, oracle in oracles.items():
         assert deals[text].tolist() == list(map(oracle, deals["north"])), text
+
+
+@pytest.mark.parametrize(
+    ("hand", "published", "debians"),
+    [
+        ("AKQJ.AKQ.AKQ.AKQ", 3560, 3560),  # the most that a hand can have
+        ("8765.876.876.876", -50, -50),  # and the least
+        ("AJT432.KT92.32.2", 1295, 1295),  # the article's example, "just under 13"
+        ("AQ.Q2.65432.5432", 635, 685),
+        ("T876543.32.32.32", 305, 270),
+        ("AKQ92.432.432.32", 1075, 1050),
+    ],
+)
+def test_cccc_follows_the_published_rules_and_under_classic_debians(hand, published, debians):
+    holdings = ",".join(map(str.__add__, "SHDC", hand.split(".")))
+    script = f"predeal north {holdings} produce 1 action printes(cccc(north))"
+    assert (int(dealer(script, "-v")), int(dealer(script, "-v", "--classic"))) == (published, debians)
+    assert round(100 * cccc(Hand(hand))) == published
 
 
 @pytest.mark.parametrize("vulnerable", ["nv", "vul"])

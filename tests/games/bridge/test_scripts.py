@@ -1,12 +1,14 @@
 import collections
+import math
 import re
+from fractions import Fraction
 
 import pytest
 
 import cardsim
 from cardsim import InputError
 from tests.oracles import bridge
-from tests.support import dealer, run_one
+from tests.support import dealer, planned, run_one
 
 ONE_SUIT_EACH = "predeal north SAKQJT98765432 east HAKQJT98765432 south DAKQJT9876543, C2 produce 1 "
 
@@ -175,6 +177,13 @@ def test_with_no_match_each_part_of_the_condition_is_counted(caplog):
         ("a = 1 and\nb = 2", "2:1", "before the definition of 'b' is unfinished"),
         ("a = 1 and\naction", "2:1", "found the keyword 'action'"),
         ("a = 1\n ace = 2", "2:2", "'ace' is a keyword, so it cannot be a name"),
+        ("a = 1\n1NT = hcp(north) >= 15", "2:1", "'1NT' cannot be a name: a name starts with a letter"),
+        ("2C=1", "1:1", "a name starts with a letter"),
+        ("1M = 1", "1:1", "a name starts with a letter"),
+        ("_x = 1", "1:1", "a name starts with a letter"),
+        ("weak-two = 1", "1:1", "'weak-two' cannot be a name"),
+        ("Süd = 1", "1:1", "'Süd' cannot be a name"),
+        ("15 = hcp(north)", "1:4", "to compare, write =="),
         ("HA = 2", "1:1", "'HA' is a holding"),
         ("a = 1\na = 2", "2:1", "already defined, on line 1"),
         ("hcp(north) = 5", "1:12", "to compare, write =="),
@@ -242,3 +251,30 @@ def test_a_script_in_a_study(write):
     assert (longer.scenarios["deals"][0], len(longer.deals("it")), longer.averages["max"][3]) == (10**6, 25, 2)
     with pytest.raises(cardsim.InputError, match="kept no deals"):
         run_one(game="bridge", file=write("action average 1", "quiet.dlr")).deals("it")
+
+
+@pytest.mark.parametrize(
+    ("script", "keys", "limits", "keep"),
+    [
+        ("", {"average": "flat"}, (10**6, None), 0),
+        ("predeal north SA dealer east", {"frequency": "flat"}, (10**6, None), 0),
+        ("", {"average": "flat", "produce": 16}, (None, 16), 16),
+        ("", {"condition": "flat"}, (10**6, None), 40),
+        ("predeal north SA", {}, (10**6, 40), 40),
+        ("condition flat", {"average": "flat"}, (10**6, 40), 40),
+        ("action printpbn", {"average": "flat"}, (10**6, 40), 40),
+        ("produce 7", {"average": "flat"}, (10**6, 7), 7),
+        ("action average flat", {}, (10**6, 10**5), 0),
+    ],
+)
+def test_a_script_that_asks_nothing_leaves_the_limits_to_the_study(write, caplog, script, keys, limits, keep):
+    scenario = planned(game="bridge", file=write(f"flat = shape(west, 4333) {script}", "s.dlr"), **keys)
+    assert (scenario.limits[:2], scenario.keep) == (limits, keep)
+    assert ("stops at 40 matches" in caplog.text) == (limits[1] == 40 and "average" in keys)
+
+
+@pytest.mark.parametrize("script", ["", "condition flat", "produce 9 condition flat action printpbn, average 1"])
+def test_an_exact_study_has_no_use_for_a_scripts_limits(write, script):
+    file = write(f"flat = shape(west, 4333) {script}", "s.dlr")
+    results = run_one(game="bridge", file=file, condition="flat", average="flat", method="exact")
+    assert results.scenarios["exact"][0] == str(Fraction(715 * 286**3, math.comb(52, 13)))

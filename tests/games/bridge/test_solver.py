@@ -1,3 +1,6 @@
+import time
+from concurrent.futures import ThreadPoolExecutor
+
 import pytest
 from endplay.dds import calc_dd_table, par
 from endplay.types import Deal, Denom, Player, Vul
@@ -5,11 +8,12 @@ from endplay.types import Deal, Denom, Player, Vul
 import cardsim
 from cardsim.games.bridge import solver
 from tests.oracles.bridge import SEATS, SUITS
-from tests.support import dealer, planned, run_one
+from tests.support import cli, dealer, planned, run_one
 
 STRAINS = (*SUITS, "notrump")
 # With few cards left to chance, and long running suits, a deal is quick to solve.
 EASY = "north SAKQJT98 east HAKQJT98 south DAKQJT98 west CAKQJT98"
+GRAND_SLAM = "predeal north SAKQJT98765432 east HAKQJT98765432 south DAKQJT98765432 produce 1"
 
 
 def table_of(hands):
@@ -40,7 +44,8 @@ def test_tricks_and_par_agree_with_endplay():
 
 def test_more_deals_than_a_batch_of_the_solver_on_more_workers_than_it_has_threads():
     script = f"predeal {EASY} produce 250 action average tricks(south,notrump)"
-    outputs = {dealer(script, "-s", 1, "-v", "-R", workers) for workers in (1, 40)}
+    # A process that has not imported endplay sets up the solver's threads as the workers come.
+    outputs = {dealer(script, "-s", 1, "-v", "-R", 1), cli("dealer", "-s", 1, "-v", "-R", 40, input=script).stdout}
     assert len(outputs) == 1
     assert 0 <= float(outputs.pop()) <= 13
 
@@ -75,6 +80,56 @@ def test_reports_and_contracts_follow_from_the_tricks():
     assert f"Avg Result ={670 - 200 * down if down <= 0 else 100 - 300 * down: 8.2f}" in contract
     over = [table[Denom.clubs, seat] - 7 for seat in (Player.north, Player.south)]
     assert grid[2].split()[1] == "/".join(str(70 + 20 * n if n >= 0 else 50 * n) for n in over)
+
+
+@pytest.mark.parametrize(
+    ("script", "row"),
+    [
+        ("action printrpt(par(NS), par(EW), parcontract)", "1510,-1510,' 7S  by NS none'"),
+        ("action printrpt(par(NS), par(EW), parcontract) vulnerable NS", "2210,-2210,' 7S  by NS ns'"),
+        ("vulnerable EW action printrpt(par(NS), parcontract)", "1510,' 7S  by NS ew'"),
+        ("vulnerable all action printrpt(par(NS, none), parcontract(ew))", "1510,' 7S  by NS ew'"),
+    ],
+)
+def test_par_has_the_scripts_vulnerability_unless_it_names_one(script, row):
+    assert dealer(f"{GRAND_SLAM} {script}", "-v").strip() == row
+
+
+def test_par_follows_the_script_of_a_study(write):
+    results = run_one(game="bridge", file=write(f"{GRAND_SLAM} vulnerable both", "slam.dlr"), average="par(NS)")
+    assert results.averages["mean"][0] == 2210
+
+
+@pytest.mark.parametrize(("statement", "row"), [("", "90,' 1N  by NS none'"), ("dealer west", "-90,' 1N  by EW none'")])
+def test_where_every_seat_makes_one_notrump_the_dealer_bids_it(write, statement, row):
+    file = write("N:A732.QT54.J96.K8 QT54.J96.K8.A732 J96.K8.A732.QT54 K8.A732.QT54.J96", "deal.txt")
+    assert dealer(f"{statement} action printrpt(par(NS), parcontract)", "--input-deals", file, "-v").strip() == row
+
+
+@pytest.mark.parametrize(("workers", "granted"), [(1, 64), (3, 64), (5, 2)])
+def test_the_solvers_memory_follows_the_workers(monkeypatch, workers, granted):
+    asked, in_use, used = [], set(), set()
+
+    def set_up(wanted):
+        assert not in_use
+        asked.append(wanted)
+        return granted
+
+    def work(_):
+        for _ in range(30):
+            with numbers.borrow() as number:
+                assert number not in in_use
+                in_use.add(number)
+                used.add(number)
+                time.sleep(0)
+                in_use.remove(number)
+
+    monkeypatch.setattr(solver, "_set_up_threads", set_up)
+    numbers = solver._ThreadNumbers()
+    with ThreadPoolExecutor(workers) as pool:
+        list(pool.map(work, range(workers)))
+    assert max(asked) <= workers
+    assert max(used) < min(workers, granted)
 
 
 def test_without_endplay_the_error_gives_the_install_command(monkeypatch):

@@ -74,7 +74,7 @@ def deal(entries: Mapping[str, Entry], graph: Graph, read_file: ReadFile) -> Dea
         notation=functools.partial(_write_points, list(seats)),
         functions=functions,
         words=seats,
-        preset=Preset(_usual_questions([name for name, _ in table]), None, keeps=False),
+        preset=Preset(_usual_questions([name for name, _ in table]), None, keeps=0),
         caveat="; ".join(filter(None, [_MODELS, caveat(hands[-1], settings.rules)])),
         deal_seconds=_TURN_SECONDS * len(styles) ** 2 * settings.limit,
     )

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from cardsim.games.bridge import notation
 from cardsim.games.bridge.deal_files import read_deals
-from cardsim.games.bridge.functions import COUNTS, Hands
+from cardsim.games.bridge.functions import COUNTS, Hands, Settings
 from cardsim.games.bridge.notation import SEATS, VULNERABILITIES
 from cardsim.games.bridge.script.statements import Script
 from cardsim.games.bridge.sources import Source, listed_deals
@@ -43,12 +43,14 @@ def script_dealing(graph: Graph, script: Script, source: Source, *, direct: bool
     ]
     summary += [f"{name} counts {' '.join(map(str, weights))}" for name, weights in script.points.items()]
     tags = [("dealer", list(SEATS), script.dealer), ("vulnerable", list(VULNERABILITIES), script.vulnerable)]
+    boards_vary = source.vulnerable_boards or any(action.stream == "pbn" for action in script.actions.prints)
+    settings = Settings(script.points, script.dealer, script.vulnerable, boards_vary, script.classic)
     return Dealing(
         identity=("bridge", predeal.holdings, hcp, *extras),
         summary=", ".join(summary),
         cards=tuple(source.holdings),
         notation=notation.write_hands,
-        functions=Hands(graph, source.holdings, script.points).functions(),
+        functions=Hands(graph, source.holdings, settings).functions(),
         words=SEATS,
         tags=tuple((column, names[value]) for column, names, value in tags if value >= 0),
         size=source.size,

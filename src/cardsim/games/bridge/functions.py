@@ -3,6 +3,7 @@
 import functools
 import importlib.util
 from collections.abc import Callable, Mapping, Sequence
+from typing import NamedTuple
 
 from cardsim.games.bridge import evaluators, scoring
 from cardsim.games.bridge.notation import (
@@ -20,6 +21,7 @@ from cardsim.games.bridge.notation import (
 from cardsim.games.bridge.rich_shapes import read_rich_shapes
 from cardsim.games.bridge.shapes import read_shapes, shape_table
 from cardsim.model.program import HOSTED
+from cardsim.model.warnings import warn
 from cardsim.query.game import Function, word_argument
 from cardsim.query.graph import Graph, Value
 from cardsim.query.syntax import Call
@@ -43,27 +45,40 @@ COUNTS = {
 NEWER = ("ltc", "dds", "par", "opc", "usereval")
 """DealerV2's functions, which a classic script may use as names."""
 
-PAR_CONTRACT = {"level": 1, "strain": 2, "doubled": 3, "seats": 4}
+PAR_CONTRACT = {"level": 1, "strain": 2, "doubled": 3, "seats": 4, "vulnerable": 5}
 """What `_par`, which serves `parcontract`, can give."""
 
 _SOLVER = f"{HOSTED}cardsim.games.bridge.solver"
 
 
+class Settings(NamedTuple):
+    """What the values of functions depend on, apart from the cards. A seat or vulnerability of -1 is not set."""
+
+    points: Mapping[str, Sequence[int]]
+    """The counts that were changed, by their first names."""
+    dealer: int
+    vulnerable: int
+    boards_vary: bool
+    """The boards that are read or printed have vulnerabilities of their own."""
+    classic: bool
+    """`cccc` and `quality` are those of Debian's dealer."""
+
+
 class Hands:
     """The 16 holdings of a deal. Each public method builds one of `FUNCTIONS`."""
 
-    def __init__(self, graph: Graph, holdings: Sequence[Value], points: Mapping[str, Sequence[int]]) -> None:
-        """`points` has the counts that were changed, by their first names."""
-        self._graph, self._holdings, self._points = graph, holdings, points
+    def __init__(self, graph: Graph, holdings: Sequence[Value], settings: Settings) -> None:
+        self._graph, self._holdings, self._settings = graph, holdings, settings
 
     def functions(self) -> dict[str, Function]:
         """`FUNCTIONS`, for these hands."""
-        scaled = [names for names in COUNTS if max(self._points.get(names.split()[0]) or [0]) >= 100]
+        scaled = [names for names in COUNTS if max(self._settings.points.get(names.split()[0]) or [0]) >= 100]
         hundredths = {"ltc", "quality", "cccc", *" ".join(scaled).split()}
-        return {
+        functions = {
             name: own._replace(build=functools.partial(own.build, self), hundredths=name in hundredths)
             for name, own in FUNCTIONS.items()
         }
+        return functions | {name: functions[name]._replace(respell=self._spell_par) for name in ("par", "_par")}
 
     def length(self, call: Call) -> Value:
         """`spades(north)`."""
@@ -77,7 +92,7 @@ class Hands:
     def points(self, call: Call, names: str) -> Value:
         """One of the `COUNTS`. Ranks with equal points are counted together."""
         holdings, ranks = self._hand_or_suit(call), dict[int, int]()
-        for place, worth in enumerate(self._points.get(names.split()[0], COUNTS[names])):
+        for place, worth in enumerate(self._settings.points.get(names.split()[0], COUNTS[names])):
             ranks[worth] = ranks.get(worth, 0) | 1 << (12 - place)
         graph = self._graph
         return graph.sum(graph.scale(self._count(holdings, ranks[worth]), worth) for worth in ranks if worth)
@@ -87,13 +102,18 @@ class Hands:
         table = evaluators.table_of(evaluator)
         return self._graph.sum(self._graph.look_up(holding, table) for holding in self._hand_or_suit(call))
 
+    def quality(self, call: Call) -> Value:
+        """`quality(north, spades)`."""
+        return self.valued(call, evaluators.classic_quality if self._settings.classic else evaluators.quality)
+
     def cccc(self, call: Call) -> Value:
         """Kaplan and Rubens' value: 100 for each card that suits lack of three, but for the first; -50 for none."""
         graph = self._graph
         lengths = [self._count([holding], ALL_RANKS) for holding in self._hand(call)]
         lacking = graph.scale(graph.sum(graph.clamp(length, 0, 3) for length in lengths), -1, 12)
         shortness = graph.choose(lacking, graph.scale(lacking, 100, -100), graph.constant(-50))
-        return graph.add(self.valued(call, evaluators.four_cs), shortness)
+        evaluator = evaluators.classic_four_cs if self._settings.classic else evaluators.four_cs
+        return graph.add(self.valued(call, evaluator), shortness)
 
     def shape(self, call: Call) -> Value:
         """`shape(north, ...)` or `shape{north, ...}`."""
@@ -122,13 +142,12 @@ class Hands:
     def par(self, call: Call) -> Value:
         """`par(NS)`, or `par(NS, both)`."""
         side = word_argument(call, 0, SIDES, "a side")
-        vulnerable = word_argument(call, 1, VULNERABLE, "a vulnerability") if len(call.arguments) > 1 else 0
-        return self._graph.scale(self._par(call, vulnerable)[0], -1 if side else 1)
+        return self._graph.scale(self._par(call, call.text.quoted, f"par({list(SIDES)[side]}, none)")[0], 1 - 2 * side)
 
     def par_contract(self, call: Call) -> Value:
-        """`_par(both, level)`."""
-        vulnerable = word_argument(call, 0, VULNERABLE, "a vulnerability")
-        return self._par(call, vulnerable)[word_argument(call, 1, PAR_CONTRACT, "a part of a contract")]
+        """`_par(level)`, or `_par(level, both)`."""
+        part = word_argument(call, 0, PAR_CONTRACT, "a part of a contract")
+        return self._par(call, "'parcontract'", "parcontract(none)")[part]
 
     def outside(self, call: Call) -> Value:
         """The functions for which DealerV2 runs other programs."""
@@ -152,9 +171,33 @@ class Hands:
             raise call.text.marked_error(f"{call.text.quoted} needs the double-dummy solver in endplay: {advice}")
         return self._graph.call(f"{_SOLVER}:solve", [self._graph.lanes()[0], *self._holdings], [strain], [(0, 13)] * 4)
 
-    def _par(self, call: Call, vulnerable: int) -> Sequence[Value]:
-        inputs = [self._graph.lanes()[0], *(tricks for strain in range(5) for tricks in self._solved(call, strain))]
-        return self._graph.call(f"{_SOLVER}:par", inputs, [vulnerable], [(-7600, 7600), (0, 7), (0, 4), (0, 1), (0, 5)])
+    def _par(self, call: Call, written: str, explicit: str) -> Sequence[Value]:
+        """The score, then `PAR_CONTRACT`. The vulnerability is the second argument, or else the script's."""
+        graph, settings = self._graph, self._settings
+        vulnerable = max(settings.vulnerable, 0)
+        if len(call.arguments) > 1:
+            vulnerable = word_argument(call, 1, VULNERABLE, "a vulnerability")
+        elif settings.vulnerable < 0 and settings.boards_vary:
+            warn(
+                call.text,
+                "par on vulnerable boards",
+                f"{written} takes neither side to be vulnerable, whatever each board says; "
+                f"choose one vulnerability for all, as in 'vulnerable NS' or '{explicit}'",
+            )
+        inputs = [graph.lanes()[0], *(tricks for strain in range(5) for tricks in self._solved(call, strain))]
+        ranges = [(-7600, 7600), (0, 7), (0, 4), (0, 1), (0, 5)]
+        return *graph.call(f"{_SOLVER}:par", inputs, [vulnerable, settings.dealer], ranges), graph.constant(vulnerable)
+
+    def _spell_par(self, call: str) -> str:
+        """A call's spelling for its fingerprint, with the statements that decide its value."""
+        if self._settings.vulnerable > 0 and "," not in call:
+            call += f" vulnerable {self._settings.vulnerable}"
+        return call if self._settings.dealer < 0 else f"{call} dealer {self._settings.dealer}"
+
+
+def _by_published_rules(call: str) -> str:
+    """Stored work under the plain spelling has the values of Debian's dealer, and must not be used."""
+    return f"{call} as published"
 
 
 def _in_braces(call: Call) -> bool:
@@ -180,14 +223,14 @@ FUNCTIONS = {
     **{name: Function(f"{name}(north)", [1], Hands.length) for name in SUITS},
     **_of_hand_or_suit("loser losers", functools.partial(Hands.valued, evaluator=evaluators.losers)),
     **_of_hand_or_suit("ltc", functools.partial(Hands.valued, evaluator=evaluators.modern_losers)),
-    "quality": Function("quality(north, spades)", [2], functools.partial(Hands.valued, evaluator=evaluators.quality)),
-    "cccc": Function("cccc(north)", [1], Hands.cccc),
+    "quality": Function("quality(north, spades)", [2], Hands.quality, respell=_by_published_rules),
+    "cccc": Function("cccc(north)", [1], Hands.cccc, respell=_by_published_rules),
     "hascard": Function("hascard(north, AS)", [2], Hands.hascard, respell=with_plain_card),
     "shape": Function("shape(north, any 4333 + 54xx)", [2], Hands.shape, patterned=True, meaning=_shape_meaning),
     "score": Function("score(nv, x3N, 9)", [3], Hands.score, operands=(2,)),
     **{name: Function(f"{name}(420)", [1], Hands.imps, operands=(0,)) for name in ("imp", "imps")},
     **{name: Function(f"{name}(south, notrump)", [2], Hands.tricks) for name in ("trick", "tricks", "dds")},
     "par": Function("par(NS) or par(NS, both)", [1, 2], Hands.par),
-    "_par": Function("_par(none, level)", [2], Hands.par_contract),
+    "_par": Function("_par(level, none)", [1, 2], Hands.par_contract),
     **{name: Function(f"{name}(...)", range(9), Hands.outside) for name in ("opc", "usereval")},
 }

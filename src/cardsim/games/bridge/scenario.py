@@ -10,6 +10,7 @@ from cardsim.games.bridge.script.statements import Script, read_script
 from cardsim.games.bridge.sources import random_deals
 from cardsim.model.entry import Entry
 from cardsim.model.scenario import Limits
+from cardsim.model.warnings import note
 from cardsim.query.game import Dealing, ReadFile
 from cardsim.query.graph import Graph
 from cardsim.query.questions import Preset
@@ -31,9 +32,20 @@ def deal(entries: Mapping[str, Entry], graph: Graph, read_file: ReadFile) -> Dea
     else:
         direct = "direct" not in entries or entries["direct"].flag()
         dealing = script_dealing(graph, script, random_deals(graph, script.predeal), direct=direct)
-    if "file" not in entries:
-        return dealing
+    return dataclasses.replace(dealing, preset=_preset(script, entries)) if "file" in entries else dealing
+
+
+def _preset(script: Script, entries: Mapping[str, Entry]) -> Preset:
+    """What a script adds to its scenario. One that asks nothing itself leaves the limits to a scenario that does."""
     if script.generate < 0 or script.produce < 0:
         raise entries["file"].error("this script has a negative limit, so it would deal nothing")
-    preset = Preset(script.questions(printed=False), Limits(*script.limits()), script.actions.prints_deals)
-    return dataclasses.replace(dealing, preset=preset)
+    questions, (generate, produce) = script.questions(printed=False), script.limits()
+    measures = bool(entries.keys() & {"average", "frequency"})
+    if script.asks_nothing and (measures or "condition" in entries):
+        return Preset(questions, None, produce if "produce" in entries or not measures else 0)
+    is_exact = "method" in entries and entries["method"].word == "exact"
+    has_limit = entries.keys() & {"trials", "produce", "precision", "time", "deals"}
+    if measures and script.printing is not False and not (script.produce or has_limit or is_exact):
+        message = f"as in dealer, this script stops at {produce} matches; to measure more, give 'trials' or 'produce'"
+        note(entries["file"].at.place, message)
+    return Preset(questions, Limits(generate, produce), produce if script.actions.prints_deals else 0)

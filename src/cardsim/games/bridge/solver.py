@@ -3,13 +3,14 @@
 DDS's own batch functions take at most 200 boards, start threads of their own, and may not be called by two
 threads at once. `SolveBoard` may, if each gives a different thread number, below the count that DDS set up. So
 each of our workers takes a number, and solves the deals of its block that are still alive.
+
+Each number has its own table of positions, which takes 6 MB at first and grows to about 100 MB.
 """
 
 import contextlib
 import ctypes
 import functools
 import importlib.util
-import queue
 import sys
 import threading
 from collections.abc import Iterator
@@ -28,8 +29,6 @@ _NEW_SEARCH, _SAME_TABLE = 1, 2
 """`SolveBoard`'s modes: DDS decides whether its table of positions still serves; or we vouch that it does."""
 _DDS_VULNERABILITY = (0, 2, 3, 1)
 """DDS's numbers for none, NS, EW and both."""
-
-_lock = threading.Lock()
 
 
 class _Board(ctypes.Structure):
@@ -68,7 +67,7 @@ def solve(call: HostedCall) -> None:
 @functools.lru_cache(maxsize=_REMEMBERED)
 def _declarers_tricks(deal: tuple[int, ...], strain: int, seats: tuple[int, ...]) -> dict[int, int]:
     board, tricks = _Board(strain, holdings=tuple(holding << 2 for holding in deal)), dict[int, int]()
-    with _thread_number() as thread:
+    with _thread_numbers.borrow() as thread:
         guess = None  # of North-South's tricks, which seldom depend on who leads
         for seat in seats:
             board.leader = (seat + 1) % 4
@@ -80,27 +79,36 @@ def _declarers_tricks(deal: tuple[int, ...], strain: int, seats: tuple[int, ...]
 def par(call: HostedCall) -> None:
     """North-South's par score; and the first par contract's level, strain, whether it is doubled, and its seats.
 
-    In the rare deals where it matters who bids first, North-South do.
-    rows: alive, and the tricks of each strain's four declarers. args: the vulnerability.
+    rows: alive, and the tricks of each strain's four declarers. args: the vulnerability; the dealer, or -1.
     """
     results = [call.output(number) for number in range(5)]
     for row in results:
         row[:] = 0
     tables = np.column_stack([call.input(1 + number) for number in range(20)])
     for lane in call.input(0).nonzero()[0]:
-        sides = (_Par * 2)()
-        _check(_library()[0].SidesParBin((c_int * 20)(*tables[lane]), sides, _DDS_VULNERABILITY[call.args(1)[0]]))
-        if score := sides[0].score:
-            first = sides[0].contracts[0]
+        score, first = _par_of(tables[lane].tolist(), *call.args(2))
+        if score:
             for row, value in zip(
                 results, (score, first.level, first.strain, first.under > 0, first.seats), strict=True
             ):
                 row[lane] = value
 
 
+def _par_of(tricks: list[int], vulnerable: int, dealer: int) -> tuple[int, _ParContract]:
+    """In rare deals it matters which side bids first. The dealer then decides; with none, North-South do."""
+    library, table, sides = _library(), (c_int * 20)(*tricks), (_Par * 2)()
+    _check(library.SidesParBin(table, sides, _DDS_VULNERABILITY[vulnerable]))
+    if dealer >= 0 and sides[0].score != -sides[1].score:
+        dealt = _Par()
+        _check(library.DealerParBin(table, ctypes.byref(dealt), int(dealer), _DDS_VULNERABILITY[vulnerable]))
+        if dealt.score == -sides[1].score:
+            return dealt.score, sides[1].contracts[0]
+    return sides[0].score, sides[0].contracts[0]
+
+
 def _leaders_tricks(board: _Board, thread: int, guess: int | None) -> int:
     """With a guess, the deal has just been solved for another leader, and the search goes on from its table."""
-    library, answer = _library()[0], _Answer()
+    library, answer = _library(), _Answer()
     if guess is None:
         _check(library.SolveBoard(board, -1, 1, _NEW_SEARCH, ctypes.byref(answer), thread))
         return int(answer.tricks[0])
@@ -112,42 +120,66 @@ def _leaders_tricks(board: _Board, thread: int, guess: int | None) -> int:
     return low
 
 
-@contextlib.contextmanager
-def _thread_number() -> Iterator[int]:
-    numbers = _library()[1]
-    number = numbers.get()
-    try:
-        yield number
-    finally:
-        numbers.put(number)
+class _ThreadNumbers:
+    """Lends out DDS's thread numbers, and has it set up no more of them than the workers need."""
+
+    def __init__(self) -> None:
+        self._changed = threading.Condition()
+        self._free: list[int] = []
+        self._count = self._count_asked_for = 0
+        self._workers = self._most_workers = 0
+
+    @contextlib.contextmanager
+    def borrow(self) -> Iterator[int]:
+        """The number that was given back last, since its table is already in memory."""
+        with self._changed:
+            self._workers += 1
+            self._most_workers = max(self._most_workers, self._workers)
+            self._changed.wait_for(self._can_lend)
+            if self._most_workers > self._count_asked_for:
+                self._count, self._count_asked_for = _set_up_threads(self._most_workers), self._most_workers
+                self._free = list(reversed(range(self._count)))
+                self._changed.notify_all()
+            number = self._free.pop()
+        try:
+            yield number
+        finally:
+            with self._changed:
+                self._workers -= 1
+                self._free.append(number)
+                self._changed.notify_all()
+
+    def _can_lend(self) -> bool:
+        """Setting up more threads frees the tables of all, so it waits until none is in use."""
+        return len(self._free) == self._count if self._most_workers > self._count_asked_for else bool(self._free)
 
 
-def _library() -> tuple[Any, "queue.SimpleQueue[int]"]:
-    with _lock:
-        return _load()
+_thread_numbers = _ThreadNumbers()
+
+
+def _set_up_threads(wanted: int) -> int:
+    """How many threads DDS has, once it is asked for so many. It grants no more than the cores and the memory allow."""
+    library, information = _library(), _Information()
+    library.SetMaxThreads(0 if "endplay._dds" in sys.modules else wanted)  # 0 is all: endplay's own calls use them
+    library.GetDDSInfo(ctypes.byref(information))
+    if information.threads < 1:
+        raise RunError("there is too little free memory for the double-dummy solver")
+    return int(information.threads)
 
 
 @functools.cache
-def _load() -> tuple[Any, "queue.SimpleQueue[int]"]:
+def _library() -> Any:
     """The library is opened directly, since importing endplay takes a second."""
     package = importlib.util.find_spec("endplay")
     name = {"win32": "dds.dll", "darwin": "libdds.dylib"}.get(sys.platform, "libdds.so")
     try:
-        library = ctypes.CDLL(str(Path((package and package.origin) or "endplay/_").parent / "_dds" / name))
+        return ctypes.CDLL(str(Path((package and package.origin) or "endplay/_").parent / "_dds" / name))
     except OSError as error:
         raise RunError(f"cannot load endplay's double-dummy solver ({error}): install cardsim's 'dds' extra") from None
-    library.SetMaxThreads(0)
-    information, numbers = _Information(), queue.SimpleQueue[int]()
-    library.GetDDSInfo(ctypes.byref(information))
-    if information.threads < 1:  # DDS sets up only as many as the free memory holds
-        raise RunError("there is too little free memory for the double-dummy solver")
-    for number in range(information.threads):
-        numbers.put(number)
-    return library, numbers
 
 
 def _check(code: int) -> None:
     if code != 1:
         message = ctypes.create_string_buffer(80)
-        _library()[0].ErrorMessage(code, message)
+        _library().ErrorMessage(code, message)
         raise RunError(f"the double-dummy solver failed: {message.value.decode()}")

@@ -31,6 +31,8 @@ class Source(NamedTuple):
     effects: Sequence[Value] = ()
     plain: bool = False
     """Its deals are independent, and only the predealt cards are fixed."""
+    vulnerable_boards: bool = False
+    """It is a file in which some boards are marked as vulnerable."""
 
 
 def random_deals(graph: Graph, predeal: Predeal, swapping: int = 0) -> Source:

@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple, TypeVar
 from cardsim.games.bridge import layouts
 from cardsim.games.bridge.functions import FUNCTIONS, PAR_CONTRACT
 from cardsim.games.bridge.layouts import Template
-from cardsim.games.bridge.notation import SEATS, SIDES, VULNERABILITIES, VULNERABLE
+from cardsim.games.bridge.notation import SEATS, SIDES, VULNERABLE
 from cardsim.games.bridge.scoring import read_contract
 from cardsim.games.bridge.script import summaries
 from cardsim.games.bridge.script.expressions import ACTIONS, NEWER_ACTIONS, NEWER_STATEMENTS, STATEMENTS, ScriptParser
@@ -25,6 +25,8 @@ MAX_PRINTED_VALUES = 1000
 MAX_BINS_IN_ALL = 5_000_000
 
 _STRAINS = ("spades", "hearts", "diamonds", "clubs", "notrump")
+_VULNERABILITIES = ("none", "ns", "ew", "both")
+"""As DealerV2 prints them."""
 _CLUBS_FIRST = (3, 2, 1, 0, 4)
 _GROUPS = {name: (seat,) for name, seat in SEATS.items()} | {"NS": (0, 2), "EW": (1, 3), "deal": (0, 1, 2, 3)}
 _Item = TypeVar("_Item")
@@ -199,19 +201,20 @@ class ActionReader:
         if word.value == "parcontract":
             self._tokens.advance()
             if after != "(":
-                return self._par_contract(0, word)
+                return self._par_contract(None, word)
             with self._brackets():
                 return self._par_contract(self._parser.choice(VULNERABLE, "a vulnerability"), word)
         return self._text_or_value()
 
-    def _par_contract(self, vulnerable: int, at: Text) -> Template:
-        spelling = VULNERABILITIES[vulnerable]
-        level, strain, doubled, seats = (
-            self._column(_made(f"_par({spelling.lower()}, {part})", at)) for part in PAR_CONTRACT
+    def _par_contract(self, given: int | None, at: Text) -> Template:
+        """With no vulnerability given it has the script's, which a later statement may still set."""
+        argument = "" if given is None else f", {_VULNERABILITIES[given]}"
+        level, strain, doubled, seats, vulnerable = (
+            self._column(_made(f"_par({part}{argument})", at)) for part in PAR_CONTRACT
         )
         declarer = layouts.choice(seats, ("N", "E", "S", "W", "NS", "EW"))
         contract = [layouts.number(level, 2), *layouts.choice(strain, "NSHDC"), *layouts.choice(doubled, " *")]
-        return ["'", *contract, " by ", *declarer, f" {spelling}'"]
+        return ["'", *contract, " by ", *declarer, " ", *layouts.choice(vulnerable, _VULNERABILITIES), "'"]
 
     def _group_word(self, but: str = "") -> str:
         words = [word for word in _GROUPS if word != but]

@@ -8,9 +8,11 @@ from cardsim.model.warnings import warn
 from cardsim.query.scanning import COMMENT, check_size, string_end
 
 _OF_INTEREST = re.compile(
-    rf'{COMMENT} | (?P<quote>") | \$(?P<number>[0-9]) | (?P<open_title> \btitle[ \t]+"[^"\n]*+(?!") )',
+    rf'(?P<comment>{COMMENT}) | (?P<quote>") | \$(?P<number>[0-9]) | (?P<open_title> \btitle[ \t]+"[^"\n]*+(?!") )',
     re.VERBOSE | re.DOTALL,
 )
+_INCLUDE = re.compile(r"""#\s*+include\s*+(?:"[^"]++"|'[^']++'|<[^>]++>|\S*\.[a-z]++)(?=\s*+(?:$|//|#|/\*))""", re.I)
+"""A comment that names a file and says no more, unlike `# include weak hands too`."""
 
 
 def with_parameters(script: Text, params: Mapping[int, str]) -> Text:
@@ -23,6 +25,10 @@ def with_parameters(script: Text, params: Mapping[int, str]) -> Text:
         start, place = match.span()
         if match["quote"]:
             place = string_end(source, start, script.stop) or place
+        elif match["comment"] and (include := _INCLUDE.match(source.content, start, place)):
+            line = Text(source, *include.span())
+            message = f"as in dealer, {line.quoted} is only a comment, so that file is not read; paste its text in here"
+            warn(line, "include", message)
         elif match["open_title"]:
             message = "this title has no closing quote, so as in DealerV2 it ends with its line; add the quote"
             warn(Text(source, start, place), "open title", message)

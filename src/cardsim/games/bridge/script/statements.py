@@ -1,6 +1,7 @@
 """Read a dealer script."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from cardsim.games.bridge.notation import SEATS, VULNERABLE
@@ -24,6 +25,9 @@ from cardsim.query.syntax import Node
 from cardsim.query.tokens import NAME, Tokens
 
 MAX_SEED = 2**64 - 1
+_MEANT_AS_NAME = re.compile(r"\w[\w-]{0,200}+(?=\s*+=(?![=<>]))")
+_LEAST_HUNDREDTHS = 25
+"""Beside decimals, a plain number below this is hardly meant as so many hundredths of a point."""
 _VULNERABLE = {spell(name): value for spell in (str.title, str.upper, str) for name, value in VULNERABLE.items()}
 
 
@@ -45,11 +49,18 @@ class Script:
     title: str = ""
     seed: int | None = None
     first_board: int = 1
+    classic: bool = False
+    """It has the default limits of Debian's program, not of the original manual; and that program's `cccc`."""
 
-    def limits(self, *, classic: bool = False) -> tuple[int, int]:
-        """`generate` and `produce`, with the defaults of the original manual or of Debian's program."""
-        generate = self.generate or (10_000_000 if classic else 1_000_000)
-        return generate, self.produce or (40 if self.printing is not False else generate if classic else 100_000)
+    @property
+    def asks_nothing(self) -> bool:
+        """Whether it has no condition, action or limit, so that it only prepares the ground for a study."""
+        return not (self.condition or self.generate or self.produce) and self.printing is None
+
+    def limits(self) -> tuple[int, int]:
+        """`generate` and `produce`, with their defaults."""
+        generate = self.generate or (10_000_000 if self.classic else 1_000_000)
+        return generate, self.produce or (40 if self.printing is not False else generate if self.classic else 100_000)
 
     def questions(self, *, printed: bool = True) -> Questions:
         """Its definitions, condition and measures, with or without the values that are only `printed`."""
@@ -72,6 +83,7 @@ class _Reader:
         tokens = self._tokens
         while tokens.next.kind != "end":
             kind, word = tokens.next
+            _check_name(word)
             if tokens.after_next.kind == "=" and (NAME.fullmatch(word.value) or why_not_a_name(word.value)):
                 self._define()
             elif word.value in STATEMENTS or (
@@ -145,10 +157,35 @@ class _Reader:
                 script.first_board = parser.count("the first board", 1, 10**9)
 
     def _points(self) -> list[int]:
-        points: list[int] = []
+        points: list[tuple[int, Text]] = []
         while self._parser.at_number():
+            first = self._tokens.next.text
             if len(points) == 13:
-                raise self._tokens.next.text.error("this count has too many values: there are only 13 ranks")
-            points.append(self._parser.number("a point count"))
+                raise first.error("this count has too many values: there are only 13 ranks")
+            points.append((self._parser.number("a point count"), self._tokens.since(first)))
             self._tokens.take(",")
-        return points
+        _check_units(points)
+        return [value for value, _ in points]
+
+
+def _check_name(first: Text) -> None:
+    """Refuse a definition whose name cannot be one, such as `1NT` or `weak-two`."""
+    match = _MEANT_AS_NAME.match(first.source.content, first.start)
+    if match and not NAME.fullmatch(match[0]) and not match[0].isdigit():
+        name = Text(first.source, *match.span())
+        rule = "a name starts with a letter, and has only the letters A to Z, digits and _"
+        raise name.error(f"{name.quoted} cannot be a name: {rule}, as in open_1NT")
+
+
+def _check_units(points: Sequence[tuple[int, Text]]) -> None:
+    """Warn of a count that has both decimals, which are in hundredths, and plain numbers, which are not."""
+    decimals = [(value, text) for value, text in points if "." in text.value]
+    plain = [(value, text) for value, text in points if "." not in text.value and 0 < abs(value) < _LEAST_HUNDREDTHS]
+    if decimals and plain:
+        (hundredths, decimal), (units, whole) = decimals[0], plain[0]
+        warn(
+            whole,
+            "mixed units in a count",
+            f"in a script {decimal.quoted} is worth {hundredths} and {whole.quoted} only {units}; "
+            f"give every value of this count a point, as in {units}.0",
+        )
