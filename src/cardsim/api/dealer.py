@@ -70,11 +70,12 @@ class ScriptRun:
                 raise InputError(f"-{flags.swapping} cannot be used with --input-deals")
             source, _ = input_deals(self._graph, script, flags.input_deals)
             self._generate, self._produce = script.generate or source.size or 0, script.produce or source.size or 0
-        elif script.classic and not script.predeal.lengths:
+        elif script.classic and not script.predeal.counted_holdings:
             source = classic_deals(self._graph, script.predeal, flags.swapping, self._seed)
         else:
             if script.classic:
-                _log.warning("note: Debian's dealer ignores a predealt suit length, so these are not its deals")
+                lacks = "ignores a predealt suit length" if script.predeal.lengths else "cannot predeal an x"
+                _log.warning(f"note: Debian's dealer {lacks}, so these are not its deals")
             source = random_deals(self._graph, script.predeal, flags.swapping)
         self._dealing = script_dealing(self._graph, script, source, direct=flags.direct)
         self._keeps = script.actions.prints_deals

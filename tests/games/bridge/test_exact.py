@@ -106,7 +106,7 @@ def test_a_partnerships_lengths_and_points_together():
     [
         ({"average": "losers(north) + losers(south)"}, "on several seats, only lengths, named cards and counts"),
         ({"average": "tricks(south, notrump)"}, "the double-dummy solver"),
-        ({"average": "hcp(north)", "predeal": "spades(north) == 5"}, "cannot be enumerated"),
+        ({"average": "losers(north)", "predeal": "spades(west) == 5"}, "a seat with a predealt length or x is one"),
     ],
 )
 def test_otherwise_exact_is_refused_and_auto_samples(keys, words):

@@ -37,6 +37,7 @@ def test_whatever_changes_the_deals_or_the_counts_changes_the_fingerprint(write)
         {"file": write("condition $0", "other.dlr"), "params": {0: "clubs(east)"}},
         *({"predeal": text} for text in ("north SA", "north HA", "east SA", "spades(north) == 1", "clubs(west) == 1")),
         *({"deals": write(f"{seat}:{hands}", f"{seat}.txt")} for seat in "NE"),
+        *({"predeal": text} for text in ("north Sx", "north Sxx", "east Sx")),
         {"direct": False},
     ]
     assert len({fingerprint(**scenario, average="tens(north)") for scenario in scenarios}) == len(scenarios)

@@ -54,7 +54,7 @@ READERS = {
     ),
     "predeal": (
         lambda text: planned(game="bridge", predeal=text),
-        mutants("south SAK10, HQ2 north ♦ A 10 ♣ - spades(east) == 4"),
+        mutants("south SAK10, HQ2 north ♦ A 10 ♣ - spades(east) == 4", "west AKx.-.Qxx.10 east SxxHK north Cx"),
     ),
 }
 

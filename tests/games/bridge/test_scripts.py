@@ -195,7 +195,7 @@ def test_with_no_match_each_part_of_the_condition_is_counted(caplog):
         ("ltc(north) < 1.5e1", "1:14", "worth 100 times its value"),
         ("hcp(north) < 1e10", "1:14", "is too large"),
         ("generate 1.2.3", "1:10", "must be a whole number"),
-        ("predeal north ♠AKxx", "1:15", "neither a seat nor a holding"),
+        ("predeal north ♠AKyy", "1:15", "neither a seat nor a holding"),
         ("action printal", "1:8", "did you mean 'printall'?"),
         ("action printall printew", "1:17", "a comma is missing"),
         ("printall", "1:1", "put 'action' before"),

@@ -36,7 +36,9 @@ def script_dealing(graph: Graph, script: Script, source: Source, *, direct: bool
     points = {name: [*counts[name], *[0] * 13][:13] for name in ("hcp", *sorted(script.points))}
     hcp = points.pop("hcp")
     # What is not there is left out, so that the identity of a plain scenario never changes.
-    extras = [extra for extra in (points, sorted(predeal.lengths.items()), not direct and "every deal") if extra]
+    small_cards = {"small cards": sorted(predeal.small_cards.items())} if predeal.small_cards else None
+    extras = filter(None, (points, sorted(predeal.lengths.items()), small_cards, not direct and "every deal"))
+    narrows = source.plain and direct and not predeal.counted_holdings
     summary = [
         f"{plural(source.size, 'deal')} from a file" if source.size and not source.weights else "whole deals",
         *predeal.describe(),
@@ -60,7 +62,7 @@ def script_dealing(graph: Graph, script: Script, source: Source, *, direct: bool
         weights=tuple(source.weights),
         effects=tuple(source.effects),
         census=functools.partial(_census, script, source) if source.plain else None,
-        narrow=functools.partial(_narrow, script, source) if source.plain and direct else None,
+        narrow=functools.partial(_narrow, script, source) if narrows else None,
     )
 
 

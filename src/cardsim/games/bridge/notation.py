@@ -18,10 +18,14 @@ SIDES = {"NS": 0, "EW": 1}
 VULNERABILITIES = ("None", "NS", "EW", "All")
 VULNERABLE = {"none": 0, "ns": 1, "NS": 1, "ew": 2, "EW": 2, "all": 3, "both": 3}
 ALL_RANKS = 2**13 - 1
+SMALL_RANKS = 2**8 - 1
+"""Those below the ten, for which a player writes `x`."""
 
 _WORD = re.compile(r"[^\s,]+")
 _RANK = f"(?:10|[{VALUE_LETTERS}])"
 _CARD = re.compile(f"({_RANK})([SHDC{SUIT_SIGNS}])|([{SUIT_SIGNS}])({_RANK})", re.IGNORECASE)
+_SUIT_MARKS = f"SHDC{SUIT_SIGNS}"
+_SUIT_MARK = re.compile(f"([{_SUIT_MARKS}])", re.IGNORECASE)
 _LAST_ARGUMENT = re.compile(r"[^,()]+(?=\)+$)")
 
 
@@ -77,6 +81,22 @@ def write_hands(holdings: Sequence[Any], deals: int) -> dict[str, Any]:
         name: pc.binary_join_element_wise(*map(all_holdings().take, hand_of(holdings, seat)), ".")
         for name, seat in SEATS.items()
     }
+
+
+def split_hand(hand: str) -> list[str] | None:
+    """The ranks that a hand has in each suit, unchecked; None if it has neither four dotted suits nor named ones.
+
+    >>> split_hand("AK3.-.JT98.7") == split_hand("SAK3.H.DJT98.C7") == split_hand("♦ J T 9 8 ♠ A K 3 ♣ 7")
+    True
+    """
+    before, *named = _SUIT_MARK.split(hand)
+    if not named:
+        return [ranks.strip("-") for ranks in hand.split(".")] if hand.count(".") == 3 else None
+    suits = {
+        _SUIT_MARKS.index(mark.upper()) % 4: "".join(ranks.split()).strip("-.,:")
+        for mark, ranks in zip(named[::2], named[1::2], strict=True)
+    }
+    return None if before.strip() or 2 * len(suits) < len(named) else [suits.get(suit, "") for suit in range(4)]
 
 
 @functools.lru_cache(maxsize=1 << 14)

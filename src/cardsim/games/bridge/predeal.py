@@ -4,17 +4,29 @@ import re
 from collections.abc import Container
 from dataclasses import dataclass, field
 
-from cardsim.games.bridge.notation import ALL_RANKS, SEATS, SUITS, hand_of, rank_bit, write_holding
+from cardsim.games.bridge.notation import (
+    ALL_RANKS,
+    SEATS,
+    SMALL_RANKS,
+    SUITS,
+    hand_of,
+    rank_bit,
+    split_hand,
+    write_holding,
+)
 from cardsim.model.cards import VALUE_LETTERS, Card, Suit
 from cardsim.model.entry import whole_number
 from cardsim.model.errors import did_you_mean
 from cardsim.model.text import Text
+from cardsim.model.warnings import note
 from cardsim.query.scanning import SUIT_SIGNS
 from cardsim.query.tokens import Tokens
 
-_RANK = re.compile(f"10|[{VALUE_LETTERS}]", re.IGNORECASE)
+_RANK = re.compile(f"10|[{VALUE_LETTERS}X]", re.IGNORECASE)
 _RANKS = re.compile(f"(?:{_RANK.pattern})++", re.IGNORECASE)
 _HOLDING = re.compile(f"[SHDC{SUIT_SIGNS}](?:{_RANK.pattern})*+", re.IGNORECASE)
+_HAND = re.compile(rf"[\w-]*+\.[\w.-]*+|(?:[SHDC](?:{_RANK.pattern}|-)*+){{2,4}}+(?![\w.])", re.IGNORECASE)
+"""What may be a whole hand in one word: `AK32.Q2.JT98.765` or `SAK32HQ2DJT98C765`."""
 
 
 @dataclass
@@ -24,11 +36,18 @@ class Predeal:
     holdings: list[int] = field(default_factory=lambda: [0] * 16)
     lengths: dict[int, int] = field(default_factory=dict)
     """By the holding's number."""
+    small_cards: dict[int, int] = field(default_factory=dict)
+    """By the holding's number, how many were written `x`: the least that it gets of the suit's cards below the ten."""
     at: Text | None = None
     """The last item."""
 
     def __bool__(self) -> bool:
-        return any(self.holdings) or bool(self.lengths)
+        return any(self.holdings) or bool(self.counted_holdings)
+
+    @property
+    def counted_holdings(self) -> set[int]:
+        """The holdings that must get some number of cards, whichever they are."""
+        return {*self.lengths, *self.small_cards}
 
     @property
     def pack(self) -> list[int]:
@@ -51,7 +70,7 @@ class Predeal:
             raise self._not_an_item(tokens)
 
     def read(self, tokens: Tokens, variables: Container[str]) -> None:
-        """Add the items that come next: `south SAK, HQ2`, or `spades(north) == 5`."""
+        """Add the items that come next: `south SAK, HQx`, `south AK32.Q2.JT98.765`, or `spades(north) == 5`."""
         first = tokens.next
         while True:
             word = tokens.next.text
@@ -67,20 +86,59 @@ class Predeal:
 
     def _holdings(self, tokens: Tokens, seat: int, variables: Container[str]) -> None:
         first = tokens.next
+        if hand := _next_hand(tokens):
+            while tokens.next.kind != "end" and tokens.next.text.start < hand.stop:
+                tokens.advance()
+            suits = split_hand(hand.value)
+            if not suits or not all(_RANKS.fullmatch(ranks) for ranks in suits if ranks):
+                raise hand.error(f"{hand.quoted} is not a hand: write four suits, spades first, as in AK32.Q2.JT98.765")
+            for suit, ranks in zip("SHDC", suits, strict=True):
+                self._add(seat, suit, ranks, hand)
+            return
         while _HOLDING.fullmatch((word := tokens.next.text).value) and word.value not in variables:
             if tokens.after_next.kind == "=":
                 break
-            word = self.at = _whole_holding(tokens, variables)
-            for rank in _RANK.findall(word.value):
-                card = Card.from_letters(rank, word.value[0])
-                if not self.pack[card.suit] & rank_bit(card):
-                    raise word.error(f"with {word.quoted} the predeal gives the {card.name} twice")
-                self.holdings[4 * seat + card.suit] |= rank_bit(card)
-            if self.rooms[seat] < 0:
-                raise word.error(f"with {word.quoted} the predeal gives {list(SEATS)[seat]} more than 13 cards")
+            word = _whole_holding(tokens, variables)
+            self._add(seat, word.value[0], word.value[1:], word)
             tokens.take(",")
         if tokens.next is first or word.value[:1] in tuple(SUIT_SIGNS):
             raise self._not_an_item(tokens)
+
+    def _add(self, seat: int, suit_mark: str, ranks: str, at: Text) -> None:
+        self.at, suit = at, Card.from_letters("2", suit_mark).suit
+        holding = 4 * seat + suit
+        for rank in _RANK.findall(ranks):
+            if rank in "xX":
+                self.small_cards[holding] = self.small_cards.get(holding, 0) + 1
+                continue
+            card = Card.from_letters(rank, suit_mark)
+            if not self.pack[suit] & rank_bit(card):
+                raise at.error(f"with {at.quoted} the predeal gives the {card.name} twice")
+            self.holdings[holding] |= rank_bit(card)
+        if self._open_places(seat) < 0:
+            raise at.error(f"with {at.quoted} the predeal gives {list(SEATS)[seat]} more than 13 cards")
+        if (
+            sum(self.small_cards.get(own, 0) for own in range(suit, 16, 4))
+            > (self.pack[suit] & SMALL_RANKS).bit_count()
+        ):
+            too_many = f"more than eight {suit.name.lower()} below the ten"
+            raise at.error(f"with {at.quoted} the predeal gives {too_many}: an x is a card from 2 to 9")
+
+    def _open_places(self, seat: int) -> int:
+        """How many of a seat's cards are neither named nor written `x`."""
+        return self.rooms[seat] - sum(self.small_cards.get(4 * seat + suit, 0) for suit in range(4))
+
+    def note_open_suits(self) -> None:
+        """Say how `x` is read where it could also mean that the suit has no further cards."""
+        for holding in self.small_cards:
+            if self.at and holding not in self.lengths and self._open_places(holding // 4):
+                seat, suit, written = list(SEATS)[holding // 4], Suit(holding % 4).name.lower(), self._written(holding)
+                meaning = f"{seat} has at least {written} in {suit}, and may get more"
+                note(self.at.source.file, f"{meaning}; for just those, also predeal '{suit}({seat}) == {len(written)}'")
+                return
+
+    def _written(self, holding: int) -> str:
+        return write_holding(self.holdings[holding]) + "x" * self.small_cards.get(holding, 0)
 
     def _length(self, tokens: Tokens) -> None:
         suit, bracket = tokens.advance().text, tokens.advance().text
@@ -98,17 +156,25 @@ class Predeal:
         kind, word = tokens.next
         if kind == "end":
             return tokens.unexpected("a seat and its cards, such as 'south SAK, HQ2'")
-        if _HOLDING.fullmatch(word.value):
+        word = _next_hand(tokens) or word
+        if _HOLDING.fullmatch(word.value) or _HAND.fullmatch(word.value):
             return word.error(f"the predeal needs a seat before {word.quoted}, as in 'south {word.value}'")
         hint = did_you_mean(word.value, SEATS) or ": write the suit, then its ranks, as in SAKT2"
         return word.error(f"{word.quoted} in the predeal is neither a seat nor a holding{hint}")
 
     def describe(self) -> list[str]:
         """Its parts, in words."""
-        hands = {name: hand_of(self.holdings, seat) for name, seat in SEATS.items()}
-        parts = [f"{name} holds {'.'.join(map(write_holding, hand))}" for name, hand in hands.items() if any(hand)]
+        hands = {name: list(map(self._written, hand_of(range(16), seat))) for name, seat in SEATS.items()}
+        parts = [f"{name} holds {'.'.join(hand)}" for name, hand in hands.items() if any(hand)]
         lengths = self.lengths.items()
         return parts + [f"{list(SEATS)[at // 4]} has {n} in {Suit(at % 4).name.lower()}" for at, n in lengths]
+
+
+def _next_hand(tokens: Tokens) -> Text | None:
+    """The text that comes next, if it looks like a hand in one word."""
+    source, start, _ = tokens.next.text
+    match = _HAND.match(source.content, start)
+    return match and Text(source, *match.span())
 
 
 def _whole_holding(tokens: Tokens, variables: Container[str]) -> Text:

@@ -4,7 +4,7 @@ import itertools
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from cardsim.games.bridge.lengths import fixed_suits, length_choices
+from cardsim.games.bridge.lengths import FIRST_SMALL, PARTS, fixed_suits, length_choices, small_pack
 from cardsim.games.bridge.notation import ALL_RANKS, SEATS
 from cardsim.games.bridge.predeal import Predeal
 from cardsim.lanes.batches import batch_table
@@ -30,27 +30,41 @@ class Source(NamedTuple):
     weights: Sequence[Value] = ()
     effects: Sequence[Value] = ()
     plain: bool = False
-    """Its deals are independent, and only the predealt cards are fixed."""
+    """Its deals are independent, and only the predeal narrows them."""
     vulnerable_boards: bool = False
     """It is a file in which some boards are marked as vulnerable."""
 
 
 def random_deals(graph: Graph, predeal: Predeal, swapping: int = 0) -> Source:
     """Independent, uniform deals."""
-    fixed = [suit in fixed_suits(predeal) for suit in range(4)]
-    if predeal.lengths:
-        rooms = graph.call("cardsim.query.kernels.walking:walk", (), [3], [(0, 39)] * 15, data=length_choices(predeal))
+    small, first_small = small_pack(predeal), 3 * FIRST_SMALL
+    if predeal.counted_holdings:
+        ranges = [(0, 39)] * (3 * PARTS if any(small) else first_small)
+        rooms = graph.call("cardsim.query.kernels.walking:walk", (), [3], ranges, data=length_choices(predeal))
+        predeal.note_open_suits()
     else:
         rooms = tuple(map(graph.constant, itertools.accumulate(predeal.rooms[:3]))) * 5
-    args, draws = (*predeal.holdings, *predeal.pack, *fixed), batch_table(_rooms_left(predeal.pack, fixed))
-    holdings = graph.call(f"{_DEALING}:deal", rooms, args, [*_HOLDINGS, (0, 0)], data=draws)[:16]
+    others = [cards - own for cards, own in zip(predeal.pack, small, strict=True)]
+    holdings = _deal(graph, rooms[:first_small], predeal.holdings, others, fixed_suits(predeal), stream=0)
+    if any(small):
+        own_rooms = [*rooms[first_small:], *rooms[:3]]
+        dealt = _deal(graph, own_rooms, [0] * 16, small, [True] * 4, stream=1)
+        holdings = graph.call(f"{_DEALING}:join_hands", [*holdings, *dealt], (), _HOLDINGS)
     if not swapping:
-        return Source(holdings, plain=not predeal.lengths)
+        return Source(holdings, plain=True)
     orders = [[0, 1, 2, 3]]
     for a, b in _exchanges(predeal, swapping):
         orders.append([orders[-1][{a: b, b: a}.get(seat, seat)] for seat in range(4)])
     exchanged = graph.call(f"{_DEALING}:exchange_hands", holdings, [len(orders), *itertools.chain(*orders)], _HOLDINGS)
     return Source(exchanged, BLOCK_DEALS - BLOCK_DEALS % len(orders))
+
+
+def _deal(
+    graph: Graph, rooms: Sequence[Value], held: Sequence[int], pack: Sequence[int], own: Sequence[bool], *, stream: int
+) -> Sequence[Value]:
+    """Add some cards to those that are held. `own` says which suits have rooms of their own."""
+    draws = batch_table(_rooms_left(pack, own))
+    return graph.call(f"{_DEALING}:deal", rooms, (*held, *pack, *own, stream), [*_HOLDINGS, (0, 0)], data=draws)[:16]
 
 
 def classic_deals(graph: Graph, predeal: Predeal, swapping: int, seed: int) -> Source:
@@ -88,7 +102,7 @@ def _rooms_left(pack: Sequence[int], fixed: Sequence[bool]) -> tuple[int, ...]:
 
 def _exchanges(predeal: Predeal, swapping: int) -> list[tuple[int, int]]:
     for seat in sorted(set(itertools.chain(*_EXCHANGES[swapping]))):
-        if predeal.rooms[seat] < 13 or any(holding // 4 == seat for holding in predeal.lengths):
+        if predeal.rooms[seat] < 13 or any(holding // 4 == seat for holding in predeal.counted_holdings):
             raise InputError(
                 f"-{swapping} would move what is predealt to {list(SEATS)[seat]}: leave out one or the other"
             )

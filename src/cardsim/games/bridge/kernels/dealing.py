@@ -17,10 +17,10 @@ def deal(out: Rows, rows: Rows, args: Integers, data: Integers, block: Block) ->
 
     out: the 16 holdings; a scratch row, with room for 53 vectors of bytes.
     rows: three cumulative rooms for each suit, then three that suits share.
-    args: the 16 predealt holdings; the four suits' cards to deal; whether each suit has rooms of its own.
+    args: the 16 predealt holdings; the four suits' cards to deal; whether each suit has rooms of its own; the stream.
     data: `lanes.batches` with a draw for each card, below the room that is left for it.
     """
-    streams, places = open_streams(block, 0), as_vectors(out[16], np.int8)
+    streams, places = open_streams(block, args[24]), as_vectors(out[16], np.int8)
     for v in range(block.vectors):
         streams = draw_batches(streams, data, places)
         shared, dealt = _rooms(rows, 12, v), 0
@@ -65,6 +65,13 @@ def _offer(card: int, place: Lanes, room: Lanes, held: Lanes) -> tuple[Lanes, La
 def _joined(low: Lanes, high: Lanes) -> Lanes:
     holding: Lanes = cast(high, np.int16) << 8 | cast(low, np.int16) & 255
     return holding
+
+
+def join_hands(out: Rows, rows: Rows, args: Integers, data: Integers, block: Block) -> None:
+    """Put together two parts of the pack that were dealt apart. rows: the 16 holdings of one, then of the other."""
+    for holding in range(16):
+        for v in range(block.vectors):
+            out[holding][v] = rows[holding][v] | rows[16 + holding][v]
 
 
 def exchange_hands(out: Rows, rows: Rows, args: Integers, data: Integers, block: Block) -> None:
