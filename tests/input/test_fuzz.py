@@ -24,8 +24,10 @@ ODD = [
     *" \t\n\xa0\u200b\ufe0f\u2013\u2018\u2019\u201c\u201d\uff1a\u2028\x85\u212a\u017f\u0663\xb2\0\x1a\\é",
     "9" * 5000,
 ]
-CARDS = [*"AKQT092shdcH♠♡?,;#/", "10", "As", "Kh", "?1", "2c 3c 4c"]
+CARDS = [*"AKQT092shdcH♠♡?,;#/", "10", "As", "Kh", "?1", "2c 3c 4c", *"x._[]{}'"]
 RANGES = [*CARDS, *"+-:@%![](){}*$xyROo.", "AA", "AKs", "0.5", "50", "[50]", "[/50]", "$ds", "$B", "top", "1e-9", "15%"]
+RANGES += ["??", "..", "any", "[TT-77]", "[Kx-]", "JhJs", "$op", "monker:"]
+MONKER = [*"()[]AKQ0@:,;#", "AA", "(AK)", "(2A)", "AsKh", "\n", "\n1.0;", "\n0.5;-3.0\n", "50", "1E-4"]
 SUMS = [*"0123456789+-*/^()=,.x:eEkMsmh_%", "..", "to", "root(", "**", "1e999", "000", "none", "card", "add", "cycle"]
 YAML = [*"-:[]{},'\"#|>?!%&*~", ": ", "- ", "\n  ", "&a ", "*a", "<<: ", "---\n", "${x}", "1,000", "null", "a", "```"]
 
@@ -79,6 +81,12 @@ def test_a_quoted_value_is_never_mended(text):
 @hypothesis.given(texts(RANGES), st.sampled_from(["holdem", "short_deck", "omaha", "razz"]))
 def test_ranges(text, variant):
     attempt(planned, game="poker", variant=variant, players=[text, "random"])
+
+
+@fuzz
+@hypothesis.given(texts(MONKER), st.sampled_from(["holdem", "short_deck", "omaha"]))
+def test_monkers_notation(text, variant):
+    attempt(planned, game="poker", variant=variant, players=[f"monker:{text}", "random"])
 
 
 @fuzz

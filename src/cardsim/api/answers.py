@@ -11,8 +11,8 @@ from cardsim.model.columns import COLUMNS
 from cardsim.model.entry import MAX_COUNT, MAX_SEED, whole_number
 from cardsim.model.errors import InputError
 from cardsim.model.scenario import draw_seed
-from cardsim.model.text import Source, Text, read_file
-from cardsim.model.warnings import collect_warnings
+from cardsim.model.text import Source, Text, plain, read_file
+from cardsim.model.warnings import collect_warnings, warn
 
 if TYPE_CHECKING:
     import numpy.typing as npt
@@ -26,8 +26,9 @@ _MOST_DEALS = 100_000_000
 _FILE_NAME = re.compile(r"[^\n()<>=#;]*\.[A-Za-z]\w*")
 
 
+@collect_warnings()
 def equity(
-    *players: Cards,
+    *players: Cards | os.PathLike[str],
     board: Cards | None = None,
     dead: Cards | None = None,
     variant: str = "holdem",
@@ -38,8 +39,9 @@ def equity(
 ) -> "pd.DataFrame":
     """Each player's wins, ties and equity, with the columns of `Results.equity`. `attrs["seed"]` is the seed.
 
-    A player is cards, a range or `random`. The other arguments are a poker scenario's keys. With neither `trials`
-    nor `precision`, the answer is exact, or good to a hundredth of a percent, or as good as about a second allows.
+    A player is cards, a range, the `Path` of a file with a range, or `random`. The other arguments are a poker
+    scenario's keys. With neither `trials` nor `precision`, the answer is exact, or good to a hundredth of a percent,
+    or as good as about a second allows.
 
     >>> equity("AsAh", "KsKh")["exact"].tolist()
     ['707495/856152', '148657/856152']
@@ -53,7 +55,7 @@ def equity(
 
     if len(players) < 2:
         raise InputError("give two hands or more, as in equity('AsAh', 'QQ+,AKs'); 'random' is any hand")
-    hands = [_cards(player, f"player {number}") for number, player in enumerate(players, 1)]
+    hands = [_player(player, f"player {number}") for number, player in enumerate(players, 1)]
     piles = {key: _cards(cards, key) for key, cards in {"board": board, "dead": dead}.items() if cards is not None}
     others = {"variant": variant, "trials": trials, "precision": precision, "method": method}
     keys = {key: _text(value, key) for key, value in others.items() if value is not None}
@@ -157,6 +159,25 @@ def _text(value: object, name: str) -> Text:
 
 def _number(value: object, name: str, least: int, most: int) -> int:
     return whole_number(_text(value, name), "it", least, most)
+
+
+def _player(player: object, name: str) -> Text:
+    """Several hands in a list are one player's, though their writer may want a matchup for each."""
+    from cardsim.games.poker.players import is_one_card
+
+    if isinstance(player, os.PathLike):
+        return _text(f"file:{os.fspath(player)}", name)
+    if isinstance(player, str) or not isinstance(player, Iterable):
+        return _cards(player, name)
+    items = list(player)
+    text = _cards(items, name)
+    if len(items) > 1 and not all(is_one_card(plain(str(item))) for item in items):
+        message = (
+            f"the {len(items):,} items of this {type(player).__name__} are joined into one player's {text.quoted}; "
+            "call equity once for each matchup, or if one range is meant, write it as text with commas"
+        )
+        warn(text, "hands joined into a range", message)
+    return text
 
 
 def _cards(cards: object, name: str) -> Text:

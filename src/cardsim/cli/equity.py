@@ -19,11 +19,12 @@ from cardsim.model.warnings import warn
 @seed_option("Give the same digits on every run.")
 @click.option("--json", "as_json", is_flag=True, help="Print an object whose 'players' are the rows of equity.parquet.")
 def equity(players: tuple[str, ...], seed: int | None, as_json: bool, **keys: str | None) -> None:
-    """Show each player's wins, ties and equity. A HAND is cards, a range, or 'random'.
+    """Show each player's wins, ties and equity. A HAND is cards, a range, file:PATH or 'random'.
 
     \b
     Example:
       cardsim equity AsAh 'QQ+,AKs' --board Kc7d2h
+      cardsim equity '[Ah Qh]' '22+!AA' --board '[Kh 7h 2c]'
       cardsim equity 'AA$ds' 15% --variant omaha
     """
     from cardsim.api.asking import ask_equity

@@ -135,7 +135,7 @@ class Game(NamedTuple):
     """The commented study that `cardsim init` writes."""
     alternatives: tuple[str, ...] = ()
     """Keys of which a scenario takes one, so that its own displaces another in the defaults."""
-    sweeps: Mapping[str, Callable[[Mapping[str, Entry]], Mapping[str, int]]] = {}
+    sweeps: Mapping[str, Callable[[Mapping[str, Entry], ReadFile], Mapping[str, int]]] = {}
     """Lists that a sweep may name: from a scenario's entries to each value, and how many cases it stands for."""
 
 

@@ -192,13 +192,13 @@ class Parser:
         return Call(tokens.since(name), name, (first, pattern))
 
     def _pattern(self, opening: str, closing: str) -> Name:
-        """Up to a closing bracket, or to an opening one after a word, where it has run on into a call."""
-        tokens, first, last, depth = self.tokens, self.tokens.next, "", 0
+        """Up to a closing bracket, or to an opening one after a name in lower case, where it has run on into a call."""
+        tokens, first, after_name, depth = self.tokens, self.tokens.next, False, 0
         while (kind := tokens.next.kind) != "end":
-            if (kind == closing and not depth) or (kind == opening and last == "word"):
+            if (kind == closing and not depth) or (kind == opening and after_name):
                 break
             depth += (kind == opening) - (kind == closing)
-            last = tokens.advance().kind
+            after_name = tokens.advance().text.value.islower() and kind == "word"
         if tokens.next is first:
             raise tokens.unexpected("a pattern")
         return Name(tokens.since(first.text))

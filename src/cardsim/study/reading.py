@@ -15,6 +15,7 @@ from cardsim.model.errors import InputError, NoDealError, abridged, plural, quot
 from cardsim.model.scenario import Scenario
 from cardsim.model.text import Source, Text, find_path, read_file
 from cardsim.model.warnings import collect_warnings, note
+from cardsim.query.game import ReadFile
 from cardsim.study.bounds import MAX_FILES_CHARACTERS, MAX_STUDY_BYTES
 from cardsim.study.defaults import drawn_on, for_game, given, with_defaults
 from cardsim.study.growth import Growth, count_scenarios
@@ -127,7 +128,7 @@ class _Reader:
         return Study(seed, scenarios, resolved, to_plain(document), files, tuple(warnings))
 
     def _plan_all(self, top: Mapping[str, Entry]) -> list[tuple[Scenario, dict[str, Any]]]:
-        items = list(_items(top))
+        items = list(_items(top, self._read_file))
         # Planning a large study takes a while, so what is likeliest to show a mistake goes first.
         for item in items:
             lint_sweep(item.sweep, item.entries)
@@ -220,26 +221,26 @@ def _top_keys(document: Entry) -> Mapping[str, Entry]:
     return top
 
 
-def _items(top: Mapping[str, Entry]) -> Iterator[_Item]:
+def _items(top: Mapping[str, Entry], read_file: ReadFile) -> Iterator[_Item]:
     """The list of scenarios, with their defaults."""
     defaults = top["defaults"].fields(EVERY_KEY) if "defaults" in top else {}
     if "name" in defaults:
         raise defaults["name"].key.error("'name' cannot have a default: each scenario needs its own")
     written = top["scenarios"].items()
-    for number, (entry, sweep) in enumerate(zip(written, _sweeps(written, defaults), strict=True), 1):
+    for number, (entry, sweep) in enumerate(zip(written, _sweeps(written, defaults, read_file), strict=True), 1):
         entries = given(with_defaults(entry.fields(), defaults))
         if "game" in entries and entries["game"].word in GAMES:  # a misspelt key need not wait for any planning
             for_game(entries, entry)
         yield _Item(entry, number, entries, sweep, {})
 
 
-def _sweeps(written: Sequence[Entry], defaults: Mapping[str, Entry]) -> list[Sweep]:
+def _sweeps(written: Sequence[Entry], defaults: Mapping[str, Entry], read_file: ReadFile) -> list[Sweep]:
     """Each item's sweep, if what they all expand to is within bounds."""
     sweeps, scenarios, inherited = list[tuple[Sweep, Text]](), 0, None
     for entry in written:
         if not isinstance(own := entry.content, Mapping):
             raise entry.error("a scenario is a mapping, such as {name: ..., game: poker, players: [...]}")
-        sweep = inherited if inherited and "sweep" not in own else Sweep(given({**defaults, **own}))
+        sweep = inherited if inherited and "sweep" not in own else Sweep(given({**defaults, **own}), read_file)
         inherited = sweep if sweep.typed and "sweep" not in own else inherited
         at = own["sweep"].key if "sweep" in own else entry.at
         scenarios = count_scenarios(scenarios, sweep, at)

@@ -12,6 +12,7 @@ from cardsim.model.columns import COLUMNS
 from cardsim.model.entry import Entry
 from cardsim.model.errors import did_you_mean, quote
 from cardsim.model.text import Source, Text
+from cardsim.query.game import ReadFile
 from cardsim.query.tokens import NAME
 
 REFERENCE = re.compile(r"\$\{((?:[^}$]|\$(?!\{))*+)\}")
@@ -45,9 +46,9 @@ class Point(NamedTuple):
 class Sweep:
     """The combinations that a scenario's `sweep` stands for. With no `sweep` there is one."""
 
-    def __init__(self, entries: Mapping[str, Entry]) -> None:
+    def __init__(self, entries: Mapping[str, Entry], read_file: ReadFile) -> None:
         self._written = written = entries["sweep"].fields() if "sweep" in entries else {}
-        self._weights = {name: _list(entry, entries) for name, entry in written.items()}
+        self._weights = {name: _list(entry, entries, read_file) for name, entry in written.items()}
         if any(self._weights.values()) and _WEIGHT in written:
             raise written[_WEIGHT].key.error(f"a sweep cannot be called '{_WEIGHT}' here: another one adds that column")
         self.size = math.prod(len(self._weights[name]) or _length(entry) for name, entry in written.items())
@@ -92,12 +93,12 @@ def _length(sweep: Entry) -> int:
     return max(1, len(sweep.content if isinstance(sweep.content, Mapping) else sweep.items()))
 
 
-def _list(sweep: Entry, entries: Mapping[str, Entry]) -> Mapping[str, int]:
+def _list(sweep: Entry, entries: Mapping[str, Entry], read_file: ReadFile) -> Mapping[str, int]:
     """The weight of each value, if a sweep names one of the games' lists."""
     name = sweep.content.plain().value.strip() if isinstance(sweep.content, Text) else ""
     if name not in _LISTS and NAME.fullmatch(name) and (hint := did_you_mean(name, _LISTS)):
         raise sweep.error(f"there is no list called {quote(name)}{hint} For a sweep of one value, write it in [ ]")
-    return _LISTS[name](entries) if name in _LISTS else {}
+    return _LISTS[name](entries, read_file) if name in _LISTS else {}
 
 
 def _values(sweep: Entry, listed: Iterable[str]) -> Mapping[str, Entry]:

@@ -1,5 +1,6 @@
 """Read YAML as entries that keep their raw text and their lines, and catch YAML's traps on the way."""
 
+import itertools
 import re
 from typing import Any, NamedTuple
 
@@ -151,7 +152,7 @@ class _Reader:
                 items.append(self._entry(item, key, depth + 1, in_flow=bool(event.flow_style)))
             entry = Entry(key, tuple(items), self._at(event))
         else:
-            entry = Entry(key, self._fields(depth + 1, event.flow_style), self._at(event))
+            entry = self._mapping(event, key, depth)
         if event.anchor:
             self._anchors[event.anchor] = _Anchor(
                 entry, self._values - values, self._characters - characters, self._deepest - depth
@@ -186,10 +187,28 @@ class _Reader:
             breaks.append(start.start())
         return tuple(breaks)
 
-    def _fields(self, depth: int, in_flow: bool) -> dict[str, Entry]:
+    def _mapping(self, start: Any, key: Text, depth: int) -> Entry:
+        """Braces with no colon in them are text, such as the poker range `{QQ+, AKs}`."""
+        first = next(self._events)
+        words = []
+        while start.flow_style and isinstance(first, yaml.ScalarEvent) and not self._has_colon(first):
+            self._count(first, 1, len(first.value), depth + 1)
+            words.append(first.value)
+            next(self._events)  # its empty value
+            first = next(self._events)
+        if not words:
+            return Entry(key, self._fields(first, depth + 1, start.flow_style), self._at(start))
+        text = self._at(start, f"{{{', '.join(words)}}}")
+        if not isinstance(first, yaml.MappingEndEvent):
+            word = self._at(start, words[0])
+            raise word.error(f"{word.quoted} has no colon and no value, unlike what follows it inside {{ }}")
+        return Entry(key, text, text)
+
+    def _fields(self, first: Any, depth: int, in_flow: bool) -> dict[str, Entry]:
         fields: dict[str, Entry] = {}
         bases: list[Entry] = []
-        while not isinstance(event := next(self._events), yaml.MappingEndEvent):
+        events = itertools.chain([first], self._events)
+        while not isinstance(event := next(events), yaml.MappingEndEvent):
             if not isinstance(event, yaml.ScalarEvent):
                 raise self._at(event).error("a key must be plain text")
             self._count(event, 1, len(event.value), depth)

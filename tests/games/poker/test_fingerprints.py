@@ -74,6 +74,10 @@ def test_the_digest_of_a_range_is_as_stored_results_have_it():
         ("omaha", "in_range(p1,AA,$2G)", True),
         ("omaha", "in_range(p1,$1g,AA$ss)", False),
         ("omaha_five", "in_range(p1,AA$ss)", True),
+        ("omaha", "in_range(p1,[Tc-]xx)", True),
+        ("omaha", "in_range(p1,[As-Ts]s)", True),
+        ("omaha", "in_range(p1,[As-Ts]KK)", False),
+        ("omaha", "in_range(p1,[A-T]xx)", False),
     ],
 )
 def test_only_a_call_whose_result_was_corrected_has_a_new_spelling(variant, call, corrected):

@@ -97,6 +97,13 @@ def test_in_stud_the_order_counts_after_two_cards(pattern):
         ("razz", "$2g", 9 * 2 * 3 * 4**3),
         ("omaha", "$W$W$W$W", math.comb(20, 4)),
         ("omaha", "AsAhKsKh, JdTc9d8c", 2),
+        # As counted in the tests of pptparser.
+        ("omaha", "[TT-77]", 27_628),
+        ("omaha", "[Kx-Jx]x", 119_194),
+        ("omaha", "RR[AcJc-Ac4c]", 576),
+        ("omaha", "[Tx-][Tc-]7x", 8964),
+        ("omaha", "(T-:[5x6+][8z-]Ry)", 47_308),
+        ("omaha", "(JT:csTsTd),(Thh:cTcTsJ)", 24),
         ("omaha_five", "AA!AAA", 6 * math.comb(48, 3)),
         ("omaha_six", "AA", math.comb(52, 6) - math.comb(48, 6) - 4 * math.comb(48, 5)),
         ("omaha_six", "sshh$ds:dd", 78**3),
@@ -129,6 +136,22 @@ def test_the_number_of_combinations(variant, text, count):
         ("AA@50,KK", "AA!KK:0.5,KK:1"),
         ("[50]AA,QQ[/50],KK", "AA@50,QQ@50,KK"),
         ("5%-10%", "10%!5%"),
+        ("[99-77]", "99,88,77"),
+        ("[Qx-Tx]x", "Qxx,Jxx,Txx"),
+        ("[KK+][32-43]", "KK32,KK43,AA32,AA43"),
+        ("A[KhQh-KhTh]", "AKhQh,AKhJh,AKhTh"),
+        ("[QxJy+]x", "QxJyx,KxQyx,AxKyx"),
+        ("[4d-]xx", "4dxx,3dxx,2dxx"),
+        ("[As-Ks]s", "Ass,Kss"),
+        ("[KK+]RR", "KKKK,AAAA,KKRR,AARR"),
+        ("[QQ+]3-", "[QQ+]3,[QQ+]2"),
+        ("AA,(KK:QQJ)", "AA"),
+        ("AA!(KK:QQJ)", "AA"),
+        ("AA??,Ks?", "AA,Ks"),
+        ("{AA, KK$ds}", "AA,KK$ds"),
+        ("[AA, KQJT-, [A-J]ss]", "AA,KQJT-,[A-J]ss"),
+        ("{AAKK}", "AAKK"),
+        ("[As Ah Kd Kc]", "AsAhKdKc"),
     ],
 )
 def test_spellings_that_mean_the_same(text, same):
@@ -156,7 +179,7 @@ def test_a_macro_is_the_pattern_that_propokertools_defines_it_by(variant, macro)
 
 
 @pytest.mark.parametrize(
-    "item", ["K?", "AAKKQ", "AsAs", "AK-Q", "xx+", "A[Q", "[Z]", "$q", "AA!A", "{AK", "KK@200", "15%6h"]
+    "item", ["K&", "AAKKQ", "AsAs", "AK-Q", "xx+", "A[Q", "[Z]", "$q", "[AK]", "[33]", "{AK", "KK@200", "15%6h"]
 )
 def test_a_faulty_item_is_named(item):
     with pytest.raises(InputError, match=re.escape(f"'{item}'")):
@@ -232,3 +255,10 @@ def test_a_stud_range_is_filled_evenly_from_the_pack():
     thirds = collections.Counter(deals["p1"].str[4:6])
     expected = [30_000 / 49 / (2 if card in ("Ah", "Ad") else 1) for card in thirds]
     assert stats.chisquare(list(thirds.values()), expected).pvalue > 1e-4
+
+
+def test_an_empty_part_gets_a_note_and_an_empty_range_is_an_error(caplog):
+    read("99,88!8")
+    assert "range:1: note: no hand fits '88!8'" in caplog.text
+    with pytest.raises(InputError, match="no hand fits '88!8'"):
+        read("88!8")

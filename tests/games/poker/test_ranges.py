@@ -11,7 +11,7 @@ import cardsim
 from cardsim import InputError
 from cardsim.games.poker import joint
 from cardsim.games.poker.ranges import read_range
-from cardsim.games.poker.ranges.holdem import write_combos
+from cardsim.games.poker.ranges.combos import write_combos
 from cardsim.games.poker.variants import HOLDEM, VARIANTS
 from cardsim.model.text import Source, Text
 from tests.support import assert_near, cli, planned, run_one
@@ -35,6 +35,23 @@ def read(written):
         ("AA,AA, AsAh\n22", 12, "AA,22"),
         ("KAs:0.5 QQ@25,JJ:0", 10, "AKs:0.5,QQ:0.25"),
         ("AA,[50]KK,A10s[/50],[2.5]22[/2.5]", 22, "AA,ATs:0.5,KK:0.5,22:0.025"),
+        ("QhQs-TsTh", 3, "QhQs,JhJs,ThTs"),
+        ("Ad Jd - Ad 9d", 3, "AdJd,AdTd,Ad9d"),
+        ("8c7d-Tc9d", 3, "Tc9d,9c8d,8c7d"),
+        ("KsKd+, AhJc+", 5, "AdAs,AhKc,AhQc,AhJc,KdKs"),
+        ("JJ+!AA", 18, "KK,QQ,JJ"),
+        ("JJ+ ! (AA, QQ) ! KsKh", 11, "KdKs,KdKh,KcKs,KcKh,KcKd,JJ"),
+        ("TT+:QQ-55", 18, "QQ,JJ,TT"),
+        ("22+:(55),AK:Axs:0.5", 10, "AKs:0.5,55"),
+        ("QQ+,AA:0.5", 18, "AA:0.5,KK,QQ"),
+        ("AA:0.5,QQ+", 18, "AA:0.5,KK,QQ"),
+        ("QQ+:0.2,KK+:0.4,AA", 18, "AA,KK:0.4,QQ:0.2"),
+        ("QQ+,KK:0", 12, "AA,QQ"),
+        ("{AA-KK, AKs}", 16, "AA,AKs,KK"),
+        ("[KK+, AKs:0.5]", 16, "AA,AKs:0.5,KK"),
+        ("[99]", 6, "99"),
+        ("[Ah Qh] [9s 9d]", 2, "AhQh,9d9s"),
+        ("AA,[50](KK,QQ:0.5)[/50],{JJ,TT}@10", 30, "AA,KK:0.5,QQ:0.25,JJ:0.1,TT:0.1"),
     ],
 )
 def test_notation(written, combos, expansion):
@@ -55,6 +72,35 @@ def test_notation(written, combos, expansion):
 )
 def test_top_percentages_are_those_of_pokerstoves_slider(percent, published):
     assert write_combos(read(percent)) == write_combos(read(published))
+
+
+@pytest.mark.parametrize(
+    ("written", "holds"),
+    [
+        *((written, lambda hand: "K" in hand) for written in ("Kx", "K?", "k*", "K? ")),
+        *((written, lambda hand: "Kd" in hand) for written in ("Kd??", "Kd x", "Kd..")),
+        ("Kxs", lambda hand: "K" in hand and hand[1] == hand[3]),
+        ("KXo", lambda hand: "K" in hand and hand[1] != hand[3]),
+        ("Kdxd", lambda hand: "Kd" in hand and hand[1] == hand[3]),
+        ("*h*h", lambda hand: hand[1] == hand[3] == "h"),
+        ("K?Q?", lambda hand: hand[::2] == "KQ"),
+        ("??", lambda hand: True),
+        ("any!Ax", lambda hand: "A" not in hand),
+    ],
+)
+def test_a_mark_stands_for_any_card(written, holds):
+    every, found = read("random"), read(written)
+    assert set(map(found.write, found.hands.tolist())) == set(filter(holds, map(every.write, every.hands.tolist())))
+
+
+def test_one_top_share_less_another_is_a_band():
+    assert read("15%!5%").digest == read("5%-15%").digest
+    assert len(read("22+!AA").hands) == 72
+
+
+def test_items_that_overlap_in_part_may_not_differ_in_weight():
+    with pytest.raises(InputError, match=r"give K.K. different weights, and neither is the narrower"):
+        read("KK+:0.5,KK-QQ")
 
 
 def test_a_connector_with_a_plus_gets_a_warning(caplog):
@@ -83,6 +129,12 @@ def test_a_connector_with_a_plus_gets_a_warning(caplog):
         "0%",
         "120%",
         "15%6h",
+        "JhJs-9h9d",
+        "AxKx",
+        "!AA",
+        "22+!",
+        "TT+:55",
+        "x",
     ],
 )
 def test_a_faulty_item_is_named(item):

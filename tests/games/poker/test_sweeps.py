@@ -50,7 +50,7 @@ def test_all_flops_weighed_together_are_the_equity_before_the_flop(caplog, first
     ],
 )
 def test_flops_are_told_apart_as_far_as_the_hands_tell_suits_apart(keys, flops, weight):
-    listed = all_flops(from_plain(keys).fields())
+    listed = all_flops(from_plain(keys).fields(), None)
     assert (len(listed), sum(listed.values())) == (flops, weight)
 
 

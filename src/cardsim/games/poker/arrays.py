@@ -7,7 +7,7 @@ from typing import Any, TypeAlias
 import numpy as np
 import numpy.typing as npt
 
-from cardsim.games.poker.notation import CARD_LETTERS, pasted, read_tokens
+from cardsim.games.poker.notation import CARD_LETTERS, pasted, read_marked
 from cardsim.model.cards import Card
 from cardsim.model.errors import InputError, plural
 from cardsim.model.text import Source, Text
@@ -80,7 +80,7 @@ def _read_text(text: str, place: str) -> list[int]:
         return [_NUMBERS[word[at : at + 2]] for word in text.split() for at in range(0, len(word), 2)]
     except KeyError:
         found = []
-        for slot, at in read_tokens(pasted(Text.of(Source(text, place, None)))):
+        for slot, at in read_marked(pasted(Text.of(Source(text, place, None)))):
             if not isinstance(slot, Card):
                 raise at.error(f"{at.quoted} is a placeholder, and only known cards can be ranked") from None
             found.append(slot.number)

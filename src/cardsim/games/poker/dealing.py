@@ -40,16 +40,18 @@ def deal(entries: Mapping[str, Entry], graph: Graph, read_file: ReadFile) -> Dea
     gaps = _gaps([card for card in range(52) if table.gone >> card & 1])
     args = (len(given), table.dealt, 52 - table.gone.bit_count(), len(gaps) // 2, *gaps)
     cards = graph.call("cardsim.query.kernels.drawing:draw_cards", given, args, [(0, 51)] * table.dealt)
-    dealing, scrutiny = _dealing(graph, table, cards)
+    dealing, scrutiny = _dealing(graph, table, read_file, cards)
     seconds += table.dealt * _CARD_SECONDS + len(table.hands) * table.variant.hand_seconds
-    return dataclasses.replace(dealing, deal_seconds=seconds, census=lambda *_: _census(table, scrutiny, sound_share))
+    return dataclasses.replace(
+        dealing, deal_seconds=seconds, census=lambda *_: _census(table, read_file, scrutiny, sound_share)
+    )
 
 
 def _dealing(
-    graph: Graph, table: Table, cards: Sequence[Value], winners: Sequence[Value] = ()
+    graph: Graph, table: Table, read_file: ReadFile, cards: Sequence[Value], winners: Sequence[Value] = ()
 ) -> tuple[Dealing, Scrutiny]:
     showdown = Showdown(graph, table, cards, winners)
-    words = Words(graph, table, showdown)
+    words = Words(graph, table, showdown, read_file)
     columns = dict(zip(words.players, table.hands, strict=True)) | ({"board": table.board} if table.board else {})
     dealing = Dealing(
         identity=_identity(table),
@@ -65,7 +67,7 @@ def _dealing(
     return dealing, words.scrutiny
 
 
-def _census(table: Table, scrutiny: Scrutiny, sound_share: float) -> Census | str:
+def _census(table: Table, read_file: ReadFile, scrutiny: Scrutiny, sound_share: float) -> Census | str:
     """The quicker of the two enumerations, where both will do."""
     best = enumerate_deals(table, scrutiny, sound_share)
     unknown = any(isinstance(slot, int) for hand in table.hands for slot in hand)
@@ -76,13 +78,15 @@ def _census(table: Table, scrutiny: Scrutiny, sound_share: float) -> Census | st
         if by_boards and (isinstance(best, str) or by_boards.seconds < best.seconds):
             best = by_boards
     return (
-        best if isinstance(best, str) else Census(best.outcomes, best.seconds, functools.partial(_listed, table, best))
+        best
+        if isinstance(best, str)
+        else Census(best.outcomes, best.seconds, functools.partial(_listed, table, read_file, best))
     )
 
 
-def _listed(table: Table, enumeration: Enumeration, graph: Graph) -> Dealing:
+def _listed(table: Table, read_file: ReadFile, enumeration: Enumeration, graph: Graph) -> Dealing:
     cards, winners, weights = enumeration.build(graph)
-    dealing, _ = _dealing(graph, table, cards, winners)
+    dealing, _ = _dealing(graph, table, read_file, cards, winners)
     return dataclasses.replace(
         dealing,
         identity=(dealing.identity, enumeration.order),
@@ -120,8 +124,8 @@ def _identity(table: Table) -> object:
 def _summary(table: Table) -> str:
     parts = [plural(len(table.hands), "hand") if table.course else f"{table.variant.title}, {' v '.join(table.labels)}"]
     for what, slots in (("board", table.board), ("dead", table.dead)):
-        if letters := [f"{slot:T}" for slot in slots if isinstance(slot, Card)]:
-            parts.append(f"{what} {' '.join(letters)}")
+        if letters := " ".join(f"{slot:T}" if isinstance(slot, Card) else "??" for slot in slots).rstrip("? "):
+            parts.append(f"{what} {letters}")
     return ", ".join([*parts, f"{plural(table.dealt, 'card')} dealt from {52 - table.gone.bit_count()}"])
 
 

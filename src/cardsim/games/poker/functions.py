@@ -6,12 +6,12 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from cardsim.games.poker.corrections import respell_in_range, respell_straight_draw
-from cardsim.games.poker.notation import CARD_LETTERS, Slot, card_code, is_cards, pasted, read_tokens, write_cards
+from cardsim.games.poker.notation import CARD_LETTERS, Slot, card_code, pasted, read_tokens, write_cards
 from cardsim.games.poker.showdown import Showdown
 from cardsim.games.poker.table import Table
 from cardsim.games.poker.variants import Variant
 from cardsim.model.cards import Card
-from cardsim.query.game import Function, word_argument
+from cardsim.query.game import Function, ReadFile, word_argument
 from cardsim.query.graph import Graph, Value, pack
 from cardsim.query.syntax import Call
 
@@ -44,11 +44,11 @@ class Scrutiny:
 class Words:
     """The functions that make sense at a table."""
 
-    def __init__(self, graph: Graph, table: Table, showdown: Showdown) -> None:
+    def __init__(self, graph: Graph, table: Table, showdown: Showdown, read_file: ReadFile) -> None:
         self.players = {f"p{seat + 1}": seat for seat in range(len(table.hands))}
         self.streets = _BOARD_STREETS if table.board else _STUD_STREETS if table.variant.hole == 7 else {}
         self.scrutiny = Scrutiny()
-        self._graph, self._table, self._showdown = graph, table, showdown
+        self._graph, self._table, self._showdown, self._read_file = graph, table, showdown, read_file
 
     def functions(self) -> dict[str, Function]:
         """The functions by name."""
@@ -149,7 +149,7 @@ class Words:
     def _on_board(self, call: Call) -> Value:
         graph, text = self._graph, call.arguments[0].text
         slots = [token.slot for token in read_tokens(text)]
-        if len(slots) != 1 or not isinstance(card := slots[0], Card) or not is_cards(text):
+        if len(slots) != 1 or not isinstance(card := slots[0], Card):
             raise text.marked_error(f"{text.quoted} is not one card, such as As")
         code = card_code(card)
         self.scrutiny.suits.add(card.suit)
@@ -165,7 +165,7 @@ class Words:
         from cardsim.games.poker.ranges.finding import find_hand
 
         text, hand = call.arguments[1].text, self._table.hands[self._seat(call)]
-        wanted = self.scrutiny.ranges[text.value] = read_range(pasted(text), self._table.variant)
+        wanted = self.scrutiny.ranges[text.value] = read_range(pasted(text), self._table.variant, self._read_file)
         if not wanted.has_any(0):
             raise text.marked_error(f"the range {text.quoted} has no hands")
         self._look(streets=() if self._table.board else range(2 if wanted.ordered else wanted.cards, wanted.cards + 1))

@@ -1,14 +1,16 @@
 """The keys of a poker scenario."""
 
 from cardsim.games.poker.variants import VARIANT_NAMES
-from cardsim.model.keys import BLANK, TEXT, Choice, Either, Key, Several
+from cardsim.model.keys import BLANK, TEXT, Choice, Either, Key, Labelled, Several
 
-_CARDS = Several(Either(TEXT, BLANK))
+_BRACKETED = Either(Several(TEXT), Labelled(Either(TEXT, BLANK)))
+"""Text, or what YAML makes of it in brackets or braces."""
+_CARDS = Several(Either(_BRACKETED, BLANK))
 
 KEYS = {
     "variant": Key(Choice(VARIANT_NAMES, loose=True), "The kind of poker. By default, holdem."),
     "players": Key(
-        Several(Either(Choice(["random"]), TEXT)), "Two or more hands or ranges, as in [AsAh, 'QQ+,AKs', random]."
+        Several(Either(Choice(["random"]), _BRACKETED)), "Two or more hands or ranges, as in [AsAh, 'QQ+,AKs', random]."
     ),
     "board": Key(_CARDS, "The board so far, as in Qc 7d 2h."),
     "dead": Key(_CARDS, "Cards that are out of the pack."),

@@ -14,7 +14,6 @@ Slot: TypeAlias = Card | int
 
 MAX_NOTATION = 200_000
 """The characters of one range, or of one file of hands. A weight for each hold'em combo takes a tenth of that."""
-ANY_HAND = ("RANDOM", "*", "**")
 CARD_LETTERS = [value + suit for value in VALUE_LETTERS for suit in "shdc"]
 """By `card_code`."""
 SPADES = sum(1 << code for code in range(0, 52, 4))
@@ -22,10 +21,20 @@ SPADES = sum(1 << code for code in range(0, 52, 4))
 BINOMIAL_TABLE = array.array("q", (math.comb(n, k) for k in range(10) for n in range(64))).tobytes()
 """Word `64 * k + n` is the number of ways to choose k cards of n. Sets of cards are numbered by these."""
 
-CARD = rf"(?ai:(?:10|[02-9TJQKA])(?:[shdc]| ?[{SUIT_SYMBOLS}]))"
+RANK = "(?ai:10|[02-9TJQKA])"
+CARD = rf"(?:{RANK}(?ai:[shdc]| ?[{SUIT_SYMBOLS}]))"
 """A pattern for one card."""
 
-_TOKEN = re.compile(rf'(?P<card>{CARD})|\?(?P<number>[0-9]{{1,100}})(?![0-9])|[^\s,;\[\]/|"-][^\s,;]*')
+UNKNOWN_CARD = rf"(?:\?\?|\?(?={CARD}|(?![0-9]))|\.\.|__|[._](?!{CARD})|\*\*?|[xX]{{1,2}})"
+"""A pattern for the mark of one card that is not known. The mark may stand twice, for the value and the suit.
+
+One point or underscore just before a card may only part the cards, so it is no mark.
+"""
+
+_JUNK = r"""[^\s,;\[\]{}()/|"'-][^\s,;]*"""
+_PLACEHOLDER = r"\?(?P<number>[0-9]{1,100})(?![0-9])"
+_TOKEN = re.compile(rf"(?P<card>{CARD})|{_PLACEHOLDER}|{_JUNK}")
+_TOKEN_OR_MARK = re.compile(rf"(?P<card>{CARD})|(?P<mark>{UNKNOWN_CARD})|{_PLACEHOLDER}|{_JUNK}")
 _ONLY_SLOTS = re.compile(rf"(?:{CARD}|\?[0-9]++|[\s,])*+")
 _IN_QUOTES = re.compile(r"""\s*+(['"])([^'"]*+)\1\s*+""")
 
@@ -54,15 +63,24 @@ def is_cards(text: Text) -> bool:
 def read_tokens(text: Text) -> Iterator[Token]:
     """Cards and `?n` placeholders, with or without blanks or punctuation between them: `[Kc 7d 2h] [5s]`."""
     for match, at in text.find_all(_TOKEN):
-        if match["card"]:
-            yield Token(Card.from_letters(match["card"]), at)
-        elif match["number"]:
-            yield Token(int(match["number"]), at)
-        elif match[0].startswith("?"):
-            raise at.error(f"the placeholder in {text.quoted} needs a number, as in ?0")
-        else:
-            within = "" if at.value == text.value.strip() else f" in {text.quoted}"
-            raise at.error(f"{at.quoted}{within} is not a card: write a value and a suit, such as As, Td or 0d")
+        yield Token(_slot(match, at, text), at)
+
+
+def read_marked(text: Text) -> Iterator[tuple[Slot | None, Text]]:
+    """As `read_tokens`, with None for the mark of an unknown card: `Kc 7d 2h ?? 5s`."""
+    for match, at in text.find_all(_TOKEN_OR_MARK):
+        yield None if match["mark"] else _slot(match, at, text), at
+
+
+def _slot(match: re.Match[str], at: Text, whole: Text) -> Slot:
+    if match["card"]:
+        return Card.from_letters(match["card"])
+    if match["number"]:
+        return int(match["number"])
+    if match[0].startswith("?"):
+        raise at.error(f"the placeholder in {whole.quoted} needs a number, as in ?0")
+    within = "" if at.value == whole.value.strip() else f" in {whole.quoted}"
+    raise at.error(f"{at.quoted}{within} is not a card: write a value and a suit, such as As, Td or 0d")
 
 
 def card_code(card: Card) -> int:
@@ -70,7 +88,7 @@ def card_code(card: Card) -> int:
     return 4 * (card.value - 2) + card.suit
 
 
-def card_set(slots: Iterable[Slot]) -> int:
+def card_set(slots: Iterable[Slot | None]) -> int:
     """The known cards among some slots, with a bit for each."""
     return sum({1 << card_code(slot) for slot in slots if isinstance(slot, Card)})
 

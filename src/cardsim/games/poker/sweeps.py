@@ -6,16 +6,17 @@ import itertools
 import operator
 from collections.abc import Mapping
 
-from cardsim.games.poker.notation import ANY_HAND, card_set, pasted, read_tokens, write_cards
+from cardsim.games.poker.notation import card_set, read_marked, write_cards
+from cardsim.games.poker.players import as_text, is_hand, is_random, player_range
 from cardsim.games.poker.symmetry import Symmetry
-from cardsim.games.poker.table import is_hand, player_range
 from cardsim.games.poker.variants import HOLDEM, Variant, read_variant
 from cardsim.model.cards import VALUE_LETTERS
 from cardsim.model.entry import Entry
 from cardsim.model.text import Text
+from cardsim.query.game import ReadFile
 
 
-def starting_hands(entries: Mapping[str, Entry]) -> Mapping[str, int]:
+def starting_hands(entries: Mapping[str, Entry], _: ReadFile) -> Mapping[str, int]:
     """The 169 classes of two cards, from the aces down; in short deck, 81."""
     variant = _variant(entries)
     if variant.hole != 2:
@@ -33,16 +34,16 @@ def _classes(lowest_value: int) -> Mapping[str, int]:
     return classes
 
 
-def all_flops(entries: Mapping[str, Entry]) -> Mapping[str, int]:
+def all_flops(entries: Mapping[str, Entry], read_file: ReadFile) -> Mapping[str, int]:
     """The flops that differ by more than an exchange of suits that no hand tells apart: 1,755 if none does."""
     variant = _variant(entries)
     players, dead = (_unswept(entries[key]) if key in entries else [] for key in ("players", "dead"))
     hands = [[player] for player in players if is_hand(player, variant)]
-    sets = [card_set(token.slot for text in texts for token in read_tokens(text)) for texts in (dead, *hands)]
+    sets = [card_set(slot for text in texts for slot, _ in read_marked(text)) for texts in (dead, *hands)]
     ranges = [
-        player_range(player, variant)
+        player_range(player, variant, read_file)
         for player in players
-        if not is_hand(player, variant) and player.value.strip().upper() not in ANY_HAND
+        if not is_hand(player, variant) and not is_random(player, variant)
     ]
     return _flops(tuple(Symmetry.of(sets, ranges).twins), functools.reduce(operator.or_, sets), variant.lowest_value)
 
@@ -61,8 +62,8 @@ def _flops(twins: tuple[int, ...], gone: int, lowest_value: int) -> Mapping[str,
 
 
 def _unswept(entry: Entry) -> list[Text]:
-    texts = (item.content for item in entry.items() if isinstance(item.content, Text))
-    return [pasted(text) for text in texts if "${" not in text.value]
+    texts = (as_text(item) for item in entry.items() if not item.blank)
+    return [text for text in texts if "${" not in text.value]
 
 
 def _variant(entries: Mapping[str, Entry]) -> Variant:

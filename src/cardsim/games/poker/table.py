@@ -2,13 +2,13 @@
 
 import functools
 import itertools
-import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeAlias
 
 from cardsim.games.poker.course import read_course
-from cardsim.games.poker.notation import ANY_HAND, CARD, Slot, card_set, is_cards, pasted, read_tokens
+from cardsim.games.poker.notation import Slot, card_set, pasted, read_marked
+from cardsim.games.poker.players import as_text, is_hand, is_random, player_range
 from cardsim.games.poker.variants import HOLDEM, Variant, read_variant
 from cardsim.model.cards import Card
 from cardsim.model.entry import Entry
@@ -20,9 +20,9 @@ if TYPE_CHECKING:
     from cardsim.games.poker.ranges import Range
 
 _MOST_PLAYERS = 26
-_CARD = re.compile(CARD)
-_COMBOS = re.compile(rf"[\s,]*+(?:{CARD}[^\S\n]*+{CARD}\s*?(?:[,\n][\s,]*+|$)|{CARD}{CARD}[\s,]++)*+")
-"""Cards that come in twos: `AsAh KsKh`, or `As Ah, Ks Kh`."""
+
+_Written: TypeAlias = tuple[Card | None, ...]
+"""Cards in their order, with None for one that is marked as unknown."""
 
 
 @dataclass(frozen=True)
@@ -61,7 +61,7 @@ def read_table(entries: Mapping[str, Entry], read_file: ReadFile) -> Table:
     variant = read_variant(entries["variant"].text()) if "variant" in entries else HOLDEM
     places = dict.fromkeys(variant.stripped, "")
     if "players" in entries:
-        table, whole = _players(entries, variant, places), given[0].at
+        table, whole = _players(entries, variant, places, read_file), given[0].at
     else:
         if variant != HOLDEM:
             raise entries["variant"].error("a 'variant' goes with 'players'; these hands play their best five, high")
@@ -76,33 +76,31 @@ def read_table(entries: Mapping[str, Entry], read_file: ReadFile) -> Table:
     return table
 
 
-def _players(entries: Mapping[str, Entry], variant: Variant, places: dict[Card, str]) -> Table:
-    players = list(map(pasted, entries["players"].texts()[: _MOST_PLAYERS + 1]))
+def _players(entries: Mapping[str, Entry], variant: Variant, places: dict[Card, str], read_file: ReadFile) -> Table:
+    players = list(map(as_text, entries["players"].items()[: _MOST_PLAYERS + 1]))
     if not 2 <= len(players) <= _MOST_PLAYERS:
         raise entries["players"].error(
             "'players' is a list of two or more, such as [AsAh, 'QQ+,AKs', random], "
             f"and this has {len(entries['players'].items())}"
         )
-    known: dict[int, tuple[Card, ...]] = {}
+    known: dict[int, _Written] = {}
     for seat, player in enumerate(players):
-        if player.value.strip().upper() in ANY_HAND:
+        if is_random(player, variant):
             known[seat] = ()
         elif is_hand(player, variant):
-            known[seat] = _known_cards([player], "hand", places)
-            if len(known[seat]) > variant.hole:
-                raise player.error(
-                    f"hand {player.quoted} has {len(known[seat])} cards, and {variant.title} deals {variant.hole}"
-                )
-    board = _known_cards(_listed(entries, "board"), "board", places)
+            known[seat] = _hand(player, variant, places)
+    board = _read_cards(_listed(entries, "board"), "board", places)
     if len(board) > variant.board:
         cards = f"board '{_letters(board, ' ')}' has {plural(len(board), 'card')}"
         raise entries["board"].error(f"{cards}, and {variant.title} has {variant.board or 'none'}")
-    dead = _known_cards(_listed(entries, "dead"), "dead", places)
+    dead = _dead_cards(entries, places)
 
-    written = {seat: player_range(player, variant) for seat, player in enumerate(players) if seat not in known}
+    written = {
+        seat: player_range(player, variant, read_file) for seat, player in enumerate(players) if seat not in known
+    }
     gone, numbers = card_set(places), itertools.count()
     ranges = {seat: hands.without(gone) for seat, hands in written.items()}
-    hands: dict[int, tuple[Slot, ...]] = dict(known)
+    hands: dict[int, Sequence[Slot | None]] = dict(known)
     labels = {seat: _letters(own, "") or "random" for seat, own in known.items()}
     for seat, own_range in ranges.items():
         if not own_range.has_any(gone):
@@ -111,12 +109,10 @@ def _players(entries: Mapping[str, Entry], variant: Variant, places: dict[Card, 
             tuple(itertools.islice(numbers, own_range.cards)),
             " ".join(players[seat].value.split()),
         )
-    for seat in sorted(hands):
-        hands[seat] += tuple(itertools.islice(numbers, variant.hole - len(hands[seat])))
     return Table(
-        tuple(hands[seat] for seat in sorted(hands)),
+        tuple(_filled(hands[seat], variant.hole, numbers) for seat in sorted(hands)),
         tuple(labels[seat] for seat in sorted(labels)),
-        (*board, *itertools.islice(numbers, variant.board - len(board))),
+        _filled(board, variant.board, numbers),
         dead,
         variant,
         ranges,
@@ -124,22 +120,24 @@ def _players(entries: Mapping[str, Entry], variant: Variant, places: dict[Card, 
     )
 
 
-def player_range(player: Text, variant: Variant) -> "Range":
-    """What a player who is not given one hand may hold."""
-    from cardsim.games.poker.ranges import read_range  # it needs NumPy
+def _hand(player: Text, variant: Variant, places: dict[Card, str]) -> _Written:
+    """A player's known cards. The unknown ones among them keep their places only in stud, where order counts."""
+    cards = _read_cards([player], "hand", places)
+    if len(cards) > variant.hole:
+        raise player.error(f"hand {player.quoted} has {len(cards)} cards, and {variant.title} deals {variant.hole}")
+    if variant.hole != 7 or not any(cards):
+        return tuple(filter(None, cards))
+    (first, mark), *rest = read_marked(player)
+    if first is None and len(mark.value) == 2 and rest[0][0] is not None:
+        raise player.error(
+            f"the {mark.quoted} of {player.quoted} may be one unknown card or two: write '?' for one, or '? ?' for two"
+        )
+    return cards[: 1 + max(place for place, card in enumerate(cards) if card)]
 
-    return read_range(player, variant)
 
-
-def is_hand(player: Text, variant: Variant) -> bool:
-    """Whether a player is given one hand, such as `As, Ah, 2c`, and not a range, such as `AsAh,2c2d`."""
-    if not is_cards(player):
-        return False
-    cards = len(_CARD.findall(player.value)) + player.value.count("?")
-    if variant.hole == 2:
-        return cards <= 2 or not _COMBOS.fullmatch(player.value)
-    parts = sum(bool(part.strip()) for part in re.split("[,\n]", player.value))
-    return parts <= 1 or parts == cards > 2
+def _filled(slots: Sequence[Slot | None], size: int, numbers: Iterator[int]) -> tuple[Slot, ...]:
+    """A hand or a board, with the next numbers for the cards that are unknown or left out."""
+    return tuple(next(numbers) if slot is None else slot for slot in (*slots, *[None] * (size - len(slots))))
 
 
 def _course(texts: Sequence[Text], entries: Mapping[str, Entry], places: dict[Card, str]) -> Table:
@@ -150,22 +148,29 @@ def _course(texts: Sequence[Text], entries: Mapping[str, Entry], places: dict[Ca
         tuple(slot if isinstance(slot, Card) else numbers.setdefault(slot, len(numbers)) for slot in hand.slots)
         for hand in written
     )
-    dead = _known_cards(_listed(entries, "dead"), "dead", places)
-    return Table(hands, tuple(hand.label for hand in written), (), dead, course=True)
+    return Table(hands, tuple(hand.label for hand in written), (), _dead_cards(entries, places), course=True)
 
 
 def _listed(entries: Mapping[str, Entry], key: str) -> list[Text]:
     """The texts of a key that may be absent, or empty to say that there are no such cards."""
     items = entries[key].items() if key in entries else ()
-    return [pasted(item.text()) for item in items if not item.blank]
+    return [as_text(item) for item in items if not item.blank]
 
 
-def _known_cards(texts: Sequence[Text], what: str, places: dict[Card, str]) -> tuple[Card, ...]:
+def _dead_cards(entries: Mapping[str, Entry], places: dict[Card, str]) -> tuple[Card, ...]:
+    """Those that are known. To take an unknown card out of the pack changes no chance."""
+    return tuple(filter(None, _read_cards(_listed(entries, "dead"), "dead", places)))
+
+
+def _read_cards(texts: Sequence[Text], what: str, places: dict[Card, str]) -> _Written:
     """Cards that may stand nowhere else. `places` says where those seen so far do."""
-    cards: list[Card] = []
+    cards: list[Card | None] = []
     for text in texts:
         here = f"{what} {text.quoted}"
-        for card, at in read_tokens(text):
+        for card, at in read_marked(text):
+            if card is None:
+                cards.append(None)
+                continue
             if not isinstance(card, Card):
                 raise at.error(f"{here} has a placeholder, and only 'hands' takes those; what is left out is dealt")
             if card in cards:
@@ -178,5 +183,5 @@ def _known_cards(texts: Sequence[Text], what: str, places: dict[Card, str]) -> t
     return tuple(cards)
 
 
-def _letters(cards: Sequence[Slot], separator: str) -> str:
-    return separator.join(f"{card:T}" for card in cards)
+def _letters(cards: _Written, separator: str) -> str:
+    return separator.join(f"{card:T}" if card else "??" for card in cards)

@@ -3,6 +3,7 @@
 import dataclasses
 import itertools
 import math
+import re
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
@@ -11,8 +12,10 @@ import numpy as np
 from cardsim.games.poker.ranges.fitting import choices_for, estimate_fits, fitting_hands
 from cardsim.games.poker.ranges.macros import HAND_MACROS, OF_FOUR_CARDS
 from cardsim.games.poker.ranges.ordering import Band, ordered_cards, ordering_name
-from cardsim.games.poker.ranges.patterns import Either, Narrowed, Node, PatternReader, Patterns, Place
+from cardsim.games.poker.ranges.patterns import PatternReader
+from cardsim.games.poker.ranges.remarks import Remark
 from cardsim.games.poker.ranges.subsets import Array, as_hands, as_sets, batches, grow, number
+from cardsim.games.poker.ranges.tree import Either, Narrowed, Node, Patterns, Place
 from cardsim.games.poker.ranges.weighted import MOST_LISTED, Range
 from cardsim.games.poker.variants import Variant
 from cardsim.model.errors import InputError
@@ -23,6 +26,10 @@ _MOST_FITS = 100_000_000
 """Wide choices that overlap fit each hand in many ways. So many take some seconds to go through."""
 _MOST_LISTED_FITS = 5 * MOST_LISTED
 """In stud the fits are sorted, which is slower."""
+_ENCLOSED = re.compile(
+    r"\s*+(?:\{((?:[^{}]++|\{[^{}]*+\})++)\}|\[(?![\s0-9AKQJTakqjt]*+\])((?:[^\[\]]++|\[[^\[\]]*+\])++)\])\s*+"
+)
+"""All of a text in braces, or in brackets that have more than ranks in them."""
 _MOST_LEVELS = 255
 _MOST_VISITS = 2_000_000_000
 """Each macro, percentage, bracket, `:`, `!` and weight looks at every hand once. So many looks take some seconds."""
@@ -31,10 +38,22 @@ _STUD_VISITS = 20
 
 
 def read_patterns(text: Text, variant: Variant) -> Range:
-    """A range in ProPokerTools' notation. A hand that fits several items has the largest of their weights."""
-    reader, parts = PatternReader(text, variant), dict[Fraction, list[Node]]()
-    for node, weight in reader.items():
+    """A range in ProPokerTools' notation. Brackets or braces around it all, that mean nothing there, are left out."""
+    try:
+        return _read(text, variant)
+    except InputError:
+        enclosed = _ENCLOSED.fullmatch(text.source.content, text.start, text.stop)
+        if not enclosed:
+            raise
+    return _read(Text(text.source, *enclosed.span(enclosed.lastindex or 0)), variant)
+
+
+def _read(text: Text, variant: Variant) -> Range:
+    """A hand that fits several items has the largest of their weights."""
+    reader, parts, first_items = PatternReader(text, variant), dict[Fraction, list[Node]](), dict[Fraction, Text]()
+    for item, node, weight in reader.items():
         parts.setdefault(weight, []).append(node)
+        first_items.setdefault(weight, item)
     weights = sorted({Fraction(0), *parts})
     if len(weights) > _MOST_LEVELS:
         raise text.error(f"the range {text.quoted} has more than {_MOST_LEVELS - 1} different weights")
@@ -48,11 +67,32 @@ def read_patterns(text: Text, variant: Variant) -> Range:
             raise leaf.text.marked_error(f"no hand fits {leaf.text.quoted}")
     space = _Sequences(cards, variant, everything, text) if variant.hole == 7 else _Sets(cards, variant)
     levels = np.zeros(space.size, np.uint8)
-    for level, weight in list(enumerate(weights))[1:]:
-        levels[_fits(Either(tuple(parts[weight])), space)] = level
+    empty, remarks = list[Text](), reader.remarks
+    for level, weight in reversed(list(enumerate(weights))):
+        if weight in parts:
+            fits = _fits(Either(tuple(parts[weight])), space, empty)
+            if not (free := fits & (levels == 0)).any() and fits.any():
+                remarks.append(_outweighed(first_items[weight]))
+            levels[free] = level
+    if empty and not levels.any():
+        raise empty[0].marked_error(f"no hand fits {empty[0].quoted}")
+    remarks += [Remark(part, None, f"no hand fits {part.quoted}") for part in empty]
     ordering = ordering_name(variant) if any(isinstance(leaf, Band) for leaf in _leaves(everything)) else ""
-    hands = space.range(tuple(weights), levels)
-    return dataclasses.replace(hands, spelling=reader.spelling, ordering=ordering, named_suits=frozenset(reader.suits))
+    return dataclasses.replace(
+        space.range(tuple(weights), levels),
+        spelling=reader.spelling,
+        ordering=ordering,
+        named_suits=frozenset(reader.suits),
+        remarks=tuple(remarks),
+    )
+
+
+def _outweighed(item: Text) -> Remark:
+    message = (
+        f"the weight of {item.quoted} changes nothing, since a hand has the largest weight of the items that it fits; "
+        "leave these hands out of the wider item with '!', as in *!AA,AA@50"
+    )
+    return Remark(item, "outweighed item", message)
 
 
 def _check_effort(whole: Node, weights: int, cards: int, variant: Variant, text: Text) -> None:
@@ -116,8 +156,8 @@ def _longest(node: Node, variant: Variant) -> int:
     return max(2, *sizes) if any(sizes) else 3 if variant.hole == 7 else variant.hole
 
 
-def _fits(node: Node, space: "_Sets | _Sequences") -> Array:
-    """Whether each of a space's hands is in a tree's range."""
+def _fits(node: Node, space: "_Sets | _Sequences", empty: list[Text]) -> Array:
+    """Whether each of a space's hands is in a tree's range. `empty` gains the parts in which `:` or `!` leave none."""
     match node:
         case Patterns():
             return space.fit([node])
@@ -129,14 +169,14 @@ def _fits(node: Node, space: "_Sets | _Sequences") -> Array:
             found = space.fit([part for part in parts if isinstance(part, Patterns)])
             for part in parts:
                 if not isinstance(part, Patterns):
-                    found |= _fits(part, space)
+                    found |= _fits(part, space, empty)
             return found
         case Narrowed(text, first, rest):
-            found = _fits(first, space)
+            found = _fits(first, space, empty)
             for inside, part in rest:
-                found &= _fits(part, space) == inside
+                found &= _fits(part, space, empty) == inside
             if not found.any():
-                raise text.marked_error(f"no hand fits {text.quoted}")
+                empty.append(text)
             return found
 
 

@@ -18,9 +18,9 @@ def find_hand(graph: Graph, cards: Sequence[Value], wanted: Range) -> Value:
         table = np.zeros((52, 52), np.int16)
         table[high, low] = table[low, high] = 1
         return graph.look_up(graph.add(graph.scale(cards[0], 52), cards[1]), table.tobytes())
-    if wanted.table:
+    if not wanted.ordered:
         return graph.call(
-            f"{_KERNELS}:find_in_table", cards, [len(cards)], [(0, 1)], data=(BINOMIAL_TABLE, wanted.table)
+            f"{_KERNELS}:find_in_table", cards, [len(cards)], [(0, 1)], data=(BINOMIAL_TABLE, wanted.lookup)
         )[0]
     args = [len(cards), len(wanted.hands)]
     return graph.call(f"{_KERNELS}:find_in_list", cards, args, [(0, 1)], data=np.sort(wanted.hands).tobytes())[0]

@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from cardsim.games.poker.notation import SPADES
-from cardsim.games.poker.ranges.patterns import Place
 from cardsim.games.poker.ranges.subsets import Array
+from cardsim.games.poker.ranges.tree import Place
 
 _BATCH = 1 << 15
 _FEW_FITS = 50_000

@@ -1,141 +1,177 @@
-"""Hold'em ranges as they are pasted from other tools: `TT+, AKs:0.5, A5s-A2s, [25]KQo[/25]`."""
+"""Hold'em ranges as they are pasted from other tools: `TT+!AA, AKs:0.5, {A5s-A2s}, [25]KQo[/25]`."""
 
 import dataclasses
-import itertools
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable
 from fractions import Fraction
 from typing import NamedTuple, TypeAlias
 
-from cardsim.games.poker.notation import ANY_HAND, CARD, card_code, write_cards
-from cardsim.games.poker.ranges.ordering import BAND, Band, ordering_name
-from cardsim.games.poker.ranges.subsets import all_sets, as_hands
+from cardsim.games.poker.notation import CARD, UNKNOWN_CARD, write_cards
+from cardsim.games.poker.ranges.combos import Combo, read_item
+from cardsim.games.poker.ranges.ordering import ordering_name
+from cardsim.games.poker.ranges.remarks import Remark
+from cardsim.games.poker.ranges.slips import holdem_slips
 from cardsim.games.poker.ranges.weighted import Range
-from cardsim.games.poker.ranges.weights import BRACKET, WEIGHT, Brackets, read_weight
+from cardsim.games.poker.ranges.weights import BRACKET, WEIGHT, Weights
 from cardsim.games.poker.variants import Variant
-from cardsim.model.cards import VALUE_LETTERS, Card
-from cardsim.model.errors import did_you_mean
+from cardsim.model.errors import InputError
 from cardsim.model.text import Text
-from cardsim.model.warnings import warn
 
-Combo: TypeAlias = tuple[int, int]
-"""Two cards as the kernels know them, the higher first."""
+_Weighted: TypeAlias = dict[Combo, Fraction]
 
-_MOST_ITEMS = 5000
-_MOST_COMBOS = 100 * 1326
+MOST_ITEMS = 5000
+MOST_COMBOS = 100 * 1326
 """With repeats, each of which takes time."""
-_ENDS = r"(?![^\s,;\[])"
-_ITEM = re.compile(
-    rf"(?P<blank>[\s,;]++)|{BRACKET}|(?P<hands>{CARD}[^\S\n]*+{CARD}(?![^\s,;\[:@])"
-    r"|(?:(?i:top)\s++)?(?:[^\s,;:@\[-]|\s*+-\s*+|[^\S\n]++(?=[%+]))++)"
-    rf"(?:[^\S\n]*+(?P<mark>[:@])\s*+{WEIGHT}{_ENDS})?{_ENDS}|[^\s,;]+"
+_MOST_BRACKETS = 20
+_CLOSING = {"(": ")", "[": "]", "{": "}"}
+
+_BLANKS = r"[^\S\n]*+"
+_ENDS = r"(?![^\s,;\[\])}])"
+_TWO_CARDS = rf"{CARD}{_BLANKS}{CARD}"
+_HANDS = re.compile(
+    rf"(?:{_TWO_CARDS}(?:\s*+-\s*+{_TWO_CARDS}|{_BLANKS}\+)?|{CARD}{_BLANKS}{UNKNOWN_CARD}|(?i:any two(?: cards)?))"
+    r"(?![^\s,;\[\])}:@!])"
+    r"|(?:(?i:top)\s++)?(?:[^\s,;:@!\[\]{}()-]|\s*+-\s*+|[^\S\n]++(?=[%+]))++"
 )
-_CLASS = re.compile(f"([{VALUE_LETTERS}])([{VALUE_LETTERS}])([SO]?)")
-_COMBO = re.compile(f"({CARD})({CARD})")
+_WEIGHT = re.compile(rf"{_BLANKS}(?P<mark>[:@])\s*+{WEIGHT}{_ENDS}")
+_OPERATOR = re.compile(r"\s*+([:!])\s*+")
+_SEPARATORS = re.compile(r"[\s,;]*+")
+_TAG = re.compile(BRACKET)
+_OPENING, _END_OF_ITEM, _REST_OF_ITEM = re.compile(r"[(\[{]"), re.compile(_ENDS), re.compile(r"[^\s,;]*+")
+_ALL_UNKNOWN = re.compile(rf"\s*+(?:{UNKNOWN_CARD}\s*+){{1,2}}")
 
 
-class _Class(NamedTuple):
-    """`AKs`: two ranks, the higher first, and `S`, `O` or neither."""
+class Item(NamedTuple):
+    """A part of a range between commas."""
 
-    high: int
-    low: int
-    suits: str
-
-    def combos(self) -> list[Combo]:
-        pairs = itertools.product(range(4 * self.high, 4 * self.high + 4), range(4 * self.low, 4 * self.low + 4))
-        return [(a, b) for a, b in pairs if a > b and self.suits != ("O" if a % 4 == b % 4 else "S")]
-
-    def __str__(self) -> str:
-        return VALUE_LETTERS[self.high] + VALUE_LETTERS[self.low] + self.suits.lower()
+    text: Text
+    combos: _Weighted
 
 
 def read_combos(text: Text, variant: Variant) -> Range:
-    """A range of two cards. A combo may be listed twice, but not with two weights."""
-    weights: dict[Combo, tuple[Fraction, Text]] = {}
-    brackets, listed = Brackets(), 0
-    for count, (match, item) in enumerate(pair for pair in text.find_all(_ITEM) if not pair[0]["blank"]):
-        if count == _MOST_ITEMS:
-            raise item.error(f"a range may have {_MOST_ITEMS:,} items, and {text.quoted} has more")
-        if match["percent"]:
-            brackets.read(match, item)
-            continue
-        if not match["hands"]:
-            raise item.marked_error(f"{item.quoted} is not part of a range: write a weight as AKs:0.5 or AKs@50")
-        weight = read_weight(match, item) * brackets.weight
-        combos = _combos(Text(item.source, *match.span("hands")), variant)
-        if (listed := listed + len(combos)) > _MOST_COMBOS:
-            raise item.error(f"a range may list {_MOST_COMBOS:,} combos with repeats, and {text.quoted} lists more")
-        if combos and all(low < 4 * (variant.lowest_value - 2) for _, low in combos):
-            warn(item, "low cards in a short deck", f"a short deck has no hand of {item.quoted}")
-        for combo in combos:
-            earlier, other = weights.setdefault(combo, (weight, item))
-            if earlier != weight:
-                raise item.marked_error(f"{item.quoted} and {other.quoted} give {write_cards(combo)} different weights")
-    brackets.close()
-    hands = Range.of_combos({combo: weight for combo, (weight, _) in weights.items()})
-    return dataclasses.replace(hands, ordering=ordering_name(variant) if "%" in text.value else "")
+    """A range of two cards."""
+    reader = _Reader(text, variant)
+    hands = Range.of_combos(reader.whole())
+    ordering = ordering_name(variant) if "%" in text.value else ""
+    return dataclasses.replace(hands, ordering=ordering, remarks=tuple(reader.remarks))
 
 
-def write_combos(combos: Range) -> str:
-    """A range spelt out, by whole classes where it can be."""
-    listed = zip(combos.hands.tolist(), combos.levels.tolist(), strict=True)
-    weights, items = {(hand & 255, hand >> 8): combos.weights[level] for hand, level in listed}, []
-    for high, low in itertools.combinations_with_replacement(range(12, -1, -1), 2):
-        for hands in (_Class(high, low, suits) for suits in (("",) if high == low else "SO")):
-            held = {write_cards(combo): weights[combo] for combo in hands.combos() if combo in weights}
-            if len(held) == len(hands.combos()) and len(set(held.values())) == 1:
-                held = {str(hands): held.popitem()[1]}
-            items += [name if weight == 1 else f"{name}:{float(weight):g}" for name, weight in held.items()]
-    return ",".join(items)
+def join_items(items: Iterable[Item]) -> _Weighted:
+    """The combos of some items. Where two give a combo different weights, one must lie within the other, and wins."""
+    owners: dict[Combo, Item] = {}
+    for item in sorted(items, key=lambda item: len(item.combos)):
+        within: set[Text] = set()
+        for combo, weight in item.combos.items():
+            owner = owners.setdefault(combo, item)
+            if owner.combos[combo] != weight and owner.text not in within:
+                if not owner.combos.keys() < item.combos.keys():
+                    earlier, later = sorted((owner.text, item.text), key=lambda text: text.start)
+                    raise later.marked_error(
+                        f"{later.quoted} and {earlier.quoted} give {write_cards(combo)} different weights, and "
+                        "neither is the narrower: leave it out of one"
+                    )
+                within.add(owner.text)
+    return {combo: owner.combos[combo] for combo, owner in owners.items()}
 
 
-def _combos(item: Text, variant: Variant) -> list[Combo]:
-    if BAND.match(item.value):
-        sets = all_sets(2)[Band.read(item, variant).table(variant)]
-        return [(hand & 255, hand >> 8) for hand in as_hands(sets, 2).tolist()]
-    written = "".join(item.value.upper().split()).replace("10", "T")
-    if written in ANY_HAND:
-        return [(a, b) for a in range(52) for b in range(a)]
-    if match := _COMBO.fullmatch(written):
-        low, high = sorted(card_code(Card.from_letters(letters)) for letters in match.groups())
-        if low == high:
-            raise item.marked_error(f"{item.quoted} has the {Card.from_letters(match[1]).name} twice")
-        return [(high, low)]
-    return [combo for hands in _classes(written, item) for combo in hands.combos()]
+class _Reader:
+    """Reads one range."""
 
+    def __init__(self, text: Text, variant: Variant) -> None:
+        self.remarks: list[Remark] = []
+        self._text, self._variant, self._at = text, variant, text.start
+        self._weights, self._items, self._combos = Weights(), 0, 0
+        # `[99]` opens a weight, unless it is all there is.
+        self._tagged = not _TAG.fullmatch(text.value.strip())
 
-def _classes(written: str, item: Text) -> Iterator[_Class]:
-    first, dash, second = written.partition("-")
-    a = _class(first if dash else first.removesuffix("+"), item)
-    if dash:
-        b = _class(second, item)
-    elif not first.endswith("+"):
-        b = a
-    elif a.high == a.low:
-        b = _Class(12, 12, "")
-    else:
-        b = a._replace(low=a.high - 1)
-        if a == b and a.high < 12:
-            ladder = f"{a}-{_Class(12, 11, a.suits)}"
-            warn(
-                item,
-                "connector with a plus",
-                f"{item.quoted} is {a} alone, as its top card stays; {ladder} would climb",
+    def whole(self) -> _Weighted:
+        if _ALL_UNKNOWN.fullmatch(self._text.value):
+            return _Reader(Text.of(self._text.source._replace(content="random")), self._variant).whole()
+        items = self._list(0)
+        if self._at < self._text.stop:
+            raise Text(self._text.source, self._at, self._at + 1).marked_error("there is no bracket for this to close")
+        self.remarks += [*self._weights.close(), *holdem_slips([item.text for item in items])]
+        return join_items(items)
+
+    def _list(self, depth: int) -> list[Item]:
+        """The items up to a closing bracket, or the end."""
+        items: list[Item] = []
+        while self._take(_SEPARATORS) and self._at < self._text.stop and self._next() not in ")]}":
+            if self._tagged and (tag := self._take(_TAG)):
+                self._count(0)
+                self._weights.read_bracket(tag, self._since(tag.start()))
+            else:
+                items.append(self._item(depth))
+        return items
+
+    def _item(self, depth: int) -> Item:
+        start, combos = self._at, self._factor(self._at, depth)
+        while not (given := self._take(_WEIGHT)) and (operator := self._take(_OPERATOR)):
+            other, inside = self._factor(start, depth), operator[1] == ":"
+            self._count(len(combos))
+            combos = {
+                combo: weight * other[combo] if inside else weight
+                for combo, weight in combos.items()
+                if bool(other.get(combo)) == inside
+            }
+            if not combos:
+                self.remarks.append(Remark(empty := self._since(start), None, f"no hand fits {empty.quoted}"))
+        if not self._take(_END_OF_ITEM):
+            raise self._stray(start)
+        text = self._since(start)
+        if given and given["mark"] == ":" and re.fullmatch("[2-9]{2}", given["weight"]) and not given["in_percent"]:
+            number = given["weight"]
+            raise text.marked_error(
+                f"the {number} of {text.quoted} may be a weight or a hand: "
+                f"write :0.{number} for the weight, or :({number}) for the combos that are in both"
             )
-    a, b = sorted((a, b))
-    climbs = a.high - a.low == b.high - b.low
-    if a.suits != b.suits or not (climbs or (a.high == b.high and b.low < b.high)):
-        raise item.marked_error(
-            f"the ends of {item.quoted} must be alike, with one top card or one gap: A5s-A2s, JTs-76s"
-        )
-    for step in range(b.low - a.low + 1):
-        yield _Class(a.high + step * climbs, a.low + step, a.suits)
+        weight = self._weights.of_item(given, text)
+        return Item(text, combos if weight == 1 else {combo: own * weight for combo, own in combos.items()})
 
+    def _factor(self, item_start: int, depth: int) -> _Weighted:
+        if opening := self._take(_OPENING):
+            bracket = self._since(opening.start())
+            if depth == _MOST_BRACKETS:
+                raise bracket.marked_error(f"a range may have brackets {_MOST_BRACKETS} deep, and this has more")
+            closing, combos = _CLOSING[opening[0]], {}
+            if self._text.source.content.find(closing, self._at, self._text.stop) >= 0:
+                with self._weights.group():
+                    combos = join_items(self._list(depth + 1))
+            if self._next() != closing:
+                raise bracket.marked_error("this bracket is never closed; in a shell, a hand with blanks needs quotes")
+            self._at += 1
+        elif hands := self._take(_HANDS):
+            combos = dict.fromkeys(read_item(self._since(hands.start()), self._variant, self.remarks), Fraction(1))
+        else:
+            raise self._stray(item_start)
+        self._count(len(combos))
+        return combos
 
-def _class(written: str, item: Text) -> _Class:
-    match = _CLASS.fullmatch(written)
-    if not match or (match[1] == match[2] and match[3]):
-        hint = did_you_mean(item.value, ["random"]) or ": write items such as AsKh, TT+, AKs, A5s-A2s, 15%"
-        raise item.marked_error(f"{item.quoted} is not a hand or a part of a range{hint}")
-    low, high = sorted(map(VALUE_LETTERS.index, match.groups()[:2]))
-    return _Class(high, low, match[3])
+    def _count(self, combos: int) -> None:
+        self._items, self._combos, here = self._items + 1, self._combos + combos, self._since(self._at)
+        if self._items > MOST_ITEMS:
+            raise here.error(f"a range may have {MOST_ITEMS:,} items, and {self._text.quoted} has more")
+        if self._combos > MOST_COMBOS:
+            raise here.error(
+                f"a range may list {MOST_COMBOS:,} combos with repeats, and {self._text.quoted} lists more"
+            )
+
+    def _stray(self, start: int) -> InputError:
+        self._take(_REST_OF_ITEM)
+        item = self._since(start)
+        if item.value.startswith("!"):
+            advice = "'!' stands between two parts, as in 22+!AA, or *!AA for all other hands"
+        else:
+            advice = "write a weight as AKs:0.5 or AKs@50, and commas between items"
+        return item.marked_error(f"{item.quoted} is not part of a range: {advice}")
+
+    def _next(self) -> str:
+        return self._text.source.content[self._at : min(self._at + 1, self._text.stop)]
+
+    def _take(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
+        if match := pattern.match(self._text.source.content, self._at, self._text.stop):
+            self._at = match.end()
+        return match
+
+    def _since(self, start: int) -> Text:
+        return Text(self._text.source, start, self._at)

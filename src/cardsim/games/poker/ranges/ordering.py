@@ -5,7 +5,6 @@ cards than those goes by the mean over the smaller hands within it.
 """
 
 import functools
-import itertools
 import math
 import re
 from fractions import Fraction
@@ -15,7 +14,7 @@ from typing import NamedTuple
 import numpy as np
 
 from cardsim.games.poker.notation import CARD_LETTERS
-from cardsim.games.poker.ranges.subsets import Array, grow, number, swap_suits
+from cardsim.games.poker.ranges.subsets import Array, grow, number, suit_orders
 from cardsim.games.poker.ranges.weights import NUMBER
 from cardsim.games.poker.variants import Variant
 from cardsim.model.text import Text
@@ -78,10 +77,7 @@ def _scores(variant: Variant) -> tuple[Array, Array]:
     sets = np.array([sum(1 << codes[letters] for letters in re.findall("..", hand)) for hand in hands], np.int64)
     size = len(hands[0]) // 2
     scores = np.zeros(math.comb(52, size), np.int32)
-    for partners in itertools.product(range(2), range(3), range(4)):  # these exchanges give all 24 orders of suits
-        exchanged = sets
-        for suit, partner in enumerate(partners, 1):
-            exchanged = swap_suits(exchanged, suit, partner)
+    for exchanged in suit_orders(sets):
         scores[number(exchanged, size)] = equities
     for smaller in range(size, ordered_cards(variant)):
         scores = grow(scores, smaller, np.add)

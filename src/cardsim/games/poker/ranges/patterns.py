@@ -1,20 +1,24 @@
 """ProPokerTools' notation for Omaha and stud, from text to a tree: `AA$ds, KQJT-T987!xxx, 15%:RR`."""
 
 import functools
+import itertools
+import math
 import re
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from cardsim.games.poker.notation import SPADES
 from cardsim.games.poker.ranges.macros import CARD_MACROS, HAND_MACROS
 from cardsim.games.poker.ranges.ordering import BAND, Band
-from cardsim.games.poker.ranges.weights import BRACKET, WEIGHT, Brackets, read_weight
+from cardsim.games.poker.ranges.remarks import Remark
+from cardsim.games.poker.ranges.slips import pattern_slips
+from cardsim.games.poker.ranges.tree import Either, Narrowed, Node, Patterns, Place
+from cardsim.games.poker.ranges.weights import BRACKET, WEIGHT, Weights
 from cardsim.games.poker.variants import Variant
 from cardsim.model.cards import SUIT_SYMBOLS, VALUE_LETTERS, Suit
 from cardsim.model.errors import InputError, offer
 from cardsim.model.text import Text
-from cardsim.model.warnings import warn
 
 _ANY_CARD = 2**52 - 1
 _MOST_BRACKETS = 20
@@ -28,52 +32,22 @@ _SUIT = f"[shdc{SUIT_SYMBOLS}]"
 _BLANKS = re.compile(r"[^\S\n]*")
 _HAND_MACRO = re.compile(r"\$(?:ds|ss|np|nt|op|tp|[0-9]g|s|o)", _FLAGS)
 _CARD = re.compile(
-    rf"(?!{_HAND_MACRO.pattern})(?:(?P<rank>{_RANK})|(?P<list>\[(?!/)[^\[\]]*\])|(?P<macro>\$[a-z])|\*"
+    rf"(?!{_HAND_MACRO.pattern})(?:(?P<rank>{_RANK})|(?P<list>\[(?!/)[^\[\]]*\])|(?P<macro>\$[a-z])|[*?]"
     rf"|(?P<unknown>[ron]|(?-i:[BEFGILMPUV]))|(?={_SUIT}|[w-z]))(?:(?P<suit>{_SUIT})|(?P<unknown_suit>[w-z]))?",
     _FLAGS,
 )
 _CHOICE = re.compile(rf"({_RANK})?({_SUIT})?(?:([+-])(?:({_RANK})({_SUIT})?)?)?", _FLAGS)
+_RANKED_CARD = rf"\s*+(?:{_RANK})\s*+(?:{_SUIT}|[w-z])?"
+_SPAN_IN_BRACKETS = re.compile(
+    rf"""\[ (?= (?: (?:{_RANKED_CARD}){{2,7}}+ \s*+ [+-]? | \s*+ (?:{_RANK}) \s*+ (?:{_SUIT}\s*+[+-] | [w-z]\s*+[+-]?) )
+    (?:{_RANKED_CARD})*+ \s*+ \] )""",
+    _FLAGS | re.VERBOSE,
+)
+"""The opening bracket of `[TT-77]`, `[Kx-Jx]` or `[Tc-]`. Other brackets hold a choice for one card."""
 _WEIGHT = re.compile(rf"(?P<mark>@|:(?= *(?:[01](?![\w$\[])|[01]?\.[0-9]|[0-9]e-[0-9]))) *{WEIGHT}")
 _ITEM = re.compile(r"[^\s,;:!()]+|.", re.DOTALL)
 
 _compiled = functools.cache(re.compile)
-
-
-class Place(NamedTuple):
-    """What one card of a pattern must be."""
-
-    cards: int
-    """The set of those that will do."""
-    rank: str = ""
-    """Places with one letter have one rank, and those with different letters differ."""
-    suit: str = ""
-    braces: int = 0
-    """Places within the same braces differ in rank."""
-
-
-class Patterns(NamedTuple):
-    """The hands that fit any of some patterns."""
-
-    text: Text
-    patterns: tuple[tuple[Place, ...], ...]
-
-
-class Narrowed(NamedTuple):
-    """The hands of a first part that lie in each later one, or outside it."""
-
-    text: Text
-    first: "Node"
-    rest: tuple[tuple[bool, "Node"], ...]
-
-
-class Either(NamedTuple):
-    """The hands that lie in any part."""
-
-    parts: tuple["Node", ...]
-
-
-Node: TypeAlias = Patterns | Narrowed | Either | Band | str
-"""A `str` is one of `HAND_MACROS`."""
 
 
 class _Written(NamedTuple):
@@ -85,6 +59,10 @@ class _Written(NamedTuple):
     suit: int | None
     letters: str
     """As it was written, but for that rank."""
+    span: int = 0
+    """The cards of one span in brackets have the same number, and move together."""
+    rungs: tuple[int, ...] = ()
+    """In such a span, the set of cards that it may be at each step."""
 
 
 class PatternReader:
@@ -95,29 +73,31 @@ class PatternReader:
         """The text read so far, with spans written out."""
         self.suits: set[int] = set()
         """Those that it names."""
+        self.remarks: list[Remark] = []
         self._text, self._variant, self._at, self._depth = text, variant, text.start, 0
         self._parts = 0
         self._ladder = [12, *range(12)] if variant.hand == "ace to five" else list(range(13))
         self._weighted = "[/" in text.value
         self._folded = bool(text.source.breaks) and "," not in text.value
 
-    def items(self) -> Iterator[tuple[Node, Fraction]]:
+    def items(self) -> Iterator[tuple[Text, Node, Fraction]]:
         """The parts between the outermost commas, with their weights."""
-        brackets = Brackets()
+        weights = Weights()
         while True:
             self._take(r"[\s,;]*")
             if self._weighted and (tag := self._take(BRACKET)):
-                brackets.read(tag, self._since(tag.start()))
+                weights.read_bracket(tag, self._since(tag.start()))
             elif self._at == self._text.stop:
-                return brackets.close()
+                return self.remarks.extend(weights.close())
             else:
                 start, self.spelling = self._at, self.spelling and self.spelling + ","
-                node, given = self._narrowed(), self._take(_WEIGHT)
-                weight = read_weight(given, self._since(start)) * brackets.weight
+                node, given, item = self._narrowed(), self._take(_WEIGHT), self._since(start)
+                weight = weights.of_item(given, item)
                 self.spelling += "" if weight == 1 else f"@{float(100 * weight):g}"
                 if not self._take(r"[\n,;]|(?=\[/)|$"):
                     raise self._stray()
-                yield node, weight
+                self.remarks += pattern_slips(item, self._variant)
+                yield item, node, weight
 
     def _narrowed(self) -> Node:
         start, first, rest = self._at, self._factor(), list[tuple[bool, Node]]()
@@ -169,6 +149,14 @@ class PatternReader:
         raise bracket.marked_error("this bracket is never closed")
 
     def _span(self) -> Patterns:
+        start, rungs = self._at, self._rungs()
+        self._count(len(rungs) * math.prod(_steps(rungs[0]).values()) - 1)
+        spelt = ",".join(map(self._spell, rungs))
+        self.spelling += f"({spelt})" if len(rungs) > 1 else spelt
+        return Patterns(self._since(start), tuple(pattern for cards in rungs for pattern in self._patterns(cards)))
+
+    def _rungs(self) -> list[list[_Written]]:
+        """Some cards; or if a sign follows them, the cards at each step of that span."""
         start, cards = self._at, self._cards()
         ranks = [card.rank for card in cards if card.rank is not None]
         sign = self._take("[+-]")
@@ -187,31 +175,31 @@ class PatternReader:
             moving, steps = list(map(bool, moves)), range(min(0, *moves), max(0, *moves) + 1)
         elif sign:
             steps = range(13 - max(ranks)) if sign[0] == "+" else range(-min(ranks), 1)
-        rungs = [
+        return [
             [
                 card._replace(rank=card.rank + step) if moves and card.rank is not None else card
                 for card, moves in zip(cards, moving, strict=True)
             ]
             for step in reversed(steps)
         ]
-        self._count(len(rungs) - 1)
-        spelt = ",".join(map(self._spell, rungs))
-        self.spelling += f"({spelt})" if len(rungs) > 1 else spelt
-        return Patterns(text, tuple(map(self._pattern, rungs)))
 
     def _cards(self) -> list[_Written]:
         start, cards, braces = self._at, list[_Written](), 0
         while len(cards) <= _MOST_CARDS:
             if self._take("}" if braces else "[{]"):
                 braces = 0 if braces else self._at
-            elif not (self._weighted and self._sees(BRACKET)) and (match := self._take(_CARD)):
+            elif self._weighted and self._sees(BRACKET):
+                break
+            elif bracket := self._take(_SPAN_IN_BRACKETS):
+                cards += self._span_in_brackets(bracket.start(), braces)
+            elif match := self._take(_CARD):
                 cards.append(self._card(match, braces))
             else:
                 break
         text = self._since(start)
         if len(cards) > _MOST_CARDS:
             raise text.marked_error(f"{text.quoted} has more cards than a deck: put commas between patterns")
-        if not cards or self._sees(r"[^\s,;:!()@+\-$\[]"):
+        if not cards or self._sees(r"[^\s,;:!()@+\-$\[\]]"):
             raise self._stray(start)
         if braces:
             raise text.marked_error(f"the brace in {text.quoted} is never closed")
@@ -230,10 +218,37 @@ class PatternReader:
             hint = hint or ("to list several, put commas between them" if len(text.value.split()) > 1 else "")
             raise text.marked_error(f"{text.quoted} has {len(cards)} cards, and {deals}{hint and f'; {hint}'}")
         if hint:
-            warn(text, "suit letters", f"the letters that end {text.quoted} are the suits of cards; {hint}")
+            self._warn(text, "suit letters", f"the letters that end {text.quoted} are the suits of cards; {hint}")
         if re.search(rf"(?i)(?:{_RANK}){{2}} +(?:{_RANK}){{2}}", text.value):
-            warn(text, "blank in a pattern", f"{text.quoted} is one pattern; to list several, put commas between them")
+            self._warn(
+                text, "blank in a pattern", f"{text.quoted} is one pattern; to list several, put commas between them"
+            )
         return cards
+
+    def _span_in_brackets(self, start: int, braces: int) -> list[_Written]:
+        """Its cards. They do not move with a span around them, and a rank's letter may take their ranks."""
+        rungs, closed, text = self._rungs(), self._take(r"\s*\]"), self._since(start)
+        if not closed:
+            raise self._stray(start)
+        written = "".join(text.value[1:-1].upper().split())
+        if written.isdigit() and len(written) <= 3:
+            raise text.marked_error(f"{text.quoted} opens a weight that is never closed: write [50]AA,KK[/50]")
+        if re.fullmatch(f"(?:{_RANK})+", written) and len({card.rank for card in rungs[0]}) == len(rungs[0]):
+            raise text.marked_error(
+                f"{text.quoted} may be those cards, one of them, or those in one suit: write {written}, "
+                f"[{','.join(written)}] or {'x'.join(written)}x"
+            )
+        cards: list[_Written] = []
+        for steps in zip(*rungs, strict=True):
+            sets = tuple(self._of_rank(card.rank) for card in steps)
+            letters = "" if cards else "".join(text.value.split())
+            place = steps[0].place._replace(braces=braces)
+            cards.append(_Written(place, None, steps[0].suit, letters, self._at, sets))
+        if len(cards) > 1:
+            return cards
+        if re.search("-.", written):
+            self._check_ace([card.rank or 0 for (card,) in rungs], text)
+        return [cards[0]._replace(rungs=(sum(cards[0].rungs),))]  # one pattern will do for all its steps
 
     def _card(self, match: re.Match[str], braces: int) -> _Written:
         text, cards, suit = self._since(match.start()), _ANY_CARD, self._suit(match["suit"])
@@ -259,10 +274,21 @@ class PatternReader:
             raise text.marked_error(f"{text.quoted} is not a choice of cards, such as [A-J], [2,4,6] or [As,Kh]")
         first, last, suit = self._step(match[1]), self._step(match[4]), self._suit(match[2])
         ends = (0, 12) if first is None else (first, {"+": 12, "-": last or 0, None: first}[match[3]])
-        if self._variant.split and max(ends) == 12 and min(ends) <= 6 and match[4]:
-            warn(text, "high ace", f"in {text.quoted} the ace is high; for low cards write [A,2-5] or $L")
+        if match[4]:
+            self._check_ace(ends, text)
         ranks = self._ladder[min(ends) : max(ends) + 1]
         return [4 * rank + own for rank in ranks for own in range(4) if suit in (None, own)]
+
+    def _check_ace(self, ranks: Sequence[int], span: Text) -> None:
+        if self._variant.split and max(ranks) == 12 and min(ranks) <= 6:
+            self._warn(span, "high ace", f"in {span.quoted} the ace is high; for low cards write [A,2-5] or $L")
+
+    def _warn(self, at: Text, kind: str, message: str) -> None:
+        self.remarks.append(Remark(at, kind, message))
+
+    def _of_rank(self, step: int | None) -> int:
+        """The set of the cards at a step of the ladder."""
+        return 0 if step is None else 15 << 4 * self._ladder[step]
 
     def _suit(self, letter: str | None) -> int | None:
         if letter is None:
@@ -275,15 +301,24 @@ class PatternReader:
             return None
         return self._ladder.index(VALUE_LETTERS.index("T" if "0" in letter else letter.upper()))
 
-    def _pattern(self, cards: Sequence[_Written]) -> tuple[Place, ...]:
-        """A letter never takes a rank or a suit that is written out."""
-        ranks = [0 if card.rank is None else 15 << 4 * self._ladder[card.rank] for card in cards]
+    def _patterns(self, cards: Sequence[_Written]) -> Iterator[tuple[Place, ...]]:
+        """One for each way to choose the steps of the spans in brackets.
+
+        A letter never takes a rank or a suit that is written out.
+        """
+        ranks = [self._of_rank(card.rank) for card in cards]
         suits = [0 if card.suit is None else SPADES << card.suit for card in cards]
         places = []
         for (place, *_), rank, suit in zip(cards, ranks, suits, strict=True):
             barred = (sum(set(ranks)) if place.rank else 0) | (sum(set(suits)) if place.suit else 0)
             places.append(place._replace(cards=place.cards & (rank or -1) & (suit or -1) & ~barred))
-        return tuple(places)
+        spans = _steps(cards)
+        for chosen in itertools.product(*map(range, spans.values())):
+            steps = dict(zip(spans, chosen, strict=True))
+            yield tuple(
+                place._replace(cards=place.cards & card.rungs[steps[card.span]]) if card.span else place
+                for place, card in zip(places, cards, strict=True)
+            )
 
     def _spell(self, cards: Sequence[_Written]) -> str:
         spelt, braces = "", 0
@@ -316,4 +351,15 @@ class PatternReader:
             before = self._text.source.content[self._text.start : self._at - 1]
             start = self._text.start + max(before.rfind(","), before.rfind("\n")) + 1
         text = self._since(start)
+        if re.match(
+            rf"(?i)(?:{_RANK})*+\((?:{_RANK})++\)", self._text.source.content[text.start : self._text.stop][:20]
+        ):
+            return text.marked_error(
+                f"{text.quoted} is not a pattern; if brackets mark suits, as in Monker's notation, start with monker:"
+            )
         return text.marked_error(f"{text.quoted} is not a pattern: write items such as AA, AsKs, xxyy, KQJT-, AA$ds")
+
+
+def _steps(cards: Sequence[_Written]) -> dict[int, int]:
+    """How many steps each span in brackets has."""
+    return {card.span: len(card.rungs) for card in cards if card.span}

@@ -6,6 +6,7 @@ A hand is the same cards in an order, one to a byte.
 """
 
 import functools
+import itertools
 import math
 from collections.abc import Iterator
 from typing import Any, TypeAlias
@@ -66,6 +67,15 @@ def swap_suits(sets: Array, a: int, b: int) -> Array:
     differing = (sets >> a ^ sets >> b) & SPADES
     swapped: Array = sets ^ (differing << a | differing << b)
     return swapped
+
+
+def suit_orders(sets: Array) -> Iterator[Array]:
+    """The sets with their suits in each of the 24 orders."""
+    for partners in itertools.product(range(2), range(3), range(4)):
+        exchanged = sets
+        for suit, partner in enumerate(partners, 1):
+            exchanged = swap_suits(exchanged, suit, partner)
+        yield exchanged
 
 
 def grow(values: Array, size: int, combine: np.ufunc, cards: int = 52) -> Array:

@@ -11,7 +11,9 @@ from fractions import Fraction
 import numpy as np
 
 from cardsim.games.poker.notation import write_cards
-from cardsim.games.poker.ranges.subsets import Array, all_sets, as_hands, as_sets, batches, swap_suits
+from cardsim.games.poker.ranges.remarks import Remark
+from cardsim.games.poker.ranges.subsets import Array, all_sets, as_hands, as_sets, batches, number, swap_suits
+from cardsim.model.text import Text
 
 MOST_LISTED = 3_300_000
 """A list takes 8 bytes a hand. This many hold any four stud cards, or a sixth of six-card Omaha."""
@@ -43,6 +45,10 @@ class Range:
     """What its percentages go by, if it has any."""
     named_suits: frozenset[int] = _SUITS
     """It treats all other suits alike."""
+    text: Text | None = None
+    """Where it was first read."""
+    remarks: tuple[Remark, ...] = ()
+    """The warnings and notes about that text."""
 
     @classmethod
     def of_table(cls, cards: int, weights: tuple[Fraction, ...], table: Array) -> "Range":
@@ -118,15 +124,24 @@ class Range:
         return content.hexdigest()[:32]
 
     @functools.cached_property
+    def lookup(self) -> bytes:
+        """A byte for each set of its size, which is 0 for those that it lacks. The order of cards must not count."""
+        if self.table is not None:
+            return self.table
+        present = np.zeros(math.comb(52, self.cards), np.uint8)
+        present[number(self.sets, self.cards)] = 1
+        return present.tobytes()
+
+    @functools.cached_property
     def membership(self) -> str:
         """Equal for ranges with the same hands, whatever their weights. Stored results are found by it.
 
         It is a digest of one bit for each set of cards, or where their order counts, of the sorted hands.
         """
-        if self.ordered or self.table is None or self.cards == 2:
+        if self.ordered or self.cards == 2:
             form, content = "hands", np.sort(self.hands).astype("<i8")
         else:
-            form, content = "sets", np.packbits(np.frombuffer(self.table, np.uint8))
+            form, content = "sets", np.packbits(np.frombuffer(self.lookup, np.uint8))
         return hashlib.sha256(f"{form} of {self.cards}:".encode() + content.tobytes()).hexdigest()[:32]
 
     @functools.cached_property

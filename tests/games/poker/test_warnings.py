@@ -1,0 +1,70 @@
+"""Ranges that are legal, but probably not what was meant."""
+
+import pandas as pd
+import pytest
+
+import cardsim
+from cardsim import Card
+from cardsim.study.reading import read_study
+
+
+def warnings(written, variant):
+    return read_study({"scenarios": [{"game": "poker", "variant": variant, "players": [written, "random"]}]}).warnings
+
+
+@pytest.mark.parametrize(
+    ("variant", "written", "words"),
+    [
+        ("holdem", "KK@0.25,TT", "'KK@0.25' gives a weight of 0.25%, since it is in percent: for 25% write 25"),
+        ("holdem", "[0.5]KK[/0.5],TT", "'[0.5]' gives a weight of 0.5%"),
+        ("omaha", "KK@0.25,TT@1", "'KK@0.25' gives a weight of 0.25%"),
+        ("omaha", "monker:KK(T9)@0.25,AAAA", "gives a weight of 0.25%"),
+        ("omaha", "(58JK)", "only group; for one suit, as in Monker's notation, write monker:(58JK)"),
+        ("omaha", "AA,(KQ)@50", "write KxQx"),
+        ("holdem", "AA,(KQ)", "write KQs"),
+        ("holdem", "22+:15%", "for the part that lies in the top 15% write :(15%)"),
+        ("omaha", "KKxx", "for any cards write KK**"),
+        ("omaha", "xxxx", "for any cards write *,"),
+        ("omaha", "any", "For any hand write random"),
+        ("omaha", "[Kd, Td, 9c, 8c]", "is any hand with one of these cards"),
+        ("omaha", "KK+,AA@50", "the weight of 'AA@50' changes nothing"),
+        ("omaha", "KK+,AA:0", "the weight of 'AA:0' changes nothing"),
+        ("omaha", "$FI20", "is read as the macro $F"),
+        ("omaha_hi_lo", "[As-5s]", "the ace is high"),
+    ],
+)
+def test_a_likely_slip_gets_one_warning(variant, written, words):
+    (warning,) = warnings(written, variant)
+    assert words in warning
+
+
+@pytest.mark.parametrize(
+    ("variant", "written"),
+    [
+        *(("holdem", written) for written in ("KK@0.5,QQ@37.5", "KK@0.5%,TT", "KK:0.5,TT", "KK@1,TT", "AA,KK:50%")),
+        *(("holdem", written) for written in ("(KK)", "22+:(15%)", "15%:(99)", "(AK,AQ)", "22+,AA:0.5")),
+        *(("omaha", written) for written in ("(KK)", "(KQ):xx", "(KQ,JT)", "KK:xx", "Axxx", "AKQJ:xxxx", "KKyy")),
+        *(("omaha", written) for written in ("[Kd,Td]", "AA@50,KK", "AA,KK@0", "monker:(58JK)", "AA,KK!K")),
+    ],
+)
+def test_sound_ranges_get_none(variant, written):
+    assert warnings(written, variant) == ()
+
+
+def test_a_range_that_was_read_before_is_warned_of_again_in_its_own_place(write):
+    scenario = "- game: poker\n  players: ['KK@0.25,TT', random]\n"
+    first = read_study(write("scenarios:\n" + scenario * 2))
+    second = read_study(write("scenarios:\n\n" + scenario + "  sweep: {k: [1, 2]}"))
+    assert [warning.split(":")[1] for warning in first.warnings + second.warnings] == ["3", "5", "4"]
+
+
+@pytest.mark.parametrize("kind", [pd.Series, list, iter])
+def test_several_hands_for_one_player_are_joined_with_a_warning(caplog, kind):
+    frame = cardsim.equity(kind(["TT", "99"]), "AsKs", board="2c3d7h8s")
+    assert frame["exact"][0] == cardsim.equity("TT,99", "AsKs", board="2c3d7h8s")["exact"][0]
+    assert caplog.text.count("player 1: warning: the 2 items of this") == 1
+
+
+def test_the_cards_of_one_hand_are_joined_quietly(caplog):
+    cardsim.equity(pd.Series(["Ts", "Th"]), [Card.from_letters("As"), "??"], ["KK"], board=["2c3d7h", "8s"])
+    assert caplog.text == ""
