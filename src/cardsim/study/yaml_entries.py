@@ -26,7 +26,7 @@ _HINTS = (
     (re.compile(r"[\[{].*\$\{"), "inside [ ] or { }, a value with ${...} needs quotes"),
     (re.compile(r"^[ -]*\w+:[^\s]"), "a colon needs a space after it"),
     (re.compile(r"^ *-\w"), "a dash needs a space after it"),
-    (re.compile(r"\?.*:|: +[!&*%@|>].|: +\[[0-9.]+\].|[\[,] *\?"), "this value needs quotes"),
+    (re.compile(r"\?.*:|: +[!&*%@|>].|: +\[[0-9.]+\].|[\[,] *\?|\] *\["), "this value needs quotes"),
 )
 
 
