@@ -88,6 +88,6 @@ def test_a_sweeps_values_are_columns_of_every_table():
 @pytest.mark.parametrize("path", sorted((ROOT / "configs").glob("*.yaml")), ids=lambda path: path.name)
 def test_a_stored_study_needs_none_of_its_files(monkeypatch, path):
     for name, values in sweeps._LISTS.items():  # the whole of each would take a minute
-        monkeypatch.setitem(sweeps._LISTS, name, lambda entries, values=values: dict([*values(entries).items()][::40]))
+        monkeypatch.setitem(sweeps._LISTS, name, lambda *given, values=values: dict([*values(*given).items()][::40]))
     study = read_study(path)
     assert restore_study(study.source, study.files).identity == study.identity
