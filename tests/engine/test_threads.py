@@ -4,20 +4,9 @@ import joblib
 import pytest
 
 import cardsim
-from cardsim.engine.threads import granted_cores
 from tests.support import cli, run_one
 
 STUDY = "scenarios: [{game: bridge, method: sample, trials: 1000}]"
-
-
-@pytest.mark.parametrize(("slurm", "cores"), [("3", 3), ("99", 8), ("", 8), ("0", 8), ("2(x4)", 8)])
-@pytest.mark.parametrize("variable", ["SLURM_CPUS_PER_TASK", "SLURM_CPUS_ON_NODE"])
-def test_slurm_may_grant_fewer_cores_than_the_machine_has(monkeypatch, variable, slurm, cores):
-    monkeypatch.setattr(joblib, "cpu_count", lambda: 8)
-    monkeypatch.delenv("SLURM_CPUS_PER_TASK", raising=False)
-    monkeypatch.setenv("SLURM_CPUS_ON_NODE", "8")
-    monkeypatch.setenv(variable, slurm)
-    assert granted_cores() == cores
 
 
 def test_a_run_ends_where_joblib_allows_one_job(tmp_path, write):

@@ -1,28 +1,18 @@
 """Workers on this machine: joblib threads around kernels that do not hold the interpreter lock."""
 
 import logging
-import os
 import queue
 import threading
 from collections.abc import Iterator, Sequence
 
 from cardsim.engine.chunk import Chunk, Outcome
+from cardsim.engine.cores import granted_cores
 from cardsim.model.errors import RunError
 from cardsim.model.program import Recipe
 
 MAX_WORKERS = 4096
 
 _log = logging.getLogger(__name__)
-
-
-def granted_cores() -> int:
-    """The cores that this process may use, by its affinity, its container's quota and Slurm."""
-    import joblib
-
-    # Slurm sets the first only for a job that gave --cpus-per-task, and not every cluster binds a job to its cores.
-    slurm = os.environ.get("SLURM_CPUS_PER_TASK") or os.environ.get("SLURM_CPUS_ON_NODE", "")
-    cores: int = joblib.cpu_count()
-    return min(cores, int(slurm)) if slurm.isdecimal() and int(slurm) else cores
 
 
 class Threads:

@@ -23,6 +23,7 @@ import platformdirs
 
 from cardsim.lanes.hosting import host
 from cardsim.lanes.native import compile_kernel, link_kernel, processor
+from cardsim.lanes.settings import numba_settings
 from cardsim.model.digest import digest
 from cardsim.model.errors import RunError
 from cardsim.model.program import HOSTED
@@ -35,8 +36,6 @@ _SETTINGS = [
     "LOOP_VECTORIZE", "OPT", "SLP_VECTORIZE",
 ]  # fmt: skip
 """Those of Numba's variables that change the code that it makes, besides the two that name a processor."""
-_SETTINGS_FILE = ".numba_config.yaml"
-"""Numba takes settings from this too, in the current folder."""
 _UNUSED_SECONDS = 30 * 86400
 """A folder that no run has used for so long is removed when a new one is made."""
 
@@ -91,16 +90,14 @@ def _compile(name: str) -> bytes:
     try:
         return compile_kernel(name)
     except ValueError:
-        if not (settings := _numba_settings()):
+        if not (settings := _code_settings()):
             raise
         raise RunError(f"cardsim's kernels do not compile under {', '.join(settings)}: run without it") from None
 
 
-def _numba_settings() -> dict[str, str]:
-    settings = {name: os.environ[name] for name in (f"NUMBA_{name}" for name in _SETTINGS) if name in os.environ}
-    with contextlib.suppress(OSError):
-        settings[_SETTINGS_FILE] = Path(_SETTINGS_FILE).read_text(encoding="latin-1")
-    return settings
+def _code_settings() -> dict[str, str]:
+    settings = numba_settings()
+    return {name: str(settings[name]) for name in (f"NUMBA_{name}" for name in _SETTINGS) if name in settings}
 
 
 @functools.cache
@@ -111,7 +108,7 @@ def _announce(message: str) -> None:
 @functools.cache
 def _cache_folder() -> Path | None:
     """In the first usable of `NUMBA_CACHE_DIR`, the user's cache and a private temporary folder."""
-    compiler = sys.version_info[:2], importlib.metadata.version("numba"), llvmlite.__version__, _numba_settings()
+    compiler = sys.version_info[:2], importlib.metadata.version("numba"), llvmlite.__version__, _code_settings()
     leaf = digest(source_digest(_KERNEL_LAYERS), compiler, processor())[:16]
     user, chosen = os.getuid() if hasattr(os, "getuid") else None, os.environ.get("NUMBA_CACHE_DIR")
     roots = [Path(chosen, "cardsim")] if chosen else []

@@ -6,11 +6,11 @@ a cached run the best part of a second that Numba needs to get ready.
 
 import functools
 import importlib
-import os
 from typing import Any, NamedTuple
 
 import llvmlite.binding as llvm
 
+from cardsim.lanes.settings import numba_settings
 from cardsim.model.errors import RunError
 
 
@@ -24,15 +24,34 @@ class Processor(NamedTuple):
 
 @functools.cache
 def processor() -> Processor:
-    """This machine's, unless `NUMBA_CPU_NAME` or `NUMBA_CPU_FEATURES` says otherwise."""
-    model = os.environ.get("NUMBA_CPU_NAME") or llvm.get_host_cpu_name()
-    features = os.environ.get("NUMBA_CPU_FEATURES")
+    """This machine's, unless `NUMBA_CPU_NAME`, `NUMBA_CPU_FEATURES` or `NUMBA_ENABLE_AVX` says otherwise."""
+    settings = numba_settings()
+    model, features = settings.get("NUMBA_CPU_NAME"), settings.get("NUMBA_CPU_FEATURES")
     if features is None:
-        try:
-            features = "" if model.lower() == "generic" else llvm.get_host_cpu_features().flatten()
-        except RuntimeError:  # LLVM cannot list them on every system; the model then implies them
-            features = ""
-    return Processor(llvm.get_process_triple(), model, features)
+        # To ask for "generic" is to ask for portable code. A host that LLVM only calls so keeps its features.
+        portable = str(model).lower() == "generic"
+        features = "" if portable else _host_features(avx=_is_on(settings.get("NUMBA_ENABLE_AVX", 1)))
+    return Processor(llvm.get_process_triple(), str(model or llvm.get_host_cpu_name()), str(features))
+
+
+def _is_on(setting: Any) -> bool:
+    try:
+        return int(setting) != 0
+    except (TypeError, ValueError, OverflowError):  # Numba too keeps its default then
+        return True
+
+
+def _host_features(*, avx: bool) -> str:
+    try:
+        features = llvm.get_host_cpu_features()
+    except RuntimeError:  # LLVM cannot list them on every system; the model then implies them
+        return ""
+    if avx or "avx" not in features:
+        return str(features.flatten())
+    # LLVM applies the list in order, and "+fma" or "+vaes" would turn AVX on again. So "-avx" comes last, where it
+    # turns off everything that needs it.
+    others = llvm.FeatureMap({name: on for name, on in features.items() if not name.startswith("avx")})
+    return f"{others.flatten()},-avx"
 
 
 def compile_kernel(name: str) -> bytes:
