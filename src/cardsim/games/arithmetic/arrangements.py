@@ -1,38 +1,60 @@
 """The distinct selections and arrangements of a hand in which values repeat."""
 
 import collections
+import itertools
 from collections.abc import Hashable, Iterable, Iterator
 from typing import TypeVar
 
 from cardsim.games.arithmetic.rules import within
 
 _Card = TypeVar("_Card", bound=Hashable)
+_MOST_DRAWS = 1_000_000
+"""With replacement the hand sets no bound on the size."""
 
 
-def all_combinations(hand: Iterable[_Card], size: int | None = None) -> Iterator[tuple[_Card, ...]]:
-    """Each distinct selection of so many cards; with no size, of every size from one up.
+def all_combinations(
+    hand: Iterable[_Card], size: int | None = None, *, replacement: bool = False
+) -> Iterator[tuple[_Card, ...]]:
+    """Each distinct selection of so many cards; with no size, of every size from one up to that of the hand.
+
+    With `replacement`, each card is put back, and so may be drawn any number of times.
 
     >>> list(all_combinations([1, 1, 2]))
     [(1,), (2,), (1, 1), (1, 2), (1, 1, 2)]
+    >>> list(all_combinations([1, 1, 2], 2, replacement=True))
+    [(1, 1), (1, 2), (2, 2)]
     """
     counts = collections.Counter(hand)
-    for cards in _sizes(size, counts.total()):
-        yield from _selections(list(counts.items()), cards, counts.total())
+    for cards in _sizes(size, counts.total(), replacement):
+        if replacement:
+            yield from itertools.combinations_with_replacement(counts, cards)
+        else:
+            yield from _selections(list(counts.items()), cards, counts.total())
 
 
-def all_permutations(hand: Iterable[_Card], size: int | None = None) -> Iterator[tuple[_Card, ...]]:
-    """Each distinct arrangement of so many cards; with no size, of every size from one up.
+def all_permutations(
+    hand: Iterable[_Card], size: int | None = None, *, replacement: bool = False
+) -> Iterator[tuple[_Card, ...]]:
+    """Each distinct arrangement of so many cards; with no size, of every size from one up to that of the hand.
+
+    With `replacement`, each card is put back, and so may be drawn any number of times.
 
     >>> list(all_permutations([1, 1, 2], 2))
     [(1, 1), (1, 2), (2, 1)]
+    >>> list(all_permutations([1, 1, 2], 2, replacement=True))
+    [(1, 1), (1, 2), (2, 1), (2, 2)]
     """
     counts = collections.Counter(hand)
-    for cards in _sizes(size, counts.total()):
-        yield from _orders(counts, cards) if cards <= counts.total() else ()
+    for cards in _sizes(size, counts.total(), replacement):
+        if replacement:
+            yield from itertools.product(counts, repeat=cards)
+        elif cards <= counts.total():
+            yield from _orders(counts, cards)
 
 
-def _sizes(size: int | None, cards: int) -> Iterable[int]:
-    return range(1, cards + 1) if size is None else [within(size, 0, 2**31, "the size")]
+def _sizes(size: int | None, cards: int, replacement: bool) -> Iterable[int]:
+    most = _MOST_DRAWS if replacement else 2**31
+    return range(1, cards + 1) if size is None else [within(size, 0, most, "the size")]
 
 
 def _selections(counts: list[tuple[_Card, int]], size: int, left: int) -> Iterator[tuple[_Card, ...]]:
