@@ -1,5 +1,8 @@
 """The arithmetic game: its solver, and its studies."""
 
+import functools
+import random
+import statistics
 from collections.abc import Iterator
 
 import cardsim
@@ -16,6 +19,7 @@ from benchmarks.measuring import (
     timed,
 )
 from benchmarks.peers import eval7_rate
+from tests.oracles.arithmetic import solvable_hand
 
 STANDARD = {"game": "arithmetic", "average": "solvable"}
 
@@ -30,6 +34,14 @@ def arithmetic() -> Iterator[Figure]:
             f"{seconds:.3f} s",
             f"{scaled(most):.2f} s",
             seconds < scaled(most),
+        )
+    for cards, highest, hands in ((7, 13, 500), (8, 13, 500), (8, 100, 60)):
+        rng = random.Random(cards)
+        puzzles = (cardsim.Puzzle(*solvable_hand(rng, cards, highest, range(1000, 10**9))) for _ in range(hands))
+        times = [timed(functools.partial(puzzle.solutions, limit=1)) for puzzle in puzzles]
+        yield Figure(
+            f"one solution, the median and the worst of {hands} hands of {cards} cards up to {highest}",
+            f"{statistics.median(times):.3f} s, {max(times):.2f} s",
         )
     yield ratio("sampled deals", lambda: rate(STANDARD, 3e8), "eval7", eval7_rate, 6)
     for work, keys, most in (

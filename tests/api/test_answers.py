@@ -73,7 +73,7 @@ def test_solutions_follow_the_rules():
         (lambda: cardsim.deals("", 2.5), "count: .* whole number"),
         (lambda: cardsim.deals(None), "text or a path"),
         (lambda: cardsim.deals("", params=["west"]), "'params' maps"),
-        (lambda: cardsim.solve("1 3 4 6", 24), "list of whole numbers"),
+        (lambda: cardsim.solve(1346, 24), "the cards are a list"),
         (lambda: cardsim.solve([1, 3], 4, "crypto"), "did you mean 'krypto'"),
     ],
 )

@@ -106,6 +106,16 @@ def test_numbers_and_arithmetic(text):
 
 
 @fuzz
+@hypothesis.given(texts([*CARDS, *"[]()'-=+", " to ", "1k"]))
+def test_arithmetic_cards(text):
+    for key in ("values", "target", "operands"):
+        attempt(planned, game="arithmetic", **{key: text})
+    attempt(Puzzle, text, 24, "twenty_four")
+    attempt(Puzzle, [1], text)
+    assert Puzzle([1, 2, 10, 13], 24, Rules(OPERATIONS)).check(text).reason
+
+
+@fuzz
 @hypothesis.given(
     st.sampled_from(["poker", "arithmetic", "knock"]),
     st.dictionaries(

@@ -61,3 +61,15 @@ def reachable(cards, rules, bound=None):
                     seen.add(following)
                     waiting.append(following)
     return {int(numbers[0]) for numbers in seen if len(numbers) == 1 and numbers[0].denominator == 1}
+
+
+def solvable_hand(rng, size, highest, targets):
+    """Random cards, and a target among those given that random steps make of them. Products are the likeliest."""
+    while True:
+        cards = [rng.randint(1, highest) for _ in range(size)]
+        numbers = list(map(Fraction, cards))
+        while len(numbers) > 1:
+            a, b = (numbers.pop(rng.randrange(len(numbers))) for _ in range(2))
+            numbers.append(rng.choice([a + b, a - b, a * b, a * b, a * b, a / b if b else a + b]))
+        if numbers[0].denominator == 1 and int(numbers[0]) in targets:
+            return cards, int(numbers[0])

@@ -2,11 +2,13 @@ import functools
 
 import pytest
 
-from cardsim import Game, InputError, Puzzle, Settings
+from cardsim import Game, InputError, Puzzle, Rules, Settings
 from cardsim.engine.chunk import Chunk
 from cardsim.engine.machine import deal_chunk
 from cardsim.games.arithmetic import knock_keys, models
+from cardsim.games.arithmetic.rules import Deck
 from cardsim.study.plain_entries import from_plain
+from tests.oracles.arithmetic import reachable
 from tests.oracles.streams import draws_of_deal
 from tests.support import planned, run_one
 
@@ -66,11 +68,38 @@ def test_the_variations():
         ) == shown
 
 
+def test_an_answer_can_be_checked_first_or_marked_by_the_table():
+    game = Game("abc")
+    for right, penalised in ((True, "c"), (False, "a")):
+        game.deal([1, 2, 3, 4], 10)
+        game.knock("a")
+        game.knock("b")
+        game.pick("a")
+        verdicts = [game.check(text) for text in (RIGHT, "1 + 2", "1 + 2 +", "-1 + 2", "1 plus 2")]
+        assert [verdict.readable for verdict in verdicts] == [True, True, False, False, False]
+        assert [verdict.right for verdict in verdicts] == [True, False, False, False, False]
+        assert [player.name for player in game.mark(right=right).penalised] == [penalised]
+
+
+def test_solvable_deals_only_heeds_the_barred_operations_and_what_is_chosen():
+    game = Game("ab", Settings(barred=["subtract", "divide"], deck=Deck(3), solvable_only=True), seed=1)
+    for chosen in [{}, {}, {"cards": [7, 7, 2]}, {"target": 37}] * 5:
+        this = game.deal(**chosen)
+        assert this.puzzle.target in reachable(this.puzzle.operands, Rules().without(*this.barred))
+        game.time_up()
+    assert game.deal([1, 1], 9).puzzle == Puzzle([1, 1], 9, Rules().without("subtract"))
+    game.time_up()
+    with pytest.raises(InputError, match="no solvable deal was found"):
+        game.deal([99])
+    assert game.phase == "between rounds"
+
+
 @pytest.mark.parametrize(
     "move",
     [
         lambda game: game.pick("a"),
         lambda game: game.answer(RIGHT),
+        lambda game: game.mark(right=True),
         lambda game: game.knock("a"),
         lambda game: game.knock("z"),
         lambda game: game.deal(),

@@ -1,5 +1,6 @@
 import ast
 import itertools
+import random
 import re
 from fractions import Fraction
 
@@ -7,10 +8,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+import cardsim
 from cardsim import InputError, Puzzle, Rules, all_combinations, all_permutations
-from cardsim.games.arithmetic import solver
 from cardsim.games.arithmetic.rules import INTERMEDIATES, OPERATIONS, USES
-from tests.oracles.arithmetic import reachable
+from cardsim.games.arithmetic.solver import Search
+from tests.oracles.arithmetic import reachable, solvable_hand
 
 RULES = st.builds(
     Rules, st.sets(st.sampled_from(OPERATIONS), min_size=1), st.sampled_from(INTERMEDIATES), st.sampled_from(USES)
@@ -91,14 +93,58 @@ def test_the_nearest_miss():
     assert Puzzle([2, 3], 1, Rules(["divide"])).nearest_misses() == []
 
 
-def test_a_result_that_a_bound_could_have_changed_says_so(monkeypatch):
+def test_a_result_that_a_bound_could_have_changed_says_so():
     assert Puzzle([25, 50, 75, 100, 3, 6], 952, "countdown").solutions().caveat == ""
     assert "powers of more than 30 digits" in Puzzle([9, 9, 9, 9], 1, EVERYTHING).solutions().caveat
-    monkeypatch.setattr(solver, "MAX_STEPS", 100_000)
     puzzle = Puzzle(range(1, 11), 100)
-    solutions = puzzle.solutions()
+    solutions = puzzle.solutions(max_steps=100_000)
     assert solutions.caveat == "the search stopped after 100,000 steps"
     assert solutions and all(map(puzzle.check, solutions))
+
+
+@pytest.mark.parametrize("rules", [Rules(), Rules(["subtract", "divide"]), Rules(intermediates="positive_integers")])
+@pytest.mark.parametrize("cards", [(0, 2, 3, 7, 7), (1, 4, 5, 9, 12)])
+def test_one_search_agrees_with_a_plain_one_before_and_after_it_lists_a_part(cards, rules):
+    search, expected = Search(rules, enough=1), reachable(cards, rules)
+    targets = [*range(-30, 300), max(expected)]
+    assert [target for target in targets if search.solutions(cards, target)] == [n for n in targets if n in expected]
+
+
+@pytest.mark.parametrize(("cards", "hands"), [(7, 60), (8, 40), (12, 5)])
+def test_one_solution_of_a_large_hand_is_found_in_a_fraction_of_the_steps(cards, hands):
+    rng = random.Random(cards)
+    for _ in range(hands):
+        puzzle = Puzzle(*solvable_hand(rng, cards, 13, range(1000, 10**6)))
+        (solution,) = puzzle.solutions(limit=1, max_steps=1_000_000)
+        assert puzzle.check(solution)
+
+
+@pytest.mark.parametrize("rules", [Rules(), EVERYTHING])
+def test_a_list_that_is_cut_short_still_has_a_solution(rules):
+    puzzle = Puzzle(range(1, 9), 10085, rules)
+    solutions = puzzle.solutions(max_steps=100_000)
+    assert solutions.out_of_steps and solutions and all(map(puzzle.check, solutions))
+
+
+def test_a_large_hand_that_needs_a_fraction_and_one_that_has_no_solution():
+    cards = [1, 1, 2, 2, 3, 3, 50]
+    whole, every = (set(Puzzle(cards, 0, Rules(intermediates=kind)).targets()) for kind in ("integers", "fractions"))
+    hard, impossible = min(n for n in every - whole if n > 0), min(set(range(10_000)) - every)
+    assert Puzzle(cards, hard).check(*cardsim.solve(cards, hard, limit=1))
+    none = cardsim.solve(cards, impossible)
+    assert (none, none.caveat) == ([], "")
+    misses = Puzzle(cards, impossible).nearest_misses()
+    assert [miss.value for miss in misses] == sorted(every & {impossible - 1, impossible + 1})
+
+
+def test_a_limit_keeps_the_simplest_or_ends_a_large_search():
+    every, few = (cardsim.solve([2, 3, 3, 7, 9], 6, limit=limit) for limit in (None, 3))
+    assert (few, few.left_out, few.caveat) == (every[:3], len(every) - 3, "")
+    large = cardsim.solve(range(1, 9), 24, limit=30)
+    assert (len(set(large)), large.caveat, large.out_of_steps) == (30, "the search ended at the limit", False)
+    for bad in ({"limit": 0}, {"max_steps": 0}, {"max_steps": 10**10}):
+        with pytest.raises(InputError, match="must be a whole number from 1"):
+            cardsim.solve([1, 2], 3, **bad)
 
 
 @pytest.mark.parametrize(
@@ -160,13 +206,21 @@ def test_selections_and_arrangements_are_those_of_itertools_without_repeats(hand
     )
 
 
+@given(st.lists(st.integers(1, 3), max_size=4), st.integers(0, 4))
+def test_with_replacement_is_as_from_a_hand_with_enough_of_each_card(hand, size):
+    for draw in (all_combinations, all_permutations):
+        assert sorted(draw(hand, size, replacement=True)) == sorted(draw(hand * size, size))
+        sizes = range(1, len(hand) + 1)
+        assert list(draw(hand, replacement=True)) == [one for n in sizes for one in draw(hand, n, replacement=True)]
+
+
 def test_a_random_puzzle_comes_from_its_deck():
     puzzle = Puzzle.random(rules="countdown", seed=1)
     assert puzzle == Puzzle.random(rules="countdown", seed=1) != Puzzle.random(rules="countdown", seed=2)
     assert (len(puzzle.operands), 100 <= puzzle.target <= 999, len(Puzzle.random(5).operands)) == (6, True, 5)
 
 
-@pytest.mark.parametrize("arguments", [([], 1), ([1.5], 1), ([-1], 1), ([1], "2"), ([1], 1, "crypto"), ([1] * 51, 1)])
+@pytest.mark.parametrize("arguments", [([], 1), ([1.5], 1), ([-1], 1), ([1], "two"), ([1], 1, "crypto"), ([1] * 51, 1)])
 def test_a_bad_puzzle_is_an_input_error(arguments):
     with pytest.raises(InputError):
         Puzzle(*arguments)

@@ -106,6 +106,12 @@ def test_a_result_that_the_bound_could_have_changed_says_so():
     assert "are left out" in powers.scenarios["message"][0] and powers.averages["mean"][0] > 0.5
 
 
+def test_a_count_of_solutions_may_be_cut_where_the_targets_are_not(monkeypatch):
+    monkeypatch.setattr(tables, "_ROOM", 50_000)
+    keys = {"operands": [2, 2, 2, 3, 3, 3, 5], "target": 24, "average": {"a": "bounded", "b": "solutions_bounded"}}
+    assert run_one(game="arithmetic", **keys, trials=1).averages["mean"].tolist() == [0, 1]
+
+
 @pytest.mark.parametrize(
     ("keys", "words"),
     [

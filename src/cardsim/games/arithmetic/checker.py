@@ -6,8 +6,10 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from cardsim.games.arithmetic.notation import playing_cards
 from cardsim.games.arithmetic.operations import ALLOWED, STEPS, Ratio, write_ratio
 from cardsim.games.arithmetic.rules import TYPESET_SIGNS, Rules
+from cardsim.model.cards import SUIT_SYMBOLS
 from cardsim.model.errors import quote
 from cardsim.model.text import plain
 
@@ -15,7 +17,10 @@ MAX_LENGTH = 1000
 _MOST_SIGNS = 120
 """Enough for the most cards, and few enough that no walk of the tree goes too deep."""
 _MOST_SHARINGS = 20_000
-_TOKEN = re.compile(r"[0-9]*\.[0-9]+|[0-9]+|\*\*|root|sqrt|[a-wyz]+|\S")
+_WORD = f"[0-9a-wyzA-WYZ{SUIT_SYMBOLS}]"
+"""A character of a number, a card or a function's name. An x is a sign."""
+_TOKEN = re.compile(rf"[0-9]*\.[0-9]+|{_WORD}+|\*\*|\S")
+_RESULT = re.compile(rf"^\s*-?{_WORD}+\s*=|=\s*-?{_WORD}*\s*$")
 _SIGNS = {"+": "add", "-": "subtract", "^": "power", "**": "power", "√": "root"}
 _SIGNS |= dict.fromkeys("*x", "multiply") | dict.fromkeys("/:", "divide")
 _RAISED = re.compile("[⁰¹²³⁴-⁹]+")
@@ -33,6 +38,15 @@ class Verdict(NamedTuple):
 
     def __bool__(self) -> bool:
         return self.right
+
+    @property
+    def readable(self) -> bool:
+        """False if the answer is no formula at all, so that its player may be asked to type it again."""
+        return not isinstance(self, Unreadable)
+
+
+class Unreadable(Verdict):
+    """The verdict on an answer that cannot be parsed."""
 
 
 class _WrongError(Exception):
@@ -54,7 +68,10 @@ class _Node(NamedTuple):
 def check(answer: str, cards: Sequence[int], target: int, rules: Rules, spare: int | None = None) -> Verdict:
     """Judge an answer. A spare card may be used or left."""
     try:
-        tree = _Parser(answer).whole()
+        tree = _Parser(answer, joins="concatenate" in rules.operations).whole()
+    except _WrongError as wrong:
+        return Unreadable(False, str(wrong))
+    try:
         _check_cards([node.text for node in tree.walk() if not node.operation], cards, rules, spare)
         for node in tree.walk():
             if node.operation and node.operation not in rules.operations:
@@ -68,18 +85,19 @@ def check(answer: str, cards: Sequence[int], target: int, rules: Rules, spare: i
 
 
 class _Parser:
-    def __init__(self, answer: str) -> None:
+    def __init__(self, answer: str, *, joins: bool) -> None:
         if len(answer) > MAX_LENGTH:
             raise _WrongError(f"an answer may have {MAX_LENGTH:,} characters")
-        typed = plain(answer).lower().translate(TYPESET_SIGNS)
+        typed = plain(answer).translate(TYPESET_SIGNS)
         typed = _RAISED.sub(lambda power: "^" + unicodedata.normalize("NFKC", power[0]), typed)
-        self._text = re.sub(r"^\s*-?[0-9]+\s*=|=\s*-?[0-9]*\s*$", "", typed.strip().strip("'\""), count=1)
+        self._text = _RESULT.sub("", typed.strip().strip("'\""), count=1)
         self._tokens, self._at = list(_TOKEN.finditer(self._text)), 0
+        self._joins = joins
 
     def whole(self) -> _Node:
         if not self._tokens:
             raise _WrongError("there is no answer")
-        if sum(token[0] in _SIGNS or token[0] in _BRACKETS for token in self._tokens) > _MOST_SIGNS:
+        if sum(token[0].lower() in _SIGNS or token[0] in _BRACKETS for token in self._tokens) > _MOST_SIGNS:
             raise _WrongError("it has too many steps and brackets to follow")
         node = self._chain(0)
         if self._next:
@@ -88,7 +106,7 @@ class _Parser:
 
     @property
     def _next(self) -> str:
-        return self._tokens[self._at][0] if self._at < len(self._tokens) else ""
+        return self._tokens[self._at][0].lower() if self._at < len(self._tokens) else ""
 
     def _take(self) -> str:
         token, self._at = self._next, self._at + 1
@@ -116,7 +134,10 @@ class _Parser:
         first, token = self._at, self._next
         if token.isascii() and token.isdigit():
             return _Node(self._take())
-        if token in ("sqrt", "√"):
+        if len(cards := playing_cards(token)) == 1 or (cards and self._joins):
+            self._take()
+            return _Node("".join(map(str, cards)))
+        if token.startswith(("sqrt", "√")):
             raise _WrongError("a root takes its index from a card, as in root(2, 9)")
         if _SIGNS.get(token) == "subtract":
             raise _WrongError("a minus must stand between two numbers")
@@ -133,7 +154,7 @@ class _Parser:
         return self._node(first, "root", *operands) if token == "root" else operands[0]
 
     def _unexpected(self, wanted: str) -> _WrongError:
-        found = f"it has {quote(self._next)}" if self._next else "it ends"
+        found = f"it has {quote(self._tokens[self._at][0])}" if self._next else "it ends"
         return _WrongError(f"{found} where {wanted} should come")
 
 

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from cardsim.games.arithmetic.functions import Words
 from cardsim.games.arithmetic.hands import BOUND, MOST_CARDS, MOST_PACK, MOST_VALUE, Hands, words
 from cardsim.games.arithmetic.keys import located, read_preset
+from cardsim.games.arithmetic.notation import LETTERS
 from cardsim.games.arithmetic.rules import Deck, Preset, Rules
 from cardsim.model.entry import Entry
 from cardsim.model.errors import plural
@@ -116,7 +117,8 @@ def _dealing(graph: Graph, table: _Table, hand: Value, column: Value) -> Dealing
         notation=functools.partial(_write_deals, hands),
         functions=vocabulary.functions(),
         words=vocabulary.needs,
-        caveat=warning and f"{warning}; 'bounded' tells for which hands",
+        constants=LETTERS,
+        caveat=warning and f"{warning}; 'bounded' tells for which hands, and 'solutions_bounded' for a count",
     )
 
 

@@ -36,6 +36,7 @@ class Words:
             "miss": self._miss,
             "reachable": lambda call: self._answer(call, self._rules, graph.constant(targets), (0, targets)),
             "bounded": self._bounded,
+            "solutions_bounded": functools.partial(self._bounded, counted=True),
             "total": lambda _: graph.sum(self._cards),
         }
         return {
@@ -80,10 +81,13 @@ class Words:
         miss = graph.choose(graph.between(over, 0, INT32[1]), over, graph.scale(over, -1))
         return graph.choose(self._makes_none(call), graph.constant(-1), graph.clamp(miss, 0, INT32[1]))
 
-    def _bounded(self, call: Call) -> Value:
+    def _bounded(self, call: Call, *, counted: bool = False) -> Value:
+        """Counting solutions takes more room than finding targets, so it may be cut where that is not."""
         if not self._hands.may_be_bounded(self._rules):
             return self._graph.constant(0)
-        return self._answer(call, self._rules, self._graph.constant(len(self._hands.targets) + 1), (0, 1))
+        return self._answer(
+            call, self._rules, self._graph.constant(len(self._hands.targets) + 1), (0, 1), counted=counted
+        )
 
     def _needs(self, call: Call) -> Value:
         need, rules = list(self.needs)[word_argument(call, 0, self.needs, "an operation or 'fraction'")], self._rules

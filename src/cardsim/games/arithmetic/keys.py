@@ -2,11 +2,11 @@
 
 import contextlib
 import dataclasses
-import itertools
 import re
 from collections.abc import Iterator, Mapping
 
 from cardsim.games.arithmetic.knock import ENDINGS
+from cardsim.games.arithmetic.notation import list_words, read_cards, read_span, warn_of_hand_size, warn_of_one_card
 from cardsim.games.arithmetic.rules import (
     INTERMEDIATES,
     OPERATIONS,
@@ -19,7 +19,7 @@ from cardsim.games.arithmetic.rules import (
     Rules,
     operation_named,
 )
-from cardsim.model.entry import Entry, whole_number
+from cardsim.model.entry import Entry
 from cardsim.model.errors import InputError
 from cardsim.model.keys import FLAG, NUMBER, TEXT, Choice, Either, Fields, Key, Labelled, Several
 from cardsim.model.text import Text
@@ -38,7 +38,7 @@ _PRESET_KEYS = {
     "use": Key(Choice(USES), "Whether an answer takes all the cards, which is the default, or some."),
 }
 KEYS = _PRESET_KEYS | {
-    "operands": Key(Several(TEXT), "Chosen cards, in place of dealt ones, as in [1, 3, 4, 6]."),
+    "operands": Key(Several(TEXT), "Chosen cards, in place of dealt ones, as in [1, 3, 4, 6] or [A, 2, J, K]."),
     "distinct": Key(FLAG, "With true each different hand counts once, however likely it is to be dealt."),
 }
 
@@ -65,12 +65,6 @@ KNOCK_KEYS = _PRESET_KEYS | {
 }
 
 _MOST_VALUES = 1000
-_MOST_WORDS = 2 * _MOST_VALUES
-_LISTED_NUMBER = r"[1-9][0-9]{0,2}(?:,[0-9]{3}){0,2}?,0[0-9]{2}(?:,[0-9]{3}){0,2}(?![0-9])"
-"""`1,000` in a list is one number, since nobody writes a card as `000`."""
-_ITEM = rf"(?:{_LISTED_NUMBER}|[^\s,;]++)"
-_WORD = re.compile(rf"{_ITEM}(?:[^\S\n]*+(?:-|\.\.|(?<=\s)to|(?<=-)|(?<=\.\.))[^\S\n]*+(?=[0-9]){_ITEM})?")
-_SPAN = re.compile(r"\s*+(-?[0-9][^-]{0,40}?)\s*+(?:(?<![eE])-|\.\.|to)\s*+(-?[0-9].{0,40}?)\s*+")
 
 
 def read_preset(entries: Mapping[str, Entry], most_cards: int, most_value: int) -> Preset:
@@ -85,23 +79,19 @@ def read_preset(entries: Mapping[str, Entry], most_cards: int, most_value: int) 
         deck = _with_pack(deck, entries, most_value)
     if "cards" in entries:
         deck = dataclasses.replace(deck, cards=entries["cards"].whole_number(1, most_cards))
-    if "operands" in entries:
-        operands = tuple(whole_number(word, "a card", 0, most_value) for word in _words(entries["operands"]))
-        if not 1 <= len(operands) <= most_cards or ("cards" in entries and deck.cards != len(operands)):
-            wanted = f"'cards' says {deck.cards}" if "cards" in entries else f"there may be 1 to {most_cards}"
-            raise entries["operands"].error(f"there are {len(operands)} operands here, and {wanted}")
-        deck = dataclasses.replace(deck, cards=len(operands), operands=operands)
     if "target" in entries:
         target = entries["target"]
-        targets = None if target.word == "card" else _span(target.text(), "the target", -most_value, most_value)
+        targets = None if target.word == "card" else read_span(target.text(), "the target", -most_value, most_value)
         deck = dataclasses.replace(deck, targets=targets)
+    if "operands" in entries:
+        deck = _with_operands(deck, entries, most_cards, most_value)
     return Preset(deck, rules)
 
 
 def read_operations(entry: Entry) -> list[str]:
     """Operations, by name or by sign. `none` is none."""
     names = []
-    for word in _words(entry):
+    for word in list_words(entry.texts()):
         with located(word):
             spelt = word.value.lower().translate(TYPESET_SIGNS)
             signs = spelt if re.fullmatch(r"[-+*/^x]+", spelt) and spelt != "**" else [spelt]
@@ -118,6 +108,22 @@ def located(at: Text) -> Iterator[None]:
         raise at.error(str(error)) from None
 
 
+def _with_operands(deck: Deck, entries: Mapping[str, Entry], most_cards: int, most_value: int) -> Deck:
+    """`operands` chooses the cards. Unless `cards` confirms how many they are, an odd number of them is warned of."""
+    entry = entries["operands"]
+    words = list_words(entry.texts())
+    operands, written = tuple(read_cards(words, most_value)), [word.value for word in words]
+    if not 1 <= len(operands) <= most_cards or ("cards" in entries and deck.cards != len(operands)):
+        wanted = f"'cards' says {deck.cards}" if "cards" in entries else f"there may be 1 to {most_cards}"
+        raise entry.error(f"there are {len(operands)} operands here, and {wanted}")
+    if "cards" not in entries:
+        if "preset" in entries:
+            warn_of_hand_size(entry.at, written, operands, entries["preset"].word)
+        else:
+            warn_of_one_card(entry.at, written, operands, deck.targets or deck.values)
+    return dataclasses.replace(deck, cards=len(operands), operands=operands)
+
+
 def _with_pack(deck: Deck, entries: Mapping[str, Entry], most_value: int) -> Deck:
     """`values` lists cards and spans of them, or maps them to their copies."""
     given = entries.get("values")
@@ -129,9 +135,11 @@ def _with_pack(deck: Deck, entries: Mapping[str, Entry], most_value: int) -> Dec
         if "copies" in entries:
             raise entries["copies"].key.error("'values' gives each value its own copies here, so leave out 'copies'")
         for field in given.content.values():
-            spans.append((_span(field.key, "a value", 0, most_value), field.whole_number(1, _MOST_VALUES), field.key))
+            spans.append(
+                (read_span(field.key, "a value", 0, most_value), field.whole_number(1, _MOST_VALUES), field.key)
+            )
     elif given:
-        spans += [(_span(word, "a value", 0, most_value), usual, word) for word in _words(given)]
+        spans += [(read_span(word, "a value", 0, most_value), usual, word) for word in list_words(given.texts())]
     copies: dict[int, int | None] = {}
     for span, count, at in spans:
         if len(copies) + len(span) > _MOST_VALUES:
@@ -146,19 +154,3 @@ def _with_pack(deck: Deck, entries: Mapping[str, Entry], most_value: int) -> Dec
     values = tuple(sorted(copies))
     counts = tuple(copies[value] or 0 for value in values)
     return dataclasses.replace(deck, values=values, copies=counts if all(counts) else None)
-
-
-def _words(entry: Entry) -> list[Text]:
-    found = (word for text in entry.texts() for _, word in text.plain().find_all(_WORD))
-    if len(words := list(itertools.islice(found, _MOST_WORDS + 1))) > _MOST_WORDS:
-        raise entry.error(f"{entry.key.quoted} lists more than {_MOST_WORDS:,} items")
-    return words
-
-
-def _span(text: Text, what: str, least: int, most: int) -> range:
-    """`7`, or `1-10` in either direction."""
-    text = text.plain()
-    match = _SPAN.fullmatch(text.source.content, text.start, text.stop)
-    ends = [Text(text.source, *match.span(end)) for end in (1, 2)] if match else [text]
-    numbers = [whole_number(end, what, least, most) for end in ends]
-    return range(min(numbers), max(numbers) + 1)

@@ -6,13 +6,19 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from cardsim.games.arithmetic.checker import Verdict, check
+from cardsim.games.arithmetic.notation import CardLike, Cards, given_hand, given_target
 from cardsim.games.arithmetic.puzzle import Puzzle
-from cardsim.games.arithmetic.rules import STANDARD, Deal, Deck, Rules, operation_named, within
+from cardsim.games.arithmetic.rules import STANDARD, Deck, Rules, operation_named, within
+from cardsim.games.arithmetic.solver import Search, plain_rules
 from cardsim.model.errors import InputError, offer, quote
 
 ENDINGS = ("one_loser", "elimination")
 MAX_PLAYERS = 12
 MAX_LIMIT = 100
+_MOST_DEALS_TRIED = 5000
+_MOST_STEPS_IN_ALL = 2_000_000
+_MOST_STEPS_A_DEAL = 200_000
+"""Where only solvable deals will do, one that takes longer to solve is passed over."""
 
 Phase = Literal["between rounds", "knocking", "picking", "answering", "over"]
 
@@ -36,6 +42,7 @@ class Settings:
         barred: For each round, in a cycle or `at_random`, the operations that it does not allow.
         face_down: How many cards stay hidden until someone must answer.
         spare: There is one more card, which the player who must answer may turn up and use.
+        solvable_only: Deal again until the cards can make the target, without the spare and the barred operations.
     """
 
     ending: str = "one_loser"
@@ -47,6 +54,7 @@ class Settings:
     spare: bool = False
     rules: Rules = STANDARD.rules
     deck: Deck = STANDARD.deck
+    solvable_only: bool = False
 
     def __post_init__(self) -> None:
         if self.ending not in ENDINGS:
@@ -140,21 +148,22 @@ class Game:
         """Nobody until the game is over."""
         return self.active if self.phase == "over" else []
 
-    def deal(self, cards: Iterable[int] | None = None, target: int | None = None) -> Round:
-        """Start a round. Cards or a target that are given take the place of those that are dealt."""
+    def deal(self, cards: Cards | None = None, target: CardLike | None = None) -> Round:
+        """Start a round. Cards or a target that are given take the place of those that are dealt.
+
+        With `solvable_only`, it raises `InputError` if some seconds of search find no solvable deal. Where both the
+        cards and the target are given, they stand as they are.
+        """
         if self.phase != "between rounds":
             raise InputError(f"cards cannot be dealt while the game is {self.phase}")
         settings, number = self.settings, self.round.number + 1 if self.round else 1
         barred = settings.barred[
             self.below(len(settings.barred)) if settings.at_random else (number - 1) % len(settings.barred)
         ]
-        dealt: Deal = settings.deck.deal(self.below, spare=settings.spare)
-        puzzle = Puzzle(
-            dealt.cards if cards is None else cards,
-            dealt.target if target is None else target,
-            settings.rules.without(*barred),
-        )
-        self.round = Round(number, puzzle, tuple(barred), dealt.spare, min(settings.face_down, len(puzzle.operands)))
+        target = None if target is None else given_target(target)
+        hand = None if cards is None else given_hand(cards, target)
+        puzzle, spare = self._draw(hand, target, settings.rules.without(*barred))
+        self.round = Round(number, puzzle, tuple(barred), spare, min(settings.face_down, len(puzzle.operands)))
         self.phase = "knocking"
         return self.round
 
@@ -195,11 +204,39 @@ class Game:
         this.spare_shown = True
         return this.spare
 
-    def answer(self, text: str) -> Outcome:
-        """A right answer costs each player who did not knock a point. A wrong one, or none, costs the one picked."""
+    def check(self, text: str) -> Verdict:
+        """Judge an answer without giving it. One that is not `readable` can then go back to its player."""
         this = self._during("answering", "answer")
         puzzle, spare = this.puzzle, this.spare if this.spare_shown else None
-        verdict = check(text, puzzle.operands, puzzle.target, puzzle.rules, spare)
+        return check(text, puzzle.operands, puzzle.target, puzzle.rules, spare)
+
+    def answer(self, text: str) -> Outcome:
+        """A right answer costs each player who did not knock a point. A wrong one, or none, costs the one picked."""
+        return self._settle(self.check(text))
+
+    def mark(self, *, right: bool) -> Outcome:
+        """Take the table's word on an answer that was given aloud. It costs what a typed one would."""
+        return self._settle(Verdict(bool(right), "the table marked it so"))
+
+    def _draw(self, hand: Sequence[int] | None, target: int | None, rules: Rules) -> tuple[Puzzle, int | None]:
+        """A puzzle, and the spare card."""
+        settings, steps = self.settings, 0
+        for _ in range(_MOST_DEALS_TRIED):
+            dealt = settings.deck.deal(self.below, spare=settings.spare)
+            puzzle = Puzzle(hand or dealt.cards, dealt.target if target is None else target, rules)
+            if not settings.solvable_only or (hand and target is not None):
+                return puzzle, dealt.spare
+            for tried in dict.fromkeys((plain_rules(rules), rules)):
+                search = Search(tried, _MOST_STEPS_A_DEAL, enough=1)
+                if search.solutions(tuple(sorted(puzzle.operands)), puzzle.target):
+                    return puzzle, dealt.spare
+                steps += search.steps
+            if steps > _MOST_STEPS_IN_ALL:
+                break
+        raise InputError("no solvable deal was found: try again, change the rules, or allow any deal")
+
+    def _settle(self, verdict: Verdict) -> Outcome:
+        this = self._during("answering", "answer")
         return self._end_round(this, Outcome(verdict, tuple(self.waiting if verdict else filter(None, [this.picked]))))
 
     def _end_round(self, this: Round, outcome: Outcome) -> Outcome:

@@ -75,6 +75,35 @@ ALLOWED: dict[str, Callable[[Ratio], bool]] = {
 }
 
 
+BASIC_RESULTS = ("add", "subtract", "subtract", "multiply", "divide", "divide")
+"""The operation behind each of `basic_results`."""
+
+
+def basic_results(a: Ratio, b: Ratio) -> tuple[Ratio | None, ...]:
+    """a + b, a - b, b - a, a * b, a / b and b / a, with None for a division by zero.
+
+    The solver spends most of its time here, and this is several times as fast as six of the `STEPS`.
+    """
+    (a_top, a_bottom), (b_top, b_bottom) = a, b
+    left, right, bottom, top = a_top * b_bottom, b_top * a_bottom, a_bottom * b_bottom, a_top * b_top
+    common = math.gcd(left + right, bottom)
+    total = (left + right) // common, bottom // common
+    common = math.gcd(left - right, bottom)
+    excess, excess_bottom = (left - right) // common, bottom // common
+    common = math.gcd(top, bottom)
+    product = top // common, bottom // common
+    common = math.gcd(left, right) or 1
+    left, right = left // common, right // common
+    return (
+        total,
+        (excess, excess_bottom),
+        (-excess, excess_bottom),
+        product,
+        (left, right) if right > 0 else (-left, -right) if right else None,
+        (right, left) if left > 0 else (-right, -left) if left else None,
+    )
+
+
 def join(cards: tuple[int, ...]) -> int | None:
     """Cards side by side, as one number. A zero cannot lead."""
     return int("".join(map(str, cards))) if cards[0] or len(cards) == 1 else None
