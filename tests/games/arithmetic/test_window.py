@@ -1,25 +1,31 @@
 """Whole games through the real window, by key and click, on a clock that the tests move."""
 
 import gc
+import json
 import multiprocessing
 import os
+import re
 import shutil
 import subprocess
 import sys
 import time
 
+import platformdirs
 import pytest
 from click.testing import CliRunner
 
 from cardsim import Game, Puzzle, RunError
 from cardsim.cli.play import play
-from cardsim.games.arithmetic.models import PATIENCE_MS
+from cardsim.games.arithmetic import knock
+from cardsim.games.arithmetic.models import MOST_SOLUTIONS, PATIENCE_MS
+from tests.support import ROOT
 
 tk = pytest.importorskip("tkinter")
 
 from cardsim.games.arithmetic.window.app import App  # noqa: E402
 from cardsim.games.arithmetic.window.dialogs import Solutions  # noqa: E402
 from cardsim.games.arithmetic.window.host import HURRY, PAUSE_MS  # noqa: E402
+from cardsim.games.arithmetic.window.playing import DOUBLE_CLICK_MS  # noqa: E402
 from cardsim.games.arithmetic.window.search import Findings, Search  # noqa: E402
 
 KEYSYMS = {" ": "space", "+": "plus", "-": "minus", "*": "asterisk", "/": "slash", "^": "asciicircum", ",": "comma"}
@@ -48,17 +54,31 @@ def display():
     first_client.destroy()
 
 
+@pytest.fixture(autouse=True)
+def saved(tmp_path, monkeypatch):
+    """The file of preferences, which is kept out of the real home folder."""
+    monkeypatch.setattr(platformdirs, "user_config_path", lambda name, **_: tmp_path / name)
+    return tmp_path / "cardsim" / "play.json"
+
+
 class Family:
     """Does what people at the keyboard do, and reads what they see."""
 
     def __init__(self, display, seed=1):
-        self.ms, self.errors = 0, []
-        self.root = tk.Tk(screenName=display)
+        self.ms, self.errors, self._display, self._seed = 0, [], display, seed
+        self._open()
+
+    def _open(self):
+        self.root = tk.Tk(screenName=self._display)
         self.root.report_callback_exception = lambda _, error, __: self.errors.append(error)
-        self.app = App(self.root, seed, lambda: self.ms)
+        self.app = App(self.root, self._seed, lambda: self.ms)
         self.root.update()
         self.root.focus_force()
         self.root.update()
+
+    def reopen(self):
+        self.app.close()
+        self._open()
 
     @property
     def table(self):
@@ -333,8 +353,181 @@ def test_bad_settings_are_explained(family):
 def test_bad_chosen_cards_are_explained(family):
     family.start()
     family.choose("1 two", 3)
-    assert "A card must be a whole number, not 'two'." in family.labelled()
+    assert "Cards: a card must be a whole number or a playing card, such as 7, K or Qh, not 'two'." in family.labelled()
     assert family.game.round is None
+
+
+def test_chosen_cards_and_answers_may_be_playing_cards(family):
+    family.start()
+    family.choose("(As, 2h, J, K)", "Q")
+    assert family.game.round.puzzle == Puzzle([1, 2, 11, 13], 12)
+    family.type("al1(J+Kd)/2*A\n")
+    assert family.points == [0, 0, 1]
+
+
+def test_chosen_cards_that_are_run_together_get_a_warning_first(family):
+    family.start()
+    family.choose("2578", 24)
+    assert family.game.round is None
+    assert any("write '2 5 7 8'" in text for text in family.labelled())
+    family.type("\n")
+    assert family.game.round.puzzle.operands == (2578,)
+
+
+def test_a_penalty_is_shown_as_minus_one(family):
+    family.start()
+    family.deal()
+    family.type("al1")
+    assert "\u22121" not in family.texts()
+    family.click("No answer")
+    assert family.texts().count("\u22121") == 1
+    assert not any("+1" in text for text in family.texts())
+
+
+def test_an_answer_that_cannot_be_parsed_goes_back_and_costs_nothing(family):
+    family.start()
+    family.choose("1 3 4 6", 24)
+    family.type("al16/(1-3/4\n")
+    assert family.news == "That cannot be read | It ends where ')' should come. Change it: this costs nothing."
+    assert (family.points, family.app.playing.entry.get()) == ([0, 0, 0], "6/(1-3/4")
+    family.type(")\n")
+    assert family.points == [0, 0, 1]
+    family.deal()
+    family.type("al1")
+    assert family.news.startswith("Player 1, how do you make")
+
+
+@pytest.mark.parametrize(("others", "numbers"), [("", 2), (" 1" * 40, 1)], ids=["corners", "small cards"])
+def test_each_six_and_nine_is_upright_and_underlined(family, others, numbers):
+    family.start()
+    family.choose("6 9 8" + others, 7)
+    family.wait(1000)
+    table = family.table
+    for place, value in enumerate("698"):
+        items = table.find_withtag(f"card{place}")
+        texts = [item for item in items if table.type(item) == "text"]
+        assert {float(table.itemcget(item, "angle")) for item in texts} == {0}
+        digits = [item for item in texts if table.itemcget(item, "text") == value]
+        lines = [table.coords(item) for item in items if "underline" in table.gettags(item)]
+        assert (len(digits), len(lines)) == (numbers, 0 if value == "8" else numbers)
+        for digit, (left, level, right, _) in zip(digits, lines, strict=False):
+            x, y = table.coords(digit)
+            assert left < x < right and y < level < table.bbox(digit)[3] + 2
+
+
+def test_the_table_marks_an_answer_that_is_given_aloud(family):
+    family.start(("Human, aloud", "Human", "Human"))
+    family.deal()
+    family.type("al1")
+    assert "Say it aloud" in family.news and not family.app.playing.entry.winfo_viewable()
+    family.click("Right")
+    assert family.news == "Player 1 answers aloud | The table marks it right. A penalty point for Player 3."
+    family.deal()
+    family.type("al2")
+    assert "Type your answer" in family.news
+    family.click("Answer aloud")
+    family.click("No answer")  # the second half of a double click
+    family.wait(DOUBLE_CLICK_MS)
+    family.click("Wrong")
+    assert ("The table marks it wrong" in family.news, family.points) == (True, [0, 1, 1])
+    family.wait(DOUBLE_CLICK_MS)
+    family.choose("1 2", 3)
+    family.type("al1")
+    family.click("Type it")
+    family.wait(DOUBLE_CLICK_MS)
+    family.type("1+2\n")
+    assert family.points == [0, 1, 2]
+
+
+def test_practice_aloud_and_with_a_slip(family):
+    family.practise()
+    family.choose("1 2", 3)
+    family.type("1+\n")
+    assert family.news.startswith("That cannot be read")
+    for label in ("Answer aloud", "Wrong", "Right"):
+        assert "Solved 0 of 0" in family.texts()
+        family.click(label)
+        family.wait(DOUBLE_CLICK_MS)
+    assert "Solved 1 of 1" in family.texts()
+
+
+def test_solvable_deals_only(family, monkeypatch):
+    family.start(cards=2, ticks=["Solvable deals only"])
+    for _ in range(8):
+        family.deal()
+        assert family.game.round.puzzle.solutions()
+        family.click("Give up")
+    family.click("Settings")
+    family.click("Leave")
+    monkeypatch.setattr(knock, "_MOST_DEALS_TRIED", 50)
+    family.start(game="The 24 game", cards=1)
+    family.deal()
+    assert ("Nothing was dealt" in family.labelled(), family.game.round) == (True, None)
+
+
+def test_a_computer_finds_its_solutions_among_eight_cards(family):
+    family.start(("Human", "Computer, hard"))
+    family.choose("1 2 3 4 5 6 7 8", 5041)
+    family.wait_until(lambda: not family.app.playing.host.dealing)
+    (computer,) = family.app.playing.host.computers.values()
+    assert len(computer._solutions) == MOST_SOLUTIONS
+    assert family.game.round.puzzle.check(computer.answer(PATIENCE_MS))
+
+
+def test_names_and_settings_are_remembered(family, saved):
+    usual = family.app.lobby.variations.read()
+    family.reopen()
+    assert not saved.exists()
+    family.fill(family.app.lobby.roster.rows[0].name, "Zoë")
+    rules = {"game": "Krypto", "cards": 3, "timer": 45, "bar_operations": "At random", "barred": "none, /"}
+    family.start(("Human, aloud", "Computer, hard"), ticks=["Roots", "Solvable deals only", SPARE], **rules)
+    setup = family.app.playing.host.setup
+    assert json.loads(saved.read_text())["players"][0]["name"] == "Zoë"
+    family.reopen()
+    family.click("Start the game")
+    assert family.app.playing.host.setup == setup
+    family.click("Settings")
+    family.click("Usual rules")
+    family.fill(family.app.lobby.roster.rows[0].name, "")  # a mistake, which is not saved
+    family.reopen()
+    assert (family.app.lobby.roster.read(), family.app.lobby.variations.read()) == (setup.seats, usual)
+
+
+def test_a_damaged_file_of_preferences_gives_the_usual_settings(family, saved):
+    lobby = family.app.lobby
+    usual = lobby.roster.read(), lobby.variations.read()
+    family.start(timer=45)
+    sound = saved.read_text()
+    slips = [('"Human"', '"Robot"'), ('"45"', "45"), ('"45"', '"soon"'), ('"Standard"', '"Chess"'), ("true", '"x"')]
+    slips += [('"Player 1"', "null"), ('"Player 1"', '"Player 2"'), ('"name"', '"nom"'), ("45", r"\ud800")]
+    for content in (sound[:100], "", "\0\1", "[" * 50_000, "[]", *(sound.replace(*slip) for slip in slips)):
+        saved.write_text(content)
+        family.reopen()
+        lobby = family.app.lobby
+        assert (lobby.roster.read(), lobby.variations.read()) == usual
+        assert "cannot be read" in lobby.error["text"]
+
+
+def test_preferences_that_cannot_be_saved_do_not_stop_the_game(family, saved):
+    saved.parent.write_text("a file, where the folder should be")
+    family.reopen()
+    family.start(timer=45)
+    assert family.game.settings.timer == 45
+    assert "could not be saved" in family.app.lobby.error["text"]
+
+
+def test_the_window_imports_nothing_that_the_single_file_leaves_out():
+    left_out = re.search(r"NOT_IN_GAME = ((?:.*\\\n)*.*)", (ROOT / "Makefile").read_text())[1].replace("\\", "").split()
+    script = (
+        "import sys\n"
+        f"sys.modules.update(dict.fromkeys({left_out}))\n"
+        "import importlib.util\n"
+        "for name in 'cardsim.games', 'cardsim.games.arithmetic':\n"
+        "    sys.modules[name] = importlib.util.module_from_spec(importlib.util.find_spec(name))\n"
+        "import cardsim.games.arithmetic.window.app"
+    )
+    assert "numpy" in left_out
+    subprocess.run([sys.executable, "-c", script], check=True)
 
 
 def test_names_stay_plain_text(family):

@@ -8,6 +8,7 @@ from cardsim.games.arithmetic.window.host import Host
 from cardsim.games.arithmetic.window.lobby import Lobby
 from cardsim.games.arithmetic.window.playing import Playing
 from cardsim.games.arithmetic.window.practice import Practice
+from cardsim.games.arithmetic.window.preferences import preferences_path
 from cardsim.games.arithmetic.window.setup import Setup
 from cardsim.games.arithmetic.window.theme import apply_theme
 
@@ -28,7 +29,7 @@ class App:
         root.minsize(900, 620)
         apply_theme(root)
         self.playing: Playing | None = None
-        self.lobby = Lobby(root, self._start)
+        self.lobby = Lobby(root, self._start, preferences_path())
         self.lobby.pack(fill="both", expand=True)
         self._then = clock()
         self._next_frame = root.after(_FRAME_MS, self._frame)
@@ -47,6 +48,7 @@ class App:
 
     def close(self) -> None:
         """Close the window."""
+        self.lobby.remember()
         self.root.after_cancel(self._next_frame)
         self.root.destroy()
 

@@ -74,31 +74,38 @@ def _draw_back(canvas: tk.Canvas, spot: Spot, squeeze: float, tag: str) -> None:
 
 
 def _draw_face(canvas: tk.Canvas, spot: Spot, face: Face, squeeze: float, tag: str) -> None:
+    """Nothing is upside down, as half of a printed card is: that would invite the eye to read a 6 as a 9."""
     colour, number = RED if face.suit in "♥♦" else INK, str(face.value)
 
-    def write(x: float, y: float, text: str, size: float, *, upright: bool = True) -> None:
+    def write(x: float, y: float, text: str, size: float) -> None:
         canvas.create_text(
             spot.x + x * spot.width * squeeze,
             spot.y + y * spot.width,
             text=text,
             font=type_of(size * spot.width, bold=text == number),
             fill=colour,
-            angle=0 if upright else 180,
             tags=tag,
         )
+
+    def write_number(x: float, y: float, size: float) -> None:
+        """A 6 and a 9 are underlined, since each is the other upside down."""
+        write(x, y, number, size)
+        if face.value in (6, 9):
+            left, right = (spot.x + (x * squeeze + side * size * 0.3) * spot.width for side in (-1, 1))
+            level, thickness = spot.y + (y + size * 0.48) * spot.width, max(2, round(size * spot.width * 0.09))
+            canvas.create_line(left, level, right, level, width=thickness, fill=colour, tags=(tag, "underline"))
 
     roomy = spot.width >= _LEAST_PIPPED_WIDTH
     for side in (-1, 1):
         if roomy and len(number) <= 3:
-            # Both numbers stand upright, so that nobody takes a 6 for a 9.
             inset = 0.36 - 0.045 * (len(number) - 1)
-            write(side * inset, side * 0.55, number, 0.26 - 0.03 * len(number))
-            write(side * 0.37, side * 0.36, face.suit, 0.14, upright=side < 0)
+            write_number(side * inset, side * 0.55 - 0.015, 0.26 - 0.03 * len(number))
+            write(side * 0.37, side * 0.35, face.suit, 0.14)
         else:
-            write(side * 0.32, side * 0.52, face.suit, 0.24, upright=side < 0)
+            write(side * 0.32, side * 0.52, face.suit, 0.24)
     if roomy and face.value in _PIPS:
         for x, y in _PIPS[face.value]:
             size = 0.6 if face.value == 1 else 0.25 if face.value < 8 else 0.21
-            write(x * 0.18, y * 0.34, face.suit, size, upright=y <= 0)
+            write(x * 0.18, y * 0.34, face.suit, size)
     else:
-        write(0, 0, number, min(0.62, 1.15 / len(number)) * squeeze)
+        write_number(0, 0, min(0.62, 1.15 / len(number)) * squeeze)

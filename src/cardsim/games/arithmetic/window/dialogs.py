@@ -10,6 +10,7 @@ from cardsim.games.arithmetic.window import theme
 from cardsim.games.arithmetic.window.search import Findings, Search, with_spare
 from cardsim.games.arithmetic.window.setup import Chosen, read_chosen
 from cardsim.model.errors import InputError, plural
+from cardsim.model.warnings import collect_warnings
 
 _WRAP_PIXELS = 440
 
@@ -52,17 +53,27 @@ class Confirm(Dialog):
         self._offer(yes, action)
 
 
+class Notice(Dialog):
+    """Say why something cannot be done."""
+
+    def __init__(self, parent: tk.Misc, heading: str, why: str, close: Callable[[], None]) -> None:
+        super().__init__(parent, heading, close)
+        ttk.Label(self.body, text=why, wraplength=_WRAP_PIXELS).pack(anchor="w")
+        self._offer("Close", close)
+
+
 class ChooseCards(Dialog):
-    """Take the cards of the next round."""
+    """Take the cards of the next round. Those that get a warning are dealt only when they are entered again."""
 
     def __init__(self, parent: tk.Misc, deal: Callable[[Chosen], None], close: Callable[[], None]) -> None:
         super().__init__(parent, "Choose the cards", close)
         self._deal = deal
+        self._warned_of: Chosen | None = None
         self.cards, self.target = (ttk.Entry(self.body, width=width, font=theme.type_of(18)) for width in (24, 7))
         for column, (label, entry) in enumerate((("Cards", self.cards), ("Target", self.target))):
             ttk.Label(self.body, text=label).grid(row=0, column=column, sticky="w")
             entry.grid(row=1, column=column, padx=(0, 10), pady=4, sticky="w")
-        hint = "Such as 1 3 4 6 and 24. Whichever is blank is dealt at random."
+        hint = "Such as 1 3 4 6 or A 2 J K, and 24. Whichever is blank is dealt at random."
         ttk.Label(self.body, text=hint, style="Hint.TLabel").grid(columnspan=2, sticky="w")
         self._error = ttk.Label(self.body, style="Error.TLabel", wraplength=_WRAP_PIXELS)
         self._error.grid(columnspan=2, sticky="w", pady=(6, 0))
@@ -71,7 +82,13 @@ class ChooseCards(Dialog):
 
     def _submit(self) -> None:
         try:
-            self._deal(read_chosen(self.cards.get(), self.target.get()))
+            with collect_warnings(logged=False) as warnings:
+                chosen = read_chosen(self.cards.get(), self.target.get())
+            if warnings and chosen != self._warned_of:
+                self._warned_of = chosen
+                self._error.configure(text=f"{theme.sentence(warnings[0])} Press Enter again to deal it as it is.")
+                return
+            self._deal(chosen)
         except InputError as error:
             self._error.configure(text=theme.sentence(error))
         else:

@@ -4,8 +4,9 @@ import random
 from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
+from cardsim.games.arithmetic.checker import Verdict
 from cardsim.games.arithmetic.knock import Game, Player, Round
-from cardsim.games.arithmetic.models import PATIENCE_MS
+from cardsim.games.arithmetic.models import MOST_SOLUTIONS, PATIENCE_MS
 from cardsim.games.arithmetic.window.computer import Computer
 from cardsim.games.arithmetic.window.search import Search, with_spare
 from cardsim.games.arithmetic.window.setup import Chosen, Setup
@@ -38,9 +39,14 @@ class Host:
         below = random.Random(None if seed is None else f"computers {seed}").randrange
         self.computers = {player: Computer(seat.style, below) for player, seat in self.seats.items() if seat.style}
         self.elapsed_ms = 0
+        self.aloud = False
+        """Whether the human who must answer says it, rather than types it."""
         self._paused_ms = 0
         self._search: Search | None = None
-        self._answer = ""
+        self._answer: str | None = ""
+        """The last answer; None if it was given aloud."""
+        self._returned: News | None = None
+        """Why the answer that was last typed went back to its player."""
 
     @property
     def dealing(self) -> bool:
@@ -48,9 +54,14 @@ class Host:
         return self.game.phase == "knocking" and self._search is not None
 
     @property
-    def typing(self) -> bool:
+    def answering(self) -> bool:
         """Whether a human must answer."""
         return self.game.phase == "answering" and self._round.picked not in self.computers
+
+    @property
+    def typing(self) -> bool:
+        """Whether a human must type an answer."""
+        return self.answering and not self.aloud
 
     @property
     def choosing(self) -> bool:
@@ -70,11 +81,12 @@ class Host:
         return f"Whoever reaches {settings.limit} {fate}"
 
     def deal(self, chosen: Chosen) -> None:
-        """Start a round."""
+        """Start a round. If only solvable deals will do and none is found, raise `InputError`."""
         this = self.game.deal(*chosen)
+        self._returned = None
         self.elapsed_ms = self._paused_ms = 0
         if any(player in self.computers for player in self.game.active):
-            self._search = Search(this.puzzle)
+            self._search = Search(this.puzzle, limit=MOST_SOLUTIONS)
             self.advance(0)
 
     def knock(self, player: Player) -> None:
@@ -85,16 +97,28 @@ class Host:
     def pick(self, player: Player) -> None:
         """A human's pick. One who did not knock is passed over."""
         if self.choosing and player in self._round.knocks:
-            self.game.pick(player)
+            self._pick(player)
 
     def give_up(self) -> None:
         """End the knocking, as the timer would."""
         self.game.time_up()
 
     def answer(self, text: str) -> None:
-        """Give the answer of the player who was picked."""
-        self._answer = text.strip()
-        self.game.answer(text)
+        """Give the answer of the player who was picked. One that cannot be parsed goes back, and costs nothing."""
+        if text and not (verdict := self.game.check(text)).readable:
+            self._returned = unreadable(verdict)
+        else:
+            self._answer = text.strip()
+            self.game.answer(text)
+
+    def mark(self, *, right: bool) -> None:
+        """Take the table's word on an answer that was given aloud."""
+        self._answer = None
+        self.game.mark(right=right)
+
+    def answer_aloud(self, aloud: bool) -> None:
+        """Change between saying this answer and typing it."""
+        self.aloud, self._returned = aloud, None
 
     def advance(self, ms: int) -> None:
         """Let time pass."""
@@ -102,7 +126,7 @@ class Host:
             self._show_computers()
         elif self.game.phase == "knocking":
             self._run_clock(ms if self._humans_waiting else ms * HURRY)
-        elif self.game.phase in ("picking", "answering") and not (self.choosing or self.typing):
+        elif self.game.phase in ("picking", "answering") and not (self.choosing or self.answering):
             self._paused_ms += ms
             if self._paused_ms >= PAUSE_MS:
                 self._move_computer()
@@ -123,8 +147,9 @@ class Host:
         if this.outcome:
             return self._result(this)
         if this.picked:
-            if self.typing:
-                return News(f"{this.picked.name}, how do you make {this.puzzle.target}?", self._how_to_type)
+            if self.answering:
+                question = f"{this.picked.name}, how do you make {this.puzzle.target}?"
+                return self._returned or News(question, self._how_to_answer)
             return News(
                 f"{this.picked.name} turns up the spare card…"
                 if this.spare_shown
@@ -143,7 +168,9 @@ class Host:
         return self.game.round
 
     @property
-    def _how_to_type(self) -> str:
+    def _how_to_answer(self) -> str:
+        if self.aloud:
+            return "Say it aloud. The table marks it right or wrong."
         signs = [_TYPED[name] for name in self._round.puzzle.rules.operations if name in _TYPED]
         return (
             f"Type your answer below, with  {'  '.join(signs)}  and brackets." if signs else "Type your answer below."
@@ -152,6 +179,10 @@ class Host:
     @property
     def _humans_waiting(self) -> list[Player]:
         return [player for player in self.game.waiting if player not in self.computers]
+
+    def _pick(self, player: Player) -> None:
+        self.game.pick(player)
+        self.aloud = self.seats[player].aloud
 
     def _show_computers(self) -> None:
         if self._search and (findings := self._search.poll()):
@@ -178,7 +209,7 @@ class Host:
         this = self._round
         if this.picked is None:
             assert this.picker
-            self.game.pick(self.computers[this.picker].pick(this.knocks))
+            self._pick(self.computers[this.picker].pick(this.knocks))
         elif self._search:
             if not (findings := self._search.poll()):
                 return
@@ -187,7 +218,7 @@ class Host:
         elif (text := self.computers[this.picked].answer(self.elapsed_ms)) or this.spare is None:
             self.answer(text)
         else:
-            self._search = Search(with_spare(this.puzzle, self.game.show_spare()))
+            self._search = Search(with_spare(this.puzzle, self.game.show_spare()), limit=MOST_SOLUTIONS)
         self._paused_ms = 0
 
     def _result(self, this: Round) -> News:
@@ -196,7 +227,9 @@ class Host:
         if verdict is None or this.picked is None:
             return News("Nobody knocked", "The round does not count.")
         name = this.picked.name
-        if self._answer:
+        if self._answer is None:
+            said, judged = f"{name} answers aloud", f"The table marks it {'right' if verdict else 'wrong'}. "
+        elif self._answer:
             said = f"{name} answers {as_shown(self._answer)}"
             judged = f"{'Right' if verdict else 'Wrong'}: {verdict.reason}. "
         else:
@@ -211,6 +244,13 @@ class Host:
         if out := [player for player in penalised if player not in self.game.active]:
             judged += f" {_names(out)} {'is' if len(out) == 1 else 'are'} out."
         return News(said, judged, "right" if verdict else "wrong")
+
+
+def unreadable(verdict: Verdict) -> News:
+    """What to tell a player whose answer cannot be parsed."""
+    return News(
+        "That cannot be read", f"{verdict.reason[0].upper()}{verdict.reason[1:]}. Change it: this costs nothing."
+    )
 
 
 def as_shown(answer: str) -> str:

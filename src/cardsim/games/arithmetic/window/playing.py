@@ -4,16 +4,22 @@ import tkinter as tk
 from collections.abc import Callable
 from tkinter import ttk
 
-from cardsim.games.arithmetic.window.dialogs import ChooseCards, Confirm, Dialog, Solutions
+from cardsim.games.arithmetic.window.dialogs import ChooseCards, Confirm, Dialog, Notice, Solutions
 from cardsim.games.arithmetic.window.host import Host
 from cardsim.games.arithmetic.window.practice import Practice
 from cardsim.games.arithmetic.window.setup import Chosen
 from cardsim.games.arithmetic.window.table import Table
-from cardsim.games.arithmetic.window.theme import type_of
+from cardsim.games.arithmetic.window.theme import sentence, type_of
+from cardsim.model.errors import InputError
 
 SETTLE_MS = 700
 """The space bar rests so long after a round, so that someone still typing does not deal over the result."""
+DOUBLE_CLICK_MS = 400
+"""The buttons rest so long after one that puts another under the pointer, such as No answer or Deal."""
+_MOVING_BUTTONS = ("Answer aloud", "Type it", "Right", "Wrong")
 _PICK_KEYS = "1234567890"
+_STYLES = dict.fromkeys(("Deal (space)", "Turn up the cards (space)", "Answer", "Play again"), "Go.TButton")
+_STYLES |= {"Right": "Right.TButton", "Wrong": "Wrong.TButton"}
 
 
 class Playing(ttk.Frame):
@@ -24,7 +30,7 @@ class Playing(ttk.Frame):
         self.host, self._leave = host, leave
         self.dialog: Dialog | None = None
         self._shown: object = None
-        self._settling_ms = 0
+        self._settling_ms = self._resting_ms = 0
         self._was_running = False
         bar = ttk.Frame(self, height=58)
         bar.pack_propagate(False)
@@ -33,10 +39,14 @@ class Playing(ttk.Frame):
         self.table.pack(fill="both", expand=True)
         self.entry = ttk.Entry(bar, font=type_of(20), width=8)
         actions: dict[str, Callable[[], object]] = {
-            "Deal (space)": lambda: host.deal(Chosen()),
+            "Deal (space)": self._deal,
             "Choose cards…": lambda: self._open(lambda: ChooseCards(self, host.deal, self._close)),
             "Turn up the cards (space)": self._turn_up,
             "Answer": self._answer,
+            "Answer aloud": lambda: host.answer_aloud(True),
+            "Right": lambda: host.mark(right=True),
+            "Wrong": lambda: host.mark(right=False),
+            "Type it": lambda: host.answer_aloud(False),
             "No answer": lambda: host.answer(""),
             "Turn up the spare": host.game.show_spare,
             "Give up": host.give_up,
@@ -44,8 +54,7 @@ class Playing(ttk.Frame):
             "Solutions…": self._ask_solutions,
             "Settings": self._ask_leave,
         }
-        main = ("Deal (space)", "Turn up the cards (space)", "Answer", "Play again")
-        self._buttons = {label: self._button(bar, label, action, label in main) for label, action in actions.items()}
+        self._buttons = {label: self._button(bar, label, action) for label, action in actions.items()}
         self.table.bind("<Key>", self._on_key)
         self.table.bind("<Button-1>", self._on_click)
         self.table.bind("<Motion>", self._on_motion)
@@ -56,6 +65,7 @@ class Playing(ttk.Frame):
     def advance(self, ms: int) -> None:
         """Let time pass."""
         self._settling_ms -= ms
+        self._resting_ms -= ms
         if self.dialog:
             self.dialog.advance()
         else:
@@ -68,14 +78,16 @@ class Playing(ttk.Frame):
         self.host.stop()
         super().destroy()
 
-    def _button(self, bar: ttk.Frame, label: str, action: Callable[[], object], main: bool) -> ttk.Button:
+    def _button(self, bar: ttk.Frame, label: str, action: Callable[[], object]) -> ttk.Button:
         def press() -> None:
-            if label in self._offered():  # the round may have ended since the button went down
+            # The round may have ended since the button went down.
+            if label in self._offered() and self._resting_ms <= 0:
+                self._resting_ms = DOUBLE_CLICK_MS if label in _MOVING_BUTTONS else 0
                 action()
                 if self.winfo_exists():
                     self._refresh()
 
-        return ttk.Button(bar, text=label, command=press, takefocus=False, style="Go.TButton" if main else "TButton")
+        return ttk.Button(bar, text=label, command=press, takefocus=False, style=_STYLES.get(label, "TButton"))
 
     def _offered(self) -> list[str]:
         host, this, alone = self.host, self.host.game.round, isinstance(self.host, Practice)
@@ -86,8 +98,9 @@ class Playing(ttk.Frame):
             moves = ["Deal (space)", "Choose cards…"]
         elif host.game.phase == "over":
             moves = ["Play again"]
-        elif host.typing and this:
-            moves = ["Answer", "Give up" if alone else "No answer"]
+        elif host.answering and this:
+            moves = ["Right", "Wrong", "Type it"] if host.aloud else ["Answer", "Answer aloud"]
+            moves += ["Give up" if alone else "No answer"]
             moves += ["Turn up the spare"] if this.spare is not None and not this.spare_shown else []
         elif host.clock_runs:
             moves = ["Turn up the cards (space)", "Give up"] if alone else ["Give up"]
@@ -112,7 +125,7 @@ class Playing(ttk.Frame):
                 self._buttons[label].pack(side="right", padx=(0, 14) if label == "Settings" else 8)
             else:
                 self._buttons[label].pack(side="left", padx=(14 if label == offered[0] else 8, 0))
-        if not host.typing:
+        if not host.answering:
             self.entry.delete(0, "end")
         if not self.dialog:
             (self.entry if host.typing else self.table).focus_set()
@@ -141,6 +154,13 @@ class Playing(ttk.Frame):
         this = self.host.game.round
         can_pick = this and self.host.choosing and self.table.player_at(event.x, event.y) in this.knocks
         self.table.configure(cursor="hand2" if can_pick else "")
+
+    def _deal(self) -> None:
+        try:
+            self.host.deal(Chosen())
+        except InputError as error:
+            why = sentence(error)
+            self._open(lambda: Notice(self, "Nothing was dealt", why, self._close))
 
     def _turn_up(self) -> None:
         if isinstance(self.host, Practice):

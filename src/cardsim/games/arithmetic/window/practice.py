@@ -2,9 +2,8 @@
 
 import dataclasses
 
-from cardsim.games.arithmetic.checker import check
 from cardsim.games.arithmetic.knock import MAX_LIMIT, Settings
-from cardsim.games.arithmetic.window.host import Host, News, as_shown
+from cardsim.games.arithmetic.window.host import Host, News, as_shown, unreadable
 from cardsim.games.arithmetic.window.setup import Chosen, Seat, Setup
 
 _YOU, _TABLE = "You", "The table"
@@ -45,33 +44,46 @@ class Practice(Host):
         """Show the cards that are face down, and take answers."""
         self.game.knock(_YOU)
         self.game.pick(_YOU)
-        self._news = self._news._replace(detail=self._how_to_type)
+        self._news = self._news._replace(detail=self._how_to_answer)
+
+    def answer_aloud(self, aloud: bool) -> None:
+        """Change between saying answers and typing them. The choice lasts from deal to deal."""
+        self.aloud = aloud
+        self._news = News(f"Can you make {self._round.puzzle.target}?", self._how_to_answer)
 
     def answer(self, text: str) -> None:
         """Judge a try. Only a right one ends the round."""
-        this, said = self._round, as_shown(text)
-        spare = this.spare if this.spare_shown else None
-        if verdict := check(text, this.puzzle.operands, this.puzzle.target, this.puzzle.rules, spare):
-            self._solved += 1
-            self._end(text, News(said, f"Right: {verdict.reason}, in {self.elapsed_ms / 1000:.0f} s.", "right"))
-        else:
+        verdict, said = self.game.check(text), as_shown(text)
+        if verdict:
+            self._end(News(said, f"Right: {verdict.reason}, in {self.elapsed_ms / 1000:.0f} s.", "right"), solved=True)
+        elif verdict.readable:
             self._news = News(said, f"Wrong: {verdict.reason}. Try again.", "wrong")
+        else:
+            self._news = unreadable(verdict)
+
+    def mark(self, *, right: bool) -> None:
+        """Take a listener's word on a try."""
+        if right:
+            self._end(News("Right!", f"You solved it in {self.elapsed_ms / 1000:.0f} s.", "right"), solved=True)
+        else:
+            self._news = News("Not yet", f"Try again to make {self._round.puzzle.target}.", "wrong")
 
     def give_up(self) -> None:
         """End the round unsolved."""
-        self._end("", News("You gave up", "Look at the solutions, or deal again."))
+        self._end(News("You gave up", "Look at the solutions, or deal again."))
 
     def advance(self, ms: int) -> None:
         """Let time pass."""
         if self.clock_runs:
             self.elapsed_ms += ms
             if (timer := self.game.settings.timer) and self.elapsed_ms >= timer * 1000:
-                self._end("", News("Time is up", "Look at the solutions, or deal again.", "wrong"))
+                self._end(News("Time is up", "Look at the solutions, or deal again.", "wrong"))
 
-    def _end(self, text: str, news: News) -> None:
+    def _end(self, news: News, *, solved: bool = False) -> None:
         if self.game.phase == "knocking":
             self.turn_up()
-        for player in self.game.answer(text).penalised:
+        for player in self.game.mark(right=solved).penalised:
             player.points = 0
+        self._solved += solved
         self._played += 1
         self._news = news

@@ -1,10 +1,12 @@
 """The list of players on the settings screen."""
 
 import tkinter as tk
+from collections.abc import Sequence
 from tkinter import ttk
 from typing import NamedTuple
 
 from cardsim.games.arithmetic.knock import MAX_PLAYERS
+from cardsim.games.arithmetic.window.preferences import SavedPlayer
 from cardsim.games.arithmetic.window.setup import KINDS, Seat, check_seats, read_seat
 from cardsim.games.arithmetic.window.theme import type_of
 
@@ -35,7 +37,7 @@ class Roster(ttk.Frame):
         self.rows: list[Row] = []
         self.columnconfigure(0, weight=1)
         ttk.Label(self, text="Players", style="Heading.TLabel").grid(row=0, column=0, sticky="w")
-        self._add = ttk.Button(self, text="Add a player", command=self._add_row, style="Small.TButton")
+        self._add = ttk.Button(self, text="Add a player", command=self._add_player, style="Small.TButton")
         self._add.grid(row=0, column=1, columnspan=3, sticky="e")
         for column, title in enumerate(("Name", "Played by", "Knock key")):
             label = ttk.Label(self, text=title, style="Hint.TLabel")
@@ -43,27 +45,41 @@ class Roster(ttk.Frame):
         self._how = ttk.Label(self, text=_HOW_TO_PLAY, style="Hint.TLabel", font=type_of(14), wraplength=340)
         self.rowconfigure(MAX_PLAYERS + 2, weight=1)
         for kind in ("Human", "Human", "Computer"):
-            self._add_row(kind)
+            self._add_player(kind)
+
+    @property
+    def typed(self) -> list[SavedPlayer]:
+        """What each row holds."""
+        return [SavedPlayer(row.name.get(), row.kind.get(), row.key.get()) for row in self.rows]
+
+    def show(self, players: Sequence[SavedPlayer]) -> None:
+        """Put these rows in place of those that are there."""
+        for row in list(self.rows):
+            self._remove(row)
+        for player in players:
+            self._add_row(player)
 
     def read(self) -> tuple[Seat, ...]:
         """The players as typed. Bad ones raise `InputError`."""
-        seats = tuple(
-            read_seat(place, row.name.get(), row.kind.get(), row.key.get()) for place, row in enumerate(self.rows, 1)
-        )
+        seats = tuple(read_seat(place, *player) for place, player in enumerate(self.typed, 1))
         check_seats(seats)
         return seats
 
-    def _add_row(self, kind: str = "Human") -> None:
+    def _add_player(self, kind: str = "Human") -> None:
         names, keys = {row.name.get() for row in self.rows}, {row.key.get().lower() for row in self.rows}
+        name = next(name for n in range(1, MAX_PLAYERS + 1) if (name := f"Player {n}") not in names)
+        self._add_row(SavedPlayer(name, kind, next(key for key in _KEYS if key not in keys).upper()))
+
+    def _add_row(self, player: SavedPlayer) -> None:
         row = Row(
             ttk.Entry(self, width=12),
             ttk.Combobox(self, values=list(KINDS), state="readonly", width=14),
             ttk.Entry(self, width=3, justify="center"),
             ttk.Button(self, text="✕", style="Small.TButton", command=lambda: self._remove(row)),
         )
-        row.name.insert(0, next(name for n in range(1, MAX_PLAYERS + 1) if (name := f"Player {n}") not in names))
-        row.key.insert(0, next(key for key in _KEYS if key not in keys).upper())
-        row.kind.set(kind)
+        row.name.insert(0, player.name)
+        row.key.insert(0, player.key)
+        row.kind.set(player.kind)
         row.kind.bind("<<ComboboxSelected>>", lambda _: self._lay_out())
         self.rows.append(row)
         self._lay_out()

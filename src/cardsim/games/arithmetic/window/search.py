@@ -26,16 +26,19 @@ class Findings(NamedTuple):
 
 
 class Search:
-    """A search that starts at once. With `misses`, it goes on to the nearest if there is no solution."""
+    """A search that starts at once, for all the solutions or for `limit` of them.
 
-    def __init__(self, puzzle: Puzzle, *, misses: bool = False) -> None:
+    With `misses`, it goes on to the nearest if there is no solution.
+    """
+
+    def __init__(self, puzzle: Puzzle, *, misses: bool = False, limit: int | None = None) -> None:
         self._findings: Findings | None = None
         if len(puzzle.operands) <= _MOST_QUICK_CARDS:
-            self._findings = _find(puzzle, misses)
+            self._findings = _find(puzzle, misses, limit)
             return
         context = multiprocessing.get_context("spawn")  # a fork would share the connection to the display
         self._pipe, far_end = context.Pipe(duplex=False)
-        self._process = context.Process(target=_find_and_send, args=(puzzle, misses, far_end.send), daemon=True)
+        self._process = context.Process(target=_find_and_send, args=(puzzle, misses, limit, far_end.send), daemon=True)
         with far_end:
             try:
                 self._process.start()
@@ -69,15 +72,15 @@ def with_spare(puzzle: Puzzle, spare: int) -> Puzzle:
     return Puzzle((*puzzle.operands, spare)[:MAX_CARDS], puzzle.target, puzzle.rules)
 
 
-def _find(puzzle: Puzzle, misses: bool) -> Findings:
-    solutions = puzzle.solutions()
+def _find(puzzle: Puzzle, misses: bool, limit: int | None) -> Findings:
+    solutions = puzzle.solutions(limit=limit)
     if solutions or not misses:
         return Findings(tuple(solutions), solutions.caveat)
     nearest = puzzle.nearest_misses()
     return Findings((), solutions.caveat, tuple(nearest), nearest.caveat)
 
 
-def _find_and_send(puzzle: Puzzle, misses: bool, send: Callable[[Findings], None]) -> None:
+def _find_and_send(puzzle: Puzzle, misses: bool, limit: int | None, send: Callable[[Findings], None]) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches the window too, which ends this
     with contextlib.suppress(BrokenPipeError):
-        send(_find(puzzle, misses))
+        send(_find(puzzle, misses, limit))

@@ -10,6 +10,7 @@ from cardsim.games.arithmetic.window.theme import rounded, type_of, width_of
 
 _MOST_DOTS = 5
 """A higher limit of points is written in figures."""
+_PENALTY = "\u22121"
 
 
 class Plate(NamedTuple):
@@ -45,8 +46,9 @@ def draw_seat(canvas: tk.Canvas, plate: Plate, host: Host, player: Player) -> No
     while len(name) > 2 and width_of(canvas, name, size, bold=True) > room:
         name = name[:-2] + "…"
     canvas.create_text(left, plate.y - 20 * unit, text=name, anchor="w", font=type_of(size, bold=True), fill=colour)
-    tint = theme.TONES["wrong"] if status in ("+1 point", "loses") else theme.GOLD if lit else theme.MUTED
-    canvas.create_text(left, plate.y + 1 * unit, text=status, anchor="w", font=type_of(13 * unit), fill=tint)
+    tint = theme.TONES["wrong"] if status in (_PENALTY, "loses") else theme.GOLD if lit else theme.MUTED
+    font = type_of(18 * unit, bold=True) if status == _PENALTY else type_of(13 * unit)
+    canvas.create_text(left, plate.y + 1 * unit, text=status, anchor="w", font=font, fill=tint)
     _draw_points(canvas, left, plate.y + 22 * unit, unit, player.points, game.settings.limit)
     if (key := host.seats[player].key) and not out:
         x, y = right - 13 * unit, plate.y + 15 * unit
@@ -68,7 +70,7 @@ def _status(host: Host, player: Player) -> str:
         return "out"
     if this and this.outcome:
         if player in this.outcome.penalised:
-            return "+1 point"
+            return _PENALTY
     elif this:
         if player is (this.picked or this.picker):
             return "answers" if this.picked else "picks"

@@ -7,12 +7,15 @@ from typing import NamedTuple
 
 from cardsim.games.arithmetic.knock import Game, Settings
 from cardsim.games.arithmetic.models import Style
+from cardsim.games.arithmetic.notation import given_hand, given_target
 from cardsim.games.arithmetic.rules import MAX_CARDS, TYPESET_SIGNS, Deck, within
 from cardsim.model.errors import InputError, printable, quote
 from cardsim.model.text import plain
 
+_SPEAKS = "Human, aloud"
 KINDS: dict[str, Style | None] = {
     "Human": None,
+    _SPEAKS: None,
     "Computer, easy": Style(skill=0.15, speed=0.7, bluff=0.3),
     "Computer": Style(),
     "Computer, hard": Style(skill=0.6, speed=2.0, bluff=0.1),
@@ -27,6 +30,8 @@ class Seat(NamedTuple):
     name: str
     key: str = ""
     style: Style | None = None
+    aloud: bool = False
+    """The player says their answers, and the table marks them."""
 
 
 class Setup(NamedTuple):
@@ -39,7 +44,7 @@ class Setup(NamedTuple):
 class Chosen(NamedTuple):
     """What takes the place of the cards and the target that would be dealt."""
 
-    cards: list[int] | None = None
+    cards: Sequence[int] | None = None
     target: int | None = None
 
 
@@ -75,8 +80,8 @@ def read_barred(text: str) -> list[list[str]]:
 
 def read_chosen(cards: str, target: str) -> Chosen:
     """Cards and a target, of which either may be blank."""
-    values = [read_number(word, "a card") for word in plain(cards).replace(",", " ").split()]
-    return Chosen(values or None, read_number(target, "the target") if target.strip() else None)
+    number = given_target(target) if target.strip() else None
+    return Chosen(given_hand(cards, number) if cards.strip() else None, number)
 
 
 def read_seat(place: int, name: str, kind: str, key: str) -> Seat:
@@ -90,7 +95,7 @@ def read_seat(place: int, name: str, kind: str, key: str) -> Seat:
         return Seat(name, style=KINDS[kind])
     if len(key) != 1 or key.isdigit() or not key.isprintable():
         raise InputError(f"{quote(name)} needs one letter or sign as a knock key; digits are for picking")
-    return Seat(name, key)
+    return Seat(name, key, aloud=kind == _SPEAKS)
 
 
 def check_seats(seats: Sequence[Seat]) -> None:

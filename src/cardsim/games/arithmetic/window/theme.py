@@ -80,6 +80,9 @@ def apply_theme(root: tk.Tk) -> None:
     style.configure("Small.TButton", padding=(7, 1))
     style.configure("Go.TButton", background=GOLD, foreground=INK, font=type_of(14, bold=True))
     style.map("Go.TButton", background=[("active", "#ffdb85")])
+    for name, colour in (("Right.TButton", TONES["right"]), ("Wrong.TButton", TONES["wrong"])):
+        style.configure(name, background=colour, foreground=INK, font=type_of(14, bold=True), padding=(24, 7))
+        style.map(name, background=[("active", PAPER)])
     style.configure("TScrollbar", background=EDGE, troughcolor=ROOM, arrowcolor=PAPER)
     for name in ("TEntry", "TSpinbox", "TCombobox"):
         style.configure(name, foreground=INK, fieldbackground=PAPER, background=MUTED, insertcolor=INK, padding=2)
