@@ -5,14 +5,14 @@ from click.testing import CliRunner
 
 import cardsim
 from cardsim import Card, Game, InputError, Puzzle, Rules, Suit
-from cardsim.cli.solve import solve
+from cardsim.cli import cardsim as commands
 from cardsim.model.warnings import collect_warnings
 from cardsim.study.reading import read_study
 from tests.support import planned, run_one
 
 
 def printed(line):
-    return CliRunner().invoke(solve, line.split(), catch_exceptions=False).stdout
+    return CliRunner().invoke(commands, ["solve", *line.split()], catch_exceptions=False).stdout
 
 
 def fingerprint(**keys):

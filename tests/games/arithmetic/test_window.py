@@ -15,7 +15,7 @@ import pytest
 from click.testing import CliRunner
 
 from cardsim import Game, Puzzle, RunError
-from cardsim.cli.play import play
+from cardsim.cli import cardsim as commands
 from cardsim.games.arithmetic import knock
 from cardsim.games.arithmetic.models import MOST_SOLUTIONS, PATIENCE_MS
 from tests.support import ROOT
@@ -656,7 +656,10 @@ def test_the_command_opens_the_window(display, monkeypatch):
     if display:
         monkeypatch.setenv("DISPLAY", display)
     monkeypatch.setattr(tk.Tk, "mainloop", look_and_close)
-    assert (CliRunner().invoke(play, ["--seed", "3"]).exit_code, titles) == (0, ["The arithmetic card game"])
+    assert (CliRunner().invoke(commands, ["play", "--seed", "3"]).exit_code, titles) == (
+        0,
+        ["The arithmetic card game"],
+    )
     gc.collect()
 
 
@@ -670,6 +673,6 @@ def test_no_display_is_one_line():
 
 def test_no_tk_is_one_line(monkeypatch):
     monkeypatch.setitem(sys.modules, "tkinter", None)
-    error = CliRunner().invoke(play).exception
+    error = CliRunner().invoke(commands, ["play"]).exception
     assert isinstance(error, RunError)
     assert str(error) == "the game needs Tk, which this Python lacks; on Debian or Ubuntu, install python3-tk"
