@@ -1,6 +1,7 @@
 """A study's kept bridge deals, as one numbered set of boards."""
 
-from collections.abc import Iterator, Sequence
+import functools
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +12,10 @@ import pyarrow.compute as pc
 from cardsim.games.bridge import layouts
 from cardsim.games.bridge.notation import SEATS, VULNERABILITIES, all_holdings
 from cardsim.games.bridge.printing import Printer, board_table
+from cardsim.games.bridge.script.statements import Script, read_script
 from cardsim.model.errors import InputError, did_you_mean, quote
+from cardsim.model.text import Source, Text
+from cardsim.model.warnings import collect_warnings
 from cardsim.results.folder import Folder
 from cardsim.results.parquet import reading
 
@@ -24,29 +28,54 @@ def export_boards(
     """The text of the boards. A shuffle follows from the study's seed, so that partners' sheets agree."""
     folder = Folder(path)
     manifest = folder.require()
-    bridge = {
-        one["name"] for one in manifest.get("study", {}).get("scenarios", ()) if one["game"].strip().lower() == "bridge"
-    }
+    resolved = manifest.get("study", {}).get("scenarios", ())
+    bridge = {keys["name"]: keys for keys in resolved if keys["game"].strip().lower() == "bridge"}
     kept = {name: file for name, file in folder.deals_tables(manifest.get("deals", {})).items() if name in bridge}
     for name in scenarios:
         if name not in kept:
             raise InputError(f"no bridge scenario {quote(name)} kept deals in '{folder}'{did_you_mean(name, kept)}")
-    files = [file for name, file in kept.items() if name in scenarios or not scenarios]
-    boards = np.concatenate([np.empty((0, 18), np.int16), *(batch for file in files for batch in _read(file))])
-    if not len(boards):
+    sets = {
+        name: np.concatenate([np.empty((0, 18), np.int16), *_read(file)])
+        for name, file in kept.items()
+        if name in scenarios or not scenarios
+    }
+    if not (sets := {name: boards for name, boards in sets.items() if len(boards)}):
         raise InputError(f"'{folder}' has no kept bridge deals: give a bridge scenario a 'keep', and run it to its end")
+    scripts = _scripts([bridge[name] for name in sets], manifest.get("files", {}))
+    boards, sizes = np.concatenate(list(sets.values())), [len(own) for own in sets.values()]
+    titles = list(dict.fromkeys(script.title for script in scripts))
+    title_numbers = np.repeat([titles.index(script.title) for script in scripts], sizes)[:, None]
+    # The numbers run on through the scenarios. A `startboard` moves them ahead, but never back.
+    jumps = np.array([script.first_board for script in scripts]) - np.cumsum([0, *sizes[:-1]])
+    firsts = np.repeat(np.maximum.accumulate(jumps), sizes)
     if shuffle:
         # Sorting raw draws, unlike NumPy's own shuffle, gives the same order in every version.
-        boards = boards[np.argsort(np.random.PCG64(manifest["seed"]).random_raw(len(boards)), kind="stable")]
+        order = np.argsort(np.random.PCG64(manifest["seed"]).random_raw(len(boards)), kind="stable")
+        boards, title_numbers = boards[order], title_numbers[order]
+    gives_away_themes = shuffle and len(titles) > 1
     templates = {
-        "pbn": layouts.pbn("Dealt by cardsim", "????.??.??"),
+        "pbn": layouts.pbn("Dealt by cardsim", "????.??.??", titles),
         "lin": layouts.lin(),
-        "sheets": layouts.sheet(seats or range(4)),
+        "sheets": layouts.sheet(seats or range(4), [""] if gives_away_themes else titles),
     }
     printer = Printer(templates[form])
     for start in range(0, len(boards), _BOARDS_AT_ONCE):
-        part = boards[start : start + _BOARDS_AT_ONCE]
-        yield from map(bytes, printer.pages(board_table(part[:, :16], part[:, :0], start + 1, *part[:, 16:].T)))
+        rows = slice(start, start + _BOARDS_AT_ONCE)
+        table = board_table(boards[rows, :16], title_numbers[rows], firsts[rows] + start, *boards[rows, 16:].T)
+        yield from map(bytes, printer.pages(table))
+
+
+def _scripts(scenarios: Sequence[Mapping[str, Any]], files: Mapping[str, str]) -> list[Script]:
+    """Each scenario's script, from the manifest's copy of its keys and files. With no script it is an empty one."""
+
+    @functools.cache
+    def read(file: str | None, params: tuple[tuple[str, str], ...]) -> Script:
+        if file is None or file not in files:
+            return Script()
+        return read_script(Text.of(Source(files[file], file)), {int(number): text for number, text in params})
+
+    with collect_warnings(logged=False):  # they were given when the study was run
+        return [read(keys.get("file"), tuple((keys.get("params") or {}).items())) for keys in scenarios]
 
 
 def _read(path: Path) -> Iterator[Any]:

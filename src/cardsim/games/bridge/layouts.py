@@ -87,8 +87,8 @@ def predeal_flag(seat: int) -> Template:
     return [f"-{'NESW'[seat]} ", *suits, Slot(Field.REPLACE, text=" ")]
 
 
-def pbn(event: str, date: str, description: str = "") -> Template:
-    """A record in Portable Bridge Notation."""
+def pbn(event: str, date: str, titles: Sequence[str] = ("",)) -> Template:
+    """A record in Portable Bridge Notation. Of several titles, the first value picks one."""
 
     def tag(name: str, *value: str | Slot) -> Template:
         return [f'[{name} "', *value, '"]\n']
@@ -97,7 +97,7 @@ def pbn(event: str, date: str, description: str = "") -> Template:
     return [
         *tag("Event", _pbn_string(event)),
         *tag("Site", "-"),
-        *(tag("Description", _pbn_string(description)) if description else []),
+        *_one_of([f'[Description "{_pbn_string(title)}"]\n' if title else "" for title in titles]),
         *tag("Date", date),
         *tag("Board", number(BOARD)),
         *(part for name in ("West", "North", "East", "South") for part in tag(name, "-")),
@@ -122,17 +122,22 @@ def lin() -> Template:
     ]
 
 
-def sheet(seats: Sequence[int]) -> Template:
-    """A board for players to bid from."""
+def sheet(seats: Sequence[int], titles: Sequence[str]) -> Template:
+    """A board for players to bid from. Of several titles, the first value picks one."""
     names = [name.title() for name in SEATS]
     lines: Template = ["Board ", number(BOARD), ", dealer ", *choice(DEALER, names), ", vulnerable: "]
-    lines += [*choice(VULNERABLE, VULNERABILITIES), "\n"]
+    shown = [f", {_CONTROL.sub(' ', title.strip())}" if title.strip() else "" for title in titles]
+    lines += [*choice(VULNERABLE, VULNERABILITIES), *_one_of(shown), "\n"]
     lines += ["".join(f"{names[seat]:<30}" for seat in seats).rstrip() + "\n"]
     for suit, letter in enumerate("SHDC"):
         for seat in seats:
             lines += [f"{letter}  ", Slot(Field.CELL, _column(seat, suit), 0 if seat == seats[-1] else 27)]
         lines.append(Slot(Field.REPLACE, text="\n"))
     return [*lines, "\n"]
+
+
+def _one_of(texts: Sequence[str]) -> Template:
+    return choice(VALUES, texts) if len(texts) > 1 else list(texts)
 
 
 def _pbn_string(text: str) -> str:

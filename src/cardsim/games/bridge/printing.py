@@ -16,11 +16,14 @@ _MOST_FIELD_BYTES = 32
 
 
 def board_table(
-    holdings: Any, values: Any, first: int, dealer: Any = -1, vulnerable: Any = -1
+    holdings: Any, values: Any, first: Any, dealer: Any = -1, vulnerable: Any = -1
 ) -> npt.NDArray[np.int64]:
-    """The table for boards numbered from `first`. A dealer or vulnerability of -1 goes round as at a club."""
+    """The table for boards numbered from `first`, which may differ by row to make the numbers jump.
+
+    A dealer or vulnerability of -1 goes round as at a club.
+    """
     table = np.empty((len(holdings), VALUES + values.shape[1]), np.int64)
-    turn = np.arange(first - 1, first - 1 + len(holdings))
+    turn = np.arange(len(holdings)) + (first - 1)
     table[:, BOARD], table[:, 1:DEALER], table[:, VALUES:] = turn + 1, holdings, values
     table[:, DEALER] = np.where(np.less(dealer, 0), turn & 3, dealer)
     table[:, VULNERABLE] = np.where(np.less(vulnerable, 0), (turn + (turn >> 2)) & 3, vulnerable)

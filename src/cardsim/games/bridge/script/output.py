@@ -31,7 +31,7 @@ class Output:
         templates: dict[BinaryIO, layouts.Template] = {}
         for stream, template in script.actions.prints:
             if stream in files:
-                pbn = layouts.pbn(event, time.strftime("%Y.%m.%d"), script.title) if stream == "pbn" else []
+                pbn = layouts.pbn(event, time.strftime("%Y.%m.%d"), [script.title]) if stream == "pbn" else []
                 templates.setdefault(files[stream], []).extend(template + pbn)
         self._printers = {file: Printer(template) for file, template in templates.items() if any(template)}
         stored = {name: 1 + plan.keeping.cards + place for place, name in enumerate(plan.keeping.values)}
