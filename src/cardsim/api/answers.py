@@ -23,7 +23,7 @@ Hands: TypeAlias = "npt.ArrayLike | Iterable[Card | str | int] | Iterable[Iterab
 
 _MOST_DEALS = 100_000_000
 """In one DataFrame. They take some tens of gigabytes on the way."""
-_FILE_NAME = re.compile(r"[^\n()<>=#;]*\.[A-Za-z]\w*")
+_FILE_NAME = re.compile(r"(?!.*\bpredeal\s)[^\n()<>=#;]*\.[A-Za-z]\w*")
 
 
 @collect_warnings()

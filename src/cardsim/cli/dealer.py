@@ -41,7 +41,10 @@ def _number(*names: str, least: int, most: int = MAX_COUNT, description: str) ->
 @strict_option
 @click.option("--param", "params", metavar="N=TEXT", multiple=True, help="The text for $0 to $9.")
 @click.option(
-    "--input-deals", metavar="FILE", shell_complete=paths, help="Take the deals of a PBN or one-line file; - is stdin."
+    "--input-deals",
+    metavar="FILE",
+    shell_complete=paths,
+    help="Take the deals of PBN, LIN, dealer's output or a handviewer link; - is stdin.",
 )
 @_number("-R", "--workers", least=1, most=MAX_WORKERS, description="Threads to deal on.  [default: the cores granted]")
 @click.option("-v", "trailer_toggles", count=True, help="Turn the closing statistics off, or on again.")
@@ -110,7 +113,7 @@ def _plan(files: tuple[str, ...], flags: dict[str, Any]) -> "ScriptRun":
         Flags(
             file=files[0] if files else "(null)",
             swapping=int(flags["swapping"] or 0),
-            input_deals=None if flags["input_deals"] is None else _read(flags["input_deals"]),
+            input_deals=None if flags["input_deals"] is None else _read_deals(flags["input_deals"]),
             workers=flags["workers"],
             trailer=flags["trailer_toggles"] % 2 == 0,
             explain=flags["explain"],
@@ -141,6 +144,12 @@ def _answer_old_flags(files: tuple[str, ...], flags: dict[str, Any]) -> None:
 
 def _read(name: str) -> Text:
     return read_file(None if name == "-" else Path(name))
+
+
+def _read_deals(given: str) -> Text:
+    from cardsim.games.bridge.deal_files import holds_deals
+
+    return Text.of(Source(given, "--input-deals", None)) if holds_deals(given) else _read(given)
 
 
 def _read_param(param: str) -> tuple[int, str]:

@@ -116,13 +116,13 @@ FILES = {"PBN": f'% PBN 2.1\n[Event "Süd"]\n[Deal "{DEAL}-"]\n\n[Deal "{DEAL}"]
 
 
 def deals_in(content):
-    return read_deals(Text.of(Source(content, "deals")))
+    return read_deals(Text.of(Source(content, "deals"))).holdings
 
 
 @pytest.mark.parametrize("save", SAVED.values(), ids=SAVED)
 @pytest.mark.parametrize("content", FILES.values(), ids=FILES)
 def test_deals_however_they_are_saved(write, content, save):
-    assert read_deals(read_file(write(save(content), "donnes d'été.pbn"))) == 2 * deals_in(DEAL)
+    assert read_deals(read_file(write(save(content), "donnes d'été.pbn"))).holdings == 2 * deals_in(DEAL)
 
 
 @pytest.mark.parametrize(
@@ -146,7 +146,7 @@ def test_what_the_formats_allow(content):
     ("content", "words"),
     [
         (f'[Deal "{DEAL}"]\n{{ open\n\n[Deal "{DEAL}"]', "deals:2: this comment is never closed"),
-        (f'[Deal "N:{HANDS[0]} - {HANDS[2]} -"]', "leaves out more than one hand"),
+        (f'[Deal "N:{HANDS[0]} - {HANDS[2]} -"]', "no deal here gives three whole hands"),
         (f"{LINE}\n{LINE[:30]}\nGenerated 2 hands", "deals:2: 'n 2.T98"),
     ],
 )

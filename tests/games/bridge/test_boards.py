@@ -70,6 +70,30 @@ def test_the_export_command_keeps_a_scripts_dealer(tmp_path):
         assert (done.returncode, words in done.stderr) == (2, True)
 
 
+def test_an_export_has_a_scripts_title_and_numbers_as_dealer_prints_them(write):
+    script = 'title "The \\ lesson" startboard $0 produce 3 action printpbn'
+    results = run_one(game="bridge", file=write(script, "lesson.dlr"), params={0: 14})
+    tags = re.compile(r"\[(?:Description|Board|Dealer|Vulnerable) .*")
+    printed = tags.findall(dealer(script, "--param", "0=14"))
+    assert tags.findall(exported(results, "pbn")) == printed
+    assert printed[:4] == ['[Description "The \\\\ lesson"]', '[Board "14"]', '[Dealer "E"]', '[Vulnerable "None"]']
+    assert [board.board_num for board in lin.loads(exported(results, "lin"))] == [14, 15, 16]
+    assert exported(results, "sheets").startswith("Board 14, dealer East, vulnerable: None, The \\ lesson\n")
+
+
+def test_several_scripts_keep_their_titles_and_share_no_number(write):
+    scripts = ['title "first" predeal north SA', "startboard 9 predeal east SA", 'title "last" predeal west SA']
+    scenarios = [{"game": "bridge", "file": write(text, f"{n}.dlr"), "keep": 2} for n, text in enumerate(scripts)]
+    results = cardsim.run({"seed": 1, "scenarios": scenarios})
+    for shuffle in (False, True):
+        boards = pbn.loads(exported(results, "pbn", shuffle=shuffle))
+        assert [board.board_num for board in boards] == [1, 2, 9, 10, 11, 12]
+        titles = {hands[0].startswith("A") + 2 * hands[3].startswith("A"): board.info.get("Description")
+                  for board, hands in zip(boards, hands_of(boards), strict=True)}  # fmt: skip
+        assert titles == {1: "first", 0: None, 2: "last"}
+        assert ("first" in exported(results, "sheets", shuffle=shuffle)) != shuffle
+
+
 @pytest.mark.parametrize("action", ["printpbn", "printoneline(hcp(north))", "printcompact", "csvrpt(deal, 1)"])
 def test_printed_deals_can_be_read_back(write, action):
     file = write(dealer(f"produce 2500 action {action}", "-s", 1), "deals.txt")
@@ -102,7 +126,7 @@ def test_pbn_as_other_programs_write_it(write):
         (f'[Board "1"]\n[Deal "N:{DEAL[1:]}"]', ":2: north's hand '.T98.K752.KJT84' has 12 cards"),
         (f'[Deal "N:5{DEAL[1:]}"]', ":1: this deal has the five of spades twice"),
         (f'[Deal "N:X{DEAL[1:]}"]', ":1: north's 'X.T98.K752.KJT84' is not a hand"),
-        (f'[Deal "{DEAL}"]', "write the first seat, a colon and four hands"),
+        (f'[Deal "N:{DEAL[:-17]}"]', "write the first seat, a colon and four hands"),
         (f'[Deal "N:{DEAL}"]\n[Deal "N:{DEAL}', ":2: '[Deal"),
     ],
 )

@@ -15,6 +15,7 @@ from cardsim.games.bridge.script.statements import read_script
 from cardsim.games.bridge.shapes import SHAPES
 from cardsim.model.text import Source, Text
 from tests.games.bridge.test_as_typed import FILES, SCRIPT
+from tests.games.bridge.test_deal_files import WRITTEN
 from tests.oracles import expressions
 from tests.support import planned
 
@@ -26,7 +27,29 @@ action printes("a", r, \n), csvrpt(NS, trix(north), parcontract), bktfreq (r, 0,
 PIECES = [
     *re.findall(r"\w+|\S", SCRIPT + NEWER_SCRIPT + FILES["PBN"]),
     *" \n\t\xa0\u200b\ufe0f\x1a“”\u2013≥♠♥²٣\u017f\u212a\uff11{};_",
-    *("/*", "*/", "//", "$9", "1e9", "1e999", "1,000", "10M", "1_", "1.", ".5", "1e", "10h", "2147483648", "9" * 5000),
+    *(
+        "|",
+        "md|",
+        "%7C",
+        "%",
+        "&n=",
+        "http://",
+        "/*",
+        "*/",
+        "//",
+        "$9",
+        "1e9",
+        "1e999",
+        "1,000",
+        "10M",
+        "1_",
+        "1.",
+        ".5",
+        "1e",
+        "10h",
+        "2147483648",
+        "9" * 5000,
+    ),
 ]
 pieces = st.lists(st.sampled_from(PIECES) | st.characters(), max_size=3).map("".join)
 
@@ -48,6 +71,7 @@ def read_script_and_plan(text):
 READERS = {
     "script": (read_script_and_plan, mutants(SCRIPT, NEWER_SCRIPT)),
     "deals": (lambda text: read_deals(Text.of(Source(text, "file"))), mutants(*FILES.values())),
+    "other deals": (lambda text: read_deals(Text.of(Source(text, "file"))), mutants(*WRITTEN.values())),
     "expression": (
         lambda text: planned(game="bridge", average={"a": text}),
         mutants("hascard(north, A♠) ? imps(-1_000) / rnd(3) : shape(east, any 4333) + shape{west, 5+M[2-4]x(x):s>h}"),

@@ -101,7 +101,7 @@ def test_an_exact_probability_is_among_the_deals_that_fit():
 
 
 def test_a_whole_hand_with_small_cards_has_just_its_shape(caplog):
-    deals = cardsim.deals("predeal west SKQx, HAxxxx, Dx, CT9xx", 3000, seed=1)
+    deals = cardsim.deals("predeal west KQx.Axxxx.x.T9xx", 3000, seed=1)
     assert not caplog.text
     suits = list(zip(*(hand.split(".") for hand in deals["west"]), strict=True))
     assert [len(set(suit)) for suit in suits] == [8, math.comb(8, 4), 8, math.comb(7, 2)]

@@ -87,4 +87,4 @@ def test_too_many_measures(monkeypatch):
 def test_too_many_deals(monkeypatch):
     monkeypatch.setattr(deal_files, "MAX_DEALS", 2)
     with pytest.raises(InputError, match="d:3: a file may have at most 2 deals"):
-        deal_files.read_deals(Text.of(Source('[Deal "#"]\n' * 3, "d")))
+        deal_files.read_deals(Text.of(Source('[Deal "N:- - - -"]\n' + '[Deal "#"]\n' * 2, "d")))

@@ -6,12 +6,10 @@ from cardsim import InputError
 from cardsim.model.warnings import collect_warnings
 from tests.support import dealer, planned
 
-DEAL = "N:AKQJT98765432... .AKQJT98765432.. ..AKQJT98765432. ...AKQJT98765432"
 
-
-def warnings_of(write, script, **keys):
+def warnings_of(write, script):
     with collect_warnings() as warnings:
-        planned(game="bridge", file=write(script, "s.dlr"), **keys)
+        planned(game="bridge", file=write(script, "s.dlr"))
     return [warning.partition("s.dlr:")[2] for warning in warnings]
 
 

@@ -25,8 +25,9 @@ def input_deals(graph: Graph, script: Script, text: Text) -> tuple[Source, str]:
     """The deals in a file, and a digest of them."""
     if script.predeal and script.predeal.at:
         raise script.predeal.at.error("deals that are read from a file cannot be predealt: use a condition")
-    holdings = read_deals(text)
-    return listed_deals(graph, holdings), hashlib.sha256(holdings).hexdigest()
+    holdings, vulnerable_boards = read_deals(text)
+    source = listed_deals(graph, holdings)._replace(vulnerable_boards=vulnerable_boards)
+    return source, hashlib.sha256(holdings).hexdigest()
 
 
 def script_dealing(graph: Graph, script: Script, source: Source, *, direct: bool = True) -> Dealing:

@@ -22,10 +22,11 @@ from cardsim.model.warnings import note
 from cardsim.query.scanning import SUIT_SIGNS
 from cardsim.query.tokens import Tokens
 
-_RANK = re.compile(f"10|[{VALUE_LETTERS}X]", re.IGNORECASE)
-_RANKS = re.compile(f"(?:{_RANK.pattern})++", re.IGNORECASE)
-_HOLDING = re.compile(f"[SHDC{SUIT_SIGNS}](?:{_RANK.pattern})*+", re.IGNORECASE)
-_HAND = re.compile(rf"[\w-]*+\.[\w.-]*+|(?:[SHDC](?:{_RANK.pattern}|-)*+){{2,4}}+(?![\w.])", re.IGNORECASE)
+_ANY_CASE = re.IGNORECASE | re.ASCII
+_RANK = re.compile(f"10|[{VALUE_LETTERS}X]", _ANY_CASE)
+_RANKS = re.compile(f"(?:{_RANK.pattern})++", _ANY_CASE)
+_HOLDING = re.compile(f"[SHDC{SUIT_SIGNS}](?:{_RANK.pattern})*+", _ANY_CASE)
+_HAND = re.compile(rf"[\w-]*+\.[\w.-]*+|(?:[SHDC](?:{_RANK.pattern}|-)*+){{2,4}}+(?![\w.])", _ANY_CASE)
 """What may be a whole hand in one word: `AK32.Q2.JT98.765` or `SAK32HQ2DJT98C765`."""
 
 

@@ -4,6 +4,7 @@ import dataclasses
 from collections.abc import Mapping
 
 from cardsim.games.bridge import notation
+from cardsim.games.bridge.deal_files import holds_deals
 from cardsim.games.bridge.dealing import input_deals, script_dealing
 from cardsim.games.bridge.keys import PARAMS
 from cardsim.games.bridge.script.statements import Script, read_script
@@ -26,7 +27,8 @@ def deal(entries: Mapping[str, Entry], graph: Graph, read_file: ReadFile) -> Dea
     if "pointcount" in entries:
         script.points["hcp"] = notation.read_pointcount(entries["pointcount"].texts())
     if "deals" in entries:
-        source, listed = input_deals(graph, script, read_file(entries["deals"]))
+        named = entries["deals"].text()
+        source, listed = input_deals(graph, script, named if holds_deals(named.value) else read_file(entries["deals"]))
         dealing = script_dealing(graph, script, source)
         dealing = dataclasses.replace(dealing, identity=(dealing.identity, listed))
     else:

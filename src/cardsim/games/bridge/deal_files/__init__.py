@@ -1,0 +1,70 @@
+"""Read whole deals from a file. A format is a module with `recognises` and `read`, and a place in `_FORMATS`."""
+
+import array
+import re
+from typing import NamedTuple
+
+from cardsim.games.bridge.deal_files import lin, pbn, printed
+from cardsim.model.errors import plural
+from cardsim.model.text import Text
+from cardsim.model.warnings import note, warn
+
+MAX_DEALS = 2_000_000
+"""More than the largest file has room for, unless it repeats deals with `#`."""
+
+_FORMATS = (pbn, lin, printed)
+"""The first that recognises a file reads it."""
+_NOT_A_PATH = re.compile(
+    r"\A\s*+https?://|handviewer(?:\.html)?\?|md\||\A[^/\\.]*+(?:(?:\.[^./\\\s]*+){3}\s[^./\\]*+){2}\.", re.IGNORECASE
+)
+"""A link, LIN, or dotted hands."""
+_VULNERABLE = re.compile(r'\[\s*Vulnerable\s*"(?:NS|EW|All|Both)|(?:sv\||sv%7C|[?&;]v=)[neb]\b', re.IGNORECASE)
+
+
+class DealFile(NamedTuple):
+    """What a file of deals holds."""
+
+    holdings: bytes
+    """16 holdings of 16 bits for each deal."""
+    vulnerable_boards: bool
+    """It marks some board as vulnerable."""
+
+
+def holds_deals(given: str) -> bool:
+    """Whether what was given for a file's name is the deals themselves: a link, LIN, or four hands."""
+    return bool(_NOT_A_PATH.search(given))
+
+
+def read_deals(text: Text) -> DealFile:
+    """The whole deals in a text. Partial ones are passed over with a note, and a damaged one is an error."""
+    holdings, distinct = bytearray(), set[bytes]()
+    first_repeat: Text | None = None
+    first_partial: Text | None = None
+    partial_deals = 0
+    reader = next(form for form in _FORMATS if form.recognises(text))
+    for number, (deal, at) in enumerate(reader.read(text)):
+        if number == MAX_DEALS:
+            raise at.error(f"a file may have at most {MAX_DEALS:,} deals")
+        if deal is None:
+            first_partial, partial_deals = first_partial or at, partial_deals + 1
+            continue
+        if (packed := array.array("h", deal).tobytes()) in distinct:
+            first_repeat = first_repeat or at
+        distinct.add(packed)
+        holdings += packed
+    if not holdings and first_partial:
+        raise first_partial.error("no deal here gives three whole hands; to deal around known cards, use 'predeal'")
+    if not holdings:
+        raise text.error("there are no deals here: give PBN, LIN, handviewer links, or deals as dealer prints them")
+    if first_partial:
+        others = f", and {plural(partial_deals - 1, 'other')} like it" if partial_deals > 1 else ""
+        note(first_partial.place, f"this deal does not give three whole hands, so it is passed over{others}")
+    if first_repeat:
+        warn(
+            first_repeat,
+            "repeated deals",
+            f"this deal repeats an earlier one: of the {len(holdings) // 32:,} deals here, only {len(distinct):,} "
+            f"{'is' if len(distinct) == 1 else 'are'} distinct. Each repeat counts as a further deal, which makes "
+            "the errors too small; keep one copy of each board",
+        )
+    return DealFile(bytes(holdings), bool(_VULNERABLE.search(text.value)))
