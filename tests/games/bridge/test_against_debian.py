@@ -7,14 +7,14 @@ import re
 import pytest
 
 from cardsim import InputError
+from tests.games.bridge import sample_scripts
 from tests.oracles import debian
-from tests.support import SAMPLES, dealer, run_one
+from tests.support import dealer, run_one
 
 pytestmark = pytest.mark.skipif(not debian.PROGRAM, reason="Debian's dealer package is not installed")
 
 EVERYTHING = bool(os.environ.get("ALL_SCRIPTS"))
-SCRIPTS = debian.scripts(SAMPLES / "dealer-scripts")
-CHOSEN = SCRIPTS if EVERYTHING else SCRIPTS[::8]
+CHOSEN = sample_scripts.ALL[:: 1 if EVERYTHING else 8]
 SEEDS, CLASSIC_DEALS, SAMPLED_DEALS = (
     ((1, 77, 2**32 + 2**31), 300_000, 1_000_000) if EVERYTHING else ((5,), 50_000, 200_000)
 )
@@ -74,8 +74,9 @@ def test_classic_flags(flags):
     assert comparable(dealer(script, "--classic", *arguments)) == comparable(debian.run(script, *arguments))
 
 
-@pytest.mark.parametrize("path", CHOSEN, ids=lambda path: path.name)
-def test_a_real_script(path):
+@pytest.mark.parametrize("name", CHOSEN)
+def test_a_real_script(name):
+    path = sample_scripts.path_of(name)
     script = path.read_bytes()
     if not debian.can_run(script):
         try:

@@ -21,12 +21,12 @@ from cardsim.games.bridge.shapes import SHAPES
 from cardsim.model import program
 from cardsim.query import shortcuts
 from cardsim.study.reading import read_study
+from tests.games.bridge import sample_scripts
 from tests.games.bridge.test_exact import ENDING
-from tests.oracles import debian
-from tests.support import SAMPLES, contents, dealer, planned, run_one
+from tests.support import contents, dealer, planned, run_one
 
 EVERYTHING = bool(os.environ.get("ALL_SCRIPTS"))
-SCRIPTS = debian.scripts(SAMPLES / "dealer-scripts")[:: 1 if EVERYTHING else 20]
+SCRIPTS = sample_scripts.DIRECT_WITHOUT_SOLVER[:: 1 if EVERYTHING else 20]
 POINTS = np.array(
     [
         sum(worth for worth, rank in zip((4, 3, 2, 1), (12, 11, 10, 9), strict=True) if holding >> rank & 1)
@@ -55,8 +55,7 @@ def p_values(plan, plain_deals, most):
         matches(plan.program, plain_deals, most),
         matches(plan.shortcut, 50 * plain_deals, most),
     )
-    if len(plain) < 200:
-        pytest.skip("too few matches")
+    assert len(plain) >= 200
 
     def columns(deals):
         hands = deals.reshape(-1, 4, 4)
@@ -101,15 +100,16 @@ def test_each_way_to_draw_agrees_with_plain_dealing(monkeypatch, condition, keys
     assert_agrees(plan, 3 * 10**7, 30_000, 2 * len(CONDITIONS))
 
 
-@pytest.mark.parametrize("path", SCRIPTS, ids=lambda path: path.name)
-def test_a_real_script_agrees_with_plain_dealing(path):
-    try:
-        plan = plan_of(file=path)
-    except InputError:
-        pytest.skip("it is no script that cardsim runs")
-    if not plan.plain_deals or plan.program.slow:
-        pytest.skip("it is not drawn directly, or needs the solver")
-    assert_agrees(plan, 10**8 if EVERYTHING else 2 * 10**7, 20_000, len(SCRIPTS))
+@pytest.mark.parametrize("name", sample_scripts.DIRECT)
+def test_a_real_script_is_still_drawn_directly(name):
+    assert plan_of(file=sample_scripts.path_of(name)).plain_deals
+
+
+@pytest.mark.parametrize("name", SCRIPTS)
+def test_a_real_script_agrees_with_plain_dealing(name):
+    plan = plan_of(file=sample_scripts.path_of(name))
+    _, deals_for_enough_matches = matches(plan.shortcut, 2 * 10**9, 350)
+    assert_agrees(plan, max(deals_for_enough_matches, 10**8 if EVERYTHING else 2 * 10**7), 20_000, len(SCRIPTS))
 
 
 @pytest.mark.parametrize(
