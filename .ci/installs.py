@@ -181,7 +181,8 @@ def check_lowest(environment: Environment) -> None:
     _unpack(environment)
     environment.install("--no-build-isolation", ".")
     environment.do_the_main_job()
-    environment.run("pytest", "--quiet", "--numprocesses", "auto", "--maxprocesses", 4)
+    # The test of the types is skipped here, where there is no mypy, and CI would make that a failure.
+    environment.run("pytest", "--quiet", "--numprocesses", "auto", "--maxprocesses", 4, env=os.environ | {"CI": ""})
 
 
 def _lowest(requirements: Iterable[str]) -> list[str]:

@@ -12,6 +12,11 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 gc.set_threshold(200_000, 100)
 
 
+def pytest_configure(config):
+    """A plugin's hooks, unlike this file's, also reach the doctests in src."""
+    config.pluginmanager.import_plugin("tests.skips")
+
+
 @pytest.fixture
 def write(tmp_path):
     """Write a file in the test's folder, and give its path."""

@@ -31,7 +31,7 @@ def samples(folder):
     """Other people's input files, which are not part of the project. Without them a test is skipped."""
     path = SAMPLES / folder
     if not path.is_dir():
-        pytest.skip(f"set CARDSIM_SAMPLES to a folder that holds {folder}")
+        pytest.skip(f"no samples: set CARDSIM_SAMPLES to a folder that holds {folder}")
     return path
 
 

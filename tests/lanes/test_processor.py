@@ -64,7 +64,7 @@ def test_numbas_variables_mean_what_they_do_to_numba(target, given, chosen):
     assert target(**given) == chosen
 
 
-@pytest.mark.skipif(platform.machine().lower() not in ("x86_64", "amd64"), reason="only x86 has AVX")
+@pytest.mark.skipif(platform.machine().lower() not in ("x86_64", "amd64"), reason="other platform: only x86 has AVX")
 @pytest.mark.parametrize(
     ("given", "instruction", "register"),
     [({}, "vpaddw", "ymm"), ({"host": "generic"}, "vpaddw", "ymm"), ({"ENABLE_AVX": "0"}, "paddw", "xmm")],

@@ -12,7 +12,7 @@ from cardsim.games.arithmetic.rules import PRESETS
 from cardsim.games.arithmetic.solver import Search
 from tests.support import run_one
 
-slow = pytest.mark.skipif(not os.environ.get("SLOW"), reason="make test-slow runs it")
+slow = pytest.mark.skipif(not os.environ.get("SLOW"), reason="slow: make test-slow runs it")
 EACH_ONCE = {"distinct": True, "copies": "unlimited"}
 
 

@@ -153,7 +153,7 @@ def test_the_solve_command():
 
 @pytest.mark.parametrize(("reply", "answered"), [(b"y\n", True), (b"n\n", False)])
 def test_on_a_terminal_a_random_hand_waits_for_a_confirmation(reply, answered):
-    os = pytest.importorskip("posix")
+    os = pytest.importorskip("posix", reason="other platform: it needs POSIX")
     keyboard, terminal = os.openpty()
     os.write(keyboard, reply)
     done = cli("solve", "--random", 4, "--seed", 1, stdin=terminal)

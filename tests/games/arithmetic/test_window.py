@@ -20,7 +20,7 @@ from cardsim.games.arithmetic import knock
 from cardsim.games.arithmetic.models import MOST_SOLUTIONS, PATIENCE_MS
 from tests.support import ROOT
 
-tk = pytest.importorskip("tkinter")
+tk = pytest.importorskip("tkinter", exc_type=ImportError)
 
 from cardsim.games.arithmetic.window.app import App  # noqa: E402
 from cardsim.games.arithmetic.window.dialogs import Solutions  # noqa: E402
@@ -663,7 +663,7 @@ def test_the_command_opens_the_window(display, monkeypatch):
     gc.collect()
 
 
-@pytest.mark.skipif(sys.platform in ("win32", "darwin"), reason="these always have a display")
+@pytest.mark.skipif(sys.platform in ("win32", "darwin"), reason="other platform: these always have a display")
 def test_no_display_is_one_line():
     script = "from cardsim.cli.play import play\nimport cardsim\ntry: play([])\nexcept cardsim.RunError as e: print(e)"
     bare = {name: value for name, value in os.environ.items() if name != "DISPLAY"}
