@@ -43,31 +43,29 @@ def modern_losers(suit):
 
 
 def quality(suit):
-    """Steps 1 to 12 of Richard Pavlicek's account of Kaplan and Rubens' count, times 100."""
-    length, honours = len(suit), sum(rank in suit for rank in "AKQJ")
-    value = 100 * points(suit) + 50 * ("T" in suit)
-    if length <= 6:
-        value += 50 * ("T" in suit and ("J" in suit or honours >= 2))
-        value += 50 * ("9" in suit and ("8" in suit or "T" in suit or honours in (2, 3)))
-    value += 100 * (length >= 7 and "QJ" not in suit)
-    value += 100 * (length >= 8 and "Q" not in suit)
-    value += 100 * (length >= 9 and "Q" not in suit and "J" not in suit)
-    return value * length // 10
+    f, has = 10 * len(suit), lambda rank: int(rank in suit)
+    honours, value = sum(map(has, "AKQJ")), f * points(suit)
+    if len(suit) > 6:
+        return value + f * min(3 - 2 * has("Q") - has("J"), len(suit) - 6)
+    if has("T"):
+        value += f if honours >= 2 or has("J") else f // 2
+    if has("9") and (honours == 2 or has("T") or has("8")):
+        value += f // 2
+    return value
 
 
 def four_cs(hand):
-    value = -50 if min(lengths(hand)) == 3 else -100
+    value = 0
     for suit in hand.split("."):
         above_jack, honours = sum(rank in suit for rank in "AKQ"), sum(rank in suit for rank in "AKQJ")
-        value += quality(suit) + 300 * ("A" in suit) + 100 * max(0, 3 - len(suit))
+        value += quality(suit) + 300 * ("A" in suit)
         if "K" in suit:
             value += 50 if suit == "K" else 200
-        if "Q" in suit and len(suit) == 2:
-            value += 50 if above_jack > 1 else 25
-        if "Q" in suit and len(suit) > 2:
-            value += 100 if above_jack > 1 else 75
+        if "Q" in suit:
+            value += (25 if suit == "Q" else 75 if len(suit) == 2 else 100) - (25 if above_jack == 1 else 0)
         if "J" in suit:
             value += 50 if above_jack == 2 else 25 if above_jack == 1 else 0
         if "T" in suit and (honours == 2 or (honours == 1 and "9" in suit)):
             value += 25
-    return value
+    shortness = 100 * sum(max(0, 3 - length) for length in lengths(hand))
+    return value + (shortness - 100 if shortness else -50)

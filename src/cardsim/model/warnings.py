@@ -22,9 +22,9 @@ _log = logging.getLogger(__name__)
 class Warnings:
     """The warnings about one input."""
 
-    def __init__(self, *, logged: bool) -> None:
+    def __init__(self, *, logged: bool = True, strict: bool = False) -> None:
         self.messages: list[str] = []
-        self._logged = logged
+        self._logged, self._strict = logged, strict
         self._kinds: dict[tuple[str, int | None], set[str]] = {}  # those that each line has had
         self._counts: collections.Counter[str] = collections.Counter()
         self._notes: set[str] = set()
@@ -41,12 +41,12 @@ class Warnings:
         if self._counts[kind] > MAX_OF_A_KIND:
             message += ". Further warnings of this kind are not shown"
         self.messages.append(f"{at.place}: warning: {message}")
-        if self._logged:
+        if self._logged and not self._strict:
             _log.warning(self.messages[-1])
 
     def add_note(self, message: str) -> None:
         """Log a note, unless that has been done."""
-        if message not in self._notes:
+        if self._logged and message not in self._notes:
             self._notes.add(message)
             _log.warning(message)
 
@@ -60,12 +60,12 @@ def warn(at: Text, kind: str, message: str, *, unless_explained: bool = False) -
     `kind` names the mistake in a few fixed words. A function that caches its results must not call this, since it
     would stay silent the second time. A warning about a mere symptom is given `unless_explained` by one on its line.
     """
-    (_current.get() or Warnings(logged=True)).add(at, kind, message, unless_explained=unless_explained)
+    (_current.get() or Warnings()).add(at, kind, message, unless_explained=unless_explained)
 
 
 def note(place: str, message: str) -> None:
     """Say once how some input was read, where nothing is wrong with it. `--strict` lets a note pass."""
-    (_current.get() or Warnings(logged=True)).add_note(f"{place}: note: {message}")
+    (_current.get() or Warnings()).add_note(f"{place}: note: {message}")
 
 
 @contextlib.contextmanager
@@ -77,7 +77,7 @@ def collect_warnings(*, strict: bool = False, logged: bool = True) -> Iterator[l
     if outer := _current.get():
         yield outer.messages
         return
-    warnings = Warnings(logged=logged and not strict)
+    warnings = Warnings(logged=logged, strict=strict)
     token = _current.set(warnings)
     try:
         yield warnings.messages

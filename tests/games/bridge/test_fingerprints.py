@@ -59,13 +59,13 @@ def test_a_statement_changes_the_fingerprint_only_where_it_can_change_the_value(
 
 
 @pytest.mark.parametrize(
-    ("measure", "released", "corrected"),
+    ("measure", "released"),
     [
-        ("par(NS)", "21c7b2e66d4113ffaf83bd947410064c", False),
-        ("losers(north)", "74e4e411d0efe654414b21870a89f7b0", False),
-        ("cccc(north)", "ca27f8849ea817af7c508f1c73b50a24", True),
-        ("quality(north, spades)", "bf2d9148bb619c2828d3129758bfde1c", True),
+        ("par(NS)", "21c7b2e66d4113ffaf83bd947410064c"),
+        ("losers(north)", "74e4e411d0efe654414b21870a89f7b0"),
+        ("cccc(north)", "ca27f8849ea817af7c508f1c73b50a24"),
+        ("quality(north, spades)", "bf2d9148bb619c2828d3129758bfde1c"),
     ],
 )
-def test_work_that_the_release_stored_serves_unless_its_values_were_wrong(measure, released, corrected):
-    assert (fingerprint(average=measure) != released) == corrected
+def test_work_that_the_release_stored_still_serves(measure, released):
+    assert fingerprint(average=measure) == released

@@ -39,7 +39,7 @@ def test_hand_evaluators_agree_with_the_oracle(predeal):
 
 
 @pytest.mark.parametrize(
-    ("hand", "published", "debians"),
+    ("hand", "endplays", "debians"),
     [
         ("AKQJ.AKQ.AKQ.AKQ", 3560, 3560),  # the most that a hand can have
         ("8765.876.876.876", -50, -50),  # and the least
@@ -49,11 +49,11 @@ def test_hand_evaluators_agree_with_the_oracle(predeal):
         ("AKQ92.432.432.32", 1075, 1050),
     ],
 )
-def test_cccc_follows_the_published_rules_and_under_classic_debians(hand, published, debians):
+def test_cccc_is_debians_and_departs_from_endplays_as_the_manual_says(hand, endplays, debians):
     holdings = ",".join(map(str.__add__, "SHDC", hand.split(".")))
     script = f"predeal north {holdings} produce 1 action printes(cccc(north))"
-    assert (int(dealer(script, "-v")), int(dealer(script, "-v", "--classic"))) == (published, debians)
-    assert round(100 * cccc(Hand(hand))) == published
+    assert int(dealer(script, "-v")) == debians
+    assert round(100 * cccc(Hand(hand))) == endplays
 
 
 @pytest.mark.parametrize("vulnerable", ["nv", "vul"])

@@ -47,7 +47,7 @@ def script_dealing(graph: Graph, script: Script, source: Source, *, direct: bool
     summary += [f"{name} counts {' '.join(map(str, weights))}" for name, weights in script.points.items()]
     tags = [("dealer", list(SEATS), script.dealer), ("vulnerable", list(VULNERABILITIES), script.vulnerable)]
     boards_vary = source.vulnerable_boards or any(action.stream == "pbn" for action in script.actions.prints)
-    settings = Settings(script.points, script.dealer, script.vulnerable, boards_vary, script.classic)
+    settings = Settings(script.points, script.dealer, script.vulnerable, boards_vary)
     return Dealing(
         identity=("bridge", predeal.holdings, hcp, *extras),
         summary=", ".join(summary),

@@ -35,43 +35,24 @@ def modern_losers(cards: str) -> int:
 
 
 def quality(cards: str) -> int:
-    """Kaplan and Rubens' suit quality, times 100, as Richard Pavlicek sets out their rules."""
-    return _quality(cards, long_ten=True, honours_with_nine=(2, 3))
-
-
-def classic_quality(cards: str) -> int:
-    """`quality` as in Debian's dealer, which leaves out a long suit's ten, and a nine under three honours."""
-    return _quality(cards, long_ten=False, honours_with_nine=(2,))
+    """Kaplan and Rubens' suit quality, times 100."""
+    ace, king, queen, jack, ten, nine, eight = (rank in cards for rank in "AKQJT98")
+    honours, tenths = ace + king + queen + jack, 4 * ace + 3 * king + 2 * queen + jack
+    if len(cards) >= 7:
+        return 10 * len(cards) * (tenths + min(3 - 2 * queen - jack, len(cards) - 6))
+    halves = ten * (2 if honours >= 2 or jack else 1) + (nine and (honours == 2 or ten or eight))
+    return 5 * len(cards) * (2 * tenths + halves)
 
 
 def four_cs(cards: str) -> int:
     """A suit's part in Kaplan and Rubens' value of a hand, apart from its shortness."""
-    return quality(cards) + _high_cards(cards, doubleton_queen=50)
-
-
-def classic_four_cs(cards: str) -> int:
-    """`four_cs` as in Debian's dealer, which gives a doubleton queen a quarter of a point more."""
-    return classic_quality(cards) + _high_cards(cards, doubleton_queen=75)
-
-
-def _quality(cards: str, *, long_ten: bool, honours_with_nine: tuple[int, ...]) -> int:
-    """The suit's points, times a tenth of its length."""
-    ace, king, queen, jack, ten, nine, eight = (rank in cards for rank in "AKQJT98")
-    honours, points = ace + king + queen + jack, 4 * ace + 3 * king + 2 * queen + jack
-    if len(cards) >= 7:  # length makes up for a missing queen or jack
-        halves = 2 * min(3 - 2 * queen - jack, len(cards) - 6) + (ten and long_ten)
-    else:
-        halves = ten * (2 if honours >= 2 or jack else 1) + (nine and (honours in honours_with_nine or ten or eight))
-    return 5 * len(cards) * (2 * points + halves)
-
-
-def _high_cards(cards: str, *, doubleton_queen: int) -> int:
     ace, king, queen, jack, ten, nine = (rank in cards for rank in "AKQJT9")
     honours = ace + king + queen + jack
     return (
-        300 * ace
+        quality(cards)
+        + 300 * ace
         + king * (50 if len(cards) == 1 else 200)
-        + queen * ({1: 25, 2: doubleton_queen}.get(len(cards), 100) - 25 * (not (ace or king)))
+        + queen * ({1: 25, 2: 75}.get(len(cards), 100) - 25 * (not (ace or king)))
         + jack * {1: 25, 2: 50}.get(ace + king + queen, 0)
         + ten * 25 * (honours == 2 or (honours == 1 and nine))
     )

@@ -60,8 +60,6 @@ class Settings(NamedTuple):
     vulnerable: int
     boards_vary: bool
     """The boards that are read or printed have vulnerabilities of their own."""
-    classic: bool
-    """`cccc` and `quality` are those of Debian's dealer."""
 
 
 class Hands:
@@ -102,18 +100,13 @@ class Hands:
         table = evaluators.table_of(evaluator)
         return self._graph.sum(self._graph.look_up(holding, table) for holding in self._hand_or_suit(call))
 
-    def quality(self, call: Call) -> Value:
-        """`quality(north, spades)`."""
-        return self.valued(call, evaluators.classic_quality if self._settings.classic else evaluators.quality)
-
     def cccc(self, call: Call) -> Value:
         """Kaplan and Rubens' value: 100 for each card that suits lack of three, but for the first; -50 for none."""
         graph = self._graph
         lengths = [self._count([holding], ALL_RANKS) for holding in self._hand(call)]
         lacking = graph.scale(graph.sum(graph.clamp(length, 0, 3) for length in lengths), -1, 12)
         shortness = graph.choose(lacking, graph.scale(lacking, 100, -100), graph.constant(-50))
-        evaluator = evaluators.classic_four_cs if self._settings.classic else evaluators.four_cs
-        return graph.add(self.valued(call, evaluator), shortness)
+        return graph.add(self.valued(call, evaluators.four_cs), shortness)
 
     def shape(self, call: Call) -> Value:
         """`shape(north, ...)` or `shape{north, ...}`."""
@@ -195,11 +188,6 @@ class Hands:
         return call if self._settings.dealer < 0 else f"{call} dealer {self._settings.dealer}"
 
 
-def _by_published_rules(call: str) -> str:
-    """Stored work under the plain spelling has the values of Debian's dealer, and must not be used."""
-    return f"{call} as published"
-
-
 def _in_braces(call: Call) -> bool:
     return call.text.value.endswith("}")
 
@@ -223,8 +211,8 @@ FUNCTIONS = {
     **{name: Function(f"{name}(north)", [1], Hands.length) for name in SUITS},
     **_of_hand_or_suit("loser losers", functools.partial(Hands.valued, evaluator=evaluators.losers)),
     **_of_hand_or_suit("ltc", functools.partial(Hands.valued, evaluator=evaluators.modern_losers)),
-    "quality": Function("quality(north, spades)", [2], Hands.quality, respell=_by_published_rules),
-    "cccc": Function("cccc(north)", [1], Hands.cccc, respell=_by_published_rules),
+    "quality": Function("quality(north, spades)", [2], functools.partial(Hands.valued, evaluator=evaluators.quality)),
+    "cccc": Function("cccc(north)", [1], Hands.cccc),
     "hascard": Function("hascard(north, AS)", [2], Hands.hascard, respell=with_plain_card),
     "shape": Function("shape(north, any 4333 + 54xx)", [2], Hands.shape, patterned=True, meaning=_shape_meaning),
     "score": Function("score(nv, x3N, 9)", [3], Hands.score, operands=(2,)),
