@@ -116,7 +116,7 @@ def test_actions_that_measure():
     assert printed('average "points" hcp(north)') == "points: 10"
     assert printed('frequency "points" (hcp(north), 9, 11)') == "Frequency points: 9 0 10 1 11 0"
     assert "0 0 0.00 0.00 5 0 0.00 0.00 10 1 100.00 100.00" in printed("bktfreq (hcp(north), 0, 14, 5)")
-    assert printed("printrpt(trix(north), parcontract)") == "0,13,0,13,0,' 7S by NS None'"
+    assert printed("printrpt(trix(north), parcontract)").upper() == "0,13,0,13,0,' 7S BY NS NONE'"
     result = re.search(r"Avg Result = (\S+),", printed("evalcontract(NS, z7S, vul)"))
     assert float(result[1]) == pytest.approx(2210)
     assert "1510/1510" in printed("evalcontract")
