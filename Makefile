@@ -46,11 +46,11 @@ orderings: $(VENV)/.cardsim
 	$(BIN)/python data/orderings.py
 
 # The arithmetic game as one file, dist/cardsim-game, for people with no Python.
-NOT_IN_GAME = cardsim.api cardsim.games.bridge cardsim.games.poker cardsim.query \
+NOT_IN_GAME = cardsim.api cardsim.runs cardsim.games.bridge cardsim.games.poker cardsim.query \
 	click joblib llvmlite numba numpy pandas psutil pyarrow rich scipy yaml ssl _hashlib
 game: $(VENV)/.extra-game
 	$(BIN)/pyinstaller --onefile --noconfirm --log-level WARN --name cardsim-game --specpath build --paths src \
-		$(addprefix --exclude-module ,$(NOT_IN_GAME)) src/cardsim/games/arithmetic/window/__main__.py
+		$(addprefix --exclude-module ,$(NOT_IN_GAME)) src/cardsim/gui/__main__.py
 
 $(BIN)/pip:
 	$(PYTHON) -m venv $(VENV)

@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import cardsim
-from cardsim.lanes import native
+from cardsim.jit import native
 
 COMMAND = [sys.executable, "-m", "cardsim"]
 _ROUNDS = 3

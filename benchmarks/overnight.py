@@ -22,20 +22,20 @@ from benchmarks.measuring import (
     scaled,
     timed,
 )
-from cardsim.api.progress import Chore
-from cardsim.api.running import Options, run_study
 from cardsim.cli.console import progress_display
-from cardsim.engine import machine
 from cardsim.engine.cluster import Cluster
 from cardsim.engine.shards import Shard
+from cardsim.jit.machine import KernelCall
+from cardsim.runs.progress import Chore
+from cardsim.runs.running import Options, run_study
 from cardsim.study.reading import read_study
 
 MEASURED = BRIDGE | {"average": "hcp(south)", "frequency": "spades(south)", "by": "hcp(north)"}
 _EXIT_AT_FIRST_CHUNK = """
 import os
 from cardsim import cli
-from cardsim.engine.track import Track
-Track.receive = lambda *_: os._exit(0)
+from cardsim.engine.scenario_run import ScenarioRun
+ScenarioRun.receive = lambda *_: os._exit(0)
 cli.main()
 """
 
@@ -71,8 +71,8 @@ def overheads() -> Iterator[Figure]:
     share = sum(chores) / 30
     yield Figure("checkpoints and progress, 300 scenarios", f"{share:.2%} of the run", "2%", share < 0.02)
 
-    kernels, make = list[float](), machine.KERNEL
-    with mock.patch.object(machine, "KERNEL", lambda address: _clocked(make(address), time.thread_time, kernels)):
+    kernels = list[float]()
+    with mock.patch.object(KernelCall, "run", _clocked(KernelCall.run, time.thread_time, kernels)):
         began = time.process_time()
         cardsim.run({"scenarios": [MEASURED | {"time": "20s"}]})
         python = time.process_time() - began - sum(kernels)

@@ -116,7 +116,7 @@ def long_scripts() -> Iterator[Figure]:
 @on_one_core
 def worst() -> Iterator[Figure]:
     """The script that gains least: of those that are drawn directly, the one that must draw the most."""
-    spans = {script: plan.shortcut.block_deals for script, (plan, _) in _plans().items() if plan.plain_deals}
+    spans = {script: plan.direct_program.block_deals for script, (plan, _) in _plans().items() if plan.plain_deals}
     scenario = _long_run(script := min(spans, key=spans.get))
     rate(scenario, 1e8)
     trials = round(30 * rate(scenario | {"direct": False}, 1e8))

@@ -41,13 +41,13 @@ def unbroken(tmp_path_factory):
 @pytest.fixture
 def dealt(monkeypatch):
     """A list that gains the key and the number of deals of each chunk that threads deal."""
-    from cardsim.engine import machine
+    from cardsim.engine import dealing
 
-    chunks, deal_chunk = [], machine.deal_chunk
+    chunks, deal_chunk = [], dealing.deal_chunk
 
     def counting(chunk):
         chunks.append((chunk.key, chunk.stop - chunk.start))
         return deal_chunk(chunk)
 
-    monkeypatch.setattr(machine, "deal_chunk", counting)
+    monkeypatch.setattr(dealing, "deal_chunk", counting)
     return chunks

@@ -1,13 +1,11 @@
 """Ways into cardsim that several tests share."""
 
-import ctypes
 import os
 import subprocess
 import sys
 from pathlib import Path
 from unittest import mock
 
-import numpy as np
 import pyarrow.parquet as pq
 import pytest
 from click.testing import CliRunner
@@ -15,12 +13,9 @@ from click.testing import CliRunner
 import cardsim
 from cardsim.cli import dealer as dealer_command
 from cardsim.engine.chunk import Chunk
-from cardsim.engine.machine import deal_chunk
-from cardsim.lanes.block import BLOCK_RECORD
-from cardsim.lanes.cache import kernel_address
-from cardsim.model.program import LANES
-from cardsim.model.text import Source, Text, decode
+from cardsim.engine.dealing import deal_chunk
 from cardsim.study.reading import read_study
+from cardsim.text.located import Source, Text, decode
 
 ROOT = Path(__file__).parents[1]
 SAMPLES = Path(os.environ.get("CARDSIM_SAMPLES", ROOT.parent / "shared" / "samples"))
@@ -48,28 +43,6 @@ def raw_deals(deals, key="a key", **scenario):
     """The card values of a scenario's first deals, a row for each, straight from the machine."""
     program = planned(**scenario, keep=1).plan.program
     return deal_chunk(Chunk(program, key, 0, deals, None, deals)).kept[:, 1:]
-
-
-def aligned_rows(columns):
-    """Columns of 16-bit values, padded and aligned as kernels need them."""
-    count, length = np.shape(columns)
-    padded = -(-length // 64) * 64
-    memory = np.zeros(count * padded + 64, np.int16)
-    start = -memory.ctypes.data % 128 // 2
-    rows = memory[start : start + count * padded].reshape(count, padded)
-    rows[:, :length] = columns
-    return rows
-
-
-def call_kernel(name, out, rows, args, lanes):
-    """Run one kernel over the first lanes of some aligned rows."""
-    block = np.zeros((), BLOCK_RECORD)
-    block["vectors"] = -(-lanes // LANES)
-    lists = [
-        np.array(values, np.int64) for values in ([r.ctypes.data for r in out], [r.ctypes.data for r in rows], args)
-    ]
-    kernel = ctypes.CFUNCTYPE(None, *[ctypes.c_void_p] * 5)(kernel_address(name))
-    kernel(*(values.ctypes.data for values in lists), None, block.ctypes.data)
 
 
 def cli(*arguments, env=None, **options):

@@ -13,7 +13,7 @@ import pytest
 
 import cardsim
 from cardsim.results.folder import Folder
-from cardsim.results.presence import runners, running
+from cardsim.results.locks import runners, running
 from cardsim.results.writing import publish, remove, write_text
 from tests.support import contents
 

@@ -9,8 +9,8 @@
 import importlib
 from typing import TYPE_CHECKING
 
+from cardsim.errors import InputError, RunError
 from cardsim.model.cards import Card, HandRanking, Suit
-from cardsim.model.errors import InputError, RunError
 from cardsim.model.version import VERSION
 
 if TYPE_CHECKING:
@@ -18,10 +18,10 @@ if TYPE_CHECKING:
     from cardsim.api.results import Results
     from cardsim.api.solving import solve
     from cardsim.api.studies import load, run
-    from cardsim.games.arithmetic.arrangements import all_combinations, all_permutations
-    from cardsim.games.arithmetic.knock import Game, Player, Settings
-    from cardsim.games.arithmetic.puzzle import Puzzle
+    from cardsim.games.arithmetic.knock.game import Game, Player, Settings
     from cardsim.games.arithmetic.rules import Rules
+    from cardsim.games.arithmetic.solver.arrangements import all_combinations, all_permutations
+    from cardsim.games.arithmetic.solver.puzzle import Puzzle
 
 __all__ = [
     "Card", "Game", "HandRanking", "InputError", "Player", "Puzzle", "Results", "Rules", "RunError", "Settings", "Suit",
@@ -34,9 +34,9 @@ _HOMES = {
     "api.solving": ("solve",),
     "api.results": ("Results",),
     "api.studies": ("load", "run"),
-    "games.arithmetic.arrangements": ("all_combinations", "all_permutations"),
-    "games.arithmetic.knock": ("Game", "Player", "Settings"),
-    "games.arithmetic.puzzle": ("Puzzle",),
+    "games.arithmetic.solver.arrangements": ("all_combinations", "all_permutations"),
+    "games.arithmetic.knock.game": ("Game", "Player", "Settings"),
+    "games.arithmetic.solver.puzzle": ("Puzzle",),
     "games.arithmetic.rules": ("Rules",),
 }
 

@@ -7,9 +7,9 @@ import signal
 import pyarrow.parquet as pq
 import pytest
 
-from cardsim.api.merging import merge
-from cardsim.api.running import Options, run_study
 from cardsim.engine.shards import Shard
+from cardsim.runs.merging import merge
+from cardsim.runs.running import Options, run_study
 from tests.api import victim
 from tests.support import contents
 

@@ -3,11 +3,11 @@ import json
 import pytest
 
 import cardsim
-from cardsim.api.inspecting import StoredWork
-from cardsim.api.merging import merge
-from cardsim.api.running import Options, run_study
 from cardsim.engine.shards import Shard
 from cardsim.results.folder import Folder
+from cardsim.runs.inspecting import StoredWork
+from cardsim.runs.merging import merge
+from cardsim.runs.running import Options, run_study
 from cardsim.study.reading import read_study
 from tests.support import cli, contents, mixed_study
 

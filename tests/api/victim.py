@@ -5,8 +5,8 @@ import signal
 import threading
 
 import cardsim
-from cardsim.api import merging, running
 from cardsim.engine.threads import Threads
+from cardsim.runs import merging, running
 from cardsim.study.reading import read_study
 from tests.support import mixed_study
 

@@ -82,7 +82,7 @@ def test_poker_counts_what_a_study_with_its_seed_does():
     assert [int(count) / 1000 for count in wins] == cardsim.run(study).equity["win"].tolist()
 
 
-def test_check_shows_the_shortcut_the_share_of_matches_and_the_time(write):
+def test_check_shows_direct_sampling_the_share_of_matches_and_the_time(write):
     shown = cli("check", write("scenarios: [{game: bridge, condition: hcp(north) >= 30, produce: 1e9}]")).stdout
     assert "draws north directly: 1 deal in 330,572" in shown
     assert re.search(r"about 1 deal in 330,000 matches; about \d+\w+ on one core", shown)

@@ -9,8 +9,8 @@ import pyarrow.parquet as pq
 import pytest
 
 import cardsim
-from cardsim.api.exporting import Spreadsheets, csv_text, spreadsheets
 from cardsim.model.columns import COLUMNS
+from cardsim.runs.exporting import Spreadsheets, csv_text, spreadsheets
 from tests.support import cli
 
 STUDY = {

@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 
 from cardsim.engine import precision
-from cardsim.engine.machine import deal_chunk
-from cardsim.engine.track import Track
-from cardsim.model.scenario import Piece
+from cardsim.engine.dealing import deal_chunk
+from cardsim.engine.scenario_run import ScenarioRun
+from cardsim.model.partial_result import PartialResult
 from tests.support import planned, run_one
 
 BRIDGE = {"game": "bridge", "average": "hcp(south)", "condition": "hcp(north) > 14"}
@@ -17,7 +17,7 @@ FAILING = BRIDGE | {"condition": "100 / (hcp(north) - 28) < 0"}
 
 def finish(scenario, seed=0, stored=()):
     """Run a track on workers that answer at random, and report random times."""
-    chance, track = random.Random(seed), Track(scenario, Piece("key"), stored=stored)
+    chance, track = random.Random(seed), ScenarioRun(scenario, PartialResult("key"), stored=stored)
     out, kept, dealt = [], [], 0
     while not track.stopped_by:
         while len(out) < 1 + seed % 7 and (chunk := track.next_chunk(0.1, 3)):
@@ -71,7 +71,7 @@ def test_any_change_of_limits_gives_what_a_fresh_run_would(before):
 
 def test_stored_pieces_further_on_are_not_dealt_again():
     scenario = planned(**BRIDGE, trials=500_000)
-    middle = Track(scenario, Piece("key", 200_000), 300_000)
+    middle = ScenarioRun(scenario, PartialResult("key", 200_000), 300_000)
     while chunk := middle.next_chunk(1, 1):
         middle.receive(chunk, deal_chunk(chunk), 1)
     track, _, dealt = finish(scenario, stored=[middle.done, middle.done])
@@ -104,7 +104,7 @@ def test_a_scenario_that_time_stopped_equals_one_with_its_deals_as_trials():
 
 
 def test_too_many_bins_are_an_error_in_that_scenario(monkeypatch):
-    monkeypatch.setattr("cardsim.engine.track.MAX_CELLS", 500)
+    monkeypatch.setattr("cardsim.engine.scenario_run.MAX_CELLS", 500)
     results = run_one(game="bridge", frequency={"both": ["hcp(north)", "hcp(south) * 40 + hcp(east)"]})
     assert results.scenarios[["stopped_by", "deals"]].iloc[0].tolist() == ["error", 0]
     assert "more than 500 bins" in results.scenarios["message"][0]

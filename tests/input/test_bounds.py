@@ -5,10 +5,10 @@ import itertools
 import pytest
 
 from cardsim import InputError
-from cardsim.model.text import read_file
 from cardsim.study import reading
 from cardsim.study.reading import read_study
 from cardsim.study.yaml_entries import read_yaml
+from cardsim.text.located import read_file
 from tests.support import planned
 
 BRIDGE = "scenarios:\n- game: bridge\n"

@@ -11,10 +11,10 @@ from hypothesis import strategies as st
 
 from cardsim import InputError, Puzzle, Rules
 from cardsim.games.arithmetic.rules import OPERATIONS
-from cardsim.model.text import Source, Text, decode, plain
 from cardsim.study.plain_entries import to_plain
 from cardsim.study.reading import read_study, restore_study
 from cardsim.study.yaml_entries import read_yaml
+from cardsim.text.located import Source, Text, decode, plain
 from tests.support import ROOT, SAMPLES, planned
 
 EFFORT = int(os.environ.get("CARDSIM_FUZZ", "1"))

@@ -7,11 +7,11 @@ import unicodedata
 import pytest
 
 from cardsim import InputError
-from cardsim.model.entry import read_seconds, whole_number
-from cardsim.model.text import Source, Text, decode
 from cardsim.study.plain_entries import to_plain
 from cardsim.study.reading import read_study, read_study_or_script, restore_study
 from cardsim.study.yaml_entries import read_yaml
+from cardsim.text.entry import read_seconds, whole_number
+from cardsim.text.located import Source, Text, decode
 
 STUDY = """\
 seed: 7  # it's fixed

@@ -7,13 +7,13 @@ import pandas as pd
 import pytest
 
 import cardsim
-from cardsim.api.merging import merge
-from cardsim.api.running import Options, run_study
-from cardsim.engine import machine
+from cardsim.engine import dealing
 from cardsim.engine.shards import Shard
 from cardsim.model.version import STREAM_VERSION
+from cardsim.results.checksums import seal, unseal
 from cardsim.results.folder import Folder
-from cardsim.results.sealing import seal, unseal
+from cardsim.runs.merging import merge
+from cardsim.runs.running import Options, run_study
 from cardsim.study.reading import read_study
 from tests.support import ROOT
 
@@ -31,9 +31,9 @@ def run_as_earlier_version(tmp_path, monkeypatch):
     """Run as a cardsim would that has other deals, and the number of the stream before this one."""
 
     def run(earlier_study, shard=None):
-        deal_chunk = machine.deal_chunk
+        deal_chunk = dealing.deal_chunk
         with monkeypatch.context() as patch:
-            patch.setattr(machine, "deal_chunk", lambda chunk: deal_chunk(chunk._replace(key=f"old {chunk.key}")))
+            patch.setattr(dealing, "deal_chunk", lambda chunk: deal_chunk(chunk._replace(key=f"old {chunk.key}")))
             run_study(read_study(earlier_study), tmp_path, Options(shard=shard))
         folder = Folder(tmp_path)
         for path in folder.checkpoints.iterdir():

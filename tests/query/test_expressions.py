@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from cardsim import InputError
 from cardsim.engine.chunk import Chunk
-from cardsim.engine.machine import deal_chunk
+from cardsim.engine.dealing import deal_chunk
 from tests.oracles import expressions
 from tests.support import planned
 

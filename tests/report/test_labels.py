@@ -9,8 +9,8 @@ import matplotlib.figure
 from hypothesis import strategies
 
 import cardsim
-from cardsim.api.exporting import Spreadsheets, export_boards
-from cardsim.model.errors import printable
+from cardsim.errors import printable
+from cardsim.runs.exporting import Spreadsheets, export_boards
 
 PIECES = [
     *".,;:/\\[]{}()<>=%$#&*?!'\"-+_ 0\t\n", ", ", "; ", "[k=", ",j=", "a.b", "1.5", "1e400", "nan", "22", "AKs", "Low",

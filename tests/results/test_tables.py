@@ -4,7 +4,7 @@ import pytest
 
 import cardsim
 from cardsim.model.columns import COLUMNS
-from cardsim.model.scenario import Piece, Result
+from cardsim.model.partial_result import PartialResult, Result
 from cardsim.model.tally import Tally
 from cardsim.results.tables import build_tables
 from tests.support import planned, run_one
@@ -69,7 +69,7 @@ def test_with_no_match_the_tables_are_still_whole_and_honest():
 
 def test_a_count_too_large_for_the_table_is_null():
     scenario = planned(game="bridge", condition="hcp(north) > 9")
-    (row,) = build_tables([Result(scenario, Piece("key", tally=Tally(2**64, 2**62)), "trials")])["scenarios"]
+    (row,) = build_tables([Result(scenario, PartialResult("key", tally=Tally(2**64, 2**62)), "trials")])["scenarios"]
     assert (row["deals"], row["matches"], row["probability"]) == (None, 2**62, 0.25)
 
 

@@ -8,10 +8,10 @@ import yaml
 
 from cardsim import InputError
 from cardsim.games import GAMES
-from cardsim.model.keys import Choice
 from cardsim.study.keys import SCENARIO
 from cardsim.study.reading import read_study
 from cardsim.study.schema import study_schema
+from cardsim.text.keys import Choice
 from tests.support import ROOT, mixed_study
 
 VALIDATOR = jsonschema.Draft7Validator(study_schema())

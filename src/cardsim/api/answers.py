@@ -6,13 +6,13 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
 
+from cardsim.errors import InputError
 from cardsim.model.cards import Card
 from cardsim.model.columns import COLUMNS
-from cardsim.model.entry import MAX_COUNT, MAX_SEED, whole_number
-from cardsim.model.errors import InputError
 from cardsim.model.scenario import draw_seed
-from cardsim.model.text import Source, Text, plain, read_file
-from cardsim.model.warnings import collect_warnings, warn
+from cardsim.text.entry import MAX_COUNT, MAX_SEED, whole_number
+from cardsim.text.located import Source, Text, plain, read_file
+from cardsim.text.warnings import collect_warnings, warn
 
 if TYPE_CHECKING:
     import numpy.typing as npt
@@ -49,9 +49,9 @@ def equity(
     Raises:
         InputError: An argument is at fault.
     """
-    from cardsim.api.asking import ask_equity
     from cardsim.results.parquet import as_arrow
     from cardsim.results.tables import build_tables
+    from cardsim.runs.single import ask_equity
 
     if len(players) < 2:
         raise InputError("give two hands or more, as in equity('AsAh', 'QQ+,AKs'); 'random' is any hand")
@@ -136,8 +136,8 @@ def evaluate(hands: Hands, board: "Hands | None" = None, *, variant: str = "hold
     """
     import pandas as pd
 
-    from cardsim.games.poker.arrays import read_hands
-    from cardsim.games.poker.strengths import rank_hands
+    from cardsim.games.poker.functions.strengths import rank_hands
+    from cardsim.games.poker.notation.arrays import read_hands
     from cardsim.games.poker.variants import read_variant
 
     rules = read_variant(_text(variant, "variant"))
@@ -163,7 +163,7 @@ def _number(value: object, name: str, least: int, most: int) -> int:
 
 def _player(player: object, name: str) -> Text:
     """Several hands in a list are one player's, though their writer may want a matchup for each."""
-    from cardsim.games.poker.players import is_one_card
+    from cardsim.games.poker.notation.players import is_one_card
 
     if isinstance(player, os.PathLike):
         return _text(f"file:{os.fspath(player)}", name)

@@ -4,8 +4,8 @@ import functools
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from cardsim.errors import InputError, did_you_mean, plural, quote
 from cardsim.model.columns import COLUMNS
-from cardsim.model.errors import InputError, did_you_mean, plural, quote
 from cardsim.results.folder import Folder
 
 if TYPE_CHECKING:

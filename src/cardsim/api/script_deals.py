@@ -6,19 +6,19 @@ from typing import Any
 
 import numpy as np
 
-from cardsim.api.dealer import script_track
 from cardsim.engine.scheduler import advance
 from cardsim.engine.threads import Threads
-from cardsim.games.bridge.dealing import script_dealing
+from cardsim.errors import InputError, plural
+from cardsim.games.bridge.dealing.script_deals import script_dealing
+from cardsim.games.bridge.dealing.sources import random_deals
 from cardsim.games.bridge.script.statements import Script
-from cardsim.games.bridge.sources import random_deals
-from cardsim.model.errors import InputError, plural
 from cardsim.model.scenario import Limits
-from cardsim.query.graph import Graph
+from cardsim.query.compiling.direct_sampling import plan_sampling
+from cardsim.query.compiling.graph import Graph
+from cardsim.query.compiling.planning import BoundQuestions
 from cardsim.query.linting import lint
-from cardsim.query.planning import Bound
-from cardsim.query.shortcuts import plan_sampling
 from cardsim.results.kept import as_table, labelled
+from cardsim.runs.dealer import script_track
 
 _log = logging.getLogger(__name__)
 
@@ -27,7 +27,7 @@ def script_deals(script: Script, seed: int) -> Any:
     """The deals that `cardsim dealer` prints for a seed, with the columns of a study's kept deals."""
     graph = Graph()
     dealing = script_dealing(graph, script, random_deals(graph, script.predeal))
-    bound = Bound(graph, dealing, script.questions(printed=False))
+    bound = BoundQuestions(graph, dealing, script.questions(printed=False))
     lint(bound)
     plan = plan_sampling(bound, script.generate, ("average", "frequency"))
     if plan.always is False and script.condition:

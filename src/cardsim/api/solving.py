@@ -1,10 +1,10 @@
 """The public function that solves one hand of the arithmetic game."""
 
-from cardsim.games.arithmetic.notation import CardLike, Cards
-from cardsim.games.arithmetic.puzzle import Found, Puzzle
 from cardsim.games.arithmetic.rules import STANDARD, Rules
-from cardsim.games.arithmetic.solver import DEFAULT_STEPS
-from cardsim.model.warnings import collect_warnings
+from cardsim.games.arithmetic.rules.notation import CardLike, Cards
+from cardsim.games.arithmetic.solver.puzzle import Found, Puzzle
+from cardsim.games.arithmetic.solver.search import DEFAULT_STEPS
+from cardsim.text.warnings import collect_warnings
 
 
 @collect_warnings()

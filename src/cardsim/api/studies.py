@@ -11,11 +11,11 @@ from pathlib import Path
 from typing import Any
 
 from cardsim.api.results import Results
-from cardsim.api.running import Options, default_folder, run_study
 from cardsim.engine.threads import MAX_WORKERS
-from cardsim.model.entry import whole_number
-from cardsim.model.text import Source, Text
+from cardsim.runs.running import Options, default_folder, run_study
 from cardsim.study.reading import read_study
+from cardsim.text.entry import whole_number
+from cardsim.text.located import Source, Text
 
 _log = logging.getLogger(__name__)
 

@@ -28,7 +28,7 @@ from cardsim.cli import (
 )
 from cardsim.cli.console import NoteHandler, note
 from cardsim.engine.signals import STOP_SIGNALS
-from cardsim.model.errors import InputError, RunError
+from cardsim.errors import InputError, RunError
 from cardsim.model.version import VERSION
 
 _BROKEN_PIPE = 128 + 13

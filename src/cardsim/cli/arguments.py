@@ -5,8 +5,8 @@ from typing import Any, TypeVar
 
 import click
 
-from cardsim.model.entry import MAX_SEED, whole_number
-from cardsim.model.text import Source, Text, plain
+from cardsim.text.entry import MAX_SEED, whole_number
+from cardsim.text.located import Source, Text, plain
 
 _Value = TypeVar("_Value")
 

@@ -9,10 +9,11 @@ import click
 
 from cardsim.cli.arguments import PastedCommand, strict_option
 from cardsim.cli.console import write_duration
-from cardsim.model.errors import plural, printable
-from cardsim.model.warnings import collect_warnings
+from cardsim.errors import plural, printable
+from cardsim.text.warnings import collect_warnings
 
 if TYPE_CHECKING:
+    from cardsim.model.plan import Plan
     from cardsim.model.scenario import Scenario
 
 _MOST_PILOTS = 30
@@ -21,7 +22,8 @@ _MOST_PILOTS = 30
 @click.command(cls=PastedCommand)
 @click.argument("file", type=click.Path(path_type=Path, readable=False))
 @strict_option
-def check(file: Path, strict: bool) -> None:
+@click.option("--program", "listed", is_flag=True, help="Also list each scenario's instructions.")
+def check(file: Path, strict: bool, listed: bool) -> None:
     """Validate a study or a dealer script, and show its plan.
 
     A condition gets a pilot of a moment, for its share of matches and the time to expect. Nothing is stored.
@@ -63,7 +65,17 @@ def check(file: Path, strict: bool) -> None:
         lines += ["", scenario.name]
         lines += [f"  {what:<10} {' '.join(fact.split())}" for what, fact in facts.items() if fact]
         lines += [f"  {'':<10} {detail}" for detail in plan.details()]
+        lines += _listing(plan) if listed else []
     click.echo("\n".join(map(printable, lines)))
+
+
+def _listing(plan: "Plan") -> list[str]:
+    from cardsim.query.compiling.listing import list_program
+
+    lines = ["  program", *list_program(plan.program)]
+    if plan.direct_program:
+        lines += [f"  program from deal {plan.plain_deals + 1:,} on", *list_program(plan.direct_program)]
+    return lines
 
 
 def _has_pilot(scenario: "Scenario") -> bool:
@@ -71,13 +83,13 @@ def _has_pilot(scenario: "Scenario") -> bool:
     program = scenario.plan.program
     return (
         scenario.plan.always is None
-        and not (scenario.exact or program.slow or program.recipes)
+        and not (scenario.exact or program.slow or program.lazy_tables)
         and program.deal_seconds < 1e-6
     )
 
 
 def _expectation(scenario: "Scenario") -> str:
-    from cardsim.api.forecasting import forecast
+    from cardsim.runs.forecasting import forecast
 
     matches, deals, seconds = forecast(scenario)
     if not matches:

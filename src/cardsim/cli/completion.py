@@ -22,8 +22,8 @@ class KeyWords(StringParamType):
 
     def _words(self) -> list[str]:
         from cardsim.games import GAMES
-        from cardsim.model.keys import offered_words
         from cardsim.study.keys import SCENARIO
+        from cardsim.text.keys import offered_words
 
         keys = {**SCENARIO, **(GAMES[self._game].keys if self._game else {})}
         return list(offered_words(keys[self._key].shape)) if self._key in keys else []

@@ -12,10 +12,10 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from cardsim.model.errors import printable
+from cardsim.errors import printable
 
 if TYPE_CHECKING:
-    from cardsim.api.progress import Progress
+    from cardsim.runs.progress import Progress
 
 _FIRST_LINE_SECONDS = 5
 _MOST_LINE_SECONDS = 300

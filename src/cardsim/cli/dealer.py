@@ -14,14 +14,14 @@ from cardsim.cli.arguments import PastedCommand, reading, strict_option
 from cardsim.cli.completion import paths
 from cardsim.cli.console import note
 from cardsim.engine.threads import MAX_WORKERS
-from cardsim.model.entry import MAX_COUNT, whole_number
-from cardsim.model.errors import InputError, quote
-from cardsim.model.text import Source, Text, read_file
+from cardsim.errors import InputError, quote
 from cardsim.model.version import VERSION
-from cardsim.model.warnings import collect_warnings
+from cardsim.text.entry import MAX_COUNT, whole_number
+from cardsim.text.located import Source, Text, read_file
+from cardsim.text.warnings import collect_warnings
 
 if TYPE_CHECKING:
-    from cardsim.api.dealer import ScriptRun
+    from cardsim.runs.dealer import ScriptRun
 
 
 def _number(*names: str, least: int, most: int = MAX_COUNT, description: str) -> Callable[..., Any]:
@@ -106,7 +106,7 @@ def _plan(files: tuple[str, ...], flags: dict[str, Any]) -> "ScriptRun":
     for name, seat in SEATS.items():
         if flags[name]:
             script.predeal.read_all(Text.of(Source(flags[name], f"-{name[0].upper()}", None)), seat)
-    from cardsim.api.dealer import Flags, ScriptRun  # a mistake in the script need not wait for the engine
+    from cardsim.runs.dealer import Flags, ScriptRun  # a mistake in the script need not wait for the engine
 
     return ScriptRun(
         script,

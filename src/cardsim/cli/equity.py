@@ -5,8 +5,8 @@ import json
 import click
 
 from cardsim.cli.arguments import PastedCommand, seed_option
-from cardsim.model.text import Source, Text
-from cardsim.model.warnings import warn
+from cardsim.text.located import Source, Text
+from cardsim.text.warnings import warn
 
 
 @click.command(cls=PastedCommand)
@@ -27,11 +27,11 @@ def equity(players: tuple[str, ...], seed: int | None, as_json: bool, **keys: st
       cardsim equity '[Ah Qh]' '22+!AA' --board '[Kh 7h 2c]'
       cardsim equity 'AA$ds' 15% --variant omaha
     """
-    from cardsim.api.asking import ask_equity
     from cardsim.model.columns import COLUMNS
     from cardsim.model.scenario import draw_seed
     from cardsim.report.text import text_report
     from cardsim.results.tables import build_tables
+    from cardsim.runs.single import ask_equity
 
     if len(players) < 2:
         raise click.UsageError("give two hands or more; 'random' is any hand")

@@ -8,9 +8,9 @@ import click
 
 from cardsim.cli.arguments import PastedCommand, reading
 from cardsim.cli.console import note, shell_word
+from cardsim.errors import plural
 from cardsim.model.columns import COLUMNS
-from cardsim.model.errors import plural
-from cardsim.model.text import Text
+from cardsim.text.located import Text
 
 
 def _read_seats(text: Text) -> list[int]:
@@ -65,7 +65,7 @@ def export(
       cardsim export results/bridge --format pbn > lesson.pbn
       cardsim export results/bridge --format sheets --shuffle --seats south
     """
-    from cardsim.api.exporting import Spreadsheets, export_boards
+    from cardsim.runs.exporting import Spreadsheets, export_boards
 
     if seats and form != "sheets":
         raise click.UsageError("--seats goes with --format sheets: the other formats have all four hands")

@@ -25,7 +25,7 @@ def init(game: str, file: str | None, force: bool) -> None:
       cardsim init poker
       cardsim init bridge lessons/stayman.yaml
     """
-    from cardsim.api.starting import SCHEMA_FILE, starter_text, write_starter
+    from cardsim.runs.starter import SCHEMA_FILE, starter_text, write_starter
 
     if file == "-":
         click.echo(starter_text(game.lower()), nl=False)

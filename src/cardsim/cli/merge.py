@@ -18,6 +18,6 @@ def merge(folder: Path, partial: bool) -> None:
     Example:
       cardsim merge results/poker
     """
-    from cardsim.api import merging
+    from cardsim.runs import merging
 
     conclude(merging.merge(folder, partial=partial), folder)

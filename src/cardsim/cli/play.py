@@ -17,6 +17,6 @@ def play(seed: int | None) -> None:
       cardsim play
       cardsim play --seed 7
     """
-    from cardsim.games.arithmetic.window import open_window
+    from cardsim.gui import open_window
 
     open_window(seed)

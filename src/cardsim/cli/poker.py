@@ -5,8 +5,8 @@ from pathlib import Path
 import click
 
 from cardsim.cli.arguments import PastedCommand, reading, seed_option
-from cardsim.model.entry import whole_number
-from cardsim.model.text import read_file
+from cardsim.text.entry import whole_number
+from cardsim.text.located import read_file
 
 
 @click.command(cls=PastedCommand)
@@ -22,12 +22,12 @@ def poker(file: Path, trials: int, seed: int | None) -> None:
     Example:
       cardsim poker hands.txt 1e6
     """
-    from cardsim.api.asking import ask
+    from cardsim.runs.single import ask
 
     result = ask({"game": "poker", "hands": read_file(file), "trials": trials, "method": "sample"}, seed)
     ties = trials
     for number, player in enumerate(result.scenario.plan.players):
-        wins = result.piece.tally.counts[player.table].get((player.shares.index(1),), 0)
+        wins = result.total.tally.counts[player.table].get((player.shares.index(1),), 0)
         click.echo(f"Hand {number} won {wins} / {trials} times ({100 * wins / trials:.2f}%)")
         ties -= wins
     click.echo(f"And there were {ties} ties")

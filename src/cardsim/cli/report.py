@@ -18,8 +18,8 @@ def report(folder: Path) -> None:
     Example:
       cardsim report results/poker
     """
-    from cardsim.api.reporting import remake_reports
     from cardsim.results.folder import Folder
+    from cardsim.runs.reporting import remake_reports
 
     click.echo(remake_reports(Folder(folder)), nl=False)
     note(f"to read it in a browser, open {Folder(folder).page}")

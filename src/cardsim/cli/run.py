@@ -12,12 +12,12 @@ from cardsim.cli.arguments import PastedCommand, reading, seed_option, strict_op
 from cardsim.cli.console import note, progress_display, shell_word
 from cardsim.engine.shards import MAX_SHARDS, Shard
 from cardsim.engine.threads import MAX_WORKERS
-from cardsim.model.entry import read_seconds, whole_number
-from cardsim.model.text import Text
-from cardsim.model.warnings import collect_warnings
+from cardsim.text.entry import read_seconds, whole_number
+from cardsim.text.located import Text
+from cardsim.text.warnings import collect_warnings
 
 if TYPE_CHECKING:
-    from cardsim.api.finishing import Ending
+    from cardsim.runs.finishing import Ending
 
 
 def _read_shard(text: Text) -> Shard:
@@ -82,7 +82,7 @@ def run(
 
     with collect_warnings(strict=strict):
         parsed = read_study(study)  # a mistake need not wait for the engine to load
-    from cardsim.api.running import Options, default_folder, run_study
+    from cardsim.runs.running import Options, default_folder, run_study
 
     out = out or default_folder(study)
     with progress_display() as watch:

@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from cardsim.cli.arguments import PastedCommand, seed_option
-from cardsim.model.errors import plural, printable
-from cardsim.model.text import Source, Text
-from cardsim.model.warnings import collect_warnings
+from cardsim.errors import plural, printable
+from cardsim.text.located import Source, Text
+from cardsim.text.warnings import collect_warnings
 
 if TYPE_CHECKING:
-    from cardsim.games.arithmetic.puzzle import Found, Puzzle
-    from cardsim.model.entry import Entry
+    from cardsim.games.arithmetic.solver.puzzle import Found, Puzzle
+    from cardsim.text.entry import Entry
 
 _USUAL_NUMBER = "usual"
 """The value of --random when no number follows it."""
@@ -81,7 +81,7 @@ def solve(
 
 def _entries(operands: tuple[str, ...], flags: dict[str, str | None]) -> dict[str, "Entry"]:
     """The arguments as a study's keys would hold them, so that the same code reads both."""
-    from cardsim.model.entry import Entry
+    from cardsim.text.entry import Entry
 
     names = {"cards": "--random", "barred": "--bar", "operands": "the cards", "max_steps": "--max-steps"}
     given = flags | {"operands": " ".join(operands) if operands else None}
@@ -94,8 +94,8 @@ def _entries(operands: tuple[str, ...], flags: dict[str, str | None]) -> dict[st
 
 def _read_bounds(entries: dict[str, "Entry"]) -> tuple[int | None, int]:
     """The limit, and the most steps."""
-    from cardsim.games.arithmetic.puzzle import MAX_LIMIT
-    from cardsim.games.arithmetic.solver import DEFAULT_STEPS, MAX_STEPS
+    from cardsim.games.arithmetic.solver.puzzle import MAX_LIMIT
+    from cardsim.games.arithmetic.solver.search import DEFAULT_STEPS, MAX_STEPS
 
     limit = entries["limit"].whole_number(1, MAX_LIMIT) if "limit" in entries else None
     return limit, entries["max_steps"].whole_number(1, MAX_STEPS) if "max_steps" in entries else DEFAULT_STEPS
@@ -105,8 +105,8 @@ def _puzzle(entries: dict[str, "Entry"], seed: int | None, *, needs_target: bool
     import random
 
     from cardsim.games.arithmetic.keys import located, read_operations, read_preset
-    from cardsim.games.arithmetic.puzzle import Puzzle
     from cardsim.games.arithmetic.rules import MAX_CARDS, MAX_VALUE, Rules
+    from cardsim.games.arithmetic.solver.puzzle import Puzzle
 
     deck, rules = read_preset(entries, MAX_CARDS, MAX_VALUE)
     allowed, barred = (read_operations(entries[key]) if key in entries else [] for key in ("allow", "barred"))

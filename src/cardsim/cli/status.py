@@ -8,7 +8,7 @@ import click
 from cardsim.cli.arguments import PastedCommand
 from cardsim.cli.console import write_duration
 from cardsim.engine.shards import write_numbers
-from cardsim.model.errors import plural, printable
+from cardsim.errors import plural, printable
 
 _MOST_SCENARIOS = 50
 
@@ -25,8 +25,8 @@ def status(folder: Path, as_json: bool) -> None:
     Example:
       cardsim status results/poker
     """
-    from cardsim.api.inspecting import StoredWork
     from cardsim.results.folder import Folder
+    from cardsim.runs.inspecting import StoredWork
 
     found = StoredWork(Folder(folder)).status()
     if as_json:

@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple, Protocol
 
-from cardsim.model.program import Program, Recipe
+from cardsim.model.kernel import Kernel
+from cardsim.model.program import LazyTable, Program
 from cardsim.model.tally import Tally
 
 MAX_CHUNK_DEALS = 2**30
@@ -47,7 +48,7 @@ class Workers(Protocol):
     def count(self) -> int:
         """How many chunks can be dealt at once."""
 
-    def prepare(self, kernels: Sequence[str], recipes: Sequence[Recipe]) -> Iterable[None]:
+    def prepare(self, kernels: Sequence[type[Kernel]], tables: Sequence[LazyTable]) -> Iterable[None]:
         """Get ready for chunks that use some kernels and tables, pausing now and then."""
 
     def submit(self, ticket: int, chunk: Chunk) -> None:

@@ -9,8 +9,9 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from cardsim.engine.chunk import Chunk, Outcome
-from cardsim.model.errors import InputError, RunError, quote
-from cardsim.model.program import Recipe
+from cardsim.errors import InputError, RunError, quote
+from cardsim.model.kernel import Kernel
+from cardsim.model.program import LazyTable
 from cardsim.model.version import VERSION, source_digest
 
 _log = logging.getLogger(__name__)
@@ -62,7 +63,7 @@ class Cluster:
             self._census, self._counted_at = None, time.monotonic()
         return max(1, self._threads)
 
-    def prepare(self, kernels: Sequence[str], recipes: Sequence[Recipe]) -> Iterable[None]:
+    def prepare(self, kernels: Sequence[type[Kernel]], tables: Sequence[LazyTable]) -> Iterable[None]:
         """Nothing is done beforehand: workers may join at any time, and each gets things as it needs them."""
         return ()
 
@@ -163,8 +164,8 @@ def _remote_task() -> Callable[[str, str, bytes], Outcome | str]:
         worker = f"the Dask worker at {get_worker().address}"
         if found != (wanted := f"cardsim {version} ({source[:8]})"):
             return f"{worker} has {found}, and this run needs {wanted}: install the same version on every worker"
-        from cardsim.engine.machine import deal_chunk
-        from cardsim.model import errors
+        from cardsim import errors
+        from cardsim.engine.dealing import deal_chunk
 
         try:
             return deal_chunk(pickle.loads(payload))

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from cardsim.engine.chunk import Chunk, Workers
-from cardsim.engine.track import Kept, Track
+from cardsim.engine.scenario_run import Kept, ScenarioRun
 
 _TICK_SECONDS = 0.05
 _TICKETS = itertools.count()
@@ -18,11 +18,11 @@ _TICKETS = itertools.count()
 class Arrival(NamedTuple):
     """A track has taken in an outcome, and kept these deals."""
 
-    track: Track
+    track: ScenarioRun
     kept: list[Kept]
 
 
-def advance(tracks: Sequence[Track], workers: Workers, deadline: float = math.inf) -> Iterator[Arrival | None]:
+def advance(tracks: Sequence[ScenarioRun], workers: Workers, deadline: float = math.inf) -> Iterator[Arrival | None]:
     """Deal until every track has stopped, or until a `time.monotonic` deadline.
 
     The track that has had the least time goes next, so all advance evenly. This yields each arrival, and
@@ -34,8 +34,8 @@ def advance(tracks: Sequence[Track], workers: Workers, deadline: float = math.in
     out: dict[int, tuple[int, Chunk]] = {}
     programs = [program for number in sorted(running) for program in tracks[number].programs]
     kernels = dict.fromkeys(kernel for program in programs for kernel in program.kernels)
-    recipes = dict.fromkeys(recipe for program in programs for recipe in program.recipes)
-    for _ in workers.prepare(list(kernels), list(recipes)):
+    tables = dict.fromkeys(table for program in programs for table in program.lazy_tables)
+    for _ in workers.prepare(list(kernels), list(tables)):
         if time.monotonic() >= deadline:
             return
         yield None

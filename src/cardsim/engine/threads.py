@@ -7,8 +7,9 @@ from collections.abc import Iterator, Sequence
 
 from cardsim.engine.chunk import Chunk, Outcome
 from cardsim.engine.cores import granted_cores
-from cardsim.model.errors import RunError
-from cardsim.model.program import Recipe
+from cardsim.errors import RunError
+from cardsim.model.kernel import Kernel
+from cardsim.model.program import LazyTable
 
 MAX_WORKERS = 4096
 
@@ -35,15 +36,17 @@ class Threads:
         self._in_hand = 0
         self._started = self._closed = False
 
-    def prepare(self, kernels: Sequence[str], recipes: Sequence[Recipe]) -> Iterator[None]:
+    def prepare(self, kernels: Sequence[type[Kernel]], tables: Sequence[LazyTable]) -> Iterator[None]:
         """Make the tables, and load or compile the kernels, so that the threads never do."""
-        from cardsim.lanes.cache import kernel_address
-        from cardsim.lanes.tables import make_table
-        from cardsim.lanes.warming import compiling_aside
+        from cardsim.jit.cache import kernel_address
+        from cardsim.jit.machine import interpreter
+        from cardsim.jit.tables import make_table
+        from cardsim.jit.warming import compiling_aside
 
+        kernels = [interpreter(), *kernels] if kernels else []
         with compiling_aside(kernels, min(self.count, granted_cores()) - 1):
-            for recipe in recipes:
-                yield from make_table(recipe)
+            for table in tables:
+                yield from make_table(table)
                 yield
             for kernel in kernels:
                 kernel_address(kernel)
@@ -90,7 +93,7 @@ class Threads:
                     return
                 self._in_hand += 1
             try:
-                from cardsim.engine.machine import deal_chunk
+                from cardsim.engine.dealing import deal_chunk
 
                 self._outcomes.put((job[0], deal_chunk(job[1])))
             except Exception as error:

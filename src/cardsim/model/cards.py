@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from enum import IntEnum
 from typing import ClassVar
 
-from cardsim.model.errors import InputError, quote
-from cardsim.model.text import plain
+from cardsim.errors import InputError, quote
+from cardsim.text.located import plain
 
 VALUE_LETTERS = "23456789TJQKA"
 """From the two up."""

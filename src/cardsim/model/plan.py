@@ -6,7 +6,7 @@ from fractions import Fraction
 from typing import Any, NamedTuple, TypeAlias
 
 from cardsim.model.program import Program
-from cardsim.model.text import Text
+from cardsim.text.located import Text
 
 Notation: TypeAlias = Callable[[Sequence[Any], int], Mapping[str, Any]]
 """From a NumPy column for each of a game's card values, and the number of deals, to Arrow columns of text."""
@@ -95,11 +95,11 @@ class Plan:
     size: int | None = None
     """How many deals there are, if they can run out."""
     caveat: str | None = None
-    shortcut: Program | None = None
-    """What deals from `plain_deals` on. It has the same tables, and passes over deals that cannot match."""
+    direct_program: Program | None = None
+    """The program for the deals after the first `plain_deals`. It passes over those that cannot match."""
     plain_deals: int = 0
     approach: str = ""
-    """What the shortcut does, for people."""
+    """What `direct_program` does, for people."""
 
     @property
     def condition(self) -> str:
@@ -108,4 +108,4 @@ class Plan:
 
     def program_at(self, deal: int) -> Program:
         """The program that makes a deal."""
-        return self.shortcut if self.shortcut and deal >= self.plain_deals else self.program
+        return self.direct_program if self.direct_program and deal >= self.plain_deals else self.program

@@ -1,49 +1,66 @@
-"""What a game gives to the rest of cardsim: its deals, and the words that can be said about one."""
+"""What a game must supply to the rest of cardsim. `Game` is the entry in the registry, and it makes a `Dealing`."""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
-from cardsim.model.entry import Entry
-from cardsim.model.errors import offer
-from cardsim.model.keys import Keys
 from cardsim.model.plan import Notation
 from cardsim.model.program import BLOCK_DEALS
-from cardsim.model.text import Text
-from cardsim.query.graph import Graph, Value
+from cardsim.query.compiling.graph import Graph, Step, Value
+from cardsim.query.functions import Aspect, Function
+from cardsim.query.kernels.declarations import SerialRandomBelow
 from cardsim.query.questions import Preset
-from cardsim.query.syntax import Call, Name
+from cardsim.text.entry import Entry
+from cardsim.text.keys import Keys
+from cardsim.text.located import Text
 
 
-class Function(NamedTuple):
-    """A function of a deal."""
+@dataclass(frozen=True)
+class DealSource:
+    """Where a scenario's deals come from."""
 
-    usage: str
-    """An example, for messages: `hcp(north)`."""
-    arguments: Collection[int]
-    """The numbers of arguments that it can take. If that is only 0, it needs no brackets."""
-    build: Callable[..., Value]
-    """Takes the `Call`, and then the value of each of the `operands`."""
-    labels: Mapping[int, str] | None = None
-    patterned: bool = False
-    """What follows its first comma is a notation of its own, not an expression."""
-    operands: tuple[int, ...] = ()
-    """The places of the arguments that are expressions."""
-    respell: Callable[[str], str] = str
-    """From a sound call without its blanks to the usual way to write it, so that every way has one fingerprint."""
-    meaning: Callable[[Call], object] | None = None
-    """Where blanks matter, or something else decides the value: plain data that stands for the call in fingerprints.
+    cards: tuple[Value, ...]
+    """The outputs of the kernel that deals. It runs first, on whole blocks, and they are what `keep` stores."""
+    size: int | None = None
+    """How many deals there are, if they can run out."""
+    block_deals: int = BLOCK_DEALS
+    """How many deals one block stands for."""
+    serial_draw: type[SerialRandomBelow] | None = None
+    """If each deal follows from the one before, the kernel that draws for `rnd` from the same stream."""
+    deal_seconds: float = 0.0
+    """Roughly the most that a deal takes. It is a fixed figure, so that what it decides never varies."""
+    weights: tuple[Value, ...] = ()
+    """In an enumeration, how many outcomes each deal stands for, as digits from the lowest."""
+    effects: tuple[Step, ...] = ()
+    """Further steps to run with the cards, because their kernels drop some of the deals."""
 
-    Calls that can give different values must differ in it. Where it is None, the call's spelling serves.
-    """
-    unbounded: bool = False
-    """Its range is only a limit of storage, far beyond any value that it really takes."""
-    hundredths: bool = False
-    """Its value is 100 times what players call it."""
-    rounding: str = ""
-    """If its value is rounded, the end of a warning to whoever averages it."""
+
+@dataclass(frozen=True)
+class Vocabulary:
+    """The names that a scenario's expressions can use."""
+
+    functions: Mapping[str, Function]
+    words: Collection[str] = ()
+    """What only a function's argument can be, such as `north`."""
+    constants: Mapping[str, int] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Description:
+    """How a scenario and its kept deals are shown to people."""
+
+    summary: str
+    """One line."""
+    notation: Notation
+    """Turns the cards of kept deals into columns of text."""
+    details: Callable[[], list[str]] = list
+    """Further lines for `cardsim check`."""
+    tags: tuple[tuple[str, str], ...] = ()
+    """Further columns, with the same text for every kept deal."""
+    caveat: str | None = None
+    """What a reader of its results must know."""
 
 
 class Claim(NamedTuple):
@@ -55,69 +72,79 @@ class Claim(NamedTuple):
     """The part of the pot that each outcome stands for."""
 
 
-@dataclass(frozen=True)
-class Dealing:
-    """One scenario's deals, as values in a graph."""
+class Needs(NamedTuple):
+    """What some questions need to know of each deal."""
 
-    identity: object
-    """Plain data that is equal when, and only when, two scenarios deal and count alike."""
-    summary: str
-    """A line for people."""
-    cards: tuple[Value, ...]
-    """The outputs of the kernel that deals. It runs first, on whole blocks, and they are what `keep` stores."""
-    notation: Notation
-    functions: Mapping[str, Function]
-    words: Collection[str] = ()
-    """What only a function's argument can be, such as `north`."""
-    constants: Mapping[str, int] = field(default_factory=dict)
-    claims: tuple[Claim, ...] = ()
-    tags: tuple[tuple[str, str], ...] = ()
-    """Further columns of text for every kept deal."""
-    size: int | None = None
-    """How many deals there are, if they can run out."""
-    block_deals: int = BLOCK_DEALS
-    serial_draw: str | None = None
-    """If each deal follows from the one before, the kernel that draws for `rnd` from the same stream."""
-    preset: Preset | None = None
-    details: Callable[[], list[str]] = list
-    caveat: str | None = None
-    """What a reader of its results must know."""
-    deal_seconds: float = 0.0
-    """Roughly the most that a deal takes. It is a fixed figure, so that what it decides never varies."""
-    weights: tuple[Value, ...] = ()
-    """In an enumeration, the digits of how many outcomes a deal stands for, from the lowest."""
-    effects: tuple[Value, ...] = ()
-    """Further values to work out with the cards, for what their kernels do to the lanes."""
-    census: "Callable[[Sequence[Value], float], Census | str] | None" = None
-    """Given the values asked for and the seconds worth spending: how to enumerate them, or why that cannot be done."""
-    narrow: "Callable[[Sequence[Value]], Narrowing] | None" = None
-    """What follows for the deals if some values must all be true."""
+    values: Sequence[Value]
+    looks_at: Mapping[Value, frozenset[Aspect]]
+    """For the result of each call in the scenario, what its function has declared that it looks at."""
+
+    @property
+    def aspects(self) -> frozenset[Aspect]:
+        """All that the scenario's functions look at."""
+        return frozenset[Aspect]().union(*self.looks_at.values())
 
 
-class Narrowing(NamedTuple):
-    """What a game has found out about a condition."""
-
-    possible: bool
-    shortcut: "Callable[[], Shortcut | None]"
+class NotEnumerableError(Exception):
+    """There is no exact answer. The message says why, as a clause: `'rnd' needs sampled deals`."""
 
 
-class Shortcut(NamedTuple):
-    """A way to deal that passes over deals which cannot match, and leaves the rest distributed as they were."""
-
-    share: float
-    """Of all deals, how many it makes. With 0, none can match."""
-    approach: str
-    deal: Callable[[Graph], Dealing]
-
-
-class Census(NamedTuple):
+class Enumeration(NamedTuple):
     """A way to go through every deal that the questions can tell apart."""
 
     outcomes: float
     """About how many there are."""
     seconds: float
-    """About how long that takes, by the same fixed figures as `Dealing.deal_seconds`."""
-    deal: Callable[[Graph], Dealing]
+    """About how long that takes, by the same fixed figures as `DealSource.deal_seconds`."""
+    deal: "Callable[[Graph], Dealing]"
+
+
+class DirectSampling(NamedTuple):
+    """A way to deal that passes over deals which cannot match, and leaves the rest distributed as they were."""
+
+    share: float
+    """Of all deals, how many it makes. With 0, none can match."""
+    approach: str
+    """What it draws directly, for people: `north`."""
+    deal: "Callable[[Graph], Dealing]"
+
+
+class ConditionAnalysis(NamedTuple):
+    """What a game has found out about a condition."""
+
+    possible: bool
+    """False only if no deal can meet it."""
+    direct_sampling: Callable[[], DirectSampling | None]
+    """Finds a way to sample directly, if one pays. That takes longer than finding `possible`."""
+
+
+@dataclass(frozen=True)
+class Optimiser:
+    """The ways in which a game can do better than plain sampling. Both are optional."""
+
+    enumerate: Callable[[Needs, float], Enumeration] | None = None
+    """Takes the seconds that are worth spending too. It may raise `NotEnumerableError`."""
+    analyse_condition: Callable[[Needs], ConditionAnalysis] | None = None
+    """Takes values that must all be true."""
+
+
+@dataclass(frozen=True)
+class Dealing:
+    """One scenario's deals, as values in a graph, with all that can be asked and said about them."""
+
+    identity: object
+    """Plain data that is equal when, and only when, two scenarios deal and count alike."""
+    source: DealSource
+    vocabulary: Vocabulary
+    description: Description
+    claims: tuple[Claim, ...] = ()
+    """One for each player, in a game with equities."""
+    optimiser: Optimiser = field(default_factory=Optimiser)
+    preset: Preset | None = None
+
+    def distinguished_by(self, detail: object) -> "Dealing":
+        """The same, with more to its identity, such as a digest of the file that its deals are from."""
+        return replace(self, identity=(self.identity, detail))
 
 
 ReadFile: TypeAlias = Callable[[Entry], Text]
@@ -137,11 +164,3 @@ class Game(NamedTuple):
     """Keys of which a scenario takes one, so that its own displaces another in the defaults."""
     sweeps: Mapping[str, Callable[[Mapping[str, Entry], ReadFile], Mapping[str, int]]] = {}
     """Lists that a sweep may name: from a scenario's entries to each value, and how many cases it stands for."""
-
-
-def word_argument(call: Call, index: int, meanings: Mapping[str, int], what: str) -> int:
-    """The meaning of an argument that must be one of a few words."""
-    text = call.arguments[index].text
-    if not isinstance(call.arguments[index], Name) or text.value not in meanings:
-        raise text.marked_error(f"{text.quoted} is not {what}{offer(text.value, meanings)}")
-    return meanings[text.value]

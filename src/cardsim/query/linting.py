@@ -8,16 +8,16 @@ import enum
 import math
 from typing import NamedTuple
 
-from cardsim.model.errors import quote
-from cardsim.model.text import Text
-from cardsim.model.warnings import warn
-from cardsim.query.binding import Binder
-from cardsim.query.graph import INT32, Value
-from cardsim.query.planning import Bound
+from cardsim.errors import quote
+from cardsim.query.compiling.binding import Binder
+from cardsim.query.compiling.graph import INT32, Value
+from cardsim.query.compiling.planning import BoundQuestions
+from cardsim.query.parsing.scanner import without_comments
+from cardsim.query.parsing.syntax import Call, Chain, Conditional, Name, Node, Number, Prefix
 from cardsim.query.questions import Measure
 from cardsim.query.recursion import Recursion, complete
-from cardsim.query.scanning import without_comments
-from cardsim.query.syntax import Call, Chain, Choice, Name, Node, Number, Prefix
+from cardsim.text.located import Text
+from cardsim.text.warnings import warn
 
 _COMPARISONS = ("<", "<=", ">", ">=", "==", "!=")
 _FEW_HUNDREDTHS = 40
@@ -54,7 +54,7 @@ class _Part(NamedTuple):
         return max(-self.value.low, self.value.high)
 
 
-def lint(bound: Bound) -> None:
+def lint(bound: BoundQuestions) -> None:
     """Warn of the likely mistakes in a scenario's questions."""
     impossible = bool(bound.condition and bound.condition.value.constant == 0)
     linter = _Linter(bound.binder, impossible=impossible)
@@ -90,7 +90,7 @@ class _Linter:
                 return inner._replace(text=text, value=value) if operator == "-" else _Part(text, value, is_test=True)
             case Chain():
                 return (yield from self._chain(node))
-            case Choice():
+            case Conditional():
                 return (yield from self._choice(node, value))
 
     def _call(self, call: Call, value: Value) -> Recursion[_Part]:
@@ -101,7 +101,7 @@ class _Linter:
         rounded = (call.text, f"{call.text.quoted} {function.rounding}") if function.rounding else None
         return _Part(call.text, value, unit, rounded=rounded)
 
-    def _choice(self, node: Choice, value: Value) -> Recursion[_Part]:
+    def _choice(self, node: Conditional, value: Value) -> Recursion[_Part]:
         results: list[_Part] = []
         for test, result in (*node.cases, (None, node.otherwise)):
             if test:

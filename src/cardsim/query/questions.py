@@ -5,12 +5,12 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple, TypeAlias
 
-from cardsim.model.entry import Entry
 from cardsim.model.scenario import Limits
-from cardsim.model.text import Text
-from cardsim.query.scanning import without_comments
-from cardsim.query.syntax import Node
-from cardsim.query.tokens import NAME
+from cardsim.query.parsing.scanner import without_comments
+from cardsim.query.parsing.syntax import Node
+from cardsim.query.parsing.tokens import NAME
+from cardsim.text.entry import Entry
+from cardsim.text.located import Text
 
 MAX_BINS = 1_000_000
 

@@ -7,7 +7,7 @@ from typing import Any
 
 import pandas as pd
 
-from cardsim.model.errors import plural, printable
+from cardsim.errors import plural, printable
 from cardsim.model.estimates import write_estimate
 
 _MOST_ROWS = 10

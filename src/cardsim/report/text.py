@@ -3,7 +3,7 @@
 import itertools
 from collections.abc import Iterator, Sequence
 
-from cardsim.model.errors import display_width, plural, printable
+from cardsim.errors import display_width, plural, printable
 from cardsim.model.estimates import write_estimate
 from cardsim.report.rows import bin_name, bin_names, by_scenario, split
 from cardsim.results.tables import Row, Tables

@@ -10,33 +10,34 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, TypeAlias
 
-from cardsim.model.scenario import Piece, Precision, Segment
+from cardsim.model.partial_result import PartialResult, Segment
+from cardsim.model.scenario import Precision
 from cardsim.model.tally import Moments, Tally
+from cardsim.results.checksums import seal, unseal
 from cardsim.results.folder import FORMAT_VERSION, Folder
-from cardsim.results.presence import Runner, runners
-from cardsim.results.sealing import seal, unseal
+from cardsim.results.locks import Runner, runners
 from cardsim.results.writing import remove, write_text
 
 _log = logging.getLogger(__name__)
 _COPIES = ("a", "b")
 
-Pool: TypeAlias = Mapping[str, Sequence[Piece]]
+Pool: TypeAlias = Mapping[str, Sequence[PartialResult]]
 """Stored pieces, by their keys."""
 
 
-class Checkpoints:
+class CheckpointStore:
     """The pieces in a folder, as one writer sees them."""
 
     def __init__(self, folder: Folder, writer: str | None = None) -> None:
         """A shard reads only its own pieces and those of whole runs. Anybody else reads all."""
-        self.pieces: dict[str, list[Piece]] = {}
+        self.pieces: dict[str, list[PartialResult]] = {}
         self._folder = folder
-        self._inherited: list[Piece] = []
+        self._inherited: list[PartialResult] = []
         self._superseded: set[Path] = set()
-        self._lines: dict[int, tuple[Piece, str]] = {}
+        self._lines: dict[int, tuple[PartialResult, str]] = {}
         patterns = [f"{writer}.*.jsonl", "run.*.jsonl"] if writer and writer.startswith("shard") else ["[!.]*.jsonl"]
         live = {runner.token for runner in runners(folder, writer)} if writer else set()
-        seen: dict[bytes, Piece] = {}
+        seen: dict[bytes, PartialResult] = {}
         read: set[Path] = set()
         # A file that vanishes has been replaced by a newer one, so look again until there is none.
         while paths := {path for pattern in patterns for path in folder.checkpoints.glob(pattern)} - read:
@@ -49,7 +50,7 @@ class Checkpoints:
         for piece in seen.values():
             self.pieces.setdefault(piece.key, []).append(piece)
 
-    def save(self, runner: Runner, current: Iterable[Piece], adopted: Iterable[Piece]) -> None:
+    def save(self, runner: Runner, current: Iterable[PartialResult], adopted: Iterable[PartialResult]) -> None:
         """Store the current pieces, and each of this writer's earlier ones that they did not adopt."""
         absorbed = set(map(id, adopted))
         pieces = [*current, *(piece for piece in self._inherited if id(piece) not in absorbed)]
@@ -58,7 +59,7 @@ class Checkpoints:
         while self._superseded:
             remove(self._superseded.pop())
 
-    def _read(self, path: Path, seen: dict[bytes, Piece]) -> list[Piece] | None:
+    def _read(self, path: Path, seen: dict[bytes, PartialResult]) -> list[PartialResult] | None:
         """A file's sound pieces, or None if it cannot be opened."""
         try:
             first, *lines = path.read_bytes().removesuffix(b"\n").split(b"\n")
@@ -77,7 +78,7 @@ class Checkpoints:
         return pieces
 
 
-def write_checkpoint(folder: Folder, name: str, pieces: Iterable[Piece]) -> None:
+def write_checkpoint(folder: Folder, name: str, pieces: Iterable[PartialResult]) -> None:
     """Store pieces under a name of the form `WRITER.TOKEN`."""
     _write(folder, name, [seal(_encode(piece)) for piece in pieces])
 
@@ -89,7 +90,7 @@ def _write(folder: Folder, name: str, lines: list[str]) -> None:
         write_text(folder.checkpoints / f"{name}.{copy}.jsonl", text)
 
 
-def _encode(piece: Piece) -> dict[str, Any]:
+def _encode(piece: PartialResult) -> dict[str, Any]:
     tally = piece.tally
     return {name: value for name, value in vars(piece).items() if value != ()} | {
         "tally": {
@@ -101,11 +102,11 @@ def _encode(piece: Piece) -> dict[str, Any]:
     }
 
 
-def _decode(fields: dict[str, Any]) -> Piece:
+def _decode(fields: dict[str, Any]) -> PartialResult:
     tally = fields["tally"]
     counts = {name: {tuple(key): count for key, count in cells} for name, cells in tally["counts"].items()}
     moments = {name: {tuple(key): Moments(*cell) for key, cell in cells} for name, cells in tally["moments"].items()}
     fields["tally"] = Tally(tally["deals"], tally["matches"], counts, moments)
     fields["imprecise_at"] = fields["imprecise_at"] and Precision(*fields["imprecise_at"])
     fields["earlier"] = tuple(Segment(*segment) for segment in fields.get("earlier", ()))
-    return Piece(**fields)
+    return PartialResult(**fields)

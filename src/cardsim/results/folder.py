@@ -8,9 +8,9 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from cardsim.errors import InputError, printable, quote
 from cardsim.model.columns import COLUMNS
-from cardsim.model.errors import InputError, printable, quote
-from cardsim.results.sealing import seal, unseal
+from cardsim.results.checksums import seal, unseal
 from cardsim.results.writing import PARTIAL, explaining, publish, remove, write_text
 
 FORMAT_VERSION = 1

@@ -12,12 +12,12 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from cardsim.engine.track import Kept
+from cardsim.engine.scenario_run import Kept
+from cardsim.model.partial_result import PartialResult, Result
 from cardsim.model.plan import Keeping
-from cardsim.model.scenario import Piece, Result
+from cardsim.results.checksums import checksum
 from cardsim.results.folder import Folder
 from cardsim.results.parquet import read_arrow, reading, writing
-from cardsim.results.sealing import checksum
 from cardsim.results.writing import atomic_file
 
 _log = logging.getLogger(__name__)
@@ -56,7 +56,7 @@ class KeptDeals:
         self._unsaved = 0
         self._sound: dict[Path, bool] = {}
 
-    def add(self, owner: object, piece: Piece, keeping: Keeping, kept: Kept) -> None:
+    def add(self, owner: object, piece: PartialResult, keeping: Keeping, kept: Kept) -> None:
         """Take deals from one owner, which mostly follow on from its last."""
         part = self._open.get(owner)
         if part and part.stop != kept.start:
@@ -83,7 +83,7 @@ class KeptDeals:
 
     def missing(self, result: Result) -> Gap | None:
         """What the store lacks of the deals that a scenario should keep. An earlier stream's cannot be dealt again."""
-        piece, keep = result.piece, result.scenario.keep
+        piece, keep = result.total, result.scenario.keep
         reached, wanted = 0, min(keep, piece.tally.matches)
         for stop, table in self._tables(piece, keep, ["deal"]) if keep else ():
             reached, wanted = stop, wanted - len(table)
@@ -92,7 +92,7 @@ class KeptDeals:
         ahead = (one for one in piece.segments if one.stream == piece.stream and one.stop > reached)
         return next((Gap(max(one.start, reached), one.stop, wanted) for one in ahead), Gap(0, 0, wanted))
 
-    def copy(self, old: Piece, new: Piece, columns: Mapping[str, str]) -> None:
+    def copy(self, old: PartialResult, new: PartialResult, columns: Mapping[str, str]) -> None:
         """Store the kept deals of one sequence as those of another, with some columns renamed."""
         import pyarrow as pa
 
@@ -109,11 +109,11 @@ class KeptDeals:
         keeping = result.scenario.plan.keeping
         empty = as_table(keeping, np.empty((0, 1 + keeping.cards + len(keeping.values)), np.int64))
         with writing(path, labelled(keeping, empty, swept).schema, use_dictionary=False) as writer:
-            for _, table in self._tables(result.piece, result.scenario.keep, None):
+            for _, table in self._tables(result.total, result.scenario.keep, None):
                 if len(table):
                     writer.write_table(labelled(keeping, table, swept))
 
-    def _tables(self, piece: Piece, keep: int, columns: list[str] | None) -> Iterator[tuple[int, Any]]:
+    def _tables(self, piece: PartialResult, keep: int, columns: list[str] | None) -> Iterator[tuple[int, Any]]:
         """The first matches within a piece, each once, and with each table the deal that has been reached.
 
         They end at the first gap that dealing could fill. What an earlier stream did not keep is passed over.

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from cardsim.model.errors import InputError, printable, quote
+from cardsim.errors import InputError, printable, quote
 from cardsim.results.writing import atomic_file
 
 _READING = {"page_checksum_verification": True, "pre_buffer": False}

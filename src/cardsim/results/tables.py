@@ -8,8 +8,9 @@ from typing import Any, TypeAlias
 
 from cardsim.model.columns import COLUMNS
 from cardsim.model.estimates import Sample, add_moments, by_group, interval_at_last_match
+from cardsim.model.partial_result import Result
 from cardsim.model.plan import Axis, Frequency, Plan
-from cardsim.model.scenario import Result, Scenario
+from cardsim.model.scenario import Scenario
 from cardsim.model.tally import MAX_CELLS, Key, Tally
 from cardsim.results.folder import Folder
 from cardsim.results.parquet import as_arrow, read_arrow, writing
@@ -34,7 +35,7 @@ def build_tables(results: Sequence[Result]) -> dict[str, list[Row]]:
     """The rows of each table. A row may leave out a column in which it is null."""
     tables: dict[str, list[Row]] = {name: [] for name in COLUMNS}
     for result, swept in zip(results, swept_values([result.scenario for result in results]), strict=True):
-        scenario, tally = result.scenario, result.piece.tally
+        scenario, tally = result.scenario, result.total.tally
         shared = {"scenario": scenario.name, **swept}
         tables["scenarios"].append(shared | _scenario_row(result))
         tables["equity"] += (shared | row for row in _equity_rows(scenario, tally))
@@ -76,7 +77,7 @@ def read_tables(folder: Folder) -> dict[str, list[Row]]:
 
 
 def _scenario_row(result: Result) -> Row:
-    scenario, tally = result.scenario, result.piece.tally
+    scenario, tally = result.scenario, result.total.tally
     sample = Sample.of_hits(tally.matches, tally.deals)
     if scenario.plan.always is not None:
         sample = sample._replace(span=(scenario.plan.always, scenario.plan.always))

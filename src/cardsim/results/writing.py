@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import BinaryIO
 
-from cardsim.model.errors import RunError, printable
+from cardsim.errors import RunError, printable
 
 PARTIAL = ".*.partial"
 """The pattern of unfinished files. Parquet readers skip a name that starts with a dot."""

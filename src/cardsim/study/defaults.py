@@ -3,10 +3,10 @@
 import dataclasses
 from collections.abc import Mapping
 
+from cardsim.errors import offer
 from cardsim.games import GAMES
-from cardsim.model.entry import Entry
-from cardsim.model.errors import offer
 from cardsim.study.keys import EVERY_KEY, SCENARIO
+from cardsim.text.entry import Entry
 
 
 def given(entries: Mapping[str, Entry]) -> dict[str, Entry]:

@@ -1,7 +1,7 @@
 """The keys that a scenario of any game takes, and those at the top of a study."""
 
 from cardsim.games import GAMES
-from cardsim.model.keys import ANYTHING, NUMBER, TEXT, Choice, Either, Fields, Key, Labelled, Several
+from cardsim.text.keys import ANYTHING, NUMBER, TEXT, Choice, Either, Fields, Key, Labelled, Several
 
 METHODS = ("auto", "sample", "exact")
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping
 
-from cardsim.model.entry import Entry, number_hint, read_number, read_seconds
 from cardsim.model.scenario import Limits, Precision
-from cardsim.model.text import Text
+from cardsim.text.entry import Entry, number_hint, read_number, read_seconds
+from cardsim.text.located import Text
 
 DEFAULT_TRIALS = 1_000_000
 

@@ -2,11 +2,11 @@
 
 from collections.abc import Collection, Iterator, Mapping
 
-from cardsim.model.entry import Entry
-from cardsim.model.text import Text
-from cardsim.query.graph import INT32
+from cardsim.query.compiling.graph import INT32
 from cardsim.query.questions import Binned, Definition, Measure, Questions, check_bins
 from cardsim.study.keys import AXIS
+from cardsim.text.entry import Entry
+from cardsim.text.located import Text
 
 
 def read_questions(entries: Mapping[str, Entry], own_names: Collection[str], preset: Questions | None) -> Questions:

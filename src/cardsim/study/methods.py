@@ -3,11 +3,11 @@
 import math
 from collections.abc import Mapping
 
-from cardsim.model.entry import Entry
 from cardsim.model.scenario import Limits
-from cardsim.query.game import Census
-from cardsim.query.planning import Bound
+from cardsim.query.compiling.planning import BoundQuestions
+from cardsim.query.game import Enumeration, NotEnumerableError
 from cardsim.study.keys import METHODS
+from cardsim.text.entry import Entry
 
 MOST_SECONDS = 1e5
 """An enumeration that would take one core longer than about a day is refused."""
@@ -21,28 +21,36 @@ def read_method(entries: Mapping[str, Entry]) -> str:
     return entries["method"].choice(METHODS) if "method" in entries else "auto"
 
 
-def choose_census(entries: Mapping[str, Entry], bound: Bound, limits: Limits, keep: int) -> Census | None:
+def choose_enumeration(
+    entries: Mapping[str, Entry], bound: BoundQuestions, limits: Limits, keep: int
+) -> Enumeration | None:
     """The way to enumerate a scenario, or None to sample it. The clock plays no part, so the choice never varies."""
     method = read_method(entries)
     if method == "sample":
         return None
-    worthwhile = math.inf if method == "exact" else _sampling_seconds(limits, bound.dealing.deal_seconds)
-    census = find_census(bound, {"'produce'": limits.produce, "'keep'": keep}, worthwhile)
-    if isinstance(census, str):
+    worthwhile = math.inf if method == "exact" else _sampling_seconds(limits, bound.dealing.source.deal_seconds)
+    try:
+        enumeration = find_enumeration(bound, {"'produce'": limits.produce, "'keep'": keep}, worthwhile)
+    except NotEnumerableError as reason:
         if method == "exact":
-            raise entries["method"].error(f"there is no exact answer here: {census}. Use method 'auto' or 'sample'")
+            message = f"there is no exact answer here: {reason}. Use method 'auto' or 'sample'"
+            raise entries["method"].error(message) from None
         return None
-    return census if census.seconds <= worthwhile else None
+    return enumeration if enumeration.seconds <= worthwhile else None
 
 
-def find_census(bound: Bound, sampled: Mapping[str, object], seconds: float) -> Census | str:
-    """A way to enumerate some questions, or why there is none. `sampled` says which uses of sampled deals there are."""
+def find_enumeration(bound: BoundQuestions, sampled: Mapping[str, object], seconds: float) -> Enumeration:
+    """A way to enumerate some questions, or `NotEnumerableError`. `sampled` says what else asks for sampled deals."""
     if uses := [what for what, used in {**sampled, "'rnd'": bound.binder.draws}.items() if used]:
-        return f"{uses[0]} needs sampled deals"
-    census = bound.dealing.census(bound.asked, seconds) if bound.dealing.census else "these deals cannot be enumerated"
-    if isinstance(census, Census) and census.seconds > MOST_SECONDS:
-        return f"it would go through {census.outcomes:.1e} deals, in about {_long_time(census.seconds)} on one core"
-    return census
+        raise NotEnumerableError(f"{uses[0]} needs sampled deals")
+    if not bound.dealing.optimiser.enumerate:
+        raise NotEnumerableError("these deals cannot be enumerated")
+    found = bound.dealing.optimiser.enumerate(bound.needs, seconds)
+    if found.seconds > MOST_SECONDS:
+        raise NotEnumerableError(
+            f"it would go through {found.outcomes:.1e} deals, in about {_long_time(found.seconds)} on one core"
+        )
+    return found
 
 
 def _sampling_seconds(limits: Limits, deal_seconds: float) -> float:

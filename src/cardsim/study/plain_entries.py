@@ -6,11 +6,11 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import Any
 
+from cardsim.errors import InputError
 from cardsim.model.cards import Card
-from cardsim.model.entry import Entry
-from cardsim.model.errors import InputError
-from cardsim.model.text import Source, Text
 from cardsim.study.bounds import MAX_CHARACTERS, MAX_DEPTH, MAX_VALUES
+from cardsim.text.entry import Entry
+from cardsim.text.located import Source, Text
 
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _MOST_BITS = 1000

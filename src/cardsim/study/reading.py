@@ -8,22 +8,22 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from cardsim.errors import InputError, NoDealError, abridged, plural, quote
 from cardsim.games import GAMES
 from cardsim.model.digest import digest
-from cardsim.model.entry import MAX_SEED, Entry
-from cardsim.model.errors import InputError, NoDealError, abridged, plural, quote
 from cardsim.model.scenario import Scenario
-from cardsim.model.text import Source, Text, find_path, read_file
-from cardsim.model.warnings import collect_warnings, note
 from cardsim.query.game import ReadFile
 from cardsim.study.bounds import MAX_FILES_CHARACTERS, MAX_STUDY_BYTES
 from cardsim.study.defaults import drawn_on, for_game, given, with_defaults
-from cardsim.study.growth import Growth, count_scenarios
+from cardsim.study.expanded_size import ExpandedSize, count_scenarios
 from cardsim.study.keys import EVERY_KEY, STUDY
 from cardsim.study.plain_entries import from_plain, to_plain
 from cardsim.study.scenarios import Asked, plan_scenario, understand
 from cardsim.study.sweep_warnings import lint_sweep
 from cardsim.study.sweeps import Labels, Sweep
+from cardsim.text.entry import MAX_SEED, Entry
+from cardsim.text.located import Source, Text, find_path, read_file
+from cardsim.text.warnings import collect_warnings, note
 
 _YAML_SUFFIXES = (".yaml", ".yml", ".json")
 _MOST_READ_AHEAD = 200
@@ -245,7 +245,7 @@ def _sweeps(written: Sequence[Entry], defaults: Mapping[str, Entry], read_file: 
         at = own["sweep"].key if "sweep" in own else entry.at
         scenarios = count_scenarios(scenarios, sweep, at)
         sweeps.append((sweep, at))
-    growth = Growth()
+    growth = ExpandedSize()
     for entry, (sweep, at) in zip(written, sweeps, strict=True):
         growth.add(drawn_on(entry.fields(), defaults), sweep, at)
     return [sweep for sweep, _ in sweeps]

@@ -10,8 +10,8 @@ from collections.abc import Collection
 from typing import Any, TypeAlias
 
 from cardsim.games import GAMES
-from cardsim.model.keys import WORD_SEPARATOR, Choice, Either, Fields, Key, Keys, Labelled, Plain, Several, Shape
 from cardsim.study.keys import SCENARIO, STUDY
+from cardsim.text.keys import WORD_SEPARATOR, Choice, Either, Fields, Key, Keys, Labelled, Plain, Several, Shape
 
 _Schema: TypeAlias = dict[str, Any]
 

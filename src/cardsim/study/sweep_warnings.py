@@ -4,13 +4,13 @@ import contextlib
 import re
 from collections.abc import Iterator, Mapping
 
-from cardsim.model.entry import Entry
-from cardsim.model.errors import InputError, quote
-from cardsim.model.text import Source, Text, plain
-from cardsim.model.warnings import warn
-from cardsim.query.scanning import scan
-from cardsim.query.syntax import LEVELS
+from cardsim.errors import InputError, quote
+from cardsim.query.parsing.scanner import scan
+from cardsim.query.parsing.syntax import LEVELS
 from cardsim.study.sweeps import REFERENCE, Sweep
+from cardsim.text.entry import Entry
+from cardsim.text.located import Source, Text, plain
+from cardsim.text.warnings import warn
 
 _EXPRESSION_KEYS = ("define", "condition", "average", "frequency", "by")
 _SPAN = re.compile(r" *([0-9]{1,9}) *- *([0-9]{1,9}) *")

@@ -7,13 +7,13 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple, TypeAlias
 
+from cardsim.errors import did_you_mean, quote
 from cardsim.games import GAMES
 from cardsim.model.columns import COLUMNS
-from cardsim.model.entry import Entry
-from cardsim.model.errors import did_you_mean, quote
-from cardsim.model.text import Source, Text
 from cardsim.query.game import ReadFile
-from cardsim.query.tokens import NAME
+from cardsim.query.parsing.tokens import NAME
+from cardsim.text.entry import Entry
+from cardsim.text.located import Source, Text
 
 REFERENCE = re.compile(r"\$\{((?:[^}$]|\$(?!\{))*+)\}")
 _WEIGHT = "weight"

@@ -6,12 +6,12 @@ from typing import Any, NamedTuple
 
 import yaml
 
-from cardsim.model.entry import Entry
-from cardsim.model.errors import InputError
-from cardsim.model.text import Source, Text
+from cardsim.errors import InputError
 from cardsim.study.bounds import MARKS, MAX_CHARACTERS, MAX_DEPTH, MAX_LINES, MAX_MARKS, MAX_VALUES
 from cardsim.study.plain_entries import to_plain
-from cardsim.study.yaml_mending import mend
+from cardsim.study.yaml_repair import mend
+from cardsim.text.entry import Entry
+from cardsim.text.located import Source, Text
 
 _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 _NULLS = ("null", "Null", "NULL", "~")

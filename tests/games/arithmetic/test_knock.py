@@ -4,8 +4,9 @@ import pytest
 
 from cardsim import Game, InputError, Puzzle, Rules, Settings
 from cardsim.engine.chunk import Chunk
-from cardsim.engine.machine import deal_chunk
-from cardsim.games.arithmetic import knock_keys, models
+from cardsim.engine.dealing import deal_chunk
+from cardsim.games.arithmetic.knock import keys as knock_keys
+from cardsim.games.arithmetic.knock import models
 from cardsim.games.arithmetic.rules import Deck
 from cardsim.study.plain_entries import from_plain
 from tests.oracles.arithmetic import reachable

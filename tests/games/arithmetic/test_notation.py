@@ -6,8 +6,8 @@ from click.testing import CliRunner
 import cardsim
 from cardsim import Card, Game, InputError, Puzzle, Rules, Suit
 from cardsim.cli import cardsim as commands
-from cardsim.model.warnings import collect_warnings
 from cardsim.study.reading import read_study
+from cardsim.text.warnings import collect_warnings
 from tests.support import planned, run_one
 
 

@@ -7,9 +7,9 @@ from fractions import Fraction
 import pytest
 
 from cardsim import Rules
-from cardsim.games.arithmetic.formulas import Formula
 from cardsim.games.arithmetic.rules import PRESETS
-from cardsim.games.arithmetic.solver import Search
+from cardsim.games.arithmetic.solver.formulas import Formula
+from cardsim.games.arithmetic.solver.search import Search
 from tests.support import run_one
 
 slow = pytest.mark.skipif(not os.environ.get("SLOW"), reason="slow: make test-slow runs it")

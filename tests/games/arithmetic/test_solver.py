@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 import cardsim
 from cardsim import InputError, Puzzle, Rules, all_combinations, all_permutations
 from cardsim.games.arithmetic.rules import INTERMEDIATES, OPERATIONS, USES
-from cardsim.games.arithmetic.solver import Search
+from cardsim.games.arithmetic.solver.search import Search
 from tests.oracles.arithmetic import reachable, solvable_hand
 
 RULES = st.builds(

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 import cardsim
 from cardsim import InputError, Puzzle, Rules
 from cardsim.games.arithmetic import tables
-from cardsim.games.arithmetic.hands import BOUND, Hands
+from cardsim.games.arithmetic.hands import BOUND, DistinctHands
 from tests.games.arithmetic.test_solver import RULES
 from tests.oracles.arithmetic import reachable
 from tests.support import assert_near, cli, planned, run_one
@@ -63,7 +63,7 @@ def test_larger_hands_have_the_solvers_number_of_solutions(preset):
 
 
 def test_letting_go_of_the_parts_lists_changes_no_answer(monkeypatch):
-    arguments = (Hands(5, (1, 2, 3, 5, 8, 13), None, range(1, 50)), Rules(), True)
+    arguments = (DistinctHands(5, (1, 2, 3, 5, 8, 13), None, range(1, 50)), Rules(), True)
     *_, roomy = tables.answers(*arguments)
     monkeypatch.setattr(tables, "_ROOM", 50_000)
     *_, tight = tables.answers(*arguments)

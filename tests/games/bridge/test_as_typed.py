@@ -5,10 +5,10 @@ import re
 import pytest
 
 from cardsim import InputError
-from cardsim.games.bridge import layouts
+from cardsim.games.bridge.boards import layouts
 from cardsim.games.bridge.deal_files import read_deals
 from cardsim.games.bridge.script.statements import read_script
-from cardsim.model.text import Source, Text, read_file
+from cardsim.text.located import Source, Text, read_file
 from tests.support import dealer, planned
 
 SCRIPT = """\

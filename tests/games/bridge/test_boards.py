@@ -7,7 +7,7 @@ from endplay.parsers import lin, pbn
 from endplay.types import Player, Vul
 
 import cardsim
-from cardsim.api.exporting import export_boards
+from cardsim.runs.exporting import export_boards
 from tests.oracles import bridge
 from tests.support import ROOT, cli, dealer, run_one
 

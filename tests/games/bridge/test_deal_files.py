@@ -8,11 +8,11 @@ import pytest
 
 import cardsim
 from cardsim import InputError
-from cardsim.api.exporting import Spreadsheets, export_boards
 from cardsim.games.bridge.deal_files import holds_deals, read_deals
 from cardsim.games.bridge.notation import write_holding
-from cardsim.model.text import Source, Text
-from cardsim.model.warnings import collect_warnings
+from cardsim.runs.exporting import Spreadsheets, export_boards
+from cardsim.text.located import Source, Text
+from cardsim.text.warnings import collect_warnings
 from tests.oracles import bridge, debian
 from tests.support import dealer, run_one
 

@@ -11,15 +11,15 @@ from scipy import stats
 
 import cardsim
 from cardsim import InputError
-from cardsim.api.merging import merge
-from cardsim.api.running import Options, run_study
 from cardsim.engine.chunk import Chunk
-from cardsim.engine.machine import deal_chunk
+from cardsim.engine.dealing import deal_chunk
 from cardsim.engine.shards import Shard
-from cardsim.games.bridge.analysis import choosing, direct
-from cardsim.games.bridge.shapes import SHAPES
+from cardsim.games.bridge.direct import sampling, seat_choice
+from cardsim.games.bridge.functions.shapes import SHAPES
 from cardsim.model import program
-from cardsim.query import shortcuts
+from cardsim.query.compiling import direct_sampling
+from cardsim.runs.merging import merge
+from cardsim.runs.running import Options, run_study
 from cardsim.study.reading import read_study
 from tests.games.bridge import sample_scripts
 from tests.games.bridge.test_exact import ENDING
@@ -53,7 +53,7 @@ def p_values(plan, plain_deals, most):
     """Direct against plain deals: the rate of matches, each seat's points and lengths, and the seat of each card."""
     (plain, dealt), (drawn, spanned) = (
         matches(plan.program, plain_deals, most),
-        matches(plan.shortcut, 50 * plain_deals, most),
+        matches(plan.direct_program, 50 * plain_deals, most),
     )
     assert len(plain) >= 200
 
@@ -94,7 +94,7 @@ CONDITIONS = {
     "keys", [{}, {"predeal": "north S5,HA,D32 south C9 east SJ", "pointcount": "5 3 2 1"}], ids=["", "predealt"]
 )
 def test_each_way_to_draw_agrees_with_plain_dealing(monkeypatch, condition, keys):
-    monkeypatch.setattr(choosing, "MOST_SHARE", 0.3)
+    monkeypatch.setattr(seat_choice, "MOST_SHARE", 0.3)
     plan = plan_of(condition=condition, **keys)
     assert keys or any(way in plan.approach for way in CONDITIONS[condition].split("|"))
     assert_agrees(plan, 3 * 10**7, 30_000, 2 * len(CONDITIONS))
@@ -108,7 +108,7 @@ def test_a_real_script_is_still_drawn_directly(name):
 @pytest.mark.parametrize("name", SCRIPTS)
 def test_a_real_script_agrees_with_plain_dealing(name):
     plan = plan_of(file=sample_scripts.path_of(name))
-    _, deals_for_enough_matches = matches(plan.shortcut, 2 * 10**9, 350)
+    _, deals_for_enough_matches = matches(plan.direct_program, 2 * 10**9, 350)
     assert_agrees(plan, max(deals_for_enough_matches, 10**8 if EVERYTHING else 2 * 10**7), 20_000, len(SCRIPTS))
 
 
@@ -116,15 +116,15 @@ def test_a_real_script_agrees_with_plain_dealing(name):
     "condition", ["spades(north) >= 6 and spades(south) >= 4", "hcp(east) >= 17 and hcp(west) >= 15"]
 )
 def test_the_comparison_catches_a_second_seat_that_forgets_the_first(monkeypatch, condition):
-    honest = choosing.second_seats
+    honest = seat_choice.second_seats
 
     def forgetful(*arguments):
         for way in honest(*arguments):
             usual = way.chances.mean()
             yield way._replace(chances=(way.chances > 0) * usual, ceilings=(way.ceilings > 0) * usual)
 
-    monkeypatch.setattr(choosing, "second_seats", forgetful)
-    monkeypatch.setattr(choosing, "_WORTH_A_SEAT", 1)
+    monkeypatch.setattr(seat_choice, "second_seats", forgetful)
+    monkeypatch.setattr(seat_choice, "_WORTH_A_SEAT", 1)
     plan = plan_of(condition=condition)
     assert "then" in plan.approach
     assert min(p_values(plan, 3 * 10**7, 30_000)[1:]) < 1e-12  # whatever the rate
@@ -140,13 +140,13 @@ def test_the_comparison_catches_a_second_seat_that_forgets_the_first(monkeypatch
     ],
 )
 def test_where_all_deals_can_be_listed_it_is_uniform_over_the_matches(monkeypatch, condition, way):
-    monkeypatch.setattr(choosing, "MOST_SHARE", 2 if way == " or " else 1)
-    monkeypatch.setattr(choosing, "_WORTH_A_SEAT", 1)
-    monkeypatch.setattr(direct, "_DRAWN_IN_A_BLOCK", 512)
+    monkeypatch.setattr(seat_choice, "MOST_SHARE", 2 if way == " or " else 1)
+    monkeypatch.setattr(seat_choice, "_WORTH_A_SEAT", 1)
+    monkeypatch.setattr(sampling, "_DRAWN_IN_A_BLOCK", 512)
     plan = plan_of(condition=condition, predeal=ENDING)
     assert way in plan.approach
     listed = set(map(bytes, matches(plan.program, 60_000, 60_000)[0]))
-    drawn, deals = matches(plan.shortcut, 10**6, 10**6)
+    drawn, deals = matches(plan.direct_program, 10**6, 10**6)
     seen = collections.Counter(map(bytes, drawn))
     assert seen.keys() == listed
     assert stats.chisquare(list(seen.values())).pvalue > 1e-3
@@ -193,14 +193,14 @@ def conditions():
 def test_what_is_derived_for_a_seat_excludes_no_matching_deal(condition):
     found = []
 
-    class Watched(choosing.Seats):
+    class Watched(seat_choice.Seats):
         def __init__(self, *arguments):
             super().__init__(*arguments)
             found.append(self)
 
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(choosing, "Seats", Watched)
-        patch.setattr(shortcuts, "_possible", set())
+        patch.setattr(seat_choice, "Seats", Watched)
+        patch.setattr(direct_sampling, "_possible", set())
         deals, _ = matches(plan_of(condition=condition, trials=1).program, 20_000, 20_000)
     assert found[0].possible or not len(deals)
     shapes = np.zeros((14, 14, 14), int)
@@ -249,7 +249,7 @@ def test_limits_cut_one_sequence_and_workers_shards_and_resuming_change_nothing(
     ],
 )
 def test_every_deal_is_dealt_where_it_is_asked_for_or_does_not_pay(keys):
-    assert plan_of(**{"condition": "hcp(north) > 25"} | keys).shortcut is None
+    assert plan_of(**{"condition": "hcp(north) > 25"} | keys).direct_program is None
 
 
 def test_the_dealer_command_draws_directly_unless_told_not_to(dealt):

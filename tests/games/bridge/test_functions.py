@@ -9,9 +9,9 @@ from scipy import stats
 
 from cardsim import InputError
 from cardsim.games.bridge.functions import COUNTS
-from cardsim.games.bridge.rich_shapes import read_rich_shapes
-from cardsim.games.bridge.shapes import read_shapes
-from cardsim.model.text import Source, Text
+from cardsim.games.bridge.functions.rich_shapes import read_rich_shapes
+from cardsim.games.bridge.functions.shapes import read_shapes
+from cardsim.text.located import Source, Text
 from tests.oracles import bridge
 from tests.support import assert_near, dealer, planned, run_one
 

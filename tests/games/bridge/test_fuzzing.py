@@ -8,12 +8,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from cardsim import InputError
-from cardsim.api.dealer import Flags, ScriptRun
 from cardsim.games.bridge.deal_files import read_deals
-from cardsim.games.bridge.rich_shapes import read_rich_shapes
+from cardsim.games.bridge.functions.rich_shapes import read_rich_shapes
+from cardsim.games.bridge.functions.shapes import SHAPES
 from cardsim.games.bridge.script.statements import read_script
-from cardsim.games.bridge.shapes import SHAPES
-from cardsim.model.text import Source, Text
+from cardsim.runs.dealer import Flags, ScriptRun
+from cardsim.text.located import Source, Text
 from tests.games.bridge.test_as_typed import FILES, SCRIPT
 from tests.games.bridge.test_deal_files import WRITTEN
 from tests.oracles import expressions

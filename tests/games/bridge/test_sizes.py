@@ -6,11 +6,12 @@ import pytest
 
 from cardsim import InputError
 from cardsim.games.bridge import deal_files
-from cardsim.games.bridge.analysis import bounds, features
+from cardsim.games.bridge.direct import intervals
+from cardsim.games.bridge.functions import features
 from cardsim.games.bridge.script import actions
 from cardsim.games.bridge.script.statements import read_script
-from cardsim.model.text import Source, Text
-from cardsim.query import scanning
+from cardsim.query.parsing import scanner
+from cardsim.text.located import Source, Text
 from tests.support import dealer, planned
 
 TERMS = [f"hcp(north) == {30 + n}" for n in range(1500)]
@@ -43,7 +44,7 @@ def test_the_analysis_of_a_long_condition_holds_little():
         tracemalloc.stop()
 
 
-@pytest.mark.parametrize(("module", "budget"), [(bounds, "_MOST_HELD_BYTES"), (features, "_MOST_FEATURES")])
+@pytest.mark.parametrize(("module", "budget"), [(intervals, "_MOST_HELD_BYTES"), (features, "_MOST_FEATURES")])
 def test_an_analysis_that_runs_out_of_room_rules_out_no_match(monkeypatch, module, budget):
     monkeypatch.setattr(module, budget, 0)
     plan = planned(game="bridge", trials=10**9, condition="hcp(north) >= 30").plan
@@ -72,7 +73,7 @@ def test_a_script_past_a_limit(script, words):
 
 
 def test_too_many_words(monkeypatch):
-    monkeypatch.setattr(scanning, "MAX_TOKENS", 5)
+    monkeypatch.setattr(scanner, "MAX_TOKENS", 5)
     assert read_script(Text.of(Source("1 + 2 + 3", "s")), {}).condition
     with pytest.raises(InputError, match="s:1:11: this is past the limit of 5 words and signs"):
         read_script(Text.of(Source("1 + 2 + 3 + 4", "s")), {})

@@ -6,7 +6,7 @@ from endplay.dds import calc_dd_table, par
 from endplay.types import Deal, Denom, Player, Vul
 
 import cardsim
-from cardsim.games.bridge import solver
+from cardsim.games.bridge.kernels import solver
 from tests.oracles.bridge import SEATS, SUITS
 from tests.support import cli, dealer, planned, run_one
 

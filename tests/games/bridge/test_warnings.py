@@ -3,7 +3,7 @@
 import pytest
 
 from cardsim import InputError
-from cardsim.model.warnings import collect_warnings
+from cardsim.text.warnings import collect_warnings
 from tests.support import dealer, planned
 
 

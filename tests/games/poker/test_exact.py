@@ -8,11 +8,11 @@ import pytest
 
 import cardsim
 from cardsim import InputError
-from cardsim.api.merging import merge
-from cardsim.api.running import Options, run_study
 from cardsim.engine.shards import Shard
-from cardsim.games.poker import heads_up
-from cardsim.games.poker.symmetry import Symmetry
+from cardsim.games.poker.exact import by_boards
+from cardsim.games.poker.exact.symmetry import Symmetry
+from cardsim.runs.merging import merge
+from cardsim.runs.running import Options, run_study
 from cardsim.study.reading import read_study
 from tests.oracles.poker import best_five, read_cards, showdown
 from tests.support import ROOT, contents, planned, run_one
@@ -107,7 +107,7 @@ def test_folding_suits_changes_no_answer(monkeypatch, keys):
     assert contents(exactly(**keys).folder) == contents(folded.folder)
 
 
-@pytest.mark.parametrize("kernel", ["compare_kinds", "sweep"])
+@pytest.mark.parametrize("kernel", ["compare_kinds", "sweep_combos"])
 @pytest.mark.parametrize(
     "keys",
     [
@@ -118,10 +118,10 @@ def test_folding_suits_changes_no_answer(monkeypatch, keys):
     ],
 )
 def test_summing_over_both_ranges_agrees_with_listing_each_deal(monkeypatch, kernel, keys):
-    monkeypatch.setattr(heads_up, "_PAIR_SECONDS" if kernel == "compare_kinds" else "_SWEEP_SECONDS", -1)
-    assert any(name.endswith(kernel) for name in planned(game="poker", method="exact", **keys).plan.program.kernels)
+    monkeypatch.setattr(by_boards, "_PAIR_SECONDS" if kernel == "compare_kinds" else "_SWEEP_SECONDS", -1)
+    assert any(one.code.endswith(kernel) for one in planned(game="poker", method="exact", **keys).plan.program.kernels)
     summed = exactly(**keys)
-    monkeypatch.setattr(heads_up, "enumerate_boards", lambda table: None)
+    monkeypatch.setattr(by_boards, "enumerate_boards", lambda table: None)
     assert contents(exactly(**keys).folder) == contents(summed.folder)
 
 

@@ -9,9 +9,9 @@ import pytest
 from cardsim.games.poker.dealing import deal
 from cardsim.games.poker.ranges import read_range
 from cardsim.games.poker.variants import VARIANTS
-from cardsim.model.text import Source, Text
-from cardsim.query.graph import Graph
+from cardsim.query.compiling.graph import Graph
 from cardsim.study.plain_entries import from_plain
+from cardsim.text.located import Source, Text
 from tests.support import assert_near, planned, run_one
 
 

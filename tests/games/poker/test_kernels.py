@@ -5,11 +5,11 @@ import random
 import numpy as np
 import pytest
 
-from cardsim.games.poker.variants import CLASSES
+from cardsim.games.poker.kernels.declarations import Classify, RankHand
+from cardsim.games.poker.variants import HOLDEM
+from cardsim.query.compiling.evaluating import BATCH_ROWS, Evaluator, read_columns
+from cardsim.query.compiling.graph import Graph
 from tests.oracles.poker import best_five, read_cards
-from tests.support import aligned_rows, call_kernel
-
-KERNELS = "cardsim.games.poker.kernels"
 
 # Hands of each ranking, from nothing up, and then the distinct strengths. These are the textbook counts.
 PUBLISHED = {
@@ -20,10 +20,17 @@ PUBLISHED = {
 
 def rank(suits, lanes, size, known=(0, 0, 0, 0)):
     """Each hand's ranking, and its strength as one number."""
-    first, second, ranking = aligned_rows(np.broadcast_to(np.int16(0), (3, lanes)))
-    call_kernel(f"{KERNELS}.ranking:rank_hand", [first, second], suits, [*known, size, 1, *CLASSES[2:6]], lanes)
-    call_kernel(f"{KERNELS}.pots:classify", [ranking], [first], [], lanes)
-    return ranking[:lanes], (first[:lanes].astype(np.int32) + 2**15) << 13 | second[:lanes]
+    graph = Graph()
+    dealt, ranges = read_columns(graph, [(0, 8191)] * 4), {"major": (-(2**15), 2**15 - 1), "minor": (0, 8191)}
+    hand = graph.call(RankHand, dealt=dealt, known=known, card_count=size, **HOLDEM.rules, **ranges)
+    ranking = graph.call(Classify, major=hand.major, ranking=(0, 8)).ranking
+    evaluator = Evaluator(graph, dealt, [ranking, graph.add(graph.scale(hand.major, 2**13, 2**28), hand.minor)])
+    results = np.empty((2, lanes), np.int32)
+    for start in range(0, lanes, BATCH_ROWS):
+        count = min(BATCH_ROWS, lanes - start)
+        evaluator.inputs[:, :count] = suits[:, start : start + count]
+        results[:, start : start + count] = evaluator.run(count)
+    return results
 
 
 def as_suits(cards):
@@ -37,7 +44,7 @@ def fives():
     for size in range(1, 6):
         parts = [sets[:, : math.comb(top, size - 1)] | np.int16(as_suits([top]))[:, None] for top in range(52)]
         sets = np.concatenate(parts, axis=1)
-    return aligned_rows(sets)
+    return sets
 
 
 @pytest.mark.parametrize("size", PUBLISHED)
@@ -52,7 +59,7 @@ def test_every_hand_gives_the_published_counts(fives, size):
 
 def assert_ordered_as_by_the_oracle(hands):
     numbered = [["shdc".index(suit) * 13 + value - 2 for value, suit in hand] for hand in hands]
-    rankings, strengths = rank(aligned_rows(np.transpose(list(map(as_suits, numbered)))), len(hands), len(hands[0]))
+    rankings, strengths = rank(np.transpose(list(map(as_suits, numbered))), len(hands), len(hands[0]))
     expected = [best_five(hand) for hand in hands]
     assert rankings.tolist() == [ranking for ranking, _ in expected]
     pairs = sorted(zip(expected, strengths.tolist(), strict=True))

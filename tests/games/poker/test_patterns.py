@@ -13,7 +13,7 @@ import cardsim
 from cardsim import InputError
 from cardsim.games.poker.ranges import describe_range, read_range
 from cardsim.games.poker.variants import VARIANTS
-from cardsim.model.text import Source, Text
+from cardsim.text.located import Source, Text
 from tests.support import ROOT, run_one
 
 RANKS = "23456789TJQKA"

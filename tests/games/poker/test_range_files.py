@@ -12,8 +12,8 @@ import cardsim
 from cardsim import InputError
 from cardsim.games.poker.ranges import read_range
 from cardsim.games.poker.variants import VARIANTS
-from cardsim.model.text import Source, Text
 from cardsim.study.reading import read_study, restore_study
+from cardsim.text.located import Source, Text
 from tests.support import assert_near, planned, run_one
 
 RANKS = "23456789TJQKA"

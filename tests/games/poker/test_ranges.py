@@ -9,11 +9,11 @@ from scipy import stats
 
 import cardsim
 from cardsim import InputError
-from cardsim.games.poker import joint
 from cardsim.games.poker.ranges import read_range
 from cardsim.games.poker.ranges.combos import write_combos
+from cardsim.games.poker.sampling import joint
 from cardsim.games.poker.variants import HOLDEM, VARIANTS
-from cardsim.model.text import Source, Text
+from cardsim.text.located import Source, Text
 from tests.support import assert_near, cli, planned, run_one
 
 

@@ -4,28 +4,29 @@ import dataclasses
 import functools
 from collections.abc import Callable
 
-from cardsim.games.arithmetic.hands import BOUND, NO_NUMBER, Hands
+from cardsim.games.arithmetic.hands import BOUND, NO_NUMBER, DistinctHands
+from cardsim.games.arithmetic.kernels.declarations import LookUpHand
 from cardsim.games.arithmetic.keys import located
 from cardsim.games.arithmetic.rules import OPERATIONS, Rules
-from cardsim.model.entry import whole_number
-from cardsim.model.program import Recipe
-from cardsim.query.game import Function, word_argument
-from cardsim.query.graph import INT32, Graph, Value, pack
-from cardsim.query.syntax import Call
+from cardsim.model.program import LazyTable
+from cardsim.query.compiling.graph import INT32, Graph, Value, pack
+from cardsim.query.functions import WHOLE_DEAL, Function, word_argument
+from cardsim.query.parsing.syntax import Call
+from cardsim.text.entry import whole_number
 
 _UNBOUNDED = ("solutions", "nearest", "miss")
 
 
-class Words:
+class ArithmeticFunctions:
     """Each word looks a hand up in a table, and only the tables of the words that are used are made."""
 
-    def __init__(self, graph: Graph, hands: Hands, rules: Rules, hand: Value, column: Value) -> None:
+    def __init__(self, graph: Graph, hands: DistinctHands, rules: Rules, hand: Value, column: Value) -> None:
         self.needs = {name: place for place, name in enumerate((*OPERATIONS, "fraction"))}
         self._graph, self._hands, self._rules, self._hand, self._column = graph, hands, rules, hand, column
 
     def functions(self) -> dict[str, Function]:
         """The functions by name."""
-        graph, targets = self._graph, len(self._hands.targets)
+        graph, targets, reachable = self._graph, len(self._hands.targets), self._hands.answer_row.reachable_column
         bare: dict[str, Callable[[Call], Value]] = {
             "solvable": lambda call: self._solvable(call, self._rules),
             "solutions": lambda call: self._answer(call, self._rules, self._column, (0, INT32[1]), counted=True),
@@ -34,16 +35,19 @@ class Words:
                 self._makes_none(call), graph.constant(0), self._nearest(call, self._rules)
             ),
             "miss": self._miss,
-            "reachable": lambda call: self._answer(call, self._rules, graph.constant(targets), (0, targets)),
+            "reachable": lambda call: self._answer(call, self._rules, graph.constant(reachable), (0, targets)),
             "bounded": self._bounded,
             "solutions_bounded": functools.partial(self._bounded, counted=True),
             "total": lambda _: graph.sum(self._cards),
         }
         return {
-            "needs": Function("needs(divide) or needs(fraction)", [1], self._needs),
-            "card": Function("card(1)", [1], self._card),
-            "count": Function("count(7)", [1], self._count, operands=(0,)),
-            **{name: Function(name, [0], build, unbounded=name in _UNBOUNDED) for name, build in bare.items()},
+            "needs": Function("needs(divide) or needs(fraction)", [1], self._needs, [WHOLE_DEAL]),
+            "card": Function("card(1)", [1], self._card, [WHOLE_DEAL]),
+            "count": Function("count(7)", [1], self._count, [WHOLE_DEAL], operands=(0,)),
+            **{
+                name: Function(name, [0], build, [WHOLE_DEAL], unbounded=name in _UNBOUNDED)
+                for name, build in bare.items()
+            },
         }
 
     @functools.cached_property
@@ -86,7 +90,7 @@ class Words:
         if not self._hands.may_be_bounded(self._rules):
             return self._graph.constant(0)
         return self._answer(
-            call, self._rules, self._graph.constant(len(self._hands.targets) + 1), (0, 1), counted=counted
+            call, self._rules, self._graph.constant(self._hands.answer_row.bounded_column), (0, 1), counted=counted
         )
 
     def _needs(self, call: Call) -> Value:
@@ -104,8 +108,9 @@ class Words:
     ) -> Value:
         with located(call.text):
             table = self._hands.answers(rules, counted=counted)
-        return self._entry(table, len(self._hands.targets) + 2, column, span)
+        return self._entry(table, self._hands.answer_row.row_length, column, span)
 
-    def _entry(self, table: Recipe, width: int, column: Value, span: tuple[int, int]) -> Value:
-        kernel = "cardsim.games.arithmetic.kernels.dealing:look_up"
-        return self._graph.call(kernel, [self._hand, column], [width], [span], data=table, wide=True)[0]
+    def _entry(self, table: LazyTable, width: int, column: Value, span: tuple[int, int]) -> Value:
+        found = self._graph.call(LookUpHand, hand=self._hand, column=column, row_length=width, table=table, entry=span)
+        entry: Value = found.entry
+        return entry

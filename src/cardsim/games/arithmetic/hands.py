@@ -7,9 +7,9 @@ import math
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from cardsim.errors import InputError
 from cardsim.games.arithmetic.rules import Deck, Rules
-from cardsim.model.errors import InputError
-from cardsim.model.program import Recipe
+from cardsim.model.program import LazyTable
 
 BOUND = 2_000_000_000
 """In a study, no numerator or denominator on the way may pass this. Two such still multiply within a word."""
@@ -27,7 +27,15 @@ _HAND_SECONDS = (0, 1e-7, 3e-7, 1e-6, 6e-6, 1e-4, 3e-3, 0.1)
 """Roughly the time to solve so many cards with four operations and fractions."""
 
 
-class Hands(NamedTuple):
+class AnswerRow(NamedTuple):
+    """A row of answers has an entry for each target, and then these two."""
+
+    row_length: int
+    reachable_column: int
+    bounded_column: int
+
+
+class DistinctHands(NamedTuple):
     """Hands of one size, and the targets that they are solved for."""
 
     cards: int
@@ -36,7 +44,7 @@ class Hands(NamedTuple):
     targets: tuple[int, ...] | range
 
     @classmethod
-    def of(cls, deck: Deck, *, spare: bool = False) -> "Hands":
+    def of(cls, deck: Deck, *, spare: bool = False) -> "DistinctHands":
         """A deck's. Chosen cards are a deck of their own, from which all are dealt."""
         if not deck.operands:
             return cls(deck.cards + spare, deck.values, deck.copies, deck.targets or deck.values)
@@ -53,15 +61,20 @@ class Hands(NamedTuple):
         """How many there would be with no end to the copies. Each has a number below this."""
         return math.comb(len(self.values) + self.cards - 1, self.cards)
 
+    @property
+    def answer_row(self) -> "AnswerRow":
+        """The layout of each hand's row in a table of `answers`."""
+        return AnswerRow(len(self.targets) + 2, len(self.targets), len(self.targets) + 1)
+
     def numbering(self) -> list[list[int]]:
         """For each place in a hand, the term that each value adds to its number."""
         return [[math.comb(value + k, k + 1) for value in range(len(self.values))] for k in range(self.cards)]
 
-    def table(self, name: str) -> Recipe:
+    def table(self, name: str) -> LazyTable:
         """One of `tables` that needs no rules."""
-        return Recipe(f"{_TABLES}:{name}", (self._replace(targets=()),))
+        return LazyTable(f"{_TABLES}:{name}", (self._replace(targets=()),))
 
-    def answers(self, rules: Rules, *, counted: bool) -> Recipe:
+    def answers(self, rules: Rules, *, counted: bool) -> LazyTable:
         """What each makes of each target: its nearest number, or its `counted` solutions. Too much work is an error."""
         steps = sum(2 - (name in ("add", "multiply")) for name in rules.operations)
         seconds = self.size * _HAND_SECONDS[self.cards] * max(1, steps / 6) ** (self.cards - 2)
@@ -71,7 +84,7 @@ class Hands(NamedTuple):
                 f"{self.size:,} different hands of {self.cards} cards, for {len(self.targets):,} targets, are too many "
                 "to solve: take fewer cards, values, targets or operations"
             )
-        return Recipe(f"{_TABLES}:answers", (self, rules, counted))
+        return LazyTable(f"{_TABLES}:answers", (self, rules, counted))
 
     def may_be_bounded(self, rules: Rules) -> bool:
         """Whether a search could be cut. A step's numerator and denominator add up to at most its operands' product."""

@@ -5,8 +5,8 @@ import dataclasses
 import re
 from collections.abc import Iterator, Mapping
 
-from cardsim.games.arithmetic.knock import ENDINGS
-from cardsim.games.arithmetic.notation import list_words, read_cards, read_span, warn_of_hand_size, warn_of_one_card
+from cardsim.errors import InputError
+from cardsim.games.arithmetic.knock.game import ENDINGS
 from cardsim.games.arithmetic.rules import (
     INTERMEDIATES,
     OPERATIONS,
@@ -19,10 +19,16 @@ from cardsim.games.arithmetic.rules import (
     Rules,
     operation_named,
 )
-from cardsim.model.entry import Entry
-from cardsim.model.errors import InputError
-from cardsim.model.keys import FLAG, NUMBER, TEXT, Choice, Either, Fields, Key, Labelled, Several
-from cardsim.model.text import Text
+from cardsim.games.arithmetic.rules.notation import (
+    list_words,
+    read_cards,
+    read_span,
+    warn_of_hand_size,
+    warn_of_one_card,
+)
+from cardsim.text.entry import Entry
+from cardsim.text.keys import FLAG, NUMBER, TEXT, Choice, Either, Fields, Key, Labelled, Several
+from cardsim.text.located import Text
 
 _OPERATIONS = Several(Either(Choice(OPERATIONS), TEXT))
 _PRESET_KEYS = {

@@ -1,6 +1,6 @@
 """The keys of a bridge scenario."""
 
-from cardsim.model.keys import FLAG, TEXT, Fields, Key, Several
+from cardsim.text.keys import FLAG, TEXT, Fields, Key, Several
 
 PARAMS = {digit: Key(TEXT, f"The text for ${digit} in the script.") for digit in "0123456789"}
 

@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from typing import Any
 
 from cardsim.model.cards import VALUE_LETTERS, Card, Suit
-from cardsim.model.entry import whole_number
-from cardsim.model.text import Text
-from cardsim.query.graph import INT32
-from cardsim.query.scanning import SUIT_SIGNS
+from cardsim.query.compiling.graph import INT32
+from cardsim.query.parsing.scanner import SUIT_SIGNS
+from cardsim.text.entry import whole_number
+from cardsim.text.located import Text
 
 SEATS = {"north": 0, "east": 1, "south": 2, "west": 3}
 SUITS = {name: suit.value for suit in Suit for name in (suit.name.lower(), suit.name.lower()[:-1])}

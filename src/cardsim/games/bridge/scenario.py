@@ -5,16 +5,16 @@ from collections.abc import Mapping
 
 from cardsim.games.bridge import notation
 from cardsim.games.bridge.deal_files import holds_deals
-from cardsim.games.bridge.dealing import input_deals, script_dealing
+from cardsim.games.bridge.dealing.script_deals import input_deals, script_dealing
+from cardsim.games.bridge.dealing.sources import random_deals
 from cardsim.games.bridge.keys import PARAMS
 from cardsim.games.bridge.script.statements import Script, read_script
-from cardsim.games.bridge.sources import random_deals
-from cardsim.model.entry import Entry
 from cardsim.model.scenario import Limits
-from cardsim.model.warnings import note
+from cardsim.query.compiling.graph import Graph
 from cardsim.query.game import Dealing, ReadFile
-from cardsim.query.graph import Graph
 from cardsim.query.questions import Preset
+from cardsim.text.entry import Entry
+from cardsim.text.warnings import note
 
 
 def deal(entries: Mapping[str, Entry], graph: Graph, read_file: ReadFile) -> Dealing:
@@ -29,8 +29,7 @@ def deal(entries: Mapping[str, Entry], graph: Graph, read_file: ReadFile) -> Dea
     if "deals" in entries:
         named = entries["deals"].text()
         source, listed = input_deals(graph, script, named if holds_deals(named.value) else read_file(entries["deals"]))
-        dealing = script_dealing(graph, script, source)
-        dealing = dataclasses.replace(dealing, identity=(dealing.identity, listed))
+        dealing = script_dealing(graph, script, source).distinguished_by(listed)
     else:
         direct = "direct" not in entries or entries["direct"].flag()
         dealing = script_dealing(graph, script, random_deals(graph, script.predeal), direct=direct)

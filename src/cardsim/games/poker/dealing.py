@@ -4,17 +4,27 @@ import dataclasses
 import functools
 from collections.abc import Mapping, Sequence
 
-from cardsim.games.poker.enumeration import Enumeration, enumerate_deals
-from cardsim.games.poker.functions import Scrutiny, Words
-from cardsim.games.poker.notation import write_hands
-from cardsim.games.poker.showdown import Showdown
+from cardsim.errors import plural
+from cardsim.games.poker.exact.by_deals import EnumerationMethod, enumerate_deals
+from cardsim.games.poker.functions import PokerFunctions, Scrutiny
+from cardsim.games.poker.functions.showdown import Showdown
+from cardsim.games.poker.notation.cards import write_hands
 from cardsim.games.poker.table import Table, read_table
 from cardsim.games.poker.variants import HOLDEM, VARIANTS, Variant
 from cardsim.model.cards import Card, HandRanking
-from cardsim.model.entry import Entry
-from cardsim.model.errors import plural
-from cardsim.query.game import Census, Dealing, ReadFile
-from cardsim.query.graph import Graph, Value
+from cardsim.query.compiling.graph import Graph, Value
+from cardsim.query.game import (
+    Dealing,
+    DealSource,
+    Description,
+    Enumeration,
+    NotEnumerableError,
+    Optimiser,
+    ReadFile,
+    Vocabulary,
+)
+from cardsim.query.kernels.declarations import DrawCards
+from cardsim.text.entry import Entry
 
 _CARD_SECONDS = 0.2e-9
 """Roughly the time to deal one card."""
@@ -34,66 +44,62 @@ def deal(entries: Mapping[str, Entry], graph: Graph, read_file: ReadFile) -> Dea
     given: Sequence[Value] = ()
     seconds, sound_share = 0.0, 1.0
     if table.ranges:
-        from cardsim.games.poker.joint import deal_ranges  # it needs NumPy
+        from cardsim.games.poker.sampling.joint import deal_ranges  # it needs NumPy
 
         given, seconds, sound_share = deal_ranges(graph, list(table.ranges.values()), table.gone, entries["players"].at)
-    gaps = _gaps([card for card in range(52) if table.gone >> card & 1])
-    args = (len(given), table.dealt, 52 - table.gone.bit_count(), len(gaps) // 2, *gaps)
-    cards = graph.call("cardsim.query.kernels.drawing:draw_cards", given, args, [(0, 51)] * table.dealt)
+    gaps, pack_size = _gaps([card for card in range(52) if table.gone >> card & 1]), 52 - table.gone.bit_count()
+    ranges = [(0, 51)] * table.dealt
+    cards = graph.call(
+        DrawCards, given=given, pack_size=pack_size, gap_starts=gaps, gap_lengths=gaps.values(), cards=ranges
+    ).cards
     dealing, scrutiny = _dealing(graph, table, read_file, cards)
     seconds += table.dealt * _CARD_SECONDS + len(table.hands) * table.variant.hand_seconds
-    return dataclasses.replace(
-        dealing, deal_seconds=seconds, census=lambda *_: _census(table, read_file, scrutiny, sound_share)
-    )
+    optimiser = Optimiser(enumerate=lambda *_: _enumerate(table, read_file, scrutiny, sound_share))
+    return dataclasses.replace(dealing, source=DealSource(tuple(cards), deal_seconds=seconds), optimiser=optimiser)
 
 
 def _dealing(
     graph: Graph, table: Table, read_file: ReadFile, cards: Sequence[Value], winners: Sequence[Value] = ()
 ) -> tuple[Dealing, Scrutiny]:
     showdown = Showdown(graph, table, cards, winners)
-    words = Words(graph, table, showdown, read_file)
+    words = PokerFunctions(graph, table, showdown, read_file)
     columns = dict(zip(words.players, table.hands, strict=True)) | ({"board": table.board} if table.board else {})
     dealing = Dealing(
         identity=_identity(table),
-        summary=_summary(table),
-        details=functools.partial(_details, table, words.scrutiny),
-        cards=(*cards, *winners),
-        notation=functools.partial(write_hands, columns, table.course),
-        functions=words.functions(),
-        words=words.players,
-        constants=_constants(table.variant),
+        source=DealSource((*cards, *winners)),
+        vocabulary=Vocabulary(words.functions(), words.players, _constants(table.variant)),
+        description=Description(
+            _summary(table),
+            functools.partial(write_hands, columns, table.course),
+            functools.partial(_details, table, words.scrutiny),
+        ),
         claims=showdown.claims,
     )
     return dealing, words.scrutiny
 
 
-def _census(table: Table, read_file: ReadFile, scrutiny: Scrutiny, sound_share: float) -> Census | str:
+def _enumerate(table: Table, read_file: ReadFile, scrutiny: Scrutiny, sound_share: float) -> Enumeration:
     """The quicker of the two enumerations, where both will do."""
     best = enumerate_deals(table, scrutiny, sound_share)
     unknown = any(isinstance(slot, int) for hand in table.hands for slot in hand)
     if unknown and len(table.hands) == table.variant.hole == 2 and not (table.course or scrutiny.cards):
-        from cardsim.games.poker.heads_up import enumerate_boards  # it needs NumPy
+        from cardsim.games.poker.exact.by_boards import enumerate_boards  # it needs NumPy
 
         by_boards = enumerate_boards(table)
         if by_boards and (isinstance(best, str) or by_boards.seconds < best.seconds):
             best = by_boards
-    return (
-        best
-        if isinstance(best, str)
-        else Census(best.outcomes, best.seconds, functools.partial(_listed, table, read_file, best))
-    )
+    if isinstance(best, str):
+        raise NotEnumerableError(best)
+    return Enumeration(best.outcomes, best.seconds, functools.partial(_listed, table, read_file, best))
 
 
-def _listed(table: Table, read_file: ReadFile, enumeration: Enumeration, graph: Graph) -> Dealing:
+def _listed(table: Table, read_file: ReadFile, enumeration: EnumerationMethod, graph: Graph) -> Dealing:
     cards, winners, weights = enumeration.build(graph)
     dealing, _ = _dealing(graph, table, read_file, cards, winners)
-    return dataclasses.replace(
-        dealing,
-        identity=(dealing.identity, enumeration.order),
-        size=enumeration.places,
-        deal_seconds=enumeration.place_seconds,
-        weights=tuple(weights),
+    source = DealSource(
+        dealing.source.cards, enumeration.places, deal_seconds=enumeration.place_seconds, weights=tuple(weights)
     )
+    return dataclasses.replace(dealing, source=source).distinguished_by(enumeration.order)
 
 
 @functools.cache
@@ -103,14 +109,12 @@ def _constants(variant: Variant) -> dict[str, int]:
     return {spell(name): place for spell in (str.upper, str.lower) for name, place in places.items()}
 
 
-def _gaps(gone: Sequence[int]) -> list[int]:
-    """The first code and the length of each run of cards that the pack lacks."""
-    gaps: list[int] = []
-    for code in gone:
-        if gaps and gaps[-2] + gaps[-1] == code:
-            gaps[-1] += 1
-        else:
-            gaps += [code, 1]
+def _gaps(gone: Sequence[int]) -> dict[int, int]:
+    """From the first card of each run of cards that the pack lacks to the run's length."""
+    gaps, start = dict[int, int](), -1
+    for card in gone:
+        start = start if card - 1 in gone else card
+        gaps[start] = card - start + 1
     return gaps
 
 

@@ -1,7 +1,7 @@
 """The keys of a poker scenario."""
 
 from cardsim.games.poker.variants import VARIANT_NAMES
-from cardsim.model.keys import BLANK, TEXT, Choice, Either, Key, Labelled, Several
+from cardsim.text.keys import BLANK, TEXT, Choice, Either, Key, Labelled, Several
 
 _BRACKETED = Either(Several(TEXT), Labelled(Either(TEXT, BLANK)))
 """Text, or what YAML makes of it in brackets or braces."""

@@ -6,14 +6,14 @@ import itertools
 import operator
 from collections.abc import Mapping
 
-from cardsim.games.poker.notation import card_set, read_marked, write_cards
-from cardsim.games.poker.players import as_text, is_hand, is_random, player_range
-from cardsim.games.poker.symmetry import Symmetry
+from cardsim.games.poker.exact.symmetry import Symmetry
+from cardsim.games.poker.notation.cards import card_set, read_marked, write_cards
+from cardsim.games.poker.notation.players import as_text, is_hand, is_random, player_range
 from cardsim.games.poker.variants import HOLDEM, Variant, read_variant
 from cardsim.model.cards import VALUE_LETTERS
-from cardsim.model.entry import Entry
-from cardsim.model.text import Text
 from cardsim.query.game import ReadFile
+from cardsim.text.entry import Entry
+from cardsim.text.located import Text
 
 
 def starting_hands(entries: Mapping[str, Entry], _: ReadFile) -> Mapping[str, int]:

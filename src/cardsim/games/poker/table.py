@@ -6,15 +6,15 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, TypeAlias
 
-from cardsim.games.poker.course import read_course
-from cardsim.games.poker.notation import Slot, card_set, pasted, read_marked
-from cardsim.games.poker.players import as_text, is_hand, is_random, player_range
+from cardsim.errors import NoDealError, plural
+from cardsim.games.poker.notation.cards import Slot, card_set, pasted, read_marked
+from cardsim.games.poker.notation.course import read_course
+from cardsim.games.poker.notation.players import as_text, is_hand, is_random, player_range
 from cardsim.games.poker.variants import HOLDEM, Variant, read_variant
 from cardsim.model.cards import Card
-from cardsim.model.entry import Entry
-from cardsim.model.errors import NoDealError, plural
-from cardsim.model.text import Text
 from cardsim.query.game import ReadFile
+from cardsim.text.entry import Entry
+from cardsim.text.located import Text
 
 if TYPE_CHECKING:
     from cardsim.games.poker.ranges import Range

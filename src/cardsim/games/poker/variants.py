@@ -3,10 +3,10 @@
 import re
 from typing import Literal, NamedTuple
 
+from cardsim.errors import offer
 from cardsim.model.cards import Card, HandRanking, Suit
-from cardsim.model.errors import offer
-from cardsim.model.keys import WORD_SEPARATOR
-from cardsim.model.text import Text, plain
+from cardsim.text.keys import WORD_SEPARATOR
+from cardsim.text.located import Text, plain
 
 CLASSES = range(-4 << 13, 4 << 13, 1 << 13)
 """The eight classes of a strength, from a pair or less up."""
@@ -45,11 +45,16 @@ class Variant(NamedTuple):
         return self.order[::-1] if self.lowball else self.order
 
     @property
-    def rules(self) -> list[int]:
-        """For the kernels: the bit at which an ace may start a straight, and the classes whose order varies."""
-        movable = (HandRanking.THREE_OF_A_KIND, HandRanking.STRAIGHT, HandRanking.FLUSH, HandRanking.FULL_HOUSE)
-        low_ace = 0 if self.lowball else 1 << (self.lowest_value - 2)
-        return [low_ace, *(CLASSES[self.order.index(ranking) - 1] for ranking in movable)]
+    def rules(self) -> dict[str, int]:
+        """The fields of `RankingRules`."""
+        movable = {
+            "trips_class": HandRanking.THREE_OF_A_KIND,
+            "straight_class": HandRanking.STRAIGHT,
+            "flush_class": HandRanking.FLUSH,
+            "full_house_class": HandRanking.FULL_HOUSE,
+        }
+        classes = {name: CLASSES[self.order.index(ranking) - 1] for name, ranking in movable.items()}
+        return {"low_ace": 0 if self.lowball else 1 << (self.lowest_value - 2), **classes}
 
     @property
     def hand_seconds(self) -> float:

@@ -1,1 +1,1 @@
-"""The kernels that every game shares. `cardsim.lanes.kernel` explains their arguments."""
+"""The kernels that every game shares. `declarations` has their contracts, and the other modules their code."""

@@ -4,31 +4,31 @@ from typing import Any
 
 import numpy as np
 
-from cardsim.lanes.intrinsics import as_scalars, as_vectors, cast, divide, splat, where
-from cardsim.lanes.kernel import Block, Integers, Rows, inline
-from cardsim.lanes.streams import bits_of_deal
+from cardsim.jit.intrinsics import as_scalars, cast, divide, scalars, splat, where
+from cardsim.jit.kernel import Block, inline
+from cardsim.jit.streams import bits_of_deal
 from cardsim.model.program import LANES
-from cardsim.query.graph import Operation
+from cardsim.query.kernels.declarations import Arithmetic, LookUp, Narrow, Operation, RandomBelow, WideArithmetic, Widen
 
 
-def compute(out: Rows, rows: Rows, args: Integers, data: Integers, block: Block) -> None:
-    """One operation on 16 bits. args: the operation, then its constants."""
-    _compute(out, rows, args, block.vectors, np.int16)
+def compute(call: Arithmetic, block: Block) -> None:
+    """One operation on 16 bits."""
+    _compute(call, block.vectors, np.int16)
 
 
-def compute_wide(out: Rows, rows: Rows, args: Integers, data: Integers, block: Block) -> None:
+def compute_wide(call: WideArithmetic, block: Block) -> None:
     """One operation on 32 bits."""
-    _compute(out, rows, args, block.vectors, np.int32)
+    _compute(call, block.vectors, np.int32)
 
 
 @inline
-def _compute(out: Rows, rows: Rows, args: Integers, vectors: int, width: Any) -> None:
-    operation, result, x, y = args[0], as_vectors(out[0], width), args[1], args[2]
+def _compute(call: Arithmetic, vectors: int, width: Any) -> None:
+    operation, result, x, y = call.operation, call.result, call.x, call.y
     if operation == Operation.FILL:
         for v in range(vectors):
             result[v] = splat(x, width)
         return
-    a = as_vectors(rows[0], width)
+    a = call.operands[0]
     if operation == Operation.BETWEEN:
         for v in range(vectors):
             result[v] = cast((a[v] >= x) & (a[v] <= y), width)
@@ -37,7 +37,7 @@ def _compute(out: Rows, rows: Rows, args: Integers, vectors: int, width: Any) ->
         for v in range(vectors):
             result[v] = a[v] * x + y
         return
-    b = as_vectors(rows[1], width)
+    b = call.operands[1]
     if operation == Operation.ADD:
         for v in range(vectors):
             result[v] = a[v] + b[v]
@@ -63,33 +63,35 @@ def _compute(out: Rows, rows: Rows, args: Integers, vectors: int, width: Any) ->
         for v in range(vectors):
             result[v] = a[v] | b[v]
     else:
-        c = as_vectors(rows[2], width)
+        c = call.operands[2]
         for v in range(vectors):
             result[v] = where(a[v] != 0, b[v], c[v])
 
 
-def resize(out: Rows, rows: Rows, args: Integers, data: Integers, block: Block) -> None:
-    """Copy a row to the other width. args: whether the result is the wide one."""
-    if args[0]:
-        for v in range(block.vectors):
-            as_vectors(out[0], np.int32)[v] = cast(rows[0][v], np.int32)
-    else:
-        for v in range(block.vectors):
-            out[0][v] = cast(as_vectors(rows[0], np.int32)[v], np.int16)
+def widen(call: Widen, block: Block) -> None:
+    """Copy a row of 16 bits to one of 32."""
+    for v in range(block.vectors):
+        call.result[v] = cast(call.value[v], np.int32)
 
 
-def look_up(out: Rows, rows: Rows, args: Integers, data: Integers, block: Block) -> None:
-    """Replace each index by its 16-bit entry in the data."""
-    result, index, table = as_scalars(out[0], np.int16), as_scalars(rows[0], np.uint16), as_scalars(data, np.int16)
+def narrow(call: Narrow, block: Block) -> None:
+    """Copy a row of 32 bits to one of 16."""
+    for v in range(block.vectors):
+        call.result[v] = cast(call.value[v], np.int16)
+
+
+def look_up(call: LookUp, block: Block) -> None:
+    """Replace each index by its entry in the table."""
+    result, index = scalars(call.result), as_scalars(call.index, np.uint16)
     for lane in range(block.vectors * LANES):
-        result[lane] = table[index[lane]]
+        result[lane] = call.table[index[lane]]
 
 
-def draw(out: Rows, rows: Rows, args: Integers, data: Integers, block: Block) -> None:
-    """`rnd`: a wide value from 0 toward a bound. rows: alive, place, the wide bounds. args: which `rnd` it is."""
+def random_below(call: RandomBelow, block: Block) -> None:
+    """Draw from bits that belong to the deal, so that it does not matter where a filter has moved it."""
     for lane in range(block.vectors * LANES):
-        bound = np.int64(as_scalars(rows[2], np.int32)[lane])
-        bits = bits_of_deal(block, as_scalars(rows[1], np.int16)[lane], args[0])
+        bound = np.int64(scalars(call.bound)[lane])
+        bits = bits_of_deal(block, scalars(call.place)[lane], call.number)
         # The top half of 63 random bits times the bound, by long multiplication.
         size = ((bits >> 31) * abs(bound) + ((bits & 0x7FFFFFFF) * abs(bound) >> 31)) >> 32
-        as_scalars(out[0], np.int32)[lane] = size if bound > 0 else -size
+        scalars(call.result)[lane] = size if bound > 0 else -size

@@ -1,29 +1,30 @@
-"""Draw from a distribution that has been laid out as weighted choices, each of which leads to the next."""
+"""Draw from a distribution that has been laid out as a tree of weighted choices."""
 
 import numpy as np
 
-from cardsim.lanes.intrinsics import as_scalars
-from cardsim.lanes.kernel import Block, Integers, Rows
-from cardsim.lanes.streams import bits_of_deal
+from cardsim.jit.intrinsics import scalars, splat
+from cardsim.jit.kernel import Block
+from cardsim.jit.streams import bits_of_deal
 from cardsim.model.program import LANES
+from cardsim.query.kernels.declarations import WalkTree
 
 
-def walk(out: Rows, rows: Rows, args: Integers, data: Integers, block: Block) -> None:
-    """Follow the choices from the first node. args: how many rows each choice sets.
-
-    data: nodes. Each has the first row that it sets and its number of choices; then for each choice a
-    threshold on 63 random bits, the values for its rows in a byte each, and the place of the next node, or 0.
-    """
+def walk_tree(call: WalkTree, block: Block) -> None:
+    """At each node, a binary search finds the choice that the deal's random bits fall into."""
+    for row in range(len(call.values)):
+        for v in range(block.vectors):
+            call.values[row][v] = splat(0, np.int16)
     for lane in range(block.vectors * LANES):
-        node = 0
+        node = call.nodes[0]
         while True:
-            row, low, high = data[node], 0, data[node + 1] - 1
-            bits = min(bits_of_deal(block, lane, -1 - row), 2**63 - 2)
+            low, high = node.first_choice, node.first_choice + node.choices - 1
+            bits = min(bits_of_deal(block, lane, -1 - node.first_row), 2**63 - 2)
             while low < high:
                 middle = (low + high) // 2
-                low, high = (low, middle) if bits < data[node + 2 + 3 * middle] else (middle + 1, high)
-            for value in range(args[0]):
-                as_scalars(out[row + value], np.int16)[lane] = data[node + 3 + 3 * low] >> 8 * value & 255
-            node = data[node + 4 + 3 * low]
-            if node == 0:
+                low, high = (low, middle) if bits < call.choices[middle].threshold else (middle + 1, high)
+            choice = call.choices[low]
+            for k in range(call.rows_per_choice):
+                scalars(call.values[node.first_row + k])[lane] = choice.values >> 8 * k & 255
+            if choice.next_node == 0:
                 break
+            node = call.nodes[choice.next_node]

@@ -8,7 +8,7 @@ from typing import Any, TypeAlias, cast
 import jinja2
 from markupsafe import Markup
 
-from cardsim.model.errors import plural, printable
+from cardsim.errors import plural, printable
 from cardsim.model.version import VERSION
 from cardsim.report import starting_hands
 from cardsim.report.page.cards import holdings, with_suits

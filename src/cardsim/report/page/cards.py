@@ -4,7 +4,7 @@ import re
 
 from markupsafe import Markup, escape
 
-from cardsim.model.errors import printable
+from cardsim.errors import printable
 
 _SYMBOLS = {"s": "♠", "h": "♥", "d": "♦", "c": "♣"}
 _RANKS = "[2-9TJQKA]*"

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import pandas as pd
 from matplotlib.axes import Axes
 
-from cardsim.model.errors import InputError, offer, quote
+from cardsim.errors import InputError, offer, quote
 from cardsim.report.plots import drawing
 from cardsim.report.plots.drawing import Picture
 from cardsim.report.plots.selection import OVERALL, Selection, bins_of, groups_of, varying

@@ -10,7 +10,7 @@ from matplotlib.axes import Axes
 from matplotlib.axis import Axis, XAxis
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
-from cardsim.model.errors import InputError, printable
+from cardsim.errors import InputError, printable
 from cardsim.report.rows import written
 from cardsim.report.starting_hands import PLACES, VALUES
 

@@ -9,8 +9,8 @@ import re
 import numpy as np
 import pandas as pd
 
+from cardsim.errors import InputError, did_you_mean, offer, quote
 from cardsim.model.columns import COLUMNS
-from cardsim.model.errors import InputError, did_you_mean, offer, quote
 from cardsim.report.rows import base_name
 from cardsim.results.tables import HIGH, LOW, TEXT_SEPARATOR
 

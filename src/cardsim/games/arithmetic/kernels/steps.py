@@ -4,9 +4,9 @@ A number is a numerator and a positive denominator. A denominator of 0 means tha
 of -1 that its result lies beyond `BOUND`.
 """
 
-from cardsim.games.arithmetic.formulas import PRIME, SCRAMBLERS
 from cardsim.games.arithmetic.hands import BOUND
-from cardsim.lanes.kernel import inline
+from cardsim.games.arithmetic.solver.formulas import PRIME, SCRAMBLERS
+from cardsim.jit.kernel import inline
 
 ADD, SUBTRACT, MULTIPLY, DIVIDE, POWER, ROOT, CONCATENATE = range(7)
 _FIRST, _SECOND = SCRAMBLERS

@@ -4,10 +4,10 @@ import array
 import re
 from typing import NamedTuple
 
+from cardsim.errors import plural
 from cardsim.games.bridge.deal_files import lin, pbn, printed
-from cardsim.model.errors import plural
-from cardsim.model.text import Text
-from cardsim.model.warnings import note, warn
+from cardsim.text.located import Text
+from cardsim.text.warnings import note, warn
 
 MAX_DEALS = 2_000_000
 """More than the largest file has room for, unless it repeats deals with `#`."""

@@ -3,7 +3,7 @@
 import re
 
 from cardsim.games.bridge.notation import SEATS
-from cardsim.model.text import Text
+from cardsim.text.located import Text
 
 DIAGRAM = r"[0-9]++\.[ \t]*+ (?:\n[-0-9AKQJT \t]++$){4}"
 """What `printall` prints, as a verbose pattern."""

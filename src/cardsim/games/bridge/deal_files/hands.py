@@ -4,11 +4,11 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from cardsim.errors import plural, quote
 from cardsim.games.bridge.notation import ALL_RANKS, SEATS, read_holding, split_hand
 from cardsim.model.cards import Card, Suit
-from cardsim.model.errors import plural, quote
-from cardsim.model.text import Text
-from cardsim.model.warnings import note
+from cardsim.text.located import Text
+from cardsim.text.warnings import note
 
 _FIRST_SEAT = re.compile(r"\s*+([NESW])\s*+:", re.IGNORECASE)
 _BEFORE_SPADES = re.compile(r"(?=[S♠♤])", re.IGNORECASE)

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from urllib.parse import unquote
 
 from cardsim.games.bridge.deal_files.hands import Board, read_board
-from cardsim.model.text import Text
-from cardsim.model.warnings import warn
+from cardsim.text.located import Text
+from cardsim.text.warnings import warn
 
 _BAR = r"(?:\||%(?:25)?7C)"
 """LIN's separator, which a link or a web page may have encoded once or twice."""

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 
 from cardsim.games.bridge.deal_files.hands import Board, read_clockwise
-from cardsim.model.text import Text, plain
-from cardsim.model.warnings import note, warn
+from cardsim.text.located import Text, plain
+from cardsim.text.warnings import note, warn
 
 _ANY_TAG = re.compile(r"""(?m)^[^\w\n\[]*+\[\s*+(?:\w++\s*+[^\w\s\]]|(?i:Deal)\b)""")
 _DEAL_TAG_START = re.compile(r"\[\s*+Deal\b", re.IGNORECASE)

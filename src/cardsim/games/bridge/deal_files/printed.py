@@ -6,12 +6,12 @@ Any other line may be a damaged deal, so it is an error, unless the closing line
 import re
 from collections.abc import Iterator
 
+from cardsim.errors import InputError, plural
 from cardsim.games.bridge.deal_files import diagrams
 from cardsim.games.bridge.deal_files.hands import Board, first_seat_unnamed, read_board, read_clockwise
 from cardsim.games.bridge.notation import SEATS
-from cardsim.model.errors import InputError, plural
-from cardsim.model.text import Text
-from cardsim.model.warnings import note, warn
+from cardsim.text.located import Text
+from cardsim.text.warnings import note, warn
 
 _FLAGS = re.IGNORECASE | re.VERBOSE | re.MULTILINE
 _ITEM = re.compile(

@@ -1,70 +1,62 @@
-"""Deal only where a seat's hand is in a set. `analysis.direct` makes the tables.
+"""Deal only where a seat's hand is in a set. `cardsim.games.bridge.direct.sampling` gives the method."""
 
-Each deal of a block is *drawn* with a small chance, and the others are passed over, since they cannot match. A lane
-holds a drawn deal, and `block.offsets` has its place in the block.
-"""
+from typing import Any
 
 import numpy as np
 
-from cardsim.lanes.intrinsics import as_scalars, cast, divide, mask_bits, part_of, popcount, splat, where
-from cardsim.lanes.kernel import Block, Integers, Rows, inline
-from cardsim.lanes.streams import FIRST_PURPOSE, Streams, bits_of_deal, next_bits, number_below, open_streams
-from cardsim.lanes.vector import Lanes
+from cardsim.games.bridge.kernels.declarations import DrawFirstSeat, DropOverlaps, PlaceHands, TakeCards
+from cardsim.jit.intrinsics import cast, divide, mask_bits, popcount, scalars, splat, where
+from cardsim.jit.kernel import Block, inline
+from cardsim.jit.streams import FIRST_PURPOSE, Streams, bits_of_deal, next_bits, number_below, open_streams
+from cardsim.jit.vector import Lanes
+from cardsim.model.kernel import Row
 from cardsim.model.program import BLOCK_DEALS, LANES
 
-_GROUPS, _SECOND, _GROUP_CARDS, _CASES = 4, 5, 6, 26
-"""The args: the pack's suits; how many groups the second seat takes from; whether it must fit; five groups, by suit.
-Then for each case the points that a suit can have, and the second and third seats' rooms."""
-_SCALE, _WORD, _CLASSES, _GUIDE, _NODE_PLACES, _NODES, _CASE_TABLES = range(7)
-"""The data: minus one over the logarithm of the chance to pass a deal over; a word to write to; `_class_tables`;
-`_second_tables`; and each case's `_case_tables`."""
+_FOR_GAP, _FOR_CLASS, _FOR_TAKE, _FOR_FIT, _FOR_HOLDINGS = range(FIRST_PURPOSE, FIRST_PURPOSE + 5)
+"""What each of a drawn deal's random numbers is for."""
 
 
-def draw_first_seat(out: Rows, rows: Rows, args: Integers, data: Integers, block: Block) -> None:
-    """Choose the deals to draw, and the first seat's hand in each. rows: `alive`.
-
-    out: that hand; the cards left; the case; the third seat's room; the second's in each group.
-    """
-    classes, guide, alive = part_of(data, _CLASSES), part_of(data, _GUIDE), as_scalars(rows[0], np.int16)
-    offset, lane, living = -1, 0, 0
+def draw_first_seat(call: DrawFirstSeat, block: Block) -> None:
+    """Step from one drawn deal to the next by a geometric gap, and draw a class and then a hand in it."""
+    alive, offset, lane, living = scalars(call.alive), -1, 0, 0
     for turn in range(BLOCK_DEALS):
-        gap = (
-            _logarithm(bits_of_deal(block, turn, FIRST_PURPOSE), part_of(data, _WORD))
-            * as_scalars(part_of(data, _SCALE), np.float64)[0]
-        )
+        gap = _logarithm(bits_of_deal(block, turn, _FOR_GAP)) * call.gap_scale[0]
         offset += 1 + int(min(gap, 2.0**60))
         if offset >= block.deals:
             break
-        bits = bits_of_deal(block, turn, FIRST_PURPOSE + 1) >> 1
-        at = guide[1 + (bits >> guide[0])]
-        while classes[3 * at] <= bits:
-            at += 1
-        chosen, purpose = classes[3 * at + 1], FIRST_PURPOSE + 4
-        case = chosen >> 48
-        for half in range(2):
-            purpose = _draw_half(out, lane, turn, purpose, half, chosen, args, data, block)
-        as_scalars(out[8], np.int16)[lane], as_scalars(out[9], np.int16)[lane] = case, args[_CASES + 3 * case + 2]
+        number = _draw_class(call, bits_of_deal(block, turn, _FOR_CLASS) >> 1)
+        chosen = call.classes[number]
+        purpose = _draw_two_suits(call, chosen, 0, lane, turn, _FOR_HOLDINGS, block)
+        _draw_two_suits(call, chosen, 2, lane, turn, purpose, block)
+        scalars(call.case)[lane], scalars(call.third_room)[lane] = chosen.case, call.third_rooms[chosen.case]
         fits = True
-        if args[_SECOND]:
-            fits = _draw_take(out, lane, turn, as_scalars(classes, np.float64)[3 * at + 2], args, data, block)
+        if call.second_must_fit:
+            fits = _draw_second_take(call, lane, turn, call.class_odds[number].ceiling, block)
         else:
-            as_scalars(out[10], np.int16)[lane] = args[_CASES + 3 * case + 1]
+            scalars(call.second_take[0])[lane] = call.second_rooms[chosen.case]
         block.offsets[lane], alive[lane] = offset, fits and block.start <= block.first + offset < block.stop
         living, lane = living + alive[lane], lane + fits
+
     block.vectors, block.alive, block.sparse = (lane + LANES - 1) // LANES, living, 1
     for spare in range(lane, block.vectors * LANES):  # they are dead, but must still hold a deal
         alive[spare] = 0
-        for row in range(10 + args[_GROUPS]):
-            as_scalars(out[row], np.int16)[spare] = as_scalars(out[row], np.int16)[0]
+        scalars(call.case)[spare], scalars(call.third_room)[spare] = scalars(call.case)[0], scalars(call.third_room)[0]
+        for rows in (call.hand, call.cards_left, call.second_take):
+            _copy_first_lane(rows, spare)
 
 
 @inline
-def _logarithm(bits: int, word: Integers) -> float:
+def _copy_first_lane(rows: list[Row], lane: int) -> None:
+    for k in range(len(rows)):
+        scalars(rows[k])[lane] = scalars(rows[k])[0]
+
+
+@inline
+def _logarithm(bits: int) -> float:
     """Of 63 bits as a fraction. It takes only steps that every processor rounds alike, which a library's need not."""
-    as_scalars(word, np.float64)[0] = bits + 0.5
-    exponent = (word[0] - 0x3FE6A09E667F3BCD) >> 52  # what is left lies between the root of a half and the root of two
-    word[0] -= exponent << 52
-    rest = as_scalars(word, np.float64)[0]
+    word = np.float64(bits + 0.5).view(np.int64)
+    exponent = (word - 0x3FE6A09E667F3BCD) >> 52  # what is left lies between the root of a half and the root of two
+    rest = np.int64(word - (exponent << 52)).view(np.float64)
     ratio, series = (rest - 1) / (rest + 1), 0.0
     for odd in range(21, 0, -2):
         series = series * (ratio * ratio) + 2 / odd
@@ -72,77 +64,89 @@ def _logarithm(bits: int, word: Integers) -> float:
 
 
 @inline
-def _draw_half(
-    out: Rows, lane: int, turn: int, purpose: int, half: int, chosen: int, args: Integers, data: Integers, block: Block
+def _draw_class(call: DrawFirstSeat, bits: int) -> int:
+    number: int = call.guide[bits >> call.guide_shift]
+    while call.class_odds[number].threshold <= bits:
+        number += 1
+    return number
+
+
+@inline
+def _draw_two_suits(
+    call: DrawFirstSeat, chosen: Any, suit: int, lane: int, turn: int, purpose: int, block: Block
 ) -> int:
-    """Draw evenly among the pairs of holdings that have a class's lengths and points in the majors, or the minors."""
-    case, suit, points = chosen >> 48, 2 * half, chosen >> 32 + 8 * half & 255
-    width, cells = args[_CASES + 3 * case], part_of(data, _CASE_TABLES + 2 * case)
-    first = 2 * width * (14 * suit + (chosen >> 8 * suit & 255))
-    second = 2 * width * (14 * suit + 14 + (chosen >> 8 * suit + 8 & 255)) + 2 * points
+    """Draw evenly among the pairs of holdings that have a class's lengths and points, in the majors or the minors.
+
+    `suit` is the first of the two. The result is the next purpose.
+    """
+    first_length, second_length, points = (
+        (chosen.diamonds, chosen.clubs, chosen.minor_points)
+        if suit
+        else (chosen.spades, chosen.hearts, chosen.major_points)
+    )
+    width, groups = call.point_counts[chosen.case], call.holding_groups[chosen.case]
+    # If the first suit has `own` of the points, the two suits' groups are `first + own` and `second - own`.
+    first, second = width * (14 * suit + first_length), width * (14 * (suit + 1) + second_length) + points
     own, pairs = max(0, points - width + 1), 0
     for share in range(own, min(points + 1, width)):
-        pairs += cells[first + 2 * share] * cells[second - 2 * share]
+        pairs += groups[first + share].count * groups[second - share].count
     purpose, pair = number_below(block, turn, purpose, pairs)
-    while pair >= cells[first + 2 * own] * cells[second - 2 * own]:
-        pair, own = pair - cells[first + 2 * own] * cells[second - 2 * own], own + 1
-    holdings, others = as_scalars(part_of(data, _CASE_TABLES + 2 * case + 1), np.int16), cells[second - 2 * own]
-    a, b = holdings[cells[first + 2 * own + 1] + pair // others], holdings[cells[second - 2 * own + 1] + pair % others]
-    as_scalars(out[suit], np.int16)[lane], as_scalars(out[suit + 1], np.int16)[lane] = a, b
-    as_scalars(out[4 + suit], np.int16)[lane], as_scalars(out[5 + suit], np.int16)[lane] = (
-        args[suit] & ~a,
-        args[suit + 1] & ~b,
-    )
+    while pair >= groups[first + own].count * groups[second - own].count:
+        pair, own = pair - groups[first + own].count * groups[second - own].count, own + 1
+
+    holdings, others = call.holdings[chosen.case], groups[second - own].count
+    a, b = holdings[groups[first + own].start + pair // others], holdings[groups[second - own].start + pair % others]
+    scalars(call.hand[suit])[lane], scalars(call.cards_left[suit])[lane] = a, call.pack[suit] & ~a
+    scalars(call.hand[suit + 1])[lane], scalars(call.cards_left[suit + 1])[lane] = b, call.pack[suit + 1] & ~b
     return purpose
 
 
 @inline
-def _draw_take(out: Rows, lane: int, turn: int, ceiling: float, args: Integers, data: Integers, block: Block) -> bool:
-    """Draw the second seat's take. The first hand stands in proportion to the hands that it leaves the second."""
-    index, nodes = 0, part_of(data, _NODES)
-    for group in range(args[_GROUPS] - 1, -1, -1):
+def _draw_second_take(call: DrawFirstSeat, lane: int, turn: int, ceiling: float, block: Block) -> bool:
+    """Draw the second seat's take. The first hand is accepted in proportion to the hands that it leaves the second."""
+    groups, index = len(call.second_take), 0
+    for group in range(groups - 1, -1, -1):
         index *= 14
         for suit in range(4):
-            index += popcount(as_scalars(out[suit], np.int16)[lane] & args[_GROUP_CARDS + 4 * group + suit])
-    node = as_scalars(part_of(data, _NODE_PLACES), np.int32)[index]
-    hand, take, left = (
-        int((bits_of_deal(block, turn, FIRST_PURPOSE + 2) >> 10) * 2.0**-53 * nodes[node + 1]),
-        0,
-        nodes[0],
-    )
-    while left > 1:
-        take, left = take + left // 2 * (nodes[node + 1 + take + left // 2] <= hand), left - left // 2
-    for group in range(args[_GROUPS]):
-        as_scalars(out[10 + group], np.int16)[lane] = nodes[1 + take] >> 8 * group & 255
-    luck = (bits_of_deal(block, turn, FIRST_PURPOSE + 3) >> 10) * 2.0**-53
-    return bool(luck * ceiling < as_scalars(nodes, np.float64)[node])
+            index += popcount(scalars(call.hand[suit])[lane] & call.group_cards[4 * group + suit])
+    first_take = call.first_takes[index]
+
+    start, take, left = first_take * call.take_count, 0, call.take_count
+    hand = int(_fraction(bits_of_deal(block, turn, _FOR_TAKE)) * call.running_ways[start + left - 1])
+    while left > 1:  # a binary search
+        take, left = take + left // 2 * (call.running_ways[start + take + left // 2 - 1] <= hand), left - left // 2
+    for group in range(groups):
+        scalars(call.second_take[group])[lane] = call.takes[take] >> 8 * group & 255
+    return bool(_fraction(bits_of_deal(block, turn, _FOR_FIT)) * ceiling < call.fit_chances[first_take])
 
 
-def take_cards(out: Rows, rows: Rows, args: Integers, data: Integers, block: Block) -> None:
-    """A seat takes so many cards from each group, each in proportion to the room that it has left.
+@inline
+def _fraction(bits: int) -> float:
+    """From 63 random bits to a number from 0 up to 1."""
+    return (bits >> 10) * 2.0**-53
 
-    rows: the cards that are left; the rooms. out: those taken; those still left.
-    args: the purpose of its streams; how many groups; each one's cards, by suit.
-    """
-    streams = open_streams(block, args[0])
+
+def take_cards(call: TakeCards, block: Block) -> None:
+    """Go through each group's cards, and draw for each whether the seat takes it."""
+    streams, pack, hand = open_streams(block, call.stream), call.pack, call.hand
     for v in range(block.vectors):
         for suit in range(4):
-            out[suit][v] = splat(0, np.int16)
-        for group in range(args[1]):
-            room, left = rows[4 + group][v], splat(0, np.int16)
+            hand[suit][v] = splat(0, np.int16)
+        for group in range(len(call.rooms)):
+            room, left = call.rooms[group][v], splat(0, np.int16)
             for suit in range(4):
-                left += popcount(rows[suit][v] & args[2 + 4 * group + suit])
+                left += popcount(pack[suit][v] & call.group_cards[4 * group + suit])
             for suit in range(4):
-                pool, held, cards = rows[suit][v], out[suit][v], args[2 + 4 * group + suit]
+                pool, held, cards = pack[suit][v], hand[suit][v], call.group_cards[4 * group + suit]
                 while cards:
                     card = cards & -cards
                     streams, place = _draw_below_each(streams, left)
                     taken = where(place < room, pool & card, 0)
                     room, left = room - cast(taken != 0, np.int16), left - cast(pool & card != 0, np.int16)
                     held, cards = held | taken, cards ^ card
-                out[suit][v] = held
+                hand[suit][v] = held
         for suit in range(4):
-            out[4 + suit][v] = rows[suit][v] ^ out[suit][v]
+            call.cards_left[suit][v] = pack[suit][v] ^ hand[suit][v]
 
 
 @inline
@@ -159,35 +163,26 @@ def _draw_below_each(streams: Streams, bounds: Lanes) -> tuple[Streams, Lanes]:
     return streams, cast((cast(bits, np.uint32) * cast(unsigned, np.uint32)) >> 16, np.int16)
 
 
-def seat_hands(out: Rows, rows: Rows, args: Integers, data: Integers, block: Block) -> None:
-    """Put the hands in their seats. rows: the case; the hands, as they were drawn.
-
-    args: the cases; the 16 predealt holdings; for each case, each seat's turn.
-    """
-    for case in range(args[0]):
+def place_hands(call: PlaceHands, block: Block) -> None:
+    """Seat every lane as the first case would, and then those of each later case as that would."""
+    for case in range(len(call.turns) // 4):
         for holding in range(16):
-            drawn, seated = rows[1 + 4 * args[17 + 4 * case + holding // 4] + holding % 4], out[holding]
+            drawn, seated = call.drawn[4 * call.turns[4 * case + holding // 4] + holding % 4], call.holdings[holding]
             for v in range(block.vectors):
-                seated[v] = where(rows[0][v] >= case, drawn[v] | args[1 + holding], seated[v])
+                seated[v] = where(call.case[v] >= case, drawn[v] | call.predealt[holding], seated[v])
 
 
-def drop_overlaps(out: Rows, rows: Rows, args: Integers, data: Integers, block: Block) -> None:
-    """A deal that fits several cases stands only where the first of them drew it. rows: `alive`; the case; the deal.
-
-    args: for each case, its seat and its number of totals. data: each case's `_membership`.
-    """
-    alive = as_scalars(rows[0], np.int16)
+def drop_overlaps(call: DropOverlaps, block: Block) -> None:
+    """Test each deal against the cases before its own."""
+    alive = scalars(call.alive)
     for lane in range(block.vectors * LANES):
-        for case in range(as_scalars(rows[1], np.int16)[lane]):
+        for case in range(scalars(call.case)[lane]):
             shape = total = least = 0
             for suit in range(4):
-                holding = np.int64(as_scalars(rows[2 + 4 * args[2 * case] + suit], np.int16)[lane])
-                points = as_scalars(part_of(data, 2 * case), np.int16)[8192 * suit + holding]
-                shape, total, least = (
-                    14 * shape + popcount(holding) if suit < 3 else shape,
-                    total + points,
-                    min(least, points),
-                )
-            if least == 0 and as_scalars(part_of(data, 2 * case + 1), np.int16)[shape * args[2 * case + 1] + total]:
+                holding = np.int64(scalars(call.holdings[4 * call.seats[case] + suit])[lane])
+                points = call.points[case][8192 * suit + holding]
+                shape = 14 * shape + popcount(holding) if suit < 3 else shape
+                total, least = total + points, min(least, points)
+            if least == 0 and call.allowed[case][shape * call.total_counts[case] + total]:
                 block.alive -= alive[lane]
                 alive[lane] = 0

@@ -7,18 +7,18 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple, TypeVar
 
-from cardsim.games.bridge import layouts
+from cardsim.errors import did_you_mean
+from cardsim.games.bridge.boards import layouts
+from cardsim.games.bridge.boards.layouts import Template
 from cardsim.games.bridge.functions import FUNCTIONS, PAR_CONTRACT
-from cardsim.games.bridge.layouts import Template
+from cardsim.games.bridge.functions.scoring import read_contract
 from cardsim.games.bridge.notation import SEATS, SIDES, VULNERABLE
-from cardsim.games.bridge.scoring import read_contract
 from cardsim.games.bridge.script import summaries
 from cardsim.games.bridge.script.expressions import ACTIONS, NEWER_ACTIONS, NEWER_STATEMENTS, STATEMENTS, ScriptParser
-from cardsim.model.errors import did_you_mean
-from cardsim.model.text import Source, Text
+from cardsim.query.parsing.scanner import without_comments
+from cardsim.query.parsing.tokens import comma_hint
 from cardsim.query.questions import Binned, Expression, Measure, check_bins, text_of
-from cardsim.query.scanning import without_comments
-from cardsim.query.tokens import comma_hint
+from cardsim.text.located import Source, Text
 
 MAX_MEASURES = 30_000
 MAX_PRINTED_VALUES = 1000
@@ -45,12 +45,12 @@ class Actions:
 
     prints: list[Print] = field(default_factory=list)
     measures: list[Measure] = field(default_factory=list)
-    endings: list[summaries.Summary | summaries.Hands] = field(default_factory=list)
+    endings: list[summaries.Summary | summaries.PrintedHands] = field(default_factory=list)
 
     @property
     def lists_hands(self) -> bool:
         """Whether it prints hands at the end."""
-        return any(isinstance(ending, summaries.Hands) for ending in self.endings)
+        return any(isinstance(ending, summaries.PrintedHands) for ending in self.endings)
 
     @property
     def prints_deals(self) -> bool:
@@ -127,7 +127,7 @@ class ActionReader:
                 prints.append(Print("export", [*flags[:-1], "\n"]))
             case "print":
                 seats = tuple(sorted(set(self._list(lambda: parser.choice(SEATS, "a seat")))))
-                endings.append(summaries.Hands(seats))
+                endings.append(summaries.PrintedHands(seats))
             case "average":
                 label = parser.string()
                 endings.append(

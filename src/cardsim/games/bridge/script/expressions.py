@@ -4,17 +4,17 @@ import re
 from collections.abc import Mapping
 from decimal import Decimal
 
+from cardsim.errors import did_you_mean, offer
 from cardsim.games.bridge.functions import FUNCTIONS, NEWER
 from cardsim.games.bridge.notation import SEATS, STRAINS, VULNERABLE
-from cardsim.model.entry import whole_number
-from cardsim.model.errors import did_you_mean, offer
-from cardsim.model.text import Text
-from cardsim.model.warnings import warn
-from cardsim.query.binding import unknown_function
+from cardsim.query.compiling.binding import unknown_function
+from cardsim.query.parsing.scanner import KEYWORDS
+from cardsim.query.parsing.syntax import DECIMAL, Name, Number, Parser, is_number, wrap, wrapped_number
+from cardsim.query.parsing.tokens import Tokens
 from cardsim.query.questions import Definition
-from cardsim.query.scanning import KEYWORDS
-from cardsim.query.syntax import DECIMAL, Name, Number, Parser, is_number, wrap, wrapped_number
-from cardsim.query.tokens import Tokens
+from cardsim.text.entry import whole_number
+from cardsim.text.located import Text
+from cardsim.text.warnings import warn
 
 STATEMENTS = ("generate", "produce", "condition", "action", "dealer", "vulnerable", "predeal", "pointcount", "altcount")
 ACTIONS = (

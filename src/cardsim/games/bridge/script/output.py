@@ -9,11 +9,11 @@ from typing import Any, BinaryIO
 
 import numpy as np
 
-from cardsim.games.bridge import layouts
+from cardsim.games.bridge.boards import layouts
+from cardsim.games.bridge.boards.printing import Printer, board_table
 from cardsim.games.bridge.notation import SEATS
-from cardsim.games.bridge.printing import Printer, board_table
 from cardsim.games.bridge.script.statements import Script
-from cardsim.games.bridge.script.summaries import Hands, Totals
+from cardsim.games.bridge.script.summaries import PrintedHands, Totals
 from cardsim.model.plan import Plan
 from cardsim.model.tally import Tally
 
@@ -58,7 +58,7 @@ class Output:
         totals = Totals(self._plan, tally)
         with self._spool or contextlib.nullcontext():
             for ending in self._script.actions.endings:
-                if isinstance(ending, Hands):
+                if isinstance(ending, PrintedHands):
                     for seat in ending.seats:
                         self._list_hands(seat)
                 else:

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Mapping
 
-from cardsim.model.text import Text
-from cardsim.model.warnings import warn
-from cardsim.query.scanning import COMMENT, check_size, string_end
+from cardsim.query.parsing.scanner import COMMENT, check_size, string_end
+from cardsim.text.located import Text
+from cardsim.text.warnings import warn
 
 _OF_INTEREST = re.compile(
     rf'(?P<comment>{COMMENT}) | (?P<quote>") | \$(?P<number>[0-9]) | (?P<open_title> \btitle[ \t]+"[^"\n]*+(?!") )',

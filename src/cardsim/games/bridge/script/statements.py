@@ -4,8 +4,8 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
+from cardsim.games.bridge.dealing.predeal import Predeal
 from cardsim.games.bridge.notation import SEATS, VULNERABLE
-from cardsim.games.bridge.predeal import Predeal
 from cardsim.games.bridge.script.actions import ActionReader, Actions, print_all
 from cardsim.games.bridge.script.expressions import (
     ACTIONS,
@@ -16,13 +16,13 @@ from cardsim.games.bridge.script.expressions import (
     why_not_a_name,
 )
 from cardsim.games.bridge.script.parameters import with_parameters
-from cardsim.model.entry import MAX_COUNT, whole_number
-from cardsim.model.text import Text
-from cardsim.model.warnings import note, warn
+from cardsim.query.parsing.scanner import KEYWORDS
+from cardsim.query.parsing.syntax import Node
+from cardsim.query.parsing.tokens import NAME, Tokens
 from cardsim.query.questions import Definition, Questions
-from cardsim.query.scanning import KEYWORDS
-from cardsim.query.syntax import Node
-from cardsim.query.tokens import NAME, Tokens
+from cardsim.text.entry import MAX_COUNT, whole_number
+from cardsim.text.located import Text
+from cardsim.text.warnings import note, warn
 
 MAX_SEED = 2**64 - 1
 _MEANT_AS_NAME = re.compile(r"\w[\w-]{0,200}+(?=\s*+=(?![=<>]))")

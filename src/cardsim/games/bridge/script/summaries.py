@@ -5,8 +5,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 from typing import NamedTuple, Protocol
 
+from cardsim.games.bridge.functions.scoring import STRAIN_LETTERS, Contract, imps_for, points
 from cardsim.games.bridge.notation import SIDES
-from cardsim.games.bridge.scoring import STRAIN_LETTERS, Contract, imps_for, points
 from cardsim.model.plan import Axis, Plan
 from cardsim.model.tally import Key, Tally
 
@@ -41,7 +41,7 @@ class Summary(Protocol):
         """Its lines, without their ends."""
 
 
-class Hands(NamedTuple):
+class PrintedHands(NamedTuple):
     """`print(north, ...)`, which needs the deals themselves."""
 
     seats: tuple[int, ...]

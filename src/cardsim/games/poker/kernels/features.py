@@ -2,54 +2,60 @@
 
 import numpy as np
 
+from cardsim.games.poker.kernels.declarations import BoardTexture, Draws, Pairings, UnseenPair
 from cardsim.games.poker.kernels.ranking import highest, repeats
-from cardsim.lanes.intrinsics import cast, popcount, splat, where
-from cardsim.lanes.kernel import Block, Integers, Rows, inline
-from cardsim.lanes.vector import Lanes
+from cardsim.games.poker.kernels.sets import set_at
+from cardsim.jit.intrinsics import cast, popcount, splat, where
+from cardsim.jit.kernel import Block, inline
+from cardsim.jit.vector import Lanes
+from cardsim.model.kernel import Row
 
 
-def texture(out: Rows, rows: Rows, args: Integers, data: Integers, block: Block) -> None:
-    """Whether a rank repeats, how many suits there are, and the highest value. rows: the board, as a set."""
+def board_texture(call: BoardTexture, block: Block) -> None:
+    """Whether a rank repeats, how many suits there are, and the highest value."""
     for v in range(block.vectors):
-        one, two, _, _ = repeats(rows[0][v], rows[1][v], rows[2][v], rows[3][v])
+        ranks, paired = _ranks_and_pairs(call.board, v)
         suits = splat(0, np.int16)
         for suit in range(4):
-            suits += cast(rows[suit][v] != 0, np.int16)
-        out[0][v], out[1][v], out[2][v] = cast(two != 0, np.int16), suits, popcount(_top(one) - 1) + 2
+            suits += cast(call.board[suit][v] != 0, np.int16)
+        call.paired[v], call.suits[v] = cast(paired != 0, np.int16), suits
+        call.high_card[v] = popcount(_top(ranks) - 1) + 2
 
 
-def pairings(out: Rows, rows: Rows, args: Integers, data: Integers, block: Block) -> None:
-    """Whether a hand has top pair, an overpair and a set. rows: the hole cards and the board, as sets."""
+def pairings(call: Pairings, block: Block) -> None:
+    """Whether a hand has top pair, an overpair and a set."""
     for v in range(block.vectors):
-        own, pocket, _, _ = repeats(rows[0][v], rows[1][v], rows[2][v], rows[3][v])
-        board, paired, _, _ = repeats(rows[4][v], rows[5][v], rows[6][v], rows[7][v])
+        own, pocket = _ranks_and_pairs(call.hole, v)
+        board, paired = _ranks_and_pairs(call.board, v)
         top, single = _top(board), board ^ paired
-        out[0][v] = cast((own ^ pocket) & single & top != 0, np.int16)
-        out[1][v] = cast(pocket >> 1 >= top, np.int16)
-        out[2][v] = cast(pocket & single != 0, np.int16)
+        call.top_pair[v] = cast((own ^ pocket) & single & top != 0, np.int16)
+        call.overpair[v] = cast(pocket >> 1 >= top, np.int16)
+        call.set[v] = cast(pocket & single != 0, np.int16)
 
 
-def draws(out: Rows, rows: Rows, args: Integers, data: Integers, block: Block) -> None:
-    """Whether one more card could make a flush with a hole card, and how many ranks would make a straight.
+@inline
+def _ranks_and_pairs(cards: list[Row], v: int) -> tuple[Lanes, Lanes]:
+    s, h, d, c = set_at(cards, v)
+    one, two, _, _ = repeats(s, h, d, c)
+    return one, two
 
-    A rank counts if the straight that it makes is higher than any on the board alone.
 
-    rows: as for `pairings`. args: whether exactly two hole cards play; the deck's lowest rank.
-    """
-    omaha, lowest = args[0], args[1]
+def draws(call: Draws, block: Block) -> None:
+    """Count the suits for a flush draw, and try each rank for a straight."""
+    omaha, lowest, hole = call.is_omaha, call.lowest_rank, call.hole
     for v in range(block.vectors):
         own = board = made = drawing = outs = splat(0, np.int16)
         for suit in range(4):
-            held, shown = popcount(rows[suit][v]), popcount(rows[4 + suit][v])
+            held, shown = popcount(hole[suit][v]), popcount(call.board[suit][v])
             length = where(held >= 2, shown + 2, 0) if omaha else held + shown
             made, drawing = where(length >= 5, 1, made), where((length == 4) & (held > 0), 1, drawing)
-            own, board = own | rows[suit][v], board | rows[4 + suit][v]
-        quads = rows[0][v] & rows[1][v] & rows[2][v] & rows[3][v]  # no card of such a rank is left to come
+            own, board = own | hole[suit][v], board | call.board[suit][v]
+        quads = hole[0][v] & hole[1][v] & hole[2][v] & hole[3][v]  # no card of such a rank is left to come
         for rank in range(lowest, 13):
             best, on_board = _straights(own, board | 1 << rank, omaha, lowest)
             outs += cast((best > on_board) & (quads >> rank & 1 == 0), np.int16)
         straight, _ = _straights(own, board, omaha, lowest)
-        out[0][v], out[1][v] = where(made != 0, 0, drawing), where(straight != 0, 0, outs)
+        call.flush_draw[v], call.straight_draw[v] = where(made != 0, 0, drawing), where(straight != 0, 0, outs)
 
 
 @inline
@@ -76,22 +82,20 @@ def _straights(own: Lanes, board: Lanes, omaha: int, lowest: int) -> tuple[Lanes
     return best, on_board
 
 
-def unseen_pair(out: Rows, rows: Rows, args: Integers, data: Integers, block: Block) -> None:
-    """The best two cards of given ranks that a rival could hold, and whether there are any.
-
-    Only a suit with three cards on the board can make a flush, so that suit is taken where it can be.
-    rows: the cards that a player sees, and the board, as sets. args: the two ranks.
-    """
+def unseen_pair(call: UnseenPair, block: Block) -> None:
+    """Only a suit with three cards on the board can make a flush, so that suit is taken where it can be."""
+    first_rank, second_rank = call.first_rank, call.second_rank
     for v in range(block.vectors):
         first = second = flush = splat(0, np.int16)
         for suit in range(4):
-            first |= (rows[suit][v] >> args[0] & 1 ^ 1) << suit
-            second |= (rows[suit][v] >> args[1] & 1 ^ 1) << suit
-            flush = where(popcount(rows[4 + suit][v]) >= 3, 1 << suit, flush)
+            first |= (call.seen[suit][v] >> first_rank & 1 ^ 1) << suit
+            second |= (call.seen[suit][v] >> second_rank & 1 ^ 1) << suit
+            flush = where(popcount(call.board[suit][v]) >= 3, 1 << suit, flush)
         first = _one_suit(first, flush)
-        second = _one_suit(second ^ first if args[0] == args[1] else second, flush)
-        out[0][v], out[1][v] = 4 * args[0] + (popcount(first - 1) & 3), 4 * args[1] + (popcount(second - 1) & 3)
-        out[2][v] = cast((first != 0) & (second != 0), np.int16)
+        second = _one_suit(second ^ first if first_rank == second_rank else second, flush)
+        call.first_card[v] = 4 * first_rank + (popcount(first - 1) & 3)
+        call.second_card[v] = 4 * second_rank + (popcount(second - 1) & 3)
+        call.possible[v] = cast((first != 0) & (second != 0), np.int16)
 
 
 @inline

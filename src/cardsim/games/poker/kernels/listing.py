@@ -1,181 +1,186 @@
-"""Go through every deal, or every board, in an order that can be taken up at any place.
-
-Suits that nothing tells apart form a class, and each has the one before it in its class as its *twin*, or -1.
-Of the deals that differ only by exchanging such suits, the one is kept in which no suit is less than its twin,
-and it weighs as much as all of them. Both kernels take the row `alive`, and pack what they keep to the front.
-"""
+"""Go through every deal, or every board, in an order that can be taken up at any place."""
 
 import numpy as np
 
+from cardsim.games.poker.kernels.declarations import ListBoards, ListDeals
 from cardsim.games.poker.kernels.ranges import as_set
-from cardsim.games.poker.notation import SPADES
-from cardsim.lanes.intrinsics import as_scalars, load, part_of, splat, store
-from cardsim.lanes.kernel import Block, Integers, Rows, inline
+from cardsim.games.poker.notation.cards import SPADES
+from cardsim.jit.intrinsics import load, scalars, splat, store
+from cardsim.jit.kernel import Block, inline
+from cardsim.model.kernel import Row
 from cardsim.model.program import DIGIT_BITS, LANES
 from cardsim.query.kernels.selection import keep_first
 
-_TWINS, _STAGES = 7, 11
-"""Where these start in the args of `list_deals`."""
-_PACK, _PLACES = 512, 640
-"""Where its scratch row has the cards that are left, and the places among those of a pile's cards."""
 
-
-def list_deals(out: Rows, rows: Rows, args: Integers, data: Integers, block: Block) -> None:
-    """Count through the deals as an odometer does. Each wheel is a range, or a pile of cards from the pack.
-
-    The last wheel is a pile. Its lowest card runs through the pack, and that is done a vector at a time.
-    out: the cards, wheel by wheel; the weight's digits; a scratch row.
-    args: the set of known cards; the places in the order; the wheels but the last; the cards of the last; the cards
-    in all; the digits; the ways to exchange suits; the twins. Then for each wheel but the last its cards, its
-    choices, and for a range which part of the data lists them and where the weights of its levels are in args.
-    data: the binomials; then each range's hands, and their levels in 16 bits.
-    """
-    inner, cards, values = args[3], args[4], args[4] + args[5]
-    scratch = as_scalars(out[values], np.int16)
+def list_deals(call: ListDeals, block: Block) -> None:
+    """Set the outer wheels, and then turn the last. Its lowest card runs through the pack a vector at a time."""
+    inner, pile = call.last_wheel_cards, call.pile
     position, stop, count = max(block.start, block.first), min(block.stop, block.first + block.deals), 0
     while position < stop:
-        used, turn, turns = _set_wheels(position, scratch, args, data)
+        used, turn, turns = _set_wheels(call, position)
         end = position + turns - turn
         if used < 0:
             position = end
             continue
-        left = _choose(turn, inner, used, scratch, part_of(data, 0)) if inner else 0
+        left = _choose_pile(call, turn, inner, used) if inner else 1
         while position < min(end, stop):
-            lowest = scratch[_PLACES + inner - 1] if inner else 0
-            run = min((scratch[_PLACES + inner - 2] if inner > 1 else max(left, 1)) - lowest, stop - position)
-            for k in range(inner):
-                scratch[cards - inner + k] = scratch[_PACK + scratch[_PLACES + k]]
-            for lane in range(0, run, LANES):
-                for row in range(values):
-                    store(as_scalars(out[row], np.int16), count + lane, splat(scratch[row], np.int16))
-                if inner:
-                    store(as_scalars(out[cards - 1], np.int16), count + lane, load(scratch, _PACK + lowest + lane))
+            lowest = pile[inner - 1] if inner else 0
+            run = min((pile[inner - 2] if inner > 1 else left) - lowest, stop - position)
+            _write_run(call, count, run, lowest)
             count, position = count + run, position + run
-            k = inner - 2
-            while k > 0 and scratch[_PLACES + k] + 1 == scratch[_PLACES + k - 1]:
-                k -= 1
-            scratch[_PLACES + k] += 1
-            for later in range(k + 1, inner):
-                scratch[_PLACES + later] = inner - 1 - later
-    for row in range(values):  # the lanes left over are dead, but must still hold cards
-        store(as_scalars(out[row], np.int16), count, splat(0, np.int16))
-    keep_first(count, rows[0], block)
+            if inner > 1:
+                _next_run(pile, inner)
+
+    _clear_from(call.cards, count)  # the lanes left over are dead, but must still hold cards
+    _clear_from(call.weight_digits, count)
+    keep_first(count, call.alive, block)
     if count == 0:  # what was passed over may reach far beyond this block
         block.first += max(0, (position - block.first) // block.deals - 1) * block.deals
 
 
 @inline
-def _set_wheels(position: int, scratch: Integers, args: Integers, data: Integers) -> tuple[int, int, int]:
-    """Put the cards of all wheels but the last in the scratch row, and the weight.
+def _write_run(call: ListDeals, first_lane: int, run: int, lowest: int) -> None:
+    """Write deals that differ only in the last wheel's lowest card."""
+    inner, cards = call.last_wheel_cards, len(call.cards)
+    for k in range(inner):
+        call.current_cards[cards - inner + k] = call.pack[call.pile[k]]
+    for lane in range(0, run, LANES):
+        for k in range(cards):
+            store(scalars(call.cards[k]), first_lane + lane, splat(call.current_cards[k], np.int16))
+        for k in range(len(call.weight_digits)):
+            store(scalars(call.weight_digits[k]), first_lane + lane, splat(call.current_weight[k], np.int16))
+        if inner:
+            store(scalars(call.cards[cards - 1]), first_lane + lane, load(call.pack, lowest + lane))
+
+
+@inline
+def _next_run(pile: list[int], cards: int) -> None:
+    """Raise the lowest card but one that can be raised, and put those below it back at the bottom."""
+    k = cards - 2
+    while k > 0 and pile[k] + 1 == pile[k - 1]:
+        k -= 1
+    pile[k] += 1
+    for later in range(k + 1, cards):
+        pile[later] = cards - 1 - later
+
+
+@inline
+def _clear_from(rows: list[Row], lane: int) -> None:
+    for k in range(len(rows)):
+        store(scalars(rows[k]), lane, splat(0, np.int16))
+
+
+@inline
+def _set_wheels(call: ListDeals, position: int) -> tuple[int, int, int]:
+    """Set the current cards of all wheels but the last, and the current weight.
 
     The result is the cards used, and how far the last wheel has gone in how many turns. If the wheels clash or
     stand for another deal, it is -1, and how far they are through the turns in which that stays so.
     """
-    used, turn, turns, row, tied = args[0], position, args[1], 0, 0
+    used, turn, turns, row, tied = call.known_cards, position, call.place_count, 0, 0
     for suit in range(4):
-        tied |= (args[_TWINS + suit] >= 0) << suit
-    for digit in range(args[5]):
-        scratch[args[4] + digit] = digit == 0
-    for at in range(_STAGES, _STAGES + 4 * args[2], 4):
-        turns //= args[at + 1]
-        choice, turn, held = turn // turns, turn % turns, 0
-        if args[at + 2]:
-            hand = part_of(data, args[at + 2])[choice]
-            held = as_set(hand, args[at])
-            for k in range(args[at]):
-                scratch[row + k] = hand >> 8 * k & 63
-            level = as_scalars(part_of(data, args[at + 2] + 1), np.uint16)[choice]
-            _multiply(scratch, args[4], args[5], args[args[at + 3] + level])
+        tied |= (call.twins[suit] >= 0) << suit
+    for digit in range(len(call.weight_digits)):
+        call.current_weight[digit] = digit == 0
+    for wheel in range(len(call.wheel_cards)):
+        turns //= call.wheel_choices[wheel]
+        cards, choice, turn, held = call.wheel_cards[wheel], turn // turns, turn % turns, 0
+        if wheel < len(call.range_hands):
+            hand = call.range_hands[wheel][choice]
+            held = as_set(hand, cards)
+            for k in range(cards):
+                call.current_cards[row + k] = hand >> 8 * k & 63
+            _multiply_weight(call, call.range_weights[wheel][call.range_levels[wheel][choice]])
         else:
-            _choose(choice, args[at], used, scratch, part_of(data, 0))
-            for k in range(args[at]):
-                scratch[row + k] = scratch[_PACK + scratch[_PLACES + k]]
-                held |= 1 << scratch[row + k]
+            _choose_pile(call, choice, cards, used)
+            for k in range(cards):
+                call.current_cards[row + k] = call.pack[call.pile[k]]
+                held |= 1 << call.current_cards[row + k]
         if held & used:
             return -1, turn, turns
         for suit in range(4):
             if tied >> suit & 1:
-                own, twin = held >> suit & SPADES, held >> args[_TWINS + suit] & SPADES
+                own, twin = held >> suit & SPADES, held >> call.twins[suit] & SPADES
                 if own < twin:
                     return -1, turn, turns
                 tied ^= (own > twin) << suit
-        used, row = used | held, row + args[at]
-    _multiply(scratch, args[4], args[5], args[6] // _exchanges(tied, args, _TWINS))
+        used, row = used | held, row + cards
+    _multiply_weight(call, call.suit_exchanges // _exchanges(tied, call.twins))
     return used, turn, turns
 
 
 @inline
-def _choose(number: int, cards: int, used: int, scratch: Integers, binomials: Integers) -> int:
-    """List the pack, and the places in it of the pile that has this number, from the highest. Gives the pack's size."""
+def _choose_pile(call: ListDeals, number: int, cards: int, used: int) -> int:
+    """Fill the pack, and the pile that has this number in the combinatorial number system. Gives the pack's size."""
     left = 0
     for card in range(52):
-        scratch[_PACK + left] = card
+        call.pack[left] = card
         left += ~used >> card & 1
     place = left
     for k in range(cards):
         place -= 1
-        while binomials[64 * (cards - k) + place] > number:
+        while call.binomials[64 * (cards - k) + place] > number:
             place -= 1
-        scratch[_PLACES + k] = place
-        number -= binomials[64 * (cards - k) + place]
+        call.pile[k] = place
+        number -= call.binomials[64 * (cards - k) + place]
     return left
 
 
 @inline
-def _multiply(scratch: Integers, first: int, digits: int, factor: int) -> None:
+def _multiply_weight(call: ListDeals, factor: int) -> None:
     carry = 0
-    for at in range(first, first + digits):
-        carry += scratch[at] * factor
-        scratch[at], carry = carry & (2**DIGIT_BITS - 1), carry >> DIGIT_BITS
+    for digit in range(len(call.weight_digits)):
+        carry += call.current_weight[digit] * factor
+        call.current_weight[digit], carry = carry & (2**DIGIT_BITS - 1), carry >> DIGIT_BITS
 
 
 @inline
-def _exchanges(tied: int, args: Integers, twins: int) -> int:
-    """How many exchanges of suits leave a deal as it is, given which suits are equal to their twins."""
+def _exchanges(tied: int, twins: list[int]) -> int:
+    """How many exchanges of suits leave a deal as it is, given a bit for each suit that is equal to its twin."""
     ways = 1
     for suit in range(4):
         equals = 1
         while tied >> suit & 1:
-            equals, suit = equals + 1, args[twins + suit]
+            equals, suit = equals + 1, twins[suit]
         ways *= equals
     return ways
 
 
-def list_boards(out: Rows, rows: Rows, args: Integers, data: Integers, block: Block) -> None:
-    """Go through the ways to complete a board, by how many cards they have in each suit.
+def list_boards(call: ListBoards, block: Block) -> None:
+    """Choose a holding in each of three suits, and run through those of the fourth."""
+    holdings, chosen, twins = call.holdings, call.chosen, call.twins
+    pattern, position = 0, block.first
+    while block.first >= call.pattern_ends[pattern]:
+        pattern, position = pattern + 1, block.first - call.pattern_ends[pattern]
+    first_club, clubs, boards = call.first_holdings[4 * pattern + 3], call.holding_counts[4 * pattern + 3], 1
+    for suit in range(4):
+        boards *= call.holding_counts[4 * pattern + suit]
 
-    out: the dealt cards as a set; the weight; a scratch row.
-    args: the ways to exchange suits; the twins; the known cards as a set. Then for each pattern of lengths, which has
-    whole blocks to itself, where those end, and for each suit where its holdings start in the data and how many.
-    data: 16-bit holdings of one suit, by length.
-    """
-    holdings, chosen, at, position = as_scalars(data, np.int16), as_scalars(out[5], np.int16), 9, block.first
-    while block.first >= args[at]:
-        at, position = at + 9, block.first - args[at]
-    stop, count = min(args[at + 2] * args[at + 4] * args[at + 6] * args[at + 8], position + block.deals), 0
+    stop, count = min(boards, position + block.deals), 0
     while position < stop:
-        rest, turn = position // args[at + 8], position % args[at + 8]
-        start, run = args[at + 7] + turn, min(args[at + 8] - turn, stop - position)
+        rest, turn = position // clubs, position % clubs
+        start, run = first_club + turn, min(clubs - turn, stop - position)
         position += run
-        tied, sound = 0, True
         for suit in range(2, -1, -1):
-            chosen[suit], rest = (
-                args[at + 1 + 2 * suit] + rest % args[at + 2 + 2 * suit],
-                rest // args[at + 2 + 2 * suit],
-            )
+            choices = call.holding_counts[4 * pattern + suit]
+            chosen[suit], rest = call.first_holdings[4 * pattern + suit] + rest % choices, rest // choices
+        tied, possible = 0, True
         for suit in range(3):
-            twin = chosen[args[1 + suit]] if args[1 + suit] >= 0 else -1
+            twin = chosen[twins[suit]] if twins[suit] >= 0 else -1
             tied |= (chosen[suit] == twin) << suit
-            sound &= chosen[suit] >= twin and holdings[chosen[suit]] & args[5 + suit] == 0
-        if not sound:
+            possible &= chosen[suit] >= twin and holdings[chosen[suit]] & call.out_of_play[suit] == 0
+        if not possible:
             continue
-        twin = chosen[args[4]] if args[4] >= 0 else -1
-        apart, equal = args[0] // _exchanges(tied, args, 1), args[0] // _exchanges(tied | (twin >= 0) << 3, args, 1)
+        twin = chosen[twins[3]] if twins[3] >= 0 else -1
+        weight_if_apart = call.suit_exchanges // _exchanges(tied, twins)
+        weight_if_tied = call.suit_exchanges // _exchanges(tied | (twin >= 0) << 3, twins)
+        spades, hearts, diamonds = holdings[chosen[0]], holdings[chosen[1]], holdings[chosen[2]]
         for last in range(max(start, twin), start + run):
-            for suit in range(3):
-                as_scalars(out[suit], np.int16)[count] = holdings[chosen[suit]]
-            as_scalars(out[3], np.int16)[count] = holdings[last]
-            as_scalars(out[4], np.int16)[count] = equal if last == twin else apart
-            count += holdings[last] & args[8] == 0
-    store(as_scalars(out[4], np.int16), count, splat(0, np.int16))
-    keep_first(count, rows[0], block)
+            scalars(call.boards[0])[count], scalars(call.boards[1])[count] = spades, hearts
+            scalars(call.boards[2])[count], scalars(call.boards[3])[count] = diamonds, holdings[last]
+            scalars(call.weight)[count] = weight_if_tied if last == twin else weight_if_apart
+            count += holdings[last] & call.out_of_play[3] == 0
+
+    _clear_from(call.boards, count)
+    store(scalars(call.weight), count, splat(0, np.int16))
+    keep_first(count, call.alive, block)

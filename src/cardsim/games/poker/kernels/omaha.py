@@ -1,11 +1,11 @@
 """Rank hands that play exactly two hole cards with three of the board.
 
-Both kernels take the dealt sets of the hole and of the board as rows, and the known sets as args. Neither tries the
-pairs and the triples one by one: the best hand follows from the sets.
+Neither kernel tries the pairs and the triples one by one: the best hand follows from the sets.
 """
 
 import numpy as np
 
+from cardsim.games.poker.kernels.declarations import RankOmaha, RankOmahaLow
 from cardsim.games.poker.kernels.ranking import (
     FLUSH,
     FULL_HOUSE,
@@ -22,41 +22,47 @@ from cardsim.games.poker.kernels.ranking import (
     lowest,
     repeats,
 )
-from cardsim.lanes.intrinsics import popcount, splat, where
-from cardsim.lanes.kernel import Block, Integers, Rows, inline
-from cardsim.lanes.vector import Lanes
+from cardsim.games.poker.kernels.sets import joined_at
+from cardsim.jit.intrinsics import popcount, splat, where
+from cardsim.jit.kernel import Block, inline
+from cardsim.jit.vector import Lanes
+from cardsim.model.kernel import Row
 
 Repeats = tuple[Lanes, Lanes, Lanes, Lanes]
 
 
-def rank_omaha(out: Rows, rows: Rows, args: Integers, data: Integers, block: Block) -> None:
+def rank_omaha(call: RankOmaha, block: Block) -> None:
     """The strength of the best high hand."""
     for v in range(block.vectors):
         own_suited = board_suited = splat(0, np.int16)
         for suit in range(4):  # only one can have three cards on the board
-            held, shared = rows[suit][v] | args[suit], rows[4 + suit][v] | args[4 + suit]
+            held = call.dealt_hole[suit][v] | call.known_hole[suit]
+            shared = call.dealt_board[suit][v] | call.known_board[suit]
             flushes = (held & (held - 1) != 0) & (popcount(shared) >= 3)
             own_suited, board_suited = where(flushes, held, own_suited), where(flushes, shared, board_suited)
-        own, board = _repeats(rows, args, 0, v), _repeats(rows, args, 4, v)
+        own, board = _repeats(call.dealt_hole, call.known_hole, v), _repeats(call.dealt_board, call.known_board, v)
         flush = highest(own_suited, splat(2, np.int16), 4) | highest(board_suited, splat(3, np.int16), 2)
         best = _or_line(_best_groups(own, board), STRAIGHT, _best_straight(own[0], board[0]))
         best = _or_line(best, FLUSH, flush)
-        out[0][v], out[1][v] = _or_line(best, STRAIGHT_FLUSH, _best_straight(own_suited, board_suited))
+        call.major[v], call.minor[v] = _or_line(best, STRAIGHT_FLUSH, _best_straight(own_suited, board_suited))
 
 
-def rank_omaha_low(out: Rows, rows: Rows, args: Integers, data: Integers, block: Block) -> None:
+def rank_omaha_low(call: RankOmahaLow, block: Block) -> None:
     """The best low of eight or better, as `low_strength` has it."""
     for v in range(block.vectors):
-        own, board = ace_low(_repeats(rows, args, 0, v)[0]), ace_low(_repeats(rows, args, 4, v)[0])
+        own, board = (
+            ace_low(_repeats(call.dealt_hole, call.known_hole, v)[0]),
+            ace_low(_repeats(call.dealt_board, call.known_board, v)[0]),
+        )
         # Five ranks can be played if at most two are in the hole alone, and at most three on the board alone.
         both = own & board
-        out[0][v] = low_strength(lowest(lowest(own ^ both, 2) | lowest(board ^ both, 3) | both, 5))
+        call.low[v] = low_strength(lowest(lowest(own ^ both, 2) | lowest(board ^ both, 3) | both, 5))
 
 
 @inline
-def _repeats(rows: Rows, args: Integers, at: int, v: int) -> Repeats:
-    spades, hearts = rows[at][v] | args[at], rows[at + 1][v] | args[at + 1]
-    return repeats(spades, hearts, rows[at + 2][v] | args[at + 2], rows[at + 3][v] | args[at + 3])
+def _repeats(dealt: list[Row], known: list[int], v: int) -> Repeats:
+    s, h, d, c = joined_at(dealt, known, v)
+    return repeats(s, h, d, c)
 
 
 @inline

@@ -2,29 +2,31 @@
 
 import numpy as np
 
+from cardsim.games.poker.kernels.declarations import Classify, FindWinners
 from cardsim.games.poker.variants import CLASSES
-from cardsim.lanes.intrinsics import cast, splat, where
-from cardsim.lanes.kernel import Block, Integers, Rows
+from cardsim.jit.intrinsics import cast, splat, where
+from cardsim.jit.kernel import Block
 
 _NOTHING = CLASSES[0]
 
 
-def classify(out: Rows, rows: Rows, args: Integers, data: Integers, block: Block) -> None:
-    """From the first value of a high hand's strength to its ranking: 0 for nothing, up to 8."""
+def classify(call: Classify, block: Block) -> None:
+    """From the major value of a high hand's strength to its ranking: 0 for nothing, up to 8."""
     for v in range(block.vectors):
-        first = rows[0][v]
-        out[0][v] = (first >> 13) + 4 + cast(first != _NOTHING, np.int16)
+        major = call.major[v]
+        call.ranking[v] = (major >> 13) + 4 + cast(major != _NOTHING, np.int16)
 
 
-def settle(out: Rows, rows: Rows, args: Integers, data: Integers, block: Block) -> None:
-    """Among how many each player splits the pot; 0 for a loser. rows: the strengths. args: the players."""
-    players = args[0]
+def find_winners(call: FindWinners, block: Block) -> None:
+    """Find the best strength and how many have it, and then who they are."""
+    majors, minors = call.majors, call.minors
     for v in range(block.vectors):
-        first, second, winners = rows[0][v], rows[1][v], splat(1, np.int16)
-        for p in range(1, players):
-            a, b = rows[2 * p][v], rows[2 * p + 1][v]
-            better = (a > first) | ((a == first) & (b > second))
-            winners = where(better, 1, winners + cast((a == first) & (b == second), np.int16))
-            first, second = where(better, a, first), where(better, b, second)
-        for p in range(players):
-            out[p][v] = where((rows[2 * p][v] == first) & (rows[2 * p + 1][v] == second), winners, 0)
+        best_major, best_minor, winners = majors[0][v], minors[0][v], splat(1, np.int16)
+        for player in range(1, len(majors)):
+            major, minor = majors[player][v], minors[player][v]
+            better = (major > best_major) | ((major == best_major) & (minor > best_minor))
+            winners = where(better, 1, winners + cast((major == best_major) & (minor == best_minor), np.int16))
+            best_major, best_minor = where(better, major, best_major), where(better, minor, best_minor)
+        for player in range(len(majors)):
+            is_best = (majors[player][v] == best_major) & (minors[player][v] == best_minor)
+            call.winners[player][v] = where(is_best, winners, 0)

@@ -2,35 +2,39 @@
 
 from typing import TypeAlias
 
+from cardsim.games.poker.kernels.declarations import RankAceToFive, RankEightOrBetter, RankHand, RankingRules
+from cardsim.games.poker.kernels.sets import joined_at
 from cardsim.games.poker.variants import CLASSES
-from cardsim.lanes.intrinsics import popcount, where
-from cardsim.lanes.kernel import Block, Integers, Rows, inline
-from cardsim.lanes.vector import Lanes
+from cardsim.jit.intrinsics import popcount, where
+from cardsim.jit.kernel import Block, inline
+from cardsim.jit.vector import Lanes
 
 PAIR, TWO_PAIR, TRIPS, STRAIGHT, FLUSH, FULL_HOUSE, QUADS, STRAIGHT_FLUSH = CLASSES
 Strength: TypeAlias = tuple[Lanes, Lanes]
 
 
-def rank_hand(out: Rows, rows: Rows, args: Integers, data: Integers, block: Block) -> None:
-    """The strength of the best five of 5 to 9 cards.
-
-    rows: the dealt set. args: the known set; the number of cards in both; the bit below the lowest rank at which an
-    ace may start a straight; the classes of trips, a straight, a flush and a full house.
-    """
-    spades, hearts, diamonds, clubs = rows[0], rows[1], rows[2], rows[3]
-    s, h, d, c, rules = args[0], args[1], args[2], args[3], (args[5], args[6], args[7], args[8], args[9])
-    first, second = out[0], out[1]
-    if args[4] <= 7:  # with a constant number of spare cards, the loops over them unroll
+def rank_hand(call: RankHand, block: Block) -> None:
+    """The strength of the best five of 5 to 9 cards."""
+    rules = rules_of(call)
+    if call.card_count <= 7:  # with a constant number of spare cards, the loops over them unroll
         for v in range(block.vectors):
-            first[v], second[v] = best_five(spades[v] | s, hearts[v] | h, diamonds[v] | d, clubs[v] | c, 2, rules)
+            s, h, d, c = joined_at(call.dealt, call.known, v)
+            call.major[v], call.minor[v] = best_five(s, h, d, c, 2, rules)
     else:
         for v in range(block.vectors):
-            first[v], second[v] = best_five(spades[v] | s, hearts[v] | h, diamonds[v] | d, clubs[v] | c, 4, rules)
+            s, h, d, c = joined_at(call.dealt, call.known, v)
+            call.major[v], call.minor[v] = best_five(s, h, d, c, 4, rules)
+
+
+@inline
+def rules_of(call: RankingRules) -> tuple[int, ...]:
+    """The rules as a tuple, so that the functions that take them are compiled once for all kernels."""
+    return call.low_ace, call.trips_class, call.straight_class, call.flush_class, call.full_house_class
 
 
 @inline
 def best_five(s: Lanes, h: Lanes, d: Lanes, c: Lanes, spare: int, rules: tuple[int, ...]) -> Strength:
-    """The strength of a set that has at most so many spare cards. The rules are the last args of `rank_hand`."""
+    """The strength of a set that has at most so many spare cards."""
     # Nine cards cannot hold two flushes.
     flush = where(
         popcount(s) > 4, s, where(popcount(h) > 4, h, where(popcount(d) > 4, d, where(popcount(c) > 4, c, 0)))
@@ -76,11 +80,11 @@ def highest(ranks: Lanes, places: Lanes, most_dropped: int) -> Lanes:
     return ranks
 
 
-def rank_ace_to_five(out: Rows, rows: Rows, args: Integers, data: Integers, block: Block) -> None:
-    """The strength as a high hand of the lowest five, with aces low and no straight or flush. See `rank_hand`."""
+def rank_ace_to_five(call: RankAceToFive, block: Block) -> None:
+    """The strength as a high hand of the lowest five, with aces low and no straight or flush."""
     for v in range(block.vectors):
-        s, h = ace_low(rows[0][v] | args[0]), ace_low(rows[1][v] | args[1])
-        one, two, three, _ = repeats(s, h, ace_low(rows[2][v] | args[2]), ace_low(rows[3][v] | args[3]))
+        s, h, d, c = joined_at(call.dealt, call.known, v)
+        one, two, three, _ = repeats(ace_low(s), ace_low(h), ace_low(d), ace_low(c))
         # For each rank short of five, a card must repeat: the lowest that can.
         short, pairs = 5 - popcount(one), popcount(two)
         kind = where(
@@ -88,14 +92,14 @@ def rank_ace_to_five(out: Rows, rows: Rows, args: Integers, data: Integers, bloc
         )
         group = where(kind == TWO_PAIR, lowest(two, 2), lowest(where(kind == PAIR, two, three), 1))
         group = where(short > 0, group, 0)
-        out[0][v], out[1][v] = kind | group, lowest(one, 5) ^ group
+        call.major[v], call.minor[v] = kind | group, lowest(one, 5) ^ group
 
 
-def rank_eight_or_better(out: Rows, rows: Rows, args: Integers, data: Integers, block: Block) -> None:
-    """The best low of any five cards, as `low_strength` has it. rows: the dealt set. args: the known set."""
-    known = args[0] | args[1] | args[2] | args[3]
+def rank_eight_or_better(call: RankEightOrBetter, block: Block) -> None:
+    """The best low of any five cards, as `low_strength` has it."""
     for v in range(block.vectors):
-        out[0][v] = low_strength(lowest(ace_low(rows[0][v] | rows[1][v] | rows[2][v] | rows[3][v] | known), 5))
+        s, h, d, c = joined_at(call.dealt, call.known, v)
+        call.low[v] = low_strength(lowest(ace_low(s | h | d | c), 5))
 
 
 @inline

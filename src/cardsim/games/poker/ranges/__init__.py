@@ -6,7 +6,8 @@ import weakref
 
 import numpy as np
 
-from cardsim.games.poker.notation import pasted
+from cardsim.errors import plural
+from cardsim.games.poker.notation.cards import pasted
 from cardsim.games.poker.ranges import monker
 from cardsim.games.poker.ranges.combos import write_combos
 from cardsim.games.poker.ranges.expansion import read_patterns
@@ -15,10 +16,9 @@ from cardsim.games.poker.ranges.remarks import give_remarks
 from cardsim.games.poker.ranges.subsets import as_hands, as_sets
 from cardsim.games.poker.ranges.weighted import Range
 from cardsim.games.poker.variants import Variant
-from cardsim.model.entry import Entry
-from cardsim.model.errors import plural
-from cardsim.model.text import Text
 from cardsim.query.game import ReadFile
+from cardsim.text.entry import Entry
+from cardsim.text.located import Text
 
 __all__ = ["Range", "describe_range", "read_range"]
 

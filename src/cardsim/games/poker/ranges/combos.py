@@ -5,15 +5,15 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple, TypeAlias
 
-from cardsim.games.poker.notation import CARD, UNKNOWN_CARD, card_code, write_cards
+from cardsim.errors import InputError, did_you_mean
+from cardsim.games.poker.notation.cards import CARD, UNKNOWN_CARD, card_code, write_cards
 from cardsim.games.poker.ranges.ordering import BAND, Band
 from cardsim.games.poker.ranges.remarks import Remark
 from cardsim.games.poker.ranges.subsets import all_sets, as_hands
 from cardsim.games.poker.ranges.weighted import Range
 from cardsim.games.poker.variants import Variant
 from cardsim.model.cards import SUIT_SYMBOLS, VALUE_LETTERS, Card, Suit
-from cardsim.model.errors import InputError, did_you_mean
-from cardsim.model.text import Text
+from cardsim.text.located import Text
 
 Combo: TypeAlias = tuple[int, int]
 """Two cards as the kernels know them, the higher first."""

@@ -9,6 +9,7 @@ from fractions import Fraction
 
 import numpy as np
 
+from cardsim.errors import InputError
 from cardsim.games.poker.ranges.fitting import choices_for, estimate_fits, fitting_hands
 from cardsim.games.poker.ranges.macros import HAND_MACROS, OF_FOUR_CARDS
 from cardsim.games.poker.ranges.ordering import Band, ordered_cards, ordering_name
@@ -18,8 +19,7 @@ from cardsim.games.poker.ranges.subsets import Array, as_hands, as_sets, batches
 from cardsim.games.poker.ranges.tree import Either, Narrowed, Node, Patterns, Place
 from cardsim.games.poker.ranges.weighted import MOST_LISTED, Range
 from cardsim.games.poker.variants import Variant
-from cardsim.model.errors import InputError
-from cardsim.model.text import Text
+from cardsim.text.located import Text
 
 _FREE = Place(2**52 - 1)
 _MOST_FITS = 100_000_000

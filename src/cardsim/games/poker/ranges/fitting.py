@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from cardsim.games.poker.notation import SPADES
+from cardsim.games.poker.notation.cards import SPADES
 from cardsim.games.poker.ranges.subsets import Array
 from cardsim.games.poker.ranges.tree import Place
 

@@ -6,7 +6,8 @@ from collections.abc import Iterable
 from fractions import Fraction
 from typing import NamedTuple, TypeAlias
 
-from cardsim.games.poker.notation import CARD, UNKNOWN_CARD, write_cards
+from cardsim.errors import InputError
+from cardsim.games.poker.notation.cards import CARD, UNKNOWN_CARD, write_cards
 from cardsim.games.poker.ranges.combos import Combo, read_item
 from cardsim.games.poker.ranges.ordering import ordering_name
 from cardsim.games.poker.ranges.remarks import Remark
@@ -14,8 +15,7 @@ from cardsim.games.poker.ranges.slips import holdem_slips
 from cardsim.games.poker.ranges.weighted import Range
 from cardsim.games.poker.ranges.weights import BRACKET, WEIGHT, Weights
 from cardsim.games.poker.variants import Variant
-from cardsim.model.errors import InputError
-from cardsim.model.text import Text
+from cardsim.text.located import Text
 
 _Weighted: TypeAlias = dict[Combo, Fraction]
 

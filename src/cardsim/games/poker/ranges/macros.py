@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from cardsim.games.poker.notation import SPADES
+from cardsim.games.poker.notation.cards import SPADES
 from cardsim.games.poker.ranges.subsets import Array
 
 CARD_MACROS = {"$B": "AKQJ", "$M": "T987", "$Z": "65432", "$R": "AKQJT", "$F": "KQJ", "$N": "KQJT9"}

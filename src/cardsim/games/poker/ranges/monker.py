@@ -13,7 +13,8 @@ from fractions import Fraction
 
 import numpy as np
 
-from cardsim.games.poker.notation import CARD, RANK, card_set, read_tokens
+from cardsim.errors import plural
+from cardsim.games.poker.notation.cards import CARD, RANK, card_set, read_tokens
 from cardsim.games.poker.ranges.combos import read_item
 from cardsim.games.poker.ranges.holdem import MOST_COMBOS, MOST_ITEMS, Item, join_items
 from cardsim.games.poker.ranges.remarks import Remark
@@ -22,8 +23,7 @@ from cardsim.games.poker.ranges.weighted import MOST_LISTED, Range
 from cardsim.games.poker.ranges.weights import WEIGHT, Weights, rounded
 from cardsim.games.poker.variants import Variant
 from cardsim.model.cards import VALUE_LETTERS
-from cardsim.model.errors import plural
-from cardsim.model.text import Text
+from cardsim.text.located import Text
 
 MAX_CHARACTERS = 40_000_000
 """A file of five-card Omaha's 134,459 classes has a tenth of that."""

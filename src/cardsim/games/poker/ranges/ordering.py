@@ -13,11 +13,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cardsim.games.poker.notation import CARD_LETTERS
+from cardsim.games.poker.notation.cards import CARD_LETTERS
 from cardsim.games.poker.ranges.subsets import Array, grow, number, suit_orders
 from cardsim.games.poker.ranges.weights import NUMBER
 from cardsim.games.poker.variants import Variant
-from cardsim.model.text import Text
+from cardsim.text.located import Text
 
 _BLANKS = r"[^\S\n]*+"
 BAND = re.compile(

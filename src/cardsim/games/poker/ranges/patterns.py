@@ -8,7 +8,8 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
-from cardsim.games.poker.notation import SPADES
+from cardsim.errors import InputError, offer
+from cardsim.games.poker.notation.cards import SPADES
 from cardsim.games.poker.ranges.macros import CARD_MACROS, HAND_MACROS
 from cardsim.games.poker.ranges.ordering import BAND, Band
 from cardsim.games.poker.ranges.remarks import Remark
@@ -17,8 +18,7 @@ from cardsim.games.poker.ranges.tree import Either, Narrowed, Node, Patterns, Pl
 from cardsim.games.poker.ranges.weights import BRACKET, WEIGHT, Weights
 from cardsim.games.poker.variants import Variant
 from cardsim.model.cards import SUIT_SYMBOLS, VALUE_LETTERS, Suit
-from cardsim.model.errors import InputError, offer
-from cardsim.model.text import Text
+from cardsim.text.located import Text
 
 _ANY_CARD = 2**52 - 1
 _MOST_BRACKETS = 20

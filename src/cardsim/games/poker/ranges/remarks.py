@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from cardsim.model.text import Text
-from cardsim.model.warnings import MAX_OF_A_KIND, note, warn
+from cardsim.text.located import Text
+from cardsim.text.warnings import MAX_OF_A_KIND, note, warn
 
 
 class Remark(NamedTuple):

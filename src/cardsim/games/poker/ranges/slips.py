@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from cardsim.games.poker.notation import CARD, RANK
+from cardsim.games.poker.notation.cards import CARD, RANK
 from cardsim.games.poker.ranges.remarks import Remark
 from cardsim.games.poker.ranges.weights import NUMBER, WEIGHT
 from cardsim.games.poker.variants import Variant
-from cardsim.model.text import Text
+from cardsim.text.located import Text
 
 _ANY_WEIGHT = rf"(?: *[:@] *{WEIGHT})?"
 _RANKS_IN_BRACKETS = re.compile(rf"\((?P<ranks>{RANK}{{2,6}})\){_ANY_WEIGHT}")

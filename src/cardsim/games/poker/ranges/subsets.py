@@ -14,7 +14,7 @@ from typing import Any, TypeAlias
 import numpy as np
 import numpy.typing as npt
 
-from cardsim.games.poker.notation import BINOMIAL_TABLE, SPADES
+from cardsim.games.poker.notation.cards import BINOMIAL_TABLE, SPADES
 
 Array: TypeAlias = npt.NDArray[Any]
 

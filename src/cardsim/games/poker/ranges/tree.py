@@ -3,7 +3,7 @@
 from typing import NamedTuple, TypeAlias
 
 from cardsim.games.poker.ranges.ordering import Band
-from cardsim.model.text import Text
+from cardsim.text.located import Text
 
 
 class Place(NamedTuple):

@@ -10,10 +10,10 @@ from fractions import Fraction
 
 import numpy as np
 
-from cardsim.games.poker.notation import write_cards
+from cardsim.games.poker.notation.cards import write_cards
 from cardsim.games.poker.ranges.remarks import Remark
 from cardsim.games.poker.ranges.subsets import Array, all_sets, as_hands, as_sets, batches, number, swap_suits
-from cardsim.model.text import Text
+from cardsim.text.located import Text
 
 MOST_LISTED = 3_300_000
 """A list takes 8 bytes a hand. This many hold any four stud cards, or a sixth of six-card Omaha."""

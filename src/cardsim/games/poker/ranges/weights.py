@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from cardsim.games.poker.ranges.remarks import Remark
-from cardsim.model.text import Text
+from cardsim.text.located import Text
 
 NUMBER = r"(?:[0-9]{1,9}(?:\.[0-9]{0,30})?|\.[0-9]{1,30})"
 WEIGHT = rf"(?P<weight>{NUMBER}(?:[eE]-[0-9]{{1,2}})?)(?P<in_percent>[^\S\n]?%)?"

@@ -1,6 +1,0 @@
-"""`cardsim export`: a folder's tables as CSV files, and its kept bridge deals as boards."""
-
-from cardsim.api.exporting.boards import export_boards
-from cardsim.api.exporting.spreadsheets import Spreadsheets
-
-__all__ = ["Spreadsheets", "export_boards"]

@@ -1,0 +1,106 @@
+"""Deal one chunk: run its program, and read the tallies and the kept deals out of the machine's memory."""
+
+import hashlib
+import itertools
+import time
+from collections.abc import Iterable
+
+import numpy as np
+
+from cardsim.engine.chunk import Chunk, Outcome
+from cardsim.jit.linking import Words
+from cardsim.jit.machine import Machine
+from cardsim.model.program import DIGIT_BITS, DRAIN_ENTRIES, Program, TallyLayout
+from cardsim.model.tally import MAX_CELLS, Key, Moments, Tally
+
+
+def deal_chunk(chunk: Chunk) -> Outcome:
+    """The outcome of a chunk. Any thread may call this."""
+    program = chunk.program
+    machine = Machine(program)  # this may compile kernels or build tables, so it is not timed
+    began, block = time.perf_counter(), machine.block
+    block["key"] = np.frombuffer(hashlib.sha256(chunk.key.encode()).digest(), "<u8")
+    block["produce"] = produce = chunk.produce or chunk.stop - chunk.start
+    block["keep"] = chunk.keep
+    if chunk.carry:
+        block["carry"] = np.frombuffer(chunk.carry, np.uint32)
+
+    tally, kept = Tally(), []
+    # The machine pauses when a workspace is nearly full, and goes on once that has been read.
+    while (start := chunk.start + tally.deals) < chunk.stop and tally.matches < produce and not block["fault"]:
+        machine.run(start, chunk.stop)
+        tally += _read_tally(machine, program, int(block["stop"]) - start, int(block["matches"]) - tally.matches)
+        if chunk.keep and program.kept_values:
+            kept.append(_read_kept(machine, program))
+        if tally.cells > MAX_CELLS:
+            break
+    rows = np.concatenate(kept) if len(kept) > 1 else kept[0] if kept else None
+    carry = block["carry"].tobytes() if program.serial else b""
+    return Outcome(tally, int(block["fault"]), rows, time.perf_counter() - began, carry)
+
+
+def _read_tally(machine: Machine, program: Program, deals: int, matches: int) -> Tally:
+    counts, moments = {}, {}
+    for layout in program.tallies:
+        if layout.digits and layout.moments:
+            moments[layout.name] = _as_moments(_read_weights(machine, layout))
+        elif layout.digits:
+            counts[layout.name] = _read_weights(machine, layout)
+        elif layout.moments:
+            moments[layout.name] = _read_moments(machine, layout)
+        else:
+            counts[layout.name] = _read_counts(machine, layout)
+    return Tally(deals, matches, counts, moments)
+
+
+def _read_counts(machine: Machine, layout: TallyLayout) -> dict[Key, int]:
+    cells = machine.workspace(layout.instruction, "totals")
+    used = cells.nonzero()[0]
+    return dict(zip(_keys(machine, layout, used), cells[used].tolist(), strict=False))
+
+
+def _read_moments(machine: Machine, layout: TallyLayout) -> dict[Key, Moments]:
+    cells = machine.workspace(layout.instruction, "totals")
+    used = cells["count"].nonzero()[0]
+    parts = (
+        cells[part][used].tolist() for part in ("count", "sum", "squares_low", "squares_high", "least", "greatest")
+    )
+    return {
+        key: Moments(count, total, low + (high << 32), least, greatest)
+        for key, count, total, low, high, least, greatest in zip(_keys(machine, layout, used), *parts, strict=False)
+    }
+
+
+def _read_weights(machine: Machine, layout: TallyLayout) -> dict[Key, int]:
+    cells = machine.workspace(layout.instruction, "totals").reshape(-1, layout.digits)
+    used = np.flatnonzero(cells.any(axis=1))
+    weights = (sum(part << DIGIT_BITS * place for place, part in enumerate(cell)) for cell in cells[used].tolist())
+    return dict(zip(_keys(machine, layout, used), weights, strict=False))
+
+
+def _read_kept(machine: Machine, program: Program) -> Words:
+    last, width = len(program.instructions) - 1, 1 + program.kept_values
+    (count,) = machine.workspace(last, "count")
+    return machine.workspace(last, "store")[: count * width].reshape(-1, width).copy()
+
+
+def _keys(machine: Machine, layout: TallyLayout, cells: Words) -> Iterable[Key]:
+    """Undo the numbering of a tally's keys, from their last part to their first."""
+    parts = []
+    for values in reversed(layout.ranges):
+        cells, part = np.divmod(cells, len(values))
+        parts.append((part + values.start).tolist())
+    for index in reversed(layout.indexes):
+        part, cells = np.divmod(machine.workspace(index, "pairs")[cells], DRAIN_ENTRIES)
+        parts.append(part.tolist())
+    return zip(*reversed(parts), strict=True) if parts else itertools.repeat(())
+
+
+def _as_moments(weights: dict[Key, int]) -> dict[Key, Moments]:
+    """From the weight of each value in each group to the groups' moments."""
+    groups: dict[Key, Moments] = {}
+    for key, weight in weights.items():
+        group, value = key[:-1], key[-1]
+        moments = Moments(weight, weight * value, weight * value * value, value, value)
+        groups[group] = groups[group] + moments if group in groups else moments
+    return groups

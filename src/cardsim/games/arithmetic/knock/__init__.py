@@ -1,0 +1,1 @@
+"""Whole games, in which players knock when they see an answer."""

@@ -1,0 +1,85 @@
+"""Read the keys that `game: knock` adds: its rules and its players."""
+
+import dataclasses
+from collections.abc import Mapping
+
+from cardsim.games.arithmetic.dealing import read_game
+from cardsim.games.arithmetic.keys import BARRING, STYLE, read_operations
+from cardsim.games.arithmetic.knock.game import ENDINGS, MAX_LIMIT, MAX_PLAYERS, Settings
+from cardsim.games.arithmetic.knock.models import Style
+from cardsim.games.arithmetic.rules import Rules
+from cardsim.text.entry import Entry, number_hint, read_number, read_seconds
+from cardsim.text.located import Text
+
+_FIGURES = {"skill": (0.0, 1.0), "speed": (0.01, 100.0), "bluff": (0.0, 1.0)}
+_MOST_TIMER_SECONDS = 3600
+_MOST_BARRINGS = 50
+
+
+def read_settings(entries: Mapping[str, Entry]) -> Settings:
+    """The rules of a knock scenario."""
+    spare = "spare" in entries and entries["spare"].flag()
+    deck, rules = read_game(entries, spare=spare)
+    settings = Settings(spare=spare, rules=rules, deck=deck)
+    if "ending" in entries:
+        settings = dataclasses.replace(settings, ending=entries["ending"].choice(ENDINGS))
+    if "limit" in entries:
+        settings = dataclasses.replace(settings, limit=entries["limit"].whole_number(1, MAX_LIMIT))
+    if "face_down" in entries:
+        settings = dataclasses.replace(settings, face_down=entries["face_down"].whole_number(0, deck.cards))
+    if "timer" in entries:
+        text = entries["timer"].text()
+        number = None if entries["timer"].word[-1:].isalpha() else read_number(text.value)  # 1m is no million
+        seconds = read_seconds(text) if number is None else float(number)
+        if not 0.001 <= seconds <= _MOST_TIMER_SECONDS:
+            raise text.error(f"'timer' must be above 0 and at most an hour, not {text.quoted}")
+        settings = dataclasses.replace(settings, timer=seconds)
+    if "barred" in entries:
+        barred, at_random = _read_barred(entries["barred"], rules)
+        settings = dataclasses.replace(settings, barred=barred, at_random=at_random)
+    return settings
+
+
+def _read_barred(entry: Entry, rules: Rules) -> tuple[list[list[str]], bool]:
+    """`cycle` or `random`, over nothing and each operation or over a list of its own. A bare list is a cycle."""
+    if (order := entry.word) in BARRING:
+        return [[], *([name] for name in rules.operations)], order == "random"
+    order = "cycle"
+    if isinstance(entry.content, Mapping):
+        if len(fields := entry.fields(BARRING)) != 1:
+            raise entry.error("'barred' takes one of 'cycle' and 'random'")
+        ((order, entry),) = fields.items()
+    if not 1 <= len(entry.items()) <= _MOST_BARRINGS:
+        raise entry.error(f"'barred' lists 1 to {_MOST_BARRINGS} rounds, as in [none, divide, [multiply, divide]]")
+    return list(map(read_operations, entry.items())), order == "random"
+
+
+def read_players(entries: Mapping[str, Entry]) -> list[tuple[str, Style]]:
+    """Each seat's style, with its name."""
+    entry = entries.get("players")
+    if not entry or isinstance(entry.content, Text):
+        return [_named(Style(), "")] * (entry.whole_number(2, MAX_PLAYERS) if entry else 4)
+    if not 2 <= len(entry.items()) <= MAX_PLAYERS:
+        raise entry.error(f"a game takes 2 to {MAX_PLAYERS} players, and this has {len(entry.items())}")
+    table: list[tuple[str, Style]] = []
+    for item in entry.items():
+        if not isinstance(item.content, Mapping):
+            raise item.error(
+                "'players' is a number, or a list such as [{name: bold, skill: 0.3, speed: 1, bluff: 0.8}, {}]"
+            )
+        fields, figures = item.fields(STYLE), {}
+        for key in filter(fields.__contains__, _FIGURES):
+            text, (least, most) = fields[key].text(), _FIGURES[key]
+            if (number := read_number(text.value)) is None or not least <= float(number) <= most:
+                wanted = f"a number from {least:g} to {most:g}"
+                raise text.error(f"'{key}' must be {wanted}, not {text.quoted}{number_hint(text)}")
+            figures[key] = float(number)
+        name, style = _named(Style(**figures), fields["name"].text().value if "name" in fields else "")
+        if dict(table).get(name, style) != style:
+            raise fields["name"].error(f"two different styles are named {fields['name'].text().quoted}")
+        table.append((name, style))
+    return table
+
+
+def _named(style: Style, name: str) -> tuple[str, Style]:
+    return name or ", ".join(f"{key} {figure:g}" for key, figure in style._asdict().items()), style

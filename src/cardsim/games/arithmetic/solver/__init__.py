@@ -1,0 +1,1 @@
+"""Find the ways to make a target from some cards."""

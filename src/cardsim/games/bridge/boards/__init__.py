@@ -1,0 +1,1 @@
+"""Print deals as boards."""

@@ -1,0 +1,62 @@
+"""Fill a template with boards, fast enough to stream millions."""
+
+import itertools
+from collections.abc import Iterable, Iterator
+from typing import Any, cast
+
+import numpy as np
+import numpy.typing as npt
+
+from cardsim.games.bridge.boards.layouts import BOARD, DEALER, VALUES, VULNERABLE, Field, Slot, Template
+from cardsim.games.bridge.kernels.declarations import TEMPLATE_PART, PrintBoards
+from cardsim.jit.machine import KernelCall
+
+_BUFFER_BYTES = 1 << 20
+_MOST_FIELD_BYTES = 32
+
+
+def board_table(
+    holdings: Any, values: Any, first: Any, dealer: Any = -1, vulnerable: Any = -1
+) -> npt.NDArray[np.int64]:
+    """The table for boards numbered from `first`, which may differ by row to make the numbers jump.
+
+    A dealer or vulnerability of -1 goes round as at a club.
+    """
+    table = np.empty((len(holdings), VALUES + values.shape[1]), np.int64)
+    turn = np.arange(len(holdings)) + (first - 1)
+    table[:, BOARD], table[:, 1:DEALER], table[:, VALUES:] = turn + 1, holdings, values
+    table[:, DEALER] = np.where(np.less(dealer, 0), turn & 3, dealer)
+    table[:, VULNERABLE] = np.where(np.less(vulnerable, 0), (turn + (turn >> 2)) & 3, vulnerable)
+    return table
+
+
+class Printer:
+    """A template, laid out for the kernel."""
+
+    def __init__(self, template: Template) -> None:
+        slots: list[Slot] = []
+        for is_text, run in itertools.groupby(template, lambda part: isinstance(part, str)):
+            parts = list(run)
+            slots += [Slot(Field.TEXT, 0, 0, "".join(map(str, parts)))] if is_text else cast(Iterable[Slot], parts)
+        kinds, columns, sizes, texts = zip(*slots, strict=True) if slots else ((), (), (), ())
+        encoded = [text.encode(errors="surrogateescape") for text in texts]
+        lengths = list(map(len, encoded))
+        starts = list(itertools.accumulate(lengths, initial=_MOST_FIELD_BYTES))[:-1]
+        self._template = {
+            "part_count": len(slots),
+            "parts": TEMPLATE_PART.pack(kind=kinds, column=columns, size=sizes, text_start=starts, text_length=lengths),
+            "template_text": b"".join([b" " * _MOST_FIELD_BYTES, *encoded, bytes(_MOST_FIELD_BYTES)]),
+        }
+        self._board_bytes = sum(lengths) + _MOST_FIELD_BYTES * (len(slots) + 1)
+        self._buffer = np.empty(max(_BUFFER_BYTES, self._board_bytes), np.uint8)
+
+    def pages(self, table: npt.NDArray[np.int64]) -> Iterator[memoryview]:
+        """The text of a table's boards, some at a time. Each page must be used before the next is asked for."""
+        step = len(self._buffer) // self._board_bytes
+        for start in range(0, len(table), step):
+            boards, length = np.ascontiguousarray(table[start : start + step]), np.zeros(1, np.int64)
+            shape = {"board_count": len(boards), "column_count": boards.shape[1]}
+            KernelCall(
+                PrintBoards, **self._template, **shape, boards=boards, text=self._buffer, text_length=length
+            ).run()
+            yield self._buffer[: length[0]].data

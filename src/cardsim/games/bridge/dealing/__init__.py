@@ -1,0 +1,1 @@
+"""Where bridge deals come from: a shuffle, a predeal or a file."""

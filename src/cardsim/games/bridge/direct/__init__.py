@@ -1,0 +1,1 @@
+"""Direct sampling: deal only the hands that have a chance to meet a rare condition."""

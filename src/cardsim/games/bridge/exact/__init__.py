@@ -1,0 +1,1 @@
+"""Exact answers, by enumerating classes of deals."""

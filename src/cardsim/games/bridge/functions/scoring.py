@@ -1,0 +1,84 @@
+"""Duplicate scores and IMPs."""
+
+import bisect
+import functools
+import re
+from typing import NamedTuple
+
+from cardsim.query.compiling.graph import Graph, Value, pack
+from cardsim.text.located import Text
+
+STRAIN_LETTERS = "SHDCN"
+_CONTRACT = re.compile(r"[xz]([1-7])([SHDCN])(x{0,2})")
+_IMP_STEPS = [10, 40, 80, 120, 160, 210, 260, 310, 360, 420, 490, 590, 740, 890, 1090, 1290, 1490, 1740, 1990, 2240]
+_IMP_STEPS += [2490, 2990, 3490, 3990]
+"""A difference earns one IMP for each of these that it exceeds."""
+_MOST_POINTS = _IMP_STEPS[-1] + 1
+
+
+class Contract(NamedTuple):
+    """A level, a strain by its place in `STRAIN_LETTERS`, and 0, 1 or 2 for undoubled to redoubled."""
+
+    level: int
+    strain: int
+    doubles: int = 0
+
+    def __str__(self) -> str:
+        return f"{self.level}{STRAIN_LETTERS[self.strain]}{'x' * self.doubles}"
+
+    @property
+    def game_level(self) -> int:
+        """The lowest undoubled game in its strain."""
+        return (4, 4, 5, 5, 3)[self.strain]
+
+
+def read_contract(text: Text) -> Contract:
+    """`x3N`; or as DealerV2 has them, `z4H`, `z4Hx` and `z4Hxx`."""
+    match = _CONTRACT.fullmatch(text.value)
+    if not match:
+        raise text.marked_error(f"{text.quoted} is not a contract: write it as x3N, or doubled as x4Hx")
+    return Contract(int(match[1]), STRAIN_LETTERS.index(match[2]), len(match[3]))
+
+
+def score(graph: Graph, contract: Contract, vulnerable: int, tricks: Value) -> Value:
+    """Declarer's score for any number of tricks."""
+    level, strain, doubles = contract
+    each = 20 if STRAIN_LETTERS[strain] in "DC" else 30
+    bid = (level * each + 10 * (STRAIN_LETTERS[strain] == "N")) << doubles
+    bonus = (300 + 200 * vulnerable if bid >= 100 else 50) + 50 * doubles
+    bonus += max(level - 5, 0) * (500 + 250 * vulnerable)
+    over = graph.scale(tricks, 1, -level - 6)
+    made = graph.scale(over, 100 * doubles * (1 + vulnerable) or each, bid + bonus)
+    if not doubles:
+        down = graph.scale(over, 50 * (1 + vulnerable))
+    elif vulnerable:
+        down = graph.scale(over, 300 * doubles, 100 * doubles)
+    else:  # 100, 300, 500, and then 300 more for each trick
+        few = graph.between(over, -3, -1)
+        down = graph.scale(graph.choose(few, graph.scale(over, 200, 100), graph.scale(over, 300, 400)), doubles)
+    return graph.choose(graph.between(tricks, level + 6, tricks.high), made, down)
+
+
+def points(contract: Contract, vulnerable: int, tricks: int) -> int:
+    """`score` for a known number of tricks."""
+    graph = Graph()
+    return score(graph, contract, vulnerable, graph.constant(tricks)).low
+
+
+def imps_for(difference: int) -> int:
+    """A difference in points, on the official scale."""
+    return bisect.bisect_left(_IMP_STEPS, abs(difference)) * (1 if difference > 0 else -1)
+
+
+def imps(graph: Graph, difference: Value) -> Value:
+    """`imps_for`, for each deal."""
+    if difference.constant is not None:
+        return graph.constant(imps_for(difference.constant))
+    return graph.look_up(
+        graph.scale(graph.clamp(difference, -_MOST_POINTS, _MOST_POINTS), 1, _MOST_POINTS), _imp_table()
+    )
+
+
+@functools.cache
+def _imp_table() -> bytes:
+    return pack(map(imps_for, range(-_MOST_POINTS, _MOST_POINTS + 1)))

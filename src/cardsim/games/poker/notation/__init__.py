@@ -1,0 +1,1 @@
+"""Read cards, hands and players as users write them."""

@@ -1,0 +1,70 @@
+"""What a study gives for a player: one hand, which may have unknown cards, or a range."""
+
+import re
+from collections.abc import Mapping
+from typing import TYPE_CHECKING
+
+from cardsim.games.poker.notation.cards import CARD, UNKNOWN_CARD, is_cards, pasted
+from cardsim.games.poker.variants import Variant
+from cardsim.query.game import ReadFile
+from cardsim.text.entry import Entry
+from cardsim.text.located import Text
+
+if TYPE_CHECKING:
+    from cardsim.games.poker.ranges import Range
+
+_ONE_CARD = re.compile(rf"{CARD}|{UNKNOWN_CARD}|\?[0-9]++")
+_ONLY_CARDS = re.compile(rf"(?:{_ONE_CARD.pattern}|[\s,])*+")
+_COMBOS = re.compile(rf"[\s,]*+(?:{CARD}[^\S\n]*+{CARD}\s*?(?:[,\n][\s,]*+|$)|{CARD}{CARD}[\s,]++)*+")
+"""Cards that come in twos: `AsAh KsKh`, or `As Ah, Ks Kh`."""
+_BRACKETED = re.compile(r"\[[^\[\]{}()]++\]|\{[^\[\]{}()]++\}|\([^\[\]{}()]++\)")
+_NO_PATTERN = re.compile(rf"""[?._'"]|\[\s*+{CARD}\s*+(?:{CARD}|{UNKNOWN_CARD})|\{{[^{{}},]*+,""")
+"""What a hand may have and ProPokerTools' patterns do not. In those, `x`, `*` and brackets have other meanings."""
+
+
+def as_text(entry: Entry) -> Text:
+    """A hand, a range or a board. Where YAML has made a list or a mapping of it, it is put together again."""
+    if isinstance(entry.content, Mapping):
+        items = [name if field.blank else f"{name}:{field.text().value}" for name, field in entry.content.items()]
+    elif isinstance(entry.content, Text | None):
+        return pasted(entry.text())
+    else:
+        items = [text.value for text in entry.texts()]
+    if not items:
+        raise entry.error(f"{entry.key.quoted} has an empty item")
+    joined = (" " if all(map(is_one_card, items)) else ", ").join(items)
+    return pasted(Text.of(entry.at.source._replace(content=joined)))
+
+
+def is_one_card(written: str) -> bool:
+    """Whether some text is a card, or stands for one that is dealt."""
+    return bool(_ONE_CARD.fullmatch(written.strip()))
+
+
+def is_random(player: Text, variant: Variant) -> bool:
+    """Whether a player may hold anything. In ProPokerTools' notation `any` is a pattern."""
+    word = " ".join(player.value.lower().split())
+    return word in ("random", "*", "**") or (variant.hole == 2 and word in ("any", "any two", "any two cards"))
+
+
+def is_hand(player: Text, variant: Variant) -> bool:
+    """Whether a player is given one hand, such as `As, Ah, 2c` or `[As ??]`, and not a range, such as `AsAh,2c2d`."""
+    if not (is_cards(player) or variant.hole == 2 or _NO_PATTERN.search(player.value)):
+        return False
+    written = _BRACKETED.sub(lambda part: re.sub("['\"]", " ", f" {part[0][1:-1]} "), player.value)
+    if not _ONLY_CARDS.fullmatch(written):
+        return False
+    cards = len(_ONE_CARD.findall(written))
+    parts = sum(bool(part.strip()) for part in re.split("[,\n]", written))
+    if not re.search("[?._xX]", written) and variant.hole == 2:
+        if "*" in written:  # with no single card beside it, this is the range of all hands
+            return cards == 2 and bool(re.search(CARD, written))
+        return cards <= 2 or not _COMBOS.fullmatch(written)
+    return parts <= 1 or (parts == cards and (cards > 2 or variant.hole == 2 or written != player.value))
+
+
+def player_range(player: Text, variant: Variant, read_file: ReadFile) -> "Range":
+    """What a player who is not given one hand may hold."""
+    from cardsim.games.poker.ranges import read_range  # it needs NumPy
+
+    return read_range(player, variant, read_file)

@@ -1,0 +1,1 @@
+"""Draw hands from several ranges at once."""

@@ -1,0 +1,106 @@
+"""Checked mode: with `CARDSIM_CHECKED=1`, verify each instruction against its declaration as soon as it has run.
+
+Each output must lie within its declared range, and the guard bytes on both sides of each row, table and workspace that
+the instruction uses must be untouched. Without this, a wrong range leads to an unnoticed write outside a tally.
+"""
+
+import os
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+import numpy.typing as npt
+
+from cardsim.errors import RunError
+from cardsim.jit.declarations import CHECK, GUARD_BYTES
+from cardsim.jit.linking import MemoryUse, Words
+from cardsim.jit.memory import Memory, aligned_bytes, row_bytes
+from cardsim.model.kernel import Kind, function_name
+from cardsim.model.program import Program
+
+_GUARD_BYTE = 0x5A
+_GUARD_VALUE = 0x5A5A
+"""Rows start full of this too, so an output that is never written is likely to fail its range."""
+
+
+class ContractError(RunError):
+    """A kernel did what its declaration does not allow."""
+
+
+def is_checked() -> bool:
+    """Whether checked mode is on."""
+    return os.environ.get("CARDSIM_CHECKED", "0") not in ("", "0")
+
+
+class _Check(NamedTuple):
+    instruction: int
+    address: int
+    bits: int
+    low: int
+    high: int
+    field: str
+    side: str = ""
+    """For a guard, `before` or `after`."""
+
+
+class GuardedMemory(Memory):
+    """Memory with guard bytes around each part, and the checks for a program that runs in it."""
+
+    def __init__(self, program: Program, uses: Sequence[MemoryUse], supplied: Mapping[str, Any]) -> None:
+        self._program, self._checks = program, list[_Check]()
+        super().__init__(program.wide_rows, uses, supplied)
+        for number, instruction in enumerate(program.instructions):
+            for field, row in instruction.items(Kind.INPUT, Kind.OUTPUT, Kind.SCRATCH):
+                self._guard(number, field.name, self._guarded_rows[row])
+            for (field, row), (low, high) in zip(instruction.items(Kind.OUTPUT), instruction.ranges, strict=True):
+                bits = 32 if program.wide_rows[row] else 16
+                self._checks.append(_Check(number, int(self.row_addresses[row]), bits, low, high, field.name))
+        for use, array in zip(uses, self.arrays, strict=True):
+            if not isinstance(use.source, str):
+                self._guard(use.instruction, use.field.name, array)
+        self._checks.sort(key=lambda check: check.instruction)
+
+    def checks(self) -> bytes:
+        """The table for `RunBlocksChecked`."""
+        checks = [*self._checks, _Check(-1, 0, 0, 0, 0, "")]
+        return CHECK.pack(**{part: [getattr(check, part) for check in checks] for part in CHECK.parts})
+
+    def error(self, violation: Any) -> ContractError:
+        """What the checked interpreter found, in words."""
+        check = self._checks[violation["check"]]
+        kernel = self._program.instructions[check.instruction].kernel
+        if check.side:
+            fault = f"wrote {check.side} the memory of '{check.field}'"
+        else:
+            fault = (
+                f"left {violation['value']:,} in lane {violation['place']} of '{check.field}', "
+                f"whose declared range is {check.low:,} to {check.high:,}"
+            )
+        where = f"{function_name(kernel)}, instruction {check.instruction}"
+        return ContractError(f"CARDSIM_CHECKED: the kernel {kernel.__name__} ({where}) {fault}")
+
+    def _make_rows(self, wide_rows: Sequence[bool]) -> Words:
+        self._guarded_rows = [_between_guards(row_bytes(wide)) for wide in wide_rows]
+        return np.array([row.ctypes.data for row in self._guarded_rows], np.int64)
+
+    def _make_array(self, use: MemoryUse, supplied: Mapping[str, Any]) -> npt.NDArray[Any]:
+        array = super()._make_array(use, supplied)
+        if isinstance(use.source, str):  # the caller reads and writes that very array
+            return array
+        guarded = _between_guards(array.nbytes).view(array.dtype).reshape(array.shape)
+        if use.field.kind is Kind.TABLE:
+            guarded[...] = array
+        return guarded
+
+    def _guard(self, instruction: int, field: str, array: npt.NDArray[Any]) -> None:
+        if not array.nbytes:  # NumPy gives an empty array no address of its own
+            return
+        start = array.ctypes.data
+        for side, address in (("before", start - GUARD_BYTES), ("after", start + array.nbytes)):
+            self._checks.append(_Check(instruction, address, 0, _GUARD_VALUE, _GUARD_VALUE, field, side))
+
+
+def _between_guards(size: int) -> npt.NDArray[np.uint8]:
+    memory = aligned_bytes(size + 2 * GUARD_BYTES)
+    memory.fill(_GUARD_BYTE)
+    return memory[GUARD_BYTES : GUARD_BYTES + size]

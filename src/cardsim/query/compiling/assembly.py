@@ -1,0 +1,133 @@
+"""Lay a graph out as a program: order its steps, and add the filters and the tallies."""
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+from cardsim.model.kernel import Kernel
+from cardsim.model.program import BLOCK_DEALS, DRAIN_ENTRIES, Program, TallyLayout
+from cardsim.model.tally import MATCHES, OUTCOMES
+from cardsim.query.compiling.allocation import allocate_rows
+from cardsim.query.compiling.graph import Graph, Step, Value
+from cardsim.query.kernels.declarations import (
+    CountCells,
+    CountMatches,
+    Filter,
+    GatherMoments,
+    KeepDeals,
+    NumberKeys,
+    StopAtFault,
+    WeighCells,
+)
+
+
+class Assembler:
+    """Collects a program's steps in the order in which they are asked for."""
+
+    def __init__(
+        self, graph: Graph, cards: Sequence[Value] = (), effects: Sequence[Step] = (), weights: Sequence[Value] = ()
+    ) -> None:
+        """The cards are dealt first, on whole blocks. In an enumeration, `weights` are a deal's weight in digits."""
+        self.impassable = False
+        """A requirement so far is one that no deal meets."""
+        self._graph, self._weights = graph, weights
+        self._steps: list[Step] = []
+        self._done: set[Step] = set()
+        self._tallies: dict[str, TallyLayout] = {}
+        self._kept_values = 0
+        self.compute([graph.lanes.alive, *cards])
+        for step in effects:
+            self._append(step)
+        if weights:
+            self.tally(OUTCOMES, [])
+
+    def compute(self, values: Sequence[Value]) -> None:
+        """Add the steps behind some values, depth first, so that few rows are in use at once."""
+        waiting = [value.step for value in reversed(values)]
+        while waiting:
+            step = waiting[-1]
+            missing = [value.step for value in reversed(step.inputs) if value.step not in self._done]
+            if missing:
+                waiting += missing
+            elif waiting.pop() not in self._done:
+                self._done.add(step)
+                self._steps.append(step)
+
+    def emit(self, kernel: type[Kernel], **given: Any) -> Any:
+        """Add a call that has an effect, after the steps that it needs. The result is as `Graph.call` gives it."""
+        step = self._graph.unshared_step(kernel, given)
+        self._append(step)
+        return step.fields
+
+    def check(self, fault: Value) -> None:
+        """Stop the run at the first live deal in which the fault is not 0."""
+        if fault.constant != 0:
+            self.emit(StopAtFault, fault=fault)
+
+    def require(self, value: Value) -> None:
+        """Drop the deals in which the value is 0."""
+        truth = self._graph.truth(value)
+        self.impassable |= truth.constant == 0
+        if truth.constant != 1:
+            # Which rows to move, and when that pays, is known only once the rest of the program is.
+            self.emit(Filter, test=truth, survivors=BLOCK_DEALS, most_to_move=0, narrow_rows=(), wide_rows=())
+
+    def count_matches(self) -> None:
+        """Take the deals that are left as matches."""
+        self.emit(CountMatches)
+        if self._weights:
+            self.tally(MATCHES, [])
+
+    def tally(self, name: str, key: Sequence[Value], averaged: Value | None = None) -> None:
+        """Count the matches for each key, or gather the moments of a value."""
+        if name in self._tallies:
+            return
+        if averaged and self._weights:  # a weight times a square fits no word, so each value is weighed apart
+            key = [*key, averaged]
+        ranges, indexes = tuple(range(part.low, part.high + 1) for part in key), list[int]()
+        if (cells := math.prod(map(len, ranges))) <= DRAIN_ENTRIES:
+            cell = self._dense_cell(key)
+        else:
+            cells, ranges, (cell, indexes) = DRAIN_ENTRIES, (), self._sparse_cell(key)
+
+        digits = len(self._weights)
+        if digits:
+            self.emit(WeighCells, cell=cell, cell_count=cells, weight_digits=self._weights, totals=cells * digits)
+        elif averaged is None:
+            self.emit(CountCells, cell=cell, cell_count=cells, totals=cells)
+        else:
+            self.emit(GatherMoments, cell=cell, cell_count=cells, value=averaged, totals=cells)
+        last = len(self._steps) - 1
+        self._tallies[name] = TallyLayout(name, last, averaged is not None, ranges, tuple(indexes), digits)
+
+    def keep(self, values: Sequence[Value]) -> None:
+        """Store these values of the matches, with each deal's number. This must come last."""
+        self._kept_values, widths = len(values), [value.wide for value in values]
+        self.emit(KeepDeals, values=values, is_wide=widths, count=1, store=(1 + len(values)) * DRAIN_ENTRIES)
+
+    def finish(self, block_deals: int = BLOCK_DEALS, *, serial: bool = False, deal_seconds: float = 0) -> Program:
+        """The program. `Program` explains the arguments."""
+        instructions, wide_rows = allocate_rows(self._steps, self._graph.lanes.alive.step.outputs)
+        tallies = tuple(self._tallies.values())
+        return Program(instructions, wide_rows, tallies, self._kept_values, block_deals, serial, deal_seconds)
+
+    def _append(self, step: Step) -> None:
+        self.compute(step.inputs)
+        self._steps.append(step)
+        self._done.add(step)
+
+    def _dense_cell(self, key: Sequence[Value]) -> Value:
+        """Every possible key has a cell: its parts are the digits of the cell's number."""
+        graph, cell = self._graph, self._graph.constant(0)
+        for part in key:
+            cell = graph.add(graph.scale(cell, part.high - part.low + 1), graph.scale(part, 1, -part.low))
+        return cell
+
+    def _sparse_cell(self, key: Sequence[Value]) -> tuple[Value, list[int]]:
+        """Only the keys that turn up get cells. The result also has the instructions that hand those out."""
+        cell, instructions, room = self._graph.constant(0), [], DRAIN_ENTRIES
+        for part in key:
+            sizes = {"count": 1, "pairs": room, "slots": 2 * room}
+            cell = self.emit(NumberKeys, cell=cell, value=part, new_cell=(0, room - 1), **sizes).new_cell
+            instructions.append(len(self._steps) - 1)
+        return cell, instructions

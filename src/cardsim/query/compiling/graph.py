@@ -1,0 +1,323 @@
+"""Values as a graph of kernel calls, in which equal calls are one node (common subexpressions are shared).
+
+Each value knows the range that it can take. That picks its width, folds constants, and sizes the tallies.
+Arithmetic is C's on 32 bits, whatever the width in which it is carried out.
+"""
+
+import array
+import functools
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from types import SimpleNamespace
+from typing import Any
+
+from cardsim.model.kernel import Alive, Kernel, Kind, check_given
+from cardsim.model.program import BLOCK_DEALS, DIGIT_BITS
+from cardsim.query.kernels.declarations import Arithmetic, LookUp, Narrow, OpenBlock, Operation, WideArithmetic, Widen
+from cardsim.query.parsing.syntax import wrap
+
+INT32 = (-(2**31), 2**31 - 1)
+
+
+@dataclass(eq=False, slots=True)
+class Step:
+    """One call of a kernel."""
+
+    kernel: type[Kernel]
+    fields: Any
+    """What the caller gave, as attributes. In place of the range of an output stands its `Value`."""
+    inputs: tuple["Value", ...]
+    outputs: tuple["Value", ...] = ()
+    slow: bool = False
+    """Its kernel is slow, or it needs the result of one that is."""
+
+
+@dataclass(eq=False, slots=True)
+class Value:
+    """One integer for each deal, from `low` to `high`."""
+
+    step: Step = field(repr=False)
+    low: int
+    high: int
+    wide: bool = False
+    """Its row has 32 bits for each deal, not 16."""
+
+    @property
+    def constant(self) -> int | None:
+        """The value, if it is the same in every deal."""
+        return self.low if self.low == self.high else None
+
+
+class Graph:
+    """Builds values from values. Truth is 1 and falsehood 0."""
+
+    def __init__(self) -> None:
+        self._steps: dict[object, Step] = {}
+        self._results: dict[object, Value] = {}
+
+    def call(self, kernel: type[Kernel], **given: Any) -> Any:
+        """Call a kernel with the fields of its declaration. The result has each output's `Value` under its name.
+
+        An input is given as a `Value`, and an output as its least and greatest value. Calls that agree in every field,
+        those ranges included, are one step.
+        """
+        return self.step(kernel, given).fields
+
+    def step(self, kernel: type[Kernel], given: Mapping[str, Any]) -> Step:
+        """The step behind such a call. A kernel that has no output is called this way, for its effect."""
+        fields, inputs = self._fields(kernel, given)
+        key = (kernel, *fields.values())
+        if key not in self._steps:
+            self._steps[key] = _new_step(kernel, fields, inputs)
+        return self._steps[key]
+
+    def unshared_step(self, kernel: type[Kernel], given: Mapping[str, Any]) -> Step:
+        """A step that stays apart from equal ones, since what it does depends on where it stands in the program."""
+        return _new_step(kernel, *self._fields(kernel, given))
+
+    def _fields(self, kernel: type[Kernel], given: Mapping[str, Any]) -> tuple[dict[str, Any], tuple[Value, ...]]:
+        """Each field's value in the order of the declaration, with inputs in their declared width; and those inputs."""
+        check_given(kernel, given)
+        fields, inputs = dict[str, Any](), list[Value]()
+        declared: Any
+        for name, declared in kernel.fields.items():
+            kind, value = declared.kind, given.get(name)
+            if kind is Kind.INPUT and declared.is_list:
+                value = tuple([self.with_width(one, wide=declared.wide) for one in value])  # type: ignore[union-attr]
+                inputs += value
+            elif kind is Kind.INPUT:
+                value = self._lane_row(declared) if value is None else self.with_width(value, wide=declared.wide)
+                inputs.append(value)
+            elif declared.is_list and value is not None and kind is not Kind.SCRATCH:
+                value = tuple(value)
+            fields[name] = value
+        return fields, tuple(inputs)
+
+    @functools.cached_property
+    def lanes(self) -> Any:
+        """The rows `alive` and `place`, which any kernel may declare."""
+        return self.call(OpenBlock, alive=(0, 1), place=(0, BLOCK_DEALS - 1))
+
+    def constant(self, value: int, *, wide: bool = False) -> Value:
+        """The same value in every deal."""
+        wide = wide or not _narrow(value, value)
+        return self._arithmetic(Operation.FILL, (), value, 0, (value, value), wide=wide)
+
+    def with_width(self, value: Value, *, wide: bool | None) -> Value:
+        """The value in a row of the given width. With None, either will do."""
+        if wide is None or value.wide == wide:
+            return value
+        if not (wide or _narrow(value.low, value.high)):
+            raise ValueError(f"{value} does not fit 16 bits")
+        if value.constant is not None:
+            return self.constant(value.constant, wide=wide)
+        result: Value = self.call(Widen if wide else Narrow, value=value, result=(value.low, value.high)).result
+        return result
+
+    def look_up(self, index: Value, table: bytes) -> Value:
+        """An entry of a packed table that has one for each index from 0 to `index.high`."""
+        if index.low < 0 or index.high >= len(table) // 2:
+            raise ValueError(f"{len(table) // 2} entries do not cover {index}")
+        result: Value = self.call(LookUp, index=index, table=table, result=_extremes(table)).result
+        return result
+
+    def sum(self, values: Iterable[Value]) -> Value:
+        """The values added up."""
+        return functools.reduce(self.add, values, self.constant(0))
+
+    def scale(self, value: Value, factor: int, offset: int = 0) -> Value:
+        """`value * factor + offset`."""
+        if (factor, offset) == (1, 0):
+            return value
+        ends = (value.low * factor + offset, value.high * factor + offset)
+        return self._apply(Operation.SCALE, [value], ends, wrap(factor), wrap(offset))
+
+    def add(self, a: Value, b: Value) -> Value:
+        """`a + b`."""
+        a, b = _constant_last(a, b)
+        if b.constant is not None:
+            return self.scale(a, 1, b.constant)
+        return self._apply(Operation.ADD, [a, b], (a.low + b.low, a.high + b.high))
+
+    def subtract(self, a: Value, b: Value) -> Value:
+        """`a - b`."""
+        if b.constant is not None:
+            return self.scale(a, 1, -b.constant)
+        if a.constant is not None:
+            return self.scale(b, -1, a.constant)
+        return self._apply(Operation.SUBTRACT, [a, b], (a.low - b.high, a.high - b.low))
+
+    def multiply(self, a: Value, b: Value) -> Value:
+        """`a * b`."""
+        a, b = _constant_last(a, b)
+        if b.constant is not None:
+            return self.scale(a, b.constant)
+        corners = [x * y for x in (a.low, a.high) for y in (b.low, b.high)]
+        return self._apply(Operation.MULTIPLY, [a, b], corners)
+
+    def divide(self, a: Value, b: Value) -> Value:
+        """`a / b`, rounded toward zero. A zero divisor acts as 1: the caller must report it."""
+        b = self._nonzero(b)
+        divisors = [y or 1 for y in (b.low, b.high, -1, 0, 1) if b.low <= y <= b.high]
+        corners = [int(x / y) for x in (a.low, a.high) for y in divisors]
+        return self._apply(Operation.DIVIDE, [a, b], corners)
+
+    def remainder(self, a: Value, b: Value) -> Value:
+        """`a % b`, with the sign of `a`."""
+        rest = self.subtract(a, self.multiply(self.divide(a, b), self._nonzero(b)))
+        most = max(abs(b.low), abs(b.high), 1) - 1
+        if rest.constant is not None:
+            return rest
+        # Subtraction cannot know that the result is small, so a copy carries that knowledge.
+        ends = (max(min(a.low, 0), -most), min(max(a.high, 0), most))
+        return self._apply(Operation.SCALE, [rest], ends, 1, 0)
+
+    def between(self, value: Value, low: int, high: int) -> Value:
+        """Whether `low <= value <= high`."""
+        low, high = max(low, value.low), min(high, value.high)
+        if low > high or (low, high) == (value.low, value.high):
+            return self.constant(int(low <= high))
+        if (value.low, value.high, low) == (0, 1, 1):
+            return value
+        return self._apply(Operation.BETWEEN, [value], (0, 1), low, high)
+
+    def less(self, a: Value, b: Value) -> Value:
+        """Whether `a < b`."""
+        if b.constant is not None:
+            return self.between(a, a.low, b.constant - 1)
+        if a.constant is not None:
+            return self.between(b, a.constant + 1, b.high)
+        return self._apply(Operation.LESS, [a, b], (a.high < b.low, a.low < b.high))
+
+    def at_most(self, a: Value, b: Value) -> Value:
+        """Whether `a <= b`."""
+        if b.constant is not None:
+            return self.between(a, a.low, b.constant)
+        if a.constant is not None:
+            return self.between(b, a.constant, b.high)
+        return self.negation(self.less(b, a))
+
+    def equal(self, a: Value, b: Value) -> Value:
+        """Whether `a == b`."""
+        a, b = _constant_last(a, b)
+        if b.constant is not None:
+            return self.between(a, b.constant, b.constant)
+        return self._apply(Operation.EQUAL, [a, b], (0, 1))
+
+    def negation(self, value: Value) -> Value:
+        """Whether the value is 0."""
+        return self.between(value, 0, 0)
+
+    def truth(self, value: Value) -> Value:
+        """Whether the value is not 0."""
+        return self.between(value, 1, value.high) if value.low >= 0 else self.negation(self.negation(value))
+
+    def both(self, a: Value, b: Value) -> Value:
+        """`a and b`."""
+        a, b = _constant_last(self.truth(a), self.truth(b))
+        if b.constant is not None:
+            return a if b.constant else b
+        return self._apply(Operation.BOTH, [a, b], (0, 1))
+
+    def either(self, a: Value, b: Value) -> Value:
+        """`a or b`."""
+        a, b = _constant_last(self.truth(a), self.truth(b))
+        if b.constant is not None:
+            return b if b.constant else a
+        return self._apply(Operation.EITHER, [a, b], (0, 1))
+
+    def choose(self, test: Value, a: Value, b: Value) -> Value:
+        """`test ? a : b`."""
+        if a is b or test.low > 0 or test.high < 0:
+            return a
+        if test.constant == 0:
+            return b
+        return self._apply(Operation.CHOOSE, [test, a, b], (a.low, a.high, b.low, b.high))
+
+    def clamp(self, value: Value, low: int, high: int) -> Value:
+        """The value, raised to `low` or lowered to `high` where it lies beyond them."""
+        ends = [min(max(end, low), high) for end in (value.low, value.high)]
+        beyond = self.choose(self.between(value, value.low, low), *map(self.constant, ends))
+        return self._apply(Operation.CHOOSE, [self.between(value, low, high), value, beyond], ends)
+
+    def _nonzero(self, divisor: Value) -> Value:
+        return self.choose(divisor, divisor, self.constant(1))
+
+    def _apply(
+        self, operation: Operation, operands: Sequence[Value], extremes: Sequence[int], x: int = 0, y: int = 0
+    ) -> Value:
+        """An arithmetic step whose result, before any wrapping, lies within the extremes."""
+        low, high = int(min(extremes)), int(max(extremes))
+        if low == high:
+            return self.constant(wrap(low))
+        if low < INT32[0] or high > INT32[1]:
+            low, high = INT32
+        wide = not (_narrow(low, high) and all(_narrow(value.low, value.high) for value in operands))
+        return self._arithmetic(operation, operands, x, y, (low, high), wide=wide)
+
+    def _arithmetic(
+        self, operation: Operation, operands: Sequence[Value], x: int, y: int, ends: tuple[int, int], *, wide: bool
+    ) -> Value:
+        """Most calls are these, so one that has been made is found without going through the declaration."""
+        key = (operation, x, y, ends, wide, *operands)
+        if key not in self._results:
+            given = {"operation": operation, "operands": operands, "x": x, "y": y, "result": ends}
+            self._results[key] = self.step(WideArithmetic if wide else Arithmetic, given).outputs[0]
+        return self._results[key]
+
+    def _lane_row(self, declared: object) -> Value:
+        row: Value = self.lanes.alive if isinstance(declared, Alive) else self.lanes.place
+        return row
+
+
+def _new_step(kernel: type[Kernel], fields: dict[str, Any], inputs: tuple[Value, ...]) -> Step:
+    step, outputs = Step(kernel, None, inputs), list[Value]()
+    step.slow = kernel.slow or any([value.step.slow for value in inputs])  # noqa: C419, since a list is quicker
+    for declared in kernel.outputs:
+        ranges = fields[declared.name] if declared.is_list else [fields[declared.name]]
+        values = tuple([Value(step, low, high, bool(declared.wide)) for low, high in ranges])
+        fields[declared.name] = values if declared.is_list else values[0]
+        outputs += values
+    step.fields, step.outputs = SimpleNamespace(**fields), tuple(outputs)
+    return step
+
+
+def operation_of(value: Value) -> Operation | None:
+    """The arithmetic that gives a value, if any does."""
+    return value.step.fields.operation if issubclass(value.step.kernel, Arithmetic) else None
+
+
+def is_copy(value: Value) -> bool:
+    """Whether a value is its step's one input, in a row of the other width."""
+    return value.step.kernel in (Widen, Narrow)
+
+
+def tested_range(test: Value, value: Value) -> tuple[int, int] | None:
+    """If a test asks whether a value lies between two numbers, those numbers."""
+    if test.step.inputs == (value,) and operation_of(test) == Operation.BETWEEN:
+        return test.step.fields.x, test.step.fields.y
+    return None
+
+
+def pack(entries: Iterable[int]) -> bytes:
+    """A table of 16-bit entries, for `Graph.look_up`."""
+    return array.array("h", entries).tobytes()
+
+
+def digit_ranges(most: int) -> list[tuple[int, int]]:
+    """The range of each digit that a deal's weight needs, if it can be so large."""
+    return [(0, 2**DIGIT_BITS - 1)] * -(-most.bit_length() // DIGIT_BITS)
+
+
+@functools.lru_cache(maxsize=256)
+def _extremes(table: bytes) -> tuple[int, int]:
+    entries = array.array("h", table)
+    return min(entries), max(entries)
+
+
+def _narrow(low: int, high: int) -> bool:
+    return low >= -(2**15) and high < 2**15
+
+
+def _constant_last(a: Value, b: Value) -> tuple[Value, Value]:
+    return (b, a) if a.constant is not None else (a, b)

@@ -1,0 +1,300 @@
+"""The declarations of the kernels that every game shares."""
+
+import enum
+
+from cardsim.model.kernel import (
+    LANE_BY_LANE,
+    Alive,
+    Argument,
+    Arguments,
+    Input,
+    Inputs,
+    Kernel,
+    LookupTable,
+    Output,
+    Outputs,
+    Place,
+    RecordType,
+    Workspace,
+)
+
+# Expressions
+
+
+class Operation(enum.IntEnum):
+    """What `Arithmetic` can do, with the operands a, b and c and the constants x and y. A test gives 0 or 1."""
+
+    FILL = 0  # x
+    BETWEEN = 1  # x <= a <= y
+    SCALE = 2  # a * x + y
+    ADD = 3
+    SUBTRACT = 4
+    MULTIPLY = 5
+    DIVIDE = 6
+    LESS = 7
+    EQUAL = 8
+    BOTH = 9
+    EITHER = 10
+    CHOOSE = 11  # a ? b : c
+
+
+class Arithmetic(Kernel):
+    """One operation on 16 bits."""
+
+    code = "arithmetic:compute"
+    cost = 1
+    operation = Argument()
+    operands = Inputs()
+    x = Argument()
+    y = Argument()
+    result = Output()
+
+
+class WideArithmetic(Arithmetic):
+    """One operation on 32 bits."""
+
+    code = "arithmetic:compute_wide"
+    operands = Inputs(wide=True)
+    result = Output(wide=True)
+
+
+class Widen(Kernel):
+    """Copy a row of 16 bits to one of 32."""
+
+    code = "arithmetic:widen"
+    cost = 1
+    value = Input()
+    result = Output(wide=True)
+
+
+class Narrow(Kernel):
+    """Copy a row of 32 bits to one of 16. Its values must fit."""
+
+    code = "arithmetic:narrow"
+    cost = 1
+    value = Input(wide=True)
+    result = Output()
+
+
+class LookUp(Kernel):
+    """Replace each index by its entry in a table."""
+
+    code = "arithmetic:look_up"
+    cost = LANE_BY_LANE
+    index = Input()
+    table = LookupTable("int16")
+    result = Output()
+
+
+class RandomBelow(Kernel):
+    """`rnd`: a number from 0 toward a bound, which may be negative."""
+
+    code = "arithmetic:random_below"
+    cost = LANE_BY_LANE
+    place = Place()
+    bound = Input(wide=True)
+    number = Argument()
+    """Which of the scenario's uses of `rnd` this is."""
+    result = Output(wide=True)
+
+
+class SerialRandomBelow(Kernel):
+    """The fields of a game's own `rnd`, which draws from the same generator as its deals. A block has one deal."""
+
+    alive = Alive()
+    bound = Input(wide=True)
+    reached = Input()
+    """Whether C would have come to this `rnd`. Only then does the generator move on."""
+    earlier = Inputs(wide=True)
+    """The draw before this one, if there is one. It is here only so that it is made first."""
+    number = Argument()
+    result = Output(wide=True)
+
+
+# Dealing
+
+
+class DrawCards(Kernel):
+    """Deal distinct cards from a pack that may lack some."""
+
+    code = "drawing:draw_cards"
+    cost = 100
+    given = Inputs()
+    """The places in the pack of the first cards, if ranges have chosen them."""
+    pack_size = Argument()
+    gap_starts = Arguments()
+    """The first card of each run of cards that the pack lacks, rising."""
+    gap_lengths = Arguments()
+    cards = Outputs()
+
+
+class DrawNumbers(Kernel):
+    """Draw independent numbers, each from 0 up to its bound."""
+
+    code = "drawing:draw_numbers"
+    cost = 20
+    bounds = Arguments()
+    numbers = Outputs()
+
+
+TREE_NODE = RecordType(first_row="int64", first_choice="int64", choices="int64")
+TREE_CHOICE = RecordType(threshold="int64", values="int64", next_node="int64")
+"""It is taken if 63 random bits are below its threshold and not below the one before. `values` has a byte for each
+row that it sets. A `next_node` of 0 ends the walk."""
+
+
+class WalkTree(Kernel):
+    """Draw from a tree of weighted choices, starting at node 0. Each choice sets some rows, and leads to a node."""
+
+    code = "walking:walk_tree"
+    cost = 10 * LANE_BY_LANE
+    rows_per_choice = Argument()
+    nodes = LookupTable(TREE_NODE)
+    choices = LookupTable(TREE_CHOICE)
+    values = Outputs()
+    """Rows that no choice sets are 0."""
+
+
+# Deciding which deals count
+
+
+class OpenBlock(Kernel):
+    """Number the lanes, and bring to life those that lie within the run. Every program starts with it."""
+
+    code = "selection:open_block"
+    cost = 1
+    alive = Output()
+    place = Output()
+
+
+class Filter(Kernel):
+    """Drop the deals that fail a test. If few are left, move them to the front, so later kernels have less to do."""
+
+    code = "selection:filter_deals"
+    cost = 3
+    alive = Alive()
+    test = Input()
+    most_to_move = Argument()
+    """The most survivors, out of a full block, for which moving pays."""
+    narrow_rows = Inputs()
+    """With `wide_rows`, all the rows that are still needed. They are moved in place."""
+    wide_rows = Inputs(wide=True)
+    survivors = Workspace("int16")
+
+
+class StopAtFault(Kernel):
+    """End the run just before the first live deal whose fault is not 0, and leave that in `block.fault`."""
+
+    code = "selection:stop_at_fault"
+    cost = 1
+    alive = Alive()
+    place = Place()
+    fault = Input(wide=True)
+
+
+class CountMatches(Kernel):
+    """Count the live deals as matches, and end the run just after the last one that `block.produce` wants."""
+
+    code = "selection:count_matches"
+    cost = 1
+    alive = Alive()
+    place = Place()
+
+
+class SkipBlock(Kernel):
+    """The whole of a program under which no deal can match."""
+
+    code = "selection:skip_block"
+    cost = 0
+
+
+# Tallies. A run covers at most 2**30 lanes, so no sum of 32-bit values, or of halves of their squares, can overflow.
+
+MOMENTS = RecordType(
+    count="int64", sum="int64", squares_low="int64", squares_high="int64", least="int64", greatest="int64"
+)
+"""The low and the high 32 bits of the squares are added up apart."""
+
+
+class _Tally(Kernel):
+    cost = LANE_BY_LANE
+    alive = Alive()
+    cell = Input()
+    cell_count = Argument()
+
+
+class CountCells(_Tally):
+    """Count the matches in each cell."""
+
+    code = "tallies:count_cells"
+    totals = Workspace()
+
+
+class WeighCells(_Tally):
+    """Add the matches' weights to their cells."""
+
+    code = "tallies:weigh_cells"
+    weight_digits = Inputs()
+    totals = Workspace()
+    """For each cell, a sum for each digit."""
+
+
+class GatherMoments(_Tally):
+    """Add each match's value to its cell's moments."""
+
+    code = "tallies:gather_moments"
+    value = Input(wide=True)
+    totals = Workspace(MOMENTS)
+
+
+class NumberKeys(Kernel):
+    """Give each pair of a cell and a value a cell of its own, as it turns up. This makes a sparse tally."""
+
+    code = "tallies:number_keys"
+    cost = LANE_BY_LANE
+    alive = Alive()
+    cell = Input()
+    value = Input(wide=True)
+    new_cell = Output()
+    count = Workspace()
+    pairs = Workspace(zeroed=False)
+    """For each new cell, `value * DRAIN_ENTRIES + cell`."""
+    slots = Workspace()
+    """A hash table with twice as many entries, each a new cell plus one."""
+
+
+class KeepDeals(Kernel):
+    """Store the matches that `block.keep` still wants."""
+
+    code = "tallies:keep_deals"
+    cost = LANE_BY_LANE
+    alive = Alive()
+    place = Place()
+    values = Inputs(wide=None)
+    is_wide = Arguments()
+    count = Workspace()
+    store = Workspace(zeroed=False)
+    """For each stored deal, its number and then its values."""
+
+
+# Arrays that a caller brings
+
+
+class ReadColumns(Kernel):
+    """Take each value of a deal from a column of a table. A column has a whole number of blocks."""
+
+    code = "columns:read_columns"
+    cost = 1
+    columns = LookupTable("int16")
+    column_length = Argument()
+    values = Outputs()
+
+
+class WriteColumns(Kernel):
+    """Put each value of a deal in a column. No filter may come before it."""
+
+    code = "columns:write_columns"
+    cost = 1
+    values = Inputs(wide=True)
+    column_length = Argument()
+    columns = Workspace("int32", zeroed=False)

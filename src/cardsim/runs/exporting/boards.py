@@ -1,0 +1,91 @@
+"""A study's kept bridge deals, as one numbered set of boards."""
+
+import functools
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from cardsim.errors import InputError, did_you_mean, quote
+from cardsim.games.bridge.boards import layouts
+from cardsim.games.bridge.boards.printing import Printer, board_table
+from cardsim.games.bridge.notation import SEATS, VULNERABILITIES, all_holdings
+from cardsim.games.bridge.script.statements import Script, read_script
+from cardsim.results.folder import Folder
+from cardsim.results.parquet import reading
+from cardsim.text.located import Source, Text
+from cardsim.text.warnings import collect_warnings
+
+_BOARDS_AT_ONCE = 1 << 16
+
+
+def export_boards(
+    path: Path, form: str, *, scenarios: Sequence[str] = (), shuffle: bool = False, seats: Sequence[int] = ()
+) -> Iterator[bytes]:
+    """The text of the boards. A shuffle follows from the study's seed, so that partners' sheets agree."""
+    folder = Folder(path)
+    manifest = folder.require()
+    resolved = manifest.get("study", {}).get("scenarios", ())
+    bridge = {keys["name"]: keys for keys in resolved if keys["game"].strip().lower() == "bridge"}
+    kept = {name: file for name, file in folder.deals_tables(manifest.get("deals", {})).items() if name in bridge}
+    for name in scenarios:
+        if name not in kept:
+            raise InputError(f"no bridge scenario {quote(name)} kept deals in '{folder}'{did_you_mean(name, kept)}")
+    sets = {
+        name: np.concatenate([np.empty((0, 18), np.int16), *_read(file)])
+        for name, file in kept.items()
+        if name in scenarios or not scenarios
+    }
+    if not (sets := {name: boards for name, boards in sets.items() if len(boards)}):
+        raise InputError(f"'{folder}' has no kept bridge deals: give a bridge scenario a 'keep', and run it to its end")
+    scripts = _scripts([bridge[name] for name in sets], manifest.get("files", {}))
+    boards, sizes = np.concatenate(list(sets.values())), [len(own) for own in sets.values()]
+    titles = list(dict.fromkeys(script.title for script in scripts))
+    title_numbers = np.repeat([titles.index(script.title) for script in scripts], sizes)[:, None]
+    # The numbers run on through the scenarios. A `startboard` moves them ahead, but never back.
+    jumps = np.array([script.first_board for script in scripts]) - np.cumsum([0, *sizes[:-1]])
+    firsts = np.repeat(np.maximum.accumulate(jumps), sizes)
+    if shuffle:
+        # Sorting raw draws, unlike NumPy's own shuffle, gives the same order in every version.
+        order = np.argsort(np.random.PCG64(manifest["seed"]).random_raw(len(boards)), kind="stable")
+        boards, title_numbers = boards[order], title_numbers[order]
+    gives_away_themes = shuffle and len(titles) > 1
+    templates = {
+        "pbn": layouts.pbn("Dealt by cardsim", "????.??.??", titles),
+        "lin": layouts.lin(),
+        "sheets": layouts.sheet(seats or range(4), [""] if gives_away_themes else titles),
+    }
+    printer = Printer(templates[form])
+    for start in range(0, len(boards), _BOARDS_AT_ONCE):
+        rows = slice(start, start + _BOARDS_AT_ONCE)
+        table = board_table(boards[rows, :16], title_numbers[rows], firsts[rows] + start, *boards[rows, 16:].T)
+        yield from map(bytes, printer.pages(table))
+
+
+def _scripts(scenarios: Sequence[Mapping[str, Any]], files: Mapping[str, str]) -> list[Script]:
+    """Each scenario's script, from the manifest's copy of its keys and files. With no script it is an empty one."""
+
+    @functools.cache
+    def read(file: str | None, params: tuple[tuple[str, str], ...]) -> Script:
+        if file is None or file not in files:
+            return Script()
+        return read_script(Text.of(Source(files[file], file)), {int(number): text for number, text in params})
+
+    with collect_warnings(logged=False):  # they were given when the study was run
+        return [read(keys.get("file"), tuple((keys.get("params") or {}).items())) for keys in scenarios]
+
+
+def _read(path: Path) -> Iterator[Any]:
+    """Rows of 16 holdings, the dealer and the vulnerability. Those that a script did not set are -1."""
+    with reading(path, SEATS) as file:
+        for batch in file.iter_batches(_BOARDS_AT_ONCE):
+            suits = [pc.list_flatten(pc.split_pattern(batch[seat], ".")) for seat in SEATS]
+            columns = [pc.index_in(ranks, all_holdings()).to_numpy().reshape(-1, 4) for ranks in suits]
+            for name, values in (("dealer", list(SEATS)), ("vulnerable", list(VULNERABILITIES))):
+                tagged = name in batch.schema.names and pa.types.is_string(batch[name].type)
+                column = batch[name] if tagged else pa.nulls(len(batch), pa.string())
+                columns.append(pc.index_in(column, pa.array(values)).fill_null(-1).to_numpy())
+            yield np.column_stack(columns).astype(np.int16)

@@ -1,0 +1,92 @@
+"""A results folder's tables and kept deals as CSV files."""
+
+import logging
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from cardsim.errors import InputError, did_you_mean, plural, printable, quote
+from cardsim.model.columns import COLUMNS
+from cardsim.results.folder import Folder
+from cardsim.results.parquet import reading
+from cardsim.results.tables import read_table
+from cardsim.results.writing import atomic_file
+from cardsim.runs.exporting import csv_text
+
+_ROWS_AT_ONCE = 1 << 16
+_SHEET_ROWS = 2**20 - 1
+"""What Excel and LibreOffice hold, under a row of names."""
+_DEALS = "deals"
+
+_log = logging.getLogger(__name__)
+
+
+class Spreadsheets:
+    """The tables of a folder, with the rows of all its scenarios or of some."""
+
+    def __init__(self, path: Path, scenarios: Sequence[str] = ()) -> None:
+        self._folder = folder = Folder(path)
+        kept = folder.deals_tables(folder.require_tables().get("deals", {}))
+        names = dict.fromkeys(read_table(folder, "scenarios")["scenario"].to_pylist())
+        for name in scenarios:
+            if name not in names:
+                raise InputError(f"there is no scenario {quote(name)} in '{folder}'{did_you_mean(name, names)}")
+        self._scenarios = list(scenarios)
+        self._kept = {name: path for name, path in kept.items() if name in scenarios or not scenarios}
+
+    @property
+    def usual_place(self) -> Path:
+        """Beside the folder. An export is the user's to edit, so it lies where no run changes or removes it."""
+        path = self._folder.path
+        path = path.resolve() if path.name in ("", "..") else path
+        return path.parent / f"{path.name}-csv"
+
+    def table(self, name: str) -> Iterator[bytes]:
+        """The text of one of the four tables, or of the `deals` of the one scenario that kept any."""
+        if name != _DEALS:
+            return self._text(self._folder.table(name), name, self._scenarios)
+        if not self._kept:
+            raise InputError(f"there are no kept deals to export from '{self._folder}': give a scenario a 'keep'")
+        if len(self._kept) > 1:
+            first = quote(next(iter(self._kept)))
+            raise InputError(f"{len(self._kept):,} scenarios kept deals: choose one, as with --scenario {first}")
+        return self._text(next(iter(self._kept.values())), name, ())
+
+    def write(self, out: Path) -> list[Path]:
+        """Write a file for each table, and in `deals` one for each scenario's kept deals. No other is touched."""
+        if out.exists() and not out.is_dir():
+            raise InputError(f"'{printable(str(out))}' is a file, and the tables need a folder")
+        texts = {out / f"{name}.csv": self.table(name) for name in COLUMNS}
+        for name, path in self._kept.items():
+            texts[out / _DEALS / f"{path.parent.name}.csv"] = self._text(path, f"the deals of {quote(name)}", ())
+        for path, text in texts.items():
+            with atomic_file(path) as file:
+                file.writelines(text)
+        if others := sorted(set((out / _DEALS).glob("*.csv")) - texts.keys()):
+            first = printable(str(others[0]))
+            _log.warning(f"left {plural(len(others), 'file')} that this export did not write, such as '{first}'")
+        return list(texts)
+
+    def _text(self, path: Path, title: str, scenarios: Sequence[str]) -> Iterator[bytes]:
+        batches, rows, rounded = _read(path), 0, dict[str, None]()
+        yield csv_text.heading(next(batches).schema.names)
+        for batch in batches:
+            if scenarios:
+                batch = batch.filter(pc.is_in(batch["scenario"], pa.array(scenarios)))
+            rows += len(batch)
+            rounded |= dict.fromkeys(csv_text.long_numbers(batch))
+            yield csv_text.lines(batch)
+        if rows > _SHEET_ROWS:
+            _log.warning(f"{title}: there are {rows:,} rows, and a spreadsheet shows the first {_SHEET_ROWS:,}")
+        if rounded:
+            columns = ", ".join(map(quote, rounded))
+            _log.warning(f"{title}: a spreadsheet rounds the numbers in {columns} to 15 digits; the file has them all")
+
+
+def _read(path: Path) -> Iterator[pa.RecordBatch]:
+    """A table in parts. The first has no rows, so that even an empty table gives its columns."""
+    with reading(path) as file:
+        yield pa.RecordBatch.from_pylist([], file.schema_arrow)
+        yield from file.iter_batches(_ROWS_AT_ONCE)

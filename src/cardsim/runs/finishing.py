@@ -1,0 +1,73 @@
+"""From finished tracks to all that users see in a folder."""
+
+import dataclasses
+import datetime
+import logging
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from cardsim.engine.scenario_run import ScenarioRun
+from cardsim.errors import plural, quote
+from cardsim.model.partial_result import PartialResult, Result
+from cardsim.model.scenario import Limits
+from cardsim.results.folder import Folder
+from cardsim.results.kept import KeptDeals
+from cardsim.results.manifest import deals_folders, write_manifest
+from cardsim.results.tables import build_tables, swept_values, write_tables
+from cardsim.runs.reporting import write_reports
+from cardsim.study.reading import Study
+
+_log = logging.getLogger(__name__)
+
+
+class Ending(NamedTuple):
+    """How a run or a merge ended."""
+
+    report: str
+    """Empty for a shard, which writes no tables."""
+    failures: list[str]
+    signal: int | None = None
+    finished: bool = True
+
+
+def failures(results: Sequence[Result]) -> list[str]:
+    """A message for each scenario that failed."""
+    return [
+        f"the scenario {quote(one.scenario.name)} failed: {one.message}" for one in results if one.stopped_by == "error"
+    ]
+
+
+def keeping_tracks(results: Sequence[Result], kept: KeptDeals) -> list[ScenarioRun]:
+    """Tracks that deal again for kept deals alone, where `keep` was raised or the store has lost some."""
+    tracks = []
+    for result in results:
+        if (gap := kept.missing(result)) and gap.start < gap.stop:
+            scenario = dataclasses.replace(result.scenario, limits=Limits(produce=gap.matches), keep=gap.matches)
+            tracks.append(ScenarioRun(scenario, PartialResult(result.total.key, gap.start), gap.stop))
+        elif gap:
+            _log.warning(
+                f"{quote(result.scenario.name)} lacks {plural(gap.matches, 'deal')} to keep: an earlier cardsim dealt "
+                "them, and they cannot be dealt again. Raise its limit, or start again with --fresh"
+            )
+    return tracks
+
+
+def publish_results(
+    folder: Folder, study: Study, seed: int, results: Sequence[Result], kept: KeptDeals, began: datetime.datetime
+) -> str:
+    """Write the tables, the manifest and the reports. The result is the one in plain text."""
+    folders = deals_folders(study.scenarios)
+    paths = folder.deals_tables(folders)
+    for result, swept in zip(results, swept_values(study.scenarios), strict=True):
+        if result.scenario.keep:
+            kept.write_table(result, paths[result.scenario.name], swept)
+    tables = build_tables(results)
+    write_tables(folder, tables)
+    timings = {
+        "started": began.isoformat(timespec="seconds"),
+        "seconds": round((datetime.datetime.now(datetime.UTC) - began).total_seconds(), 3),
+        "scenario_seconds": {result.scenario.name: round(result.total.seconds, 6) for result in results},
+    }
+    write_manifest(folder, study, seed, folders, timings)
+    folder.remove_deals(but=set(paths.values()))
+    return write_reports(folder, tables, seed, paths, study.warnings)

@@ -1,0 +1,109 @@
+"""Find the work that cardsim 0.1 stored under keys that have since changed.
+
+That version knew a call such as `in_range(p1, AA KK)` by its text without blanks, so two calls that mean different
+things could share a key. Such a call is now known by its meaning. The folder's record says which study the work was
+for, so planning that study both ways gives the old and the new name of every key and tally.
+"""
+
+import collections
+import dataclasses
+import json
+import re
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from cardsim.errors import InputError
+from cardsim.model.partial_result import PartialResult
+from cardsim.model.scenario import Scenario
+from cardsim.results.checkpoints import CheckpointStore, Pool, write_checkpoint
+from cardsim.results.folder import Folder, Record
+from cardsim.results.kept import KeptDeals
+from cardsim.study.reading import Study, restore_study
+
+_OLD_STREAM = 3
+"""The version of the deal stream in cardsim 0.1."""
+_RENAMED_STREAM = 0
+"""A sample's deals follow from its key, so under a new key they count as those of another stream."""
+_CALLS_KNOWN_BY_MEANING = re.compile(r"in_range|shape")
+
+
+class Renaming(NamedTuple):
+    """The old and the new names of one scenario's stored work."""
+
+    old_key: str
+    new_key: str
+    names: Mapping[str, str]
+    """From the old name of each tally and kept column to its new one."""
+    exact: bool
+
+    def apply(self, piece: PartialResult) -> PartialResult:
+        """A piece under its new names."""
+        counts = {self.names.get(name, name): table for name, table in piece.tally.counts.items()}
+        moments = {self.names.get(name, name): table for name, table in piece.tally.moments.items()}
+        tally = dataclasses.replace(piece.tally, counts=counts, moments=moments)
+        stream = piece.stream if self.exact else _RENAMED_STREAM
+        return dataclasses.replace(piece, key=self.new_key, tally=tally, stream=stream)
+
+
+def upgrade_folder(folder: Folder, study: Study) -> None:
+    """Store a copy of such work under its new names, before the study to run replaces the folder's record."""
+    record = folder.read_record()
+    if not record or record.identity == study.identity:
+        return
+    if not _CALLS_KNOWN_BY_MEANING.search(json.dumps([record.source, record.files])):
+        return
+    try:
+        renamings = find_renamings(record, restore_study(record.source, record.files))
+    except InputError:  # it may need an extra that is no longer installed
+        return
+    if renamings:
+        store_renamed(folder, CheckpointStore(folder).pieces, renamings)
+
+
+def store_renamed(folder: Folder, pool: Pool, renamings: list[Renaming]) -> None:
+    """Copy kept deals and pieces to their new names. The pieces go last, since they mark the job as done."""
+    if pieces := renamed_pieces(pool, renamings):
+        kept = KeptDeals(folder)
+        for old_key, new_key, names, _ in renamings:
+            kept.copy(PartialResult(old_key, stream=_OLD_STREAM), PartialResult(new_key, stream=_RENAMED_STREAM), names)
+        write_checkpoint(folder, "run.upgrade", pieces)
+
+
+def find_renamings(record: Record, study: Study) -> list[Renaming]:
+    """What has changed its name in a recorded study, given that study as it is planned today."""
+    if record.identity == study.identity:
+        return []
+    old_study = restore_study(record.source, record.files, by_spelling=True)
+    by_old_key: dict[str, list[Renaming]] = collections.defaultdict(list)
+    for old, new in zip(old_study.scenarios, study.scenarios, strict=True):
+        new_names = _stored_names(new)
+        names = {name: new_names.get(label, name) for label, name in _stored_names(old).items()}
+        by_old_key[old.key(record.seed)].append(Renaming(old.key(record.seed), new.key(record.seed), names, new.exact))
+    # Where scenarios that differ shared a key, nothing says whose the work is.
+    return [
+        first
+        for first, *others in by_old_key.values()
+        if first.new_key != first.old_key and all(other.new_key == first.new_key for other in others)
+    ]
+
+
+def renamed_pieces(pool: Pool, renamings: list[Renaming]) -> list[PartialResult]:
+    """The stored work under its new names, unless it has been stored under those already."""
+    return [
+        renaming.apply(piece)
+        for renaming in renamings
+        if renaming.new_key not in pool
+        for piece in pool.get(renaming.old_key, ())
+        if piece.stream == _OLD_STREAM
+    ]
+
+
+def _stored_names(scenario: Scenario) -> dict[tuple[str, str, int], str]:
+    """The name of each tally and kept column, by what the study calls it."""
+    plan, uses = scenario.plan, collections.Counter[str]()
+    names = {("average", one.label, 0): one.table for one in plan.averages}
+    names |= {("frequency", one.label, 0): one.table for one in plan.frequencies}
+    for label, column in plan.keeping.columns:
+        names["kept", label, uses[label]] = column
+        uses[label] += 1
+    return names

@@ -1,0 +1,93 @@
+"""Work out how large defaults and sweeps would make a study, without expanding them."""
+
+import collections
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
+
+from cardsim.study.bounds import (
+    MAX_CHARACTERS,
+    MAX_SCENARIO_CHARACTERS,
+    MAX_SCENARIO_VALUES,
+    MAX_SCENARIOS,
+    MAX_SWEPT_VALUES,
+)
+from cardsim.study.sweeps import REFERENCE, Sweep
+from cardsim.text.entry import Entry
+from cardsim.text.located import Text
+
+
+class _Size(NamedTuple):
+    values: int
+    """Keys count too."""
+    characters: int
+    references: Mapping[str, int]
+    """How often each `${name}` stands in it."""
+
+
+def count_scenarios(before: int, sweep: Sweep, at: Text) -> int:
+    """How many scenarios a study has with those of one more sweep, if that is within bounds."""
+    if before + sweep.size > MAX_SCENARIOS:
+        these = f"these {sweep.size:,}" if 1 < sweep.size < 10**30 else "this"
+        raise at.error(f"with {these} the study has more than {MAX_SCENARIOS:,} scenarios")
+    return before + sweep.size
+
+
+class ExpandedSize:
+    """The size of the scenarios so far."""
+
+    def __init__(self) -> None:
+        self._values = self._characters = 0
+        self._sizes: dict[int, tuple[object, _Size]] = {}
+        """By the identity of a content, since defaults and aliases share theirs. Holding it keeps that unique."""
+
+    def add(self, entries: Iterable[Entry], sweep: Sweep, at: Text) -> None:
+        """Take in a sweep's scenarios, and refuse them if they pass a bound. None may be larger than a study's file."""
+        count = sweep.size
+        values, characters, references = self._total(entries, keyed=True)
+        self._values += count * values
+        self._characters += count * characters
+        for name, choices in sweep.values.items():
+            uses, repeats = references.get(name, 0), count // len(choices)
+            sizes = {label: self._size(choice) for label, choice in choices.items()}
+            added_values = [1 + uses * size.values for size in sizes.values()]
+            added_characters = [len(name + label) + uses * size.characters for label, size in sizes.items()]
+            values, characters = values + max(added_values), characters + max(added_characters)
+            self._values += repeats * sum(added_values)
+            self._characters += repeats * sum(added_characters)
+        for whole, size, most, unit in (
+            ("a scenario", values, MAX_SCENARIO_VALUES, "keys and values"),
+            ("a scenario", characters, MAX_SCENARIO_CHARACTERS, "characters"),
+            ("the study", self._values, MAX_SWEPT_VALUES, "keys and values"),
+            ("the study", self._characters, MAX_CHARACTERS, "characters"),
+        ):
+            if size > most:
+                raise at.error(f"with defaults and sweeps put in, {whole} has more than {most:,} {unit}")
+
+    def _size(self, entry: Entry) -> _Size:
+        content = entry.content
+        if content is None:
+            return _Size(1, 0, {})
+        if isinstance(content, Text) and "${" not in content.value:
+            return _Size(1, content.stop - content.start, {})
+        if id(content) not in self._sizes:
+            if isinstance(content, Text):
+                size = _Size(1, len(content.value), collections.Counter(REFERENCE.findall(content.value)))
+            elif isinstance(content, Mapping):
+                size = self._total(content.values(), keyed=True)
+            else:
+                size = self._total(content, keyed=False)
+            self._sizes[id(content)] = content, size
+        return self._sizes[id(content)][1]
+
+    def _total(self, entries: Iterable[Entry], *, keyed: bool) -> _Size:
+        values, characters, references = 1, 0, dict[str, int]()
+        for entry in entries:
+            size = self._size(entry)
+            values, characters = values + size.values + keyed, characters + size.characters
+            for name, uses in size.references.items():
+                references[name] = references.get(name, 0) + uses
+            if keyed:
+                characters += len(key := entry.key.value)
+                for name in REFERENCE.findall(key) if "${" in key else ():
+                    references[name] = references.get(name, 0) + 1
+        return _Size(values, characters, references)

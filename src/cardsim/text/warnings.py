@@ -1,0 +1,90 @@
+"""Warnings: input that is legal and keeps its meaning, but is almost certainly not what the user meant.
+
+Whoever reads input calls `warn`. Each command and public function reads inside `collect_warnings`, which sees that
+a warning is given once, however often a sweep has the same text read.
+"""
+
+import collections
+import contextlib
+import contextvars
+import logging
+from collections.abc import Iterator
+
+from cardsim.errors import InputError, plural
+from cardsim.text.located import Text
+
+MAX_OF_A_KIND = 10
+"""A generated script may have one mistake on thousands of lines. Only so many are shown."""
+
+_log = logging.getLogger(__name__)
+
+
+class Warnings:
+    """The warnings about one input."""
+
+    def __init__(self, *, logged: bool = True, strict: bool = False) -> None:
+        self.messages: list[str] = []
+        self._logged, self._strict = logged, strict
+        self._kinds: dict[tuple[str, int | None], set[str]] = {}  # those that each line has had
+        self._counts: collections.Counter[str] = collections.Counter()
+        self._notes: set[str] = set()
+
+    def add(self, at: Text, kind: str, message: str, *, unless_explained: bool) -> None:
+        """Take a warning, unless its line has had one of this kind. A sweep changes the text, but not the line."""
+        if self._counts[kind] > MAX_OF_A_KIND:
+            return
+        kinds = self._kinds.setdefault((at.source.file, at.line), set())
+        if kind in kinds or (kinds and unless_explained):
+            return
+        kinds.add(kind)
+        self._counts[kind] += 1
+        if self._counts[kind] > MAX_OF_A_KIND:
+            message += ". Further warnings of this kind are not shown"
+        self.messages.append(f"{at.place}: warning: {message}")
+        if self._logged and not self._strict:
+            _log.warning(self.messages[-1])
+
+    def add_note(self, message: str) -> None:
+        """Log a note, unless that has been done."""
+        if self._logged and message not in self._notes:
+            self._notes.add(message)
+            _log.warning(message)
+
+
+_current: contextvars.ContextVar[Warnings | None] = contextvars.ContextVar("warnings", default=None)
+
+
+def warn(at: Text, kind: str, message: str, *, unless_explained: bool = False) -> None:
+    """Warn of a likely mistake. The message quotes the text, says what it means, and says what to write instead.
+
+    `kind` names the mistake in a few fixed words. A function that caches its results must not call this, since it
+    would stay silent the second time. A warning about a mere symptom is given `unless_explained` by one on its line.
+    """
+    (_current.get() or Warnings()).add(at, kind, message, unless_explained=unless_explained)
+
+
+def note(place: str, message: str) -> None:
+    """Say once how some input was read, where nothing is wrong with it. `--strict` lets a note pass."""
+    (_current.get() or Warnings()).add_note(f"{place}: note: {message}")
+
+
+@contextlib.contextmanager
+def collect_warnings(*, strict: bool = False, logged: bool = True) -> Iterator[list[str]]:
+    """A list that gains each warning. If `strict`, any warning raises `InputError` at the end of the block.
+
+    Inside another such block this only gives that block's list.
+    """
+    if outer := _current.get():
+        yield outer.messages
+        return
+    warnings = Warnings(logged=logged, strict=strict)
+    token = _current.set(warnings)
+    try:
+        yield warnings.messages
+    finally:
+        _current.reset(token)
+    if strict and warnings.messages:
+        errors = [message.replace(": warning: ", ": error: ", 1) for message in warnings.messages]
+        raise InputError(
+            "\n".join([*errors, f"--strict makes {plural(len(errors), 'warning')} an error; nothing is dealt"])
+        )
