@@ -26,8 +26,8 @@ from cardsim.cli.console import progress_display
 from cardsim.engine.cluster import Cluster
 from cardsim.engine.shards import Shard
 from cardsim.jit.machine import KernelCall
-from cardsim.runs.progress import Chore
-from cardsim.runs.running import Options, run_study
+from cardsim.runs.progress import PeriodicTask
+from cardsim.runs.run import Options, run_study
 from cardsim.study.reading import read_study
 
 MEASURED = BRIDGE | {"average": "hcp(south)", "frequency": "spades(south)", "by": "hcp(north)"}
@@ -61,14 +61,14 @@ def _replicates(scenario: dict[str, Any], count: int) -> dict[str, Any]:
 def overheads() -> Iterator[Figure]:
     """Saving and drawing the bar; and all processor time outside the kernels, which bounds the lock's share."""
     rate(MEASURED, 1)
-    study, chores = read_study({"scenarios": [_replicates(MEASURED | {"trials": 1e15}, 300)]}), list[float]()
+    study, tasks = read_study({"scenarios": [_replicates(MEASURED | {"trials": 1e15}, 300)]}), list[float]()
     with (
-        mock.patch.object(Chore, "do_if_due", _clocked(Chore.do_if_due, time.perf_counter, chores)),
+        mock.patch.object(PeriodicTask, "run_if_due", _clocked(PeriodicTask.run_if_due, time.perf_counter, tasks)),
         contextlib.redirect_stderr(_Terminal()),
         progress_display() as watch,
     ):
         run_study(study, new_folder(), Options(seconds=30, watch=watch))
-    share = sum(chores) / 30
+    share = sum(tasks) / 30
     yield Figure("checkpoints and progress, 300 scenarios", f"{share:.2%} of the run", "2%", share < 0.02)
 
     kernels = list[float]()

@@ -13,7 +13,7 @@ import pytest
 
 import cardsim
 from cardsim.results.folder import Folder
-from cardsim.results.locks import runners, running
+from cardsim.results.locks import hold_lock, lock_holders
 from cardsim.results.writing import publish, remove, write_text
 from tests.support import contents
 
@@ -114,5 +114,5 @@ def test_a_run_stays_present_where_the_time_of_the_boot_follows_the_clock(tmp_pa
     folder = Folder(tmp_path)
     monkeypatch.setattr(psutil, "LINUX", False)
     monkeypatch.setattr(psutil, "boot_time", itertools.count(step=3600).__next__)
-    with running(folder, "run") as me:
-        assert runners(folder) == [me]
+    with hold_lock(folder, "run") as me:
+        assert lock_holders(folder) == [me]

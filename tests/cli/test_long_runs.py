@@ -11,15 +11,15 @@ import pytest
 
 import cardsim
 from cardsim.results.folder import Folder
-from cardsim.runs.inspecting import StoredWork
+from cardsim.runs.status import StoredWork
 from tests.support import COMMAND, cli, run_one
 
 ENDLESS = {"name": "it", "game": "bridge", "condition": "hcp(north) > 20", "average": "hcp(south)", "trials": 1e15}
 ENDLESS |= {"method": "sample"}
 HURRY = """
-from cardsim.runs import running
+from cardsim.runs import run
 from cardsim.cli import console, main
-running.SAVE_SECONDS, console._FIRST_LINE_SECONDS = (0.05, 0.05, 0.05), 0.5
+run.SAVE_SECONDS, console._FIRST_LINE_SECONDS = (0.05, 0.05, 0.05), 0.5
 main()
 """
 HURRIED = [sys.executable, "-c", HURRY]

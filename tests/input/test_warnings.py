@@ -6,8 +6,8 @@ from click.testing import CliRunner
 import cardsim
 from cardsim.cli import cardsim as command
 from cardsim.engine.shards import Shard
-from cardsim.runs.merging import merge
-from cardsim.runs.running import Options, run_study
+from cardsim.runs.merge import merge
+from cardsim.runs.run import Options, run_study
 from cardsim.study.reading import read_study, read_study_or_script
 from cardsim.text.warnings import MAX_OF_A_KIND, collect_warnings
 from tests.support import cli, dealer

@@ -12,8 +12,8 @@ from cardsim.engine.shards import Shard
 from cardsim.model.version import STREAM_VERSION
 from cardsim.results.checksums import seal, unseal
 from cardsim.results.folder import Folder
-from cardsim.runs.merging import merge
-from cardsim.runs.running import Options, run_study
+from cardsim.runs.merge import merge
+from cardsim.runs.run import Options, run_study
 from cardsim.study.reading import read_study
 from tests.support import ROOT
 

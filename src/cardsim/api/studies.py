@@ -12,7 +12,7 @@ from typing import Any
 
 from cardsim.api.results import Results
 from cardsim.engine.threads import MAX_WORKERS
-from cardsim.runs.running import Options, default_folder, run_study
+from cardsim.runs.run import Options, default_folder, run_study
 from cardsim.study.reading import read_study
 from cardsim.text.entry import whole_number
 from cardsim.text.located import Source, Text

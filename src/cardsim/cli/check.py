@@ -89,7 +89,7 @@ def _has_pilot(scenario: "Scenario") -> bool:
 
 
 def _expectation(scenario: "Scenario") -> str:
-    from cardsim.runs.forecasting import forecast
+    from cardsim.runs.forecast import forecast
 
     matches, deals, seconds = forecast(scenario)
     if not matches:

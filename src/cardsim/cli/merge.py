@@ -18,6 +18,6 @@ def merge(folder: Path, partial: bool) -> None:
     Example:
       cardsim merge results/poker
     """
-    from cardsim.runs import merging
+    from cardsim.runs.merge import merge as merge_folder
 
-    conclude(merging.merge(folder, partial=partial), folder)
+    conclude(merge_folder(folder, partial=partial), folder)

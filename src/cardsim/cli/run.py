@@ -17,7 +17,7 @@ from cardsim.text.located import Text
 from cardsim.text.warnings import collect_warnings
 
 if TYPE_CHECKING:
-    from cardsim.runs.finishing import Ending
+    from cardsim.runs.output import Ending
 
 
 def _read_shard(text: Text) -> Shard:
@@ -82,7 +82,7 @@ def run(
 
     with collect_warnings(strict=strict):
         parsed = read_study(study)  # a mistake need not wait for the engine to load
-    from cardsim.runs.running import Options, default_folder, run_study
+    from cardsim.runs.run import Options, default_folder, run_study
 
     out = out or default_folder(study)
     with progress_display() as watch:

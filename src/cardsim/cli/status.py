@@ -26,7 +26,7 @@ def status(folder: Path, as_json: bool) -> None:
       cardsim status results/poker
     """
     from cardsim.results.folder import Folder
-    from cardsim.runs.inspecting import StoredWork
+    from cardsim.runs.status import StoredWork
 
     found = StoredWork(Folder(folder)).status()
     if as_json:

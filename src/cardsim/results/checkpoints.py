@@ -15,7 +15,7 @@ from cardsim.model.scenario import Precision
 from cardsim.model.tally import Moments, Tally
 from cardsim.results.checksums import seal, unseal
 from cardsim.results.folder import FORMAT_VERSION, Folder
-from cardsim.results.locks import Runner, runners
+from cardsim.results.locks import LockHolder, lock_holders
 from cardsim.results.writing import remove, write_text
 
 _log = logging.getLogger(__name__)
@@ -36,7 +36,7 @@ class CheckpointStore:
         self._superseded: set[Path] = set()
         self._lines: dict[int, tuple[PartialResult, str]] = {}
         patterns = [f"{writer}.*.jsonl", "run.*.jsonl"] if writer and writer.startswith("shard") else ["[!.]*.jsonl"]
-        live = {runner.token for runner in runners(folder, writer)} if writer else set()
+        live = {runner.token for runner in lock_holders(folder, writer)} if writer else set()
         seen: dict[bytes, PartialResult] = {}
         read: set[Path] = set()
         # A file that vanishes has been replaced by a newer one, so look again until there is none.
@@ -50,7 +50,7 @@ class CheckpointStore:
         for piece in seen.values():
             self.pieces.setdefault(piece.key, []).append(piece)
 
-    def save(self, runner: Runner, current: Iterable[PartialResult], adopted: Iterable[PartialResult]) -> None:
+    def save(self, runner: LockHolder, current: Iterable[PartialResult], adopted: Iterable[PartialResult]) -> None:
         """Store the current pieces, and each of this writer's earlier ones that they did not adopt."""
         absorbed = set(map(id, adopted))
         pieces = [*current, *(piece for piece in self._inherited if id(piece) not in absorbed)]

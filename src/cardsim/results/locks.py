@@ -23,7 +23,7 @@ SILENT_SECONDS = 60
 """A process on another host is taken for dead once its mark is this old. A live one renews it as it saves."""
 
 
-class Runner(NamedTuple):
+class LockHolder(NamedTuple):
     """A process that writes to the folder."""
 
     writer: str
@@ -34,19 +34,19 @@ class Runner(NamedTuple):
     born: float
     """When the process started, which tells it from a later one with its number."""
 
-    def mark(self, folder: Folder) -> Path:
+    def lock_file(self, folder: Folder) -> Path:
         """The file that says that it is running."""
         return folder.running / f"{self.writer}.{self.token}.json"
 
 
 @contextlib.contextmanager
-def running(folder: Folder, writer: str) -> Iterator[Runner]:
+def hold_lock(folder: Folder, writer: str) -> Iterator[LockHolder]:
     """Be present in a folder. Shards may run beside shards and a merge; a whole run needs it alone."""
-    me = Runner(writer, secrets.token_hex(6), socket.gethostname(), os.getpid(), _born(psutil.Process()))
+    me = LockHolder(writer, secrets.token_hex(6), socket.gethostname(), os.getpid(), _born(psutil.Process()))
     try:
         for last_try in (False, False, True):
-            write_text(me.mark(folder), json.dumps(me._asdict()))
-            others = runners(folder, "*" if writer == "run" else "run")
+            write_text(me.lock_file(folder), json.dumps(me._asdict()))
+            others = lock_holders(folder, "*" if writer == "run" else "run")
             rival = next((other for other in others if other.token != me.token), None)
             if not rival:
                 break
@@ -56,35 +56,37 @@ def running(folder: Folder, writer: str) -> Iterator[Runner]:
                     f"another cardsim is running in '{folder}' (process {rival.pid} on {rival.host}): "
                     f"let it finish, or choose another folder{wait}"
                 )
-            remove(me.mark(folder))
+            remove(me.lock_file(folder))
             time.sleep(secrets.randbelow(200) / 1000)  # two that started together must not both give way
         if writer == "run":
-            for mark in set(folder.running.glob("*.json")) - {other.mark(folder) for other in runners(folder)}:
+            for mark in set(folder.running.glob("*.json")) - {
+                other.lock_file(folder) for other in lock_holders(folder)
+            }:
                 remove(mark)
         yield me
     finally:
         with contextlib.suppress(RunError):
-            remove(me.mark(folder))
+            remove(me.lock_file(folder))
 
 
-def renew(folder: Folder, runner: Runner) -> None:
+def renew(folder: Folder, runner: LockHolder) -> None:
     """Show other hosts that a runner is still alive."""
     with contextlib.suppress(OSError):
-        os.utime(runner.mark(folder))
+        os.utime(runner.lock_file(folder))
 
 
-def runners(folder: Folder, writer: str = "*") -> list[Runner]:
+def lock_holders(folder: Folder, writer: str = "*") -> list[LockHolder]:
     """The live processes in a folder."""
     alive = []
     for mark in sorted(folder.running.glob(f"{writer}.*.json")):
         with contextlib.suppress(OSError, ValueError, TypeError, psutil.Error):
-            runner = Runner(**json.loads(mark.read_bytes()))
+            runner = LockHolder(**json.loads(mark.read_bytes()))
             if runner.host != socket.gethostname():
                 lives = time.time() - mark.stat().st_mtime < SILENT_SECONDS
             else:
                 process = psutil.Process(runner.pid)
                 lives = process.status() != psutil.STATUS_ZOMBIE and abs(_born(process) - runner.born) < 2
-            if lives and runner.mark(folder) == mark:
+            if lives and runner.lock_file(folder) == mark:
                 alive.append(runner)
     return alive
 

@@ -10,7 +10,7 @@ from cardsim.errors import printable
 from cardsim.model.estimates import overall_samples, write_estimate
 
 _MOST_OVERHEAD = 0.004
-"""The share of the time that one recurring chore may take."""
+"""The share of the time that one recurring task may take."""
 
 
 class Progress(NamedTuple):
@@ -82,7 +82,7 @@ class Meter:
         return sum(piece.tally.deals for track in self._tracks for piece in track.pieces)
 
 
-class Chore:
+class PeriodicTask:
     """Something to do now and then: the dearer it proves, the more seldom, within bounds."""
 
     def __init__(self, action: Callable[[], None], first: float, least: float, most: float) -> None:
@@ -90,7 +90,7 @@ class Chore:
         self._action, self._least, self._most = action, least, most
         self._due = time.monotonic() + first
 
-    def do_if_due(self) -> None:
+    def run_if_due(self) -> None:
         """Do it, if its time has come."""
         if (began := time.monotonic()) >= self._due:
             self._action()

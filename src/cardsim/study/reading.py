@@ -18,7 +18,7 @@ from cardsim.study.defaults import drawn_on, for_game, given, with_defaults
 from cardsim.study.expanded_size import ExpandedSize, count_scenarios
 from cardsim.study.keys import EVERY_KEY, STUDY
 from cardsim.study.plain_entries import from_plain, to_plain
-from cardsim.study.scenarios import Asked, plan_scenario, understand
+from cardsim.study.scenarios import ScenarioRequest, plan_request, read_request
 from cardsim.study.sweep_warnings import lint_sweep
 from cardsim.study.sweeps import Labels, Sweep
 from cardsim.text.entry import MAX_SEED, Entry
@@ -117,7 +117,7 @@ class _Reader:
         self._files = dict(files or {})
         self._file_characters = 0
         self._names: dict[str, Entry] = {}
-        self._understood: dict[int, Asked] = {}
+        self._understood: dict[int, ScenarioRequest] = {}
 
     def study(self, document: Entry, *, logged: bool = True) -> Study:
         top = _top_keys(document)
@@ -165,8 +165,8 @@ class _Reader:
         except InputError:
             self._plan(item, item.sweep.first)
 
-    def _understand(self, item: _Item, entries: Mapping[str, Entry]) -> Asked:
-        return understand(entries, item.entry.fields(), self._read_file, by_spelling=self._by_spelling)
+    def _understand(self, item: _Item, entries: Mapping[str, Entry]) -> ScenarioRequest:
+        return read_request(entries, item.entry.fields(), self._read_file, by_spelling=self._by_spelling)
 
     def _plan(self, item: _Item, labels: Labels) -> _Planned:
         if labels in item.planned:
@@ -179,7 +179,7 @@ class _Reader:
             raise at.error(f"two scenarios are named {quote(name)}; the other is at {other.at.place}")
         try:
             asked = self._understood.pop(item.number, None) or self._understand(item, entries)
-            scenario = plan_scenario(name, entries, asked)
+            scenario = plan_request(name, entries, asked)
         except InputError as error:
             mistake = InputError(f"{error}\n    in the sweep, at {abridged(point.suffix)}") if labels else error
             if not (point.weight and isinstance(error, NoDealError)):

@@ -20,7 +20,7 @@ from cardsim.text.entry import MAX_COUNT, Entry
 from cardsim.text.warnings import warn
 
 
-class Asked(NamedTuple):
+class ScenarioRequest(NamedTuple):
     """A scenario that has been understood, which is quick and finds nearly every mistake, but not yet planned."""
 
     bound: BoundQuestions
@@ -29,9 +29,9 @@ class Asked(NamedTuple):
     replicate: int
 
 
-def understand(
+def read_request(
     entries: Mapping[str, Entry], own: Mapping[str, Entry], read_file: ReadFile, *, by_spelling: bool
-) -> Asked:
+) -> ScenarioRequest:
     """What some entries ask for. `own` are those that the scenario does not have from the defaults."""
     graph = Graph()
     dealing = GAMES[entries["game"].choice(GAMES)].deal(entries, graph, read_file)
@@ -47,10 +47,10 @@ def understand(
     replicate = entries["replicate"].whole_number(0) if "replicate" in entries else 0
     bound = BoundQuestions(graph, dealing, questions)
     lint(bound)
-    return Asked(bound, limits, keep, replicate)
+    return ScenarioRequest(bound, limits, keep, replicate)
 
 
-def plan_scenario(name: str, entries: Mapping[str, Entry], asked: Asked) -> Scenario:
+def plan_request(name: str, entries: Mapping[str, Entry], asked: ScenarioRequest) -> Scenario:
     """Choose the method, and compile the questions for it."""
     (bound, limits, keep, replicate), game = asked, entries["game"].choice(GAMES)
     dealing, questions = bound.dealing, bound.questions

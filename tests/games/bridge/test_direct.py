@@ -18,8 +18,8 @@ from cardsim.games.bridge.direct import sampling, seat_choice
 from cardsim.games.bridge.functions.shapes import SHAPES
 from cardsim.model import program
 from cardsim.query.compiling import direct_sampling
-from cardsim.runs.merging import merge
-from cardsim.runs.running import Options, run_study
+from cardsim.runs.merge import merge
+from cardsim.runs.run import Options, run_study
 from cardsim.study.reading import read_study
 from tests.games.bridge import sample_scripts
 from tests.games.bridge.test_exact import ENDING

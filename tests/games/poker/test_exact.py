@@ -11,8 +11,8 @@ from cardsim import InputError
 from cardsim.engine.shards import Shard
 from cardsim.games.poker.exact import by_boards
 from cardsim.games.poker.exact.symmetry import Symmetry
-from cardsim.runs.merging import merge
-from cardsim.runs.running import Options, run_study
+from cardsim.runs.merge import merge
+from cardsim.runs.run import Options, run_study
 from cardsim.study.reading import read_study
 from tests.oracles.poker import best_five, read_cards, showdown
 from tests.support import ROOT, contents, planned, run_one

@@ -1,7 +1,7 @@
 import pytest
 
 import cardsim
-from cardsim.runs.running import Options, run_study
+from cardsim.runs.run import Options, run_study
 from cardsim.study.reading import read_study
 from tests.support import contents
 

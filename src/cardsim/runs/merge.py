@@ -17,9 +17,9 @@ from cardsim.model.tally import Tally
 from cardsim.results import locks
 from cardsim.results.folder import Folder
 from cardsim.results.kept import KeptDeals
-from cardsim.runs.finishing import Ending, failures, keeping_tracks, publish_results
-from cardsim.runs.inspecting import StoredWork
-from cardsim.runs.running import deal
+from cardsim.runs.output import Ending, failures, keeping_tracks, publish_results
+from cardsim.runs.run import deal
+from cardsim.runs.status import StoredWork
 from cardsim.study.reading import Study
 
 
@@ -27,7 +27,7 @@ def merge(path: Path, *, partial: bool = False) -> Ending:
     """Write a folder's tables. Unless `partial`, all the work must be there."""
     began, folder = datetime.datetime.now(datetime.UTC), Folder(path)
     manifest = folder.require()
-    with locks.running(folder, "merge"):
+    with locks.hold_lock(folder, "merge"):
         kept = KeptDeals(folder)
         work = StoredWork(folder, kept)
         finished = all(track.stopped_by for track in work.tracks)

@@ -6,7 +6,7 @@ import threading
 
 import cardsim
 from cardsim.engine.threads import Threads
-from cardsim.runs import merging, running
+from cardsim.runs import merge, run
 from cardsim.study.reading import read_study
 from tests.support import mixed_study
 
@@ -22,7 +22,7 @@ def warm_up():
 
 def run_and_die(out, shard, step, pattern, count):
     """Die at the count'th such step on a file that fits the pattern: `write` leaves it half written."""
-    running.SAVE_SECONDS, Threads.chunk_seconds = (0.005, 0.02, 0.02), 0.01
+    run.SAVE_SECONDS, Threads.chunk_seconds = (0.005, 0.02, 0.02), 0.01
     replace, unlink, left = os.replace, os.unlink, [count]
 
     def is_due(name, path):
@@ -44,6 +44,6 @@ def run_and_die(out, shard, step, pattern, count):
 
     os.replace, os.unlink = dying_replace, dying_unlink
     if shard == "merge":
-        merging.merge(out)
+        merge.merge(out)
     else:
-        running.run_study(STUDY, out, running.Options(workers=2, shard=shard))
+        run.run_study(STUDY, out, run.Options(workers=2, shard=shard))

@@ -101,11 +101,11 @@ def test_a_folder_from_a_newer_cardsim_is_left_alone(folder):
 
 
 def test_a_run_on_another_host_holds_the_folder_until_it_falls_silent(folder, unbroken):
-    rival = locks.Runner("run", "abc", "elsewhere", 1, 0.0)
-    rival.mark(folder).write_text(json.dumps(rival._asdict()))
+    rival = locks.LockHolder("run", "abc", "elsewhere", 1, 0.0)
+    rival.lock_file(folder).write_text(json.dumps(rival._asdict()))
     with pytest.raises(cardsim.RunError, match="process 1 on elsewhere"):
         cardsim.run(mixed_study(), folder.path)
-    os.utime(rival.mark(folder), (0, time.time() - locks.SILENT_SECONDS - 1))
+    os.utime(rival.lock_file(folder), (0, time.time() - locks.SILENT_SECONDS - 1))
     assert contents(cardsim.run(mixed_study(), folder.path).folder) == unbroken
     assert not list(folder.running.iterdir())
 

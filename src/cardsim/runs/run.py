@@ -23,10 +23,10 @@ from cardsim.results.checkpoints import CheckpointStore
 from cardsim.results.folder import Folder, Record
 from cardsim.results.kept import KeptDeals
 from cardsim.results.manifest import write_manifest
-from cardsim.runs.finishing import Ending, failures, keeping_tracks, publish_results
-from cardsim.runs.progress import Chore, Meter, Progress
-from cardsim.runs.resuming import explain_resume, shard_tracks, whole_tracks
-from cardsim.runs.upgrading import upgrade_folder
+from cardsim.runs.output import Ending, failures, keeping_tracks, publish_results
+from cardsim.runs.progress import Meter, PeriodicTask, Progress
+from cardsim.runs.resume import explain_resume, shard_tracks, whole_tracks
+from cardsim.runs.upgrade import upgrade_folder
 from cardsim.study.reading import Study, restore_study
 
 SAVE_SECONDS = (1.0, 5.0, 20.0)
@@ -65,7 +65,7 @@ def run_study(study: Study, out: Path, options: Options) -> Ending:
     workers: Workers = Threads(options.workers) if options.cluster is None else Cluster(options.cluster)
     with contextlib.closing(workers), deferred_signals() as signals:
         folder.claim()
-        with locks.running(folder, writer) as me:
+        with locks.hold_lock(folder, writer) as me:
             if not shard:
                 folder.sweep_up()
             if options.fresh:
@@ -107,10 +107,10 @@ def deal(
     watch: Callable[[Progress], None] | None = None,
 ) -> None:
     """Advance the tracks until they end, a signal comes or time is up, saving on the way and at the end."""
-    chores = [Chore(save, *SAVE_SECONDS)]
+    tasks = [PeriodicTask(save, *SAVE_SECONDS)]
     if watch:
         meter = Meter(tracks, deadline)
-        chores.append(Chore(lambda: watch(meter.read()), *_WATCH_SECONDS))
+        tasks.append(PeriodicTask(lambda: watch(meter.read()), *_WATCH_SECONDS))
     try:
         for step in advance(tracks, workers, deadline):
             if step:
@@ -118,8 +118,8 @@ def deal(
                     kept.add(step.track, step.track.done, step.track.scenario.plan.keeping, deals)
             if signals:
                 break
-            for chore in chores:
-                chore.do_if_due()
+            for task in tasks:
+                task.run_if_due()
     except BaseException:
         with contextlib.suppress(RunError):  # the first failure is the one to report
             save()

@@ -1,5 +1,5 @@
 """What the fork server imports."""
 
-from tests.api.victim import warm_up
+from tests.runs.victim import warm_up
 
 warm_up()

@@ -5,9 +5,9 @@ import pytest
 import cardsim
 from cardsim.engine.shards import Shard
 from cardsim.results.folder import Folder
-from cardsim.runs.inspecting import StoredWork
-from cardsim.runs.merging import merge
-from cardsim.runs.running import Options, run_study
+from cardsim.runs.merge import merge
+from cardsim.runs.run import Options, run_study
+from cardsim.runs.status import StoredWork
 from cardsim.study.reading import read_study
 from tests.support import cli, contents, mixed_study
 

@@ -10,8 +10,8 @@ from cardsim.results.checkpoints import CheckpointStore
 from cardsim.results.folder import Folder
 from cardsim.results.kept import KeptDeals
 from cardsim.runs.progress import leading_estimate, seconds_left
-from cardsim.runs.resuming import part_track, whole_tracks
-from cardsim.runs.upgrading import find_renamings, renamed_pieces, store_renamed
+from cardsim.runs.resume import part_track, whole_tracks
+from cardsim.runs.upgrade import find_renamings, renamed_pieces, store_renamed
 from cardsim.study.reading import restore_study
 
 
@@ -46,7 +46,7 @@ class StoredWork:
 
     def status(self) -> dict[str, Any]:
         """Plain data for `cardsim status`."""
-        runners = locks.runners(self.folder)
+        runners = locks.lock_holders(self.folder)
         finished = all(track.stopped_by for track in self.tracks)
         left = seconds_left(self.tracks) / max(1, len(runners))
         shards = None

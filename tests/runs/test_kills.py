@@ -8,16 +8,16 @@ import pyarrow.parquet as pq
 import pytest
 
 from cardsim.engine.shards import Shard
-from cardsim.runs.merging import merge
-from cardsim.runs.running import Options, run_study
-from tests.api import victim
+from cardsim.runs.merge import merge
+from cardsim.runs.run import Options, run_study
+from tests.runs import victim
 from tests.support import contents
 
 WRITES = ["running/*", "_cardsim/study.json", "manifest.json", "*.a.jsonl", "*.b.jsonl", "kept/*/*", "deals.parquet"]
 WRITES += ["scenarios.parquet", "frequencies.parquet", "report.txt"]
 
 forks = multiprocessing.get_context("forkserver")
-forks.set_forkserver_preload(["tests.api.warm_victim"])
+forks.set_forkserver_preload(["tests.runs.warm_victim"])
 
 
 def was_killed(out, step, pattern, count=1, shard=None):
