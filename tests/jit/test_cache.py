@@ -11,7 +11,7 @@ import psutil
 import pytest
 
 from cardsim.errors import RunError
-from cardsim.jit import cache, warming
+from cardsim.jit import cache, precompiling
 from cardsim.query.kernels import declarations
 from tests.support import ROOT, cli, planned, run_one
 
@@ -81,17 +81,17 @@ def test_another_process_fills_the_cache_from_the_end_and_nothing_depends_on_it(
     monkeypatch.setattr(cache, "_addresses", {})
     names = ["CountMatches", "Filter", "StopAtFault", "Widen", "OpenBlock", "SkipBlock"]
     kernels = [getattr(declarations, name) for name in names]
-    monkeypatch.setattr(warming, "_KERNELS_EACH", 3)
-    with warming.compiling_aside(kernels, 1):
+    monkeypatch.setattr(precompiling, "_KERNELS_EACH", 3)
+    with precompiling.precompiling(kernels, 1):
         patience = time.monotonic() + 100
         while cache.needs_compiling(kernels[-1]) and time.monotonic() < patience:
             time.sleep(0.01)
-        others = [child for child in psutil.Process().children() if warming.__name__ in child.cmdline()]
+        others = [child for child in psutil.Process().children() if precompiling.__name__ in child.cmdline()]
     assert (cache.needs_compiling(kernels[-1]), [other.is_running() for other in others]) == (False, [False])
 
-    monkeypatch.setattr(warming, "_KERNELS_EACH", 1)
+    monkeypatch.setattr(precompiling, "_KERNELS_EACH", 1)
     monkeypatch.setattr(sys, "executable", "no such program")
-    with warming.compiling_aside(kernels, 1):
+    with precompiling.precompiling(kernels, 1):
         assert cache.kernel_address(kernels[0])
 
 

@@ -78,7 +78,7 @@ def test_bridge_functions():
     values |= {"tens(south, diamonds)": 1, "tens(north, spades)": 0, "jacks(south)": 2, "queens(north, diamonds)": 1}
     for suit, length in {"spade": 2, "heart": 3, "diamond": 4, "club": 4}.items():
         values |= {f"{suit}(west)": length, f"{suit}s(west)": length}
-    values |= {"quality(north, spades)": 450, "cccc(east)": 980, "hascard(north, TH)": 1, "hascard(east, TH)": 0}
+    values |= {"quality(north, spades)": 450, "cccc(north)": 1960, "hascard(north, TH)": 1, "hascard(east, TH)": 0}
     values |= {
         "shape(north, any 5332 - 3xxx)": 1,
         "shape(north, 4xxx + 5323 - any 2xxx)": 0,

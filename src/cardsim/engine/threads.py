@@ -40,11 +40,11 @@ class Threads:
         """Make the tables, and load or compile the kernels, so that the threads never do."""
         from cardsim.jit.cache import kernel_address
         from cardsim.jit.machine import interpreter
+        from cardsim.jit.precompiling import precompiling
         from cardsim.jit.tables import make_table
-        from cardsim.jit.warming import compiling_aside
 
         kernels = [interpreter(), *kernels] if kernels else []
-        with compiling_aside(kernels, min(self.count, granted_cores()) - 1):
+        with precompiling(kernels, min(self.count, granted_cores()) - 1):
             for table in tables:
                 yield from make_table(table)
                 yield

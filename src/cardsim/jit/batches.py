@@ -1,4 +1,9 @@
-"""Share 16 random bits among several small draws. Making the bits is most of a dealer's work."""
+"""Get several small random draws from the same 16 random bits, since making the bits is most of the work of dealing.
+
+A batch is one uniform draw below the product of up to three bounds, which is then split into a digit for each bound.
+To be exactly uniform, `65536 % product` of the values (the surplus) must be rejected and drawn again. So the bounds are
+grouped to use many of the bits while keeping the surplus small.
+"""
 
 import functools
 import itertools
@@ -9,7 +14,7 @@ from cardsim.model.kernel import Arguments, Kernel
 BATCH_DRAWS = 3
 
 _BIT_WORTH = 100
-"""A random bit takes about as long to make as the redraws do if a batch's surplus is larger by so many."""
+"""Using one more of the 16 bits saves about as much time as a surplus that is larger by this much costs."""
 
 
 class BatchedDraws(Kernel):
@@ -22,7 +27,7 @@ class BatchedDraws(Kernel):
     batch_bounds = Arguments()
     """`BATCH_DRAWS` bounds for each batch."""
     batch_draws = Arguments()
-    """For each of those, which draw it is. One that is numbered past the last fills a batch up."""
+    """For each of those bounds, the number of its draw. Short batches are padded with a draw past the last."""
 
 
 @functools.cache
@@ -40,7 +45,7 @@ def batch_arguments(bounds: tuple[int, ...]) -> dict[str, list[int]]:
 
 
 def group_bounds(bounds: tuple[int, ...]) -> list[tuple[int, ...]]:
-    """The numbers of the bounds in each batch. The largest that is left takes the partners that waste the least.
+    """Group the bounds' indexes into batches, greedily: the largest bound left takes its best partners.
 
     >>> group_bounds((52, 51, 45, 5))
     [(0, 2), (1, 3)]

@@ -9,8 +9,8 @@ BLOCK_RECORD = np.dtype(
         ("key", np.uint64, 4),  # decides the scenario's deals
         ("start", np.int64),  # the run covers the deals from start up to stop; a kernel may lower stop
         ("stop", np.int64),
-        ("first", np.int64),  # the deal in lane 0 of the block at hand
-        ("deals", np.int64),  # in each block
+        ("first", np.int64),  # the number of the current block's first deal
+        ("deals", np.int64),  # how many deals each block stands for
         ("vectors", np.int64),  # how many vectors of each row are in use; 0 skips the rest of the program
         ("alive", np.int64),  # how many lanes hold a deal that may still match
         ("matches", np.int64),  # in the run so far
@@ -18,7 +18,7 @@ BLOCK_RECORD = np.dtype(
         ("keep", np.int64),  # how many more matches to store
         ("fault", np.int64),  # if not 0, the number of what went wrong in deal `stop`
         ("sparse", np.int64),  # the lanes hold only some of the block's deals
-        ("offsets", np.int64, BLOCK_DEALS),  # if so, the place in the block of the deal that each was dealt
+        ("offsets", np.int64, BLOCK_DEALS),  # if so, each lane's deal, counted from `first`
         ("carry", np.uint32, 128),  # the state of a serial dealer, which passes from chunk to chunk
     ]
 )

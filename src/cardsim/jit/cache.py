@@ -30,7 +30,7 @@ from cardsim.model.kernel import Kernel, function_name
 from cardsim.model.version import source_digest
 
 _KERNEL_LAYERS = ("games", "query", "jit", "model")
-"""All that a kernel can import."""
+"""The packages whose source can affect a kernel's code."""
 _SETTINGS = [
     "BOUNDSCHECK", "DEBUGINFO", "DISABLE_INTEL_SVML", "ENABLE_AVX", "ENABLE_PROFILING", "EXTEND_VARIABLE_LIFETIMES",
     "LOOP_VECTORIZE", "OPT", "SLP_VECTORIZE",
@@ -55,7 +55,7 @@ def kernel_address(kernel: type[Kernel]) -> int:
 
 
 def needs_compiling(kernel: type[Kernel]) -> bool:
-    """Whether a kernel has yet to be compiled, and would then be kept."""
+    """Whether a kernel is missing from the cache, and there is a cache to keep it in."""
     folder = None if kernel in _addresses or kernel.in_python else _cache_folder()
     return folder is not None and not _entry(folder, kernel).exists()
 
@@ -65,7 +65,7 @@ def _entry(folder: Path, kernel: type[Kernel]) -> Path:
 
 
 def _machine_code(kernel: type[Kernel]) -> bytes:
-    """An entry is a checksum and an object file, so one that is damaged or half written is compiled again."""
+    """Load a kernel's code, or compile and store it. An entry has a checksum, so a damaged one is compiled again."""
     folder = _cache_folder()
     if folder is None:
         _announce("compiling kernels for this run alone: set NUMBA_CACHE_DIR to a folder in which to keep them")
@@ -107,7 +107,7 @@ def _announce(message: str) -> None:
 
 @functools.cache
 def _cache_folder() -> Path | None:
-    """In the first usable of `NUMBA_CACHE_DIR`, the user's cache and a private temporary folder."""
+    """The folder for this source and processor: under `NUMBA_CACHE_DIR`, the user's cache or a temporary folder."""
     compiler = sys.version_info[:2], importlib.metadata.version("numba"), llvmlite.__version__, _code_settings()
     leaf = digest(source_digest(_KERNEL_LAYERS), compiler, processor())[:16]
     user, chosen = os.getuid() if hasattr(os, "getuid") else None, os.environ.get("NUMBA_CACHE_DIR")

@@ -42,7 +42,7 @@ def lane_numbers(_: Any, element: Any) -> Any:
 
 @intrinsic
 def cast(_: Any, vector: Any, element: Any) -> Any:
-    """`cast(x, np.int32)`: each lane widened or cut short. Truth becomes 0 or 1."""
+    """`cast(x, np.int32)`: each lane widened or truncated. A boolean becomes 0 or 1."""
     result = Vector(element.instance_type, vector.count)
 
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
@@ -114,20 +114,20 @@ def _reduction(name: str) -> Callable[..., Any]:
 total = _reduction("add")
 """The sum of the lanes, in their own width."""
 least = _reduction("smin")
-"""The smallest of signed lanes."""
+"""The smallest value in a signed vector."""
 greatest = _reduction("smax")
-"""The largest of signed lanes."""
+"""The largest value in a signed vector."""
 
 
 @intrinsic
 def lane_of(_: Any, vector: Any, lane: Any) -> Any:
-    """One of 64-bit lanes, as a signed integer. If it is always the same one, LLVM computes no other."""
+    """One lane of a 64-bit vector, as a signed integer. If the lane is a constant, LLVM computes no other."""
     return types.int64(vector, types.int64), lambda _, builder, __, values: builder.extract_element(*values)
 
 
 @intrinsic
 def mask_bits(_: Any, mask: Any) -> Any:
-    """A vector of truths as a plain integer, lane 0 in its lowest bit."""
+    """A vector of booleans as a plain integer, lane 0 in its lowest bit."""
     return types.int64(mask), lambda _, builder, __, values: builder.zext(
         builder.bitcast(values[0], ir.IntType(mask.count)), ir.IntType(64)
     )

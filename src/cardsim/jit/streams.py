@@ -18,7 +18,10 @@ from cardsim.model.kernel import Row
 Streams: TypeAlias = tuple[Lanes, Lanes, Lanes, Lanes]
 
 FIRST_PURPOSE = -1 << 62
-"""A kernel that makes any number of draws for a deal counts its purposes from here, clear of those of `rnd`."""
+"""A purpose is a number that keeps one use of random bits apart from the others for the same deal.
+
+A kernel that makes any number of draws for a deal counts its purposes up from here, far from those of `rnd`.
+"""
 
 
 @inline
@@ -32,7 +35,7 @@ def _split_mix(key: int, counter: Lanes) -> Lanes:
 
 @inline
 def open_streams(block: Block, purpose: int) -> Streams:
-    """The streams of the block at hand. Each purpose, from 0 to 3, has its own."""
+    """Seed the current block's streams. Kernels that must not share random bits give different purposes, 0 to 3."""
     # Every fourth lane number, 0 to 28, tells the eight streams apart; blocks start far further apart.
     counter = (reinterpret(lane_numbers(np.uint16), np.uint64) & 0xFFFF) + block.first + purpose
     key = block.key
@@ -53,7 +56,7 @@ def bits_of_deal(block: Block, place: int, purpose: int) -> int:
 
 @inline
 def number_below(block: Block, place: int, purpose: int, bound: int) -> tuple[int, int]:
-    """The next purpose, and for one deal an exactly uniform draw below a bound of 31 bits. See `draw_below`."""
+    """As `draw_below`, for one deal and a bound of up to 31 bits. Return the next unused purpose, and the draw."""
     while True:
         purpose, product = purpose + 1, (bits_of_deal(block, place, purpose) >> 31) * bound
         if product & 0xFFFFFFFF >= bound or product & 0xFFFFFFFF >= 2**32 % bound:
@@ -83,7 +86,7 @@ def draw_below(streams: Streams, bound: int, surplus: int) -> tuple[Streams, Lan
 
 @inline
 def draw_batches(streams: Streams, call: BatchedDraws, draws: Row) -> Streams:
-    """Make the draws that `lanes.batches` has laid out, as bytes.
+    """Make the draws that `cardsim.jit.batches` has laid out, as bytes.
 
     A batch is one draw below the product of its bounds. Each bound in turn takes its digit from the high half of a
     multiplication, and leaves the low half to the next.

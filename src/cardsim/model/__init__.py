@@ -1,1 +1,5 @@
-"""Cards, errors, and the plain values that cross layers. Nothing here needs Numba."""
+"""The plain values that cross layers. Nothing here needs Numba.
+
+A `scenario` has a `plan`, whose `program` calls kernels that are declared as `kernel` describes. Dealing gives a
+`tally`, which with its range of deals is a `partial_result`. `estimates` turns tallies into means and intervals.
+"""

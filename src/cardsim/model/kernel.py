@@ -142,7 +142,7 @@ class ScratchRow(RowField[Row]):
 
 
 class ScratchRows(RowField[list[Row]]):
-    """Such rows. The caller says how many."""
+    """Any number of scratch rows. The caller says how many."""
 
     kind, is_list = Kind.SCRATCH, True
 
@@ -154,13 +154,13 @@ class Argument(Field[int]):
 
 
 class Arguments(Field[list[int]]):
-    """Such integers."""
+    """A list of 64-bit integers that are the same for every deal."""
 
     kind, is_list = Kind.ARGUMENT, True
 
 
 class OutputsInUse(Arguments):
-    """For each output, whether the program uses it. A slow kernel can then spare itself the others."""
+    """For each output, whether the program uses it. A slow kernel can then skip the others."""
 
     automatic = True
 
@@ -184,7 +184,7 @@ class LookupTable(MemoryField[Any]):
 
 
 class LookupTables(MemoryField[list[Any]]):
-    """Such arrays."""
+    """A list of arrays to read."""
 
     kind, is_list = Kind.TABLE, True
 

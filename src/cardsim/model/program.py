@@ -18,10 +18,10 @@ DRAIN_ENTRIES = 1 << 15
 """Room for keys, or for kept deals. When it runs out the machine pauses, and Python empties it."""
 
 DIGIT_BITS = 15
-"""An enumerated deal's weight is a number of any size, with so many of its bits in each of several rows."""
+"""An enumerated deal's weight can be of any size. It is split into digits of this many bits, one in each row."""
 
 PLAIN_DEALS = 2**24
-"""Direct sampling takes over after so many deals. A short run thus needs none planned, and can still be extended."""
+"""Direct sampling starts after this many plain deals. So a short run need not plan it, and can still be extended."""
 
 
 @dataclass(frozen=True)
@@ -57,7 +57,7 @@ class TallyLayout(NamedTuple):
 
     name: str
     instruction: int
-    """The one whose workspace `totals` has the cells."""
+    """The number of the instruction whose workspace `totals` has the cells."""
     moments: bool
     """A cell holds the moments of a value, not just a count."""
     ranges: tuple[range, ...]
@@ -79,9 +79,10 @@ class Program:
     kept_values: int = 0
     """How many values the last instruction stores for a kept deal; 0 if the program keeps none."""
     block_deals: int = BLOCK_DEALS
-    """Fewer, where deals come in groups that a block must not split, or must be taken one at a time.
+    """How many deals a block stands for.
 
-    More, where most deals are passed over and only the rest are given lanes.
+    It is less than usual where deals come in groups that a block must not split, or must be taken one at a time. It is
+    more under direct sampling, where most deals are passed over and only the rest are given lanes.
     """
     serial: bool = False
     """Each chunk needs the state that the one before it left."""

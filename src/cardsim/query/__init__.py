@@ -1,1 +1,6 @@
-"""Expressions: parse them, share their common parts, and compile them to a program over blocks of deals."""
+"""Expressions, from their text to a program that works them out for blocks of deals.
+
+`parsing` makes a syntax tree, `compiling` turns that into a program, and `kernels` has the kernels that every game
+shares. `game` and `functions` say what a game must supply, `questions` what a scenario asks, and `linting` warns of
+likely mistakes.
+"""

@@ -21,11 +21,11 @@ from cardsim.text.warnings import warn
 
 _COMPARISONS = ("<", "<=", ">", ">=", "==", "!=")
 _FEW_HUNDREDTHS = 40
-"""Beside a value in hundredths, a whole number up to this was surely meant as whole points or losers."""
+"""A number up to this, compared with a value in hundredths, was surely meant as whole points or losers."""
 _DELIBERATE_SCALE = 10
 """Whoever multiplies by this or more has thought about the units."""
 _NO_LIMIT = (37, 40, 50, 99, 100, 999, 1000)
-"""Numbers that people write for an upper bound that is not meant to bite, as in `hcp(north) <= 40`."""
+"""Numbers that people write for an upper bound that is not meant to exclude anything, as in `hcp(north) <= 40`."""
 
 
 class _Unit(enum.Enum):
@@ -135,7 +135,7 @@ class _Linter:
         return _Part(node.text, values[-1], is_test=True)
 
     def _check_bare_numbers(self, node: Chain) -> None:
-        """`hcp(north) == 15 or 16`. A 0, a 1 or a defined name may be a switch."""
+        """Warn of `hcp(north) == 15 or 16`. A 0, a 1 or a defined name may be meant as a switch, and passes."""
         before = node.first
         for operator, operand in node.rest:
             bare = isinstance(operand, Number | Name) and not self._binder.body(operand.text.value)
@@ -211,7 +211,7 @@ def _check_overflow(whole: _Part, operator: str, a: Value, b: Value) -> None:
 
 
 def _check_division(whole: _Part, a: _Part, b: _Part) -> tuple[Text, str] | None:
-    """Warn of a quotient that is mostly 0. For one that merely drops a remainder, give the warning for a mean."""
+    """Warn of a quotient that is mostly 0. If it merely drops a remainder, return the warning to give for its mean."""
     divisor = b.value.constant
     if divisor == 0 or (divisor and a.multiple_of % divisor == 0) or a.value.constant == 0:
         return None
@@ -231,7 +231,7 @@ def _unit_of_product(a: _Part, b: _Part) -> _Unit:
 
 
 def _common_unit(parts: list[_Part]) -> _Unit:
-    """A whole number may stand for any unit, so it takes that of the others."""
+    """The unit that some parts share. A plain number fits any unit, so it does not count."""
     units = {part.unit for part in parts if part.value.constant is None or part.unit is not _Unit.WHOLE}
     if not units:
         return _Unit.WHOLE if all(part.size < _DELIBERATE_SCALE for part in parts) else _Unit.UNKNOWN

@@ -15,7 +15,7 @@ from cardsim.text.located import Text
 MAX_BINS = 1_000_000
 
 Expression: TypeAlias = Text | Node
-"""As it was written, or as a script's parser has already read it."""
+"""An expression's text, or its tree if a script's parser has already read it."""
 
 
 class Definition(NamedTuple):
@@ -24,7 +24,7 @@ class Definition(NamedTuple):
     name: Text
     body: Entry | Node
     required: bool = True
-    """It must be sound even if unused. One from a study's defaults need not be: it may be another game's."""
+    """It must be valid even if unused. One from a study's defaults need not be, since it may be for another game."""
 
 
 class Binned(NamedTuple):
@@ -49,14 +49,14 @@ class Measure(NamedTuple):
 
 @dataclass(frozen=True)
 class Questions:
-    """Measures are worked out in their order, which matters to a serial `rnd`."""
+    """A scenario's condition, measures and groups. Measures are worked out in order, which matters to `rnd`."""
 
     definitions: Mapping[str, Definition]
     conditions: Sequence[Expression]
     measures: Sequence[Measure] = ()
     by: Sequence[Expression] = ()
     by_spelling: bool = False
-    """Know every call by its text, as cardsim 0.1 did. This serves only to find the work that it stored."""
+    """Identify every call by its text, as cardsim 0.1 did. This serves only to find the work that it stored."""
 
     def definitions_in_use(self) -> Iterator[str]:
         """Each definition that the conditions need, directly or through others, as `name = expression`."""
@@ -70,7 +70,7 @@ class Questions:
 
 
 class Preset(NamedTuple):
-    """What a game, or a file such as a dealer script, asks for unprompted."""
+    """The questions and limits that a game, or a file such as a dealer script, brings to a scenario."""
 
     questions: Questions
     limits: Limits | None
@@ -79,7 +79,7 @@ class Preset(NamedTuple):
 
 
 def text_of(expression: Expression) -> Text:
-    """Where an expression stands."""
+    """An expression's text, with its file and line."""
     return expression if isinstance(expression, Text) else expression.text
 
 

@@ -1,1 +1,9 @@
-"""From syntax trees to a graph of kernel calls, and from that graph to a program."""
+"""From syntax trees to a graph of kernel calls, and from that graph to a program.
+
+In the order in which they work: `binding` looks up the names in a tree, and through `terms` adds its calls to a
+`graph`. `planning` decides what to filter and tally, `assembly` puts the calls in order, and `allocation` gives each
+value a row of memory. `direct_sampling` adds a second program for a rare condition.
+
+`listing` prints a program, `explaining` makes one that counts each part of a condition, and `evaluating` makes one for
+a caller's own arrays.
+"""

@@ -28,8 +28,8 @@ class Assembler:
         self, graph: Graph, cards: Sequence[Value] = (), effects: Sequence[Step] = (), weights: Sequence[Value] = ()
     ) -> None:
         """The cards are dealt first, on whole blocks. In an enumeration, `weights` are a deal's weight in digits."""
-        self.impassable = False
-        """A requirement so far is one that no deal meets."""
+        self.drops_every_deal = False
+        """One of the requirements so far is always false, so no deal reaches the steps that follow."""
         self._graph, self._weights = graph, weights
         self._steps: list[Step] = []
         self._done: set[Step] = set()
@@ -59,7 +59,7 @@ class Assembler:
         self._append(step)
         return step.fields
 
-    def check(self, fault: Value) -> None:
+    def stop_at_fault(self, fault: Value) -> None:
         """Stop the run at the first live deal in which the fault is not 0."""
         if fault.constant != 0:
             self.emit(StopAtFault, fault=fault)
@@ -67,7 +67,7 @@ class Assembler:
     def require(self, value: Value) -> None:
         """Drop the deals in which the value is 0."""
         truth = self._graph.truth(value)
-        self.impassable |= truth.constant == 0
+        self.drops_every_deal |= truth.constant == 0
         if truth.constant != 1:
             # Which rows to move, and when that pays, is known only once the rest of the program is.
             self.emit(Filter, test=truth, survivors=BLOCK_DEALS, most_to_move=0, narrow_rows=(), wide_rows=())
@@ -82,7 +82,7 @@ class Assembler:
         """Count the matches for each key, or gather the moments of a value."""
         if name in self._tallies:
             return
-        if averaged and self._weights:  # a weight times a square fits no word, so each value is weighed apart
+        if averaged and self._weights:  # weight times square could overflow, so each value gets its own cell
             key = [*key, averaged]
         ranges, indexes = tuple(range(part.low, part.high + 1) for part in key), list[int]()
         if (cells := math.prod(map(len, ranges))) <= DRAIN_ENTRIES:
@@ -124,7 +124,7 @@ class Assembler:
         return cell
 
     def _sparse_cell(self, key: Sequence[Value]) -> tuple[Value, list[int]]:
-        """Only the keys that turn up get cells. The result also has the instructions that hand those out."""
+        """Give cells only to the keys that turn up. Return the cell, and the instructions that number the keys."""
         cell, instructions, room = self._graph.constant(0), [], DRAIN_ENTRIES
         for part in key:
             sizes = {"count": 1, "pairs": room, "slots": 2 * room}

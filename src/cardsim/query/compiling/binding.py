@@ -1,4 +1,4 @@
-"""From an expression's tree to its value in a graph, by way of a game's words and the user's definitions."""
+"""Bind an expression: look up each name in its tree, and add the calls that it stands for to a graph."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -19,20 +19,20 @@ from cardsim.text.entry import Entry
 from cardsim.text.located import Text
 
 MAX_DRAWS = 2000
-"""Each use of a definition draws anew, so a few of them can stand for very many."""
+"""The most uses of `rnd`. Each use of a definition draws anew, so a few nested definitions can make very many."""
 MAX_REPEATED_PARTS = 25_000
-"""Of definitions that have a `rnd`, and so are bound again at each use: the numbers, names and operations in all."""
+"""A definition with a `rnd` is bound again at each use. This limits the numbers, names and operations so repeated."""
 
 
 @dataclass(slots=True)
 class _Guard:
-    """What C must have found, to reach a part of an expression."""
+    """A test that must have come out as `wanted` for C to reach a part of an expression, as `a` in `a and b`."""
 
     outer: "_Guard | None"
     test: Value
     wanted: bool
     reached: Value | None = None
-    """Whether it found that and all the outer ones, once a serial draw has asked."""
+    """Whether this test and all the outer ones did. It is worked out only when a serial draw needs it."""
 
 
 class Binder:
@@ -60,9 +60,9 @@ class Binder:
         self._values: dict[int, list[Value]] = {}  # by the identity of a node
         self._open: set[str] = set()
         self._drawing: set[str] = set()  # the definitions with a `rnd` that have been used
-        self._repeating: Text | None = None  # the outermost further use of one
+        self._repeating: Text | None = None  # the outermost repeated use of such a definition
         self._repeated_parts = 0
-        self._checking = True  # then no definition is bound twice
+        self._checking = True  # while the definitions are first checked, none is bound twice
         for name, definition in definitions.items():
             if definition.required:
                 complete(self._defined(name, definition.name, None))

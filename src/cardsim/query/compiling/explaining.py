@@ -13,13 +13,13 @@ from cardsim.text.located import Text
 
 
 class Part(NamedTuple):
-    """A part of the condition, and the tables that count for it."""
+    """A part of the condition, and the names of the tallies that count for it."""
 
     text: Text
     alone: str | None
-    """By its truth, over all deals. A part that needs a solver has none."""
+    """The tally of whether it holds, over all deals. A part that needs a solver has none."""
     so_far: str
-    """The deals that meet it and all the parts listed before it."""
+    """The tally of the deals that meet it and all the parts listed before it."""
 
 
 def explain(graph: Graph, dealing: Dealing, questions: Questions) -> tuple[Program, list[Part]]:
@@ -33,14 +33,14 @@ def explain(graph: Graph, dealing: Dealing, questions: Questions) -> tuple[Progr
         if part.alone:
             assembler.tally(part.alone, [graph.truth(term.value)])
     for part, (_, term) in zip(parts, terms, strict=True):
-        assembler.require(binder.operators.chances(term)[0])
+        assembler.require(binder.operators.possibilities(term)[0])
         assembler.require(term.value)
         assembler.tally(part.so_far, [])
     return planner.program(), parts
 
 
 def top_parts(binder: Binder, questions: Questions) -> list[Node]:
-    """What a condition joins with `and` at its top."""
+    """The parts that the conditions join with `and` at their top level."""
     nodes: list[Node] = []
     for node in map(binder.tree, questions.conditions):
         while isinstance(node, Name) and (body := binder.body(node.text.value)):

@@ -25,7 +25,7 @@ class Step:
 
     kernel: type[Kernel]
     fields: Any
-    """What the caller gave, as attributes. In place of the range of an output stands its `Value`."""
+    """The fields that the caller gave, as attributes. An output's attribute holds its `Value`, not the range."""
     inputs: tuple["Value", ...]
     outputs: tuple["Value", ...] = ()
     slow: bool = False
@@ -49,7 +49,7 @@ class Value:
 
 
 class Graph:
-    """Builds values from values. Truth is 1 and falsehood 0."""
+    """Makes new values from earlier ones, by arithmetic or by calling a kernel. As in C, true is 1 and false is 0."""
 
     def __init__(self) -> None:
         self._steps: dict[object, Step] = {}
@@ -64,7 +64,7 @@ class Graph:
         return self.step(kernel, given).fields
 
     def step(self, kernel: type[Kernel], given: Mapping[str, Any]) -> Step:
-        """The step behind such a call. A kernel that has no output is called this way, for its effect."""
+        """As `call`, but return the step itself. Use it for a kernel that has no output and runs for its effect."""
         fields, inputs = self._fields(kernel, given)
         key = (kernel, *fields.values())
         if key not in self._steps:
@@ -100,14 +100,14 @@ class Graph:
 
     def constant(self, value: int, *, wide: bool = False) -> Value:
         """The same value in every deal."""
-        wide = wide or not _narrow(value, value)
+        wide = wide or not _fits_16_bits(value, value)
         return self._arithmetic(Operation.FILL, (), value, 0, (value, value), wide=wide)
 
     def with_width(self, value: Value, *, wide: bool | None) -> Value:
         """The value in a row of the given width. With None, either will do."""
         if wide is None or value.wide == wide:
             return value
-        if not (wide or _narrow(value.low, value.high)):
+        if not (wide or _fits_16_bits(value.low, value.high)):
             raise ValueError(f"{value} does not fit 16 bits")
         if value.constant is not None:
             return self.constant(value.constant, wide=wide)
@@ -115,7 +115,7 @@ class Graph:
         return result
 
     def look_up(self, index: Value, table: bytes) -> Value:
-        """An entry of a packed table that has one for each index from 0 to `index.high`."""
+        """`table[index]`. The table comes from `pack`, and needs an entry for each index from 0 to `index.high`."""
         if index.low < 0 or index.high >= len(table) // 2:
             raise ValueError(f"{len(table) // 2} entries do not cover {index}")
         result: Value = self.call(LookUp, index=index, table=table, result=_extremes(table)).result
@@ -252,13 +252,13 @@ class Graph:
             return self.constant(wrap(low))
         if low < INT32[0] or high > INT32[1]:
             low, high = INT32
-        wide = not (_narrow(low, high) and all(_narrow(value.low, value.high) for value in operands))
+        wide = not (_fits_16_bits(low, high) and all(_fits_16_bits(value.low, value.high) for value in operands))
         return self._arithmetic(operation, operands, x, y, (low, high), wide=wide)
 
     def _arithmetic(
         self, operation: Operation, operands: Sequence[Value], x: int, y: int, ends: tuple[int, int], *, wide: bool
     ) -> Value:
-        """Most calls are these, so one that has been made is found without going through the declaration."""
+        """Add an arithmetic step. Most steps are these, so they have a cache that is quicker than `step`'s."""
         key = (operation, x, y, ends, wide, *operands)
         if key not in self._results:
             given = {"operation": operation, "operands": operands, "x": x, "y": y, "result": ends}
@@ -283,7 +283,7 @@ def _new_step(kernel: type[Kernel], fields: dict[str, Any], inputs: tuple[Value,
 
 
 def operation_of(value: Value) -> Operation | None:
-    """The arithmetic that gives a value, if any does."""
+    """The arithmetic operation that gives a value, or None if another kind of kernel gives it."""
     return value.step.fields.operation if issubclass(value.step.kernel, Arithmetic) else None
 
 
@@ -293,7 +293,7 @@ def is_copy(value: Value) -> bool:
 
 
 def tested_range(test: Value, value: Value) -> tuple[int, int] | None:
-    """If a test asks whether a value lies between two numbers, those numbers."""
+    """The bounds `low, high` if the test is `low <= value <= high`, and otherwise None."""
     if test.step.inputs == (value,) and operation_of(test) == Operation.BETWEEN:
         return test.step.fields.x, test.step.fields.y
     return None
@@ -305,7 +305,7 @@ def pack(entries: Iterable[int]) -> bytes:
 
 
 def digit_ranges(most: int) -> list[tuple[int, int]]:
-    """The range of each digit that a deal's weight needs, if it can be so large."""
+    """The output ranges for a deal's weight of up to `most`, which is held as digits of `DIGIT_BITS` bits."""
     return [(0, 2**DIGIT_BITS - 1)] * -(-most.bit_length() // DIGIT_BITS)
 
 
@@ -315,7 +315,7 @@ def _extremes(table: bytes) -> tuple[int, int]:
     return min(entries), max(entries)
 
 
-def _narrow(low: int, high: int) -> bool:
+def _fits_16_bits(low: int, high: int) -> bool:
     return low >= -(2**15) and high < 2**15
 
 

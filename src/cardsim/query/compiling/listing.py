@@ -45,7 +45,7 @@ def _operands(instruction: Instruction, rows: list[str]) -> str:
 
 
 def _outputs(instruction: Instruction, rows: list[str]) -> str:
-    """Rows of one field that have the same range share its mention."""
+    """An instruction's outputs. The rows of one field that have the same range are listed together."""
     groups: dict[tuple[str, tuple[int, int]], list[str]] = {}
     for (field, row), ends in zip(instruction.items(Kind.OUTPUT), instruction.ranges, strict=True):
         groups.setdefault((field.name, ends), []).append(rows[row])

@@ -14,31 +14,31 @@ from cardsim.query.questions import Measure, Questions, spelling, text_of
 
 
 class Planner:
-    """Lays out the steps that test terms."""
+    """Adds the steps that test a condition to a program, in the order that C would take."""
 
     def __init__(self, graph: Graph, dealing: Dealing, binder: Binder) -> None:
         self.binder = binder
         self.assembler = Assembler(graph, dealing.source.cards, dealing.source.effects, dealing.source.weights)
         self._source = dealing.source
 
-    def reach(self, term: Term) -> None:
-        """Do what working out a term does, apart from its value: draw from a serial stream, or fail."""
-        if term.fault.constant and not self.assembler.impassable:
+    def add_effects(self, term: Term) -> None:
+        """Add a term's side effects: its draws from a serial random stream, and its check for division by zero."""
+        if term.fault.constant and not self.assembler.drops_every_deal:
             division = self.binder.operators.divisions[term.fault.constant - 1]
             raise division.marked_error(f"{division.quoted} always divides by zero")
         if term.last_draw and self._source.serial_draw:
             self.assembler.compute([term.last_draw])
-        self.assembler.check(term.fault)
+        self.assembler.stop_at_fault(term.fault)
 
     def require(self, parts: Sequence[Term]) -> None:
-        """Test the parts of a condition in turn. A solver sees only the deals that all else leaves a chance."""
-        screened = bool(self._source.serial_draw and self.binder.draws)  # then nothing may be done out of turn
+        """Test the parts of a condition in turn. Before a solver runs, drop the deals that the other parts rule out."""
+        prefiltered = bool(self._source.serial_draw and self.binder.draws)  # serial draws must keep their order
         for place, part in enumerate(parts):
-            if part.slow and not screened:
-                screened = True
+            if part.slow and not prefiltered:
+                prefiltered = True
                 for later in parts[place:]:
-                    self.assembler.require(self.binder.operators.chances(later)[0])
-            self.reach(part)
+                    self.assembler.require(self.binder.operators.possibilities(later)[0])
+            self.add_effects(part)
             self.assembler.require(part.value)
 
     def program(self) -> Program:
@@ -70,9 +70,9 @@ class BoundQuestions:
 
     @property
     def fingerprint(self) -> str:
-        """Equal for questions that deal and measure the same."""
+        """A hash that is equal for questions that deal and measure the same, however they are written."""
         tables = {f"p{seat + 1}" for seat in range(len(self.dealing.claims))}
-        tables |= {_table(measure, terms) for measure, terms in self.measures if measure.kind != "value"}
+        tables |= {_tally_name(measure, terms) for measure, terms in self.measures if measure.kind != "value"}
         groups = [term.digest for term in self.groups]
         return digest(self.dealing.identity, self.condition and self.condition.digest, groups, sorted(tables))
 
@@ -90,7 +90,7 @@ def plan(bound: BoundQuestions, *, keeps: Collection[str] = ()) -> Plan:
     parts = list(condition.parts()) if condition else []
     planner.require(parts)
     for term in (*groups, *terms.values()):
-        planner.reach(term)
+        planner.add_effects(term)
     assembler.count_matches()
 
     key = [term.value for term in groups]
@@ -102,11 +102,13 @@ def plan(bound: BoundQuestions, *, keeps: Collection[str] = ()) -> Plan:
         if measure.kind == "average":
             (term,) = measured
             span = (term.value.low, term.value.high)
-            averages.append(Average(measure.label, _table(measure, measured), span, _reach(term, parts)))
+            averages.append(
+                Average(measure.label, _tally_name(measure, measured), span, _range_among_matches(term, parts))
+            )
             assembler.tally(averages[-1].table, key, term.value)
         elif measure.kind == "frequency":
             axes = [(term, Axis(term.labels, axis.bounds)) for term, axis in zip(measured, measure.axes, strict=True)]
-            table = _table(measure, measured)
+            table = _tally_name(measure, measured)
             written = tuple(spelling(axis.expression) for axis in measure.axes)
             frequencies.append(Frequency(measure.label, table, tuple(axis for _, axis in axes), written))
             assembler.tally(table, [*key, *(_bin(graph, term.value, axis.bounds) for term, axis in axes)])
@@ -140,7 +142,7 @@ def plan(bound: BoundQuestions, *, keeps: Collection[str] = ()) -> Plan:
     )
 
 
-def _reach(term: Term, required: Sequence[Term]) -> tuple[int, int] | None:
+def _range_among_matches(term: Term, required: Sequence[Term]) -> tuple[int, int] | None:
     """The least and the greatest value of a term among the matches, as far as the parts of the condition say."""
     low, high = term.value.low, term.value.high
     if term.unbounded or (low, high) == INT32:
@@ -150,15 +152,15 @@ def _reach(term: Term, required: Sequence[Term]) -> tuple[int, int] | None:
     return low, high
 
 
-def _table(measure: Measure, terms: Sequence[Term]) -> str:
+def _tally_name(measure: Measure, terms: Sequence[Term]) -> str:
     """The name of a measure's tally."""
     if measure.kind == "average":
         return digest("average", terms[0].digest)
     axes = zip(terms, measure.axes, strict=True)
-    return digest("frequency", [(term.digest, _describe(axis.bounds)) for term, axis in axes])
+    return digest("frequency", [(term.digest, _plain_bounds(axis.bounds)) for term, axis in axes])
 
 
-def _describe(bounds: range | None) -> list[int] | None:
+def _plain_bounds(bounds: range | None) -> list[int] | None:
     return [bounds[0], bounds[-1], *([bounds.step] if bounds.step > 1 else [])] if bounds else None
 
 

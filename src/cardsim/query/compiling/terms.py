@@ -1,4 +1,8 @@
-"""Bound expressions, and the operators between them."""
+"""Compiled expressions, and the operators between them.
+
+A `Term` is an expression's `Value` in the graph together with what C's rules add to it: which division by zero would
+be reached first, and in which order `rnd` draws.
+"""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import NamedTuple
@@ -25,25 +29,25 @@ _OPERATORS: dict[str, Callable[[Graph, Value, Value], Value]] = {
 
 
 class Term(NamedTuple):
-    """A bound expression."""
+    """An expression whose names have been looked up, and whose kernel calls are in the graph."""
 
     value: Value
     fault: Value
     """The number of the first division by zero that C would have reached, or 0.
 
-    Vectors compute both sides of `and`, `or` and `?:`. This is how the side that C skips stays harmless.
+    Vectors compute both sides of `and`, `or` and `?:`. A division by zero on the side that C skips is left out here.
     """
     digest: str
-    """Stands for the expression, apart from its spacing, brackets and the names of its definitions."""
+    """A hash of the expression that ignores its spacing, its brackets and the names of its definitions."""
     labels: Mapping[int, str] | None = None
-    factors: "tuple[Term, Term] | None" = None
+    conjuncts: "tuple[Term, Term] | None" = None
     """Its two sides, if it is an `and`."""
     last_draw: Value | None = None
     """Its last `rnd`, if it has any."""
-    chances: tuple[Value, Value] | None = None
-    """If it needs a solver: whether it may be true, and whether it may be false, as far as the rest shows."""
+    possibilities: tuple[Value, Value] | None = None
+    """If it needs a solver: whether it may be true, and whether it may be false, going by its other parts alone."""
     unbounded: bool = False
-    """Its range comes from a function whose own is only a limit of storage."""
+    """It uses a function whose declared range is only a limit of storage, so its own range says little."""
 
     @property
     def slow(self) -> bool:
@@ -57,18 +61,18 @@ class Term(NamedTuple):
             term = waiting.pop()
             if term.digest not in seen:
                 seen.add(term.digest)
-                if term.factors:
-                    waiting += reversed(term.factors)
+                if term.conjuncts:
+                    waiting += reversed(term.conjuncts)
                 else:
                     yield term
 
 
 class Operators:
-    """Builds terms from terms."""
+    """Applies the operators of the expression language to terms."""
 
     def __init__(self, graph: Graph) -> None:
         self.divisions: list[Text] = []
-        """Those that may be by zero. A fault's number counts in these from 1."""
+        """The divisions whose divisor may be zero. A fault of 1 means the first of them, and so on."""
         self._graph = graph
         self._zero = graph.constant(0)
         self._numbers: dict[int, Term] = {}
@@ -81,7 +85,7 @@ class Operators:
         return self._numbers[number]
 
     def function(self, value: Value, spelling: object, operands: Sequence[Term] = ()) -> Term:
-        """A value for which all the operands are worked out, in order."""
+        """The term for a value that C would get by working out all the operands, in order."""
         fault = self._zero
         for operand in operands:
             fault = self._first_fault(fault, operand.fault)
@@ -93,25 +97,25 @@ class Operators:
         if operator == "-":
             return self.function(self._graph.scale(term.value, -1), operator, [term])
         negated = self.function(self._graph.negation(term.value), operator, [term])
-        return negated._replace(chances=self.chances(term)[::-1]) if term.slow else negated
+        return negated._replace(possibilities=self.possibilities(term)[::-1]) if term.slow else negated
 
     def binary(self, operator: str, a: Term, b: Term, text: Text) -> Term:
-        """`a operator b`, which stands within the text."""
+        """`a operator b`. The text is where to report a division by zero."""
         if term := self._results.get(key := (operator, a.digest, b.digest)):
             return term
-        graph, later, chances = self._graph, b.fault, None
+        graph, later, possibilities = self._graph, b.fault, None
         if operator == "and":
             later = graph.choose(a.value, later, self._zero)
-            chances = self._chances_of_choice(a, b, self.number(0))
+            possibilities = self._possibilities_of_choice(a, b, self.number(0))
         elif operator == "or":
             later = graph.choose(a.value, self._zero, later)
-            chances = self._chances_of_choice(a, self.number(1), b)
+            possibilities = self._possibilities_of_choice(a, self.number(1), b)
         elif operator in ("/", "%") and b.value.low <= 0 <= b.value.high:
             self.divisions.append(text)
             later = self._first_fault(later, graph.scale(graph.negation(b.value), len(self.divisions)))
         term = self.function(_OPERATORS[operator](graph, a.value, b.value), operator, [a, b._replace(fault=later)])
-        term = term._replace(factors=(a, b) if operator == "and" else None, chances=chances)
-        if not (self.divisions or term.last_draw):  # those depend on where they stand
+        term = term._replace(conjuncts=(a, b) if operator == "and" else None, possibilities=possibilities)
+        if not (self.divisions or term.last_draw):  # a division or a draw has its own number, so is not shared
             self._results[key] = term
         return term
 
@@ -120,20 +124,20 @@ class Operators:
         chosen = self._graph.choose(test.value, a.fault, b.fault)
         operands = [test, a._replace(fault=chosen), b._replace(fault=self._zero)]
         term = self.function(self._graph.choose(test.value, a.value, b.value), "?", operands)
-        return term._replace(chances=self._chances_of_choice(test, a, b))
+        return term._replace(possibilities=self._possibilities_of_choice(test, a, b))
 
-    def chances(self, term: Term) -> tuple[Value, Value]:
+    def possibilities(self, term: Term) -> tuple[Value, Value]:
         """Whether a term may be true, and whether it may be false, without asking a solver."""
         graph = self._graph
         if term.slow:
-            return term.chances or (graph.constant(1), graph.constant(1))
+            return term.possibilities or (graph.constant(1), graph.constant(1))
         return graph.either(term.value, term.fault), graph.either(graph.negation(term.value), term.fault)
 
-    def _chances_of_choice(self, test: Term, a: Term, b: Term) -> tuple[Value, Value] | None:
+    def _possibilities_of_choice(self, test: Term, a: Term, b: Term) -> tuple[Value, Value] | None:
         if not (test.slow or a.slow or b.slow):
             return None
-        graph, (taken, skipped) = self._graph, self.chances(test)
-        pairs = zip(self.chances(a), self.chances(b), strict=True)
+        graph, (taken, skipped) = self._graph, self.possibilities(test)
+        pairs = zip(self.possibilities(a), self.possibilities(b), strict=True)
         true, false = (graph.either(graph.both(taken, of_a), graph.both(skipped, of_b)) for of_a, of_b in pairs)
         return true, false
 

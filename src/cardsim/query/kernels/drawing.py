@@ -1,4 +1,4 @@
-"""Draw cards from a pack, or numbers that are put back."""
+"""Draw cards without replacement, or numbers with replacement."""
 
 import numpy as np
 
@@ -12,7 +12,7 @@ from cardsim.query.kernels.declarations import DrawCards, DrawNumbers
 def draw_cards(call: DrawCards, block: Block) -> None:
     """Draw number k is a place among the cards that the draws before it have left, as in a Lehmer code."""
     cards, places, given, count, pack = call.cards, call.given, len(call.given), len(call.cards), call.pack_size
-    for k in range(given):  # make each the draw that would have given it
+    for k in range(given):  # turn each card that is already dealt into the draw that would have given it
         for v in range(block.vectors):
             place = draw = places[k][v]
             for j in range(k):

@@ -10,7 +10,7 @@ from cardsim.query.kernels.declarations import CountMatches, Filter, OpenBlock, 
 
 
 def open_block(call: OpenBlock, block: Block) -> None:
-    """Number the lanes, and bring to life those that lie within the run."""
+    """Number the lanes, and mark as alive those whose deals lie within the run."""
     start, stop = max(block.start - block.first, 0), min(block.stop - block.first, block.deals)
     place = lane_numbers(np.int16)
     for v in range(block.vectors):
@@ -46,7 +46,7 @@ def filter_deals(call: Filter, block: Block) -> None:
 
 @inline
 def keep_first(count: int, alive: Row, block: Block) -> None:
-    """Let the block end after so many lanes, all of them alive."""
+    """Shorten the block to its first `count` lanes, and mark all of those as alive."""
     block.alive, block.vectors = count, (count + LANES - 1) // LANES
     for v in range(block.vectors):
         alive[v] = cast(lane_numbers(np.int16) < count - v * LANES, np.int16)

@@ -11,7 +11,7 @@ from cardsim.query.kernels.declarations import CountCells, GatherMoments, KeepDe
 from cardsim.query.kernels.selection import deal_at
 
 _FEW_CELLS = 40
-"""Up to here, one vector pass for each cell beats one scalar pass for them all."""
+"""With up to this many cells, one vector pass for each cell beats one scalar pass for them all."""
 
 
 def count_cells(call: CountCells, block: Block) -> None:

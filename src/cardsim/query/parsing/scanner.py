@@ -12,7 +12,7 @@ MAX_BRACKET_DEPTH = 20_000
 KEYWORDS = ("and", "or", "not")
 SUIT_SIGNS = "♠♥♦♣♤♡♢♧"
 COMMENT = r"//[^\n]* | \#[^\n]* | /\*.*?(?:\*/|\Z)"
-"""For a verbose pattern in which a dot takes any character."""
+"""A regular expression for comments. It needs the flags VERBOSE and DOTALL."""
 
 _SIGNS = {"≥": ">=", "⩾": ">=", "≧": ">=", "≤": "<=", "⩽": "<=", "≦": "<=", "≠": "!=", "\xd7": "*", "÷": "/"}
 _KINDS = {"&&": "and", "||": "or", "!": "not", r"\n": "string", **_SIGNS, **{word: word for word in KEYWORDS}}

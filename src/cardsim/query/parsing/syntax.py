@@ -50,7 +50,7 @@ class Chain(NamedTuple):
 
 
 class Conditional(NamedTuple):
-    """`a ? b : c ? d : e`, as its tests with their results, and the last resort."""
+    """`a ? b : c ? d : e`, as its tests with their results, and the value if no test holds."""
 
     text: Text
     cases: tuple[tuple["Node", "Node"], ...]
@@ -107,16 +107,15 @@ class Parser:
         self._in_list = False  # there a comma ends an expression, even between digits
 
     def whole_expression(self, *, in_list: bool = False) -> Node:
-        """An expression, as far as it runs on."""
+        """Read the longest expression that starts at the next token."""
         return complete(self._expression(in_list))
 
     def literal(self, text: Text) -> Number:
         """A number. Plain digits wrap, as in dealer; `1e6`, `1_000` and `10M` must fit."""
         written = text.value
         if written.isdigit():
-            return wrapped_number(
-                text, int(written[-32:]), longer=bool(written[:-32].strip("0"))
-            )  # 2**32 divides 10**32
+            # 2**32 divides 10**32, so the last 32 digits decide the wrapped value.
+            return wrapped_number(text, int(written[-32:]), longer=bool(written[:-32].strip("0")))
         number = read_number(written)
         if number is None or number != number.to_integral_value() or DECIMAL.fullmatch(written):
             raise text.marked_error(f"{text.quoted} is not a plain whole number, and expressions have no others")
@@ -125,11 +124,11 @@ class Parser:
         return Number(text, int(number))
 
     def is_called(self, word: Text) -> bool:
-        """Whether a word, which has been taken, starts a call."""
+        """Whether the word that was just read is the name in a function call."""
         return self.tokens.next.kind == "(" or (self.tokens.next.kind == "{" and word.value in self._patterned)
 
     def word_argument(self, function: str, index: int) -> Name | None:
-        """One of a function's arguments, unless it is an expression."""
+        """Read a function's argument if it is a word or a pattern. None means that it is an ordinary expression."""
         return self._pattern("(", ")") if index and function in self._patterned else None
 
     def _expression(self, in_list: bool) -> Recursion[Node]:
@@ -192,7 +191,7 @@ class Parser:
         return Call(tokens.since(name), name, (first, pattern))
 
     def _pattern(self, opening: str, closing: str) -> Name:
-        """Up to a closing bracket, or to an opening one after a name in lower case, where it has run on into a call."""
+        """Read a pattern up to its closing bracket. If that is missing, stop at what looks like the next call."""
         tokens, first, after_name, depth = self.tokens, self.tokens.next, False, 0
         while (kind := tokens.next.kind) != "end":
             if (kind == closing and not depth) or (kind == opening and after_name):

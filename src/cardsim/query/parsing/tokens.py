@@ -73,7 +73,7 @@ class Tokens:
         return self.since(first)
 
     def definition_of(self, name: str) -> Text | None:
-        """Where a name next stands before an `=`, if it does."""
+        """The next place where `name =` defines a name, if there is one."""
         pairs = itertools.pairwise(self._tokens[self._at :])
         return next((word.text for word, after in pairs if after.kind == "=" and word.text.value == name), None)
 
@@ -88,7 +88,7 @@ class Tokens:
         raise self.unexpected(wanted)
 
     def since(self, first: Text) -> Text:
-        """From an earlier text through the last token taken."""
+        """The text from `first` to the end of the last token that was read."""
         return first.through(self._tokens[self._at - 1].text)
 
     def unexpected(self, wanted: str) -> InputError:
@@ -100,7 +100,7 @@ class Tokens:
 
 
 def comma_hint(near: Text) -> str:
-    """The end of a message about a list that has a number such as `1,000` in it, or just before."""
+    """A hint to add to an error, if a number such as `1,000` nearby may have been split at its comma."""
     content = near.source.content
     first = max(content.rfind("\n", 0, near.start), near.start - 30, 0)
     number = _NUMBER_WITH_COMMAS.search(content, first, near.stop + 4)

@@ -15,7 +15,7 @@ _MOST_PROCESSES = 7
 
 
 @contextlib.contextmanager
-def compiling_aside(kernels: Sequence[type[Kernel]], spare_cores: int) -> Iterator[None]:
+def precompiling(kernels: Sequence[type[Kernel]], spare_cores: int) -> Iterator[None]:
     """Other processes work from the end of a list, while the caller loads it from the start.
 
     Nothing depends on them: the caller compiles whatever it does not find in the cache.
