@@ -6,6 +6,7 @@ from fractions import Fraction
 from typing import Any, NamedTuple, TypeAlias
 
 from cardsim.model.program import Program
+from cardsim.model.scales import Scale
 from cardsim.text.located import Text
 
 Notation: TypeAlias = Callable[[Sequence[Any], int], Mapping[str, Any]]
@@ -15,7 +16,7 @@ Notation: TypeAlias = Callable[[Sequence[Any], int], Mapping[str, Any]]
 class Axis(NamedTuple):
     """One part of a tally's key."""
 
-    labels: Mapping[int, str] | None = None
+    labels: Scale | None = None
     """A name for each value that can turn up, if the values have names."""
     bounds: range | None = None
     """The lowest value of each bin that the user asked to see."""

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from cardsim.errors import offer
+from cardsim.model.scales import Scale
 from cardsim.query.compiling.graph import Value
 from cardsim.query.parsing.syntax import Call, Name
 
@@ -35,7 +36,7 @@ class Function(NamedTuple):
     """Adds the function to the graph. It takes the `Call`, and then the value of each of the `operands`."""
     looks_at: Collection[Aspect] | Callable[[Call], Collection[Aspect]]
     """What its value depends on, apart from its operands. Where the arguments decide that, a function of the call."""
-    labels: Mapping[int, str] | None = None
+    labels: Scale | None = None
     """The names under which results show its values, as `FLUSH` for a value of `rank`."""
     patterned: bool = False
     """What follows its first comma is a notation of its own, such as a shape or a range, and not an expression."""

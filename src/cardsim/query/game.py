@@ -8,6 +8,7 @@ from typing import NamedTuple, TypeAlias
 
 from cardsim.model.plan import Notation
 from cardsim.model.program import BLOCK_DEALS
+from cardsim.model.scales import Scale
 from cardsim.query.compiling.graph import Graph, Step, Value
 from cardsim.query.functions import Aspect, Function
 from cardsim.query.kernels.declarations import SerialRandomBelow
@@ -164,3 +165,5 @@ class Game(NamedTuple):
     """Keys of which a scenario takes one, so that its own displaces another in the defaults."""
     sweeps: Mapping[str, Callable[[Mapping[str, Entry], ReadFile], Mapping[str, int]]] = {}
     """Lists that a sweep may name: from a scenario's entries to each value, and how many cases it stands for."""
+    sweep_scales: tuple[Scale, ...] = ()
+    """Kinds of value that charts lay out in a special way. A sweep has such a scale if all its labels are on it."""

@@ -148,7 +148,7 @@ def _frequency_rows(scenario: Scenario, frequency: Frequency, tally: Tally) -> I
                 if axis.bounds and value not in axis.bounds:
                     row[f"label{suffix}"] = LOW if value < axis.bounds.start else HIGH
                 else:
-                    row |= {f"value{suffix}": value, f"label{suffix}": (axis.labels or {}).get(value)}
+                    row |= {f"value{suffix}": value, f"label{suffix}": axis.labels and axis.labels.label(value)}
             yield row
 
 
@@ -156,7 +156,7 @@ def _bins(axis: Axis, seen: Sequence[int]) -> Sequence[int]:
     if axis.bounds:
         return axis.bins()
     if axis.labels:
-        return sorted(axis.labels)
+        return range(len(axis.labels.labels))
     return range(min(seen), max(seen) + 1) if seen else ()
 
 
@@ -171,7 +171,7 @@ def _group_text(plan: Plan, group: Key | None) -> str | None:
     if group is None:
         return None
     return GROUP_SEPARATOR.join(
-        axis.labels[part] if axis.labels else str(part) for axis, part in zip(plan.groups, group, strict=True)
+        axis.labels.label(part) if axis.labels else str(part) for axis, part in zip(plan.groups, group, strict=True)
     )
 
 

@@ -4,10 +4,11 @@ A `Term` is an expression's `Value` in the graph together with what C's rules ad
 be reached first, and in which order `rnd` draws.
 """
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from cardsim.model.digest import digest
+from cardsim.model.scales import Scale
 from cardsim.query.compiling.graph import Graph, Value
 from cardsim.text.located import Text
 
@@ -39,7 +40,7 @@ class Term(NamedTuple):
     """
     digest: str
     """A hash of the expression that ignores its spacing, its brackets and the names of its definitions."""
-    labels: Mapping[int, str] | None = None
+    labels: Scale | None = None
     conjuncts: "tuple[Term, Term] | None" = None
     """Its two sides, if it is an `and`."""
     last_draw: Value | None = None

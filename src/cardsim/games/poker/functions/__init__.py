@@ -8,10 +8,11 @@ from typing import TYPE_CHECKING, Any
 from cardsim.games.poker.functions.corrections import respell_in_range, respell_straight_draw
 from cardsim.games.poker.functions.showdown import Showdown
 from cardsim.games.poker.kernels.declarations import BoardTexture, Draws, Pairings
-from cardsim.games.poker.notation.cards import CARD_LETTERS, Slot, card_code, pasted, read_tokens, write_cards
+from cardsim.games.poker.notation.cards import Slot, card_code, pasted, read_tokens, write_cards
+from cardsim.games.poker.scales import CARDS, STARTING_HANDS, combo_scale, ranking_scale
 from cardsim.games.poker.table import Table
-from cardsim.games.poker.variants import Variant
 from cardsim.model.cards import Card
+from cardsim.model.scales import Scale
 from cardsim.query.compiling.graph import Graph, Value, pack
 from cardsim.query.functions import WHOLE_DEAL, Function, word_argument
 from cardsim.query.game import ReadFile
@@ -22,7 +23,6 @@ if TYPE_CHECKING:
 
 _BOARD_STREETS = {"flop": 3, "turn": 4, "river": 5}
 _STUD_STREETS = {"fifth": 5, "sixth": 6, "seventh": 7}
-_CARDS = dict(enumerate(CARD_LETTERS))
 _SHARE_ROUNDING = (
     "is rounded down to a whole percent, so a third of the pot counts as 33 and the mean is biased; "
     "work it out from the player's row in the equity table, which is not rounded"
@@ -56,7 +56,9 @@ class PokerFunctions:
         table, partial = self._table, functools.partial
         usage = f"rank(p1) or rank(p1, {next(iter(self.streets))})" if self.streets else "rank(p1)"
         functions = {
-            "rank": Function(usage, [1, 2] if self.streets else [1], self._rank, [WHOLE_DEAL], _rankings(table.variant))
+            "rank": Function(
+                usage, [1, 2] if self.streets else [1], self._rank, [WHOLE_DEAL], ranking_scale(table.variant)
+            )
         }
         of_a_player: dict[str, Callable[[Call], Value]] = {
             "wins": partial(self._best_hand, 1, 1),
@@ -101,7 +103,7 @@ class PokerFunctions:
             for name in ("nuts", "nut_low") if table.variant.split else ("nuts",):
                 functions[name] = Function(f"{name}(p1) or {name}(p1, flop)", [1, 2], self._nuts, [WHOLE_DEAL])
             functions["on_board"] = Function("on_board(As) or on_board(As, flop)", [1, 2], self._on_board, [WHOLE_DEAL])
-            functions["card"] = Function("card(turn)", [1], self._card, [WHOLE_DEAL], _CARDS)
+            functions["card"] = Function("card(turn)", [1], self._card, [WHOLE_DEAL], CARDS)
         if table.board and table.variant.hole == 2:
             for name, by_class in (("starting_hand", True), ("combo", False)):
                 functions[name] = Function(
@@ -201,16 +203,11 @@ class PokerFunctions:
 
 
 @functools.cache
-def _rankings(variant: Variant) -> dict[int, str]:
-    return {place: ranking.name for place, ranking in enumerate(variant.rankings)}
-
-
-@functools.cache
-def _numbering(by_class: bool) -> tuple[dict[int, str], bytes]:
+def _numbering(by_class: bool) -> tuple[Scale, bytes]:
     """The labels of the 1,326 combos or the 169 classes, numbered from the aces down, and each combo's number."""
     names = {(a, b): write_cards((a, b)) for a in range(51, -1, -1) for b in range(a - 1, -1, -1)}
     if by_class:
         names = {combo: n[::2] + ("" if n[0] == n[2] else "s" if n[1] == n[3] else "o") for combo, n in names.items()}
-    labels = dict(enumerate(dict.fromkeys(names.values())))
-    numbers = {name: number for number, name in labels.items()}
+    labels = STARTING_HANDS if by_class else combo_scale()
+    numbers = labels.positions
     return labels, pack(numbers[names[max(a, b), min(a, b)]] if a != b else 0 for a in range(52) for b in range(52))

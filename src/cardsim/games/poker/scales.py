@@ -1,0 +1,47 @@
+"""The labels under which results show poker's values: rankings, single cards, starting hands and combos."""
+
+import functools
+
+from cardsim.games.poker.notation.cards import CARD_LETTERS, write_cards
+from cardsim.games.poker.variants import HOLDEM, Variant
+from cardsim.model.cards import VALUE_LETTERS
+from cardsim.model.scales import LabelGrid, Scale
+
+_VALUES = tuple(reversed(VALUE_LETTERS))
+
+
+@functools.cache
+def ranking_scale(variant: Variant) -> Scale:
+    """A variant's hand rankings, from the worst."""
+    names, usual = (tuple(ranking.name for ranking in one.rankings) for one in (variant, HOLDEM))
+    return Scale("ranking", names, precedence=1, usual_order=usual, lists_unseen=True)
+
+
+CARDS = Scale("card", tuple(CARD_LETTERS), precedence=2)
+"""The 52 cards, from the twos up."""
+
+
+def _starting_hand(row: int, column: int) -> str:
+    suffix = "" if row == column else "s" if row < column else "o"
+    return _VALUES[min(row, column)] + _VALUES[max(row, column)] + suffix
+
+
+def _starting_hands() -> Scale:
+    size = len(_VALUES)
+    rows = tuple(tuple(_starting_hand(row, column) for column in range(size)) for row in range(size))
+    in_order = dict.fromkeys(
+        hand for high in range(size) for low in range(high, size) for hand in (rows[high][low], rows[low][high])
+    )
+    grid = LabelGrid(_VALUES, rows, "suited above the diagonal, offsuit below")
+    return Scale("starting hand", tuple(in_order), grid, precedence=3)
+
+
+STARTING_HANDS = _starting_hands()
+"""The 169 classes of two cards, from the aces down: `AA`, `AKs`, `AKo` and so on."""
+
+
+@functools.cache
+def combo_scale() -> Scale:
+    """The 1,326 pairs of cards, from the aces down."""
+    pairs = ((high, low) for high in reversed(range(52)) for low in reversed(range(high)))
+    return Scale("combo", tuple(map(write_cards, pairs)), precedence=4)

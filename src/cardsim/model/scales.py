@@ -1,0 +1,63 @@
+"""What kind of values an axis has: plain numbers, or labels with an order.
+
+An axis is a sweep, an expression of `by`, or one direction of a histogram. Its scale is declared by the game's
+function or by the sweep, and is stored with the results. So tables and charts can sort and lay out the values of any
+game, and never have to guess whether `22` is a number or a pair of twos.
+"""
+
+import functools
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import NamedTuple
+
+NUMBER, LABEL = "number", "label"
+"""The two kinds that belong to no game."""
+
+
+class LabelGrid(NamedTuple):
+    """A customary way to lay labels out in a square, such as the 13 by 13 grid of starting hands."""
+
+    headings: tuple[str, ...]
+    """The names of the rows, which are also those of the columns."""
+    rows: tuple[tuple[str, ...], ...]
+    """The label in each cell."""
+    explanation: str
+    """How to read the grid, for a caption."""
+
+    def places(self) -> dict[str, tuple[int, int]]:
+        """The row and the column of each label."""
+        return {label: (row, column) for row, labels in enumerate(self.rows) for column, label in enumerate(labels)}
+
+
+@dataclass(frozen=True, eq=False)
+class Scale:
+    """The kind of an axis's values, and their labels in order.
+
+    A scale may have thousands of labels, so scales are compared by identity. Make each one once, and share it.
+    """
+
+    kind: str
+    """`number`, `label`, or a game's own name for the values, such as `card`."""
+    labels: tuple[str, ...] = ()
+    """The labels in order. For a function, the value 0 has the first label, 1 the second, and so on."""
+    grid: LabelGrid | None = None
+    """The layout in which charts should show the labels, if there is a customary one."""
+    precedence: int = 100
+    """Where a table's column has labels of several kinds, the kind with the lowest precedence sorts first."""
+    usual_order: tuple[str, ...] = ()
+    """The order to use where one column has scales of this kind that disagree, as the variants' rankings may."""
+    lists_unseen: bool = False
+    """Whether a DataFrame's categories include the labels that never turned up, so that users can compare with any."""
+
+    @functools.cached_property
+    def positions(self) -> Mapping[str, int]:
+        """The index of each label."""
+        return {label: position for position, label in enumerate(self.labels)}
+
+    def label(self, value: int) -> str:
+        """How results show one value of an expression."""
+        return self.labels[value] if self.labels else str(value)
+
+
+NUMBERS = Scale(NUMBER)
+"""The scale of an expression whose values have no labels."""
