@@ -104,11 +104,12 @@ def _read_bounds(entries: dict[str, "Entry"]) -> tuple[int | None, int]:
 def _puzzle(entries: dict[str, "Entry"], seed: int | None, *, needs_target: bool) -> "Puzzle":
     import random
 
-    from cardsim.games.arithmetic.keys import located, read_operations, read_preset
+    from cardsim.games.arithmetic.keys import KEYS, located, read_operations, read_preset
     from cardsim.games.arithmetic.rules import MAX_CARDS, MAX_VALUE, Rules
     from cardsim.games.arithmetic.solver.puzzle import Puzzle
+    from cardsim.text.entry import declare
 
-    deck, rules = read_preset(entries, MAX_CARDS, MAX_VALUE)
+    deck, rules = read_preset(declare(entries, KEYS), MAX_CARDS, MAX_VALUE)
     allowed, barred = (read_operations(entries[key]) if key in entries else [] for key in ("allow", "barred"))
     rules = Rules([*rules.operations, *allowed], rules.intermediates, rules.use).without(*barred)
     if deck.operands:

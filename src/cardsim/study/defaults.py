@@ -6,11 +6,12 @@ from collections.abc import Mapping
 from cardsim.errors import offer
 from cardsim.games import GAMES
 from cardsim.study.keys import EVERY_KEY, SCENARIO
-from cardsim.text.entry import Entry
+from cardsim.text.entry import Entry, declare
+from cardsim.text.keys import Fields
 
 
 def given(entries: Mapping[str, Entry]) -> dict[str, Entry]:
-    """A key that is null counts as left out, which is how a scenario sheds a default."""
+    """The entries that are not null. A null key counts as left out, so `trials: null` cancels a default."""
     return {key: entry for key, entry in entries.items() if entry.content is not None}
 
 
@@ -24,23 +25,26 @@ def with_defaults(own: Mapping[str, Entry], defaults: Mapping[str, Entry]) -> di
 
 
 def drawn_on(own: Mapping[str, Entry], defaults: Mapping[str, Entry]) -> list[Entry]:
-    """The entries that `with_defaults` would put into each of a sweep's scenarios, without the work of merging."""
+    """The entries that each scenario of a sweep would have, own and inherited. This is quicker than merging them."""
     inherited = (entry for key, entry in defaults.items() if key not in own or key == "define")
     return [entry for entry in (*own.values(), *inherited) if entry.key.value != "sweep"]
 
 
 def for_game(entries: Mapping[str, Entry], scenario: Entry) -> dict[str, Entry]:
-    """Refuse a scenario's own keys that its game lacks, and drop such defaults."""
+    """A scenario's entries, each with the shape that its game declares for it.
+
+    A key that the game does not have is an error if the scenario gives it, and is dropped if it is only a default.
+    """
     if "game" not in entries:
-        scenario.fields(EVERY_KEY)
+        scenario.with_shape(Fields(EVERY_KEY)).fields()  # report a misspelt 'game' as such
         raise scenario.error(f"this scenario needs a 'game': {', '.join(GAMES)}")
-    name, own = entries["game"].choice(GAMES), scenario.fields()
+    name, own = entries["game"].with_shape(SCENARIO["game"].shape).choice(), scenario.fields()
     game = GAMES[name]
-    known = (*SCENARIO, *game.keys)
+    known = {**SCENARIO, **game.keys}
     for key, entry in own.items():
         if key not in known:
             hint = f": {name} has no such key" if key in EVERY_KEY else offer(key, known)
             hint = ": it belongs at the top of the study" if key == "seed" else hint
             raise entry.key.error(f"unknown key {entry.key.quoted}{hint}")
     displaced = game.alternatives if own.keys() & game.alternatives else ()
-    return {key: entry for key, entry in entries.items() if key in known and (key in own or key not in displaced)}
+    return declare({key: entry for key, entry in entries.items() if key in own or key not in displaced}, known)

@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Iterator, Mapping
 
-from cardsim.query.compiling.graph import INT32
 from cardsim.query.questions import Binned, Definition, Measure, Questions, check_bins
 from cardsim.study.keys import AXIS
 from cardsim.text.entry import Entry
@@ -10,10 +9,10 @@ from cardsim.text.located import Text
 
 
 def read_questions(entries: Mapping[str, Entry], own_names: Collection[str], preset: Questions | None) -> Questions:
-    """The questions, added to those of a script.
+    """Read a scenario's questions, and add them to those of its script (the `preset`), if it has one.
 
-    The scenario's own definitions, which `own_names` lists, replace the script's; those of the defaults do not.
-    A measure replaces one of the script's with its label.
+    A definition that the scenario itself gives, as `own_names` lists them, replaces the script's definition of that
+    name. One that comes from the defaults does not. A measure replaces the script's measure of the same label.
     """
     preset = preset or Questions({}, [])
     defined = entries["define"].fields() if "define" in entries else {}
@@ -44,7 +43,7 @@ def _frequencies(entry: Entry | None) -> Iterator[Measure]:
 
 
 def _labelled(entry: Entry | None) -> Mapping[str, Entry]:
-    """An expression with no label goes by its own text."""
+    """The measures under `average` or `frequency`, by label. A lone expression is its own label."""
     if entry and isinstance(entry.content, Text):
         return {" ".join(entry.text().value.split()): entry}
     measures = entry.fields() if entry else {}
@@ -54,12 +53,13 @@ def _labelled(entry: Entry | None) -> Mapping[str, Entry]:
 
 
 def _axis(entry: Entry) -> Binned:
+    """Read one axis of a histogram: an expression, or `{of: E, from: 0, to: 20}`."""
     if not isinstance(entry.content, Mapping):
         return Binned(entry.text())
-    fields = entry.fields(AXIS)
+    fields = entry.fields()
     if fields.keys() == {"of"}:
         return Binned(fields["of"].text())
     if missing := [key for key in AXIS if key not in fields]:
         raise entry.error(f"the histogram {entry.key.quoted} lacks '{missing[0]}': write {{of: ..., from: 0, to: 20}}")
-    low = fields["from"].whole_number(*INT32)
-    return Binned(fields["of"].text(), range(low, fields["to"].whole_number(low, INT32[1]) + 1))
+    low = fields["from"].whole_number()
+    return Binned(fields["of"].text(), range(low, fields["to"].whole_number(least=low) + 1))

@@ -6,7 +6,6 @@ from collections.abc import Mapping
 from cardsim.model.scenario import Limits
 from cardsim.query.compiling.planning import BoundQuestions
 from cardsim.query.game import Enumeration, NotEnumerableError
-from cardsim.study.keys import METHODS
 from cardsim.text.entry import Entry
 
 MOST_SECONDS = 1e5
@@ -18,7 +17,7 @@ _TIME_MARGIN = 10
 
 def read_method(entries: Mapping[str, Entry]) -> str:
     """The method that a scenario asks for."""
-    return entries["method"].choice(METHODS) if "method" in entries else "auto"
+    return entries["method"].choice() if "method" in entries else "auto"
 
 
 def choose_enumeration(

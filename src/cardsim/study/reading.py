@@ -21,7 +21,8 @@ from cardsim.study.plain_entries import from_plain, to_plain
 from cardsim.study.scenarios import ScenarioRequest, plan_request, read_request
 from cardsim.study.sweep_warnings import lint_sweep
 from cardsim.study.sweeps import Labels, Sweep
-from cardsim.text.entry import MAX_SEED, Entry
+from cardsim.text.entry import Entry
+from cardsim.text.keys import Fields
 from cardsim.text.located import Source, Text, find_path, read_file
 from cardsim.text.warnings import collect_warnings, note
 
@@ -121,7 +122,7 @@ class _Reader:
 
     def study(self, document: Entry, *, logged: bool = True) -> Study:
         top = _top_keys(document)
-        seed = top["seed"].whole_number(0, MAX_SEED) if "seed" in top else None
+        seed = top["seed"].whole_number() if "seed" in top else None
         with collect_warnings(logged=logged) as warnings:
             scenarios, resolved = zip(*self._plan_all(top), strict=True)
         files = {name: text.value for name, text in self._files.items()}
@@ -213,7 +214,7 @@ def _top_keys(document: Entry) -> Mapping[str, Entry]:
     for name, entry in document.content.items():
         if name in EVERY_KEY:
             raise entry.key.error(f"{entry.key.quoted} belongs in one of the 'scenarios', or in 'defaults'")
-    top = given(document.fields(STUDY))
+    top = given(document.with_shape(Fields(STUDY)).fields())
     if "scenarios" not in top or top["scenarios"].blank or not top["scenarios"].content:
         raise top.get("scenarios", document).error("the study needs a list of 'scenarios'")
     if not isinstance(top["scenarios"].content, tuple) or isinstance(top["scenarios"].content, Text):
@@ -223,7 +224,7 @@ def _top_keys(document: Entry) -> Mapping[str, Entry]:
 
 def _items(top: Mapping[str, Entry], read_file: ReadFile) -> Iterator[_Item]:
     """The list of scenarios, with their defaults."""
-    defaults = top["defaults"].fields(EVERY_KEY) if "defaults" in top else {}
+    defaults = top["defaults"].fields() if "defaults" in top else {}
     if "name" in defaults:
         raise defaults["name"].key.error("'name' cannot have a default: each scenario needs its own")
     written = top["scenarios"].items()

@@ -34,17 +34,17 @@ def read_request(
 ) -> ScenarioRequest:
     """What some entries ask for. `own` are those that the scenario does not have from the defaults."""
     graph = Graph()
-    dealing = GAMES[entries["game"].choice(GAMES)].deal(entries, graph, read_file)
+    dealing = GAMES[entries["game"].choice()].deal(entries, graph, read_file)
     preset, own_names = dealing.preset, given(own)["define"].fields() if "define" in given(own) else ()
     questions = read_questions(entries, own_names, preset and preset.questions)
     questions = dataclasses.replace(questions, by_spelling=True) if by_spelling else questions
     sampled = preset if read_method(entries) != "exact" else None  # its limits and kept deals are for a sample
     limits = read_limits(entries, Limits() if dealing.source.size else sampled and sampled.limits)
     keep = (limits.produce or sampled.keeps) if sampled and sampled.keeps else 0
-    keep = entries["keep"].whole_number(0) if "keep" in entries else keep
+    keep = entries["keep"].whole_number() if "keep" in entries else keep
     if questions.by and "by" in own and not (questions.measures or dealing.claims):
         raise entries["by"].key.error("'by' has nothing to split: add an 'average' or a 'frequency'")
-    replicate = entries["replicate"].whole_number(0) if "replicate" in entries else 0
+    replicate = entries["replicate"].whole_number() if "replicate" in entries else 0
     bound = BoundQuestions(graph, dealing, questions)
     lint(bound)
     return ScenarioRequest(bound, limits, keep, replicate)
@@ -52,7 +52,7 @@ def read_request(
 
 def plan_request(name: str, entries: Mapping[str, Entry], asked: ScenarioRequest) -> Scenario:
     """Choose the method, and compile the questions for it."""
-    (bound, limits, keep, replicate), game = asked, entries["game"].choice(GAMES)
+    (bound, limits, keep, replicate), game = asked, entries["game"].choice()
     dealing, questions = bound.dealing, bound.questions
     if enumeration := choose_enumeration(entries, bound, limits, keep):
         sampling, graph = Sampling(bound.fingerprint, limits) if read_method(entries) == "auto" else None, Graph()

@@ -1,77 +1,88 @@
-"""How a study's keys are declared: what each takes, and what it means.
+"""How a study's keys are declared. A declaration is the one place that says what form a key's value has.
 
-The reader knows a key by its declaration, and the JSON Schema and the shell's completion are made from the same.
-A shape gives only the form of a value. Its bounds, and how it goes with other keys, are for whoever reads it.
+Three things are driven by it: reading (see `Entry`), the JSON Schema for editors, and completion in a shell. Only rules
+that involve more than one value, such as "`to` is not less than `from`", are left to the code that reads the key.
+
+Studies are not validated against the schema with a library. `jsonschema` was measured at 0.18 s to import, and added
+13% to the time that 500 bridge scenarios take to read and plan. Its errors also have no line numbers.
 """
 
 import enum
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 WORD_SEPARATOR = "[-_ /']"
-"""A pattern for what people put between the parts of a name."""
+"""A pattern for the characters that people put between the parts of a name."""
+FLAG_WORDS = {"true": True, "false": False, "yes": True, "no": False, "on": True, "off": False}
 
 
-class Plain(enum.Enum):
-    """A shape with no parts."""
+class SimpleShape(enum.Enum):
+    """A shape that has no parameters."""
 
     TEXT = enum.auto()
-    NUMBER = enum.auto()
-    """As people type it: `40`, `1e8`, `100M`."""
     FLAG = enum.auto()
+    """One of `FLAG_WORDS`."""
     BLANK = enum.auto()
     """Null, or nothing at all."""
     ANYTHING = enum.auto()
 
 
-@dataclass(frozen=True)
-class Choice:
-    """One of a few words, in either case."""
+class WholeNumber(NamedTuple):
+    """A whole number within bounds, written as people type it: `40`, `1e8`, `100M`."""
+
+    least: int = 1
+    most: int | None = None
+    """None stands for the general bound on counts, `entry.MAX_COUNT`."""
+
+
+class RealNumber(NamedTuple):
+    """A number within bounds that may have decimals."""
+
+    least: float
+    most: float
+
+
+class Choice(NamedTuple):
+    """One of a fixed set of words, in upper or lower case."""
 
     words: Collection[str]
     loose: bool = False
-    """A `WORD_SEPARATOR` within a word does not count: `Big O` is `big_o`."""
+    """Whether the schema ignores each `WORD_SEPARATOR`, for a key whose reader takes `Big O` as `big_o`."""
 
 
-@dataclass(frozen=True)
-class Several:
-    """One value, or a list of them."""
+class OneOrList(NamedTuple):
+    """One value, or a list of such values."""
 
     item: "Shape"
 
 
-@dataclass(frozen=True)
-class Labelled:
-    """A mapping whose names the user chooses."""
+class MappingOf(NamedTuple):
+    """A mapping from names that the user chooses to values of one shape."""
 
     value: "Shape"
 
 
-@dataclass(frozen=True)
-class Fields:
-    """A mapping with no keys but these."""
+class Fields(NamedTuple):
+    """A mapping that may have only the given keys."""
 
     keys: "Keys"
 
 
-@dataclass(frozen=True, init=False)
-class Either:
-    """Any of several shapes. A `Choice` beside text offers its words, and does not insist on them."""
-
-    shapes: "tuple[Shape, ...]"
+class AnyOf:
+    """Any of several shapes. Where a `Choice` stands beside `TEXT`, its words are only suggestions."""
 
     def __init__(self, *shapes: "Shape") -> None:
-        object.__setattr__(self, "shapes", shapes)
+        self.shapes = tuple(one for shape in shapes for one in alternatives(shape))
 
 
-Shape: TypeAlias = Plain | Choice | Several | Labelled | Fields | Either
-TEXT, NUMBER, FLAG, BLANK, ANYTHING = Plain.TEXT, Plain.NUMBER, Plain.FLAG, Plain.BLANK, Plain.ANYTHING
+Shape: TypeAlias = SimpleShape | WholeNumber | RealNumber | Choice | OneOrList | MappingOf | Fields | AnyOf
+TEXT, FLAG, BLANK, ANYTHING = SimpleShape.TEXT, SimpleShape.FLAG, SimpleShape.BLANK, SimpleShape.ANYTHING
+NUMBER = WholeNumber()
+"""A count: a whole number from 1 up."""
 
 
-@dataclass(frozen=True)
-class Key:
-    """A key of a study."""
+class Key(NamedTuple):
+    """The declaration of a key of a study."""
 
     shape: Shape
     description: str
@@ -81,14 +92,19 @@ class Key:
 Keys: TypeAlias = Mapping[str, Key]
 
 
-def offered_words(shape: Shape) -> list[str]:
-    """The words that a shape offers for a value, or for an item of a list.
+def alternatives(shape: Shape) -> tuple[Shape, ...]:
+    """The shapes of an `AnyOf`. Any other shape is its own only alternative."""
+    return shape.shapes if isinstance(shape, AnyOf) else (shape,)
 
-    >>> offered_words(Several(Either(Choice(["add", "divide"]), TEXT)))
+
+def offered_words(shape: Shape) -> list[str]:
+    """The words that a shape suggests for a value, or for an item of a list.
+
+    >>> offered_words(OneOrList(AnyOf(Choice(["add", "divide"]), TEXT)))
     ['add', 'divide']
     """
-    if isinstance(shape, Either):
+    if isinstance(shape, AnyOf):
         return [word for one in shape.shapes for word in offered_words(one)]
-    if isinstance(shape, Several):
+    if isinstance(shape, OneOrList):
         return offered_words(shape.item)
     return list(shape.words) if isinstance(shape, Choice) else []

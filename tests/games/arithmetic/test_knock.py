@@ -5,10 +5,12 @@ import pytest
 from cardsim import Game, InputError, Puzzle, Rules, Settings
 from cardsim.engine.chunk import Chunk
 from cardsim.engine.dealing import deal_chunk
+from cardsim.games.arithmetic.keys import KNOCK_KEYS
 from cardsim.games.arithmetic.knock import keys as knock_keys
 from cardsim.games.arithmetic.knock import models
 from cardsim.games.arithmetic.rules import Deck
 from cardsim.study.plain_entries import from_plain
+from cardsim.text.entry import declare
 from tests.oracles.arithmetic import reachable
 from tests.oracles.streams import draws_of_deal
 from tests.support import planned, run_one
@@ -167,7 +169,9 @@ def play_out(settings, styles, below):
 )
 def test_the_kernel_plays_the_very_games_that_the_rules_do(keys):
     players = [{"skill": 0.5, "speed": 100}, {"bluff": 0.9, "speed": 100}, {"skill": 0.1, "speed": 0.4, "bluff": 0}, {}]
-    entries = from_plain(keys | {"players": players}).fields() | from_plain({"game": "knock"}).fields()
+    entries = (
+        declare(from_plain(keys | {"players": players}).fields(), KNOCK_KEYS) | from_plain({"game": "knock"}).fields()
+    )
     settings, styles = knock_keys.read_settings(entries), [style for _, style in knock_keys.read_players(entries)]
     expected = [play_out(settings, styles, draws_of_deal("a key", deal)) for deal in range(25)]
     plan = planned(game="knock", **keys, players=players, keep=1, average={word: word for word in expected[0]}).plan

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator, Mapping
 
 from cardsim.errors import InputError
-from cardsim.games.arithmetic.knock.game import ENDINGS
+from cardsim.games.arithmetic.knock.game import ENDINGS, MAX_LIMIT, MAX_PLAYERS
 from cardsim.games.arithmetic.rules import (
     INTERMEDIATES,
     OPERATIONS,
@@ -27,64 +27,79 @@ from cardsim.games.arithmetic.rules.notation import (
     warn_of_one_card,
 )
 from cardsim.text.entry import Entry
-from cardsim.text.keys import FLAG, NUMBER, TEXT, Choice, Either, Fields, Key, Labelled, Several
+from cardsim.text.keys import (
+    FLAG,
+    NUMBER,
+    TEXT,
+    AnyOf,
+    Choice,
+    Fields,
+    Key,
+    MappingOf,
+    OneOrList,
+    RealNumber,
+    WholeNumber,
+)
 from cardsim.text.located import Text
 
-_OPERATIONS = Several(Either(Choice(OPERATIONS), TEXT))
+_MOST_VALUES = 1000
+_COPIES = WholeNumber(1, 1000)
+_OPERATIONS = OneOrList(AnyOf(Choice(OPERATIONS), TEXT))
 _PRESET_KEYS = {
     "preset": Key(Choice(PRESETS), "A known game, as a starting point for the other keys."),
     "cards": Key(NUMBER, "How many cards are dealt. By default, 4."),
     "values": Key(
-        Either(Several(TEXT), Labelled(NUMBER)), "The deck: 1-10, or [1-10, 25], or with copies, {1-10: 2, 25: 1}."
+        AnyOf(OneOrList(TEXT), MappingOf(_COPIES)), "The deck: 1-10, or [1-10, 25], or with copies, {1-10: 2, 25: 1}."
     ),
-    "copies": Key(Either(NUMBER, Choice(["unlimited"])), "How many there are of each value. By default, 4."),
-    "target": Key(Either(Choice(["card"]), TEXT), "The number to make: one more card, a number, or a span, 100-999."),
+    "copies": Key(AnyOf(_COPIES, Choice(["unlimited"])), "How many there are of each value. By default, 4."),
+    "target": Key(AnyOf(Choice(["card"]), TEXT), "The number to make: one more card, a number, or a span, 100-999."),
     "operations": Key(_OPERATIONS, "What may be done with the cards. By default add, subtract, multiply and divide."),
     "intermediates": Key(Choice(INTERMEDIATES), "What a step may give. By default, fractions."),
     "use": Key(Choice(USES), "Whether an answer takes all the cards, which is the default, or some."),
 }
 KEYS = _PRESET_KEYS | {
-    "operands": Key(Several(TEXT), "Chosen cards, in place of dealt ones, as in [1, 3, 4, 6] or [A, 2, J, K]."),
+    "operands": Key(OneOrList(TEXT), "Chosen cards, in place of dealt ones, as in [1, 3, 4, 6] or [A, 2, J, K]."),
     "distinct": Key(FLAG, "With true each different hand counts once, however likely it is to be dealt."),
 }
 
 STYLE = {
     "name": Key(TEXT, "Names this style of play in the results."),
-    "skill": Key(NUMBER, "From 0 to 1: the chance of spotting each solution."),
-    "speed": Key(NUMBER, "How fast the player thinks, where 1 is usual."),
-    "bluff": Key(NUMBER, "From 0 to 1: the chance of knocking regardless."),
+    "skill": Key(RealNumber(0, 1), "From 0 to 1: the chance of spotting each solution."),
+    "speed": Key(RealNumber(0.01, 100), "How fast the player thinks, where 1 is usual."),
+    "bluff": Key(RealNumber(0, 1), "From 0 to 1: the chance of knocking regardless."),
 }
 BARRING = {
-    "cycle": Key(Several(_OPERATIONS), "What each round bars, in turn, as in [none, divide, [add, subtract]]."),
-    "random": Key(Several(_OPERATIONS), "The same, but each round draws from the list."),
+    "cycle": Key(OneOrList(_OPERATIONS), "What each round bars, in turn, as in [none, divide, [add, subtract]]."),
+    "random": Key(OneOrList(_OPERATIONS), "The same, but each round draws from the list."),
 }
 KNOCK_KEYS = _PRESET_KEYS | {
-    "players": Key(Either(NUMBER, Several(Fields(STYLE))), "How many model players, or a list of their styles."),
+    "players": Key(
+        AnyOf(WholeNumber(2, MAX_PLAYERS), OneOrList(Fields(STYLE))),
+        "How many model players, or a list of their styles.",
+    ),
     "ending": Key(Choice(ENDINGS), "Whether reaching the limit ends the game, or puts that player out."),
-    "limit": Key(NUMBER, "The points at which a player loses. By default, 3."),
+    "limit": Key(WholeNumber(1, MAX_LIMIT), "The points at which a player loses. By default, 3."),
     "timer": Key(TEXT, "The time for a round, as in 20s. By default there is none."),
     "barred": Key(
-        Either(Choice(BARRING), Fields(BARRING), Several(_OPERATIONS)), "Bar other operations from round to round."
+        AnyOf(Choice(BARRING), Fields(BARRING), OneOrList(_OPERATIONS)), "Bar other operations from round to round."
     ),
-    "face_down": Key(NUMBER, "So many cards are hidden until someone is picked."),
+    "face_down": Key(WholeNumber(least=0), "So many cards are hidden until someone is picked."),
     "spare": Key(FLAG, "With true there is one more card, which whoever is picked may turn up and use."),
 }
-
-_MOST_VALUES = 1000
 
 
 def read_preset(entries: Mapping[str, Entry], most_cards: int, most_value: int) -> Preset:
     """The game that a preset names, or else the standard one, with what the other keys change."""
-    deck, rules = PRESETS[entries["preset"].choice(PRESETS)] if "preset" in entries else STANDARD
+    deck, rules = PRESETS[entries["preset"].choice()] if "preset" in entries else STANDARD
     rules = Rules(
         read_operations(entries["operations"]) if "operations" in entries else rules.operations,
-        entries["intermediates"].choice(INTERMEDIATES) if "intermediates" in entries else rules.intermediates,
-        entries["use"].choice(USES) if "use" in entries else rules.use,
+        entries["intermediates"].choice() if "intermediates" in entries else rules.intermediates,
+        entries["use"].choice() if "use" in entries else rules.use,
     )
     if "values" in entries or "copies" in entries:
         deck = _with_pack(deck, entries, most_value)
     if "cards" in entries:
-        deck = dataclasses.replace(deck, cards=entries["cards"].whole_number(1, most_cards))
+        deck = dataclasses.replace(deck, cards=entries["cards"].whole_number(most=most_cards))
     if "target" in entries:
         target = entries["target"]
         targets = None if target.word == "card" else read_span(target.text(), "the target", -most_value, most_value)
@@ -135,15 +150,13 @@ def _with_pack(deck: Deck, entries: Mapping[str, Entry], most_value: int) -> Dec
     given = entries.get("values")
     usual = None if deck.copies is None else max(deck.copies) if len(set(deck.copies)) == 1 else 4
     if "copies" in entries:
-        usual = None if entries["copies"].word == "unlimited" else entries["copies"].whole_number(1, _MOST_VALUES)
+        usual = None if entries["copies"].word == "unlimited" else entries["copies"].whole_number()
     spans = [] if given else [(range(value, value + 1), usual, entries["copies"].at) for value in deck.values]
     if given and isinstance(given.content, Mapping):
         if "copies" in entries:
             raise entries["copies"].key.error("'values' gives each value its own copies here, so leave out 'copies'")
-        for field in given.content.values():
-            spans.append(
-                (read_span(field.key, "a value", 0, most_value), field.whole_number(1, _MOST_VALUES), field.key)
-            )
+        for field in given.fields().values():
+            spans.append((read_span(field.key, "a value", 0, most_value), field.whole_number(), field.key))
     elif given:
         spans += [(read_span(word, "a value", 0, most_value), usual, word) for word in list_words(given.texts())]
     copies: dict[int, int | None] = {}

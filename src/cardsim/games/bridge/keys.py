@@ -1,17 +1,17 @@
 """The keys of a bridge scenario."""
 
-from cardsim.text.keys import FLAG, TEXT, Fields, Key, Several
+from cardsim.text.keys import FLAG, TEXT, Fields, Key, OneOrList
 
-PARAMS = {digit: Key(TEXT, f"The text for ${digit} in the script.") for digit in "0123456789"}
+_PARAMS = {digit: Key(TEXT, f"The text for ${digit} in the script.") for digit in "0123456789"}
 
 KEYS = {
     "predeal": Key(
-        Several(TEXT),
+        OneOrList(TEXT),
         "Fixed cards or lengths, as in 'south SAKx, HQ2', 'south AK32.Q2.JT98.765' or 'spades(north) == 5'.",
     ),
-    "pointcount": Key(Several(TEXT), "Other points for hcp, from the ace down, as in [5, 3, 2, 1]."),
+    "pointcount": Key(OneOrList(TEXT), "Other points for hcp, from the ace down, as in [5, 3, 2, 1]."),
     "file": Key(TEXT, "A dealer script, relative to the study. The other keys add to it."),
-    "params": Key(Fields(PARAMS), "The script's parameters, as in {0: west}."),
+    "params": Key(Fields(_PARAMS), "The script's parameters, as in {0: west}."),
     "deals": Key(
         TEXT, "A file of deals (PBN, LIN or dealer's output) or a handviewer link, to measure in place of random ones."
     ),

@@ -7,7 +7,6 @@ from cardsim.games.bridge import notation
 from cardsim.games.bridge.deal_files import holds_deals
 from cardsim.games.bridge.dealing.script_deals import input_deals, script_dealing
 from cardsim.games.bridge.dealing.sources import random_deals
-from cardsim.games.bridge.keys import PARAMS
 from cardsim.games.bridge.script.statements import Script, read_script
 from cardsim.model.scenario import Limits
 from cardsim.query.compiling.graph import Graph
@@ -19,7 +18,7 @@ from cardsim.text.warnings import note
 
 def deal(entries: Mapping[str, Entry], graph: Graph, read_file: ReadFile) -> Dealing:
     """The deals of a bridge scenario. Its keys add to its script, if it has one."""
-    given = entries["params"].fields(PARAMS) if "params" in entries else {}
+    given = entries["params"].fields() if "params" in entries else {}
     params = {int(number): entry.text().value for number, entry in given.items()}
     script = read_script(read_file(entries["file"]), params) if "file" in entries else Script()
     for text in entries["predeal"].texts() if "predeal" in entries else ():

@@ -4,14 +4,13 @@ import dataclasses
 from collections.abc import Mapping
 
 from cardsim.games.arithmetic.dealing import read_game
-from cardsim.games.arithmetic.keys import BARRING, STYLE, read_operations
-from cardsim.games.arithmetic.knock.game import ENDINGS, MAX_LIMIT, MAX_PLAYERS, Settings
+from cardsim.games.arithmetic.keys import BARRING, read_operations
+from cardsim.games.arithmetic.knock.game import MAX_PLAYERS, Settings
 from cardsim.games.arithmetic.knock.models import Style
 from cardsim.games.arithmetic.rules import Rules
-from cardsim.text.entry import Entry, number_hint, read_number, read_seconds
+from cardsim.text.entry import Entry, read_number, read_seconds
 from cardsim.text.located import Text
 
-_FIGURES = {"skill": (0.0, 1.0), "speed": (0.01, 100.0), "bluff": (0.0, 1.0)}
 _MOST_TIMER_SECONDS = 3600
 _MOST_BARRINGS = 50
 
@@ -22,11 +21,11 @@ def read_settings(entries: Mapping[str, Entry]) -> Settings:
     deck, rules = read_game(entries, spare=spare)
     settings = Settings(spare=spare, rules=rules, deck=deck)
     if "ending" in entries:
-        settings = dataclasses.replace(settings, ending=entries["ending"].choice(ENDINGS))
+        settings = dataclasses.replace(settings, ending=entries["ending"].choice())
     if "limit" in entries:
-        settings = dataclasses.replace(settings, limit=entries["limit"].whole_number(1, MAX_LIMIT))
+        settings = dataclasses.replace(settings, limit=entries["limit"].whole_number())
     if "face_down" in entries:
-        settings = dataclasses.replace(settings, face_down=entries["face_down"].whole_number(0, deck.cards))
+        settings = dataclasses.replace(settings, face_down=entries["face_down"].whole_number(most=deck.cards))
     if "timer" in entries:
         text = entries["timer"].text()
         number = None if entries["timer"].word[-1:].isalpha() else read_number(text.value)  # 1m is no million
@@ -46,7 +45,7 @@ def _read_barred(entry: Entry, rules: Rules) -> tuple[list[list[str]], bool]:
         return [[], *([name] for name in rules.operations)], order == "random"
     order = "cycle"
     if isinstance(entry.content, Mapping):
-        if len(fields := entry.fields(BARRING)) != 1:
+        if len(fields := entry.fields()) != 1:
             raise entry.error("'barred' takes one of 'cycle' and 'random'")
         ((order, entry),) = fields.items()
     if not 1 <= len(entry.items()) <= _MOST_BARRINGS:
@@ -58,7 +57,7 @@ def read_players(entries: Mapping[str, Entry]) -> list[tuple[str, Style]]:
     """Each seat's style, with its name."""
     entry = entries.get("players")
     if not entry or isinstance(entry.content, Text):
-        return [_named(Style(), "")] * (entry.whole_number(2, MAX_PLAYERS) if entry else 4)
+        return [_named(Style(), "")] * (entry.whole_number() if entry else 4)
     if not 2 <= len(entry.items()) <= MAX_PLAYERS:
         raise entry.error(f"a game takes 2 to {MAX_PLAYERS} players, and this has {len(entry.items())}")
     table: list[tuple[str, Style]] = []
@@ -67,13 +66,8 @@ def read_players(entries: Mapping[str, Entry]) -> list[tuple[str, Style]]:
             raise item.error(
                 "'players' is a number, or a list such as [{name: bold, skill: 0.3, speed: 1, bluff: 0.8}, {}]"
             )
-        fields, figures = item.fields(STYLE), {}
-        for key in filter(fields.__contains__, _FIGURES):
-            text, (least, most) = fields[key].text(), _FIGURES[key]
-            if (number := read_number(text.value)) is None or not least <= float(number) <= most:
-                wanted = f"a number from {least:g} to {most:g}"
-                raise text.error(f"'{key}' must be {wanted}, not {text.quoted}{number_hint(text)}")
-            figures[key] = float(number)
+        fields = item.fields()
+        figures = {key: fields[key].real_number() for key in Style._fields if key in fields}
         name, style = _named(Style(**figures), fields["name"].text().value if "name" in fields else "")
         if dict(table).get(name, style) != style:
             raise fields["name"].error(f"two different styles are named {fields['name'].text().quoted}")
