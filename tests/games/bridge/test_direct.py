@@ -193,13 +193,13 @@ def conditions():
 def test_what_is_derived_for_a_seat_excludes_no_matching_deal(condition):
     found = []
 
-    class Watched(seat_choice.Seats):
+    class Watched(seat_choice.SeatConstraints):
         def __init__(self, *arguments):
             super().__init__(*arguments)
             found.append(self)
 
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(seat_choice, "Seats", Watched)
+        patch.setattr(seat_choice, "SeatConstraints", Watched)
         patch.setattr(direct_sampling, "_possible", set())
         deals, _ = matches(plan_of(condition=condition, trials=1).program, 20_000, 20_000)
     assert found[0].possible or not len(deals)

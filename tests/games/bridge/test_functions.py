@@ -8,7 +8,7 @@ from endplay.types import Contract, Denom, Hand, Penalty, Player, Vul
 from scipy import stats
 
 from cardsim import InputError
-from cardsim.games.bridge.functions import COUNTS
+from cardsim.games.bridge.functions.one_hand import COUNTS
 from cardsim.games.bridge.functions.rich_shapes import read_rich_shapes
 from cardsim.games.bridge.functions.shapes import read_shapes
 from cardsim.text.located import Source, Text

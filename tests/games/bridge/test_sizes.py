@@ -5,9 +5,8 @@ import tracemalloc
 import pytest
 
 from cardsim import InputError
-from cardsim.games.bridge import deal_files
+from cardsim.games.bridge import deal_files, features
 from cardsim.games.bridge.direct import intervals
-from cardsim.games.bridge.functions import features
 from cardsim.games.bridge.script import actions
 from cardsim.games.bridge.script.statements import read_script
 from cardsim.query.parsing import scanner

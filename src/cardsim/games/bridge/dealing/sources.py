@@ -2,7 +2,7 @@
 
 import itertools
 from collections.abc import Sequence
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from cardsim.errors import InputError
 from cardsim.games.bridge.dealing.predeal import Predeal
@@ -25,31 +25,31 @@ from cardsim.games.bridge.kernels.declarations import (
 from cardsim.games.bridge.notation import ALL_RANKS, SEATS
 from cardsim.jit.batches import batch_arguments
 from cardsim.model.program import BLOCK_DEALS
-from cardsim.query.compiling.graph import Graph, Step, Value
-from cardsim.query.kernels.declarations import SerialRandomBelow, WalkTree
+from cardsim.query.compiling.graph import Graph, Value
+from cardsim.query.game import DealSource
+from cardsim.query.kernels.declarations import WalkTree
 from cardsim.query.parsing.syntax import wrap
+
+DEAL_SECONDS = 1e-8
+"""Roughly the most that one random deal takes, with its questions."""
 
 _HOLDINGS = [(0, ALL_RANKS)] * 16
 _EXCHANGES = {0: [], 2: [(1, 3)], 3: [(1, 3), (2, 3), (1, 2), (1, 3), (2, 3)]}
 """For `-2` and `-3`: the seats that change hands, one pair after another, to make the deals after a shuffle."""
 
 
-class Source(NamedTuple):
-    """Deals, and what the planner must know of them."""
+@dataclass(frozen=True)
+class BridgeSource(DealSource):
+    """A source of bridge deals. Its `cards` are the 16 holdings."""
 
-    holdings: Sequence[Value]
-    block_deals: int = BLOCK_DEALS
-    size: int | None = None
-    serial_draw: type[SerialRandomBelow] | None = None
-    weights: Sequence[Value] = ()
-    effects: Sequence[Step] = ()
-    plain: bool = False
-    """Its deals are independent, and only the predeal narrows them."""
+    uniform: bool = False
+    """Its deals are independent and uniform among those that fit the predeal. Only such a source can be replaced by an
+    enumeration or by direct sampling."""
     vulnerable_boards: bool = False
     """It is a file in which some boards are marked as vulnerable."""
 
 
-def random_deals(graph: Graph, predeal: Predeal, swapping: int = 0) -> Source:
+def random_deals(graph: Graph, predeal: Predeal, swapping: int = 0) -> BridgeSource:
     """Independent, uniform deals."""
     small, first_small = small_pack(predeal), 3 * FIRST_SMALL
     if predeal.counted_holdings:
@@ -65,19 +65,19 @@ def random_deals(graph: Graph, predeal: Predeal, swapping: int = 0) -> Source:
         dealt = _deal(graph, own_rooms, [0] * 16, small, [True] * 4, stream=1)
         holdings = graph.call(JoinHands, first=holdings, second=dealt, holdings=_HOLDINGS).holdings
     if not swapping:
-        return Source(holdings, plain=True)
+        return BridgeSource(holdings, deal_seconds=DEAL_SECONDS, uniform=True)
     orders = [[0, 1, 2, 3]]
     for a, b in _exchanges(predeal, swapping):
         orders.append([orders[-1][{a: b, b: a}.get(seat, seat)] for seat in range(4)])
     exchanged = graph.call(ExchangeHands, dealt=holdings, orders=itertools.chain(*orders), holdings=_HOLDINGS).holdings
-    return Source(exchanged, BLOCK_DEALS - BLOCK_DEALS % len(orders))
+    return BridgeSource(exchanged, block_deals=BLOCK_DEALS - BLOCK_DEALS % len(orders))
 
 
 def _deal(
     graph: Graph, rooms: Sequence[Value], held: Sequence[int], pack: Sequence[int], own: Sequence[bool], *, stream: int
-) -> Sequence[Value]:
+) -> tuple[Value, ...]:
     """Add some cards to those that are held. `own` says which suits have rooms of their own."""
-    holdings: Sequence[Value] = graph.call(
+    holdings: tuple[Value, ...] = graph.call(
         DealCards,
         **batch_arguments(_rooms_left(pack, own)),
         predealt=held,
@@ -91,7 +91,7 @@ def _deal(
     return holdings
 
 
-def classic_deals(graph: Graph, predeal: Predeal, swapping: int, seed: int) -> Source:
+def classic_deals(graph: Graph, predeal: Predeal, swapping: int, seed: int) -> BridgeSource:
     """The deals of Debian's `dealer`. Predealt cards have the first slots of their seat, and the rest start sorted."""
 
     def cards(holdings: Sequence[int]) -> list[int]:
@@ -113,13 +113,13 @@ def classic_deals(graph: Graph, predeal: Predeal, swapping: int, seed: int) -> S
         exchange_to=exchange_to,
         holdings=_HOLDINGS,
     )
-    return Source(shuffled.holdings, serial_draw=ClassicRandomBelow)
+    return BridgeSource(shuffled.holdings, serial_draw=ClassicRandomBelow)
 
 
-def listed_deals(graph: Graph, holdings: bytes) -> Source:
+def listed_deals(graph: Graph, holdings: bytes) -> BridgeSource:
     """The deals that `read_deals` found."""
     size = len(holdings) // 32
-    return Source(graph.call(LoadDeals, deal_count=size, deals=holdings, holdings=_HOLDINGS).holdings, size=size)
+    return BridgeSource(graph.call(LoadDeals, deal_count=size, deals=holdings, holdings=_HOLDINGS).holdings, size=size)
 
 
 def _rooms_left(pack: Sequence[int], fixed: Sequence[bool]) -> tuple[int, ...]:

@@ -11,7 +11,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from cardsim.games.bridge.functions.features import Array, Feature, Reading, table_of
+from cardsim.games.bridge.features import Array, Feature, FeatureAnalysis, look_up_table
 from cardsim.query.compiling.graph import INT32, Value, is_copy, operation_of
 from cardsim.query.kernels.declarations import LookUp, Operation
 
@@ -25,9 +25,9 @@ _MOST_HELD_BYTES = 200_000_000
 """Of bounds that wait to be used. Past this a value is taken to be anything in its range, which only tells less."""
 
 
-def may_hold(reading: Reading, clauses: Clauses, seat: int, known: Callable[[Feature], Bounds]) -> Array:
+def may_hold(analysis: FeatureAnalysis, clauses: Clauses, seat: int, known: Callable[[Feature], Bounds]) -> Array:
     """For each class, whether the clauses may hold, given the bounds of each of the seat's features."""
-    working = _Working(reading, seat, known, [value for clause in clauses for value in clause])
+    working = _Working(analysis, seat, known, [value for clause in clauses for value in clause])
     chances = (
         functools.reduce(np.logical_or, (_may_be_true(working.use(value)) for value in clause)) for clause in clauses
     )
@@ -37,8 +37,10 @@ def may_hold(reading: Reading, clauses: Clauses, seat: int, known: Callable[[Fea
 class _Working:
     """The bounds of some values, and of those behind them. Each is held only until its last use."""
 
-    def __init__(self, reading: Reading, seat: int, known: Callable[[Feature], Bounds], roots: list[Value]) -> None:
-        self._reading, self._seat, self._known = reading, seat, known
+    def __init__(
+        self, analysis: FeatureAnalysis, seat: int, known: Callable[[Feature], Bounds], roots: list[Value]
+    ) -> None:
+        self._analysis, self._seat, self._known = analysis, seat, known
         self._held: dict[Value, Bounds] = {}
         self._held_bytes = 0
         self._uses = collections.Counter[Value]()
@@ -56,7 +58,7 @@ class _Working:
             if value in self._held:
                 waiting.pop()
             elif missing := [other for other in self._operands(value) if other not in self._held]:
-                waiting.append(max(missing, key=self._reading.depths.__getitem__))
+                waiting.append(max(missing, key=self._analysis.depths.__getitem__))
             else:
                 bounds = self._work_out(value)
                 self._held[value] = bounds if self._held_bytes < _MOST_HELD_BYTES else (value.low, value.high)
@@ -64,16 +66,20 @@ class _Working:
         return self._take(root)
 
     def _operands(self, value: Value) -> Sequence[Value]:
-        return value.step.inputs if self._depends(value) and value not in self._reading.features else ()
+        return value.step.inputs if self._depends(value) and value not in self._analysis.features else ()
 
     def _depends(self, value: Value) -> bool:
-        return self._seat in self._reading.seats[value] and not value.step.slow and bool(value.step.inputs)
+        """Whether the seat's hand can tell more about a value than its range does."""
+        analysis = self._analysis
+        if value in analysis.opaque or value.step.slow:
+            return False
+        return self._seat in analysis.seats[value] and bool(value.step.inputs)
 
     def _work_out(self, value: Value) -> Bounds:
         if not self._depends(value):
             return value.low, value.high
-        if value in self._reading.features:
-            return self._known(self._reading.features[value])
+        if value in self._analysis.features:
+            return self._known(self._analysis.features[value])
         operands = [self._take(other) for other in value.step.inputs]
         if operation_of(value) in _TESTS:  # their bounds stay booleans, which are several times quicker
             return _bounds(value, operands)
@@ -101,7 +107,7 @@ def _bounds(value: Value, operands: Sequence[Bounds]) -> Bounds:
     if is_copy(value):
         return a_low, a_high
     if value.step.kernel is LookUp:
-        entry = table_of(value).take(a_low, mode="clip")
+        entry = look_up_table(value).take(a_low, mode="clip")
         return np.where(a_low == a_high, entry, value.low), np.where(a_low == a_high, entry, value.high)
     match None if (value.low, value.high) == INT32 else operation_of(value):  # what may wrap has no order
         case Operation.BETWEEN:

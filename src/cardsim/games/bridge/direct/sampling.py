@@ -22,11 +22,11 @@ from typing import Any
 import numpy as np
 
 from cardsim.games.bridge.dealing.predeal import Predeal
-from cardsim.games.bridge.dealing.sources import Source
+from cardsim.games.bridge.dealing.sources import BridgeSource
 from cardsim.games.bridge.direct.seat_choice import SeatChoice
 from cardsim.games.bridge.direct.seat_hands import SHAPE_LENGTHS, SeatHands
 from cardsim.games.bridge.direct.second_seat import SecondSeat
-from cardsim.games.bridge.functions.features import HOLDINGS, LENGTHS, Array
+from cardsim.games.bridge.features import HOLDINGS, LENGTHS, Array
 from cardsim.games.bridge.kernels.declarations import (
     CLASS_ODDS,
     HAND_CLASS,
@@ -46,7 +46,7 @@ _MOST_BLOCK_DEALS = 2**56
 _HAND = [(0, ALL_RANKS)] * 4
 
 
-def direct_deals(graph: Graph, choice: SeatChoice, predeal: Predeal) -> Source:
+def direct_deals(graph: Graph, choice: SeatChoice, predeal: Predeal) -> BridgeSource:
     """The first seat is drawn from its set, and each other then takes its cards from those that are left."""
     orders = [_order_of_seats(case, choice.second) for case in choice.cases]
     groups = choice.second.groups.tolist() if choice.second else [predeal.pack]
@@ -84,9 +84,9 @@ def direct_deals(graph: Graph, choice: SeatChoice, predeal: Predeal) -> Source:
         holdings=_HAND * 4,
     ).holdings
 
-    effects = [_drop_overlaps(graph, choice.cases, first.case, holdings)] if len(choice.cases) > 1 else []
+    effects = (_drop_overlaps(graph, choice.cases, first.case, holdings),) if len(choice.cases) > 1 else ()
     block_deals = int(min(_DRAWN_IN_A_BLOCK / choice.share, _MOST_BLOCK_DEALS)) // BLOCK_DEALS * BLOCK_DEALS
-    return Source(holdings, max(block_deals, BLOCK_DEALS), effects=effects)
+    return BridgeSource(holdings, block_deals=max(block_deals, BLOCK_DEALS), effects=effects)
 
 
 def _order_of_seats(case: SeatHands, second: SecondSeat | None) -> list[int]:

@@ -9,9 +9,10 @@ from cardsim.games.bridge.dealing.predeal import Predeal
 from cardsim.games.bridge.direct.intervals import Clauses
 from cardsim.games.bridge.direct.seat_hands import SeatHands, can_be_dealt, derive
 from cardsim.games.bridge.direct.second_seat import SecondSeat, second_seats
-from cardsim.games.bridge.functions.features import Reading, flattened
+from cardsim.games.bridge.features import FeatureAnalysis
 from cardsim.games.bridge.notation import SEATS
 from cardsim.query.compiling.graph import Value
+from cardsim.query.game import Needs
 from cardsim.query.kernels.declarations import Operation
 
 MOST_SHARE = 0.05
@@ -39,23 +40,25 @@ class SeatChoice(NamedTuple):
         return seats + (f", then {list(SEATS)[self.second.seat]} by {self.second.by}" if self.second else "")
 
 
-class Seats:
+class SeatConstraints:
     """What a condition asks of each seat."""
 
-    def __init__(self, holdings: Sequence[Value], parts: Sequence[Value], predeal: Predeal) -> None:
-        self._reading, self._predeal = Reading(holdings, parts), predeal
+    def __init__(self, holdings: Sequence[Value], needs: Needs, predeal: Predeal) -> None:
+        self._analysis, self._predeal = FeatureAnalysis(holdings, needs), predeal
         self._clauses, cases = list[list[Value]](), 0
-        for value in (one for part in parts for one in flattened(part, Operation.BOTH)):
-            self._clauses.append(flattened(value, Operation.EITHER) if cases < _MOST_CASES else [value])
+        for value in (one for part in needs.values for one in self._analysis.operands_of_run(part, Operation.BOTH)):
+            self._clauses.append(
+                self._analysis.operands_of_run(value, Operation.EITHER) if cases < _MOST_CASES else [value]
+            )
             cases += len(self._clauses[-1])
-        seats = sorted({feature.seat for feature in self._reading.terminals.values()})
-        self.seats = [derive(self._reading, self._clauses, seat, predeal) for seat in seats]
+        seats = sorted({feature.seat for feature in self._analysis.used_features.values()})
+        self.seats = [derive(self._analysis, self._clauses, seat, predeal) for seat in seats]
         self.possible = not seats or can_be_dealt(self.seats)
 
-    def choice(self) -> SeatChoice | None:
+    def best_choice(self) -> SeatChoice | None:
         """The way that draws the fewest deals, if any pays."""
         best = min((SeatChoice([hands], None, hands.share) for hands in self.seats), key=_share, default=None)
-        tries = min(_MOST_SPLITS, 1 + _VALUES_IN_SPLITS // len(self._reading.seats))
+        tries = min(_MOST_SPLITS, 1 + _VALUES_IN_SPLITS // len(self._analysis.seats))
         others = [*self._pairs(), *itertools.islice(filter(None, map(self._cases, self._clauses)), tries)]
         other = min(others, key=_share, default=None)
         best = other if best and other and other.share < _WORTH_A_SEAT * best.share else best
@@ -65,7 +68,7 @@ class Seats:
         pairs, narrowest = [], sorted(self.seats, key=lambda hands: hands.share)[:2]
         for first, second in itertools.permutations(narrowest, 2):
             if not first.points.any() and second.points.any():
-                first = derive(self._reading, self._clauses, first.seat, self._predeal, second.points)
+                first = derive(self._analysis, self._clauses, first.seat, self._predeal, second.points)
             for way in second_seats(first, second, self._predeal):
                 fitting = math.fsum((first.ways * way.ceilings).ravel().tolist())
                 pairs.append(SeatChoice([first], way, first.share * fitting / int(first.ways.sum())))
@@ -73,7 +76,7 @@ class Seats:
 
     def _cases(self, clause: Sequence[Value]) -> SeatChoice | None:
         """Split an `or` by seat."""
-        seats = [self._reading.seats[value] for value in clause]
+        seats = [self._analysis.seats[value] for value in clause]
         if len(set(seats)) == 1 == len(seats[0]) or len(clause) == 1 or not all(seats):
             return None
         if min(hands.share for hands in self.seats) < MOST_SHARE / 4:
@@ -90,7 +93,7 @@ class Seats:
         return SeatChoice([case for case in cases if case.share], None, math.fsum(case.share for case in cases))
 
     def _derive(self, clauses: Clauses, seat: int) -> SeatHands:
-        return derive(self._reading, clauses, seat, self._predeal)
+        return derive(self._analysis, clauses, seat, self._predeal)
 
 
 def _share(choice: SeatChoice) -> float:

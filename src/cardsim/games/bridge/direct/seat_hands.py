@@ -12,7 +12,7 @@ import numpy as np
 
 from cardsim.games.bridge.dealing.predeal import Predeal
 from cardsim.games.bridge.direct.intervals import Bounds, Clauses, may_hold
-from cardsim.games.bridge.functions.features import HOLDINGS, LENGTHS, Array, Feature, Reading, card_worths
+from cardsim.games.bridge.features import HOLDINGS, LENGTHS, Array, Feature, FeatureAnalysis, card_worths
 from cardsim.games.bridge.functions.shapes import SHAPES
 
 SHAPE_LENGTHS = np.array(SHAPES).T
@@ -44,19 +44,21 @@ class SeatHands(NamedTuple):
         return _halves(self.counts)
 
 
-def derive(reading: Reading, clauses: Clauses, seat: int, predeal: Predeal, points: Array | None = None) -> SeatHands:
+def derive(
+    analysis: FeatureAnalysis, clauses: Clauses, seat: int, predeal: Predeal, points: Array | None = None
+) -> SeatHands:
     """The narrowest set that was found to hold the seat's hand whenever the clauses do. It may go by given points."""
-    features = [feature for feature in reading.terminals.values() if feature.seat == seat]
-    holdings = np.array([_holdings(reading, clauses, seat, suit, predeal, features) for suit in range(4)])
+    features = [feature for feature in analysis.used_features.values() if feature.seat == seat]
+    holdings = np.array([_holdings(analysis, clauses, seat, suit, predeal, features) for suit in range(4)])
     choices = [points] if points is not None else _sums(features) or [_NO_POINTS]
     return min(
-        (_classes(reading, clauses, seat, predeal, holdings, one) for one in choices), key=lambda hands: hands.share
+        (_classes(analysis, clauses, seat, predeal, holdings, one) for one in choices), key=lambda hands: hands.share
     )
 
 
 def _sums(features: Sequence[Feature]) -> list[Array]:
     """A few features of the whole hand that its shape does not settle, as points; the finest first."""
-    whole = [one.points.tables for one in features if one.unsettled.all() and one.points]
+    whole = [one.points.tables for one in features if one.depends_on_ranks.all() and one.points]
     sums: list[Array] = []
     for points in sorted(whole, key=lambda points: -points.max()):
         if len(sums) < _MOST_SUMS and not any(np.array_equal(points, other) for other in sums):
@@ -65,11 +67,11 @@ def _sums(features: Sequence[Feature]) -> list[Array]:
 
 
 def _holdings(
-    reading: Reading, clauses: Clauses, seat: int, suit: int, predeal: Predeal, features: Sequence[Feature]
+    analysis: FeatureAnalysis, clauses: Clauses, seat: int, suit: int, predeal: Predeal, features: Sequence[Feature]
 ) -> Array:
     own = predeal.holdings[4 * seat + suit]
     allowed: Array = HOLDINGS & ~predeal.pack[suit] == own
-    if any(one.suits == [suit] and one.unsettled[suit] for one in features):
+    if any(one.suits == [suit] and one.depends_on_ranks[suit] for one in features):
 
         def known(feature: Feature) -> Bounds:
             least, greatest = (np.delete(ends, suit, axis=0) for ends in feature.by_length)
@@ -77,7 +79,7 @@ def _holdings(
             term = terms if suit in feature.suits else terms[0]
             return term + least.min(axis=1).sum(), term + greatest.max(axis=1).sum()
 
-        allowed &= may_hold(reading, clauses, seat, known)
+        allowed &= may_hold(analysis, clauses, seat, known)
     return allowed
 
 
@@ -94,7 +96,7 @@ def _convolve(a: Array, b: Array) -> Array:
 
 
 def _classes(
-    reading: Reading, clauses: Clauses, seat: int, predeal: Predeal, holdings: Array, points: Array
+    analysis: FeatureAnalysis, clauses: Clauses, seat: int, predeal: Predeal, holdings: Array, points: Array
 ) -> SeatHands:
     width = int(points.max()) + 1
     cells = [np.bincount((LENGTHS * width + points[suit])[holdings[suit]], minlength=14 * width) for suit in range(4)]
@@ -110,7 +112,7 @@ def _classes(
             return (own.base + own.unit * np.arange(ways.shape[1])[None],) * 2
         return least, greatest
 
-    allowed = may_hold(reading, clauses, seat, known) & (ways > 0)
+    allowed = may_hold(analysis, clauses, seat, known) & (ways > 0)
     share = int(ways[allowed].sum()) / math.comb(sum(predeal.rooms), predeal.rooms[seat])
     return SeatHands(seat, holdings, points, allowed, counts, ways * allowed, share)
 

@@ -13,7 +13,7 @@ import numpy as np
 
 from cardsim.games.bridge.dealing.predeal import Predeal
 from cardsim.games.bridge.direct.seat_hands import SHAPE_LENGTHS, SeatHands
-from cardsim.games.bridge.functions.features import Array, card_worths
+from cardsim.games.bridge.features import Array, card_worths
 
 MOST_GROUPS = 5
 _MOST_PAIRS = 1_000_000

@@ -1,4 +1,8 @@
-"""Ways to value one suit of a hand, each as a table over all holdings."""
+"""Evaluators: functions that value one suit of a hand.
+
+An evaluator takes the ranks from the top, such as "AQT2", or "" for a void, and returns an integer. It runs only while
+a scenario is planned, to fill a table with an entry for every holding.
+"""
 
 import functools
 from collections.abc import Callable
@@ -6,6 +10,7 @@ from collections.abc import Callable
 from cardsim.games.bridge.notation import ALL_RANKS, write_holding
 from cardsim.query.compiling.graph import pack
 
+# The holdings with 0, 1, 2 and up to 6 half losers, by their top three cards.
 _HALF_LOSERS = {
     cards: halves
     for halves, holdings in enumerate(
@@ -24,7 +29,7 @@ _HALF_LOSERS = {
 
 
 def losers(cards: str) -> int:
-    """The losing trick count. `cards` are a suit's ranks, from the top."""
+    """The losing trick count: how many of the ace, king and queen are missing, up to the suit's length."""
     places = min(len(cards), 3)
     return places - sum(honour in cards for honour in "AKQ"[:places])
 
@@ -58,8 +63,14 @@ def four_cs(cards: str) -> int:
     )
 
 
+_IGNORE_SPOT_CARDS = (losers, modern_losers, quality, four_cs)
+"""These only count the six cards below the eight, so their tables take a ninth of the calls to make."""
+
+
 @functools.cache
 def table_of(evaluator: Callable[[str], int]) -> bytes:
-    """An evaluator's value for each holding. None looks below the eight, so lower cards are only counted."""
+    """An evaluator's value for each holding, packed for `Graph.look_up`. The values must fit 16 bits."""
+    if evaluator not in _IGNORE_SPOT_CARDS:
+        return pack(evaluator(write_holding(holding)) for holding in range(ALL_RANKS + 1))
     by_class = [[evaluator(write_holding(high << 6 | (1 << low) - 1)) for low in range(7)] for high in range(128)]
     return pack(by_class[holding >> 6][(holding & 63).bit_count()] for holding in range(ALL_RANKS + 1))

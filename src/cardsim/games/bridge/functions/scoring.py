@@ -5,7 +5,10 @@ import functools
 import re
 from typing import NamedTuple
 
+from cardsim.games.bridge.functions.hands import DealtHands
 from cardsim.query.compiling.graph import Graph, Value, pack
+from cardsim.query.functions import word_argument
+from cardsim.query.parsing.syntax import Call
 from cardsim.text.located import Text
 
 STRAIN_LETTERS = "SHDCN"
@@ -40,6 +43,12 @@ def read_contract(text: Text) -> Contract:
     return Contract(int(match[1]), STRAIN_LETTERS.index(match[2]), len(match[3]))
 
 
+def score_function(hands: DealtHands, call: Call, tricks: Value) -> Value:
+    """`score(nv, x3N, 9)`."""
+    vulnerable = word_argument(call, 0, {"nv": 0, "vul": 1}, "a vulnerability")
+    return score(hands.graph, read_contract(call.arguments[1].text), vulnerable, tricks)
+
+
 def score(graph: Graph, contract: Contract, vulnerable: int, tricks: Value) -> Value:
     """Declarer's score for any number of tricks."""
     level, strain, doubles = contract
@@ -70,8 +79,9 @@ def imps_for(difference: int) -> int:
     return bisect.bisect_left(_IMP_STEPS, abs(difference)) * (1 if difference > 0 else -1)
 
 
-def imps(graph: Graph, difference: Value) -> Value:
-    """`imps_for`, for each deal."""
+def imps_function(hands: DealtHands, call: Call, difference: Value) -> Value:
+    """`imps(420)`."""
+    graph = hands.graph
     if difference.constant is not None:
         return graph.constant(imps_for(difference.constant))
     return graph.look_up(

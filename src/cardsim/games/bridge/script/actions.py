@@ -10,7 +10,8 @@ from typing import Literal, NamedTuple, TypeVar
 from cardsim.errors import did_you_mean
 from cardsim.games.bridge.boards import layouts
 from cardsim.games.bridge.boards.layouts import Template
-from cardsim.games.bridge.functions import FUNCTIONS, PAR_CONTRACT
+from cardsim.games.bridge.functions.double_dummy import PAR_CONTRACT
+from cardsim.games.bridge.functions.registry import FUNCTIONS
 from cardsim.games.bridge.functions.scoring import read_contract
 from cardsim.games.bridge.notation import SEATS, SIDES, VULNERABLE
 from cardsim.games.bridge.script import summaries

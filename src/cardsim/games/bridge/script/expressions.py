@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from decimal import Decimal
 
 from cardsim.errors import did_you_mean, offer
-from cardsim.games.bridge.functions import FUNCTIONS, NEWER
+from cardsim.games.bridge.functions.registry import FUNCTIONS, NEWER_FUNCTIONS
 from cardsim.games.bridge.notation import SEATS, STRAINS, VULNERABLE
 from cardsim.query.compiling.binding import unknown_function
 from cardsim.query.parsing.scanner import KEYWORDS
@@ -29,7 +29,10 @@ NEWER_ACTIONS = ("printns", "printside", "printrpt", "csvrpt", "export", "bktfre
 
 _THOUSANDS = re.compile(r"[^\S\n\t][0-9]{3}")
 _CALLABLE = dict.fromkeys([*FUNCTIONS, "rnd"])
-_RESERVED = {*STATEMENTS, *ACTIONS, *_CALLABLE, *SEATS, *STRAINS, *VULNERABLE, "any", "nv", "vul"} - {*NEWER, "both"}
+_RESERVED = {*STATEMENTS, *ACTIONS, *_CALLABLE, *SEATS, *STRAINS, *VULNERABLE, "any", "nv", "vul"} - {
+    *NEWER_FUNCTIONS,
+    "both",
+}
 _LOOKS_LIKE = {
     "a holding": re.compile("[SHDC]A?K?Q?J?T?9?8?7?6?5?4?3?2?"),
     "a card": re.compile("[AKQJT2-9][SHDC]"),
@@ -71,7 +74,7 @@ class ScriptParser(Parser):
             return False
         if name in STATEMENTS or name in ACTIONS:
             raise word.error(f"expected a number, a name or a bracket, but found the keyword {word.quoted}")
-        if name in _CALLABLE and (name not in NEWER or self.tokens.next.kind == "("):
+        if name in _CALLABLE and (name not in NEWER_FUNCTIONS or self.tokens.next.kind == "("):
             return super().is_called(word)
         if self.tokens.next.kind == "=":
             raise word.error(f"the expression before the definition of {word.quoted} is unfinished")

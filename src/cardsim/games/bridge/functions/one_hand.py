@@ -1,0 +1,92 @@
+"""The functions of one hand. Each adds its steps to the graph, and returns the value of the call."""
+
+from collections.abc import Callable
+
+from cardsim.games.bridge.functions import evaluators
+from cardsim.games.bridge.functions.hands import DealtHands
+from cardsim.games.bridge.functions.rich_shapes import read_rich_shapes
+from cardsim.games.bridge.functions.shapes import read_shapes, shape_table
+from cardsim.games.bridge.notation import SUITS, rank_bit, read_card
+from cardsim.query.compiling.graph import Value
+from cardsim.query.parsing.syntax import Call
+
+COUNTS = {
+    "hcp hcps": (4, 3, 2, 1),
+    "control controls": (2, 1),
+    "pt0 ten tens": (0, 0, 0, 0, 1),
+    "pt1 jack jacks": (0, 0, 0, 1),
+    "pt2 queen queens": (0, 0, 1),
+    "pt3 king kings": (0, 1),
+    "pt4 ace aces": (1,),
+    "pt5 top2": (1, 1),
+    "pt6 top3": (1, 1, 1),
+    "pt7 top4": (1, 1, 1, 1),
+    "pt8 top5": (1, 1, 1, 1, 1),
+    "pt9 c13": (6, 4, 2, 1),
+}
+"""Each point count's names, and its points from the ace down. A script changes a count under its first name."""
+
+
+def length(hands: DealtHands, call: Call) -> Value:
+    """`spades(north)`."""
+    return hands.count_cards([hands.hand(call)[SUITS[call.name.value]]])
+
+
+def has_card(hands: DealtHands, call: Call) -> Value:
+    """`hascard(north, AS)`."""
+    hand, card = hands.hand(call), read_card(call.arguments[1].text)
+    return hands.count_cards([hand[card.suit]], rank_bit(card))
+
+
+def points(hands: DealtHands, call: Call, names: str) -> Value:
+    """One of the `COUNTS`. Ranks that are worth the same are counted in one step."""
+    graph, holdings = hands.graph, hands.hand_or_suit(call)
+    ranks_by_worth: dict[int, int] = {}
+    for place, worth in enumerate(hands.settings.points.get(names.split()[0], COUNTS[names])):
+        ranks_by_worth[worth] = ranks_by_worth.get(worth, 0) | 1 << (12 - place)
+    return graph.sum(
+        graph.scale(hands.count_cards(holdings, ranks), worth) for worth, ranks in ranks_by_worth.items() if worth
+    )
+
+
+def evaluated(hands: DealtHands, call: Call, evaluator: Callable[[str], int]) -> Value:
+    """An evaluator's value for one suit, or its sum over the hand: `losers(north, spades)` or `losers(north)`."""
+    return hands.sum_over_suits(hands.hand_or_suit(call), evaluator)
+
+
+def cccc(hands: DealtHands, call: Call) -> Value:
+    """Kaplan and Rubens' value of a hand, times 100: the values of its suits, plus points for shortness.
+
+    Count the cards by which the suits fall short of three. Each but the first is worth 100, and a hand with no short
+    suit loses 50.
+    """
+    graph, hand = hands.graph, hands.hand(call)
+    lengths = [hands.count_cards([holding]) for holding in hand]
+    lacking = graph.scale(graph.sum(graph.clamp(cards, 0, 3) for cards in lengths), -1, 12)
+    shortness = graph.choose(lacking, graph.scale(lacking, 100, -100), graph.constant(-50))
+    return graph.add(hands.sum_over_suits(hand, evaluators.four_cs), shortness)
+
+
+def shape(hands: DealtHands, call: Call) -> Value:
+    """`shape(north, ...)` or `shape{north, ...}`. The first three lengths, as digits in base 14, index a table."""
+    graph, text = hands.graph, call.arguments[1].text
+    index = graph.constant(0)
+    for holding in hands.hand(call)[:3]:
+        index = graph.add(graph.scale(index, 14), hands.count_cards([holding]))
+    shapes = read_rich_shapes(text) if _in_braces(call) else read_shapes(text)
+    if not shapes and not text.source.script:  # dealer allows an empty list in a script
+        raise text.marked_error(f"no hand has the shape {text.quoted}: all that it adds, it takes away")
+    return graph.look_up(index, shape_table(shapes))
+
+
+def shape_meaning(call: Call) -> object:
+    """What stands for `shape{...}` in fingerprints: the seat and the shapes themselves.
+
+    A call's spelling has no blanks. In braces only the blanks tell a sign between two items from a sign inside one.
+    """
+    seat, pattern = (argument.text for argument in call.arguments)
+    return (seat.value, sorted(read_rich_shapes(pattern))) if _in_braces(call) else None
+
+
+def _in_braces(call: Call) -> bool:
+    return call.text.value.endswith("}")
