@@ -65,9 +65,9 @@ def overheads() -> Iterator[Figure]:
     with (
         mock.patch.object(PeriodicTask, "run_if_due", _clocked(PeriodicTask.run_if_due, time.perf_counter, tasks)),
         contextlib.redirect_stderr(_Terminal()),
-        progress_display() as watch,
+        progress_display() as on_progress,
     ):
-        run_study(study, new_folder(), Options(seconds=30, watch=watch))
+        run_study(study, new_folder(), Options(seconds=30, on_progress=on_progress))
     share = sum(tasks) / 30
     yield Figure("checkpoints and progress, 300 scenarios", f"{share:.2%} of the run", "2%", share < 0.02)
 

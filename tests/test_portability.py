@@ -14,7 +14,7 @@ import pytest
 import cardsim
 from cardsim.results.folder import Folder
 from cardsim.results.locks import hold_lock, lock_holders
-from cardsim.results.writing import publish, remove, write_text
+from cardsim.results.writing import remove, write_if_first, write_text
 from tests.support import contents
 
 STUDY = """\
@@ -105,8 +105,8 @@ def test_the_first_to_publish_wins_where_no_folder_is_renamed_onto_another(tmp_p
     monkeypatch.setattr(Path, "rename", rename)
     path = tmp_path / "shards" / "study.json"
     path.parent.mkdir()
-    publish(path, "first")
-    publish(path, "second")
+    write_if_first(path, "first")
+    write_if_first(path, "second")
     assert (path.read_bytes(), list(tmp_path.iterdir())) == (b"first", [path.parent])
 
 

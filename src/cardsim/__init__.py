@@ -14,9 +14,10 @@ from cardsim.model.cards import Card, HandRanking, Suit
 from cardsim.model.version import VERSION
 
 if TYPE_CHECKING:
-    from cardsim.api.answers import deals, equity, evaluate
+    from cardsim.api.arithmetic import solve
+    from cardsim.api.bridge import deals
+    from cardsim.api.poker import equity, evaluate
     from cardsim.api.results import Results
-    from cardsim.api.solving import solve
     from cardsim.api.studies import load, run
     from cardsim.games.arithmetic.knock.game import Game, Player, Settings
     from cardsim.games.arithmetic.rules import Rules
@@ -30,8 +31,9 @@ __all__ = [
 __version__ = VERSION
 
 _HOMES = {
-    "api.answers": ("deals", "equity", "evaluate"),
-    "api.solving": ("solve",),
+    "api.bridge": ("deals",),
+    "api.poker": ("equity", "evaluate"),
+    "api.arithmetic": ("solve",),
     "api.results": ("Results",),
     "api.studies": ("load", "run"),
     "games.arithmetic.solver.arrangements": ("all_combinations", "all_permutations"),

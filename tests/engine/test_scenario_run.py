@@ -1,4 +1,4 @@
-"""A track ends in the same place however its chunks are cut, and in whatever order they come back."""
+"""A scenario ends in the same place however its chunks are cut, and in whatever order they come back."""
 
 import random
 
@@ -16,17 +16,17 @@ FAILING = BRIDGE | {"condition": "100 / (hcp(north) - 28) < 0"}
 
 
 def finish(scenario, seed=0, stored=()):
-    """Run a track on workers that answer at random, and report random times."""
-    chance, track = random.Random(seed), ScenarioRun(scenario, PartialResult("key"), stored=stored)
+    """Run a scenario on workers that answer at random, and report random times."""
+    chance, run = random.Random(seed), ScenarioRun(scenario, PartialResult("key"), stored=stored)
     out, kept, dealt = [], [], 0
-    while not track.stopped_by:
-        while len(out) < 1 + seed % 7 and (chunk := track.next_chunk(0.1, 3)):
+    while not run.stopped_by:
+        while len(out) < 1 + seed % 7 and (chunk := run.next_chunk(0.1, 3)):
             out.append(chunk)
         chunk = out.pop(chance.randrange(len(out)))
         outcome = deal_chunk(chunk)._replace(seconds=chance.uniform(0.02, 0.3))
         dealt += outcome.tally.deals
-        kept += [deals.rows for deals in track.receive(chunk, outcome, 3)]
-    return track, np.concatenate(kept).tolist() if kept else [], dealt
+        kept += [deals.rows for deals in run.receive(chunk, outcome, 3)]
+    return run, np.concatenate(kept).tolist() if kept else [], dealt
 
 
 @pytest.mark.parametrize(
@@ -40,10 +40,10 @@ def finish(scenario, seed=0, stored=()):
 )
 def test_the_order_of_outcomes_changes_nothing(keys, stopped_by):
     runs = [finish(planned(**keys, keep=5000), seed) for seed in range(8)]
-    for track, kept, _ in runs:
-        assert (track.stopped_by, track.done.tally, kept) == (stopped_by, runs[0][0].done.tally, runs[0][1])
-    same_deals = finish(planned(**keys | {"trials": track.done.stop, "produce": None, "precision": None}))[0]
-    assert (same_deals.stopped_by, same_deals.done.tally) == ("trials", track.done.tally)
+    for run, kept, _ in runs:
+        assert (run.stopped_by, run.done.tally, kept) == (stopped_by, runs[0][0].done.tally, runs[0][1])
+    same_deals = finish(planned(**keys | {"trials": run.done.stop, "produce": None, "precision": None}))[0]
+    assert (same_deals.stopped_by, same_deals.done.tally) == ("trials", run.done.tally)
 
 
 def test_an_error_past_the_cut_does_not_count():
@@ -60,7 +60,7 @@ LIMITS += [{"precision": 0.03}, {"precision": 0.015}, {"precision": "0.5%"}]
 
 @pytest.mark.parametrize("before", LIMITS, ids=str)
 def test_any_change_of_limits_gives_what_a_fresh_run_would(before):
-    stored = finish(planned(**BRIDGE, **before))[0].pieces
+    stored = finish(planned(**BRIDGE, **before))[0].partials
     for after in [*LIMITS, {"produce": stored[0].tally.matches}]:
         fresh = finish(planned(**BRIDGE, **after))[0]
         resumed, _, dealt = finish(planned(**BRIDGE, **after), stored=stored)
@@ -69,13 +69,13 @@ def test_any_change_of_limits_gives_what_a_fresh_run_would(before):
             assert dealt == fresh.done.stop - stored[0].stop
 
 
-def test_stored_pieces_further_on_are_not_dealt_again():
+def test_stored_results_further_on_are_not_dealt_again():
     scenario = planned(**BRIDGE, trials=500_000)
     middle = ScenarioRun(scenario, PartialResult("key", 200_000), 300_000)
     while chunk := middle.next_chunk(1, 1):
         middle.receive(chunk, deal_chunk(chunk), 1)
-    track, _, dealt = finish(scenario, stored=[middle.done, middle.done])
-    assert (dealt, track.done.tally) == (400_000, finish(scenario)[0].done.tally)
+    run, _, dealt = finish(scenario, stored=[middle.done, middle.done])
+    assert (dealt, run.done.tally) == (400_000, finish(scenario)[0].done.tally)
 
 
 def test_precision_is_met_and_not_much_exceeded():
@@ -89,7 +89,7 @@ def test_precision_waits_for_a_rare_event(wanted):
     results = run_one(game="bridge", average={"rare": "hcp(north) >= 29"}, precision=wanted)
     assert results.averages["mean"][0] > 0
     results = run_one(game="bridge", condition="hcp(north) >= 27", precision=wanted)
-    assert results.scenarios["matches"][0] >= precision.LEAST_MATCHES
+    assert results.scenarios["matches"][0] >= precision.MIN_MATCHES
 
 
 def test_precision_does_not_wait_for_ever_on_a_player_who_cannot_win():

@@ -1,9 +1,12 @@
+import subprocess
+import sys
 import threading
 
 import joblib
 import pytest
 
 import cardsim
+from cardsim.engine import dealing
 from tests.support import cli, run_one
 
 STUDY = "scenarios: [{game: bridge, method: sample, trials: 1000}]"
@@ -22,13 +25,38 @@ def test_the_callers_joblib_settings_change_nothing(capfd):
 
 
 def test_a_limit_on_threads_is_named(tmp_path, write, monkeypatch):
-    start = threading.Thread.start
+    def refuse(thread):
+        raise RuntimeError("can't start new thread")
 
-    def start_only_from_main(thread):
-        if threading.current_thread() is not threading.main_thread():
-            raise RuntimeError("can't start new thread")
-        start(thread)
-
-    monkeypatch.setattr(threading.Thread, "start", start_only_from_main)
+    monkeypatch.setattr(threading.Thread, "start", refuse)
     with pytest.raises(cardsim.RunError, match="cannot start 50 threads"):
         cardsim.run(write(STUDY), tmp_path / "out", workers=50)
+
+
+def test_an_error_in_a_thread_reaches_the_caller_and_leaves_no_thread(monkeypatch):
+    def fail(chunk):
+        raise MemoryError
+
+    monkeypatch.setattr(dealing, "deal_chunk", fail)
+    with pytest.raises(MemoryError):
+        run_one(game="bridge", trials=10**6)
+    assert not [thread for thread in threading.enumerate() if thread.name.startswith("cardsim")]
+
+
+OUTLIVING_MAIN = """
+import threading, cardsim
+
+def deal():
+    return cardsim.equity("AA", "random", trials=1e5, method="sample", seed=1)
+
+def deal_after_main():
+    threading.main_thread().join()
+    print(deal().equals(before))
+
+before = deal()
+threading.Thread(target=deal_after_main).start()
+"""
+
+
+def test_a_thread_can_deal_after_the_main_thread_has_ended():
+    assert subprocess.check_output([sys.executable, "-c", OUTLIVING_MAIN], text=True, timeout=200) == "True\n"

@@ -10,7 +10,7 @@ import cardsim
 from cardsim.engine import dealing
 from cardsim.engine.shards import Shard
 from cardsim.model.version import STREAM_VERSION
-from cardsim.results.checksums import seal, unseal
+from cardsim.results.checksums import checksummed_line, read_checksummed_line
 from cardsim.results.folder import Folder
 from cardsim.runs.merge import merge
 from cardsim.runs.run import Options, run_study
@@ -37,8 +37,11 @@ def run_as_earlier_version(tmp_path, monkeypatch):
             run_study(read_study(earlier_study), tmp_path, Options(shard=shard))
         folder = Folder(tmp_path)
         for path in folder.checkpoints.iterdir():
-            header, *pieces = map(unseal, path.read_bytes().splitlines())
-            path.write_text(seal(header) + "".join(seal(piece | {"stream": STREAM_VERSION - 1}) for piece in pieces))
+            header, *partials = map(read_checksummed_line, path.read_bytes().splitlines())
+            path.write_text(
+                checksummed_line(header)
+                + "".join(checksummed_line(partial | {"stream": STREAM_VERSION - 1}) for partial in partials)
+            )
         for path in list(folder.kept.glob("*")):
             path.rename(path.with_name(f"{path.name.split('-')[0]}-{STREAM_VERSION - 1}"))
         return None if shard else cardsim.load(tmp_path)

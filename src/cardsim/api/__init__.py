@@ -1,1 +1,7 @@
-"""The functions and classes that Python users call."""
+"""The functions and classes that Python users call. `cardsim/__init__.py` lists the public names.
+
+- `studies`: `run` and `load`
+- `results`: the `Results` that they return
+- `poker`, `bridge`, `arithmetic`: each game's one-call functions, which need no study and no folder
+- `arguments`: reads their arguments
+"""

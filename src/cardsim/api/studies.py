@@ -1,4 +1,4 @@
-"""The public functions that run a study and open its results."""
+"""`cardsim.run` and `cardsim.load`, which run a study and open its results."""
 
 import logging
 import os
@@ -10,12 +10,12 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+from cardsim.api.arguments import as_text
 from cardsim.api.results import Results
-from cardsim.engine.threads import MAX_WORKERS
+from cardsim.engine.cores import MAX_WORKERS
 from cardsim.runs.run import Options, default_folder, run_study
 from cardsim.study.reading import read_study
 from cardsim.text.entry import whole_number
-from cardsim.text.located import Source, Text
 
 _log = logging.getLogger(__name__)
 
@@ -48,17 +48,17 @@ def run(
     if hasattr(workers, "submit"):
         workers, client = None, workers
     if workers is not None:
-        workers = whole_number(Text.of(Source(str(workers), "cardsim.run", None)), "'workers'", 1, MAX_WORKERS)
+        workers = whole_number(as_text(workers, "cardsim.run"), "'workers'", 1, MAX_WORKERS)
     temporary = out is None and isinstance(study, Mapping)
     if out is None:
         out = tempfile.mkdtemp(prefix="cardsim-") if isinstance(study, Mapping) else default_folder(Path(study))
     try:
-        ending = run_study(parsed, Path(out), Options(workers=workers, cluster=client))
-        if ending.signal:
+        summary = run_study(parsed, Path(out), Options(workers=workers, cluster=client))
+        if summary.signal:
             if temporary:
                 _log.warning(f"the work so far is in '{out}': load it, or give it as 'out' to go on")
                 temporary = False
-            signal.raise_signal(ending.signal)
+            signal.raise_signal(summary.signal)
         results = Results(Path(out))
     except BaseException:
         if temporary:
@@ -66,7 +66,7 @@ def run(
         raise
     if temporary:
         weakref.finalize(results, shutil.rmtree, out, ignore_errors=True)
-    for failure in ending.failures:
+    for failure in summary.failures:
         _log.warning(failure)
     return results
 

@@ -1,4 +1,7 @@
-"""The `cardsim` command: one file for each subcommand. They import the engine only once they run."""
+"""The `cardsim` command. Each subcommand has a file of its name, and they share `arguments` and `console`.
+
+A subcommand imports what it needs only when it runs, so that `--help` and completion start quickly.
+"""
 
 import errno
 import gc
@@ -35,6 +38,8 @@ _BROKEN_PIPE = 128 + 13
 
 
 class _Commands(click.Group):
+    """The group of subcommands. It lists them in the order given, and exits quietly when stdout's pipe is closed."""
+
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(self.commands)  # in the order in which a user meets them
 
@@ -45,7 +50,7 @@ class _Commands(click.Group):
             on_windows = sys.platform == "win32" and error.errno == errno.EINVAL and error.filename is None
             if not (isinstance(error, BrokenPipeError) or on_windows):
                 raise
-            # Nobody reads any more, so end as SIGPIPE would, with nothing left to flush.
+            # The reader has gone. Exit as SIGPIPE would, and redirect stdout so that the last flush cannot fail.
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
             sys.exit(_BROKEN_PIPE)
 
@@ -61,9 +66,9 @@ class _Commands(click.Group):
         report.report,
         export.export,
         poker.poker,
-        completion.with_key_words(equity.equity, "poker"),
+        completion.complete_from_study_keys(equity.equity, "poker"),
         dealer.dealer,
-        completion.with_key_words(solve.solve, "arithmetic", allow="operations", barred="operations"),
+        completion.complete_from_study_keys(solve.solve, "arithmetic", allow="operations", barred="operations"),
         play.play,
         schema.schema,
         completion.completion,
@@ -97,7 +102,8 @@ def main() -> NoReturn:
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(errors="backslashreplace")
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # NumPy would start a thread for each core, for nothing
-    gc.set_threshold(200_000, 100)  # plans are many small objects that live on, and scanning them took most of the time
+    # Plans are many small, long-lived objects. With the default thresholds, scanning them takes most of the time.
+    gc.set_threshold(200_000, 100)
     try:
         cardsim(prog_name="cardsim")
     except (InputError, RunError, OSError) as error:

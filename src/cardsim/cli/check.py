@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from cardsim.model.plan import Plan
     from cardsim.model.scenario import Scenario
 
-_MOST_PILOTS = 30
+_MAX_PILOTS = 30
 
 
 @click.command(cls=PastedCommand)
@@ -47,7 +47,7 @@ def check(file: Path, strict: bool, listed: bool) -> None:
             *(f"average {average.label}" for average in plan.averages),
             *(f"frequency {frequency.label}" for frequency in plan.frequencies),
         ]
-        twin = first_with_key.setdefault(scenario.key(0), scenario.name)
+        first = first_with_key.setdefault(scenario.key(0), scenario.name)
         by = entries.get("by", [])
         facts = {
             scenario.game: plan.summary,
@@ -57,10 +57,10 @@ def check(file: Path, strict: bool, listed: bool) -> None:
             "keep": f"{scenario.keep:,}" if scenario.keep else "",
             "limits": str(scenario.limits),
             "method": f"{scenario.method}, {plural(len(plan.program.instructions), 'instruction')} for each block",
-            "shortcut": plan.approach,
-            "expect": _expectation(scenario) if _has_pilot(scenario) and next(pilots) < _MOST_PILOTS else "",
+            "direct": plan.approach,
+            "expect": _expectation(scenario) if _has_pilot(scenario) and next(pilots) < _MAX_PILOTS else "",
             "caveat": plan.caveat or "",
-            "note": f"shares its deals with {twin}; 'replicate' gives it others" if twin != scenario.name else "",
+            "note": f"shares its deals with {first}; 'replicate' gives it others" if first != scenario.name else "",
         }
         lines += ["", scenario.name]
         lines += [f"  {what:<10} {' '.join(fact.split())}" for what, fact in facts.items() if fact]
@@ -70,6 +70,7 @@ def check(file: Path, strict: bool, listed: bool) -> None:
 
 
 def _listing(plan: "Plan") -> list[str]:
+    """The lines that `--program` adds: the instructions of each of the plan's programs."""
     from cardsim.query.compiling.listing import list_program
 
     lines = ["  program", *list_program(plan.program)]
@@ -79,7 +80,7 @@ def _listing(plan: "Plan") -> list[str]:
 
 
 def _has_pilot(scenario: "Scenario") -> bool:
-    """A solver, or a table that must first be made, could take minutes."""
+    """Whether a pilot run is useful and quick. One that calls a solver or must build a table could take minutes."""
     program = scenario.plan.program
     return (
         scenario.plan.always is None
@@ -89,6 +90,7 @@ def _has_pilot(scenario: "Scenario") -> bool:
 
 
 def _expectation(scenario: "Scenario") -> str:
+    """Run a pilot, and describe its rate of matches and the time that the scenario should take."""
     from cardsim.runs.forecast import forecast
 
     matches, deals, seconds = forecast(scenario)

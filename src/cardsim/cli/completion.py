@@ -1,4 +1,4 @@
-"""`cardsim completion`, and the values that the shell is offered."""
+"""`cardsim completion`, and the completions that the shell offers for arguments."""
 
 import click
 from click.shell_completion import CompletionItem, get_completion_class
@@ -6,13 +6,13 @@ from click.types import StringParamType
 
 
 class KeyWords(StringParamType):
-    """Text that completes to the words of a study's key. It is checked by the key's reader, as a study's would be."""
+    """A parameter type that completes to the values of a study key. The key's own reader checks the value."""
 
     def __init__(self, key: str, game: str | None = None) -> None:
         self._key, self._game = key, game
 
     def shell_complete(self, ctx: click.Context, param: click.Parameter, incomplete: str) -> list[CompletionItem]:
-        """The words that go on from what is typed, or from its last comma."""
+        """The values that start with what has been typed since the last comma."""
         before, comma, start = incomplete.rpartition(",")
         return [CompletionItem(before + comma + word) for word in self._words() if word.startswith(start)]
 
@@ -29,8 +29,11 @@ class KeyWords(StringParamType):
         return list(offered_words(keys[self._key].shape)) if self._key in keys else []
 
 
-def with_key_words(command: click.Command, game: str, **keys: str) -> click.Command:
-    """Let each flag that is named as one of a game's keys complete as it does. `keys` gives the keys of others."""
+def complete_from_study_keys(command: click.Command, game: str, **keys: str) -> click.Command:
+    """Make each flag that has the name of one of a game's study keys complete to that key's values.
+
+    `keys` maps the names of other flags to the keys whose values they take.
+    """
     for parameter in command.params:
         if isinstance(parameter, click.Option) and parameter.name and parameter.type is click.STRING:
             parameter.type = KeyWords(keys.get(parameter.name, parameter.name), game)

@@ -1,4 +1,4 @@
-"""What a command says on stderr while it works: notes, and its progress."""
+"""What a command prints on stderr while it works: notes and progress."""
 
 import contextlib
 import logging
@@ -18,37 +18,37 @@ if TYPE_CHECKING:
     from cardsim.runs.progress import Progress
 
 _FIRST_LINE_SECONDS = 5
-_MOST_LINE_SECONDS = 300
-"""In a log, each gap between lines is twice the last, up to this."""
+_MAX_LINE_SECONDS = 300
+"""In a log, each interval between progress lines is twice the last, up to this."""
 
 
 class NoteHandler(logging.Handler):
-    """Prints the engine's notes."""
+    """A logging handler that prints each message as a note."""
 
     def emit(self, record: logging.LogRecord) -> None:
-        """Print one."""
+        """Print a record's message."""
         note(record.getMessage())
 
 
 def note(message: str) -> None:
-    """Print to whatever stderr is now. A run goes on if nobody is listening any more."""
+    """Print a line on stderr. If that is closed the error is ignored, so that the run goes on."""
     with contextlib.suppress(OSError):
         print(message, file=sys.stderr, flush=True)
 
 
 @contextlib.contextmanager
 def progress_display() -> Iterator[Callable[["Progress"], None]]:
-    """Where to send readings: to a bar on a terminal, or else to a plain line now and then."""
-    display = _Bar() if sys.stderr and sys.stderr.isatty() else _Lines()
+    """Yield a callback that shows progress: as a bar on a terminal, and otherwise as an occasional line."""
+    display = _ProgressBar() if sys.stderr and sys.stderr.isatty() else _ProgressLines()
     try:
         yield display.show
     finally:
-        if isinstance(display, _Bar):
+        if isinstance(display, _ProgressBar):
             display.close()
 
 
 def shell_word(path: Path) -> str:
-    """A path as one would type it in a command."""
+    """Quote a path as it would be typed in a shell command."""
     text = printable(f".{os.sep}{path}" if str(path).startswith("-") else str(path))
     if os.name == "nt":
         return f'"{text}"' if re.search(r"[^\w.:\\-]", text) else text
@@ -82,7 +82,9 @@ def _describe(progress: "Progress") -> str:
     return ", ".join(filter(None, parts))
 
 
-class _Lines:
+class _ProgressLines:
+    """Shows progress as timestamped lines, for a log."""
+
     def __init__(self) -> None:
         self._gap = _FIRST_LINE_SECONDS
         self._due = time.monotonic() + self._gap
@@ -90,12 +92,12 @@ class _Lines:
     def show(self, progress: "Progress") -> None:
         if time.monotonic() >= self._due:
             note(f"{time.strftime('%Y-%m-%d %H:%M:%S')} {progress.deals:,} deals, {_describe(progress)}")
-            self._gap = min(2 * self._gap, _MOST_LINE_SECONDS)
+            self._gap = min(2 * self._gap, _MAX_LINE_SECONDS)
             self._due = time.monotonic() + self._gap
 
 
-class _Bar:
-    """Rich is imported at the first reading, which a short run never gives."""
+class _ProgressBar:
+    """Shows progress as a bar. Rich is imported at the first update, so a short run never loads it."""
 
     def __init__(self) -> None:
         self._live: Any = None

@@ -10,10 +10,10 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from cardsim.cli.arguments import PastedCommand, reading, strict_option
+from cardsim.cli.arguments import PastedCommand, read_with, strict_option
 from cardsim.cli.completion import paths
 from cardsim.cli.console import note
-from cardsim.engine.threads import MAX_WORKERS
+from cardsim.engine.cores import MAX_WORKERS
 from cardsim.errors import InputError, quote
 from cardsim.model.version import VERSION
 from cardsim.text.entry import MAX_COUNT, whole_number
@@ -25,7 +25,8 @@ if TYPE_CHECKING:
 
 
 def _number(*names: str, least: int, most: int = MAX_COUNT, description: str) -> Callable[..., Any]:
-    read = reading(lambda text: whole_number(text, "its value", least, most))
+    """Declare an option that takes a whole number."""
+    read = read_with(lambda text: whole_number(text, "its value", least, most))
     return click.option(*names, metavar="N", callback=read, help=description)
 
 
@@ -53,7 +54,7 @@ def _number(*names: str, least: int, most: int = MAX_COUNT, description: str) ->
 @click.option("-0", "swapping", flag_value="0", help="Exchange no hands.  [default]")
 @click.option("-2", "swapping", flag_value="2", help="Follow each deal with East's and West's hands exchanged.")
 @click.option("-3", "swapping", flag_value="3", help="Follow each deal with all five other orders of three hands.")
-@_number("-t", "patience", least=0, description="Exit 1 if nothing has matched after N seconds.")
+@_number("-t", "timeout", least=0, description="Exit 1 if nothing has matched after N seconds.")
 @click.option("-N", "north", metavar="CARDS", help="Predeal to North, as in SAK,HQ2. Likewise -E, -S and -W.")
 @click.option("-E", "east", hidden=True)
 @click.option("-S", "south", hidden=True)
@@ -75,7 +76,7 @@ def dealer(files: tuple[str, ...], **flags: Any) -> None:
       cardsim dealer -p 16 -s 1 stayman.dlr
       echo 'condition hcp(north) >= 20' | cardsim dealer -p 2
     """
-    _answer_old_flags(files, flags)
+    _handle_legacy_flags(files, flags)
     with collect_warnings(strict=flags["strict"]):
         run = _plan(files, flags)
     with contextlib.ExitStack() as stack:
@@ -86,11 +87,7 @@ def dealer(files: tuple[str, ...], **flags: Any) -> None:
             ("export", flags["export_file"], "wb"),
         ):
             streams[stream] = stack.enter_context(click.open_file(name, mode)) if name else out
-        if flags["exact"]:
-            run.run_exactly(streams)
-        elif not run.run(streams):
-            note(f"nothing matched within {flags['patience']} s")
-            sys.exit(1)
+        run.run(streams)
 
 
 def _plan(files: tuple[str, ...], flags: dict[str, Any]) -> "ScriptRun":
@@ -119,13 +116,14 @@ def _plan(files: tuple[str, ...], flags: dict[str, Any]) -> "ScriptRun":
             explain=flags["explain"],
             direct=not flags["no_direct"],
             exact=flags["exact"],
-            patience=flags["patience"] or math.inf,
-            watch=(lambda share: _show_percent(int(100 * share))) if flags["progress_toggles"] % 2 else None,
+            timeout=flags["timeout"] or math.inf,
+            on_progress=(lambda share: _show_percent(int(100 * share))) if flags["progress_toggles"] % 2 else None,
         ),
     )
 
 
-def _answer_old_flags(files: tuple[str, ...], flags: dict[str, Any]) -> None:
+def _handle_legacy_flags(files: tuple[str, ...], flags: dict[str, Any]) -> None:
+    """Handle the flags and extra arguments that exist only for compatibility with dealer. Some end the command."""
     if flags["version"]:
         click.echo(f"cardsim dealer {VERSION}")
         sys.exit(1)
@@ -147,6 +145,7 @@ def _read(name: str) -> Text:
 
 
 def _read_deals(given: str) -> Text:
+    """`--input-deals` takes either the deals themselves, such as a handviewer link, or the name of a file."""
     from cardsim.games.bridge.deal_files import holds_deals
 
     return Text.of(Source(given, "--input-deals", None)) if holds_deals(given) else _read(given)
@@ -161,5 +160,5 @@ def _read_param(param: str) -> tuple[int, str]:
 
 @functools.lru_cache(maxsize=1)
 def _show_percent(percent: int) -> None:
-    """The cache keeps a figure from being shown again."""
+    """Show the progress. The cache makes a call do nothing if the figure has not changed."""
     click.echo(f"Calculating... {percent:2d}% complete\r", nl=False, err=True)

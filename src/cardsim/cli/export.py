@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from cardsim.cli.arguments import PastedCommand, reading
+from cardsim.cli.arguments import PastedCommand, read_with
 from cardsim.cli.console import note, shell_word
 from cardsim.errors import plural
 from cardsim.model.columns import COLUMNS
@@ -14,6 +14,7 @@ from cardsim.text.located import Text
 
 
 def _read_seats(text: Text) -> list[int]:
+    """Read `--seats`, such as `north,south` or `NS`, as seat numbers."""
     names = ["north", "east", "south", "west"]
     seats: list[int] = []
     for word in text.value.lower().replace(",", " ").split() or [""]:
@@ -43,7 +44,7 @@ def _read_seats(text: Text) -> list[int]:
     "--table", type=click.Choice([*COLUMNS, "deals"], case_sensitive=False), help="Print only this table, as CSV."
 )
 @click.option("--shuffle", is_flag=True, help="Mix the scenarios' boards, in the same order on every export.")
-@click.option("--seats", metavar="SEATS", callback=reading(_read_seats), help="Show only these hands on the sheets.")
+@click.option("--seats", metavar="SEATS", callback=read_with(_read_seats), help="Show only these hands on the sheets.")
 def export(
     folder: Path,
     form: str,

@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from cardsim.cli.arguments import PastedCommand
-from cardsim.cli.run import conclude
+from cardsim.cli.run import report_and_exit
 
 
 @click.command(cls=PastedCommand)
@@ -20,4 +20,4 @@ def merge(folder: Path, partial: bool) -> None:
     """
     from cardsim.runs.merge import merge as merge_folder
 
-    conclude(merge_folder(folder, partial=partial), folder)
+    report_and_exit(merge_folder(folder, partial=partial), folder)

@@ -4,14 +4,14 @@ from pathlib import Path
 
 import click
 
-from cardsim.cli.arguments import PastedCommand, reading, seed_option
+from cardsim.cli.arguments import PastedCommand, read_with, seed_option
 from cardsim.text.entry import whole_number
 from cardsim.text.located import read_file
 
 
 @click.command(cls=PastedCommand)
 @click.argument("file", type=click.Path(path_type=Path, readable=False))
-@click.argument("trials", default="10000", callback=reading(lambda text: whole_number(text, "the number of trials")))
+@click.argument("trials", default="10000", callback=read_with(lambda text: whole_number(text, "the number of trials")))
 @seed_option("Give the same counts on every run.")
 def poker(file: Path, trials: int, seed: int | None) -> None:
     """Count outright wins, as the course's poker program does.
@@ -22,9 +22,10 @@ def poker(file: Path, trials: int, seed: int | None) -> None:
     Example:
       cardsim poker hands.txt 1e6
     """
-    from cardsim.runs.single import ask
+    from cardsim.model.scenario import draw_seed
+    from cardsim.runs.poker import run_hands_file
 
-    result = ask({"game": "poker", "hands": read_file(file), "trials": trials, "method": "sample"}, seed)
+    result = run_hands_file(read_file(file), trials, draw_seed() if seed is None else seed)
     ties = trials
     for number, player in enumerate(result.scenario.plan.players):
         wins = result.total.tally.counts[player.table].get((player.shares.index(1),), 0)

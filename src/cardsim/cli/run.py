@@ -8,16 +8,16 @@ from typing import TYPE_CHECKING, NoReturn
 
 import click
 
-from cardsim.cli.arguments import PastedCommand, reading, seed_option, strict_option
+from cardsim.cli.arguments import PastedCommand, read_with, seed_option, strict_option
 from cardsim.cli.console import note, progress_display, shell_word
+from cardsim.engine.cores import MAX_WORKERS
 from cardsim.engine.shards import MAX_SHARDS, Shard
-from cardsim.engine.threads import MAX_WORKERS
 from cardsim.text.entry import read_seconds, whole_number
 from cardsim.text.located import Text
 from cardsim.text.warnings import collect_warnings
 
 if TYPE_CHECKING:
-    from cardsim.runs.output import Ending
+    from cardsim.runs.output import RunSummary
 
 
 def _read_shard(text: Text) -> Shard:
@@ -38,7 +38,7 @@ def _read_shard(text: Text) -> Shard:
 @click.option(
     "--workers",
     metavar="N",
-    callback=reading(lambda text: whole_number(text, "the number of workers", 1, MAX_WORKERS)),
+    callback=read_with(lambda text: whole_number(text, "the number of workers", 1, MAX_WORKERS)),
     help="Threads to deal on.  [default: the cores granted]",
 )
 @seed_option("Use this seed in place of the study's.")
@@ -46,14 +46,14 @@ def _read_shard(text: Text) -> Shard:
     "--time",
     "seconds",
     metavar="8h",
-    callback=reading(read_seconds),
+    callback=read_with(read_seconds),
     help="Stop after this long, with the scenarios advanced evenly.",
 )
 @click.option("--fresh", is_flag=True, help="First remove all that cardsim wrote in the folder.")
 @click.option(
     "--shard",
     metavar="I/N",
-    callback=reading(_read_shard),
+    callback=read_with(_read_shard),
     help="Do only part I, from 0, of N; then use 'cardsim merge'.",
 )
 @click.option("--dask", metavar="ADDRESS", help="Deal on the Dask cluster with this scheduler.")
@@ -85,20 +85,20 @@ def run(
     from cardsim.runs.run import Options, default_folder, run_study
 
     out = out or default_folder(study)
-    with progress_display() as watch:
-        ending = run_study(parsed, out, Options(workers, dask, seed, seconds or math.inf, fresh, shard, watch))
-    if not ending.finished:
-        note(f"{'interrupted' if ending.signal else 'time is up'}: the work is saved; run again to go on with it")
+    with progress_display() as on_progress:
+        summary = run_study(parsed, out, Options(workers, dask, seed, seconds or math.inf, fresh, shard, on_progress))
+    if not summary.finished:
+        note(f"{'interrupted' if summary.signal else 'time is up'}: the work is saved; run again to go on with it")
     elif shard:
         note(f"shard {shard} is finished; when all are, run: cardsim merge {shell_word(out)}")
-    conclude(ending, out)
+    report_and_exit(summary, out)
 
 
-def conclude(ending: "Ending", out: Path) -> NoReturn:
-    """Print the report and any failures, and exit accordingly."""
-    if ending.report:
-        click.echo(ending.report, nl=False)
+def report_and_exit(summary: "RunSummary", out: Path) -> NoReturn:
+    """Print the report and any failures, and exit with the code for how the run ended."""
+    if summary.report:
+        click.echo(summary.report, nl=False)
         note(f"the tables are in {out}; for the charts, open {out / 'report.html'}")
-    for failure in ending.failures:
+    for failure in summary.failures:
         note(failure)
-    sys.exit(128 + ending.signal if ending.signal else 1 if ending.failures else 0)
+    sys.exit(128 + summary.signal if summary.signal else 1 if summary.failures else 0)

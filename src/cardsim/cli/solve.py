@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from cardsim.games.arithmetic.solver.puzzle import Found, Puzzle
     from cardsim.text.entry import Entry
 
-_USUAL_NUMBER = "usual"
+_DEFAULT_NUMBER = "usual"
 """The value of --random when no number follows it."""
 
 
@@ -25,7 +25,7 @@ _USUAL_NUMBER = "usual"
     "--random",
     "cards",
     is_flag=False,
-    flag_value=_USUAL_NUMBER,
+    flag_value=_DEFAULT_NUMBER,
     metavar="[N]",
     help="Draw N cards and a target, and wait before the answer.  [default: 4, or the preset's number]",
 )
@@ -80,12 +80,12 @@ def solve(
 
 
 def _entries(operands: tuple[str, ...], flags: dict[str, str | None]) -> dict[str, "Entry"]:
-    """The arguments as a study's keys would hold them, so that the same code reads both."""
+    """Turn the arguments into study entries, so that the code that reads a study's keys can read them too."""
     from cardsim.text.entry import Entry
 
     names = {"cards": "--random", "barred": "--bar", "operands": "the cards", "max_steps": "--max-steps"}
     given = flags | {"operands": " ".join(operands) if operands else None}
-    if given["cards"] == _USUAL_NUMBER:
+    if given["cards"] == _DEFAULT_NUMBER:
         del given["cards"]
     places = {key: names.get(key, f"--{key}") for key, value in given.items() if value is not None}
     texts = {key: [Text.of(Source(text or "", at, None)) for text in (at, given[key])] for key, at in places.items()}
@@ -93,7 +93,7 @@ def _entries(operands: tuple[str, ...], flags: dict[str, str | None]) -> dict[st
 
 
 def _read_bounds(entries: dict[str, "Entry"]) -> tuple[int | None, int]:
-    """The limit, and the most steps."""
+    """Read `--limit` and `--max-steps`."""
     from cardsim.games.arithmetic.solver.puzzle import MAX_LIMIT
     from cardsim.games.arithmetic.solver.search import DEFAULT_STEPS, MAX_STEPS
 
@@ -102,6 +102,7 @@ def _read_bounds(entries: dict[str, "Entry"]) -> tuple[int | None, int]:
 
 
 def _puzzle(entries: dict[str, "Entry"], seed: int | None, *, needs_target: bool) -> "Puzzle":
+    """Make the puzzle from the given cards, or from cards drawn at random."""
     import random
 
     from cardsim.games.arithmetic.keys import KEYS, located, read_operations, read_preset
@@ -147,5 +148,6 @@ def _count(found: "Found[Any]", noun: str) -> str:
 
 
 def _caveat(found: "Found[Any]", missing: str) -> list[str]:
+    """A line that says why the search may have missed something, or no line if it was complete."""
     advice = " --max-steps raises that bound." if found.out_of_steps else ""
     return [f"There may be {missing}: {found.caveat}.{advice}"] if found.caveat else []

@@ -10,7 +10,7 @@ from cardsim.cli.console import write_duration
 from cardsim.engine.shards import write_numbers
 from cardsim.errors import plural, printable
 
-_MOST_SCENARIOS = 50
+_MAX_SCENARIOS = 50
 
 
 @click.command(cls=PastedCommand)
@@ -40,12 +40,12 @@ def status(folder: Path, as_json: bool) -> None:
         ]
         lines.append(f"{plural(shards['of'], 'shard')}: {'; '.join(states)}")
     rows = sorted(found["scenarios"], key=lambda row: bool(row["stopped_by"]))
-    width = max(len(row["scenario"]) for row in rows[:_MOST_SCENARIOS])
-    for row in rows[:_MOST_SCENARIOS]:
+    width = max(len(row["scenario"]) for row in rows[:_MAX_SCENARIOS])
+    for row in rows[:_MAX_SCENARIOS]:
         state = f"stopped by {row['stopped_by']}" if row["stopped_by"] else f"{row['fraction']:.0%}"
         lines.append(
             f"  {row['scenario']:<{width}}  {row['deals']:>19,} deals  {state:<20}  {row['estimate']}".rstrip()
         )
-    if len(rows) > _MOST_SCENARIOS:
-        lines.append(f"  ... and {len(rows) - _MOST_SCENARIOS:,} more, which --json lists")
+    if len(rows) > _MAX_SCENARIOS:
+        lines.append(f"  ... and {len(rows) - _MAX_SCENARIOS:,} more, which --json lists")
     click.echo("\n".join(map(printable, lines)))

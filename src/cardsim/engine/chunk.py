@@ -1,4 +1,4 @@
-"""The unit of work, and what any kind of worker must do with it."""
+"""A chunk, which is the unit of work; its result; and the interface of the workers that deal chunks."""
 
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple, Protocol
@@ -8,14 +8,15 @@ from cardsim.model.program import LazyTable, Program
 from cardsim.model.tally import Tally
 
 MAX_CHUNK_DEALS = 2**30
-"""The kernels' 64-bit sums are safe up to here. Deals that are passed over do not count."""
+"""With at most this many deals in a chunk, the kernels' 64-bit sums cannot overflow. Skipped deals do not count."""
 
 
 class Chunk(NamedTuple):
-    """A range of a scenario's deals. Its outcome depends on nothing but these fields."""
+    """A range of a scenario's deals. Dealing it is a pure function of these fields."""
 
     program: Program
     key: str
+    """Seeds the random streams. See `Scenario.key`."""
     start: int
     stop: int
     produce: int | None
@@ -23,23 +24,23 @@ class Chunk(NamedTuple):
     keep: int
     """Store this many of the first matches."""
     carry: bytes = b""
-    """For a serial program, the state that the chunk before left."""
+    """Where each deal follows from the one before (`--classic`), the generator's state after the previous chunk."""
 
 
-class Outcome(NamedTuple):
-    """What came of a chunk."""
+class ChunkResult(NamedTuple):
+    """The result of dealing a chunk."""
 
     tally: Tally
     fault: int
-    """If not 0, the number of the division by zero in the deal after the tally's last."""
+    """0, or which of `Plan.divisions` (from 1) divided by zero. That was in the deal after the tally's last."""
     kept: Any
-    """A NumPy row for each stored match: its deal's number, then the program's kept values. Or None."""
+    """None, or a NumPy array with a row for each kept match: the deal's number, then the program's kept values."""
     seconds: float
     carry: bytes = b""
 
 
 class Workers(Protocol):
-    """Threads, or a cluster."""
+    """Something that deals chunks in parallel: `Threads` or a Dask `Cluster`."""
 
     chunk_seconds: float
     """How long a chunk should take."""
@@ -49,13 +50,16 @@ class Workers(Protocol):
         """How many chunks can be dealt at once."""
 
     def prepare(self, kernels: Sequence[type[Kernel]], tables: Sequence[LazyTable]) -> Iterable[None]:
-        """Get ready for chunks that use some kernels and tables, pausing now and then."""
+        """Load the kernels and build the tables that the chunks will use.
+
+        It yields between steps, so that the caller can stop.
+        """
 
     def submit(self, ticket: int, chunk: Chunk) -> None:
-        """Queue a chunk."""
+        """Queue a chunk. The ticket is a number by which the caller will recognise its result."""
 
-    def collect(self, timeout: float) -> tuple[int, Outcome] | None:
-        """Any finished chunk's ticket and outcome, or None if there is none in time."""
+    def collect(self, timeout: float) -> tuple[int, ChunkResult] | None:
+        """Wait for any chunk to finish, and return its ticket and result. Return None after the timeout."""
 
     def close(self) -> None:
-        """Drop what is queued, and let go of the workers."""
+        """Cancel the queued chunks, and release the workers."""

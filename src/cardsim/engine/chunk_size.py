@@ -1,51 +1,55 @@
-"""How many deals to put in a chunk. This steers by the clock, so no result may depend on it."""
+"""Choose how many deals to put in a chunk. The choice depends on measured times, so no result may depend on it."""
 
-from cardsim.engine.chunk import MAX_CHUNK_DEALS, Outcome
+from cardsim.engine.chunk import MAX_CHUNK_DEALS, ChunkResult
 from cardsim.model.program import BLOCK_DEALS, Program
 from cardsim.model.tally import Tally
 
-_BRIEF_SECONDS = 0.02
-"""Where a program's cost is known, its least chunk takes about so long."""
+_MIN_CHUNK_SECONDS = 0.02
+"""If a program has an estimated cost for a deal, its smallest chunk is sized to take about this long."""
 
 
-class Pace:
-    """The speed of one scenario, from a recent large chunk."""
+class ChunkSizer:
+    """Sizes the chunks of one program. They start small, and grow as their speed is measured."""
 
     def __init__(self, program: Program) -> None:
-        slow = program.slow
         block = max(program.block_deals, BLOCK_DEALS)
-        self.grain = 1 if slow else block
-        """Chunks end at multiples of this."""
-        self.least_deals = 0 if slow else 16 * block
+        self.alignment = 1 if program.slow else block
+        """Chunks end at multiples of this many deals."""
+        self.min_deals = _min_deals(program, block)
         """A smaller chunk would cost more to hand out than to deal."""
-        if program.deal_seconds and not slow:
-            brief = min(int(_BRIEF_SECONDS / program.deal_seconds), MAX_CHUNK_DEALS // 2)
-            self.least_deals = brief if program.weighted else min(brief, self.least_deals)
-        # An enumeration passes over whole stretches at no cost, and those say nothing of the next.
-        self._worst_seconds = program.deal_seconds / 2 if program.weighted else 0
-        # A short chunk's time is a poor guide, so the next is at most this many times as large.
-        self._most_deals = (MAX_CHUNK_DEALS // BLOCK_DEALS - 1) * block
-        self._growth = 2 if slow else 8
-        self._deals, self._seconds = (
-            self.least_deals // self._growth,
-            max(1e-5, self._worst_seconds * self.least_deals / 8),
-        )
+        self._max_deals = (MAX_CHUNK_DEALS // BLOCK_DEALS - 1) * block
+        # A short chunk's time is a poor guide, so the next chunk is at most this many times as large.
+        self._max_growth = 2 if program.slow else 8
+        # An enumeration skips long stretches at no cost, so one quick chunk does not mean that the next will be quick.
+        self._min_deal_seconds = program.deal_seconds / 2 if program.weighted else 0
+        # The size and time of a recent large chunk. These first values make the first chunk `min_deals` long.
+        self._deals = self.min_deals // self._max_growth
+        self._seconds = max(1e-5, self._min_deal_seconds * self.min_deals / 8)
 
-    def note(self, outcome: Outcome) -> None:
-        """Learn from a chunk."""
-        if outcome.tally.deals > self._deals or outcome.seconds > self._seconds / 2:
-            self._deals, self._seconds = max(outcome.tally.deals, 1), max(outcome.seconds, 1e-6)
+    def record(self, result: ChunkResult) -> None:
+        """Update the speed from a finished chunk, unless it was much smaller than the one last measured."""
+        if result.tally.deals > self._deals or result.seconds > self._seconds / 2:
+            self._deals, self._seconds = max(result.tally.deals, 1), max(result.seconds, 1e-6)
 
     def deals_in(self, seconds: float) -> float:
-        """The size of a chunk that should take no longer than this."""
-        each = max(self._seconds / max(self._deals, 1), self._worst_seconds)
-        return min(seconds / each, self._growth * self._deals, self._most_deals)
+        """The number of deals for a chunk that should take no longer than this."""
+        deal_seconds = max(self._seconds / max(self._deals, 1), self._min_deal_seconds)
+        return min(seconds / deal_seconds, self._max_growth * self._deals, self._max_deals)
 
     def seconds_for(self, deals: int) -> float:
-        """The time that a chunk should take."""
+        """The time that a chunk of this many deals should take."""
         return deals * self._seconds / max(self._deals, 1)
 
 
+def _min_deals(program: Program, block: int) -> int:
+    if program.slow:
+        return 0
+    if not program.deal_seconds:
+        return 16 * block
+    by_cost = min(int(_MIN_CHUNK_SECONDS / program.deal_seconds), MAX_CHUNK_DEALS // 2)
+    return by_cost if program.weighted else min(by_cost, 16 * block)
+
+
 def deals_for(matches: int, tally: Tally) -> float:
-    """About how many deals give so many matches, going by a tally."""
+    """Estimate how many deals it takes to get this many matches, from the rate of matches in a tally."""
     return matches * (tally.deals + 1) / (tally.matches + 1)

@@ -1,4 +1,4 @@
-"""How many cores this process has been granted."""
+"""Find how many cores this process may use."""
 
 import contextlib
 import os
@@ -6,13 +6,16 @@ import re
 from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
 
+MAX_WORKERS = 4096
+"""The most threads that a user may ask for."""
+
 _PROCESS = Path("/proc/self")
 _QUOTA_FILES = {"cgroup": ("cpu.cfs_quota_us", "cpu.cfs_period_us"), "cgroup2": ("cpu.max",)}
 """For each version of cgroups, the files that hold a quota of processor time and then its period."""
 
 
 def granted_cores() -> int:
-    """The cores that this process may use, by its affinity, the quotas of its cgroups, and Slurm."""
+    """The number of cores that this process may use: the least allowed by its affinity, its cgroups and Slurm."""
     import joblib
 
     # joblib knows the affinity, but only the quota at the top of /sys/fs/cgroup.
@@ -25,17 +28,17 @@ def granted_cores() -> int:
 
 
 def _cgroup_quotas() -> Iterator[int]:
-    """The quotas that bind this process, each rounded up to whole cores. A cgroup's quota binds all below it."""
+    """The CPU quotas of this process's cgroup and its ancestors, each rounded up to whole cores."""
     for version, folder in _cgroup_folders():
         with contextlib.suppress(OSError, ValueError):  # with no quota, the file is absent or says "max" or -1
-            words = b" ".join((folder / name).read_bytes() for name in _QUOTA_FILES[version]).split()
-            quota, period = map(int, words)
+            fields = b" ".join((folder / name).read_bytes() for name in _QUOTA_FILES[version]).split()
+            quota, period = map(int, fields)
             if quota > 0 and period > 0:
                 yield -(-quota // period)
 
 
 def _cgroup_folders() -> Iterator[tuple[str, Path]]:
-    """The version and folder of this process's cgroup for the processor, and of each ancestor that is mounted."""
+    """The version and folder of the cgroup that controls this process's CPU time, and of each mounted ancestor."""
     own = {}
     for line in _lines("cgroup"):
         if found := re.fullmatch(r"\d+:([^:]*):(.*)", line):

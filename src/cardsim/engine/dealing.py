@@ -7,15 +7,15 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from cardsim.engine.chunk import Chunk, Outcome
+from cardsim.engine.chunk import Chunk, ChunkResult
 from cardsim.jit.linking import Words
 from cardsim.jit.machine import Machine
 from cardsim.model.program import DIGIT_BITS, DRAIN_ENTRIES, Program, TallyLayout
 from cardsim.model.tally import MAX_CELLS, Key, Moments, Tally
 
 
-def deal_chunk(chunk: Chunk) -> Outcome:
-    """The outcome of a chunk. Any thread may call this."""
+def deal_chunk(chunk: Chunk) -> ChunkResult:
+    """Deal a chunk and return its result. This is safe to call from any thread."""
     program = chunk.program
     machine = Machine(program)  # this may compile kernels or build tables, so it is not timed
     began, block = time.perf_counter(), machine.block
@@ -36,10 +36,11 @@ def deal_chunk(chunk: Chunk) -> Outcome:
             break
     rows = np.concatenate(kept) if len(kept) > 1 else kept[0] if kept else None
     carry = block["carry"].tobytes() if program.serial else b""
-    return Outcome(tally, int(block["fault"]), rows, time.perf_counter() - began, carry)
+    return ChunkResult(tally, int(block["fault"]), rows, time.perf_counter() - began, carry)
 
 
 def _read_tally(machine: Machine, program: Program, deals: int, matches: int) -> Tally:
+    """Read all the program's tallies. Those of an enumeration hold weights, which are stored in several digits."""
     counts, moments = {}, {}
     for layout in program.tallies:
         if layout.digits and layout.moments:
@@ -72,6 +73,7 @@ def _read_moments(machine: Machine, layout: TallyLayout) -> dict[Key, Moments]:
 
 
 def _read_weights(machine: Machine, layout: TallyLayout) -> dict[Key, int]:
+    """Read a tally of weights, joining each cell's digits into one Python integer."""
     cells = machine.workspace(layout.instruction, "totals").reshape(-1, layout.digits)
     used = np.flatnonzero(cells.any(axis=1))
     weights = (sum(part << DIGIT_BITS * place for place, part in enumerate(cell)) for cell in cells[used].tolist())
@@ -85,7 +87,11 @@ def _read_kept(machine: Machine, program: Program) -> Words:
 
 
 def _keys(machine: Machine, layout: TallyLayout, cells: Words) -> Iterable[Key]:
-    """Undo the numbering of a tally's keys, from their last part to their first."""
+    """Turn the numbers of a tally's cells back into its keys.
+
+    The last parts of a key are digits of the cell's number, in mixed radix. The first parts, whose ranges were too wide
+    for that, are looked up in the hash tables that numbered them.
+    """
     parts = []
     for values in reversed(layout.ranges):
         cells, part = np.divmod(cells, len(values))
@@ -97,7 +103,7 @@ def _keys(machine: Machine, layout: TallyLayout, cells: Words) -> Iterable[Key]:
 
 
 def _as_moments(weights: dict[Key, int]) -> dict[Key, Moments]:
-    """From the weight of each value in each group to the groups' moments."""
+    """Compute each group's moments from the weight of each value in that group."""
     groups: dict[Key, Moments] = {}
     for key, weight in weights.items():
         group, value = key[:-1], key[-1]

@@ -1,4 +1,4 @@
-"""When a tally is precise enough to stop."""
+"""Decide when a scenario has reached the `precision` that it asks for."""
 
 import math
 
@@ -7,34 +7,41 @@ from cardsim.model.plan import Plan
 from cardsim.model.scenario import Precision
 from cardsim.model.tally import Tally
 
-LEAST_MATCHES = 1000
-"""With fewer, a standard error is itself too rough to stop on."""
+MIN_MATCHES = 1000
+"""With fewer matches than this, a standard error is itself too uncertain to stop on."""
 
 DEALS_TO_CALL_CONSTANT = 2**28
-"""A value that has not varied may hide a rare event, or be a player who cannot win. Only so long is waited."""
+"""A value that has not varied in this many deals is taken to be constant.
+
+Before that, it may be hiding a rare event. But it may also be the equity of a player who cannot win, so the wait must
+end.
+"""
 
 DEALS_TO_CALL_ZERO = 2**34
-"""The same for a zero under a relative precision, where the user is asking after the rare event itself."""
+"""The same for a value that stays 0 under a relative precision. It is longer, as the rare event is the question."""
 
 _FIRST_CHECK = 2**14
 
 
 def next_check(deals: int) -> int:
-    """The first place after `deals` at which precision is judged. They are fixed, 3% to 6% apart."""
+    """The first number of deals above `deals` at which the precision is checked.
+
+    The checks come at fixed numbers of deals, 3% to 6% apart, so where a scenario stops does not depend on its chunks.
+    """
     step = max(_FIRST_CHECK, 1 << max(deals.bit_length() - 5, 0))
     return (deals // step + 1) * step
 
 
 def is_precise(plan: Plan, tally: Tally, precision: Precision) -> bool:
-    """Whether a scenario may stop here."""
-    if tally.matches < LEAST_MATCHES or next_check(tally.deals - 1) != tally.deals:
+    """Whether the tally ends at a check, and every estimate is precise enough."""
+    if tally.matches < MIN_MATCHES or next_check(tally.deals - 1) != tally.deals:
         return False
     return shortfall(plan, tally, precision) <= 1
 
 
 def shortfall(plan: Plan, tally: Tally, precision: Precision) -> float:
-    """How many times as many deals the precision seems to need."""
-    # With only histograms to go by, take the least certain share that a bin can have.
+    """Estimate the factor by which the number of deals must grow to reach the precision. At 1 or less it is reached."""
+    # If there are only histograms, assume a bin with a share of one half, which has the largest error.
     samples = list(overall_samples(plan, tally).values()) or [Sample.of_hits(tally.matches // 2, tally.matches)]
     return max(_shortfall(sample, tally.deals, precision) for sample in samples)
 
@@ -47,6 +54,6 @@ def _shortfall(sample: Sample, deals: int, precision: Precision) -> float:
     if least == greatest:
         wait = DEALS_TO_CALL_CONSTANT if allowed else DEALS_TO_CALL_ZERO
         return 0 if sample.span[0] == sample.span[1] else wait / deals
-    # Three more values as far out as any so far keep a few rare hits from passing for a known variance.
+    # A few rare hits give too low a variance, so add the effect of three more values as extreme as any so far.
     variance = (n * squares - total * total) / (n * (n - 1)) + 3 * (greatest - least) ** 2 / n
     return variance / n / allowed / allowed if allowed else math.inf

@@ -1,4 +1,4 @@
-"""Which stored pieces of work a scenario can take as its own, under the limits that it has now."""
+"""Choose the stored partial results that a scenario can reuse under its present limits."""
 
 from collections.abc import Iterable
 
@@ -6,26 +6,30 @@ from cardsim.model.partial_result import PartialResult
 from cardsim.model.scenario import Limits
 
 
-def adopt(stored: Iterable[PartialResult], deals: range, limits: Limits) -> list[PartialResult]:
-    """The pieces that an unbroken run over some deals would pass through, the longest at each place.
+def select_reusable(stored: Iterable[PartialResult], deals: range, limits: Limits) -> list[PartialResult]:
+    """Select stored results that do not overlap and that a fresh run over `deals` would also have dealt.
 
-    Unless trials are the only limit, that can be known of one piece alone: one that starts at the start.
+    Of those that start at the same deal, the longest is taken. A limit other than `trials` depends on all the deals
+    before, so with such a limit only a result that starts at the first deal can be used.
     """
-    adopted, reached = list[PartialResult](), deals.start
-    for piece in sorted(stored, key=lambda piece: (piece.start, -piece.stop, not piece.fault, not piece.produced)):
-        if piece.start < reached or piece.stop > deals.stop or _may_pass_a_limit(piece, limits):
+    reused, reached = list[PartialResult](), deals.start
+    for partial in sorted(
+        stored, key=lambda partial: (partial.start, -partial.stop, not partial.fault, not partial.produced)
+    ):
+        if partial.start < reached or partial.stop > deals.stop or _may_pass_a_limit(partial, limits):
             continue
-        if not limits.trials_only and piece.start != deals.start:
+        if not limits.trials_only and partial.start != deals.start:
             break
-        adopted.append(piece)
-        if piece.fault:
+        reused.append(partial)
+        if partial.fault:
             break
-        reached = piece.stop
-    return adopted
+        reached = partial.stop
+    return reused
 
 
-def _may_pass_a_limit(piece: PartialResult, limits: Limits) -> bool:
-    matches, wanted, known = piece.tally.matches, limits.precision, piece.imprecise_at
-    if limits.produce and (matches > limits.produce or (matches == limits.produce and not piece.produced)):
+def _may_pass_a_limit(partial: PartialResult, limits: Limits) -> bool:
+    """Whether a fresh run might have stopped, for `produce` or `precision`, before the end of this result."""
+    matches, wanted, known = partial.tally.matches, limits.precision, partial.imprecise_at
+    if limits.produce and (matches > limits.produce or (matches == limits.produce and not partial.produced)):
         return True
     return bool(wanted and not (known and known.relative == wanted.relative and known.error >= wanted.error))

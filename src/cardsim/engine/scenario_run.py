@@ -1,7 +1,7 @@
-"""One scenario's advance through its deals.
+"""The state of one scenario while it is being dealt.
 
-Chunks may finish in any order and have any size. They are added in the order of their deals, and the limits
-look only at that unbroken prefix, so the end is the same however the work was divided.
+Chunks may have any size and finish in any order. Their tallies are added in the order of their deals, and the limits
+are tested only on that unbroken prefix. So the scenario ends at the same deal however the work was divided.
 """
 
 import dataclasses
@@ -10,20 +10,20 @@ from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from cardsim.engine import precision
-from cardsim.engine.chunk import Chunk, Outcome
-from cardsim.engine.chunk_size import Pace, deals_for
-from cardsim.engine.reuse import adopt
+from cardsim.engine.chunk import Chunk, ChunkResult
+from cardsim.engine.chunk_size import ChunkSizer, deals_for
+from cardsim.engine.reuse import select_reusable
 from cardsim.model.partial_result import PartialResult, Result
 from cardsim.model.program import Program
 from cardsim.model.scenario import Scenario
 from cardsim.model.tally import MAX_CELLS, Tally
 
-_KEPT_IN_A_CHUNK = 2**14
-"""Bounds the memory of the chunks in hand, and lets one's rows be used while they are in the processor's cache."""
+_MAX_KEPT_IN_A_CHUNK = 2**14
+"""This bounds the memory of pending chunks, and lets a chunk's rows be used while they are in the CPU cache."""
 
 
-class Kept(NamedTuple):
-    """Every match among the deals from `start` up to `stop`, as the rows of `Outcome.kept`."""
+class KeptRows(NamedTuple):
+    """All the matches among the deals from `start` up to `stop`, as rows in the form of `ChunkResult.kept`."""
 
     start: int
     stop: int
@@ -31,152 +31,171 @@ class Kept(NamedTuple):
 
 
 class ScenarioRun:
-    """Hands out a scenario's chunks and takes in their outcomes, until a limit is reached."""
+    """Hands out a scenario's chunks and takes in their results, until one of its limits is reached."""
 
     def __init__(
         self, scenario: Scenario, empty: PartialResult, stop: int | None = None, stored: Iterable[PartialResult] = ()
     ) -> None:
-        """Cover the deals from `empty.start` up to `stop` or the trials, with whatever stored pieces fit."""
+        """Prepare to deal from `empty.start` up to `stop`, which by default is the scenario's last deal.
+
+        `empty` is a result with no deals, which gives the key and the version of the deal stream. Those of the `stored`
+        results that fit the limits are reused, and their deals are not dealt again.
+        """
         self.scenario = scenario
         self.done = empty
+        """The total of the unbroken prefix of its deals."""
         self.stop = stop or scenario.most_deals
         self.stopped_by: str | None = None
-        self._next = empty.start
-        self._out: dict[int, float] = {}  # chunks that are not yet added, by start: the time that they may take
-        self._returned: dict[int, tuple[Chunk, Outcome]] = {}
-        self._replay: Chunk | None = None
-        self._paces: dict[int, Pace] = {}
+        """Why it ended, or None while it is running."""
+        self._next_deal = empty.start  # where the next chunk starts
+        # These two are keyed by a chunk's first deal, and hold chunks that have not been added to the prefix yet.
+        self._pending_seconds: dict[int, float] = {}  # the expected time of each chunk that was handed out
+        self._out_of_order: dict[int, tuple[Chunk, ChunkResult]] = {}  # finished before an earlier chunk
+        self._chunk_to_redo: Chunk | None = None
+        self._sizers: dict[int, ChunkSizer] = {}  # by the id of a program
         self._carry = b""
-        # Deals of any stream make a fair sample together, but an enumeration's order must be the same throughout.
-        usable = (piece for piece in stored if piece.stream == empty.stream or not scenario.exact)
-        self.adopted = adopt(usable, range(empty.start, self.stop), scenario.limits)
-        self._ahead = {piece.start: piece.continued_on(empty.stream) for piece in self.adopted}
+        # Samples from different versions of the deal stream can be pooled. An enumeration needs one order throughout.
+        usable = (partial for partial in stored if partial.stream == empty.stream or not scenario.exact)
+        self.reused = select_reusable(usable, range(empty.start, self.stop), scenario.limits)
+        self._stored_ahead = {partial.start: partial.continued_on(empty.stream) for partial in self.reused}
         self._advance()
 
     @property
-    def pieces(self) -> list[PartialResult]:
-        """All its finished work."""
-        return [piece for piece in (self.done, *self._ahead.values()) if piece.tally.deals or piece.fault]
+    def partials(self) -> list[PartialResult]:
+        """All its finished work: the prefix, and any stored results that the prefix has not reached yet."""
+        return [
+            partial for partial in (self.done, *self._stored_ahead.values()) if partial.tally.deals or partial.fault
+        ]
 
     @property
     def programs(self) -> list[Program]:
-        """The one that makes its next deal, and the one for its last if no other limit can come first."""
+        """The programs that it is sure to need: for its next deal, and for its last if only `trials` limits it."""
         deals = [self.done.stop, self.stop - 1] if self.scenario.limits.trials_only else [self.done.stop]
         return list(map(self.scenario.plan.program_at, deals))
 
     def seconds(self, workers: int) -> float:
-        """The time that it has had, chunks in hand included."""
-        return self.done.seconds + sum(self._out.values()) / workers
+        """The time spent on it, including pending chunks, as processor time divided by the number of workers."""
+        return self.done.seconds + sum(self._pending_seconds.values()) / workers
 
     def result(self, unfinished: str = "interrupted") -> Result:
-        """Where it ended, or stands."""
+        """The result so far. If the scenario has not ended, `unfinished` is given as the reason for stopping."""
         if self.done.tally.cells > MAX_CELLS:
             excess = f"more than {MAX_CELLS:,} bins: give the histogram 'from' and 'to', or group more coarsely"
             return Result(self.scenario, dataclasses.replace(self.done, tally=Tally()), "error", excess)
-        piece, message = self.done, self.done.fault if self.stopped_by == "error" else None
-        if not self.stopped_by and (message := next(filter(None, (later.fault for later in self.pieces)), None)):
-            unfinished = "error"  # a shard has met it, further on
+        total, stopped_by = self.done, self.stopped_by or unfinished
+        message = self.done.fault if self.stopped_by == "error" else None
+        if not self.stopped_by and (faults := [partial.fault for partial in self.partials if partial.fault]):
+            stopped_by, message = "error", faults[0]  # a shard met this error in a later deal
         if self.scenario.exact and self.stopped_by == "exhausted":
-            piece = dataclasses.replace(piece, tally=piece.tally.by_weight())
-        elif self.scenario.exact:  # a part of an enumeration is no fair sample
-            done = sum(piece.tally.deals for piece in self.pieces) * 100 // self.scenario.most_deals
-            piece = dataclasses.replace(piece, tally=Tally())
-            message = message or f"the enumeration is {done}% done, and gives no figures until it is complete"
-        elif piece.earlier and len({segment.stream for segment in piece.segments}) > 1:
+            total = dataclasses.replace(total, tally=total.tally.by_weight())
+        elif self.scenario.exact:  # part of an enumeration is not a fair sample
+            percent = sum(partial.tally.deals for partial in self.partials) * 100 // self.scenario.most_deals
+            total = dataclasses.replace(total, tally=Tally())
+            message = message or f"the enumeration is {percent}% done, and gives no figures until it is complete"
+        elif total.earlier and len({segment.stream for segment in total.segments}) > 1:
             message = message or "an earlier cardsim made some of these deals, so the digits differ from a fresh run's"
-        return Result(self.scenario, piece, self.stopped_by or unfinished, message)
+        return Result(self.scenario, total, stopped_by, message)
 
     def next_chunk(self, seconds: float, workers: int) -> Chunk | None:
-        """A chunk of about this many seconds, or None until an outcome comes in."""
-        limits, tally = self.scenario.limits, self.done.tally
-        if self._replay:
-            chunk, self._replay = self._replay, None
+        """The next chunk, sized to take about `seconds`. None means that there is none until a result comes in."""
+        limits, plan = self.scenario.limits, self.scenario.plan
+        if self._chunk_to_redo:
+            chunk, self._chunk_to_redo = self._chunk_to_redo, None
             return chunk
-        while (ahead := self._ahead.get(self._next)) and self._next < self.stop:
-            self._next = self.stop if ahead.fault else ahead.stop
+        while (stored := self._stored_ahead.get(self._next_deal)) and self._next_deal < self.stop:
+            self._next_deal = self.stop if stored.fault else stored.stop
         if limits.seconds:
             seconds = min(seconds, (limits.seconds - self.seconds(workers)) * workers)
-        busy = len(self._out) > (0 if self.scenario.plan.program.serial else 4 * workers)
-        if self.stopped_by or self._next >= self.stop or seconds <= 0 or busy:
+        too_many_pending = len(self._pending_seconds) > (0 if plan.program.serial else 4 * workers)
+        if self.stopped_by or self._next_deal >= self.stop or seconds <= 0 or too_many_pending:
             return None
-        start, keep, produce = self._next, self._keep(), self._matches_left()
-        plan, pace = self.scenario.plan, self._pace(start)
-        # Near the likely end, chunks shrink so that the workers finish together.
-        end = min(self.stop, self.done.stop + deals_for(produce, tally)) if produce else self.stop
-        deals = min(pace.deals_in(seconds), max((end - start) / workers, pace.least_deals))
-        if keep > _KEPT_IN_A_CHUNK:
-            deals = min(deals, deals_for(_KEPT_IN_A_CHUNK, tally))
-        stops = [self.stop, ((start + int(deals)) // pace.grain + 1) * pace.grain]
-        stops += [later for later in (*self._ahead, plan.plain_deals) if later > start]
-        if limits.precision:
-            stops.append(precision.next_check(start))
-        self._next = min(stops)
-        self._out[start] = pace.seconds_for(self._next - start)
-        return Chunk(plan.program_at(start), self.done.key, start, self._next, produce, keep, self._carry)
+        start, keep, produce = self._next_deal, self._matches_to_keep(), self._matches_left()
+        self._next_deal = stop = self._chunk_stop(start, seconds, workers)
+        self._pending_seconds[start] = self._sizer(start).seconds_for(stop - start)
+        return Chunk(plan.program_at(start), self.done.key, start, stop, produce, keep, self._carry)
 
-    def receive(self, chunk: Chunk, outcome: Outcome, workers: int) -> list[Kept]:
-        """Take in an outcome. The result is the deals that have thereby joined the kept prefix."""
-        self._pace(chunk.start).note(outcome)
-        self._returned[chunk.start] = (chunk, outcome)
+    def receive(self, chunk: Chunk, dealt: ChunkResult, workers: int) -> list[KeptRows]:
+        """Take in a chunk's result, extend the prefix as far as possible, and return the newly kept deals."""
+        self._sizer(chunk.start).record(dealt)
+        self._out_of_order[chunk.start] = (chunk, dealt)
         kept = []
-        while not self.stopped_by and self.done.stop in self._returned:
-            chunk, outcome = self._returned.pop(self.done.stop)
+        while not self.stopped_by and self.done.stop in self._out_of_order:
+            chunk, dealt = self._out_of_order.pop(self.done.stop)
             left = self._matches_left()
-            if left and outcome.tally.matches >= left and chunk.produce != left:
-                self._replay = chunk._replace(produce=left)  # only now is it known where to cut this chunk
+            if left and dealt.tally.matches >= left and chunk.produce != left:
+                # The scenario ends within this chunk, and only now is it known at which match. Deal it again.
+                self._chunk_to_redo = chunk._replace(produce=left)
                 break
-            del self._out[chunk.start]
-            self._carry = outcome.carry
-            piece = self._as_piece(chunk, outcome, workers)
-            if (wanted := min(chunk.keep, self._keep())) and outcome.kept is not None:
-                rows = outcome.kept[:wanted]
-                kept.append(Kept(piece.start, int(rows[-1, 0]) + 1 if len(rows) == wanted else piece.stop, rows))
-            self._add(piece)
+            del self._pending_seconds[chunk.start]
+            self._carry = dealt.carry
+            partial = self._as_partial(chunk, dealt, workers)
+            if (wanted := min(chunk.keep, self._matches_to_keep())) and dealt.kept is not None:
+                rows = dealt.kept[:wanted]
+                kept.append(
+                    KeptRows(partial.start, int(rows[-1, 0]) + 1 if len(rows) == wanted else partial.stop, rows)
+                )
+            self._add(partial)
             self._advance()
         return kept
 
     def fraction(self) -> float:
-        """About how much of its work is done."""
+        """Estimate the fraction of its work that is done, by whichever limit is nearest."""
         limits, tally = self.scenario.limits, self.done.tally
         if self.stopped_by:
             return 1.0
-        fractions = [sum(piece.tally.deals for piece in self.pieces) / (self.stop - self.done.start)]
+        fractions = [sum(partial.tally.deals for partial in self.partials) / (self.stop - self.done.start)]
         fractions += [tally.matches / (limits.produce or math.inf), self.done.seconds / (limits.seconds or math.inf)]
         if limits.precision and tally.matches:
             needed = precision.shortfall(self.scenario.plan, tally, limits.precision)
-            fractions.append(1 / max(needed, precision.LEAST_MATCHES / tally.matches, 1))
+            fractions.append(1 / max(needed, precision.MIN_MATCHES / tally.matches, 1))
         return min(1.0, max(fractions))
 
-    def _pace(self, deal: int) -> Pace:
-        program = self.scenario.plan.program_at(deal)
-        if id(program) not in self._paces:
-            self._paces[id(program)] = Pace(program)
-        return self._paces[id(program)]
+    def _chunk_stop(self, start: int, seconds: float, workers: int) -> int:
+        """Where a chunk should end: after about `seconds` of dealing, or at a boundary that it must not cross."""
+        sizer, tally, produce = self._sizer(start), self.done.tally, self._matches_left()
+        # Near the likely end, chunks shrink so that the workers finish together.
+        likely_end = min(self.stop, self.done.stop + deals_for(produce, tally)) if produce else self.stop
+        deals = min(sizer.deals_in(seconds), max((likely_end - start) / workers, sizer.min_deals))
+        if self._matches_to_keep() > _MAX_KEPT_IN_A_CHUNK:
+            deals = min(deals, deals_for(_MAX_KEPT_IN_A_CHUNK, tally))
+        aligned = ((start + int(deals)) // sizer.alignment + 1) * sizer.alignment
+        # The boundaries are the start of stored work, the switch to direct sampling, and a check of the precision.
+        boundaries = [deal for deal in (*self._stored_ahead, self.scenario.plan.plain_deals) if deal > start]
+        if self.scenario.limits.precision:
+            boundaries.append(precision.next_check(start))
+        return min(self.stop, aligned, *boundaries)
 
-    def _as_piece(self, chunk: Chunk, outcome: Outcome, workers: int) -> PartialResult:
-        tally, fault = outcome.tally, None
-        if outcome.fault:
-            division = self.scenario.plan.divisions[outcome.fault - 1]
+    def _sizer(self, deal: int) -> ChunkSizer:
+        program = self.scenario.plan.program_at(deal)
+        if id(program) not in self._sizers:
+            self._sizers[id(program)] = ChunkSizer(program)
+        return self._sizers[id(program)]
+
+    def _as_partial(self, chunk: Chunk, dealt: ChunkResult, workers: int) -> PartialResult:
+        tally, fault = dealt.tally, None
+        if dealt.fault:
+            division = self.scenario.plan.divisions[dealt.fault - 1]
             where = "" if self.scenario.exact else f", in deal {chunk.start + tally.deals + 1:,}"
             fault = f"division by zero in {division.quoted}{where}"
         produced, imprecise_at = tally.matches == chunk.produce, self.scenario.limits.precision
-        return PartialResult(chunk.key, chunk.start, tally, outcome.seconds / workers, produced, imprecise_at, fault)
+        return PartialResult(chunk.key, chunk.start, tally, dealt.seconds / workers, produced, imprecise_at, fault)
 
-    def _add(self, piece: PartialResult) -> None:
+    def _add(self, partial: PartialResult) -> None:
         done = self.done
-        tally, seconds = done.tally + piece.tally, done.seconds + piece.seconds
+        tally, seconds = done.tally + partial.tally, done.seconds + partial.seconds
         self.done = dataclasses.replace(
-            piece, start=done.start, tally=tally, seconds=seconds, earlier=done.earlier + piece.earlier
+            partial, start=done.start, tally=tally, seconds=seconds, earlier=done.earlier + partial.earlier
         )
 
     def _advance(self) -> None:
-        """Take in the stored pieces that the prefix has reached, and see whether a limit is met."""
-        while not (reason := self._limit_met()) and self.done.stop in self._ahead:
-            self._add(self._ahead.pop(self.done.stop))
+        """Add the stored results that the prefix has reached, and check whether a limit is reached."""
+        while not (reason := self._limit_reached()) and self.done.stop in self._stored_ahead:
+            self._add(self._stored_ahead.pop(self.done.stop))
         self.stopped_by = reason
-        self._next = max(self._next, self.done.stop)
+        self._next_deal = max(self._next_deal, self.done.stop)
 
-    def _limit_met(self) -> str | None:
+    def _limit_reached(self) -> str | None:
+        """The value for `stopped_by` if the scenario ends at the present prefix, or else None."""
         limits, tally = self.scenario.limits, self.done.tally
         if tally.cells > MAX_CELLS:
             return "error"
@@ -196,8 +215,12 @@ class ScenarioRun:
         produce = self.scenario.limits.produce
         return produce and produce - self.done.tally.matches
 
-    def _keep(self) -> int:
-        """How many more matches to keep. A shard keeps none once those before it clearly have enough."""
+    def _matches_to_keep(self) -> int:
+        """How many more matches to keep.
+
+        Only the scenario's first matches are wanted. So a shard keeps none once its own rate of matches shows that the
+        deals before its range hold at least twice as many as that.
+        """
         wanted, tally = self.scenario.keep, self.done.tally
         if self.scenario.limits.trials_only and (tally.matches - 100) * self.done.start > 2 * wanted * tally.deals:
             return 0

@@ -1,4 +1,4 @@
-"""How a study's deals are divided among shards that never talk to one another."""
+"""Divide a study's deals among shards, which are processes that do not communicate with one another."""
 
 import itertools
 from collections.abc import Sequence
@@ -9,12 +9,12 @@ from cardsim.model.scenario import Scenario
 
 MAX_SHARDS = 1_000_000
 
-_LEAST_PART_DEALS = 2**18
+_MIN_PART_DEALS = 2**18
 """A smaller part would cost more to store and merge than to deal."""
 
 
 class Shard(NamedTuple):
-    """Shard `number`, from 0, of `of`."""
+    """One of `of` shards. `number` counts from 0."""
 
     number: int
     of: int
@@ -24,24 +24,24 @@ class Shard(NamedTuple):
 
 
 def divide(scenarios: Sequence[Scenario], shards: int) -> list[dict[int, range]]:
-    """For each scenario, the deals of each shard that has a part in it.
+    """For each scenario, map the number of each shard that works on it to that shard's range of deals.
 
-    Only a scenario that `trials` alone limits is split: the other limits look at a prefix, which a shard
-    cannot see. The parts go round the shards in turn.
+    A scenario is split only if `trials` is its only limit. The other limits depend on all the earlier deals, which a
+    shard cannot see. The parts are given to the shards round-robin.
     """
     turns = itertools.cycle(range(shards))
     division = []
     for scenario in scenarios:
         deals = scenario.most_deals
-        grain, least = (1, 1) if scenario.plan.program.slow else (BLOCK_DEALS, _LEAST_PART_DEALS)
-        parts = max(1, min(shards, deals // least)) if scenario.limits.trials_only else 1
-        edges = [deals * part // parts // grain * grain for part in range(parts)] + [deals]
+        alignment, min_deals = (1, 1) if scenario.plan.program.slow else (BLOCK_DEALS, _MIN_PART_DEALS)
+        parts = max(1, min(shards, deals // min_deals)) if scenario.limits.trials_only else 1
+        edges = [deals * part // parts // alignment * alignment for part in range(parts)] + [deals]
         division.append({next(turns): range(*ends) for ends in itertools.pairwise(edges)})
     return division
 
 
 def write_numbers(numbers: Sequence[int]) -> str:
-    """Rising numbers as Slurm's `--array` takes them.
+    """Write ascending numbers in the form that Slurm's `--array` takes.
 
     >>> write_numbers([0, 2, 3, 4, 9])
     '0,2-4,9'

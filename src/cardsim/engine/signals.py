@@ -1,4 +1,4 @@
-"""Turn the signals that ask a run to stop into a flag, so that it can save first."""
+"""Defer the signals that ask a run to stop, such as Ctrl-C, so that the run can save its work first."""
 
 import contextlib
 import signal
@@ -7,12 +7,15 @@ from collections.abc import Iterator
 
 _STOP_NAMES = ("SIGINT", "SIGTERM", "SIGUSR1", "SIGHUP", "SIGBREAK")
 STOP_SIGNALS = [getattr(signal, name) for name in _STOP_NAMES if hasattr(signal, name)]
-"""Those that this system has. SIGBREAK is Ctrl-Break on Windows, which lacks SIGUSR1 and SIGHUP."""
+"""The stop signals that this system has. SIGBREAK is Ctrl-Break on Windows, which lacks SIGUSR1 and SIGHUP."""
 
 
 @contextlib.contextmanager
 def deferred_signals() -> Iterator[list[int]]:
-    """A list that gains each stop signal as it arrives. Outside the main thread it stays empty."""
+    """Within the block, append each stop signal to the yielded list instead of acting on it.
+
+    Python handles signals only in the main thread, so in any other thread the list stays empty.
+    """
     arrived: list[int] = []
     handlers = {}
     if threading.current_thread() is threading.main_thread():

@@ -1,43 +1,39 @@
-"""Workers on this machine: joblib threads around kernels that do not hold the interpreter lock."""
+"""Workers on this machine: a pool of threads. Kernels release the interpreter lock, so the threads run in parallel.
+
+joblib decides how many threads may be used, but the pool is the standard library's. Which chunk comes next depends on
+the results so far, and `joblib.Parallel` cannot be fed that way. Given a generator of tasks, it stalls until it can
+draw one for every thread. Called once for each round, it polls, and a task of 1 ms took 11 ms, against 1.2 ms here
+(joblib 1.6, two threads).
+"""
 
 import logging
 import queue
 import threading
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 
-from cardsim.engine.chunk import Chunk, Outcome
+from cardsim.engine.chunk import Chunk, ChunkResult
 from cardsim.engine.cores import granted_cores
 from cardsim.errors import RunError
 from cardsim.model.kernel import Kernel
 from cardsim.model.program import LazyTable
 
-MAX_WORKERS = 4096
-
 _log = logging.getLogger(__name__)
 
 
 class Threads:
-    """joblib's generators have no back-pressure, so each of its tasks is a loop that drains a queue."""
+    """Deals chunks on `count` threads, by default one for each core that the process may use."""
 
     chunk_seconds = 0.2
-    """Long enough that Python's part is slight on many cores, and short enough to stop at once."""
+    """Long enough that Python's overhead is small even on many cores, and short enough that Ctrl-C acts at once."""
 
     def __init__(self, count: int | None = None) -> None:
-        import joblib
-
-        wanted = count or granted_cores()
-        with joblib.parallel_config("threading"):
-            self.count: int = joblib.effective_n_jobs(wanted)
-        if self.count < wanted:
-            _log.warning("dealing on one thread: JOBLIB_MULTIPROCESSING is 0, or this system has no semaphores")
-        self._chunks: queue.SimpleQueue[tuple[int, Chunk] | None] = queue.SimpleQueue()
-        self._outcomes: queue.SimpleQueue[tuple[int, Outcome] | Exception] = queue.SimpleQueue()
-        self._dealing = threading.Condition()
-        self._in_hand = 0
-        self._started = self._closed = False
+        self.count = _allowed_threads(count or granted_cores())
+        self._executor = ThreadPoolExecutor(self.count, "cardsim")
+        self._finished: queue.SimpleQueue[tuple[int, ChunkResult] | Exception] = queue.SimpleQueue()
 
     def prepare(self, kernels: Sequence[type[Kernel]], tables: Sequence[LazyTable]) -> Iterator[None]:
-        """Make the tables, and load or compile the kernels, so that the threads never do."""
+        """Build the tables and load or compile the kernels in the calling thread, yielding after each step."""
         from cardsim.jit.cache import kernel_address
         from cardsim.jit.machine import interpreter
         from cardsim.jit.precompiling import precompiling
@@ -54,16 +50,18 @@ class Threads:
 
     def submit(self, ticket: int, chunk: Chunk) -> None:
         """Queue a chunk."""
-        if not self._started:
-            self._started = True
-            # A lone job runs in the thread that calls joblib, so that cannot be this one.
-            threading.Thread(target=self._run_loops, daemon=True).start()
-        self._chunks.put((ticket, chunk))
-
-    def collect(self, timeout: float) -> tuple[int, Outcome] | None:
-        """Any finished chunk's ticket and outcome, or None if there is none in time."""
         try:
-            finished = self._outcomes.get(timeout=timeout)
+            self._executor.submit(self._deal, ticket, chunk)
+        except RuntimeError as error:
+            if "interpreter shutdown" not in str(error):
+                raise RunError(f"cannot start {self.count:,} threads: ask for fewer workers") from None
+            # Executors refuse work once the main thread has ended, but a run in another thread must still finish.
+            threading.Thread(target=self._deal, args=(ticket, chunk)).start()
+
+    def collect(self, timeout: float) -> tuple[int, ChunkResult] | None:
+        """Return a finished chunk's ticket and result, or None after the timeout. A thread's error is raised here."""
+        try:
+            finished = self._finished.get(timeout=timeout)
         except queue.Empty:
             return None
         if isinstance(finished, Exception):
@@ -71,34 +69,26 @@ class Threads:
         return finished
 
     def close(self) -> None:
-        """Drop what is queued, and wait for the chunks in hand."""
-        with self._dealing:
-            self._closed = True
-            for _ in range(self.count):
-                self._chunks.put(None)
-            self._dealing.wait_for(lambda: not self._in_hand)
+        """Cancel the queued chunks, and wait for those that are being dealt."""
+        self._executor.shutdown(cancel_futures=True)
 
-    def _run_loops(self) -> None:
-        from joblib import Parallel, delayed
-
+    def _deal(self, ticket: int, chunk: Chunk) -> None:
         try:
-            Parallel(self.count, "threading", pre_dispatch="all")(delayed(self._work)() for _ in range(self.count))
-        except Exception:  # the loops raise nothing, so the pool itself failed
-            self._outcomes.put(RunError(f"cannot start {self.count:,} threads: ask for fewer workers"))
+            from cardsim.engine.dealing import deal_chunk  # it needs NumPy, which a run with nothing to deal does not
 
-    def _work(self) -> None:
-        while job := self._chunks.get():
-            with self._dealing:
-                if self._closed:
-                    return
-                self._in_hand += 1
-            try:
-                from cardsim.engine.dealing import deal_chunk
+            self._finished.put((ticket, deal_chunk(chunk)))
+        except Exception as error:
+            self._finished.put(error)
 
-                self._outcomes.put((job[0], deal_chunk(job[1])))
-            except Exception as error:
-                self._outcomes.put(error)
-            finally:
-                with self._dealing:
-                    self._in_hand -= 1
-                    self._dealing.notify()
+
+def _allowed_threads(wanted: int) -> int:
+    """The number wanted, unless joblib's settings turn parallel work off."""
+    if wanted == 1:
+        return 1
+    import joblib
+
+    with joblib.parallel_config("threading"):
+        allowed: int = joblib.effective_n_jobs(wanted)
+    if allowed < wanted:
+        _log.warning("dealing on one thread: JOBLIB_MULTIPROCESSING is 0, or this system has no semaphores")
+    return allowed

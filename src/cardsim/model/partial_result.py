@@ -1,4 +1,4 @@
-"""The work that has been done on a scenario: tallies of ranges of its deals, which add up to its result."""
+"""The work done on a scenario. Each partial result tallies a range of its deals, and they add up to its result."""
 
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
@@ -9,7 +9,7 @@ from cardsim.model.version import STREAM_VERSION
 
 
 class Segment(NamedTuple):
-    """The deals from `start` up to `stop`, as one version of the deal stream makes them."""
+    """The deals from `start` up to `stop`, as made by one version of the deal stream (see `STREAM_VERSION`)."""
 
     start: int
     stop: int
@@ -18,22 +18,23 @@ class Segment(NamedTuple):
 
 @dataclass(frozen=True)
 class PartialResult:
-    """Finished work: the tally of one unbroken range of a scenario's deals."""
+    """The tally of one unbroken range of a scenario's deals. The field names are the keys in a checkpoint file."""
 
     key: str
+    """Identifies the sequence of deals and what is measured. See `Scenario.key`."""
     start: int = 0
     tally: Tally = field(default_factory=Tally)
     seconds: float = 0.0
-    """The time that it took, had all the workers been at it."""
+    """The processor time that it took, divided by the number of workers."""
     produced: bool = False
-    """It was cut just after a match."""
+    """Whether it ends just after a match, because `produce` was reached."""
     imprecise_at: Precision | None = None
-    """No check before its end found it this precise."""
+    """The precision that it was dealt for. No check before its end found that precision reached."""
     fault: str | None = None
-    """What went wrong in the deal after its last."""
+    """The message for an error, such as a division by zero, in the deal just after its last."""
     stream: int = STREAM_VERSION
     earlier: tuple[Segment, ...] = ()
-    """Those of its deals that came from other streams, before an upgrade."""
+    """The ranges of its deals that other versions of the deal stream made, before an upgrade."""
 
     @property
     def stop(self) -> int:
@@ -42,7 +43,7 @@ class PartialResult:
 
     @property
     def segments(self) -> list[Segment]:
-        """All its deals in order, with the stream that each came from."""
+        """All its deals as consecutive ranges, each with the version of the stream that made it."""
         segments, reached = list[Segment](), self.start
         for segment in self.earlier:
             segments += Segment(reached, segment.start, self.stream), segment
@@ -50,14 +51,14 @@ class PartialResult:
         return [one for one in (*segments, Segment(reached, self.stop, self.stream)) if one.start < one.stop]
 
     def continued_on(self, stream: int) -> "PartialResult":
-        """The same deals, as the beginning of a sample that goes on with another stream."""
+        """The same result, ready to be extended with deals from another version of the stream."""
         if stream == self.stream:
             return self
         return replace(self, stream=stream, earlier=tuple(one for one in self.segments if one.stream != stream))
 
 
 class Result(NamedTuple):
-    """Where a scenario ended."""
+    """A scenario's total, and why it stopped."""
 
     scenario: Scenario
     total: PartialResult

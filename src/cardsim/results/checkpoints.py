@@ -1,8 +1,8 @@
-"""Store finished pieces of work.
+"""Save partial results in checkpoint files, and read them back.
 
-A piece says which deals of which sequence it covers, so pieces from any runs and shards make one pool, and
-one that is there twice still counts once. Each process writes files of its own, in two copies, with a
-checksum on each line.
+A partial result says which deals of which sequence it covers. So the results of any runs and shards can be pooled, and
+one that is stored twice still counts once. Each process writes its own file, in two copies. A file has a header and
+then a line for each result, and every line has a checksum.
 """
 
 import logging
@@ -13,7 +13,7 @@ from typing import Any, TypeAlias
 from cardsim.model.partial_result import PartialResult, Segment
 from cardsim.model.scenario import Precision
 from cardsim.model.tally import Moments, Tally
-from cardsim.results.checksums import seal, unseal
+from cardsim.results.checksums import checksummed_line, read_checksummed_line
 from cardsim.results.folder import FORMAT_VERSION, Folder
 from cardsim.results.locks import LockHolder, lock_holders
 from cardsim.results.writing import remove, write_text
@@ -21,78 +21,82 @@ from cardsim.results.writing import remove, write_text
 _log = logging.getLogger(__name__)
 _COPIES = ("a", "b")
 
-Pool: TypeAlias = Mapping[str, Sequence[PartialResult]]
-"""Stored pieces, by their keys."""
+StoredResults: TypeAlias = Mapping[str, Sequence[PartialResult]]
+"""The partial results in a folder, grouped by their keys."""
 
 
 class CheckpointStore:
-    """The pieces in a folder, as one writer sees them."""
+    """Reads a folder's checkpoints into `partials`, and saves those of one writer."""
 
     def __init__(self, folder: Folder, writer: str | None = None) -> None:
-        """A shard reads only its own pieces and those of whole runs. Anybody else reads all."""
-        self.pieces: dict[str, list[PartialResult]] = {}
+        """Read the checkpoints. A shard reads only its own and those of unsharded runs; anyone else reads all."""
+        self.partials: dict[str, list[PartialResult]] = {}
         self._folder = folder
-        self._inherited: list[PartialResult] = []
-        self._superseded: set[Path] = set()
-        self._lines: dict[int, tuple[PartialResult, str]] = {}
+        self._own_earlier: list[PartialResult] = []  # what earlier processes with this writer's name saved
+        self._superseded: set[Path] = set()  # their files, which are removed after the first save
+        self._lines: dict[int, tuple[PartialResult, str]] = {}  # by id, so that an unchanged result is encoded once
         patterns = [f"{writer}.*.jsonl", "run.*.jsonl"] if writer and writer.startswith("shard") else ["[!.]*.jsonl"]
-        live = {runner.token for runner in lock_holders(folder, writer)} if writer else set()
-        seen: dict[bytes, PartialResult] = {}
+        live_tokens = {holder.token for holder in lock_holders(folder, writer)} if writer else set()
+        seen: dict[bytes, PartialResult] = {}  # by line, so that the two copies give one result
         read: set[Path] = set()
         # A file that vanishes has been replaced by a newer one, so look again until there is none.
         while paths := {path for pattern in patterns for path in folder.checkpoints.glob(pattern)} - read:
             read |= paths
             for path in sorted(paths):
-                pieces = self._read(path, seen)
-                if path.name.startswith(f"{writer}.") and pieces is not None:
-                    self._inherited += pieces
-                    self._superseded |= set() if path.name.split(".")[1] in live else {path}
-        for piece in seen.values():
-            self.pieces.setdefault(piece.key, []).append(piece)
+                partials = self._read(path, seen)
+                if path.name.startswith(f"{writer}.") and partials is not None:
+                    self._own_earlier += partials
+                    if path.name.split(".")[1] not in live_tokens:
+                        self._superseded.add(path)
+        for partial in seen.values():
+            self.partials.setdefault(partial.key, []).append(partial)
 
-    def save(self, runner: LockHolder, current: Iterable[PartialResult], adopted: Iterable[PartialResult]) -> None:
-        """Store the current pieces, and each of this writer's earlier ones that they did not adopt."""
-        absorbed = set(map(id, adopted))
-        pieces = [*current, *(piece for piece in self._inherited if id(piece) not in absorbed)]
-        self._lines = {id(piece): self._lines.get(id(piece)) or (piece, seal(_encode(piece))) for piece in pieces}
-        _write(self._folder, f"{runner.writer}.{runner.token}", [line for _, line in self._lines.values()])
+    def save(self, holder: LockHolder, current: Iterable[PartialResult], reused: Iterable[PartialResult]) -> None:
+        """Save the current results, with this writer's earlier ones, except those `reused` as part of the current."""
+        included = set(map(id, reused))
+        partials = [*current, *(partial for partial in self._own_earlier if id(partial) not in included)]
+        self._lines = {
+            id(partial): self._lines.get(id(partial)) or (partial, checksummed_line(_encode(partial)))
+            for partial in partials
+        }
+        _write(self._folder, f"{holder.writer}.{holder.token}", [line for _, line in self._lines.values()])
         while self._superseded:
             remove(self._superseded.pop())
 
     def _read(self, path: Path, seen: dict[bytes, PartialResult]) -> list[PartialResult] | None:
-        """A file's sound pieces, or None if it cannot be opened."""
+        """Return the undamaged results in a file, or None if it cannot be read."""
         try:
             first, *lines = path.read_bytes().removesuffix(b"\n").split(b"\n")
         except OSError as error:
             if not isinstance(error, FileNotFoundError):
                 _log.warning(f"the checkpoint '{path}' cannot be read: {error.strerror}")
             return None
-        if header := unseal(first):
+        if header := read_checksummed_line(first):
             self._folder.check_format(header.get("format_version"))
         for line in lines:
-            if line not in seen and (fields := unseal(line)):
+            if line not in seen and (fields := read_checksummed_line(line)):
                 seen[line] = _decode(fields)
-        pieces = [seen[line] for line in lines if line in seen]
-        if not header or header["pieces"] != len(pieces):
+        partials = [seen[line] for line in lines if line in seen]
+        if not header or header["pieces"] != len(partials):
             _log.warning(f"the checkpoint '{path}' is damaged: only sound work is used, and what is lost is redone")
-        return pieces
+        return partials
 
 
-def write_checkpoint(folder: Folder, name: str, pieces: Iterable[PartialResult]) -> None:
-    """Store pieces under a name of the form `WRITER.TOKEN`."""
-    _write(folder, name, [seal(_encode(piece)) for piece in pieces])
+def write_checkpoint(folder: Folder, name: str, partials: Iterable[PartialResult]) -> None:
+    """Write partial results to a checkpoint whose name has the form `WRITER.TOKEN`."""
+    _write(folder, name, [checksummed_line(_encode(partial)) for partial in partials])
 
 
 def _write(folder: Folder, name: str, lines: list[str]) -> None:
     lines = list(dict.fromkeys(lines))
-    text = seal({"format_version": FORMAT_VERSION, "pieces": len(lines)}) + "".join(lines)
+    text = checksummed_line({"format_version": FORMAT_VERSION, "pieces": len(lines)}) + "".join(lines)
     for copy in _COPIES:
         write_text(folder.checkpoints / f"{name}.{copy}.jsonl", text)
 
 
-def _encode(piece: PartialResult) -> dict[str, Any]:
-    tally = piece.tally
-    return {name: value for name, value in vars(piece).items() if value != ()} | {
+def _encode(partial: PartialResult) -> dict[str, Any]:
+    tally = partial.tally
+    return {name: value for name, value in vars(partial).items() if value != ()} | {
         "tally": {
             "deals": tally.deals,
             "matches": tally.matches,

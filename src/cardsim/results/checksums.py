@@ -1,4 +1,4 @@
-"""Checksums, by which stored work shows any damage."""
+"""Checksums, which show whether stored work has been damaged."""
 
 import hashlib
 import json
@@ -6,17 +6,17 @@ from typing import Any
 
 
 def checksum(content: Any) -> str:
-    """Sixteen hex digits that stand for some bytes."""
+    """The first 16 hex digits of the SHA-256 of some bytes."""
     return hashlib.sha256(content).hexdigest()[:16]
 
 
-def seal(record: Any) -> str:
-    """One line of JSON, after its checksum."""
+def checksummed_line(record: Any) -> str:
+    """Encode a record as one line: a checksum, a blank, and the record's JSON."""
     line = json.dumps(record, separators=(",", ":"))
     return f"{checksum(line.encode())} {line}\n"
 
 
-def unseal(line: bytes) -> Any:
-    """The record on a sealed line, or None if it is damaged."""
+def read_checksummed_line(line: bytes) -> Any:
+    """Decode such a line. Return None if the checksum does not match."""
     stated, _, content = line.removesuffix(b"\n").partition(b" ")
     return json.loads(content) if stated == checksum(content).encode() else None

@@ -1,4 +1,4 @@
-"""The layout of a results folder, whose it is, and the record of the study that it holds."""
+"""A results folder: its paths, the checks that it belongs to cardsim, and its record of the study."""
 
 import contextlib
 import json
@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 
 from cardsim.errors import InputError, printable, quote
 from cardsim.model.columns import COLUMNS
-from cardsim.results.checksums import seal, unseal
-from cardsim.results.writing import PARTIAL, explaining, publish, remove, write_text
+from cardsim.results.checksums import checksummed_line, read_checksummed_line
+from cardsim.results.writing import TEMPORARY_FILES, remove, reporting_write_errors, write_if_first, write_text
 
 FORMAT_VERSION = 1
 
@@ -20,14 +20,14 @@ _DEALS_FILE = "deals.parquet"
 _log = logging.getLogger(__name__)
 
 
-class Record(NamedTuple):
-    """A study with its seed, complete enough to merge or watch it without the files that it came from."""
+class StudyRecord(NamedTuple):
+    """A study with its seed and the content of its files, so that `merge` and `status` need only the folder."""
 
     seed: int
     source: dict[str, Any]
     files: dict[str, str]
     identity: str
-    """A digest of the resolved scenarios, which shards compare."""
+    """A digest of the resolved scenarios. Shards compare it to check that they run the same study."""
     shards: int | None = None
 
 
@@ -41,27 +41,27 @@ class Folder:
         self.page = path / "report.html"
         self.deals = path / "deals"
         self.work = path / "_cardsim"
-        """All that is not for users. That it exists marks the folder as ours."""
+        """Holds the files that are not meant for users. A folder that has it belongs to cardsim."""
         self.checkpoints = self.work / "checkpoints"
         self.kept = self.work / "kept"
         self.running = self.work / "running"
         self._record = self.work / "study.json"
-        self._agreement = self.work / "shards" / "study.json"
+        self._shards_record = self.work / "shards" / "study.json"
 
     def __str__(self) -> str:
         return printable(str(self.path))
 
     def table(self, name: str) -> Path:
-        """One of the four tables."""
+        """The path of one of the result tables."""
         return self.path / f"{name}.parquet"
 
     def deals_tables(self, folders: Mapping[str, str]) -> dict[str, Path]:
-        """Each scenario's table of kept deals, from the names of their folders, as the manifest's `deals` has them."""
+        """The path of each scenario's table of kept deals. `folders` is the manifest's `deals`."""
         return {scenario: self.deals / Path(name).name / _DEALS_FILE for scenario, name in folders.items()}
 
     def claim(self) -> None:
-        """Make the folder ours, unless it holds something else or comes from a newer cardsim."""
-        with explaining(self.path):
+        """Create the folder or accept an existing one. Refuse one that holds other files or is from a newer cardsim."""
+        with reporting_write_errors(self.path):
             if self.path.exists() and not self.path.is_dir():
                 raise InputError(f"'{self}' is a file, and results need a folder")
             names = sorted(path.name for path in self.path.glob("[!.]*"))
@@ -72,7 +72,7 @@ class Folder:
             self.work.mkdir(parents=True, exist_ok=True)
 
     def require(self) -> dict[str, Any]:
-        """The manifest, perhaps empty, of a folder that must already be ours."""
+        """Raise `InputError` unless this is a results folder. Return its manifest, which may be empty."""
         manifest = self.read_manifest()
         if not manifest and not self.work.is_dir():
             cause = "it has no cardsim manifest.json" if self.path.is_dir() else "there is no such folder"
@@ -80,7 +80,7 @@ class Folder:
         return manifest
 
     def require_tables(self) -> dict[str, Any]:
-        """The manifest of a folder that must be ours, and whose tables must have been written."""
+        """Raise `InputError` unless this is a results folder whose tables are written. Return its manifest."""
         manifest = self.require()
         if not self.table("scenarios").exists():
             raise InputError(
@@ -91,7 +91,7 @@ class Folder:
         return manifest
 
     def read_manifest(self) -> dict[str, Any]:
-        """The manifest; empty if it is missing, damaged or not ours."""
+        """Read the manifest. The result is empty if the file is missing, is damaged or was not written by cardsim."""
         try:
             manifest = json.loads(self.manifest.read_bytes())
         except (OSError, ValueError, RecursionError):
@@ -102,45 +102,49 @@ class Folder:
         return manifest
 
     def check_format(self, version: object) -> None:
-        """Refuse what a later cardsim wrote, before anything in it is touched."""
+        """Raise `InputError` for a format version that a newer cardsim wrote."""
         if not isinstance(version, int) or version > FORMAT_VERSION:
             raise InputError(
                 f"'{self}' has format version {version}, and this cardsim reads up to {FORMAT_VERSION}: "
                 "upgrade cardsim, or choose another folder"
             )
 
-    def read_record(self) -> Record | None:
-        """The study that the shards agreed on, or else that of the last run."""
-        return self._read(self._agreement) or self._read(self._record)
+    def read_record(self) -> StudyRecord | None:
+        """Read the record that the shards agreed on, or else that of the last unsharded run."""
+        return self._read(self._shards_record) or self._read(self._record)
 
-    def write_record(self, record: Record) -> None:
-        """Record a whole run's study. Shards of any other study are thereby disowned, though their work stays."""
-        write_text(self._record, _sealed(record))
-        agreed = self._read(self._agreement)
+    def write_record(self, record: StudyRecord) -> None:
+        """Record an unsharded run's study. The shards' record is removed if it differs, but their work stays."""
+        write_text(self._record, _record_line(record))
+        agreed = self._read(self._shards_record)
         if not agreed or (agreed.seed, agreed.identity) != (record.seed, record.identity):
-            shutil.rmtree(self._agreement.parent, ignore_errors=True)
+            shutil.rmtree(self._shards_record.parent, ignore_errors=True)
 
-    def agree(self, record: Record) -> Record:
-        """The first shard's record, which this one's becomes if it is the first."""
-        if not self._agreement.exists():
-            publish(self._agreement, _sealed(record))
-        agreed = self._read(self._agreement)
+    def agree_on_record(self, record: StudyRecord) -> StudyRecord:
+        """Store a shard's record if it is the first shard to start. Return the first shard's record."""
+        if not self._shards_record.exists():
+            write_if_first(self._shards_record, _record_line(record))
+        agreed = self._read(self._shards_record)
         if not agreed:
             raise InputError(
-                f"the shards' record of their study is damaged: delete '{self._agreement.parent}', "
+                f"the shards' record of their study is damaged: delete '{self._shards_record.parent}', "
                 "and run the shards again. Their work is safe"
             )
         return agreed
 
-    def sweep_up(self) -> None:
-        """Remove what killed runs left half written. No other run may be writing."""
-        for path in [*self.path.glob(PARTIAL), *self.deals.glob(f"*/{PARTIAL}"), *self.work.rglob(PARTIAL)]:
+    def remove_unfinished_files(self) -> None:
+        """Remove the temporary files that killed runs left behind. No other run may be writing meanwhile."""
+        for path in [
+            *self.path.glob(TEMPORARY_FILES),
+            *self.deals.glob(f"*/{TEMPORARY_FILES}"),
+            *self.work.rglob(TEMPORARY_FILES),
+        ]:
             with contextlib.suppress(OSError):
                 path.unlink()
 
     def remove_deals(self, but: set[Path]) -> None:
-        """Remove tables of kept deals, and their folders if nothing of the user's is in them."""
-        with explaining(self.deals):
+        """Remove the tables of kept deals except those in `but`, and any folder that this leaves empty."""
+        with reporting_write_errors(self.deals):
             for path in set(self.deals.glob(f"*/{_DEALS_FILE}")) - but:
                 remove(path)
                 for folder in (path.parent, self.deals):
@@ -148,28 +152,28 @@ class Folder:
                         folder.rmdir()
 
     def clear(self) -> None:
-        """Remove all that cardsim wrote, but for the marks of who is running."""
+        """Remove everything that cardsim wrote, except the lock files."""
         self.remove_deals(but=set())
-        with explaining(self.path):
+        with reporting_write_errors(self.path):
             for path in (*map(self.table, COLUMNS), self.report, self.page):
                 remove(path)
-            for folder in (self.checkpoints, self.kept, self._agreement.parent):
+            for folder in (self.checkpoints, self.kept, self._shards_record.parent):
                 if folder.exists():
                     shutil.rmtree(folder)
             remove(self._record)
             remove(self.manifest)
 
-    def _read(self, path: Path) -> Record | None:
+    def _read(self, path: Path) -> StudyRecord | None:
         try:
-            fields = unseal(path.read_bytes())
+            fields = read_checksummed_line(path.read_bytes())
         except OSError:
             return None
         if fields is None:
             _log.warning(f"'{path}' is damaged, and is not used")
             return None
         self.check_format(fields.pop("format_version"))
-        return Record(**fields)
+        return StudyRecord(**fields)
 
 
-def _sealed(record: Record) -> str:
-    return seal({"format_version": FORMAT_VERSION, **record._asdict()})
+def _record_line(record: StudyRecord) -> str:
+    return checksummed_line({"format_version": FORMAT_VERSION, **record._asdict()})

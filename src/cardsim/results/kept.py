@@ -1,7 +1,8 @@
-"""Store kept deals as they come, and write each scenario's table of them.
+"""Store kept deals as they are dealt, and write each scenario's table of them at the end.
 
-A part is a Parquet file with every match in one range of a sequence of deals. Its name gives that range and
-a checksum. Parts may overlap, so it does not matter who wrote them, or in what pieces.
+They are stored in parts. A part is a Parquet file with every match in one range of a sequence of deals, and its name
+gives that range and a checksum. Parts may overlap, so it does not matter which process wrote them or where each was
+cut.
 """
 
 import contextlib
@@ -12,7 +13,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from cardsim.engine.scenario_run import Kept
+from cardsim.engine.scenario_run import KeptRows
 from cardsim.model.partial_result import PartialResult, Result
 from cardsim.model.plan import Keeping
 from cardsim.results.checksums import checksum
@@ -23,13 +24,13 @@ from cardsim.results.writing import atomic_file
 _log = logging.getLogger(__name__)
 _PART_NAME = re.compile(r"([0-9]+)-([0-9]+)-[0-9a-f]{16}\.parquet")
 _PART_DEALS = 2**17
-"""More would compress little better, and cost memory."""
+"""The most kept deals to hold in memory. Larger parts would compress little better."""
 _SMALL_PART_DEALS = 2**12
-"""A part with fewer is rewritten as it grows, so that a night of rare matches leaves one file."""
+"""A part with fewer deals is rewritten as it grows, so that a long run with rare matches leaves one file."""
 
 
-class Gap(NamedTuple):
-    """So many matches are wanted, and may be found among the deals from `start` up to `stop`."""
+class MissingDeals(NamedTuple):
+    """This many kept deals are missing. Dealing from `start` up to `stop` again may find them."""
 
     start: int
     stop: int
@@ -38,6 +39,8 @@ class Gap(NamedTuple):
 
 @dataclass
 class _OpenPart:
+    """A part that may still grow. `saved_as` and `saved_stop` say where, and how far, it was last saved."""
+
     folder: Path
     keeping: Keeping
     start: int
@@ -54,16 +57,16 @@ class KeptDeals:
         self._folder = folder
         self._open: dict[object, _OpenPart] = {}
         self._unsaved = 0
-        self._sound: dict[Path, bool] = {}
+        self._intact: dict[Path, bool] = {}
 
-    def add(self, owner: object, piece: PartialResult, keeping: Keeping, kept: Kept) -> None:
-        """Take deals from one owner, which mostly follow on from its last."""
+    def add(self, owner: object, partial: PartialResult, keeping: Keeping, kept: KeptRows) -> None:
+        """Add kept deals. They extend the open part of `owner` if they follow it directly, or start a new one."""
         part = self._open.get(owner)
         if part and part.stop != kept.start:
             self._save(part)
         if not part or part.stop != kept.start:
             part = self._open[owner] = _OpenPart(
-                self._parts_folder(piece.key, piece.stream), keeping, kept.start, kept.start
+                self._parts_folder(partial.key, partial.stream), keeping, kept.start, kept.start
             )
         part.stop = kept.stop
         if len(kept.rows) or not part.rows:
@@ -73,7 +76,7 @@ class KeptDeals:
             self.save()
 
     def save(self) -> None:
-        """Put all that was added on the disk."""
+        """Write all the added deals to disk."""
         for owner, part in list(self._open.items()):
             if part.saved_stop != part.stop:
                 self._save(part)
@@ -81,23 +84,29 @@ class KeptDeals:
                 del self._open[owner]
         self._unsaved = 0
 
-    def missing(self, result: Result) -> Gap | None:
-        """What the store lacks of the deals that a scenario should keep. An earlier stream's cannot be dealt again."""
-        piece, keep = result.total, result.scenario.keep
-        reached, wanted = 0, min(keep, piece.tally.matches)
-        for stop, table in self._tables(piece, keep, ["deal"]) if keep else ():
+    def missing(self, result: Result) -> MissingDeals | None:
+        """Find which of a scenario's kept deals are not stored, or return None if all are.
+
+        The range is empty if the missing deals came from an earlier version of the deal stream, which cannot be dealt
+        again.
+        """
+        partial, keep = result.total, result.scenario.keep
+        reached, wanted = 0, min(keep, partial.tally.matches)
+        for stop, table in self._tables(partial, keep, ["deal"]) if keep else ():
             reached, wanted = stop, wanted - len(table)
         if not wanted:
             return None
-        ahead = (one for one in piece.segments if one.stream == piece.stream and one.stop > reached)
-        return next((Gap(max(one.start, reached), one.stop, wanted) for one in ahead), Gap(0, 0, wanted))
+        ahead = (one for one in partial.segments if one.stream == partial.stream and one.stop > reached)
+        return next(
+            (MissingDeals(max(one.start, reached), one.stop, wanted) for one in ahead), MissingDeals(0, 0, wanted)
+        )
 
     def copy(self, old: PartialResult, new: PartialResult, columns: Mapping[str, str]) -> None:
-        """Store the kept deals of one sequence as those of another, with some columns renamed."""
+        """Copy the kept deals of one key and stream to another, renaming some columns."""
         import pyarrow as pa
 
         for start, stop, path in self._parts(self._parts_folder(old.key, old.stream)):
-            if self._is_sound(path):
+            if self._is_intact(path):
                 table = read_arrow(path)
                 renamed = pa.table({columns.get(name, name): table[name] for name in table.column_names})
                 self._write_part(self._parts_folder(new.key, new.stream), start, stop, renamed)
@@ -113,42 +122,44 @@ class KeptDeals:
                 if len(table):
                     writer.write_table(labelled(keeping, table, swept))
 
-    def _tables(self, piece: PartialResult, keep: int, columns: list[str] | None) -> Iterator[tuple[int, Any]]:
-        """The first matches within a piece, each once, and with each table the deal that has been reached.
+    def _tables(self, partial: PartialResult, keep: int, columns: list[str] | None) -> Iterator[tuple[int, Any]]:
+        """Yield the first `keep` matches of a result as Arrow tables, each with the number of the deal that it reaches.
 
-        They end at the first gap that dealing could fill. What an earlier stream did not keep is passed over.
+        Overlaps between parts are cut out. The tables end at the first gap that dealing again could fill. A gap in the
+        deals of an earlier version of the stream is skipped.
         """
-        wanted = min(keep, piece.tally.matches)
-        for segment in piece.segments:
+        wanted = min(keep, partial.tally.matches)
+        for segment in partial.segments:
             reached = segment.start
-            for start, stop, path in self._parts(self._parts_folder(piece.key, segment.stream)):
+            for start, stop, path in self._parts(self._parts_folder(partial.key, segment.stream)):
                 if start > reached or reached == segment.stop or not wanted:
                     break
-                if stop > reached and self._is_sound(path):
+                if stop > reached and self._is_intact(path):
                     with reading(path) as file:
                         table = file.read(columns, use_threads=False)
                     first, last = table["deal"].to_numpy().searchsorted([reached, segment.stop], "right").tolist()
                     table = table[first:last][:wanted]
                     reached, wanted = min(stop, segment.stop), wanted - len(table)
                     yield reached, table
-            if reached < segment.stop and segment.stream == piece.stream:
+            if reached < segment.stop and segment.stream == partial.stream:
                 return
 
     def _parts(self, folder: Path) -> list[tuple[int, int, Path]]:
-        """The range of deals and the path of each part, by their first deals and then from the longest."""
+        """List each part's first deal, end and path. They are sorted by first deal, and then longest first."""
         names = filter(None, (_PART_NAME.fullmatch(path.name) for path in folder.glob("*")))
         parts = [(int(name[1]), int(name[2]), folder / name[0]) for name in names]
         return sorted(parts, key=lambda part: (part[0], -part[1]))
 
-    def _is_sound(self, path: Path) -> bool:
-        if path not in self._sound:
-            self._sound[path] = False
+    def _is_intact(self, path: Path) -> bool:
+        """Whether a part's content matches the checksum in its name. A damaged part is deleted."""
+        if path not in self._intact:
+            self._intact[path] = False
             with contextlib.suppress(OSError):
-                self._sound[path] = path.stem.endswith(checksum(path.read_bytes()))
-                if not self._sound[path]:
+                self._intact[path] = path.stem.endswith(checksum(path.read_bytes()))
+                if not self._intact[path]:
                     _log.warning(f"the kept deals in '{path}' are damaged, and are dealt again")
                     path.unlink()
-        return self._sound[path]
+        return self._intact[path]
 
     def _save(self, part: _OpenPart) -> None:
         import numpy as np
@@ -169,7 +180,7 @@ class KeptDeals:
         path = folder / f"{start}-{stop}-{checksum(content)}.parquet"
         with atomic_file(path) as file:
             file.write(content)
-        self._sound[path] = True
+        self._intact[path] = True
         return path
 
     def _parts_folder(self, key: str, stream: int) -> Path:
@@ -177,7 +188,10 @@ class KeptDeals:
 
 
 def as_table(keeping: Keeping, rows: Any) -> Any:
-    """`deal` counts from 1. A measure's column is named by its digest, since labels may change."""
+    """Turn rows of kept deals into an Arrow table, in the form that is stored.
+
+    `deal` counts from 1. A measure's column is named by the digest of its expression, since its label may change.
+    """
     import pyarrow as pa
 
     deals, *values = rows.T
@@ -186,7 +200,9 @@ def as_table(keeping: Keeping, rows: Any) -> Any:
 
 
 def labelled(keeping: Keeping, table: Any, swept: Mapping[str, Any]) -> Any:
-    """A table from `as_table` as users see it: with labels for digests, and a column for each sweep and each tag."""
+    """Turn a table from `as_table` into what users see: with measures named by label, and a column for each sweep and
+    tag.
+    """
     import pyarrow as pa
 
     columns = {name: table[name] for name in table.column_names if name not in keeping.values}

@@ -1,6 +1,7 @@
-"""Who is running in a folder. File locks are not used, since network file systems may not honour them.
+"""Lock files, which say which processes are running in a results folder.
 
-No result depends on this: it only keeps two runs from wasting each other's time, and feeds `status`.
+They are ordinary files, because network file systems may not honour the system's file locks. No result depends on them:
+they only keep two runs from repeating each other's work, and tell `cardsim status` what is running.
 """
 
 import contextlib
@@ -20,77 +21,85 @@ from cardsim.results.folder import Folder
 from cardsim.results.writing import remove, write_text
 
 SILENT_SECONDS = 60
-"""A process on another host is taken for dead once its mark is this old. A live one renews it as it saves."""
+"""A process on another host is presumed dead once its lock file is this old. A live one renews it at each save."""
 
 
 class LockHolder(NamedTuple):
-    """A process that writes to the folder."""
+    """A process that writes to the folder. The field names are the keys in its lock file."""
 
     writer: str
     """`run`, `merge`, or `shard-I-of-N`."""
     token: str
+    """Random text that makes the names of this process's files unique."""
     host: str
     pid: int
     born: float
-    """When the process started, which tells it from a later one with its number."""
+    """When the process started. This tells it apart from a later process with the same id."""
 
     def lock_file(self, folder: Folder) -> Path:
-        """The file that says that it is running."""
+        """The path of its lock file."""
         return folder.running / f"{self.writer}.{self.token}.json"
 
 
 @contextlib.contextmanager
 def hold_lock(folder: Folder, writer: str) -> Iterator[LockHolder]:
-    """Be present in a folder. Shards may run beside shards and a merge; a whole run needs it alone."""
-    me = LockHolder(writer, secrets.token_hex(6), socket.gethostname(), os.getpid(), _born(psutil.Process()))
+    """Hold the folder's lock, or raise `RunError` if another live process has it.
+
+    Shards and a merge share the lock with one another. An unsharded run needs it alone, and removes stale lock files.
+    """
+    me = LockHolder(writer, secrets.token_hex(6), socket.gethostname(), os.getpid(), _start_time(psutil.Process()))
     try:
-        for last_try in (False, False, True):
-            write_text(me.lock_file(folder), json.dumps(me._asdict()))
-            others = lock_holders(folder, "*" if writer == "run" else "run")
-            rival = next((other for other in others if other.token != me.token), None)
-            if not rival:
-                break
-            if last_try:
-                wait = "" if rival.host == me.host else f", or if it has died, wait {SILENT_SECONDS} s"
-                raise RunError(
-                    f"another cardsim is running in '{folder}' (process {rival.pid} on {rival.host}): "
-                    f"let it finish, or choose another folder{wait}"
-                )
-            remove(me.lock_file(folder))
-            time.sleep(secrets.randbelow(200) / 1000)  # two that started together must not both give way
+        _acquire(folder, me)
         if writer == "run":
-            for mark in set(folder.running.glob("*.json")) - {
-                other.lock_file(folder) for other in lock_holders(folder)
-            }:
-                remove(mark)
+            live = {holder.lock_file(folder) for holder in lock_holders(folder)}
+            for stale in set(folder.running.glob("*.json")) - live:
+                remove(stale)
         yield me
     finally:
         with contextlib.suppress(RunError):
             remove(me.lock_file(folder))
 
 
-def renew(folder: Folder, runner: LockHolder) -> None:
-    """Show other hosts that a runner is still alive."""
+def _acquire(folder: Folder, me: LockHolder) -> None:
+    """Write the lock file, and then look for a conflicting one. On a conflict, back off and try again."""
+    for last_try in (False, False, True):
+        write_text(me.lock_file(folder), json.dumps(me._asdict()))
+        others = lock_holders(folder, "*" if me.writer == "run" else "run")
+        conflict = next((other for other in others if other.token != me.token), None)
+        if not conflict:
+            return
+        if last_try:
+            wait = "" if conflict.host == me.host else f", or if it has died, wait {SILENT_SECONDS} s"
+            raise RunError(
+                f"another cardsim is running in '{folder}' (process {conflict.pid} on {conflict.host}): "
+                f"let it finish, or choose another folder{wait}"
+            )
+        remove(me.lock_file(folder))
+        time.sleep(secrets.randbelow(200) / 1000)  # at random, so that one of two that started together gets in
+
+
+def renew(folder: Folder, holder: LockHolder) -> None:
+    """Update the time of a lock file, to show other hosts that its process is still alive."""
     with contextlib.suppress(OSError):
-        os.utime(runner.lock_file(folder))
+        os.utime(holder.lock_file(folder))
 
 
 def lock_holders(folder: Folder, writer: str = "*") -> list[LockHolder]:
-    """The live processes in a folder."""
+    """The live processes that hold a lock on the folder. `writer` is a glob pattern."""
     alive = []
-    for mark in sorted(folder.running.glob(f"{writer}.*.json")):
+    for path in sorted(folder.running.glob(f"{writer}.*.json")):
         with contextlib.suppress(OSError, ValueError, TypeError, psutil.Error):
-            runner = LockHolder(**json.loads(mark.read_bytes()))
-            if runner.host != socket.gethostname():
-                lives = time.time() - mark.stat().st_mtime < SILENT_SECONDS
+            holder = LockHolder(**json.loads(path.read_bytes()))
+            if holder.host != socket.gethostname():
+                is_alive = time.time() - path.stat().st_mtime < SILENT_SECONDS
             else:
-                process = psutil.Process(runner.pid)
-                lives = process.status() != psutil.STATUS_ZOMBIE and abs(_born(process) - runner.born) < 2
-            if lives and runner.lock_file(folder) == mark:
-                alive.append(runner)
+                process = psutil.Process(holder.pid)
+                is_alive = process.status() != psutil.STATUS_ZOMBIE and abs(_start_time(process) - holder.born) < 2
+            if is_alive and holder.lock_file(folder) == path:
+                alive.append(holder)
     return alive
 
 
-def _born(process: psutil.Process) -> float:
-    """A time that setting the clock does not change: Linux records it from the boot, and other systems as a date."""
+def _start_time(process: psutil.Process) -> float:
+    """When a process started, in a form that setting the clock does not change. On Linux it counts from boot."""
     return process.create_time() - (psutil.boot_time() if psutil.LINUX else 0)

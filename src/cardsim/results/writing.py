@@ -1,4 +1,4 @@
-"""Write files so that a reader, or a run after a power cut, sees all of one or none of it."""
+"""Write files atomically, so that a reader, or a run after a power cut, sees either all of a file or none of it."""
 
 import contextlib
 import os
@@ -11,18 +11,21 @@ from typing import BinaryIO
 
 from cardsim.errors import RunError, printable
 
-PARTIAL = ".*.partial"
-"""The pattern of unfinished files. Parquet readers skip a name that starts with a dot."""
+TEMPORARY_FILES = ".*.partial"
+"""The glob pattern of files that are still being written. Parquet readers skip names that start with a dot."""
 
 _IN_USE = (5, 32)
-"""Windows' codes for replacing, and for moving or removing, what some process has open."""
+"""Windows' error codes for replacing, and for moving or removing, a file that some process has open."""
 _PAUSES_SECONDS = (0.01, 0.03, 0.1, 0.3, 0.6, 1, 1, 2)
-"""Together they outlast a virus scanner or a `cardsim status`, but not a program that keeps the file open."""
+"""The waits between tries.
+
+They outlast a virus scanner or a `cardsim status`, but not a program that keeps a file open.
+"""
 
 
 @contextlib.contextmanager
-def explaining(path: Path) -> Iterator[None]:
-    """Turn the system's errors in writing to a path into a message."""
+def reporting_write_errors(path: Path) -> Iterator[None]:
+    """Turn an `OSError` within the block into a `RunError` that names the path."""
     try:
         yield
     except OSError as error:
@@ -36,19 +39,19 @@ def explaining(path: Path) -> Iterator[None]:
 
 @contextlib.contextmanager
 def atomic_file(path: Path) -> Iterator[BinaryIO]:
-    """A file that takes its name only once it is whole and on the disk."""
-    partial = _partial(path)
-    with explaining(path):
+    """Open a temporary file to write. At the end of the block it is flushed to disk and renamed to `path`."""
+    temporary = _temporary_path(path)
+    with reporting_write_errors(path):
         _make_folder(path.parent)
         try:
-            with partial.open("xb") as file:
+            with temporary.open("xb") as file:
                 yield file
                 file.flush()
                 os.fsync(file.fileno())
-            _patiently(lambda: partial.replace(path))
+            _retry_while_in_use(lambda: temporary.replace(path))
         finally:
             with contextlib.suppress(OSError):
-                partial.unlink()
+                temporary.unlink()
         _sync_folder(path.parent)
 
 
@@ -60,33 +63,34 @@ def write_text(path: Path, text: str) -> None:
 
 def remove(path: Path) -> None:
     """Remove a file, if it is there."""
-    with explaining(path):
-        _patiently(lambda: path.unlink(missing_ok=True))
+    with reporting_write_errors(path):
+        _retry_while_in_use(lambda: path.unlink(missing_ok=True))
 
 
-def publish(path: Path, text: str) -> None:
-    """Write a file that is alone in its folder, unless somebody else does so first.
+def write_if_first(path: Path, text: str) -> None:
+    """Write a file that is alone in its folder, unless another process has already written it.
 
-    Renaming a folder onto one that is not empty fails, atomically, on NFS too. It needs no lock and no link.
+    The file is written in a temporary folder, which is then renamed. Renaming a folder onto one that is not empty fails
+    atomically, even on NFS, so this needs no lock and no hard link.
     """
-    partial = _partial(path.parent)
+    temporary = _temporary_path(path.parent)
     try:
-        write_text(partial / path.name, text)
-        with explaining(path):
+        write_text(temporary / path.name, text)
+        with reporting_write_errors(path):
             with contextlib.suppress(OSError):
                 path.parent.rmdir()  # Windows renames nothing onto a folder, even an empty one
             try:
-                _patiently(lambda: partial.rename(path.parent))
+                _retry_while_in_use(lambda: temporary.rename(path.parent))
             except OSError:
                 if not path.exists():
                     raise
             _sync_folder(path.parent.parent)
     finally:
-        shutil.rmtree(partial, ignore_errors=True)
+        shutil.rmtree(temporary, ignore_errors=True)
 
 
-def _patiently(change: Callable[[], object]) -> None:
-    """On Windows a file keeps its name for as long as anybody reads it."""
+def _retry_while_in_use(change: Callable[[], object]) -> None:
+    """Rename or remove a file, trying again for a while if Windows refuses because some process has it open."""
     for pause in _PAUSES_SECONDS:
         try:
             change()
@@ -102,7 +106,7 @@ def _is_in_use(error: OSError) -> bool:
     return getattr(error, "winerror", None) in _IN_USE
 
 
-def _partial(path: Path) -> Path:
+def _temporary_path(path: Path) -> Path:
     return path.with_name(f".{secrets.token_hex(8)}.partial")
 
 
@@ -114,7 +118,10 @@ def _make_folder(folder: Path) -> None:
 
 
 def _sync_folder(folder: Path) -> None:
-    """Make a new name last. Windows, and some network file systems, cannot be asked to."""
+    """Flush a folder's entries to disk, so that a new name survives a power cut.
+
+    Windows and some network file systems cannot.
+    """
     with contextlib.suppress(OSError):
         descriptor = os.open(folder, os.O_RDONLY)
         try:

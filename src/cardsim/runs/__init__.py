@@ -1,1 +1,18 @@
-"""Run, resume, merge, inspect and export studies. Nothing is imported here, so a command loads only its own part."""
+"""The jobs behind the commands and the public functions. They join studies, the engine and results folders.
+
+With a results folder:
+
+- `run`: runs a study or a shard, using `resume` for the stored work and `upgrade` for that of an older cardsim
+- `merge`, `status`: combine and inspect the stored work
+- `output`, `reporting`: write the tables and the reports
+- `exporting`: writes results as CSV or as bridge boards
+- `progress`: measures a run's progress
+
+Without one:
+
+- `single`: runs one scenario in memory
+- `dealer`, `poker`, `forecast`: use it for dealer scripts, for one poker question, and for `cardsim check`
+- `starter`: writes the study of `cardsim init`
+
+Nothing is imported here, so that a command loads only what it needs.
+"""

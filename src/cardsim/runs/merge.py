@@ -1,4 +1,4 @@
-"""Make the tables of a single run from the work of shards."""
+"""Merge the work of shards into the tables that a single run would have written."""
 
 import contextlib
 import dataclasses
@@ -17,46 +17,47 @@ from cardsim.model.tally import Tally
 from cardsim.results import locks
 from cardsim.results.folder import Folder
 from cardsim.results.kept import KeptDeals
-from cardsim.runs.output import Ending, failures, keeping_tracks, publish_results
+from cardsim.runs.output import RunSummary, failures, publish_results, runs_for_missing_deals
 from cardsim.runs.run import deal
 from cardsim.runs.status import StoredWork
 from cardsim.study.reading import Study
 
 
-def merge(path: Path, *, partial: bool = False) -> Ending:
-    """Write a folder's tables. Unless `partial`, all the work must be there."""
+def merge(path: Path, *, partial: bool = False) -> RunSummary:
+    """Write a folder's tables from its stored work. Unless `partial` is set, missing work is an error."""
     began, folder = datetime.datetime.now(datetime.UTC), Folder(path)
     manifest = folder.require()
     with locks.hold_lock(folder, "merge"):
         kept = KeptDeals(folder)
         work = StoredWork(folder, kept)
-        finished = all(track.stopped_by for track in work.tracks)
+        finished = all(run.stopped_by for run in work.runs)
         if not finished and not partial:
             raise RunError(_what_is_missing(work))
         with contextlib.closing(Threads()) as workers:
-            deal(keeping_tracks([track.result() for track in work.tracks], kept), workers, kept, kept.save, ())
-        results = [_all_there_is(track) for track in work.tracks]
+            deal(runs_for_missing_deals([run.result() for run in work.runs], kept), workers, kept, kept.save, ())
+        results = [_result_so_far(run) for run in work.runs]
         report = publish_results(folder, _with_warnings(work, manifest), work.record.seed, results, kept, began)
-    return Ending(report, failures(results), finished=finished)
+    return RunSummary(report, failures(results), finished=finished)
 
 
 def _with_warnings(work: StoredWork, manifest: Mapping[str, Any]) -> Study:
-    """The stored study has lost its files' lines, but the manifest has its warnings as they were first given."""
+    """Return the study with the manifest's warnings, which have the line numbers that the stored study has lost."""
     if "warnings" in manifest and manifest.get("study", {}).get("scenarios") == list(work.study.resolved):
         return dataclasses.replace(work.study, warnings=tuple(manifest["warnings"]))
     return work.study
 
 
-def _all_there_is(track: ScenarioRun) -> Result:
-    """An unfinished sample's pieces add up to a fair one, even with gaps between them."""
-    if track.stopped_by or track.scenario.exact:
-        return track.result()
-    tally = sum((piece.tally for piece in track.pieces), Tally())
-    earlier = tuple(segment for piece in track.pieces for segment in piece.earlier)
-    return track.result()._replace(total=dataclasses.replace(track.done, tally=tally, earlier=earlier))
+def _result_so_far(run: ScenarioRun) -> Result:
+    """A scenario's result from all its stored work. The ranges of a sample add up to a fair sample even with gaps."""
+    if run.stopped_by or run.scenario.exact:
+        return run.result()
+    tally = sum((partial.tally for partial in run.partials), Tally())
+    earlier = tuple(segment for partial in run.partials for segment in partial.earlier)
+    return run.result()._replace(total=dataclasses.replace(run.done, tally=tally, earlier=earlier))
 
 
 def _what_is_missing(work: StoredWork) -> str:
+    """A message that says which shards are unfinished, and how to finish them."""
     shards, out = work.record.shards, shlex.quote(str(work.folder))
     numbers = work.unfinished_shards()
     if not numbers:

@@ -1,4 +1,4 @@
-"""From finished tracks to all that users see in a folder."""
+"""Write what users see in a results folder, once the dealing has ended."""
 
 import dataclasses
 import datetime
@@ -20,13 +20,14 @@ from cardsim.study.reading import Study
 _log = logging.getLogger(__name__)
 
 
-class Ending(NamedTuple):
+class RunSummary(NamedTuple):
     """How a run or a merge ended."""
 
     report: str
-    """Empty for a shard, which writes no tables."""
+    """The report as text. It is empty for a shard, which writes no tables."""
     failures: list[str]
     signal: int | None = None
+    """The signal that interrupted it, if any."""
     finished: bool = True
 
 
@@ -37,25 +38,25 @@ def failures(results: Sequence[Result]) -> list[str]:
     ]
 
 
-def keeping_tracks(results: Sequence[Result], kept: KeptDeals) -> list[ScenarioRun]:
-    """Tracks that deal again for kept deals alone, where `keep` was raised or the store has lost some."""
-    tracks = []
+def runs_for_missing_deals(results: Sequence[Result], kept: KeptDeals) -> list[ScenarioRun]:
+    """Make runs that deal again only to get kept deals, where `keep` was raised or stored deals were lost."""
+    runs = []
     for result in results:
         if (gap := kept.missing(result)) and gap.start < gap.stop:
             scenario = dataclasses.replace(result.scenario, limits=Limits(produce=gap.matches), keep=gap.matches)
-            tracks.append(ScenarioRun(scenario, PartialResult(result.total.key, gap.start), gap.stop))
+            runs.append(ScenarioRun(scenario, PartialResult(result.total.key, gap.start), gap.stop))
         elif gap:
             _log.warning(
                 f"{quote(result.scenario.name)} lacks {plural(gap.matches, 'deal')} to keep: an earlier cardsim dealt "
                 "them, and they cannot be dealt again. Raise its limit, or start again with --fresh"
             )
-    return tracks
+    return runs
 
 
 def publish_results(
     folder: Folder, study: Study, seed: int, results: Sequence[Result], kept: KeptDeals, began: datetime.datetime
 ) -> str:
-    """Write the tables, the manifest and the reports. The result is the one in plain text."""
+    """Write the kept deals, the tables, the manifest and the reports. Return the text report."""
     folders = deals_folders(study.scenarios)
     paths = folder.deals_tables(folders)
     for result, swept in zip(results, swept_values(study.scenarios), strict=True):

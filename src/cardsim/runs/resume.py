@@ -1,4 +1,8 @@
-"""Match a study's scenarios with the work that a folder already holds."""
+"""Resume a study's scenarios from the work that a folder already holds.
+
+Each cardsim has a version of the deal stream, which changes when the same seed gives other deals. Stored work is
+"current" if this version dealt all of it. Earlier work still counts, but its deals cannot be dealt again.
+"""
 
 import logging
 from collections.abc import Iterator, Mapping, Sequence
@@ -9,99 +13,105 @@ from cardsim.errors import plural, quote
 from cardsim.model.partial_result import PartialResult
 from cardsim.model.scenario import Scenario
 from cardsim.model.version import STREAM_VERSION
-from cardsim.results.checkpoints import Pool
+from cardsim.results.checkpoints import StoredResults
 from cardsim.results.kept import KeptDeals
 
 _log = logging.getLogger(__name__)
 
 
-def whole_tracks(
-    scenarios: Sequence[Scenario], seed: int, pool: Pool, kept: KeptDeals | None = None
+def resume_scenarios(
+    scenarios: Sequence[Scenario], seed: int, stored: StoredResults, kept: KeptDeals | None = None
 ) -> list[ScenarioRun]:
-    """A track for each scenario, from whatever work fits it."""
-    return [_whole_track(scenario, seed, pool, kept) for scenario in scenarios]
+    """Make a run for each scenario, starting from whatever stored work fits it."""
+    return [_resume_scenario(scenario, seed, stored, kept) for scenario in scenarios]
 
 
-def _whole_track(scenario: Scenario, seed: int, pool: Pool, kept: KeptDeals | None) -> ScenarioRun:
-    def lacks_kept_deals(track: ScenarioRun) -> bool:
-        """Only this stream's deals can be dealt again."""
-        own = any(segment.stream == STREAM_VERSION for segment in track.done.segments)
-        return bool(track.stopped_by and not own and kept and kept.missing(track.result()))
+def _resume_scenario(scenario: Scenario, seed: int, stored: StoredResults, kept: KeptDeals | None) -> ScenarioRun:
+    def lacks_kept_deals(run: ScenarioRun) -> bool:
+        """Whether it is finished but lacks kept deals, and has no current deals in which to find them."""
+        has_current_deals = any(segment.stream == STREAM_VERSION for segment in run.done.segments)
+        return bool(run.stopped_by and not has_current_deals and kept and kept.missing(run.result()))
 
     key = scenario.key(seed)
-    track = _resumed_track(scenario, PartialResult(key), None, pool.get(key, ()))
-    if track.done.earlier and lacks_kept_deals(track):
-        track = ScenarioRun(scenario, PartialResult(key), stored=filter(_is_current, pool[key]))
-    if scenario.exact and pool and not track.stopped_by:
-        return next(_finished_earlier(scenario, seed, pool), track)
-    return track
+    run = _resume(scenario, PartialResult(key), None, stored.get(key, ()))
+    if run.done.earlier and lacks_kept_deals(run):
+        run = ScenarioRun(scenario, PartialResult(key), stored=filter(_is_current, stored[key]))
+    if scenario.exact and stored and not run.stopped_by:
+        return next(_finished_earlier(scenario, seed, stored), run)
+    return run
 
 
-def _finished_earlier(scenario: Scenario, seed: int, pool: Pool) -> Iterator[ScenarioRun]:
-    """An earlier cardsim may have finished this enumeration in another order, or have chosen to sample instead."""
+def _finished_earlier(scenario: Scenario, seed: int, stored: StoredResults) -> Iterator[ScenarioRun]:
+    """Find finished work that an earlier cardsim did for what is now an enumeration.
+
+    It may have enumerated in another order, or have chosen to sample instead.
+    """
     for version in [scenario, scenario.sampled()] if scenario.sampling else [scenario]:
         key = version.key(seed)
-        stored = [piece for piece in pool.get(key, ()) if not _is_current(piece)]
-        for stream in sorted({piece.stream for piece in stored}, reverse=True):
-            if (track := ScenarioRun(version, PartialResult(key, stream=stream), stored=stored)).stopped_by:
-                yield track
+        earlier = [partial for partial in stored.get(key, ()) if not _is_current(partial)]
+        for stream in sorted({partial.stream for partial in earlier}, reverse=True):
+            if (run := ScenarioRun(version, PartialResult(key, stream=stream), stored=earlier)).stopped_by:
+                yield run
 
 
-def _resumed_track(
-    scenario: Scenario, empty: PartialResult, stop: int | None, stored: Sequence[PartialResult]
-) -> ScenarioRun:
-    """A track that uses an earlier cardsim's deals too, unless this one's are enough."""
-    track = ScenarioRun(scenario, empty, stop, filter(_is_current, stored))
-    return track if track.stopped_by or all(map(_is_current, stored)) else ScenarioRun(scenario, empty, stop, stored)
+def _resume(scenario: Scenario, empty: PartialResult, stop: int | None, stored: Sequence[PartialResult]) -> ScenarioRun:
+    """Make a run from the current stored work if that finishes it, and otherwise from all the stored work."""
+    run = ScenarioRun(scenario, empty, stop, filter(_is_current, stored))
+    return run if run.stopped_by or all(map(_is_current, stored)) else ScenarioRun(scenario, empty, stop, stored)
 
 
-def _is_current(piece: PartialResult) -> bool:
-    return piece.stream == STREAM_VERSION and not piece.earlier
+def _is_current(partial: PartialResult) -> bool:
+    return partial.stream == STREAM_VERSION and not partial.earlier
 
 
-def shard_tracks(scenarios: Sequence[Scenario], seed: int, pool: Pool, shard: Shard) -> list[ScenarioRun]:
-    """A track for each scenario in which a shard has a part."""
+def resume_shard(scenarios: Sequence[Scenario], seed: int, stored: StoredResults, shard: Shard) -> list[ScenarioRun]:
+    """Make a run for each scenario that a shard works on."""
     return [
-        part_track(scenario, seed, pool, parts[shard.number])
+        resume_range(scenario, seed, stored, parts[shard.number])
         for scenario, parts in zip(scenarios, divide(scenarios, shard.of), strict=True)
         if shard.number in parts
     ]
 
 
-def part_track(scenario: Scenario, seed: int, pool: Pool, deals: range) -> ScenarioRun:
-    """The track of one shard's part in a scenario."""
+def resume_range(scenario: Scenario, seed: int, stored: StoredResults, deals: range) -> ScenarioRun:
+    """Make a run for one shard's range of a scenario's deals."""
     key = scenario.key(seed)
-    return _resumed_track(scenario, PartialResult(key, deals.start), deals.stop, pool.get(key, ()))
+    return _resume(scenario, PartialResult(key, deals.start), deals.stop, stored.get(key, ()))
 
 
-def explain_resume(tracks: Sequence[ScenarioRun], seed: int, pool: Pool, earlier_keys: Mapping[str, str]) -> None:
-    """Say what is taken up again, and why anything is dealt anew."""
-    anew: dict[str, list[str]] = {}
-    for track in tracks:
-        if not track.adopted and (reason := _why_anew(track.scenario, seed, pool, earlier_keys)):
-            anew.setdefault(reason, []).append(track.scenario.name)
-    for reason, names in anew.items():
+def explain_resume(
+    runs: Sequence[ScenarioRun], seed: int, stored: StoredResults, earlier_keys: Mapping[str, str]
+) -> None:
+    """Log how much stored work is reused, and why any scenario starts again from its first deal."""
+    names_by_reason: dict[str, list[str]] = {}
+    for run in runs:
+        if not run.reused and (reason := _why_dealt_again(run.scenario, seed, stored, earlier_keys)):
+            names_by_reason.setdefault(reason, []).append(run.scenario.name)
+    for reason, names in names_by_reason.items():
         _log.warning(f"dealing {_listed(names)} anew: {reason}. The earlier work stays in the folder")
-    upgraded = [track for track in tracks if not track.stopped_by and any(piece.earlier for piece in track.pieces)]
+    upgraded = [run for run in runs if not run.stopped_by and any(partial.earlier for partial in run.partials)]
     if upgraded:
         _log.warning(
-            f"an earlier cardsim, which dealt differently, began {_listed([track.scenario.name for track in upgraded])}"
+            f"an earlier cardsim, which dealt differently, began {_listed([run.scenario.name for run in upgraded])}"
             ". Its deals count and the run goes on after them, so the digits will differ from a fresh run's"
         )
-    if deals := sum(piece.tally.deals for track in tracks for piece in track.adopted):
-        finished = sum(bool(track.stopped_by) for track in tracks)
+    if deals := sum(partial.tally.deals for run in runs for partial in run.reused):
+        finished = sum(bool(run.stopped_by) for run in runs)
         _log.info(
-            f"resuming with {plural(deals, 'deal')} done; {finished:,} of {plural(len(tracks), 'scenario')} finished"
+            f"resuming with {plural(deals, 'deal')} done; {finished:,} of {plural(len(runs), 'scenario')} finished"
         )
 
 
-def _why_anew(scenario: Scenario, seed: int, pool: Pool, earlier_keys: Mapping[str, str]) -> str | None:
+def _why_dealt_again(
+    scenario: Scenario, seed: int, stored: StoredResults, earlier_keys: Mapping[str, str]
+) -> str | None:
+    """Why a scenario reuses no stored work, or None if it is simply new."""
     key = scenario.key(seed)
-    if any(map(_is_current, pool.get(key, ()))):
+    if any(map(_is_current, stored.get(key, ()))):
         return "the stored work does not fit the limits"
-    if key in pool and scenario.exact:
+    if key in stored and scenario.exact:
         return "an earlier cardsim began the enumeration in another order"
-    if key in pool:
+    if key in stored:
         return "an earlier cardsim dealt the stored work, and it does not fit the limits or lacks the deals to keep"
     if earlier_keys.get(scenario.name, key) == key:
         return None

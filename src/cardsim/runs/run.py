@@ -20,23 +20,23 @@ from cardsim.errors import InputError, RunError
 from cardsim.model.scenario import draw_seed
 from cardsim.results import locks
 from cardsim.results.checkpoints import CheckpointStore
-from cardsim.results.folder import Folder, Record
+from cardsim.results.folder import Folder, StudyRecord
 from cardsim.results.kept import KeptDeals
 from cardsim.results.manifest import write_manifest
-from cardsim.runs.output import Ending, failures, keeping_tracks, publish_results
-from cardsim.runs.progress import Meter, PeriodicTask, Progress
-from cardsim.runs.resume import explain_resume, shard_tracks, whole_tracks
+from cardsim.runs.output import RunSummary, failures, publish_results, runs_for_missing_deals
+from cardsim.runs.progress import PeriodicTask, Progress, ProgressMeter
+from cardsim.runs.resume import explain_resume, resume_scenarios, resume_shard
 from cardsim.runs.upgrade import upgrade_folder
 from cardsim.study.reading import Study, restore_study
 
 SAVE_SECONDS = (1.0, 5.0, 20.0)
-"""Work is first saved after so long, then at intervals between the other two, by what a save costs."""
-_WATCH_SECONDS = (0.25, 0.25, 5.0)
+"""When work is first saved, and then the least and the greatest interval between saves."""
+_PROGRESS_SECONDS = (0.25, 0.25, 5.0)
 
 
 @dataclass(frozen=True)
 class Options:
-    """How to run. None of it changes a digit, but for the seed and the time."""
+    """How to run a study. Only `seed` and `seconds` can change its results."""
 
     workers: int | None = None
     cluster: Any = None
@@ -45,16 +45,20 @@ class Options:
     seconds: float = math.inf
     fresh: bool = False
     shard: Shard | None = None
-    watch: Callable[[Progress], None] | None = None
+    on_progress: Callable[[Progress], None] | None = None
 
 
 def default_folder(study: Path) -> Path:
-    """Where a study's results go unless the user says."""
+    """The results folder of a study file, if the user names none."""
     return Path("results", study.stem)
 
 
-def run_study(study: Study, out: Path, options: Options) -> Ending:
-    """Deal what the folder does not hold yet. Then, unless this is a shard, write the tables."""
+def run_study(study: Study, out: Path, options: Options) -> RunSummary:
+    """Deal whatever the folder does not hold yet. Then write the tables, unless this is a shard.
+
+    The steps are: lock the folder, record the study and its seed, resume each scenario from the checkpoints, deal and
+    save periodically, deal again for any kept deals that are missing, and write the output.
+    """
     began, deadline = datetime.datetime.now(datetime.UTC), time.monotonic() + options.seconds
     folder, shard = Folder(out), options.shard
     if shard and options.fresh:
@@ -65,9 +69,9 @@ def run_study(study: Study, out: Path, options: Options) -> Ending:
     workers: Workers = Threads(options.workers) if options.cluster is None else Cluster(options.cluster)
     with contextlib.closing(workers), deferred_signals() as signals:
         folder.claim()
-        with locks.hold_lock(folder, writer) as me:
+        with locks.hold_lock(folder, writer) as holder:
             if not shard:
-                folder.sweep_up()
+                folder.remove_unfinished_files()
             if options.fresh:
                 folder.clear()
             upgrade_folder(folder, study)
@@ -75,47 +79,47 @@ def run_study(study: Study, out: Path, options: Options) -> Ending:
             seed = _record_study(folder, study, options, earlier)
             checkpoints, kept = CheckpointStore(folder, writer), KeptDeals(folder)
             if shard:
-                tracks = shard_tracks(study.scenarios, seed, checkpoints.pieces, shard)
+                runs = resume_shard(study.scenarios, seed, checkpoints.partials, shard)
             else:
-                tracks = whole_tracks(study.scenarios, seed, checkpoints.pieces, kept)
-            explain_resume(tracks, seed, checkpoints.pieces, earlier.get("keys", {}))
+                runs = resume_scenarios(study.scenarios, seed, checkpoints.partials, kept)
+            explain_resume(runs, seed, checkpoints.partials, earlier.get("keys", {}))
 
             def save() -> None:
                 kept.save()
-                pieces = [piece for track in tracks for piece in track.pieces]
-                checkpoints.save(me, pieces, [piece for track in tracks for piece in track.adopted])
-                locks.renew(folder, me)
+                partials = [partial for run in runs for partial in run.partials]
+                checkpoints.save(holder, partials, [partial for run in runs for partial in run.reused])
+                locks.renew(folder, holder)
 
-            deal(tracks, workers, kept, save, signals, deadline, options.watch)
-            results = [track.result("interrupted" if signals else "time") for track in tracks]
+            deal(runs, workers, kept, save, signals, deadline, options.on_progress)
+            results = [run.result("interrupted" if signals else "time") for run in runs]
             report = ""
             if not shard:
-                if not signals and (keepers := keeping_tracks(results, kept)):
-                    deal(keepers, workers, kept, save, signals, deadline, options.watch)
-                    tracks += keepers  # after the last save: they add no work, but may be unfinished
+                if not signals and (extra_runs := runs_for_missing_deals(results, kept)):
+                    deal(extra_runs, workers, kept, save, signals, deadline, options.on_progress)
+                    runs += extra_runs  # only now, since their tallies must not be saved, but they may be unfinished
                 report = publish_results(folder, study, seed, results, kept, began)
-    return Ending(report, failures(results), next(iter(signals), None), all(track.stopped_by for track in tracks))
+    return RunSummary(report, failures(results), next(iter(signals), None), all(run.stopped_by for run in runs))
 
 
 def deal(
-    tracks: Sequence[ScenarioRun],
+    runs: Sequence[ScenarioRun],
     workers: Workers,
     kept: KeptDeals,
     save: Callable[[], None],
     signals: Sequence[int],
     deadline: float = math.inf,
-    watch: Callable[[Progress], None] | None = None,
+    on_progress: Callable[[Progress], None] | None = None,
 ) -> None:
-    """Advance the tracks until they end, a signal comes or time is up, saving on the way and at the end."""
+    """Deal until the scenarios end, a signal arrives or the deadline passes. Save periodically, and at the end."""
     tasks = [PeriodicTask(save, *SAVE_SECONDS)]
-    if watch:
-        meter = Meter(tracks, deadline)
-        tasks.append(PeriodicTask(lambda: watch(meter.read()), *_WATCH_SECONDS))
+    if on_progress:
+        meter = ProgressMeter(runs, deadline)
+        tasks.append(PeriodicTask(lambda: on_progress(meter.read()), *_PROGRESS_SECONDS))
     try:
-        for step in advance(tracks, workers, deadline):
-            if step:
-                for deals in step.kept:
-                    kept.add(step.track, step.track.done, step.track.scenario.plan.keeping, deals)
+        for update in advance(runs, workers, deadline):
+            if update:
+                for deals in update.kept:
+                    kept.add(update.run, update.run.done, update.run.scenario.plan.keeping, deals)
             if signals:
                 break
             for task in tasks:
@@ -128,14 +132,17 @@ def deal(
 
 
 def _record_study(folder: Folder, study: Study, options: Options, manifest: dict[str, Any]) -> int:
-    """Settle the seed and store it with the study, before anything is dealt."""
+    """Choose the seed, store it with the study, and return it. A shard must agree with the first shard's record.
+
+    The seed is the first of these that exists: the one asked for, the one in the folder, and a newly drawn one.
+    """
     recorded, shard = folder.read_record(), options.shard
     asked = study.seed if options.seed is None else options.seed
     seeds = (asked, recorded and recorded.seed, manifest.get("seed"), draw_seed())
     seed = next(seed for seed in seeds if isinstance(seed, int))
-    record = Record(seed, study.source, study.files, study.identity, shard and shard.of)
+    record = StudyRecord(seed, study.source, study.files, study.identity, shard and shard.of)
     if shard:
-        agreed = folder.agree(record)
+        agreed = folder.agree_on_record(record)
         for differs, what in (
             (agreed.shards != shard.of, f"is divided into {agreed.shards} shards, not {shard.of}"),
             (not _is_record_of(agreed, study), "holds the shards of another study"),
@@ -151,6 +158,6 @@ def _record_study(folder: Folder, study: Study, options: Options, manifest: dict
     return seed
 
 
-def _is_record_of(record: Record, study: Study) -> bool:
-    """An earlier cardsim may have given the same study another identity."""
+def _is_record_of(record: StudyRecord, study: Study) -> bool:
+    """Whether a record is of this study. Its identity is computed again, in case an earlier cardsim wrote it."""
     return study.identity == record.identity or study.identity == restore_study(record.source, record.files).identity

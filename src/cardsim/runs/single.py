@@ -1,43 +1,79 @@
-"""Answer one question at once, with no folder."""
+"""Run one scenario in memory, with no results folder.
+
+The dealer command, the forecast and the one-call functions all deal through `run_scenario`. The scenario comes from
+`cardsim.study.planning.plan_scenario`, or from a study of one scenario.
+"""
 
 import contextlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
+from cardsim.engine.chunk import Workers
 from cardsim.engine.scenario_run import ScenarioRun
 from cardsim.engine.scheduler import advance
 from cardsim.engine.threads import Threads
+from cardsim.errors import InputError
 from cardsim.model.partial_result import PartialResult, Result
-from cardsim.model.scenario import draw_seed
-from cardsim.study.reading import read_study
-from cardsim.text.located import Text
-from cardsim.text.warnings import collect_warnings
-
-_EQUITY_PRECISION = "1e-4"
-_EQUITY_SECONDS = 0.75
-"""With no limit an equity is exact, or good to a hundredth of a percent, or as good as about so long allows."""
+from cardsim.model.program import Program
+from cardsim.model.scenario import Limits, Scenario
+from cardsim.model.tally import Tally
 
 
-def ask(scenario: Mapping[str, Any], seed: int | None = None) -> Result:
-    """Deal one scenario, given by its keys, to its end. The deals are those of a study with that seed."""
-    (parsed,) = read_study({"scenarios": [scenario]}).scenarios
-    track = ScenarioRun(parsed, PartialResult(parsed.key(draw_seed() if seed is None else seed)))
-    with contextlib.closing(Threads()) as workers:
-        for _ in advance([track], workers):
-            pass
-    return track.result()
+class DealingError(InputError):
+    """A mistake that showed only in dealing, such as a division by zero."""
+
+    done: PartialResult
+    """The work up to the failure."""
 
 
-@collect_warnings()
-def ask_equity(players: Sequence[Text], keys: Mapping[str, Text], seed: int) -> Result:
-    """A showdown, given by a poker scenario's keys. With no limit among them, it takes about a second at most."""
-    scenario: dict[str, Any] = {"name": "equity", "game": "poker", "players": players, **keys}
-    if not keys.keys() & {"trials", "precision"}:
-        scenario |= {"precision": _EQUITY_PRECISION, "trials": _trials_within(scenario, _EQUITY_SECONDS)}
-    return ask(scenario, seed)
+def run_scenario(
+    scenario: Scenario,
+    key: str,
+    *,
+    workers: Workers | None = None,
+    on_kept: Callable[[Any], None] | None = None,
+    on_progress: Callable[[Tally], None] | None = None,
+    stop_when: Callable[[Tally], bool] | None = None,
+) -> Result:
+    """Deal a scenario until it reaches one of its limits.
+
+    Ctrl-C raises as usual, once the threads have stopped. To get the result so far instead, call this inside
+    `deferred_signals`, and have `stop_when` look at its list.
+
+    Args:
+        scenario: What to deal.
+        key: Seeds the deals. With `scenario.key(seed)` they are those of a study with that seed.
+        workers: Workers to use and leave open, so that many calls can share them. By default, a thread for each core.
+        on_kept: Called with the kept deals, in order, as they come. They are rows as in `ChunkResult.kept`.
+        on_progress: Called with the tally so far, after each chunk and several times a second in between.
+        stop_when: Called likewise. If it returns True the run ends, and its result is marked `interrupted`.
+
+    Raises:
+        DealingError: A deal divided by zero, or the histograms have too many bins.
+    """
+    run = ScenarioRun(scenario, PartialResult(key))
+    with contextlib.ExitStack() as stack:
+        workers = workers or stack.enter_context(contextlib.closing(Threads()))
+        for update in advance([run], workers):
+            if update and on_kept:
+                for kept in update.kept:
+                    on_kept(kept.rows)
+            if on_progress:
+                on_progress(run.done.tally)
+            if stop_when and stop_when(run.done.tally):
+                break
+    result = run.result()
+    if result.stopped_by == "error":
+        message = result.message or ""
+        division = next((text for text in scenario.plan.divisions if text.quoted in message), None)
+        error = DealingError(str(division.error(message)) if division else message)
+        error.done = run.done
+        raise error
+    return result
 
 
-def _trials_within(scenario: Mapping[str, Any], seconds: float) -> int:
-    """A round number of deals that one core makes in roughly so long. It goes by fixed figures, and never varies."""
-    (parsed,) = read_study({"scenarios": [{**scenario, "method": "sample"}]}).scenarios
-    return int(float(f"{seconds / parsed.plan.program.deal_seconds:.0e}"))
+def with_program(scenario: Scenario, program: Program, deals: int) -> Scenario:
+    """A scenario that only runs the given program over this many deals, and keeps none."""
+    plan = replace(scenario.plan, program=program, direct_program=None)
+    return replace(scenario, plan=plan, limits=Limits(deals), keep=0)

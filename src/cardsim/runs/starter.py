@@ -13,14 +13,14 @@ _log = logging.getLogger(__name__)
 
 
 def starter_text(game: str) -> str:
-    """A game's commented study."""
+    """The text of a game's commented starter study."""
     if game not in GAMES:
         raise InputError(f"unknown game {quote(game)}{offer(game, GAMES)}")
     return GAMES[game].starter.read_text(encoding="utf-8")
 
 
 def write_starter(game: str, path: Path, *, force: bool = False) -> Path:
-    """Write the study to a path, or in it if it is a folder, and say where. Unless forced, replace no file."""
+    """Write the starter study to a file or into a folder, and return its path. Only `force` replaces a file."""
     study, schema = f"# yaml-language-server: $schema=./{SCHEMA_FILE}\n{starter_text(game)}", schema_text()
     try:
         path = path / f"{game}.yaml" if path.is_dir() else path
@@ -28,10 +28,10 @@ def write_starter(game: str, path: Path, *, force: bool = False) -> Path:
             raise InputError(f"'{SCHEMA_FILE}' is the schema's name: choose another for the study")
         if not path.parent.exists():
             path.parent.mkdir(parents=True)
-        if not _write(path, study, force):
+        if not _try_write(path, study, force):
             raise InputError(f"'{printable(str(path))}' exists: give another name, or --force to replace it")
         beside = path.with_name(SCHEMA_FILE)
-        if not _write(beside, schema, force) and beside.read_bytes() != schema.encode():
+        if not _try_write(beside, schema, force) and beside.read_bytes() != schema.encode():
             shown = printable(str(beside))
             _log.warning(f"'{shown}' is not this cardsim's schema, and is left as it is; 'cardsim schema' prints that")
     except OSError as error:
@@ -39,8 +39,8 @@ def write_starter(game: str, path: Path, *, force: bool = False) -> Path:
     return path
 
 
-def _write(path: Path, text: str, force: bool) -> bool:
-    """Whether it was written."""
+def _try_write(path: Path, text: str, force: bool) -> bool:
+    """Write a file, unless it exists and `force` is off. Return whether it was written."""
     try:
         with path.open("wb" if force else "xb") as file:
             file.write(text.encode())

@@ -1,8 +1,8 @@
 """Find the work that cardsim 0.1 stored under keys that have since changed.
 
-That version knew a call such as `in_range(p1, AA KK)` by its text without blanks, so two calls that mean different
-things could share a key. Such a call is now known by its meaning. The folder's record says which study the work was
-for, so planning that study both ways gives the old and the new name of every key and tally.
+That version identified a call such as `in_range(p1, AA KK)` by its text without blanks, so two calls with different
+meanings could share a key. Such a call is now identified by its meaning. The folder's record says which study the work
+was for, so planning that study in both ways gives the old and the new name of every key and tally.
 """
 
 import collections
@@ -15,15 +15,15 @@ from typing import NamedTuple
 from cardsim.errors import InputError
 from cardsim.model.partial_result import PartialResult
 from cardsim.model.scenario import Scenario
-from cardsim.results.checkpoints import CheckpointStore, Pool, write_checkpoint
-from cardsim.results.folder import Folder, Record
+from cardsim.results.checkpoints import CheckpointStore, StoredResults, write_checkpoint
+from cardsim.results.folder import Folder, StudyRecord
 from cardsim.results.kept import KeptDeals
 from cardsim.study.reading import Study, restore_study
 
 _OLD_STREAM = 3
 """The version of the deal stream in cardsim 0.1."""
 _RENAMED_STREAM = 0
-"""A sample's deals follow from its key, so under a new key they count as those of another stream."""
+"""A sample's deals depend on its key. Under a new key they cannot be dealt again, like those of an old stream."""
 _CALLS_KNOWN_BY_MEANING = re.compile(r"in_range|shape")
 
 
@@ -36,17 +36,17 @@ class Renaming(NamedTuple):
     """From the old name of each tally and kept column to its new one."""
     exact: bool
 
-    def apply(self, piece: PartialResult) -> PartialResult:
-        """A piece under its new names."""
-        counts = {self.names.get(name, name): table for name, table in piece.tally.counts.items()}
-        moments = {self.names.get(name, name): table for name, table in piece.tally.moments.items()}
-        tally = dataclasses.replace(piece.tally, counts=counts, moments=moments)
-        stream = piece.stream if self.exact else _RENAMED_STREAM
-        return dataclasses.replace(piece, key=self.new_key, tally=tally, stream=stream)
+    def apply(self, partial: PartialResult) -> PartialResult:
+        """Return a partial result with its key and its tallies renamed."""
+        counts = {self.names.get(name, name): table for name, table in partial.tally.counts.items()}
+        moments = {self.names.get(name, name): table for name, table in partial.tally.moments.items()}
+        tally = dataclasses.replace(partial.tally, counts=counts, moments=moments)
+        stream = partial.stream if self.exact else _RENAMED_STREAM
+        return dataclasses.replace(partial, key=self.new_key, tally=tally, stream=stream)
 
 
 def upgrade_folder(folder: Folder, study: Study) -> None:
-    """Store a copy of such work under its new names, before the study to run replaces the folder's record."""
+    """Copy any work with outdated keys to its new keys. Call this before a run replaces the folder's record."""
     record = folder.read_record()
     if not record or record.identity == study.identity:
         return
@@ -57,20 +57,20 @@ def upgrade_folder(folder: Folder, study: Study) -> None:
     except InputError:  # it may need an extra that is no longer installed
         return
     if renamings:
-        store_renamed(folder, CheckpointStore(folder).pieces, renamings)
+        store_renamed(folder, CheckpointStore(folder).partials, renamings)
 
 
-def store_renamed(folder: Folder, pool: Pool, renamings: list[Renaming]) -> None:
-    """Copy kept deals and pieces to their new names. The pieces go last, since they mark the job as done."""
-    if pieces := renamed_pieces(pool, renamings):
+def store_renamed(folder: Folder, stored: StoredResults, renamings: list[Renaming]) -> None:
+    """Copy kept deals and partial results to their new names. The results go last, as they mark the copy as done."""
+    if partials := renamed_partials(stored, renamings):
         kept = KeptDeals(folder)
         for old_key, new_key, names, _ in renamings:
             kept.copy(PartialResult(old_key, stream=_OLD_STREAM), PartialResult(new_key, stream=_RENAMED_STREAM), names)
-        write_checkpoint(folder, "run.upgrade", pieces)
+        write_checkpoint(folder, "run.upgrade", partials)
 
 
-def find_renamings(record: Record, study: Study) -> list[Renaming]:
-    """What has changed its name in a recorded study, given that study as it is planned today."""
+def find_renamings(record: StudyRecord, study: Study) -> list[Renaming]:
+    """Find the scenarios of a record whose keys have changed. `study` is the recorded study as it is planned today."""
     if record.identity == study.identity:
         return []
     old_study = restore_study(record.source, record.files, by_spelling=True)
@@ -79,7 +79,7 @@ def find_renamings(record: Record, study: Study) -> list[Renaming]:
         new_names = _stored_names(new)
         names = {name: new_names.get(label, name) for label, name in _stored_names(old).items()}
         by_old_key[old.key(record.seed)].append(Renaming(old.key(record.seed), new.key(record.seed), names, new.exact))
-    # Where scenarios that differ shared a key, nothing says whose the work is.
+    # If different scenarios shared an old key, there is no telling which the work belongs to, so it is not reused.
     return [
         first
         for first, *others in by_old_key.values()
@@ -87,19 +87,19 @@ def find_renamings(record: Record, study: Study) -> list[Renaming]:
     ]
 
 
-def renamed_pieces(pool: Pool, renamings: list[Renaming]) -> list[PartialResult]:
-    """The stored work under its new names, unless it has been stored under those already."""
+def renamed_partials(stored: StoredResults, renamings: list[Renaming]) -> list[PartialResult]:
+    """The stored results under their new names, except where the new key already has results."""
     return [
-        renaming.apply(piece)
+        renaming.apply(partial)
         for renaming in renamings
-        if renaming.new_key not in pool
-        for piece in pool.get(renaming.old_key, ())
-        if piece.stream == _OLD_STREAM
+        if renaming.new_key not in stored
+        for partial in stored.get(renaming.old_key, ())
+        if partial.stream == _OLD_STREAM
     ]
 
 
 def _stored_names(scenario: Scenario) -> dict[tuple[str, str, int], str]:
-    """The name of each tally and kept column, by what the study calls it."""
+    """Map the kind, label and occurrence of each tally and kept column to the name that it is stored under."""
     plan, uses = scenario.plan, collections.Counter[str]()
     names = {("average", one.label, 0): one.table for one in plan.averages}
     names |= {("frequency", one.label, 0): one.table for one in plan.frequencies}

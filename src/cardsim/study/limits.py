@@ -10,7 +10,7 @@ DEFAULT_TRIALS = 1_000_000
 
 
 def read_limits(entries: Mapping[str, Entry], fallback: Limits | None) -> Limits:
-    """A scenario's limits. If it gives none they are the fallback, or else the default trials."""
+    """Read a scenario's limits. If it gives none, use the fallback, or without one the default number of trials."""
     limits = Limits(
         entries["trials"].whole_number() if "trials" in entries else None,
         entries["produce"].whole_number() if "produce" in entries else None,

@@ -8,11 +8,11 @@ from cardsim.query.compiling.planning import BoundQuestions
 from cardsim.query.game import Enumeration, NotEnumerableError
 from cardsim.text.entry import Entry
 
-MOST_SECONDS = 1e5
+_MAX_SECONDS = 1e5
 """An enumeration that would take one core longer than about a day is refused."""
 
 _TIME_MARGIN = 10
-"""An enumeration that runs out of time gives nothing, so under `time` it must seem to fit many times over."""
+"""An enumeration that runs out of time gives no answer, so its estimate must fit this many times into `time`."""
 
 
 def read_method(entries: Mapping[str, Entry]) -> str:
@@ -20,40 +20,41 @@ def read_method(entries: Mapping[str, Entry]) -> str:
     return entries["method"].choice() if "method" in entries else "auto"
 
 
-def choose_enumeration(
-    entries: Mapping[str, Entry], bound: BoundQuestions, limits: Limits, keep: int
-) -> Enumeration | None:
-    """The way to enumerate a scenario, or None to sample it. The clock plays no part, so the choice never varies."""
-    method = read_method(entries)
+def choose_enumeration(bound: BoundQuestions, limits: Limits, method: str, keep: int) -> Enumeration | None:
+    """Return the way to enumerate a scenario, or None if it is to be sampled.
+
+    `auto` compares fixed estimates of cost and never a measured time, so its choice is the same on every machine.
+    `exact` raises `NotEnumerableError` if there is no way.
+    """
     if method == "sample":
         return None
-    worthwhile = math.inf if method == "exact" else _sampling_seconds(limits, bound.dealing.source.deal_seconds)
+    if method == "exact":
+        return _find_enumeration(bound, limits, keep, math.inf)
+    sampling_seconds = _sampling_seconds(limits, bound.dealing.source.deal_seconds)
     try:
-        enumeration = find_enumeration(bound, {"'produce'": limits.produce, "'keep'": keep}, worthwhile)
-    except NotEnumerableError as reason:
-        if method == "exact":
-            message = f"there is no exact answer here: {reason}. Use method 'auto' or 'sample'"
-            raise entries["method"].error(message) from None
+        enumeration = _find_enumeration(bound, limits, keep, sampling_seconds)
+    except NotEnumerableError:
         return None
-    return enumeration if enumeration.seconds <= worthwhile else None
+    return enumeration if enumeration.seconds <= sampling_seconds else None
 
 
-def find_enumeration(bound: BoundQuestions, sampled: Mapping[str, object], seconds: float) -> Enumeration:
-    """A way to enumerate some questions, or `NotEnumerableError`. `sampled` says what else asks for sampled deals."""
-    if uses := [what for what, used in {**sampled, "'rnd'": bound.binder.draws}.items() if used]:
-        raise NotEnumerableError(f"{uses[0]} needs sampled deals")
+def _find_enumeration(bound: BoundQuestions, limits: Limits, keep: int, seconds: float) -> Enumeration:
+    """Ask the game for an enumeration, or raise `NotEnumerableError`. It may give up on one of over `seconds`."""
+    for word, is_used in (("produce", limits.produce), ("keep", keep), ("rnd", bound.binder.draws)):
+        if is_used:
+            raise NotEnumerableError(f"'{word}' needs sampled deals")
     if not bound.dealing.optimiser.enumerate:
         raise NotEnumerableError("these deals cannot be enumerated")
     found = bound.dealing.optimiser.enumerate(bound.needs, seconds)
-    if found.seconds > MOST_SECONDS:
+    if found.seconds > _MAX_SECONDS:
         raise NotEnumerableError(
-            f"it would go through {found.outcomes:.1e} deals, in about {_long_time(found.seconds)} on one core"
+            f"it would go through {found.outcomes:.1e} deals, in about {_days_or_years(found.seconds)} on one core"
         )
     return found
 
 
 def _sampling_seconds(limits: Limits, deal_seconds: float) -> float:
-    """A precision is taken to need the deals that it would for a share of one half."""
+    """Estimate the time that sampling would take. For a `precision`, assume that a share of one half is measured."""
     deals: float = limits.trials or math.inf
     if limits.precision:
         steps = (1 if limits.precision.relative else 0.5) / limits.precision.error
@@ -61,6 +62,6 @@ def _sampling_seconds(limits: Limits, deal_seconds: float) -> float:
     return min(deals * deal_seconds, (limits.seconds or math.inf) / _TIME_MARGIN)
 
 
-def _long_time(seconds: float) -> str:
+def _days_or_years(seconds: float) -> str:
     days = seconds / 86400
     return f"{math.ceil(days):,} days" if days < 1000 else f"{float(f'{days / 365:.2g}'):,.0f} years"

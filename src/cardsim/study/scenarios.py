@@ -1,27 +1,26 @@
-"""From one scenario's keys to its plan."""
+"""Read the keys of one of a study's scenarios, and plan it."""
 
 import dataclasses
 from collections.abc import Mapping
 from typing import NamedTuple
 
 from cardsim.games import GAMES
-from cardsim.model.scenario import Limits, Sampling, Scenario
-from cardsim.query.compiling.direct_sampling import plan_sampling
+from cardsim.model.scenario import Limits, Scenario
 from cardsim.query.compiling.graph import Graph
-from cardsim.query.compiling.planning import BoundQuestions, plan
-from cardsim.query.game import ReadFile
-from cardsim.query.linting import lint
+from cardsim.query.compiling.planning import BoundQuestions
+from cardsim.query.game import NotEnumerableError, ReadFile
 from cardsim.query.questions import text_of
 from cardsim.study.defaults import given
 from cardsim.study.limits import read_limits
 from cardsim.study.measures import read_questions
-from cardsim.study.methods import choose_enumeration, read_method
-from cardsim.text.entry import MAX_COUNT, Entry
+from cardsim.study.methods import read_method
+from cardsim.study.planning import check_questions, plan_scenario
+from cardsim.text.entry import Entry
 from cardsim.text.warnings import warn
 
 
 class ScenarioRequest(NamedTuple):
-    """A scenario that has been understood, which is quick and finds nearly every mistake, but not yet planned."""
+    """What a scenario's keys ask for. It has been checked, but not yet planned."""
 
     bound: BoundQuestions
     limits: Limits
@@ -32,37 +31,41 @@ class ScenarioRequest(NamedTuple):
 def read_request(
     entries: Mapping[str, Entry], own: Mapping[str, Entry], read_file: ReadFile, *, by_spelling: bool
 ) -> ScenarioRequest:
-    """What some entries ask for. `own` are those that the scenario does not have from the defaults."""
+    """Read and check a scenario's entries. `own` are those written in the scenario itself, not in the defaults."""
     graph = Graph()
     dealing = GAMES[entries["game"].choice()].deal(entries, graph, read_file)
     preset, own_names = dealing.preset, given(own)["define"].fields() if "define" in given(own) else ()
     questions = read_questions(entries, own_names, preset and preset.questions)
     questions = dataclasses.replace(questions, by_spelling=True) if by_spelling else questions
-    sampled = preset if read_method(entries) != "exact" else None  # its limits and kept deals are for a sample
-    limits = read_limits(entries, Limits() if dealing.source.size else sampled and sampled.limits)
-    keep = (limits.produce or sampled.keeps) if sampled and sampled.keeps else 0
+    # A script's own limits and printed deals are meant for a sample, so they do not apply to an enumeration.
+    defaults = preset if read_method(entries) != "exact" else None
+    limits = read_limits(entries, Limits() if dealing.source.size else defaults and defaults.limits)
+    keep = (limits.produce or defaults.keeps) if defaults and defaults.keeps else 0
     keep = entries["keep"].whole_number() if "keep" in entries else keep
     if questions.by and "by" in own and not (questions.measures or dealing.claims):
         raise entries["by"].key.error("'by' has nothing to split: add an 'average' or a 'frequency'")
     replicate = entries["replicate"].whole_number() if "replicate" in entries else 0
-    bound = BoundQuestions(graph, dealing, questions)
-    lint(bound)
-    return ScenarioRequest(bound, limits, keep, replicate)
+    return ScenarioRequest(check_questions(graph, dealing, questions), limits, keep, replicate)
 
 
-def plan_request(name: str, entries: Mapping[str, Entry], asked: ScenarioRequest) -> Scenario:
-    """Choose the method, and compile the questions for it."""
-    (bound, limits, keep, replicate), game = asked, entries["game"].choice()
-    dealing, questions = bound.dealing, bound.questions
-    if enumeration := choose_enumeration(entries, bound, limits, keep):
-        sampling, graph = Sampling(bound.fingerprint, limits) if read_method(entries) == "auto" else None, Graph()
-        compiled = plan(BoundQuestions(graph, enumeration.deal(graph), questions))
-        return Scenario(name, game, compiled, Limits(seconds=limits.seconds), "exact", sampling=sampling)
-    compiled = plan_sampling(bound, limits.trials or MAX_COUNT, ("average", "frequency") if keep else ())
-    if compiled.always is False:
-        condition = text_of(questions.conditions[-1])
-        clash = (compiled.direct_program and compiled.caveat) or f"no deal can meet {condition.quoted}"
-        if not (limits.trials or limits.seconds or dealing.source.size):
-            raise condition.error(f"{clash}, so the scenario would never end")
-        warn(condition, "impossible condition", clash, unless_explained=True)
-    return Scenario(name, game, compiled, limits, keep=keep, replicate=replicate)
+def plan_request(name: str, entries: Mapping[str, Entry], request: ScenarioRequest) -> Scenario:
+    """Plan a study's scenario, and report what cannot be done at the key that asks for it."""
+    bound, limits, keep, replicate = request
+    game, method = entries["game"].choice(), read_method(entries)
+    try:
+        scenario = plan_scenario(bound, limits, method, game=game, name=name, keep=keep, replicate=replicate)
+    except NotEnumerableError as reason:
+        message = f"there is no exact answer here: {reason}. Use method 'auto' or 'sample'"
+        raise entries["method"].error(message) from None
+    if scenario.plan.always is False and not scenario.exact:
+        _report_impossible_condition(scenario, bound)
+    return scenario
+
+
+def _report_impossible_condition(scenario: Scenario, bound: BoundQuestions) -> None:
+    """It is an error if the scenario would wait for a match for ever, and otherwise a warning."""
+    plan, limits, condition = scenario.plan, scenario.limits, text_of(bound.questions.conditions[-1])
+    message = (plan.direct_program and plan.caveat) or f"no deal can meet {condition.quoted}"
+    if not (limits.trials or limits.seconds or bound.dealing.source.size):
+        raise condition.error(f"{message}, so the scenario would never end")
+    warn(condition, "impossible condition", message, unless_explained=True)

@@ -1,17 +1,16 @@
-"""The public functions that answer one question, with no study and no folder."""
+"""`cardsim.equity` and `cardsim.evaluate`, which answer one poker question with no study and no folder."""
 
 import os
-import re
-from collections.abc import Iterable, Mapping
-from pathlib import Path
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, TypeAlias
 
+from cardsim.api.arguments import as_text, read_whole_number
 from cardsim.errors import InputError
 from cardsim.model.cards import Card
 from cardsim.model.columns import COLUMNS
 from cardsim.model.scenario import draw_seed
-from cardsim.text.entry import MAX_COUNT, MAX_SEED, whole_number
-from cardsim.text.located import Source, Text, plain, read_file
+from cardsim.text.entry import MAX_SEED
+from cardsim.text.located import Text, plain
 from cardsim.text.warnings import collect_warnings, warn
 
 if TYPE_CHECKING:
@@ -20,10 +19,6 @@ if TYPE_CHECKING:
 
 Cards: TypeAlias = str | Iterable[Card | str]
 Hands: TypeAlias = "npt.ArrayLike | Iterable[Card | str | int] | Iterable[Iterable[Card | str | int]]"
-
-_MOST_DEALS = 100_000_000
-"""In one DataFrame. They take some tens of gigabytes on the way."""
-_FILE_NAME = re.compile(r"(?!.*\bpredeal\s)[^\n()<>=#;]*\.[A-Za-z]\w*")
 
 
 @collect_warnings()
@@ -51,65 +46,18 @@ def equity(
     """
     from cardsim.results.parquet import as_arrow
     from cardsim.results.tables import build_tables
-    from cardsim.runs.single import ask_equity
+    from cardsim.runs.poker import run_equity
 
     if len(players) < 2:
         raise InputError("give two hands or more, as in equity('AsAh', 'QQ+,AKs'); 'random' is any hand")
-    hands = [_player(player, f"player {number}") for number, player in enumerate(players, 1)]
-    piles = {key: _cards(cards, key) for key, cards in {"board": board, "dead": dead}.items() if cards is not None}
+    hands = [_player_text(player, f"player {number}") for number, player in enumerate(players, 1)]
+    piles = {key: _cards_text(cards, key) for key, cards in {"board": board, "dead": dead}.items() if cards is not None}
     others = {"variant": variant, "trials": trials, "precision": precision, "method": method}
-    keys = {key: _text(value, key) for key, value in others.items() if value is not None}
-    seed = draw_seed() if seed is None else _number(seed, "seed", 0, MAX_SEED)
-    result = ask_equity(hands, keys | {key: text for key, text in piles.items() if text.value.strip()}, seed)
-    if result.stopped_by == "error":
-        raise InputError(result.message)
+    keys = {key: as_text(value, key) for key, value in others.items() if value is not None}
+    seed = draw_seed() if seed is None else read_whole_number(seed, "seed", 0, MAX_SEED)
+    result = run_equity(hands, keys | {key: text for key, text in piles.items() if text.value.strip()}, seed)
     columns = {name: kind for name, kind in COLUMNS["equity"].items() if name not in ("scenario", "group")}
     frame: pd.DataFrame = as_arrow(build_tables([result])["equity"], columns).to_pandas()
-    frame.attrs["seed"] = seed
-    return frame
-
-
-@collect_warnings()
-def deals(
-    script: str | os.PathLike[str],
-    count: float | None = None,
-    *,
-    seed: int | None = None,
-    trials: float | None = None,
-    params: Mapping[int, object] | None = None,
-) -> "pd.DataFrame":
-    """The bridge deals that `cardsim dealer` would print for a script. `attrs["seed"]` is the seed.
-
-    A row has the deal's number, the four hands, and the value of each `average` and `frequency` of the script.
-
-    >>> strong = deals('condition hcp(north) >= 22 action average "points" hcp(north)', 5, seed=1)
-    >>> list(strong), bool(strong["points"].min() >= 22)
-    (['deal', 'north', 'east', 'south', 'west', 'points'], True)
-
-    Args:
-        script: A dealer script, or the path of one.
-        count: How many deals to give. By default the script's `produce`, or else 40.
-        seed: By default the script's, or else one that is drawn.
-        trials: The most deals to look through: by default the script's `generate`, or else 1e9. If they hold
-            too few matches, those are given, and a warning is logged.
-        params: The text for `$0` to `$9`.
-
-    Raises:
-        InputError: The script or an argument is at fault, or no deal can meet the condition.
-    """
-    from cardsim.api.script_deals import script_deals
-    from cardsim.games.bridge.script import statements
-
-    if not isinstance(params, Mapping | None):
-        raise InputError("'params' maps a parameter's number to its text, as in {0: 'west'}")
-    texts = {_number(number, "params", 0, 9): str(text) for number, text in (params or {}).items()}
-    parsed = statements.read_script(_script(script), texts)
-    parsed.produce = _number(parsed.produce or 40 if count is None else count, "count", 1, _MOST_DEALS)
-    parsed.generate = _number(parsed.generate or 10**9 if trials is None else trials, "trials", 1, MAX_COUNT)
-    if seed is None:
-        seed = draw_seed() if parsed.seed is None else parsed.seed
-    seed = _number(seed, "seed", 0, statements.MAX_SEED)
-    frame: pd.DataFrame = script_deals(parsed, seed).to_pandas()
     frame.attrs["seed"] = seed
     return frame
 
@@ -140,7 +88,7 @@ def evaluate(hands: Hands, board: "Hands | None" = None, *, variant: str = "hold
     from cardsim.games.poker.notation.arrays import read_hands
     from cardsim.games.poker.variants import read_variant
 
-    rules = read_variant(_text(variant, "variant"))
+    rules = read_variant(as_text(variant, "variant"))
     own, shared = read_hands(hands, "hands"), read_hands([] if board is None else board, "board")
     found = rank_hands(own, shared if shared.shape[1] else shared.reshape(1, 0), rules)
     kind = pd.CategoricalDtype([ranking.name for ranking in rules.rankings], ordered=True)
@@ -153,24 +101,19 @@ def evaluate(hands: Hands, board: "Hands | None" = None, *, variant: str = "hold
     return pd.DataFrame(columns, index, copy=False)
 
 
-def _text(value: object, name: str) -> Text:
-    return Text.of(Source(str(value), name, None))
+def _player_text(player: object, name: str) -> Text:
+    """Turn a player's argument into text.
 
-
-def _number(value: object, name: str, least: int, most: int) -> int:
-    return whole_number(_text(value, name), "it", least, most)
-
-
-def _player(player: object, name: str) -> Text:
-    """Several hands in a list are one player's, though their writer may want a matchup for each."""
+    A list of several hands becomes one range. That gets a warning, since the caller may have wanted a matchup for each.
+    """
     from cardsim.games.poker.notation.players import is_one_card
 
     if isinstance(player, os.PathLike):
-        return _text(f"file:{os.fspath(player)}", name)
+        return as_text(f"file:{os.fspath(player)}", name)
     if isinstance(player, str) or not isinstance(player, Iterable):
-        return _cards(player, name)
+        return _cards_text(player, name)
     items = list(player)
-    text = _cards(items, name)
+    text = _cards_text(items, name)
     if len(items) > 1 and not all(is_one_card(plain(str(item))) for item in items):
         message = (
             f"the {len(items):,} items of this {type(player).__name__} are joined into one player's {text.quoted}; "
@@ -180,18 +123,10 @@ def _player(player: object, name: str) -> Text:
     return text
 
 
-def _cards(cards: object, name: str) -> Text:
+def _cards_text(cards: object, name: str) -> Text:
+    """Turn text, a `Card` or a list of cards into text."""
     if isinstance(cards, str | Card):
-        return _text(cards, name)
+        return as_text(cards, name)
     if not isinstance(cards, Iterable):
         raise InputError(f"{name}: expected text or a list of Cards, not {cards!r:.60}")
-    return _text(" ".join(f"{card:T}" if isinstance(card, Card) else str(card) for card in cards), name)
-
-
-def _script(script: object) -> Text:
-    """Text is a path if it names a file, or ends as a file's name does."""
-    if not isinstance(script, str | os.PathLike):
-        raise InputError(f"a script is text or a path, not a {type(script).__name__}")
-    if isinstance(script, str) and not (os.path.isfile(script) or _FILE_NAME.fullmatch(script)):  # noqa: PTH113
-        return Text.of(Source(script.replace("\r\n", "\n"), "script"))
-    return read_file(Path(script))
+    return as_text(" ".join(f"{card:T}" if isinstance(card, Card) else str(card) for card in cards), name)

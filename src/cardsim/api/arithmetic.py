@@ -1,4 +1,4 @@
-"""The public function that solves one hand of the arithmetic game."""
+"""`cardsim.solve`, which solves one hand of the arithmetic game."""
 
 from cardsim.games.arithmetic.rules import STANDARD, Rules
 from cardsim.games.arithmetic.rules.notation import CardLike, Cards

@@ -1,0 +1,44 @@
+"""Answer one poker question, for `cardsim equity`, `cardsim poker` and `cardsim.equity`."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from cardsim.model.partial_result import Result
+from cardsim.model.scenario import Scenario
+from cardsim.runs.single import run_scenario
+from cardsim.study.reading import read_study
+from cardsim.text.located import Text
+from cardsim.text.warnings import collect_warnings
+
+_DEFAULT_PRECISION = "1e-4"
+_DEFAULT_SECONDS = 0.75
+
+
+@collect_warnings()
+def run_equity(players: Sequence[Text], keys: Mapping[str, Text], seed: int) -> Result:
+    """Find the players' equities. `keys` are further keys of a poker scenario, such as `board`.
+
+    If they set no limit, the answer is exact, or good to a hundredth of a percent, or as good as about a second allows.
+    """
+    entries: dict[str, Any] = {"name": "equity", "players": players, **keys}
+    if not keys.keys() & {"trials", "precision"}:
+        entries |= {"precision": _DEFAULT_PRECISION, "trials": _trials_within(entries, _DEFAULT_SECONDS)}
+    scenario = _read_scenario(entries)
+    return run_scenario(scenario, scenario.key(seed))
+
+
+def run_hands_file(hands: Text, trials: int, seed: int) -> Result:
+    """Sample the hands of a file in the course's notation, which has one hand to a line."""
+    scenario = _read_scenario({"hands": hands, "trials": trials, "method": "sample"})
+    return run_scenario(scenario, scenario.key(seed))
+
+
+def _read_scenario(entries: Mapping[str, Any]) -> Scenario:
+    (scenario,) = read_study({"scenarios": [{"game": "poker", **entries}]}).scenarios
+    return scenario
+
+
+def _trials_within(entries: Mapping[str, Any], seconds: float) -> int:
+    """A round number of deals that one core makes in about this time. It uses fixed estimates, so it never varies."""
+    deal_seconds = _read_scenario({**entries, "method": "sample"}).plan.program.deal_seconds
+    return int(float(f"{seconds / deal_seconds:.0e}"))
