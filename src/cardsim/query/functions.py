@@ -55,6 +55,13 @@ class Function(NamedTuple):
     """Its value is 100 times what players call it."""
     rounding: str = ""
     """If its value is rounded, the end of a warning to whoever averages it."""
+    hint: str = ""
+    """What to tell whoever calls it wrongly, after its usage: for example, what else its name may be taken for."""
+
+    @property
+    def usage_with_hint(self) -> str:
+        """How to call it, for a message."""
+        return f"{self.usage}; {self.hint}" if self.hint else self.usage
 
     def aspects(self, call: Call) -> frozenset[Aspect]:
         """What one call looks at."""

@@ -121,7 +121,7 @@ def test_summing_over_both_ranges_agrees_with_listing_each_deal(monkeypatch, ker
     monkeypatch.setattr(by_boards, "_PAIR_SECONDS" if kernel == "compare_kinds" else "_SWEEP_SECONDS", -1)
     assert any(one.code.endswith(kernel) for one in planned(game="poker", method="exact", **keys).plan.program.kernels)
     summed = exactly(**keys)
-    monkeypatch.setattr(by_boards, "enumerate_boards", lambda table: None)
+    monkeypatch.setattr(by_boards, "_MAX_WEIGHT", 0)  # so that it refuses
     assert contents(exactly(**keys).folder) == contents(summed.folder)
 
 

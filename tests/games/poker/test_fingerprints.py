@@ -82,5 +82,5 @@ def test_the_digest_of_a_range_is_as_stored_results_have_it():
 )
 def test_only_a_call_whose_result_was_corrected_has_a_new_spelling(variant, call, corrected):
     entries = from_plain({"variant": variant, "players": ["random", "random"]}).fields()
-    function = deal(entries, Graph(), None).functions[call.partition("(")[0]]
+    function = deal(entries, Graph(), None).vocabulary.functions[call.partition("(")[0]]
     assert (function.respell(call) != call) == corrected

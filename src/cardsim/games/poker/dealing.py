@@ -1,28 +1,22 @@
-"""A poker table as values in a graph: its dealt cards, and the words that can be said about them."""
+"""From a poker scenario to its `Dealing`: the dealt cards, the functions of them, and a way to enumerate them."""
 
 import dataclasses
 import functools
 from collections.abc import Mapping, Sequence
 
 from cardsim.errors import plural
-from cardsim.games.poker.exact.by_deals import EnumerationMethod, enumerate_deals
-from cardsim.games.poker.functions import PokerFunctions, Scrutiny
+from cardsim.games.poker.exact.choosing import quickest_enumeration
+from cardsim.games.poker.exact.enumeration import TableEnumeration
+from cardsim.games.poker.functions.arguments import player_names
+from cardsim.games.poker.functions.hole_cards import RangeArguments
+from cardsim.games.poker.functions.registry import poker_functions
 from cardsim.games.poker.functions.showdown import Showdown
 from cardsim.games.poker.notation.cards import write_hands
 from cardsim.games.poker.table import Table, read_table
 from cardsim.games.poker.variants import HOLDEM, VARIANTS, Variant
 from cardsim.model.cards import Card, HandRanking
 from cardsim.query.compiling.graph import Graph, Value
-from cardsim.query.game import (
-    Dealing,
-    DealSource,
-    Description,
-    Enumeration,
-    NotEnumerableError,
-    Optimiser,
-    ReadFile,
-    Vocabulary,
-)
+from cardsim.query.game import Dealing, DealSource, Description, Enumeration, Needs, Optimiser, ReadFile, Vocabulary
 from cardsim.query.kernels.declarations import DrawCards
 from cardsim.text.entry import Entry
 
@@ -39,78 +33,43 @@ _OTHER_RANKING_NAMES = {
 
 
 def deal(entries: Mapping[str, Entry], graph: Graph, read_file: ReadFile) -> Dealing:
-    """The deals of a poker scenario."""
+    """The sampled deals of a poker scenario. The ranges draw their hands first, and the other cards are then dealt."""
     table = read_table(entries, read_file)
-    given: Sequence[Value] = ()
-    seconds, sound_share = 0.0, 1.0
+    from_ranges: Sequence[Value] = ()
+    seconds, clash_free_share = 0.0, 1.0
     if table.ranges:
         from cardsim.games.poker.sampling.joint import deal_ranges  # it needs NumPy
 
-        given, seconds, sound_share = deal_ranges(graph, list(table.ranges.values()), table.gone, entries["players"].at)
-    gaps, pack_size = _gaps([card for card in range(52) if table.gone >> card & 1]), 52 - table.gone.bit_count()
-    ranges = [(0, 51)] * table.dealt
-    cards = graph.call(
-        DrawCards, given=given, pack_size=pack_size, gap_starts=gaps, gap_lengths=gaps.values(), cards=ranges
-    ).cards
-    dealing, scrutiny = _dealing(graph, table, read_file, cards)
+        ranges = list(table.ranges.values())
+        from_ranges, seconds, clash_free_share = deal_ranges(graph, ranges, table.gone, entries["players"].at)
+    cards = _draw_cards(graph, table, from_ranges)
     seconds += table.dealt * _CARD_SECONDS + len(table.hands) * table.variant.hand_seconds
-    optimiser = Optimiser(enumerate=lambda *_: _enumerate(table, read_file, scrutiny, sound_share))
-    return dataclasses.replace(dealing, source=DealSource(tuple(cards), deal_seconds=seconds), optimiser=optimiser)
+
+    def find_enumeration(needs: Needs, _seconds: float) -> Enumeration:
+        found = quickest_enumeration(table, needs.aspects, clash_free_share)
+        return Enumeration(found.outcomes, found.seconds, functools.partial(_enumerated, table, read_file, found))
+
+    source = DealSource(tuple(cards), deal_seconds=seconds)
+    dealing = _dealing(graph, table, read_file, source, Showdown(graph, table, cards))
+    return dataclasses.replace(dealing, optimiser=Optimiser(enumerate=find_enumeration))
 
 
-def _dealing(
-    graph: Graph, table: Table, read_file: ReadFile, cards: Sequence[Value], winners: Sequence[Value] = ()
-) -> tuple[Dealing, Scrutiny]:
-    showdown = Showdown(graph, table, cards, winners)
-    words = PokerFunctions(graph, table, showdown, read_file)
-    columns = dict(zip(words.players, table.hands, strict=True)) | ({"board": table.board} if table.board else {})
-    dealing = Dealing(
-        identity=_identity(table),
-        source=DealSource((*cards, *winners)),
-        vocabulary=Vocabulary(words.functions(), words.players, _constants(table.variant)),
-        description=Description(
-            _summary(table),
-            functools.partial(write_hands, columns, table.course),
-            functools.partial(_details, table, words.scrutiny),
-        ),
-        claims=showdown.claims,
-    )
-    return dealing, words.scrutiny
-
-
-def _enumerate(table: Table, read_file: ReadFile, scrutiny: Scrutiny, sound_share: float) -> Enumeration:
-    """The quicker of the two enumerations, where both will do."""
-    best = enumerate_deals(table, scrutiny, sound_share)
-    unknown = any(isinstance(slot, int) for hand in table.hands for slot in hand)
-    if unknown and len(table.hands) == table.variant.hole == 2 and not (table.course or scrutiny.cards):
-        from cardsim.games.poker.exact.by_boards import enumerate_boards  # it needs NumPy
-
-        by_boards = enumerate_boards(table)
-        if by_boards and (isinstance(best, str) or by_boards.seconds < best.seconds):
-            best = by_boards
-    if isinstance(best, str):
-        raise NotEnumerableError(best)
-    return Enumeration(best.outcomes, best.seconds, functools.partial(_listed, table, read_file, best))
-
-
-def _listed(table: Table, read_file: ReadFile, enumeration: EnumerationMethod, graph: Graph) -> Dealing:
-    cards, winners, weights = enumeration.build(graph)
-    dealing, _ = _dealing(graph, table, read_file, cards, winners)
-    source = DealSource(
-        dealing.source.cards, enumeration.places, deal_seconds=enumeration.place_seconds, weights=tuple(weights)
-    )
-    return dataclasses.replace(dealing, source=source).distinguished_by(enumeration.order)
-
-
-@functools.cache
-def _constants(variant: Variant) -> dict[str, int]:
-    places = {ranking.name: place for place, ranking in enumerate(variant.rankings)}
-    places |= {name: places[ranking.name] for name, ranking in _OTHER_RANKING_NAMES.items()}
-    return {spell(name): place for spell in (str.upper, str.lower) for name, place in places.items()}
+def _draw_cards(graph: Graph, table: Table, from_ranges: Sequence[Value]) -> Sequence[Value]:
+    """All the dealt cards, starting with those that the ranges have drawn."""
+    gaps = _gaps([card for card in range(52) if table.gone >> card & 1])
+    cards: Sequence[Value] = graph.call(
+        DrawCards,
+        given=from_ranges,
+        pack_size=52 - table.gone.bit_count(),
+        gap_starts=gaps,
+        gap_lengths=gaps.values(),
+        cards=[(0, 51)] * table.dealt,
+    ).cards
+    return cards
 
 
 def _gaps(gone: Sequence[int]) -> dict[int, int]:
-    """From the first card of each run of cards that the pack lacks to the run's length."""
+    """The runs of consecutive cards that the pack lacks, as a mapping from each run's first card to its length."""
     gaps, start = dict[int, int](), -1
     for card in gone:
         start = start if card - 1 in gone else card
@@ -118,8 +77,44 @@ def _gaps(gone: Sequence[int]) -> dict[int, int]:
     return gaps
 
 
+def _enumerated(table: Table, read_file: ReadFile, enumeration: TableEnumeration, graph: Graph) -> Dealing:
+    """The same scenario with enumerated deals in place of sampled ones."""
+    cards, winners, weights = enumeration.build(graph)
+    source = DealSource(
+        (*cards, *winners), enumeration.positions, deal_seconds=enumeration.position_seconds, weights=tuple(weights)
+    )
+    dealing = _dealing(graph, table, read_file, source, Showdown(graph, table, cards, winners))
+    return dealing.distinguished_by(enumeration.identity)
+
+
+def _dealing(graph: Graph, table: Table, read_file: ReadFile, source: DealSource, showdown: Showdown) -> Dealing:
+    """All that sampled and enumerated deals have in common."""
+    players, range_arguments = player_names(table), RangeArguments(table.variant, read_file)
+    functions = poker_functions(graph, table, showdown, range_arguments)
+    columns = dict(zip(players, table.hands, strict=True)) | ({"board": table.board} if table.board else {})
+    return Dealing(
+        identity=_identity(table),
+        source=source,
+        vocabulary=Vocabulary(functions, players, _ranking_constants(table.variant)),
+        description=Description(
+            _summary(table),
+            functools.partial(write_hands, columns, table.course),
+            functools.partial(_describe_ranges, table, range_arguments),
+        ),
+        claims=showdown.claims,
+    )
+
+
+@functools.cache
+def _ranking_constants(variant: Variant) -> dict[str, int]:
+    """The names that an expression can compare with `rank(p1)`, in upper and in lower case."""
+    numbers = {ranking.name: number for number, ranking in enumerate(variant.rankings)}
+    numbers |= {name: numbers[ranking.name] for name, ranking in _OTHER_RANKING_NAMES.items()}
+    return {spell(name): number for spell in (str.upper, str.lower) for name, number in numbers.items()}
+
+
 def _identity(table: Table) -> object:
-    """What is not there is left out, so that the identity of a plain scenario never changes."""
+    """What stored work is found by. It names a variant and ranges only where there are any, and must never change."""
     cards = [list(map(str, slots)) for slots in (*table.hands, table.board, sorted(table.dead))]
     variant = [name for name, variant in VARIANTS.items() if variant == table.variant != HOLDEM]
     return ("poker", cards, *variant, *(hands.digest for hands in table.ranges.values()))
@@ -133,10 +128,12 @@ def _summary(table: Table) -> str:
     return ", ".join([*parts, f"{plural(table.dealt, 'card')} dealt from {52 - table.gone.bit_count()}"])
 
 
-def _details(table: Table, scrutiny: Scrutiny) -> list[str]:
-    if not (table.ranges or scrutiny.ranges):
+def _describe_ranges(table: Table, range_arguments: RangeArguments) -> list[str]:
+    """A line for each player's range and each range in `in_range`, for `cardsim check`."""
+    asked = range_arguments.distinct()
+    if not (table.ranges or asked):
         return []
     from cardsim.games.poker.ranges import describe_range  # it needs NumPy
 
     lines = [f"p{seat + 1} has {describe_range(hands, table.gone)}" for seat, hands in table.ranges.items()]
-    return lines + [f"in_range asks after {describe_range(hands, 0)}" for hands in scrutiny.ranges.values()]
+    return lines + [f"in_range asks after {describe_range(hands, 0)}" for hands in asked]

@@ -170,7 +170,7 @@ class Binder:
         if name in self._functions and list(self._functions[name].arguments) == [0]:
             return (yield from self._call(Call(text, text, ()), None))
         if name in self._functions:
-            raise text.marked_error(f"{text.quoted} needs arguments, as in {self._functions[name].usage}")
+            raise text.marked_error(f"{text.quoted} needs arguments, as in {self._functions[name].usage_with_hint}")
         if name in vocabulary.words:
             example = next(iter(vocabulary.functions.values())).usage
             raise text.marked_error(f"{text.quoted} is not a number: give it to a function, as in {example}")
@@ -183,7 +183,7 @@ class Binder:
             raise unknown_function(call.name, self._functions, [*KEYWORDS, *self._definitions])
         function = self._functions[name]
         if len(call.arguments) not in function.arguments:
-            advice = f"write it as {function.usage}{comma_hint(call.text)}"
+            advice = f"write it as {function.usage_with_hint}{comma_hint(call.text)}"
             raise call.text.marked_error(f"wrong number of arguments for '{name}': {advice}")
         operands: list[Term] = []
         for place in function.operands:

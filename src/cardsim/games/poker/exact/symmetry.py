@@ -1,7 +1,7 @@
-"""Which suits an enumeration need not tell apart."""
+"""Suit isomorphism: which suits can be exchanged for one another without changing any answer."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from cardsim.games.poker.notation.cards import SPADES
@@ -11,19 +11,27 @@ if TYPE_CHECKING:
 
 
 class Symmetry(NamedTuple):
-    """Classes of suits, such that exchanging any within a class changes no answer."""
+    """The suits, in classes whose members are interchangeable. It is part of the key of stored work.
+
+    With AsAh against KsKh, spades and hearts are interchangeable, and so are diamonds and clubs:
+
+    >>> Symmetry.of([0b11 << 48, 0b11 << 44], [])
+    Symmetry(twins=(-1, 0, -1, 2), ways=4)
+    """
 
     twins: tuple[int, ...]
-    """For each suit, the one before it in its class, or -1."""
+    """For each suit, its *twin*: the nearest earlier suit that it is interchangeable with, or -1 if there is none."""
     ways: int
-    """How many exchanges there are, that of nothing included."""
+    """How many permutations of the suits keep each within its class, counting the one that moves nothing."""
 
     @classmethod
-    def of(cls, sets: Sequence[int], ranges: Iterable["Range"], named: Iterable[int] = ()) -> "Symmetry":
-        """What leaves some sets of cards and some ranges as they are, and moves no suit that is named."""
-        pairs = {(a, b) for b in range(4) for a in range(b) if all((s >> a ^ s >> b) & SPADES == 0 for s in sets)}
-        pairs = {pair for pair in pairs if not set(pair) & set(named)}
+    def of(cls, sets: Sequence[int], ranges: Iterable["Range"], named: Collection[int] = ()) -> "Symmetry":
+        """The exchanges that leave each set of cards and each range as it is, and move none of the named suits."""
+        pairs = {(a, b) for b in range(4) for a in range(b) if a not in named and b not in named}
+        # Shifting a set by a suit's number puts that suit's cards where the spades were, so two suits can be compared.
+        pairs = {(a, b) for a, b in pairs if all((cards >> a ^ cards >> b) & SPADES == 0 for cards in sets)}
         for hands in ranges:
-            pairs = pairs and pairs & hands.alike_suits
+            if pairs:  # finding a range's interchangeable suits takes time
+                pairs &= hands.alike_suits
         earlier = [[a for a, b in pairs if b == suit] for suit in range(4)]
         return cls(tuple(max(alike, default=-1) for alike in earlier), math.prod(1 + len(alike) for alike in earlier))

@@ -131,7 +131,14 @@ class FindWinners(Kernel):
 # What a hand has with a board
 
 
-class BoardTexture(Kernel):
+class SuitSymmetric(Kernel):
+    """A kernel whose outputs stay the same if two suits are exchanged in all its sets of cards.
+
+    A function may give cards to any other kernel only if it declares that it looks at all four suits by name.
+    """
+
+
+class BoardTexture(SuitSymmetric):
     """Whether a rank repeats, how many suits there are, and the highest value."""
 
     code = "features:board_texture"
@@ -142,7 +149,7 @@ class BoardTexture(Kernel):
     high_card = Output()
 
 
-class Pairings(Kernel):
+class Pairings(SuitSymmetric):
     """Whether a hand has top pair, an overpair and a set."""
 
     code = "features:pairings"
@@ -154,7 +161,7 @@ class Pairings(Kernel):
     set = Output()
 
 
-class Draws(Kernel):
+class Draws(SuitSymmetric):
     """Whether one more card could make a flush with a hole card, and how many ranks would make a straight.
 
     A rank counts if the straight that it makes is higher than any on the board alone.

@@ -1,0 +1,191 @@
+"""The only way in which a poker function can reach the cards. It checks each request against `Function.looks_at`.
+
+An enumeration trusts those declarations, so a false one would give a wrong answer that is marked as exact. Here it
+raises `UndeclaredAspectError` instead, on the function's first use, whether the scenario is sampled or exact.
+"""
+
+import functools
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+from cardsim.games.poker import aspects
+from cardsim.games.poker.aspects import ALL_SUITS, CARDS, POT
+from cardsim.games.poker.functions.showdown import Showdown
+from cardsim.games.poker.kernels.declarations import SuitSymmetric
+from cardsim.games.poker.notation.cards import Slot, card_code, write_cards
+from cardsim.games.poker.scales import STARTING_HANDS, combo_scale
+from cardsim.games.poker.table import Table
+from cardsim.model.cards import Card, Suit
+from cardsim.model.kernel import Kernel
+from cardsim.query.compiling.graph import Graph, Value, pack
+from cardsim.query.functions import WHOLE_DEAL, Aspect, Function
+from cardsim.query.game import Claim
+from cardsim.query.parsing.syntax import Call
+
+if TYPE_CHECKING:
+    from cardsim.games.poker.ranges import Range
+
+
+class UndeclaredAspectError(Exception):
+    """A function has asked for something that it does not declare. That is a bug in cardsim, not in a study."""
+
+
+class CardSet:
+    """Some cards, in no order. Only `DealView.call` and `DealView.ranks_in_suit` can look inside."""
+
+    def __init__(self, suits: Sequence[Value]) -> None:
+        self._suits = suits
+
+
+class DealView:
+    """A deal, as one call of a function may see it. Each method says what the function must have declared.
+
+    A `street` is a number of cards, such as 3 for the flop, and needs `street(3)`. None stands for all the cards.
+    `WHOLE_DEAL` allows everything.
+    """
+
+    def __init__(self, graph: Graph, table: Table, showdown: Showdown, function: Function, call: Call) -> None:
+        self.graph = graph
+        """For arithmetic on the values that the view returns."""
+        self.table = table
+        self._showdown, self._function, self._call = showdown, function, call
+
+    def winners(self, seat: int) -> Value:
+        """How many players have the best hand, if this one does, and otherwise 0. It needs `POT`."""
+        self._require(POT)
+        return self._showdown.winners[seat]
+
+    def claim(self, seat: int) -> Claim:
+        """A player's part of the pot. It needs `POT`."""
+        self._require(POT)
+        return self._showdown.claims[seat]
+
+    def ranking(self, seat: int, street: int | None) -> Value:
+        """The ranking of a player's best five cards on a street. It needs `CARDS`."""
+        return self._showdown.ranking((*self._hand(seat, street), *self._board(street)))
+
+    def low(self, seat: int) -> Value:
+        """The strength of a player's low of eight or better, or 0 for none. It needs `CARDS`."""
+        self._require(CARDS)
+        return self._showdown.low(seat)
+
+    def nuts(self, seat: int, street: int | None, *, low: bool) -> Value:
+        """Whether a player has the best possible hand on a street, or the best possible low. It needs `CARDS`."""
+        return self._showdown.nuts(seat, self._board(street), low=low)
+
+    def hole_cards(self, seat: int, street: int | None = None) -> CardSet:
+        """A player's own cards. They depend on the street only in a game with no board. It needs `CARDS`."""
+        return CardSet(self._showdown.as_set(self._hand(seat, street)))
+
+    def board(self, street: int | None) -> CardSet:
+        """The board on a street. It needs `CARDS`."""
+        return CardSet(self._showdown.as_set(self._board(street)))
+
+    def call(self, kernel: type[Kernel], **given: Any) -> Any:
+        """Call a kernel as `Graph.call` does, with a `CardSet` for each of its inputs that is a set of cards.
+
+        It needs `ALL_SUITS`, unless the kernel is declared to be `SuitSymmetric`.
+        """
+        if not issubclass(kernel, SuitSymmetric):
+            self._require(*ALL_SUITS)
+        fields = {name: value._suits if isinstance(value, CardSet) else value for name, value in given.items()}
+        return self.graph.call(kernel, **fields)
+
+    def ranks_in_suit(self, cards: CardSet, suit: Suit) -> Value:
+        """A bit for each rank that some cards have in one suit. It needs `named_suit(suit)`."""
+        self._require(aspects.named_suit(suit))
+        return cards._suits[suit]
+
+    def board_has(self, card: Card, street: int | None) -> Value:
+        """Whether a card is on the board by a street. It needs `CARDS` and the card's `named_suit`."""
+        self._require(aspects.named_suit(card.suit))
+        code = card_code(card)
+        return self.graph.sum(self.graph.between(self._showdown.row(slot), code, code) for slot in self._board(street))
+
+    def board_card(self, position: int) -> Value:
+        """The `card_code` of one board card, counted from 0. It needs `board_card_aspects(position)`."""
+        self._require(*board_card_aspects(position))
+        return self._showdown.row(self.table.board[position])
+
+    def starting_hand(self, seat: int) -> Value:
+        """The class of two hole cards, such as AKs, as its position in `STARTING_HANDS`. It needs `CARDS`."""
+        return self._number_hand(seat, by_class=True)
+
+    def combo(self, seat: int) -> Value:
+        """Two hole cards, such as AhKh, as their position in `combo_scale`. It needs `CARDS` and `ALL_SUITS`."""
+        self._require(*ALL_SUITS)
+        return self._number_hand(seat, by_class=False)
+
+    def in_range(self, seat: int, hands: "Range") -> Value:
+        """Whether a player's hand has any weight in a range. It needs `in_range_aspects`."""
+        from cardsim.games.poker.functions.range_lookup import find_hand  # it needs NumPy
+
+        self._require(*in_range_aspects(self.table, hands))
+        cards = [self._showdown.row(slot) for slot in self.table.hands[seat][: hands.cards]]
+        return find_hand(self.graph, cards, hands)
+
+    def raw_card(self, slot: Slot) -> Value:
+        """The `card_code` of any one card of `table.hands` or `table.board`. It needs `WHOLE_DEAL`."""
+        self._require(WHOLE_DEAL)
+        return self._showdown.row(slot)
+
+    def _hand(self, seat: int, street: int | None) -> Sequence[Slot]:
+        self._require_street(street)
+        return self.table.hands[seat][: None if self.table.board else street]
+
+    def _board(self, street: int | None) -> Sequence[Slot]:
+        self._require_street(street)
+        return self.table.board[:street]
+
+    def _number_hand(self, seat: int, *, by_class: bool) -> Value:
+        graph, (first, second) = self.graph, map(self._showdown.row, self._hand(seat, None))
+        return graph.look_up(graph.add(graph.scale(first, 52), second), _hand_numbers(by_class))
+
+    def _require_street(self, street: int | None) -> None:
+        self._require(CARDS)
+        if street is not None:
+            self._require(aspects.street(street))
+
+    def _require(self, *needed: Aspect) -> None:
+        missing = frozenset(needed) - self._declared
+        if missing and WHOLE_DEAL not in self._declared:
+            names = "; ".join(sorted(aspect.name for aspect in missing))
+            raise UndeclaredAspectError(f"{self._call.name.quoted} looks at more than its looks_at declares: {names}")
+
+    @functools.cached_property
+    def _declared(self) -> frozenset[Aspect]:
+        """This is worked out late, so that the function reports the mistakes in its arguments in its own order."""
+        return self._function.aspects(self._call)
+
+
+def board_card_aspects(position: int) -> list[Aspect]:
+    """What it takes to name one card of the board: the streets just before and after it, and every suit."""
+    return [CARDS, aspects.street(position), aspects.street(position + 1), *ALL_SUITS]
+
+
+def in_range_aspects(table: Table, hands: "Range") -> list[Aspect]:
+    """What it takes to say whether a hand lies in a range.
+
+    In a game with no board, a range describes only the first cards of a hand. In stud their order matters too, from
+    the third on.
+    """
+    streets = () if table.board else range(2 if hands.ordered else hands.cards, hands.cards + 1)
+    return [CARDS, aspects.membership(hands), *map(aspects.street, streets)]
+
+
+@functools.cache
+def _hand_numbers(by_class: bool) -> bytes:
+    """A table that has, at `52 * first + second`, the position of two cards among the classes or the combos."""
+    names = {(high, low): write_cards((high, low)) for high in range(52) for low in range(high)}
+    if by_class:
+        names = {combo: _class_name(name) for combo, name in names.items()}
+    numbers = (STARTING_HANDS if by_class else combo_scale()).positions
+    return pack(numbers[names[max(a, b), min(a, b)]] if a != b else 0 for a in range(52) for b in range(52))
+
+
+def _class_name(combo: str) -> str:
+    """`AKs` for `AhKh`, `AKo` for `AhKd`, and `AA` for `AhAd`."""
+    ranks, suits = combo[::2], combo[1::2]
+    if ranks[0] == ranks[1]:
+        return ranks
+    return ranks + ("s" if suits[0] == suits[1] else "o")

@@ -1,0 +1,79 @@
+"""The functions of a player's hole cards alone: their name, and whether they lie in a range."""
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from cardsim.games.poker.aspects import ALL_SUITS, CARDS
+from cardsim.games.poker.functions.arguments import read_seat
+from cardsim.games.poker.functions.corrections import respell_in_range
+from cardsim.games.poker.functions.deal_view import in_range_aspects
+from cardsim.games.poker.notation.cards import pasted
+from cardsim.games.poker.scales import STARTING_HANDS, combo_scale
+from cardsim.games.poker.table import Table
+from cardsim.games.poker.variants import Variant
+from cardsim.query.functions import Function
+from cardsim.query.game import ReadFile
+from cardsim.query.parsing.syntax import Call
+from cardsim.text.located import Text
+
+if TYPE_CHECKING:
+    from cardsim.games.poker.ranges import Range
+
+
+class RangeArguments:
+    """The ranges in a scenario's calls of `in_range`. Each call's is read once, so that its warnings are given once."""
+
+    def __init__(self, variant: Variant, read_file: ReadFile) -> None:
+        self._variant, self._read_file = variant, read_file
+        self._ranges: dict[Text, Range] = {}
+
+    def read(self, call: Call) -> "Range":
+        """The range that is a call's second argument."""
+        from cardsim.games.poker.ranges import read_range  # it needs NumPy
+
+        text = call.arguments[1].text
+        if text not in self._ranges:
+            hands = read_range(pasted(text), self._variant, self._read_file)
+            if not hands.has_any(0):
+                raise text.marked_error(f"the range {text.quoted} has no hands")
+            self._ranges[text] = hands
+        return self._ranges[text]
+
+    def distinct(self) -> "list[Range]":
+        """The ranges that have been read, one for each spelling, for `cardsim check` to show."""
+        return list({text.value: hands for text, hands in self._ranges.items()}.values())
+
+
+def hole_card_functions(table: Table, ranges: RangeArguments) -> dict[str, Function]:
+    """`in_range` except in the course format, and `starting_hand` and `combo` where a hand has two cards."""
+    if table.course:
+        return {}
+    example = "QQ+,AKs" if table.variant.hole == 2 else "AA,KK$ds"
+    functions = {
+        "in_range": Function(
+            f"in_range(p1, {example})",
+            [2],
+            lambda deal, call: deal.in_range(read_seat(table, call), ranges.read(call)),
+            looks_at=lambda call: in_range_aspects(table, ranges.read(call)),
+            patterned=True,
+            respell=partial(respell_in_range, table.variant),
+            # The spelling will not do: a line break separates two items, and the order of the items does not matter.
+            meaning=lambda call: (read_seat(table, call), ranges.read(call).membership),
+        )
+    }
+    if table.variant.hole == 2:
+        functions["starting_hand"] = Function(
+            "starting_hand(p1)",
+            [1],
+            lambda deal, call: deal.starting_hand(read_seat(table, call)),
+            looks_at=[CARDS],
+            labels=STARTING_HANDS,
+        )
+        functions["combo"] = Function(
+            "combo(p1)",
+            [1],
+            lambda deal, call: deal.combo(read_seat(table, call)),
+            looks_at=[CARDS, *ALL_SUITS],
+            labels=combo_scale(),
+        )
+    return functions
