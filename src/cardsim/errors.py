@@ -1,4 +1,4 @@
-"""The errors that cardsim reports to its users, and help in wording them."""
+"""The errors that cardsim reports to its users, and functions that help to word their messages."""
 
 import difflib
 import re
@@ -12,7 +12,7 @@ class InputError(ValueError):
 
 
 class NoDealError(InputError):
-    """Cards and ranges that leave nothing to deal. A sweep over every flop passes over the flops that do so."""
+    """The cards and ranges leave nothing to deal. A sweep over every flop skips the flops that raise this."""
 
 
 class RunError(RuntimeError):
@@ -20,19 +20,19 @@ class RunError(RuntimeError):
 
 
 def did_you_mean(word: str, known: Iterable[str]) -> str:
-    """The end of a message that offers the nearest known word, if one is near.
+    """A suggestion of the most similar known word, to append to a message. It is empty if no word is similar.
 
     >>> did_you_mean("trails", ["trials", "produce"])
     "; did you mean 'trials'?"
     """
     by_lower_case, word = {choice.lower(): choice for choice in known}, word.lower()[:100]
-    nearest = [one for one in difflib.get_close_matches(word, by_lower_case, n=5, cutoff=0.65) if _is_slip(word, one)]
-    nearest.sort(key=lambda choice: sorted(choice) != sorted(word))  # swapped letters are the likeliest slip
+    nearest = [one for one in difflib.get_close_matches(word, by_lower_case, n=5, cutoff=0.65) if _is_typo(word, one)]
+    nearest.sort(key=lambda choice: sorted(choice) != sorted(word))  # swapped letters are the likeliest typo
     return f"; did you mean '{abridged(by_lower_case[nearest[0]])}'?" if nearest else ""
 
 
-def _is_slip(word: str, known: str) -> bool:
-    """Whether one word may be a slip for another, and is not just a different word that looks like it."""
+def _is_typo(word: str, known: str) -> bool:
+    """Whether a word may be a typo for a known word, and is not just a different word that looks like it."""
     if sorted(word) == sorted(known) or word in known or known in word:
         return True
     one_letter_off = len(word) == len(known) and word[0] == known[0] and sum(map(str.__ne__, word, known)) == 1
@@ -40,7 +40,7 @@ def _is_slip(word: str, known: str) -> bool:
 
 
 def offer(word: str, known: Iterable[str]) -> str:
-    """The end of a message that offers the nearest known word, or else all of them."""
+    """A suggestion of the most similar known word, or else a list of them all, to append to a message."""
     choices = list(known)
     return did_you_mean(word, choices) or f"; choose from {', '.join(choices)}"
 
@@ -52,12 +52,12 @@ def quote(text: str) -> str:
 
 
 def abridged(text: str) -> str:
-    """A path or a name for a message: printable, and without its middle if it is longer than any real one."""
+    """A path or a name, made printable for a message. If it is absurdly long, its middle is left out."""
     return printable(text if len(text) <= 400 else f"{text[:200]}...{text[-200:]}")
 
 
 def printable(text: str) -> str:
-    """The text with line breaks, terminal codes and invisible characters spelt out, so that they do nothing."""
+    """The text with line breaks, terminal codes and invisible characters escaped, so that they have no effect."""
     return _CONTROL.sub(lambda found: repr(found[0])[1:-1], text)
 
 

@@ -35,8 +35,8 @@ STUDIES = {
 @pytest.fixture
 def planned_names(monkeypatch):
     """A list that gains the name of each scenario that is planned."""
-    names, plan_scenario = [], reading.plan_scenario
-    monkeypatch.setattr(reading, "plan_scenario", lambda name, *rest: names.append(name) or plan_scenario(name, *rest))
+    names, plan_request = [], reading.plan_request
+    monkeypatch.setattr(reading, "plan_request", lambda name, *rest: names.append(name) or plan_request(name, *rest))
     return names
 
 

@@ -9,7 +9,7 @@ from cardsim.errors import InputError, quote
 from cardsim.text.located import plain
 
 VALUE_LETTERS = "23456789TJQKA"
-"""From the two up."""
+"""The letters of the card values, from the two up to the ace."""
 SUIT_SYMBOLS = "♠♥♦♣♤♡♢♧"
 
 _VALUE_NAMES = "two three four five six seven eight nine ten jack queen king ace"
@@ -41,10 +41,10 @@ _SUITS = {letter: Suit(n % 4) for n, letter in enumerate("shdcSHDC" + SUIT_SYMBO
 
 
 class HandRanking(IntEnum):
-    """The nine kinds of poker hand, numbered from the best as the course does.
+    """The nine kinds of poker hand, numbered from the best, as in the course whose file format cardsim reads.
 
-    So a better hand compares as less: `HandRanking.FLUSH < HandRanking.PAIR`. To compare hands, use `strength`.
-    In expressions a better hand is greater, so `rank(p1)` gives the `strength`.
+    So a better hand compares as less: `HandRanking.FLUSH < HandRanking.PAIR`. To compare hands, use `strength`. In
+    expressions a better hand is greater, so `rank(p1)` gives the `strength`.
     """
 
     STRAIGHT_FLUSH = 0
@@ -96,7 +96,7 @@ class Card:
 
     @classmethod
     def from_letters(cls, letters: str, suit_letter: str = "") -> "Card":
-        """The card with these letters, together or apart. The ten is `0`, `T` or `10`."""
+        """The card with this value and suit, given as one string or as two. The ten is `0`, `T` or `10`."""
         both = "".join(plain(f"{letters}{suit_letter}").split())
         if both[:-1].upper() not in _VALUES or both[-1] not in _SUITS:
             raise InputError(f"{quote(both)} is not a card: write a value and a suit, such as As, Td or 0d")
@@ -110,7 +110,7 @@ class Card:
 
     @property
     def number(self) -> int:
-        """0 to 51, spades first and twos first."""
+        """The card's number from 0 to 51. The suits go spades, hearts, diamonds, clubs, each from the two up."""
         return 13 * self.suit + self.value - 2
 
     @property
@@ -132,7 +132,10 @@ class Card:
         return self.value_letter + self.suit_letter
 
     def __format__(self, spec: str) -> str:
-        """A format that ends in `T` writes the ten that way; the rest of it pads, as for a string."""
+        """A format that ends in `T` writes the ten as `T` instead of `0`.
+
+        The rest of the format is that of a string.
+        """
         letters = str(self).replace("0", "T") if spec.endswith("T") else str(self)
         return format(letters, spec.removesuffix("T"))
 

@@ -1,4 +1,4 @@
-"""What tells one cardsim from another."""
+"""The version of the package, the version of its random streams, and a hash of its source."""
 
 import functools
 import hashlib
@@ -7,9 +7,9 @@ from pathlib import Path
 VERSION = "0.1.0"
 
 STREAM_VERSION = 3
-"""Goes up when a seed would give other deals than before, or `auto` another method.
+"""Increase this when a seed would give different deals than before, or `auto` would choose a different method.
 
-A sample that an earlier stream began goes on with this one. An unfinished enumeration starts again.
+A sample that was begun under an earlier version continues with the current one. An unfinished enumeration starts again.
 """
 
 

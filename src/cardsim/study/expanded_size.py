@@ -17,15 +17,17 @@ from cardsim.text.located import Text
 
 
 class _Size(NamedTuple):
+    """The size of an entry before a sweep's values are substituted into it."""
+
     values: int
-    """Keys count too."""
+    """The number of keys and values."""
     characters: int
     references: Mapping[str, int]
-    """How often each `${name}` stands in it."""
+    """How many times each `${name}` occurs."""
 
 
 def count_scenarios(before: int, sweep: Sweep, at: Text) -> int:
-    """How many scenarios a study has with those of one more sweep, if that is within bounds."""
+    """The number of scenarios once another sweep is added to those `before` it. Too many raise `InputError`."""
     if before + sweep.size > MAX_SCENARIOS:
         these = f"these {sweep.size:,}" if 1 < sweep.size < 10**30 else "this"
         raise at.error(f"with {these} the study has more than {MAX_SCENARIOS:,} scenarios")
@@ -33,15 +35,15 @@ def count_scenarios(before: int, sweep: Sweep, at: Text) -> int:
 
 
 class ExpandedSize:
-    """The size of the scenarios so far."""
+    """A running total of the size that the study's scenarios will have once they are expanded."""
 
     def __init__(self) -> None:
         self._values = self._characters = 0
         self._sizes: dict[int, tuple[object, _Size]] = {}
-        """By the identity of a content, since defaults and aliases share theirs. Holding it keeps that unique."""
+        """Sizes by the `id` of the content, which defaults and aliases share. Keeping the content stops id reuse."""
 
     def add(self, entries: Iterable[Entry], sweep: Sweep, at: Text) -> None:
-        """Take in a sweep's scenarios, and refuse them if they pass a bound. None may be larger than a study's file."""
+        """Add the scenarios of one sweep. Raise `InputError` if the largest of them, or the total, exceeds a bound."""
         count = sweep.size
         values, characters, references = self._total(entries, keyed=True)
         self._values += count * values
@@ -80,6 +82,7 @@ class ExpandedSize:
         return self._sizes[id(content)][1]
 
     def _total(self, entries: Iterable[Entry], *, keyed: bool) -> _Size:
+        """The size of a list, or of a mapping if `keyed`, in which case the keys count too."""
         values, characters, references = 1, 0, dict[str, int]()
         for entry in entries:
             size = self._size(entry)

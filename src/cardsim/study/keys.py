@@ -30,7 +30,7 @@ SCENARIO = {
         "Labels and histograms: an expression, {of: E, from: 0, to: 20}, or a list of two for a 2-D one.",
     ),
     "by": Key(OneOrList(TEXT), "An expression, or a list. Each measure and equity is also given for each value."),
-    "keep": Key(WholeNumber(least=0), "Store the first so many matches, with a column for each measure."),
+    "keep": Key(WholeNumber(least=0), "Store the first N matches, with a column for each measure."),
     "sweep": Key(
         MappingOf(AnyOf(Choice([name for game in GAMES.values() for name in game.sweeps]), ANYTHING)),
         "Names and their values: one scenario for each combination, with ${name} standing for the value.",

@@ -1,4 +1,4 @@
-"""Entries from Python's dicts and lists, and back."""
+"""Convert a study that is given as Python dicts and lists to entries, and back."""
 
 import numbers
 import os
@@ -14,16 +14,19 @@ from cardsim.text.located import Source, Text
 
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _MOST_BITS = 1000
-"""Python refuses to write out an integer of some thousands of digits."""
+"""A bound on integers, since Python refuses to convert one with thousands of digits to a string."""
 
 
 def from_plain(study: object) -> Entry:
-    """The entries of a dict. Having no lines, its errors give a path: `study['scenarios'][0]['board']`."""
-    return _entry(_Copier().copy(study, 0), "study", "study")
+    """The entries of a dict. A dict has no lines, so errors give a path instead: `study['scenarios'][0]['board']`."""
+    return _entry(_BoundedCopier().copy(study, 0), "study", "study")
 
 
-class _Copier:
-    """Makes dicts, lists and text of what stands for them. It is quick, so a study past the bounds is soon refused."""
+class _BoundedCopier:
+    """Copies any mappings, iterables and scalars to dicts, lists and strings, and checks the bounds as it goes.
+
+    This is much quicker than building entries, so a study that is too large is refused early.
+    """
 
     def __init__(self) -> None:
         self._values = self._characters = 0
@@ -45,7 +48,7 @@ class _Copier:
             self.copy(list(value), depth - 1)  # the keys count too, but stay as they are for the paths
             return {key: self.copy(field, depth + 1) for key, field in value.items()}
         if isinstance(value, Iterable) and not isinstance(value, Text | bytes | set | frozenset):
-            if getattr(value, "ndim", 1) == 0:  # such an array holds one number, and cannot be gone through
+            if getattr(value, "ndim", 1) == 0:  # a 0-dimensional NumPy array cannot be iterated
                 return str(value)
             return [self.copy(item, depth + 1) for item in value]
         return value
@@ -68,7 +71,7 @@ def _entry(value: object, key: str, path: str) -> Entry:
         return Entry(text(key), fields, text(""))
     if isinstance(value, list):
         items = tuple(_entry(item, key, f"{path}[{place}]") for place, item in enumerate(value))
-        located = items and not items[0].at.source.file.startswith(path)  # its items say where they came from
+        located = items and not items[0].at.source.file.startswith(path)  # the items have places of their own
         return Entry(text(key), items, Text.of(Source("", key, None)) if located else text(""))
     raise text("").error(f"expected text, a number, a list or a dict, not a {type(value).__name__}")
 

@@ -246,7 +246,7 @@ def _sweeps(written: Sequence[Entry], defaults: Mapping[str, Entry], read_file: 
         at = own["sweep"].key if "sweep" in own else entry.at
         scenarios = count_scenarios(scenarios, sweep, at)
         sweeps.append((sweep, at))
-    growth = ExpandedSize()
+    expanded_size = ExpandedSize()
     for entry, (sweep, at) in zip(written, sweeps, strict=True):
-        growth.add(drawn_on(entry.fields(), defaults), sweep, at)
+        expanded_size.add(drawn_on(entry.fields(), defaults), sweep, at)
     return [sweep for sweep, _ in sweeps]

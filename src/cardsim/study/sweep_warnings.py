@@ -18,11 +18,11 @@ _SPAN_LABELS = ({"from", "to"}, {"start", "stop"}, {"start", "end"})
 _MAY_HAVE_OPERATOR = re.compile(r".(?:[^\w\s(),]|\b(?:and|or)\b)", re.DOTALL)
 _LEVELS = {"?": -1, **LEVELS}
 _REGROUPS_SAFELY = {"+": {"+", "-"}, "*": {"*"}, "and": {"and"}, "or": {"or"}}
-"""`a + b - c` equals `a + (b - c)`, and so on: for an operator, those of its level that may follow it."""
+"""For each operator, those of equal precedence that need no brackets after it: `a + b - c` is `a + (b - c)`."""
 
 
 def lint_sweep(sweep: Sweep, entries: Mapping[str, Entry]) -> None:
-    """Check a scenario's sweep against the entries into which its values go."""
+    """Warn of likely mistakes in a scenario's sweep, and in how its values are substituted into expressions."""
     if "sweep" not in entries:
         return
     for written in entries["sweep"].fields().values():
@@ -36,6 +36,7 @@ def lint_sweep(sweep: Sweep, entries: Mapping[str, Entry]) -> None:
 
 
 def _check_span(sweep: Entry) -> None:
+    """Warn of `10-14` or `{from: 10, to: 14}`, which look like a span of numbers but are not one."""
     content = sweep.content
     if isinstance(content, Text):
         _check_dashed_span(content, "is one value", "; if one value is meant, put it in [ ]")
@@ -46,6 +47,7 @@ def _check_span(sweep: Entry) -> None:
 
 
 def _check_dashed_span(value: Text, meaning: str, ending: str = "") -> bool:
+    """Warn if a value looks like `10-14`, and return whether it does."""
     if not (span := _SPAN.fullmatch(plain(value.value))) or int(span[1]) >= int(span[2]):
         return False
     first, last = int(span[1]), int(span[2])
@@ -55,14 +57,17 @@ def _check_dashed_span(value: Text, meaning: str, ending: str = "") -> bool:
 
 
 def _check_value(text: Text, reference: Text, value: Text) -> None:
-    """A value is put in as text, so an operator beside it may take only a part of it."""
+    """Warn if a value needs brackets. It is substituted as text, so `2 * ${x}` with `a + b` becomes `2 * a + b`."""
     if _check_dashed_span(value, "is a subtraction here"):
         return
     with contextlib.suppress(InputError):  # it is reported when the expression is read
         inner = _loosest_operators(value)
-        before = _kinds(text.source.content[text.start : reference.start])
-        after = _kinds(text.source.content[reference.stop : text.stop])
-        if inner and (_splits_from_left(before, inner) or (after and _LEVELS.get(after[0], -1) > _level(inner))):
+        before = _token_kinds(text.source.content[text.start : reference.start])
+        after = _token_kinds(text.source.content[reference.stop : text.stop])
+        if inner and (
+            _is_split_by_preceding_operator(before, inner)
+            or (after and _LEVELS.get(after[0], -1) > _lowest_precedence(inner))
+        ):
             warn(
                 reference,
                 "sweep value without brackets",
@@ -71,32 +76,33 @@ def _check_value(text: Text, reference: Text, value: Text) -> None:
             )
 
 
-def _splits_from_left(before: list[str], inner: set[str]) -> bool:
+def _is_split_by_preceding_operator(before: list[str], inner: set[str]) -> bool:
+    """Whether the last of the tokens `before` a value binds to only a part of it. `inner` are its loosest operators."""
     last = before[-1] if before else ""
     if last == "not":
         return True
     if last not in LEVELS:
         return False
     if last == "-" and not _ends_operand(before[-2] if len(before) > 1 else ""):
-        return _level(inner) < LEVELS["*"]
-    return LEVELS[last] > _level(inner) or (
-        LEVELS[last] == _level(inner) and not inner <= _REGROUPS_SAFELY.get(last, set())
+        return _lowest_precedence(inner) < LEVELS["*"]
+    return LEVELS[last] > _lowest_precedence(inner) or (
+        LEVELS[last] == _lowest_precedence(inner) and not inner <= _REGROUPS_SAFELY.get(last, set())
     )
 
 
 def _loosest_operators(value: Text) -> set[str]:
-    """The operators that a whole expression applies last. A fragment, such as `>= 15`, has none."""
-    kinds, depth, found = _kinds(value.value), 0, set[str]()
+    """The operators of lowest precedence outside any brackets. A fragment, such as `>= 15`, has none."""
+    kinds, depth, found = _token_kinds(value.value), 0, set[str]()
     if not kinds or not _ends_operand(kinds[-1]) or (kinds[0] in _LEVELS and kinds[0] != "-"):
         return found
     for previous, kind in zip(["", *kinds], kinds, strict=False):
         depth += (kind in "({") - (kind in ")}")
         if depth == 0 and kind in _LEVELS and _ends_operand(previous):
             found.add(kind)
-    return {operator for operator in found if _LEVELS[operator] == _level(found)}
+    return {operator for operator in found if _LEVELS[operator] == _lowest_precedence(found)}
 
 
-def _level(operators: set[str]) -> int:
+def _lowest_precedence(operators: set[str]) -> int:
     return min(_LEVELS[operator] for operator in operators)
 
 
@@ -104,7 +110,7 @@ def _ends_operand(kind: str) -> bool:
     return kind in ("word", "decimal", ")", "}")
 
 
-def _kinds(content: str) -> list[str]:
+def _token_kinds(content: str) -> list[str]:
     return [token.kind for token in scan(Text.of(Source(content, "")))]
 
 

@@ -1,4 +1,4 @@
-"""Read YAML as entries that keep their raw text and their lines, and catch YAML's traps on the way."""
+"""Parse YAML into entries that keep their raw text and their lines, and explain YAML's usual pitfalls."""
 
 import itertools
 import re
@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 import yaml
 
 from cardsim.errors import InputError
-from cardsim.study.bounds import MARKS, MAX_CHARACTERS, MAX_DEPTH, MAX_LINES, MAX_MARKS, MAX_VALUES
+from cardsim.study.bounds import MAX_CHARACTERS, MAX_DEPTH, MAX_LINES, MAX_PUNCTUATION, MAX_VALUES, PUNCTUATION
 from cardsim.study.plain_entries import to_plain
-from cardsim.study.yaml_repair import mend
+from cardsim.study.yaml_repair import repair_yaml
 from cardsim.text.entry import Entry
 from cardsim.text.located import Source, Text
 
@@ -28,18 +28,20 @@ _HINTS = (
     (re.compile(r"^ *-\w"), "a dash needs a space after it"),
     (re.compile(r"\?.*:|: +[!&*%@|>].|: +\[[0-9.]+\].|[\[,] *\?|\] *\["), "this value needs quotes"),
 )
+"""Patterns for a line that YAML rejects, each with the likely cause."""
 
 
 def read_yaml(text: Text) -> Entry:
-    """The one document in a YAML file."""
+    """Parse the only document in a YAML file."""
     if text.value.count("\n") > MAX_LINES:
         raise InputError(f"{text.source.file}:{MAX_LINES + 1}: the study has more than {MAX_LINES:,} lines")
-    if (marks := sum(map(text.value.count, MARKS))) > MAX_MARKS:
+    if (punctuation_count := sum(map(text.value.count, PUNCTUATION))) > MAX_PUNCTUATION:
         raise text.error(
-            f"the study has more than {MAX_MARKS:,} colons, commas, dashes and brackets; a sweep says as much in fewer"
+            f"the study has more than {MAX_PUNCTUATION:,} colons, commas, dashes and brackets; "
+            "a sweep says as much in fewer"
         )
-    content, file = mend(text, marks), text.source.file
-    reader = _Reader(content, file)
+    content, file = repair_yaml(text, punctuation_count), text.source.file
+    reader = _YamlReader(content, file)
     try:
         return reader.document()
     except yaml.YAMLError as error:
@@ -49,10 +51,10 @@ def read_yaml(text: Text) -> Entry:
 
 
 def _read_with_tabs(content: str, file: str) -> Entry:
-    """YAML has no width for a tab. The usual widths are tried, and those that give a document must give the same."""
+    """Parse YAML that is indented with tabs. Each usual tab width is tried, and all that parse must agree."""
     documents, mistakes = list[Entry](), list[InputError]()
     for width in _TAB_WIDTHS:
-        reader = _Reader(_expand_tabs(content, width), file)
+        reader = _YamlReader(_expand_tabs(content, width), file)
         try:
             documents.append(reader.document())
         except yaml.YAMLError as error:
@@ -70,7 +72,7 @@ def _expand_tabs(content: str, width: int) -> str:
 
 
 class _Anchor(NamedTuple):
-    """An entry that aliases may repeat, and how much each of them adds to the study."""
+    """An entry that aliases may repeat, with the size and the depth that each alias of it adds to the study."""
 
     entry: Entry
     values: int
@@ -78,8 +80,11 @@ class _Anchor(NamedTuple):
     levels: int
 
 
-class _Reader:
-    """Builds from PyYAML's events, because its composer has no bound on depth and accepts any tag."""
+class _YamlReader:
+    """Builds entries from PyYAML's events.
+
+    Its own composer is not used: that has no depth limit, and accepts any tag.
+    """
 
     def __init__(self, content: str, file: str) -> None:
         self._file, self._content = file, content
@@ -99,14 +104,14 @@ class _Reader:
         return entry
 
     def explain(self, error: yaml.YAMLError) -> InputError:
-        """PyYAML's complaint, with the line at fault and the likely cause."""
+        """Turn PyYAML's error into one that gives the line at fault and the likely cause."""
         if not isinstance(error, yaml.MarkedYAMLError):
             whole = Text.of(Source(self._content, self._file))
             _, at = next(whole.find_all(yaml.reader.Reader.NON_PRINTABLE), (None, whole))
             return at.error(f"{at.quoted} is a control character, which YAML does not allow")
-        marks = [mark.line for mark in (error.problem_mark, error.context_mark) if mark]
+        lines = [mark.line for mark in (error.problem_mark, error.context_mark) if mark]
         unclosed = "flow" in (error.context or "") or "quoted" in (error.context or "")
-        line = self._line(marks[-1] if unclosed or "simple key" in (error.context or "") else marks[0])
+        line = self._line(lines[-1] if unclosed or "simple key" in (error.context or "") else lines[0])
         usual = "is a bracket or a quote left open?" if unclosed else "check the indentation and the colons"
         hint = next((hint for pattern, hint in _HINTS if pattern.search(line.value[:_HINTED_LENGTH])), usual)
         return line.error(f"{line.quoted} is not valid YAML ({error.problem}); {hint}")
@@ -119,6 +124,7 @@ class _Reader:
         return Text(Source(content, self._file, event.start_mark.line + 1, ()), 0, len(content))
 
     def _count(self, event: Any, values: int, characters: int, depth: int) -> None:
+        """Add to the size of the study, and check its bounds. An alias counts as all that it expands to."""
         self._values += values
         self._characters += characters
         if depth > self._deepest:
@@ -131,6 +137,7 @@ class _Reader:
             raise self._at(event).error(f"the aliases expand to more than {MAX_CHARACTERS:,} characters")
 
     def _entry(self, event: Any, key: Text, depth: int, *, in_flow: bool) -> Entry:
+        """Build the entry that starts with an event. `in_flow` says that it stands inside `[ ]` or `{ }`."""
         if isinstance(event, yaml.AliasEvent):
             if event.anchor not in self._anchors:
                 alias = self._at(event, f"*{event.anchor}")
@@ -167,15 +174,18 @@ class _Reader:
         if event.style == "|":
             text = Text.of(Source(value, self._file, event.start_mark.line + 2))
         elif event.end_mark.line > event.start_mark.line:
-            text = Text.of(text.source._replace(breaks=self._breaks(event)))
+            text = Text.of(text.source._replace(breaks=self._line_starts(event)))
         if in_flow and not event.style and "(" in value and value.count("(") > value.count(")"):
             raise text.error(
                 f"inside [ ] or {{ }} a comma ends the value, which leaves {text.quoted}: the expression needs quotes"
             )
         return Entry(key, text, text)
 
-    def _breaks(self, event: Any) -> tuple[int, ...]:
-        """Where each further line starts in a folded value. Folding changes only the white space between lines."""
+    def _line_starts(self, event: Any) -> tuple[int, ...]:
+        """The offset in a folded value at which each later line starts.
+
+        Folding changes only the space between lines.
+        """
         lines = self._lines[event.start_mark.line : event.end_mark.line]
         lines[0] = "" if event.style == ">" else lines[0][event.start_mark.column + bool(event.style) :]
         breaks, start = [], _WORD_START.search(event.value)
@@ -188,7 +198,7 @@ class _Reader:
         return tuple(breaks)
 
     def _mapping(self, start: Any, key: Text, depth: int) -> Entry:
-        """Braces with no colon in them are text, such as the poker range `{QQ+, AKs}`."""
+        """Build a mapping. Braces with no colon inside are kept as text, such as the poker range `{QQ+, AKs}`."""
         first = next(self._events)
         words = []
         while start.flow_style and isinstance(first, yaml.ScalarEvent) and not self._has_colon(first):
@@ -205,6 +215,7 @@ class _Reader:
         return Entry(key, text, text)
 
     def _fields(self, first: Any, depth: int, in_flow: bool) -> dict[str, Entry]:
+        """Build a mapping's entries, starting at the event of its first key. `<<` merges in other mappings."""
         fields: dict[str, Entry] = {}
         bases: list[Entry] = []
         events = itertools.chain([first], self._events)

@@ -1,7 +1,8 @@
-"""Mend what forums, word processors and habit do to YAML's own punctuation. Values keep their characters.
+"""Repair the damage that forums and word processors do to YAML's punctuation. Values keep their own characters.
 
-Only YAML's grammar tells a non-breaking space that indents from one in a name, so this follows as much of it as
-that needs. Every line stays where it was.
+Only YAML's grammar can tell a non-breaking space that indents a line from one inside a name. So this module has a small
+tokeniser, with one pattern for block context and one for flow context (inside brackets). It rewrites the tokens that
+are punctuation and copies the rest. Every line keeps its number.
 """
 
 import re
@@ -14,11 +15,11 @@ _PLAIN_BLANKS = dict.fromkeys(map(ord, _SPACES), " ") | dict.fromkeys(map(ord, _
 _BLANKS = f" \t{_SPACES}{_ZERO_WIDTH}"
 _BLANK = f"[{_BLANKS}]"
 _ENDS = f"(?![^{_BLANKS}\n])"
-"""A blank or the end of a line comes next."""
+"""A lookahead for a blank or the end of a line."""
 _VALUE_ENDS = rf"(?={_BLANK}*+(?:[,:\]}}#\n]|\Z))"
 _SINGLE, _DOUBLE = "'\u2018\u2019\u201a", '"\u201c\u201d\u201e'
 
-_WORTH_A_LOOK = re.compile(r"[^\0-\x7f]|[0-9],[0-9]{3}")
+_MAY_NEED_REPAIR = re.compile(r"[^\0-\x7f]|[0-9],[0-9]{3}")
 _FENCE = re.compile(r"\A(\s*+)```\w*+ *$|^```(?=\s*+\Z)", re.MULTILINE)
 _INDENT = re.compile(rf"^{_BLANK}+", re.MULTILINE)
 _QUOTED = rf"""(?P<straight>(?:'(?:[^']++|'')*+'|"(?:[^"\\]++|\\.)*+"){_VALUE_ENDS})
@@ -40,25 +41,30 @@ _IN_FLOW = re.compile(
 _THOUSANDS = re.compile(r"[-+]?[1-9][0-9]{0,2}(?:,[0-9]{3})+")
 _PADDED_GROUP = re.compile(r",0[0-9]{2}(?![0-9])")
 _SPACED_COMMA = re.compile(f",{_ENDS}")
-_TOKENS_TO_A_MARK = 8
-"""Sound YAML has fewer for each colon, comma, dash or bracket, even with anchors. No more are mended."""
+_TOKENS_PER_PUNCTUATION = 8
+"""Bounds the work. Valid YAML has fewer tokens than this for each colon, comma, dash or bracket."""
 
 
-def mend(text: Text, marks: int) -> str:
-    """A file's content, with plain indentation, list markers and quotes, and with `1,000` in quotes inside `{ }`."""
+def repair_yaml(text: Text, punctuation_count: int) -> str:
+    """The file's content with plain indentation, list markers and quotes, and without a code fence around it.
+
+    A number such as `1,000` inside brackets is also put in quotes, since YAML would split it at the comma.
+    """
     content = _FENCE.sub(lambda fence: fence[1] or "", text.value)
-    if not _WORTH_A_LOOK.search(content):
+    if not _MAY_NEED_REPAIR.search(content):
         return content
     source = text.source._replace(content=content)
     parts, at, depth, previous = list[str](), 0, 0, ""
-    for _ in range(_TOKENS_TO_A_MARK * (marks + 100)):
+    for _ in range(_TOKENS_PER_PUNCTUATION * (punctuation_count + 100)):
         match = (_IN_FLOW if depth else _IN_BLOCK).match(content, at)
         assert match
-        kind, lead, token, at = match.lastgroup, match["lead"], content[match.end("lead") : match.end()], match.end()
+        kind, lead = match.lastgroup, match["lead"]  # the lead is the blanks and comments before the token
+        token, at = content[match.end("lead") : match.end()], match.end()
         if kind == "lead":
             return "".join([*parts, lead.translate(_PLAIN_BLANKS)])
         if kind == "value":
-            at -= len(token) - len(token := token.rstrip(_BLANKS))
+            token = token.rstrip(_BLANKS)  # trailing blanks belong to the next token's lead
+            at = match.end("lead") + len(token)
         elif kind == "dash" and (previous != "colon" or "\n" in lead):
             token = "-"
         elif kind in ("open", "close"):
@@ -70,7 +76,7 @@ def mend(text: Text, marks: int) -> str:
         elif kind == "wide_key" and (previous != "colon" or "\n" in lead):
             token, kind = plain(token) + " ", "colon"
         elif kind == "digits":
-            token = _digits(Text(source, match.start(kind), at), previous, lead)
+            token = _repair_digits(Text(source, match.start(kind), at), previous, lead)
         elif kind == "literal":
             end = _literal_end(content, at)
             token, at = token + _INDENT.sub(lambda indent: indent[0].translate(_PLAIN_BLANKS), content[at:end]), end
@@ -79,8 +85,11 @@ def mend(text: Text, marks: int) -> str:
     return "".join([*parts, content[at:]])
 
 
-def _digits(run: Text, previous: str, lead: str) -> str:
-    """Numbers with bare commas between them, inside brackets: one number in quotes, or else as they are."""
+def _repair_digits(run: Text, previous: str, lead: str) -> str:
+    """Quote digits and commas if they are one number, such as `1,000`, and leave them alone if they are a list.
+
+    If they could be either, raise `InputError`.
+    """
     grouped, padded = _THOUSANDS.fullmatch(run.value), _PADDED_GROUP.search(run.value)
     if grouped and (previous == "colon" or padded):
         return f"'{run.value}'"
@@ -94,7 +103,7 @@ def _digits(run: Text, previous: str, lead: str) -> str:
 
 
 def _literal_end(content: str, header: int) -> int:
-    """Where the lines under a `|` or `>` end: at the first that is indented less than the first of them."""
+    """Where the block under a `|` or `>` ends: at the first line that is indented less than the block's first line."""
     first = re.compile(rf"[^\n]*+(?:\n{_BLANK}*+(?=\n))*+\n?({_BLANK}*+)").match(content, header)
     assert first
     if not (indent := len(first[1].translate(_PLAIN_BLANKS))):

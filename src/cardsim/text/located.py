@@ -27,7 +27,7 @@ _INVISIBLE = "\xad\u200b\u200c\u200d\u200e\u200f\u2060\ufe0e\ufe0f\ufeff"
 _WITHOUT_INVISIBLE = dict.fromkeys(map(ord, _INVISIBLE))
 _FROM_INVISIBLE = re.compile(f"[{_INVISIBLE}][^\\s'\"]*")
 
-# The mark of UTF-32 starts with that of UTF-16, so it comes first.
+# The byte-order mark of UTF-32 starts with that of UTF-16, so UTF-32 must be tried first.
 _WIDE_ENCODINGS = ("utf-32-le", "utf-32-be", "utf-16-le", "utf-16-be")
 _WINDOWS_1252 = "".join(bytes([code]).decode("cp1252", "ignore") or chr(code) for code in range(256))
 _DOCUMENTS = {
@@ -40,9 +40,10 @@ _DOCUMENTS = {
 
 
 def plain(text: str) -> str:
-    """The text, at the same length, with plain characters for the look-alikes that forums and word processors put in.
+    """Replace typographic look-alikes, such as curly quotes and non-breaking spaces, with their ASCII characters.
 
-    An invisible character becomes a blank at the end of its word, so that the word reads as it looks.
+    The length does not change, so positions in the text stay valid. For that, an invisible character is replaced by a
+    space at the end of its word.
 
     >>> plain("\u201c99\u201366,\\xa0A\\u200bKs\u201d")
     '"99-66, AKs "'
@@ -55,22 +56,22 @@ def plain(text: str) -> str:
 
 
 class Source(NamedTuple):
-    """A whole file, or one value in a study."""
+    """The content of a whole file, or of one value in a study, and where it came from."""
 
     content: str
     file: str
     line: int | None = 1
     """The line on which the content starts; None if it did not come from a file."""
     breaks: tuple[int, ...] | None = None
-    """The offsets at which further lines of the file start, where YAML has folded its line breaks away."""
+    """For a value that YAML has folded from several lines, the offsets at which the second and later lines start."""
     script: bool = False
-    """Every error in it gives the column and shows the line."""
+    """Whether this is a dealer script. Every error in a script gives the column and shows the line."""
     original: str | None = None
     """The content as the user wrote it, if `Text.plain` has changed it."""
 
 
 class Text(NamedTuple):
-    """A stretch of a source."""
+    """A slice of a `Source`. It can report an error with its own file and line."""
 
     source: Source
     start: int
@@ -78,7 +79,7 @@ class Text(NamedTuple):
 
     @classmethod
     def of(cls, source: Source) -> "Text":
-        """All of a source."""
+        """The whole of a source."""
         return cls(source, 0, len(source.content))
 
     @property
@@ -88,7 +89,7 @@ class Text(NamedTuple):
 
     @property
     def quoted(self) -> str:
-        """The characters as a message shows them."""
+        """The characters in quotes, shortened if need be, for use in a message."""
         return quote(self.value)
 
     @property
@@ -106,7 +107,10 @@ class Text(NamedTuple):
         return ":".join(str(part) for part in (self.source.file, self.line, column) if part is not None)
 
     def plain(self) -> "Text":
-        """This text, in its place, with plain characters for look-alikes. It copies the source: apply it once."""
+        """The same text with look-alike characters replaced.
+
+        This copies the whole source, so do not call it in a loop.
+        """
         written = self.value
         if (notation := plain(written)) == written:
             return self
@@ -116,7 +120,7 @@ class Text(NamedTuple):
 
     @property
     def written(self) -> str:
-        """The characters as they were before `plain`, for a name or a label."""
+        """The characters as the user wrote them, before `plain` replaced any. Names and labels use these."""
         return (self.source.original or self.source.content)[self.start : self.stop]
 
     def find_all(self, pattern: re.Pattern[str]) -> Iterator[tuple[re.Match[str], "Text"]]:
@@ -143,7 +147,7 @@ class Text(NamedTuple):
 
 
 def read_file(path: Path | None, named_at: Text | None = None, most_bytes: int = MAX_FILE_BYTES) -> Text:
-    """A text file as editors save it. None is stdin."""
+    """Read and decode a text file, or stdin if the path is None. An error points to `named_at`, if that is given."""
     name = str(path or "stdin")
     try:
         with find_path(path).open("rb") if path else open(0, "rb", closefd=False) as file:
@@ -157,12 +161,14 @@ def read_file(path: Path | None, named_at: Text | None = None, most_bytes: int =
 
 
 def find_path(path: Path) -> Path:
-    """The path; or if nothing is there, the one that differs from it only by backslashes, accents and look-alikes.
+    """The path itself if it exists. Otherwise, the one file whose path differs only in how it is encoded.
 
-    macOS stores an accent apart from its letter, and other systems store the two as one character.
+    That covers backslashes, look-alike characters and Unicode normalisation: macOS stores an accent apart from its
+    letter, while other systems store the two as one character. If there is no such file, the path is returned
+    unchanged.
     """
 
-    def form(name: str) -> str:
+    def normalised(name: str) -> str:
         return unicodedata.normalize("NFC", plain(name)).strip()
 
     if os.path.lexists(path):
@@ -173,15 +179,15 @@ def find_path(path: Path) -> Path:
             found /= part
             continue
         try:
-            wanted = form(part)
-            (found,) = (other for other in found.iterdir() if form(other.name) == wanted)
+            wanted = normalised(part)
+            (found,) = (other for other in found.iterdir() if normalised(other.name) == wanted)
         except (OSError, ValueError):  # there is no such file, or there are two
             return path
     return found
 
 
 def decode(raw: bytes) -> str:
-    """The text in UTF-8, UTF-16, UTF-32 or Windows-1252, with plain line ends and no marks at its start or end."""
+    """Decode UTF-8, UTF-16, UTF-32 or Windows-1252, with normal line ends and no byte-order mark or final Ctrl-Z."""
     for signature, kind in _DOCUMENTS.items():
         if raw.startswith(signature):
             raise ValueError(f"it is {kind}; cardsim needs plain text")
@@ -204,7 +210,7 @@ def decode(raw: bytes) -> str:
 
 
 def _wide_encoding(raw: bytes) -> str | None:
-    """UTF-16 or UTF-32, known by its byte-order mark or else by a start that it reads as mostly ASCII."""
+    """Detect UTF-16 or UTF-32, by a byte-order mark or else by a start that decodes to mostly ASCII."""
     for encoding in _WIDE_ENCODINGS:
         if raw.startswith("\ufeff".encode(encoding)):
             return encoding

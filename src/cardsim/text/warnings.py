@@ -1,7 +1,7 @@
 """Warnings: input that is legal and keeps its meaning, but is almost certainly not what the user meant.
 
-Whoever reads input calls `warn`. Each command and public function reads inside `collect_warnings`, which sees that
-a warning is given once, however often a sweep has the same text read.
+Code that reads input calls `warn`. Each command and public function reads its input inside `collect_warnings`, which
+makes sure that a warning is given only once, however often a sweep causes the same text to be read.
 """
 
 import collections
@@ -14,7 +14,7 @@ from cardsim.errors import InputError, plural
 from cardsim.text.located import Text
 
 MAX_OF_A_KIND = 10
-"""A generated script may have one mistake on thousands of lines. Only so many are shown."""
+"""Limits the warnings of one kind, since a generated script may repeat one mistake on thousands of lines."""
 
 _log = logging.getLogger(__name__)
 
@@ -25,12 +25,12 @@ class Warnings:
     def __init__(self, *, logged: bool = True, strict: bool = False) -> None:
         self.messages: list[str] = []
         self._logged, self._strict = logged, strict
-        self._kinds: dict[tuple[str, int | None], set[str]] = {}  # those that each line has had
+        self._kinds: dict[tuple[str, int | None], set[str]] = {}  # by file and line, the kinds already given
         self._counts: collections.Counter[str] = collections.Counter()
         self._notes: set[str] = set()
 
     def add(self, at: Text, kind: str, message: str, *, unless_explained: bool) -> None:
-        """Take a warning, unless its line has had one of this kind. A sweep changes the text, but not the line."""
+        """Add a warning, unless its line already has one of this kind. A sweep changes the text, but not the line."""
         if self._counts[kind] > MAX_OF_A_KIND:
             return
         kinds = self._kinds.setdefault((at.source.file, at.line), set())
@@ -45,7 +45,7 @@ class Warnings:
             _log.warning(self.messages[-1])
 
     def add_note(self, message: str) -> None:
-        """Log a note, unless that has been done."""
+        """Log a note, unless the same note has been logged already."""
         if self._logged and message not in self._notes:
             self._notes.add(message)
             _log.warning(message)
@@ -57,22 +57,23 @@ _current: contextvars.ContextVar[Warnings | None] = contextvars.ContextVar("warn
 def warn(at: Text, kind: str, message: str, *, unless_explained: bool = False) -> None:
     """Warn of a likely mistake. The message quotes the text, says what it means, and says what to write instead.
 
-    `kind` names the mistake in a few fixed words. A function that caches its results must not call this, since it
-    would stay silent the second time. A warning about a mere symptom is given `unless_explained` by one on its line.
+    `kind` names the mistake in a few fixed words. Set `unless_explained` for a warning about a mere symptom: it is left
+    out if its line already has another warning. A function that caches its results must not call this, since it would
+    stay silent the second time.
     """
     (_current.get() or Warnings()).add(at, kind, message, unless_explained=unless_explained)
 
 
 def note(place: str, message: str) -> None:
-    """Say once how some input was read, where nothing is wrong with it. `--strict` lets a note pass."""
+    """Tell the user once how some correct input was read. Unlike a warning, a note is no error under `--strict`."""
     (_current.get() or Warnings()).add_note(f"{place}: note: {message}")
 
 
 @contextlib.contextmanager
 def collect_warnings(*, strict: bool = False, logged: bool = True) -> Iterator[list[str]]:
-    """A list that gains each warning. If `strict`, any warning raises `InputError` at the end of the block.
+    """Collect the block's warnings in the list that it yields. If `strict`, any warning raises `InputError` at the end.
 
-    Inside another such block this only gives that block's list.
+    When these blocks are nested, the outermost one collects everything, and the inner ones only yield its list.
     """
     if outer := _current.get():
         yield outer.messages
