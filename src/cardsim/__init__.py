@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from cardsim.api.results import Results
     from cardsim.api.studies import load, run
     from cardsim.games.arithmetic.knock.game import Game, Player, Settings
-    from cardsim.games.arithmetic.rules import Rules
+    from cardsim.games.arithmetic.rules.ruleset import Rules
     from cardsim.games.arithmetic.solver.arrangements import all_combinations, all_permutations
     from cardsim.games.arithmetic.solver.puzzle import Puzzle
 
@@ -39,7 +39,7 @@ _HOMES = {
     "games.arithmetic.solver.arrangements": ("all_combinations", "all_permutations"),
     "games.arithmetic.knock.game": ("Game", "Player", "Settings"),
     "games.arithmetic.solver.puzzle": ("Puzzle",),
-    "games.arithmetic.rules": ("Rules",),
+    "games.arithmetic.rules.ruleset": ("Rules",),
 }
 
 if not TYPE_CHECKING:  # or a type checker would let any misspelt name pass

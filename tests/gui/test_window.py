@@ -23,10 +23,10 @@ from tests.support import ROOT
 tk = pytest.importorskip("tkinter", exc_type=ImportError)
 
 from cardsim.gui.app import App  # noqa: E402
-from cardsim.gui.dialogs import Solutions  # noqa: E402
-from cardsim.gui.host import HURRY, PAUSE_MS  # noqa: E402
-from cardsim.gui.playing import DOUBLE_CLICK_MS  # noqa: E402
-from cardsim.gui.search import Findings, Search  # noqa: E402
+from cardsim.gui.background_search import BackgroundSearch, SearchResult  # noqa: E402
+from cardsim.gui.controller import FAST_FORWARD, PAUSE_MS  # noqa: E402
+from cardsim.gui.dialogs import SolutionsDialog  # noqa: E402
+from cardsim.gui.game_screen import DOUBLE_CLICK_MS  # noqa: E402
 
 KEYSYMS = {" ": "space", "+": "plus", "-": "minus", "*": "asterisk", "/": "slash", "^": "asciicircum", ",": "comma"}
 KEYSYMS |= {"(": "parenleft", ")": "parenright", "\n": "Return", "\x1b": "Escape"}
@@ -82,11 +82,11 @@ class Family:
 
     @property
     def table(self):
-        return self.app.playing.table
+        return self.app.game_screen.table
 
     @property
     def game(self):
-        return self.app.playing.host.game
+        return self.app.game_screen.controller.game
 
     @property
     def points(self):
@@ -129,7 +129,7 @@ class Family:
         self.click_at(self.labelled()[label])
 
     def click_seat(self, place):
-        self.click_at(self.table, *self.table.plates[self.game.players[place]][:2])
+        self.click_at(self.table, *self.table.seat_areas[self.game.players[place]][:2])
 
     def fill(self, field, text):
         if field.winfo_class() == "TCombobox":
@@ -140,15 +140,15 @@ class Family:
             field.insert(0, text)
 
     def set_up(self, kinds=("Human",) * 3, ticks=(), **rules):
-        roster = self.app.lobby.roster
-        while len(roster.rows) < len(kinds):
+        players_form = self.app.settings_screen.players_form
+        while len(players_form.rows) < len(kinds):
             self.click("Add a player")
-        while len(roster.rows) > len(kinds):
-            self.click_at(roster.rows[-1].remove)
-        for row, kind in zip(roster.rows, kinds, strict=True):
+        while len(players_form.rows) > len(kinds):
+            self.click_at(players_form.rows[-1].remove)
+        for row, kind in zip(players_form.rows, kinds, strict=True):
             self.fill(row.kind, kind)
         for label, text in rules.items():
-            self.fill(self.app.lobby.variations.fields[label.replace("_", " ").capitalize()], str(text))
+            self.fill(self.app.settings_screen.rules_form.fields[label.replace("_", " ").capitalize()], str(text))
         for label in ticks:
             self.click(label)
 
@@ -163,12 +163,12 @@ class Family:
     def deal(self):
         self.wait(1000)
         self.type(" ")
-        self.wait_until(lambda: not self.app.playing.host.dealing)
+        self.wait_until(lambda: not self.app.game_screen.controller.dealing)
 
     def choose(self, cards, target):
         self.click("Choose cards…")
         self.type(cards)
-        self.click_at(self.app.playing.dialog.target)
+        self.click_at(self.app.game_screen.dialog.target)
         self.type(f"{target}\n")
 
     def texts(self, tag="all"):
@@ -188,7 +188,7 @@ class Family:
         self.click("Solutions…")
         self.click("Show them")
         self.wait_until(lambda: "Searching…" not in self.labelled())
-        return self.app.playing.dialog.text.get("1.0", "end").strip().splitlines()
+        return self.app.game_screen.dialog.text.get("1.0", "end").strip().splitlines()
 
 
 @pytest.fixture
@@ -250,7 +250,7 @@ def test_knock_keys_are_only_text_while_someone_types(family):
     family.type("a")
     family.wait(10_000)
     family.type("1lv a")
-    assert family.app.playing.entry.get() == "lv a"
+    assert family.app.game_screen.entry.get() == "lv a"
     assert len(family.game.round.knocks) == 1
 
 
@@ -324,8 +324,8 @@ def test_each_setting_reaches_the_rules(family):
 
 
 def test_bad_settings_are_explained(family):
-    lobby = family.app.lobby
-    fields, row = lobby.variations.fields, lobby.roster.rows[1]
+    settings_screen = family.app.settings_screen
+    fields, row = settings_screen.rules_form.fields, settings_screen.players_form.rows[1]
     family.set_up(bar_operations="In a cycle")
     for field, text, message in (
         (fields["Cards"], "many", "The number of cards must be a whole number, not 'many'."),
@@ -344,10 +344,10 @@ def test_bad_settings_are_explained(family):
         before = field.get()
         family.fill(field, text)
         family.click("Start the game")
-        assert (lobby.error["text"], family.app.playing) == (message, None)
+        assert (settings_screen.error["text"], family.app.game_screen) == (message, None)
         family.fill(field, before)
     family.start(["Human"])
-    assert lobby.error["text"] == "The number of players must be a whole number from 2 to 12, not 1."
+    assert settings_screen.error["text"] == "The number of players must be a whole number from 2 to 12, not 1."
 
 
 def test_bad_chosen_cards_are_explained(family):
@@ -389,7 +389,7 @@ def test_an_answer_that_cannot_be_parsed_goes_back_and_costs_nothing(family):
     family.choose("1 3 4 6", 24)
     family.type("al16/(1-3/4\n")
     assert family.news == "That cannot be read | It ends where ')' should come. Change it: this costs nothing."
-    assert (family.points, family.app.playing.entry.get()) == ([0, 0, 0], "6/(1-3/4")
+    assert (family.points, family.app.game_screen.entry.get()) == ([0, 0, 0], "6/(1-3/4")
     family.type(")\n")
     assert family.points == [0, 0, 1]
     family.deal()
@@ -419,7 +419,7 @@ def test_the_table_marks_an_answer_that_is_given_aloud(family):
     family.start(("Human, aloud", "Human", "Human"))
     family.deal()
     family.type("al1")
-    assert "Say it aloud" in family.news and not family.app.playing.entry.winfo_viewable()
+    assert "Say it aloud" in family.news and not family.app.game_screen.entry.winfo_viewable()
     family.click("Right")
     assert family.news == "Player 1 answers aloud | The table marks it right. A penalty point for Player 3."
     family.deal()
@@ -468,34 +468,37 @@ def test_solvable_deals_only(family, monkeypatch):
 def test_a_computer_finds_its_solutions_among_eight_cards(family):
     family.start(("Human", "Computer, hard"))
     family.choose("1 2 3 4 5 6 7 8", 5041)
-    family.wait_until(lambda: not family.app.playing.host.dealing)
-    (computer,) = family.app.playing.host.computers.values()
+    family.wait_until(lambda: not family.app.game_screen.controller.dealing)
+    (computer,) = family.app.game_screen.controller.computers.values()
     assert len(computer._solutions) == MOST_SOLUTIONS
     assert family.game.round.puzzle.check(computer.answer(PATIENCE_MS))
 
 
 def test_names_and_settings_are_remembered(family, saved):
-    usual = family.app.lobby.variations.read()
+    usual = family.app.settings_screen.rules_form.read()
     family.reopen()
     assert not saved.exists()
-    family.fill(family.app.lobby.roster.rows[0].name, "Zoë")
+    family.fill(family.app.settings_screen.players_form.rows[0].name, "Zoë")
     rules = {"game": "Krypto", "cards": 3, "timer": 45, "bar_operations": "At random", "barred": "none, /"}
     family.start(("Human, aloud", "Computer, hard"), ticks=["Roots", "Solvable deals only", SPARE], **rules)
-    setup = family.app.playing.host.setup
+    setup = family.app.game_screen.controller.setup
     assert json.loads(saved.read_text())["players"][0]["name"] == "Zoë"
     family.reopen()
     family.click("Start the game")
-    assert family.app.playing.host.setup == setup
+    assert family.app.game_screen.controller.setup == setup
     family.click("Settings")
     family.click("Usual rules")
-    family.fill(family.app.lobby.roster.rows[0].name, "")  # a mistake, which is not saved
+    family.fill(family.app.settings_screen.players_form.rows[0].name, "")  # a mistake, which is not saved
     family.reopen()
-    assert (family.app.lobby.roster.read(), family.app.lobby.variations.read()) == (setup.seats, usual)
+    assert (family.app.settings_screen.players_form.read(), family.app.settings_screen.rules_form.read()) == (
+        setup.seats,
+        usual,
+    )
 
 
 def test_a_damaged_file_of_preferences_gives_the_usual_settings(family, saved):
-    lobby = family.app.lobby
-    usual = lobby.roster.read(), lobby.variations.read()
+    settings_screen = family.app.settings_screen
+    usual = settings_screen.players_form.read(), settings_screen.rules_form.read()
     family.start(timer=45)
     sound = saved.read_text()
     slips = [('"Human"', '"Robot"'), ('"45"', "45"), ('"45"', '"soon"'), ('"Standard"', '"Chess"'), ("true", '"x"')]
@@ -503,9 +506,9 @@ def test_a_damaged_file_of_preferences_gives_the_usual_settings(family, saved):
     for content in (sound[:100], "", "\0\1", "[" * 50_000, "[]", *(sound.replace(*slip) for slip in slips)):
         saved.write_text(content)
         family.reopen()
-        lobby = family.app.lobby
-        assert (lobby.roster.read(), lobby.variations.read()) == usual
-        assert "cannot be read" in lobby.error["text"]
+        settings_screen = family.app.settings_screen
+        assert (settings_screen.players_form.read(), settings_screen.rules_form.read()) == usual
+        assert "cannot be read" in settings_screen.error["text"]
 
 
 def test_preferences_that_cannot_be_saved_do_not_stop_the_game(family, saved):
@@ -513,7 +516,7 @@ def test_preferences_that_cannot_be_saved_do_not_stop_the_game(family, saved):
     family.reopen()
     family.start(timer=45)
     assert family.game.settings.timer == 45
-    assert "could not be saved" in family.app.lobby.error["text"]
+    assert "could not be saved" in family.app.settings_screen.error["text"]
 
 
 def test_the_window_imports_nothing_that_the_single_file_leaves_out():
@@ -532,7 +535,7 @@ def test_the_window_imports_nothing_that_the_single_file_leaves_out():
 
 def test_names_stay_plain_text(family):
     name = "[exit] $x {\\n %W"
-    family.fill(family.app.lobby.roster.rows[0].name, name)
+    family.fill(family.app.settings_screen.players_form.rows[0].name, name)
     family.start()
     family.deal()
     family.type("al1")
@@ -548,7 +551,7 @@ def test_a_full_table_fits_any_size(family, size):
     family.wait(1000)
     assert family.cards()[:4] == ["25", "50", "75", "100"]
     boxes = [family.table.bbox(f"card{place}") for place in range(14)]
-    boxes += [(x - w / 2, y - h / 2, x + w / 2, y + h / 2) for x, y, w, h in family.table.plates.values()]
+    boxes += [(x - w / 2, y - h / 2, x + w / 2, y + h / 2) for x, y, w, h in family.table.seat_areas.values()]
     for place, (left, top, right, bottom) in enumerate(boxes):
         assert 0 <= left < right <= family.table.winfo_width() and 0 <= top < bottom <= family.table.winfo_height()
         for box in boxes[:place]:
@@ -560,9 +563,9 @@ def test_computers_play_a_whole_game(family):
     answers = []
     while family.game.phase != "over":
         family.deal()
-        this, computers = family.game.round, family.app.playing.host.computers
-        family.wait(PATIENCE_MS // HURRY)
-        assert this.knocks == sorted(computers, key=lambda one: computers[one].thoughts.knock)[: len(this.knocks)]
+        this, computers = family.game.round, family.app.game_screen.controller.computers
+        family.wait(PATIENCE_MS // FAST_FORWARD)
+        assert this.knocks == sorted(computers, key=lambda one: computers[one].plan.knock)[: len(this.knocks)]
         family.wait(PAUSE_MS)
         family.wait(PAUSE_MS)
         if this.picked:
@@ -592,7 +595,7 @@ def test_practice(family):
     family.type(" 19+2+3\n")
     assert family.news == "19+2+3 | Wrong: it makes 24, not 27. Try again."
     family.wait(7000)
-    family.app.playing.entry.delete(0, "end")
+    family.app.game_screen.entry.delete(0, "end")
     family.type("19+2^3\n")
     assert family.news == "19+2^3 | Right: it makes 27, in 7 s."
     family.deal()
@@ -607,7 +610,7 @@ def test_solutions_come_only_after_a_confirmation(family):
     family.practise()
     family.choose("1 2 3 4", 24)
     family.click("Solutions…")
-    assert not isinstance(family.app.playing.dialog, Solutions)
+    assert not isinstance(family.app.game_screen.dialog, SolutionsDialog)
     family.click("Cancel")
     solutions = Puzzle([1, 2, 3, 4], 24).solutions()
     assert family.solutions() == [f"{len(solutions)} solutions", *solutions]
@@ -625,7 +628,7 @@ def test_the_nearest_miss_and_a_caveat(family):
 
 
 def test_the_list_shows_the_caveat_of_a_search(family, monkeypatch):
-    monkeypatch.setattr(Search, "poll", lambda _: Findings(("1 + 2",), "the search stopped"))
+    monkeypatch.setattr(BackgroundSearch, "poll", lambda _: SearchResult(("1 + 2",), "the search stopped"))
     family.practise()
     family.choose("1 2", 3)
     assert family.solutions() == ["1 solution", "The list may not be complete: the search stopped.", "1 + 2"]
@@ -643,7 +646,7 @@ def test_a_long_search_leaves_the_window_alive_and_can_be_dropped(family):
     assert "Searching…" in family.labelled()
     assert len(multiprocessing.active_children()) == 1
     family.type("\x1b")
-    assert (family.app.playing.dialog, multiprocessing.active_children()) == (None, [])
+    assert (family.app.game_screen.dialog, multiprocessing.active_children()) == (None, [])
 
 
 def test_the_command_opens_the_window(display, monkeypatch):

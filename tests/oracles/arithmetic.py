@@ -1,4 +1,4 @@
-"""The arithmetic game by plain search: take any two numbers, put their result back, and go on."""
+"""A plain second implementation of the arithmetic game: replace any two numbers by their result until one is left."""
 
 import itertools
 from fractions import Fraction
@@ -26,7 +26,7 @@ def power(base, exponent, digits):
 
 
 def starts(cards, rules):
-    """Each list of numbers that the steps may start from."""
+    """Each list of numbers that the arithmetic may start from, after choosing cards and concatenating them."""
     for size in range(1 if rules.use == "some" else len(cards), len(cards) + 1):
         for order in itertools.permutations(map(str, cards), size):
             for gaps in itertools.product((" ", "") if "concatenate" in rules.operations else (" ",), repeat=size - 1):
@@ -36,7 +36,7 @@ def starts(cards, rules):
 
 
 def reachable(cards, rules, bound=None):
-    """The whole numbers that can be made. Powers have 30 digits at most, and no step may pass the bound."""
+    """The whole numbers that can be made. A power has at most 30 digits, and no step may exceed the bound."""
     steps = {
         "add": lambda a, b: a + b,
         "subtract": lambda a, b: a - b,
@@ -64,7 +64,7 @@ def reachable(cards, rules, bound=None):
 
 
 def solvable_hand(rng, size, highest, targets):
-    """Random cards, and a target among those given that random steps make of them. Products are the likeliest."""
+    """Random cards, and one of the `targets` that they can make. It is found by random steps, which favour products."""
     while True:
         cards = [rng.randint(1, highest) for _ in range(size)]
         numbers = list(map(Fraction, cards))

@@ -10,7 +10,7 @@ import pytest
 from hypothesis import strategies as st
 
 from cardsim import InputError, Puzzle, Rules
-from cardsim.games.arithmetic.rules import OPERATIONS
+from cardsim.games.arithmetic.rules.ruleset import OPERATIONS
 from cardsim.study.plain_entries import to_plain
 from cardsim.study.reading import read_study, restore_study
 from cardsim.study.yaml_entries import read_yaml
@@ -71,7 +71,7 @@ def test_yaml(text):
 
 @fuzz
 @hypothesis.given(texts(YAML).map(lambda text: re.sub("[\0-\x1f\x85\u2028]", "", text[:100])))
-def test_a_quoted_value_is_never_mended(text):
+def test_a_quoted_value_is_never_repaired(text):
     written = "'" + text.replace("'", "''") + "'"
     document = read_yaml(Text.of(Source(f"- {written}\n- {{{written}: [{written}]}}", "study")))
     assert to_plain(document) == [text, {text: [text]}]

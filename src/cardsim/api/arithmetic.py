@@ -1,7 +1,7 @@
 """`cardsim.solve`, which solves one hand of the arithmetic game."""
 
-from cardsim.games.arithmetic.rules import STANDARD, Rules
 from cardsim.games.arithmetic.rules.notation import CardLike, Cards
+from cardsim.games.arithmetic.rules.ruleset import STANDARD, Rules
 from cardsim.games.arithmetic.solver.puzzle import Found, Puzzle
 from cardsim.games.arithmetic.solver.search import DEFAULT_STEPS
 from cardsim.text.warnings import collect_warnings

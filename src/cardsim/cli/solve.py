@@ -106,7 +106,8 @@ def _puzzle(entries: dict[str, "Entry"], seed: int | None, *, needs_target: bool
     import random
 
     from cardsim.games.arithmetic.keys import KEYS, located, read_operations, read_preset
-    from cardsim.games.arithmetic.rules import MAX_CARDS, MAX_VALUE, Rules
+    from cardsim.games.arithmetic.rules.bounds import MAX_CARDS, MAX_VALUE
+    from cardsim.games.arithmetic.rules.ruleset import Rules
     from cardsim.games.arithmetic.solver.puzzle import Puzzle
     from cardsim.text.entry import declare
 

@@ -1,4 +1,17 @@
-"""The arithmetic game in a window. `setup`, `host`, `practice`, `computer` and `search` need no screen."""
+"""The arithmetic game in a Tk window. The rules are in `games/arithmetic/knock/game.py`.
+
+These modules need no display:
+
+- `setup` reads what the players typed, and `preferences` saves it between runs.
+- `controller` runs a game: the clock, the computers' moves and the announcements. `practice` does so for one player.
+- `computer` is a computer player, and `background_search` solves a puzzle without freezing the window.
+
+These are the widgets:
+
+- `app` is the window, which shows either the `settings_screen` or the `game_screen`.
+- `players_form` and `rules_form` are the two halves of the settings screen.
+- `table` draws the game, with `cards` and `seats`. `dialogs` open over it, and `theme` has the colours and fonts.
+"""
 
 from cardsim.errors import RunError
 

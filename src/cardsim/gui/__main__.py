@@ -1,4 +1,4 @@
-"""Where the single-file executable starts."""
+"""The entry point of `python -m cardsim.gui`, and of the single-file executable that `make game` builds."""
 
 import importlib.util
 import multiprocessing
@@ -8,7 +8,8 @@ import sys
 from cardsim.errors import RunError
 
 
-def _enter_without_running(package: str) -> None:
+def _import_without_init(package: str) -> None:
+    """Register a package without running its `__init__.py`, so that only its submodules are loaded."""
     spec = importlib.util.find_spec(package)
     assert spec
     sys.modules[package] = importlib.util.module_from_spec(spec)
@@ -17,8 +18,8 @@ def _enter_without_running(package: str) -> None:
 if __name__ == "__main__":
     if getattr(sys, "frozen", False):
         # These two packages register the games for studies, whose code the executable leaves out.
-        _enter_without_running("cardsim.games")
-        _enter_without_running("cardsim.games.arithmetic")
+        _import_without_init("cardsim.games")
+        _import_without_init("cardsim.games.arithmetic")
     from cardsim.gui import open_window
 
     multiprocessing.freeze_support()  # a long search runs in a second copy of the executable

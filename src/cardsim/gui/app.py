@@ -1,15 +1,15 @@
-"""The window: it shows one screen at a time, and keeps time."""
+"""The main window. It shows one screen at a time, and tells the game how much time has passed."""
 
 import time
 import tkinter as tk
 from collections.abc import Callable
 
-from cardsim.gui.host import Host
-from cardsim.gui.lobby import Lobby
-from cardsim.gui.playing import Playing
-from cardsim.gui.practice import Practice
+from cardsim.gui.controller import GameController
+from cardsim.gui.game_screen import GameScreen
+from cardsim.gui.practice import PracticeController
 from cardsim.gui.preferences import preferences_path
-from cardsim.gui.setup import Setup
+from cardsim.gui.settings_screen import SettingsScreen
+from cardsim.gui.setup import GameSetup
 from cardsim.gui.theme import apply_theme
 
 _FRAME_MS = 20
@@ -20,7 +20,7 @@ def _milliseconds() -> int:
 
 
 class App:
-    """`clock` gives milliseconds, and drives the timer, the computers and the cards that turn."""
+    """The application. `clock` returns milliseconds, and drives the timer, the computer players and the animation."""
 
     def __init__(self, root: tk.Tk, seed: int | None = None, clock: Callable[[], int] = _milliseconds) -> None:
         self.root, self._seed, self._clock = root, seed, clock
@@ -28,27 +28,27 @@ class App:
         root.geometry("1000x700")
         root.minsize(900, 620)
         apply_theme(root)
-        self.playing: Playing | None = None
-        self.lobby = Lobby(root, self._start, preferences_path())
-        self.lobby.pack(fill="both", expand=True)
-        self._then = clock()
+        self.game_screen: GameScreen | None = None
+        self.settings_screen = SettingsScreen(root, self._start, preferences_path())
+        self.settings_screen.pack(fill="both", expand=True)
+        self._last_tick_ms = clock()
         self._next_frame = root.after(_FRAME_MS, self._frame)
         root.protocol("WM_DELETE_WINDOW", self.close)
 
     def tick(self) -> None:
-        """Catch up with the clock."""
-        then, self._then = self._then, self._clock()
-        if self.playing:
-            self.playing.advance(self._then - then)
+        """Advance the game by the time that has passed since the last tick."""
+        previous, self._last_tick_ms = self._last_tick_ms, self._clock()
+        if self.game_screen:
+            self.game_screen.advance(self._last_tick_ms - previous)
 
     def stop(self) -> None:
-        """End the computers' search, if one runs."""
-        if self.playing:
-            self.playing.host.stop()
+        """Stop the background search, if one is running."""
+        if self.game_screen:
+            self.game_screen.controller.stop()
 
     def close(self) -> None:
         """Close the window."""
-        self.lobby.remember()
+        self.settings_screen.save_preferences()
         self.root.after_cancel(self._next_frame)
         self.root.destroy()
 
@@ -56,19 +56,21 @@ class App:
         self._next_frame = self.root.after(_FRAME_MS, self._frame)
         self.tick()
 
-    def _start(self, setup: Setup) -> None:
-        host = Host(setup, self._seed) if setup.seats else Practice(setup.settings, self._seed)
+    def _start(self, setup: GameSetup) -> None:
+        controller = (
+            GameController(setup, self._seed) if setup.seats else PracticeController(setup.settings, self._seed)
+        )
         if self._seed is not None:
             self._seed += 1  # the next game must not repeat these cards
-        self.lobby.pack_forget()
-        if self.playing:
-            self.playing.destroy()
-        self.playing = Playing(self.root, host, lambda: self._start(setup), self._leave)
-        self.playing.pack(fill="both", expand=True)
+        self.settings_screen.pack_forget()
+        if self.game_screen:
+            self.game_screen.destroy()
+        self.game_screen = GameScreen(self.root, controller, lambda: self._start(setup), self._leave)
+        self.game_screen.pack(fill="both", expand=True)
 
     def _leave(self) -> None:
-        if self.playing:
-            self.playing.destroy()
-        self.playing = None
-        self.lobby.pack(fill="both", expand=True)
-        self.lobby.focus_set()
+        if self.game_screen:
+            self.game_screen.destroy()
+        self.game_screen = None
+        self.settings_screen.pack(fill="both", expand=True)
+        self.settings_screen.focus_set()

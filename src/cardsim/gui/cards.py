@@ -4,9 +4,10 @@ import math
 import tkinter as tk
 from typing import NamedTuple
 
-from cardsim.gui.theme import BACK, BACK_LIGHT, INK, PAPER, RED, rounded, type_of
+from cardsim.gui.theme import BACK, BACK_LIGHT, INK, PAPER, RED, font_of, rounded_rectangle
 
 ASPECT = 1.42
+"""A card's height divided by its width."""
 SUITS = "♠♥♣♦"
 _SHADOW = "#0c422c"
 _LEAST_PIPPED_WIDTH = 56
@@ -26,16 +27,17 @@ _PIPS: dict[int, list[tuple[float, float]]] = {
     9: [*_EIGHT, (0, 0)],
     10: [*_EIGHT, (0, -2 / 3), (0, 2 / 3)],
 }
+"""For each value, where its suit symbols go. The coordinates run from -1 to 1 across the middle of the card."""
 
 
-class Face(NamedTuple):
-    """What a card shows. The suit is only for looks."""
+class CardFace(NamedTuple):
+    """What a card shows. The suit is only decoration."""
 
     value: int
     suit: str
 
 
-class Spot(NamedTuple):
+class CardPosition(NamedTuple):
     """Where a card lies: its centre and its width."""
 
     x: float
@@ -43,46 +45,54 @@ class Spot(NamedTuple):
     width: float
 
 
-def draw_card(canvas: tk.Canvas, spot: Spot, face: Face, turned: float, tag: str) -> None:
-    """`turned` runs from 0, face down, to 1, face up."""
-    squeeze, lift = abs(math.cos(turned * math.pi)), math.sin(turned * math.pi) * spot.width * 0.12
-    width, height, radius = max(spot.width * squeeze, 2), spot.width * ASPECT, spot.width * 0.09
-    canvas.create_polygon(rounded(spot.x + 3, spot.y + 4, width, height, radius), fill=_SHADOW, tags=tag)
-    spot = spot._replace(y=spot.y - lift)
-    canvas.create_polygon(rounded(spot.x, spot.y, width, height, radius), fill=PAPER, outline="#c9c4b2", tags=tag)
+def draw_card(canvas: tk.Canvas, position: CardPosition, face: CardFace, turned: float, tag: str) -> None:
+    """Draw a card. `turned` runs from 0 for face down to 1 for face up."""
+    squeeze, lift = abs(math.cos(turned * math.pi)), math.sin(turned * math.pi) * position.width * 0.12
+    width, height, radius = max(position.width * squeeze, 2), position.width * ASPECT, position.width * 0.09
+    canvas.create_polygon(
+        rounded_rectangle(position.x + 3, position.y + 4, width, height, radius), fill=_SHADOW, tags=tag
+    )
+    position = position._replace(y=position.y - lift)
+    canvas.create_polygon(
+        rounded_rectangle(position.x, position.y, width, height, radius), fill=PAPER, outline="#c9c4b2", tags=tag
+    )
     if turned < 0.5:
-        _draw_back(canvas, spot, squeeze, tag)
+        _draw_back(canvas, position, squeeze, tag)
     elif squeeze > 0.55:  # Tk cannot squeeze text, so it waits until there is room
-        _draw_face(canvas, spot, face, squeeze, tag)
+        _draw_face(canvas, position, face, squeeze, tag)
 
 
-def _draw_back(canvas: tk.Canvas, spot: Spot, squeeze: float, tag: str) -> None:
-    width, height = spot.width * 0.87 * squeeze, spot.width * (ASPECT - 0.13)
-    canvas.create_polygon(rounded(spot.x, spot.y, width, height, spot.width * 0.05), fill=BACK, tags=(tag, "back"))
-    columns, rows = (5, 7) if spot.width >= _LEAST_PIPPED_WIDTH else (2, 3)
+def _draw_back(canvas: tk.Canvas, position: CardPosition, squeeze: float, tag: str) -> None:
+    width, height = position.width * 0.87 * squeeze, position.width * (ASPECT - 0.13)
+    canvas.create_polygon(
+        rounded_rectangle(position.x, position.y, width, height, position.width * 0.05), fill=BACK, tags=(tag, "back")
+    )
+    columns, rows = (5, 7) if position.width >= _LEAST_PIPPED_WIDTH else (2, 3)
     across, down = width * 0.44 / columns, height * 0.46 / rows
     for column in range(columns):
         for row in range(rows):
-            x, y = spot.x + (2 * column + 1 - columns) * across, spot.y + (2 * row + 1 - rows) * down
+            x, y = position.x + (2 * column + 1 - columns) * across, position.y + (2 * row + 1 - rows) * down
             diamond = [x - across, y, x, y - down, x + across, y, x, y + down]
             canvas.create_polygon(diamond, fill="#3b63ad" if (row + column) % 2 else "", outline=BACK_LIGHT, tags=tag)
-    across, down = width * 0.24, spot.width * 0.21
-    ring = (spot.x - across, spot.y - down, spot.x + across, spot.y + down)
+    across, down = width * 0.24, position.width * 0.21
+    ring = (position.x - across, position.y - down, position.x + across, position.y + down)
     canvas.create_oval(ring, fill=BACK, outline=PAPER, width=2, tags=tag)
     if squeeze > 0.55:
-        canvas.create_text(spot.x, spot.y, text="?", font=type_of(spot.width * 0.26, bold=True), fill=PAPER, tags=tag)
+        canvas.create_text(
+            position.x, position.y, text="?", font=font_of(position.width * 0.26, bold=True), fill=PAPER, tags=tag
+        )
 
 
-def _draw_face(canvas: tk.Canvas, spot: Spot, face: Face, squeeze: float, tag: str) -> None:
-    """Nothing is upside down, as half of a printed card is: that would invite the eye to read a 6 as a 9."""
+def _draw_face(canvas: tk.Canvas, position: CardPosition, face: CardFace, squeeze: float, tag: str) -> None:
+    """Draw the front of a card. Unlike on a printed card, nothing is upside down, so that a 6 is never read as a 9."""
     colour, number = RED if face.suit in "♥♦" else INK, str(face.value)
 
     def write(x: float, y: float, text: str, size: float) -> None:
         canvas.create_text(
-            spot.x + x * spot.width * squeeze,
-            spot.y + y * spot.width,
+            position.x + x * position.width * squeeze,
+            position.y + y * position.width,
             text=text,
-            font=type_of(size * spot.width, bold=text == number),
+            font=font_of(size * position.width, bold=text == number),
             fill=colour,
             tags=tag,
         )
@@ -91,11 +101,14 @@ def _draw_face(canvas: tk.Canvas, spot: Spot, face: Face, squeeze: float, tag: s
         """A 6 and a 9 are underlined, since each is the other upside down."""
         write(x, y, number, size)
         if face.value in (6, 9):
-            left, right = (spot.x + (x * squeeze + side * size * 0.3) * spot.width for side in (-1, 1))
-            level, thickness = spot.y + (y + size * 0.48) * spot.width, max(2, round(size * spot.width * 0.09))
+            left, right = (position.x + (x * squeeze + side * size * 0.3) * position.width for side in (-1, 1))
+            level, thickness = (
+                position.y + (y + size * 0.48) * position.width,
+                max(2, round(size * position.width * 0.09)),
+            )
             canvas.create_line(left, level, right, level, width=thickness, fill=colour, tags=(tag, "underline"))
 
-    roomy = spot.width >= _LEAST_PIPPED_WIDTH
+    roomy = position.width >= _LEAST_PIPPED_WIDTH
     for side in (-1, 1):
         if roomy and len(number) <= 3:
             inset = 0.36 - 0.045 * (len(number) - 1)

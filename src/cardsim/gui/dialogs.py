@@ -1,4 +1,4 @@
-"""Panels that lie over the table. The game stands still while one is open."""
+"""Dialogs that open over the table. The game is paused while one is open."""
 
 import tkinter as tk
 from collections.abc import Callable
@@ -8,8 +8,8 @@ from cardsim.errors import InputError, plural
 from cardsim.games.arithmetic.knock.game import Round
 from cardsim.games.arithmetic.solver.puzzle import Puzzle
 from cardsim.gui import theme
-from cardsim.gui.search import Findings, Search, with_spare
-from cardsim.gui.setup import Chosen, read_chosen
+from cardsim.gui.background_search import BackgroundSearch, SearchResult, with_spare
+from cardsim.gui.setup import ChosenCards, read_chosen
 from cardsim.text.warnings import collect_warnings
 
 _WRAP_PIXELS = 440
@@ -30,9 +30,10 @@ class Dialog(ttk.Frame):
         self.focus_set()
 
     def advance(self) -> None:
-        """Keep up with anything that goes on meanwhile."""
+        """Called on every frame. A dialog that waits for something overrides it."""
 
-    def _offer(self, label: str, action: Callable[[], None], *fields: tk.Widget) -> None:
+    def _add_buttons(self, label: str, action: Callable[[], None], *fields: tk.Widget) -> None:
+        """Add the main button, and Cancel unless the main button itself closes. Bind Enter and Escape to them."""
         if action != self._close:
             ttk.Button(self._buttons, text="Cancel", command=self._close).pack(side="left", padx=8)
         ttk.Button(self._buttons, text=label, command=action, style="Go.TButton").pack(side="left")
@@ -42,7 +43,7 @@ class Dialog(ttk.Frame):
                 widget.bind(key, lambda _: action())
 
 
-class Confirm(Dialog):
+class ConfirmDialog(Dialog):
     """Ask before something that cannot be undone."""
 
     def __init__(
@@ -50,26 +51,26 @@ class Confirm(Dialog):
     ) -> None:
         super().__init__(parent, question, close)
         ttk.Label(self.body, text=why, wraplength=_WRAP_PIXELS).pack(anchor="w")
-        self._offer(yes, action)
+        self._add_buttons(yes, action)
 
 
-class Notice(Dialog):
+class NoticeDialog(Dialog):
     """Say why something cannot be done."""
 
     def __init__(self, parent: tk.Misc, heading: str, why: str, close: Callable[[], None]) -> None:
         super().__init__(parent, heading, close)
         ttk.Label(self.body, text=why, wraplength=_WRAP_PIXELS).pack(anchor="w")
-        self._offer("Close", close)
+        self._add_buttons("Close", close)
 
 
-class ChooseCards(Dialog):
-    """Take the cards of the next round. Those that get a warning are dealt only when they are entered again."""
+class ChooseCardsDialog(Dialog):
+    """Ask for the cards of the next round. Cards that get a warning are dealt only if they are submitted again."""
 
-    def __init__(self, parent: tk.Misc, deal: Callable[[Chosen], None], close: Callable[[], None]) -> None:
+    def __init__(self, parent: tk.Misc, deal: Callable[[ChosenCards], None], close: Callable[[], None]) -> None:
         super().__init__(parent, "Choose the cards", close)
         self._deal = deal
-        self._warned_of: Chosen | None = None
-        self.cards, self.target = (ttk.Entry(self.body, width=width, font=theme.type_of(18)) for width in (24, 7))
+        self._warned_of: ChosenCards | None = None
+        self.cards, self.target = (ttk.Entry(self.body, width=width, font=theme.font_of(18)) for width in (24, 7))
         for column, (label, entry) in enumerate((("Cards", self.cards), ("Target", self.target))):
             ttk.Label(self.body, text=label).grid(row=0, column=column, sticky="w")
             entry.grid(row=1, column=column, padx=(0, 10), pady=4, sticky="w")
@@ -77,7 +78,7 @@ class ChooseCards(Dialog):
         ttk.Label(self.body, text=hint, style="Hint.TLabel").grid(columnspan=2, sticky="w")
         self._error = ttk.Label(self.body, style="Error.TLabel", wraplength=_WRAP_PIXELS)
         self._error.grid(columnspan=2, sticky="w", pady=(6, 0))
-        self._offer("Deal these", self._submit, self.cards, self.target)
+        self._add_buttons("Deal these", self._submit, self.cards, self.target)
         self.cards.focus_set()
 
     def _submit(self) -> None:
@@ -95,38 +96,40 @@ class ChooseCards(Dialog):
             self._close()
 
 
-class Solutions(Dialog):
-    """Every solution of a round; and those with the spare card, if it is up."""
+class SolutionsDialog(Dialog):
+    """List every solution of a round, and then those that use the spare card if it has been turned up."""
 
-    def __init__(self, parent: tk.Misc, this: Round, close: Callable[[], None]) -> None:
-        super().__init__(parent, f"Making {this.puzzle.target} from {', '.join(map(str, this.puzzle.operands))}", close)
-        self.text = tk.Text(self.body, width=46, height=12, wrap="word", font=theme.type_of(17), padx=12, pady=8)
+    def __init__(self, parent: tk.Misc, current: Round, close: Callable[[], None]) -> None:
+        super().__init__(
+            parent, f"Making {current.puzzle.target} from {', '.join(map(str, current.puzzle.operands))}", close
+        )
+        self.text = tk.Text(self.body, width=46, height=12, wrap="word", font=theme.font_of(17), padx=12, pady=8)
         self.text.configure(background=theme.PAPER, foreground=theme.INK, relief="flat", spacing1=3, state="disabled")
-        self.text.tag_configure("summary", font=theme.type_of(17, bold=True))
-        self.text.tag_configure("caveat", foreground=theme.RED, font=theme.type_of(14))
+        self.text.tag_configure("summary", font=theme.font_of(17, bold=True))
+        self.text.tag_configure("caveat", foreground=theme.RED, font=theme.font_of(14))
         scrollbar = ttk.Scrollbar(self.body, command=self.text.yview)
         self.text.configure(yscrollcommand=scrollbar.set)
         scrollbar.pack(side="right", fill="y")
         self.text.pack(fill="both", expand=True)
         self._busy = ttk.Label(self._buttons, text="Searching…", style="Heading.TLabel")
         self._busy.pack(side="left", padx=16)
-        self._offer("Close", close, self.text)
-        self._puzzle, self._spare = this.puzzle, this.spare if this.spare_shown else None
-        self._search: Search | None = Search(this.puzzle, misses=True)
+        self._add_buttons("Close", close, self.text)
+        self._puzzle, self._spare = current.puzzle, current.spare if current.spare_shown else None
+        self._search: BackgroundSearch | None = BackgroundSearch(current.puzzle, misses=True)
         self.advance()
 
     def advance(self) -> None:
-        """Show the findings once there are some."""
-        if not self._search or not (findings := self._search.poll()):
+        """Show the result of the search once it has finished."""
+        if not self._search or not (result := self._search.poll()):
             return
-        self._show(self._puzzle, findings)
+        self._show(self._puzzle, result)
         if self._spare is None:
             self._search = None
             self._busy.destroy()
         else:
             self._write(f"\nWith the spare {self._spare}:", "summary")
             self._puzzle, self._spare = with_spare(self._puzzle, self._spare), None
-            self._search = Search(self._puzzle, misses=True)
+            self._search = BackgroundSearch(self._puzzle, misses=True)
 
     def destroy(self) -> None:
         """Close, and end a search that still runs."""
@@ -134,17 +137,17 @@ class Solutions(Dialog):
             self._search.stop()
         super().destroy()
 
-    def _show(self, puzzle: Puzzle, findings: Findings) -> None:
-        none = "No solution was found" if findings.caveat else "There is no solution"
-        self._write(plural(len(findings.solutions), "solution") if findings.solutions else none, "summary")
-        if findings.caveat:
-            self._write(f"The list may not be complete: {findings.caveat}.", "caveat")
-        if findings.solutions:
-            self._write("\n".join(findings.solutions))
-        for miss in findings.misses:
+    def _show(self, puzzle: Puzzle, result: SearchResult) -> None:
+        none = "No solution was found" if result.caveat else "There is no solution"
+        self._write(plural(len(result.solutions), "solution") if result.solutions else none, "summary")
+        if result.caveat:
+            self._write(f"The list may not be complete: {result.caveat}.", "caveat")
+        if result.solutions:
+            self._write("\n".join(result.solutions))
+        for miss in result.misses:
             self._write(f"Nearest miss: {miss.solution} = {miss.value}, off by {abs(miss.value - puzzle.target):,}")
-        if findings.misses_caveat:
-            self._write(f"There may be a nearer miss: {findings.misses_caveat}.", "caveat")
+        if result.misses_caveat:
+            self._write(f"There may be a nearer miss: {result.misses_caveat}.", "caveat")
 
     def _write(self, line: str, *tags: str) -> None:
         self.text.configure(state="normal")

@@ -1,4 +1,4 @@
-"""Remember the players and the rules between one evening and the next, as they were typed."""
+"""Save the players and the rules between runs of the game, exactly as they were typed."""
 
 import contextlib
 import json
@@ -30,7 +30,7 @@ class Preferences(NamedTuple):
 
     players: Sequence[SavedPlayer]
     rules: Mapping[str, str | bool]
-    """By label, each field's text, or whether a box is ticked."""
+    """The text of each field, or whether each box is ticked, by its label."""
 
 
 def preferences_path() -> Path:
@@ -54,7 +54,7 @@ def load(path: Path) -> Preferences | None:
 
 
 def save(path: Path, preferences: Preferences) -> None:
-    """Replace the file in one step, so that it is never left half written. It may raise `OSError`."""
+    """Replace the file atomically, so that it is never left half written. This may raise `OSError`."""
     content = {"players": [player._asdict() for player in preferences.players], "rules": dict(preferences.rules)}
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f"{path.name}.{os.getpid()}.tmp")

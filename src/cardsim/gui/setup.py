@@ -1,4 +1,4 @@
-"""Read what the players typed into the settings of a game."""
+"""Turn what the players typed on the settings screen into the settings of a game."""
 
 import dataclasses
 import re
@@ -8,8 +8,10 @@ from typing import NamedTuple
 from cardsim.errors import InputError, printable, quote
 from cardsim.games.arithmetic.knock.game import Game, Settings
 from cardsim.games.arithmetic.knock.models import Style
-from cardsim.games.arithmetic.rules import MAX_CARDS, TYPESET_SIGNS, Deck, within
-from cardsim.games.arithmetic.rules.notation import given_hand, given_target
+from cardsim.games.arithmetic.rules.bounds import MAX_CARDS, checked_integer
+from cardsim.games.arithmetic.rules.deck import Deck
+from cardsim.games.arithmetic.rules.notation import hand_from_argument, target_from_argument
+from cardsim.games.arithmetic.rules.ruleset import TYPESET_SIGNS
 from cardsim.text.located import plain
 
 _SPEAKS = "Human, aloud"
@@ -20,36 +22,37 @@ KINDS: dict[str, Style | None] = {
     "Computer": Style(),
     "Computer, hard": Style(skill=0.6, speed=2.0, bluff=0.1),
 }
+"""The choices under "Played by", each with the style of its computer player, or None for a human."""
 MAX_NAME_LENGTH = 24
 MAX_TIMER_SECONDS = 3600
 
 
-class Seat(NamedTuple):
-    """A human with a knock key, or a computer with a style."""
+class SeatSetup(NamedTuple):
+    """Who sits in one seat: a human with a knock key, or a computer with a style."""
 
     name: str
     key: str = ""
     style: Style | None = None
     aloud: bool = False
-    """The player says their answers, and the table marks them."""
+    """Whether the player says their answers aloud, for the others to mark, instead of typing them."""
 
 
-class Setup(NamedTuple):
-    """Who plays, and how. Practice has no seats."""
+class GameSetup(NamedTuple):
+    """Who plays, and by which rules. A practice game has no seats."""
 
-    seats: tuple[Seat, ...]
+    seats: tuple[SeatSetup, ...]
     settings: Settings
 
 
-class Chosen(NamedTuple):
-    """What takes the place of the cards and the target that would be dealt."""
+class ChosenCards(NamedTuple):
+    """The cards and the target that the players chose for a round. Whichever is None is dealt at random."""
 
     cards: Sequence[int] | None = None
     target: int | None = None
 
 
 def read_number(text: str, what: str) -> int:
-    """A whole number. The rules say whether it is in range."""
+    """Read a whole number. The caller checks its range."""
     if not re.fullmatch(r"-?[0-9]{1,18}", text := plain(text).strip()):
         raise InputError(f"{what} must be a whole number" + (f", not {quote(text)}" if text else ""))
     return int(text)
@@ -57,17 +60,17 @@ def read_number(text: str, what: str) -> int:
 
 def read_timer(text: str) -> int | None:
     """Seconds, or None for a blank."""
-    return within(read_number(text, "the timer"), 1, MAX_TIMER_SECONDS, "the timer") if text.strip() else None
+    return checked_integer(read_number(text, "the timer"), 1, MAX_TIMER_SECONDS, "the timer") if text.strip() else None
 
 
 def read_deck(deck: Deck, cards: str) -> Deck:
-    """The deck, dealing so many cards."""
+    """The deck, changed to deal the number of cards that was typed."""
     what = "the number of cards"
-    return dataclasses.replace(deck, cards=within(read_number(cards, what), 1, MAX_CARDS, what))
+    return dataclasses.replace(deck, cards=checked_integer(read_number(cards, what), 1, MAX_CARDS, what))
 
 
 def read_barred(text: str) -> list[list[str]]:
-    """The operations that each round bars. Commas part the rounds.
+    """Read the operations that each round bars. Commas separate the rounds.
 
     >>> read_barred("none, */, add root")
     [[], ['*', '/'], ['add', 'root']]
@@ -78,30 +81,30 @@ def read_barred(text: str) -> list[list[str]]:
     return [[word for word in re.findall(r"\w+|\*\*|\S", words) if word != "none"] for words in rounds]
 
 
-def read_chosen(cards: str, target: str) -> Chosen:
+def read_chosen(cards: str, target: str) -> ChosenCards:
     """Cards and a target, of which either may be blank."""
-    number = given_target(target) if target.strip() else None
-    return Chosen(given_hand(cards, number) if cards.strip() else None, number)
+    number = target_from_argument(target) if target.strip() else None
+    return ChosenCards(hand_from_argument(cards, number) if cards.strip() else None, number)
 
 
-def read_seat(place: int, name: str, kind: str, key: str) -> Seat:
-    """One row of the list of players. `place` is from 1."""
+def read_seat(place: int, name: str, kind: str, key: str) -> SeatSetup:
+    """Read one row of the list of players. `place` counts from 1."""
     name, key = printable(" ".join(name.split())), key.strip().lower()
     if not name:
         raise InputError(f"player {place} needs a name")
     if len(name) > MAX_NAME_LENGTH:
         raise InputError(f"the name of player {place} is longer than {MAX_NAME_LENGTH} characters")
     if KINDS[kind]:
-        return Seat(name, style=KINDS[kind])
+        return SeatSetup(name, style=KINDS[kind])
     if len(key) != 1 or key.isdigit() or not key.isprintable():
         raise InputError(f"{quote(name)} needs one letter or sign as a knock key; digits are for picking")
-    return Seat(name, key, aloud=kind == _SPEAKS)
+    return SeatSetup(name, key, aloud=kind == _SPEAKS)
 
 
-def check_seats(seats: Sequence[Seat]) -> None:
-    """Refuse players that the rules would, and two on one key."""
+def check_seats(seats: Sequence[SeatSetup]) -> None:
+    """Raise `InputError` if the rules do not allow these players, or if two of them have the same knock key."""
     Game(seat.name for seat in seats)
-    owners: dict[str, Seat] = {}
+    owners: dict[str, SeatSetup] = {}
     for seat in seats:
         if seat.key and (owner := owners.setdefault(seat.key, seat)) is not seat:
             raise InputError(f"{quote(owner.name)} and {quote(seat.name)} have the same knock key")

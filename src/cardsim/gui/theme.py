@@ -1,4 +1,4 @@
-"""The window's colours, type and shapes."""
+"""The window's colours, fonts and shapes."""
 
 import math
 import tkinter as tk
@@ -32,18 +32,18 @@ _FAMILY = "Helvetica"
 _CORNER_STEPS = 12
 
 
-def type_of(pixels: float, *, bold: bool = False) -> tuple[str, int, str]:
-    """A font of about that height."""
+def font_of(pixels: float, *, bold: bool = False) -> tuple[str, int, str]:
+    """A font that is about this many pixels high."""
     return _FAMILY, -max(1, round(pixels)), "bold" if bold else "normal"
 
 
 def width_of(widget: tk.Misc, text: str, pixels: float, *, bold: bool = False) -> int:
-    """How wide some text would be."""
-    return int(widget.tk.call("font", "measure", type_of(pixels, bold=bold), "-displayof", str(widget), text))
+    """The width of some text, in pixels."""
+    return int(widget.tk.call("font", "measure", font_of(pixels, bold=bold), "-displayof", str(widget), text))
 
 
-def rounded(x: float, y: float, width: float, height: float, radius: float) -> list[float]:
-    """The points of a rectangle with round corners, about a centre."""
+def rounded_rectangle(x: float, y: float, width: float, height: float, radius: float) -> list[float]:
+    """The points of a polygon for a rectangle with round corners, centred on `x` and `y`."""
     radius = min(radius, width / 2, height / 2)
     points: list[float] = []
     for quarter, (across, down) in enumerate(((1, 1), (-1, 1), (-1, -1), (1, -1))):
@@ -55,13 +55,13 @@ def rounded(x: float, y: float, width: float, height: float, radius: float) -> l
 
 
 def sentence(clause: object) -> str:
-    """A message of the rules, as the window shows it."""
+    """An error message as the window shows it, with a capital letter and a full stop."""
     text = str(clause)
     return text[:1].upper() + text[1:] + ("" if text.endswith("?") else ".")
 
 
 def apply_theme(root: tk.Tk) -> None:
-    """Dress the widgets to match the table."""
+    """Give Tk's widgets the colours and fonts of the table."""
     for name in ("TkDefaultFont", "TkTextFont"):
         font.nametofont(name, root=root).configure(family=_FAMILY, size=-14)
     root.configure(background=ROOM)
@@ -70,18 +70,18 @@ def apply_theme(root: tk.Tk) -> None:
     style.configure(".", background=PANEL, foreground=PAPER, bordercolor=EDGE, lightcolor=PANEL, darkcolor=PANEL)
     style.map(".", background=[("active", PANEL)], foreground=[("disabled", MUTED)])
     style.configure("Room.TFrame", background=ROOM)
-    style.configure("Title.TLabel", background=ROOM, foreground=GOLD, font=type_of(26, bold=True))
-    style.configure("Heading.TLabel", foreground=GOLD, font=type_of(17, bold=True))
-    style.configure("Hint.TLabel", foreground=MUTED, font=type_of(12))
-    style.configure("Error.TLabel", foreground=TONES["wrong"], font=type_of(14, bold=True))
+    style.configure("Title.TLabel", background=ROOM, foreground=GOLD, font=font_of(26, bold=True))
+    style.configure("Heading.TLabel", foreground=GOLD, font=font_of(17, bold=True))
+    style.configure("Hint.TLabel", foreground=MUTED, font=font_of(12))
+    style.configure("Error.TLabel", foreground=TONES["wrong"], font=font_of(14, bold=True))
     style.configure("Room.Error.TLabel", background=ROOM)
     style.configure("TButton", background=EDGE, padding=(12, 7), relief="flat", width=0)
     style.map("TButton", background=[("disabled", PANEL), ("active", "#507089")])
     style.configure("Small.TButton", padding=(7, 1))
-    style.configure("Go.TButton", background=GOLD, foreground=INK, font=type_of(14, bold=True))
+    style.configure("Go.TButton", background=GOLD, foreground=INK, font=font_of(14, bold=True))
     style.map("Go.TButton", background=[("active", "#ffdb85")])
     for name, colour in (("Right.TButton", TONES["right"]), ("Wrong.TButton", TONES["wrong"])):
-        style.configure(name, background=colour, foreground=INK, font=type_of(14, bold=True), padding=(24, 7))
+        style.configure(name, background=colour, foreground=INK, font=font_of(14, bold=True), padding=(24, 7))
         style.map(name, background=[("active", PAPER)])
     style.configure("TScrollbar", background=EDGE, troughcolor=ROOM, arrowcolor=PAPER)
     for name in ("TEntry", "TSpinbox", "TCombobox"):

@@ -62,5 +62,5 @@ def test_decks_that_share_a_fingerprint_have_one_program():
     for values in itertools.product(*choices.values()):
         keys = {key: value for key, value in zip(choices, values, strict=True) if value is not None}
         plan = planned(game="arithmetic", cards=2, average="solutions + total + target", **keys).plan
-        assert programs.setdefault(plan.fingerprint, plan.program) == plan.program
+        assert programs.setdefault(plan.fingerprint, vars(plan.program)) == vars(plan.program)
     assert 100 < len(programs) < 288

@@ -8,7 +8,7 @@ from cardsim.engine.dealing import deal_chunk
 from cardsim.games.arithmetic.keys import KNOCK_KEYS
 from cardsim.games.arithmetic.knock import keys as knock_keys
 from cardsim.games.arithmetic.knock import models
-from cardsim.games.arithmetic.rules import Deck
+from cardsim.games.arithmetic.rules.deck import Deck
 from cardsim.study.plain_entries import from_plain
 from cardsim.text.entry import declare
 from tests.oracles.arithmetic import reachable
@@ -134,18 +134,16 @@ def play_out(settings, styles, below):
         cards, target, rules = this.puzzle.operands, this.puzzle.target, this.puzzle.rules
         answers, elapsed = solved(tuple(sorted(cards)), target, rules), deadline
         style = {player: styles[int(player.name)] for player in game.active}
-        thoughts = {player: style[player].think(len(answers), below, hidden=bool(this.face_down)) for player in style}
-        for player in sorted(
-            style, key=lambda one: (thoughts[one].knock, (int(one.name) + 1 - this.number) % len(styles))
-        ):
-            if game.phase == "knocking" and thoughts[player].knock <= deadline:
+        plan = {player: style[player].think(len(answers), below, hidden=bool(this.face_down)) for player in style}
+        for player in sorted(style, key=lambda one: (plan[one].knock, (int(one.name) + 1 - this.number) % len(styles))):
+            if game.phase == "knocking" and plan[player].knock <= deadline:
                 game.knock(player)
-                elapsed = thoughts[player].knock if game.phase == "picking" else deadline
+                elapsed = plan[player].knock if game.phase == "picking" else deadline
         if game.phase == "knocking":
             game.time_up()
         if game.phase == "picking":
             game.pick(picked := this.knocks[below(len(this.knocks))])
-            right = models.has_answer(thoughts[picked], elapsed, len(cards), settings.face_down)
+            right = models.has_answer(plan[picked], elapsed, len(cards), settings.face_down)
             if settings.spare and not right:
                 answers = solved(tuple(sorted([*cards, game.show_spare()])), target, rules)
                 right = style[picked].search(len(answers), below) <= models.ANSWER_MS

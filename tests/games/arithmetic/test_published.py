@@ -7,9 +7,9 @@ from fractions import Fraction
 import pytest
 
 from cardsim import Rules
-from cardsim.games.arithmetic.rules import PRESETS
+from cardsim.games.arithmetic.rules.ruleset import PRESETS
 from cardsim.games.arithmetic.solver.formulas import Formula
-from cardsim.games.arithmetic.solver.search import Search
+from cardsim.games.arithmetic.solver.search import SolutionSearch
 from tests.support import run_one
 
 slow = pytest.mark.skipif(not os.environ.get("SLOW"), reason="slow: make test-slow runs it")
@@ -51,10 +51,10 @@ def test_the_different_expressions_on_unrelated_operands(cards, count):
         steps = (
             Formula.of_step(name, *pair, (1, 1)) for pair in itertools.chain(*pairs) for name in Rules().operations
         )
-        formulas[part] = list({formula.mark: formula for formula in steps}.values())
+        formulas[part] = list({formula.hash: formula for formula in steps}.values())
     assert len(formulas[frozenset(hand)]) == count
     if cards < 4:  # the solver finds each of them, under its value
-        search = Search(Rules())
+        search = SolutionSearch(Rules())
         assert sum(len(search._ways_to_make(hand, value)) for value in search._values_of(hand)) == count
 
 

@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 
 import cardsim
 from cardsim import InputError, Puzzle, Rules, all_combinations, all_permutations
-from cardsim.games.arithmetic.rules import INTERMEDIATES, OPERATIONS, USES
-from cardsim.games.arithmetic.solver.search import Search
+from cardsim.games.arithmetic.rules.ruleset import INTERMEDIATES, OPERATIONS, USES
+from cardsim.games.arithmetic.solver.search import SolutionSearch
 from tests.oracles.arithmetic import reachable, solvable_hand
 
 RULES = st.builds(
@@ -105,7 +105,7 @@ def test_a_result_that_a_bound_could_have_changed_says_so():
 @pytest.mark.parametrize("rules", [Rules(), Rules(["subtract", "divide"]), Rules(intermediates="positive_integers")])
 @pytest.mark.parametrize("cards", [(0, 2, 3, 7, 7), (1, 4, 5, 9, 12)])
 def test_one_search_agrees_with_a_plain_one_before_and_after_it_lists_a_part(cards, rules):
-    search, expected = Search(rules, enough=1), reachable(cards, rules)
+    search, expected = SolutionSearch(rules, enough=1), reachable(cards, rules)
     targets = [*range(-30, 300), max(expected)]
     assert [target for target in targets if search.solutions(cards, target)] == [n for n in targets if n in expected]
 

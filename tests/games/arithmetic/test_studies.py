@@ -9,7 +9,9 @@ from hypothesis import strategies as st
 import cardsim
 from cardsim import InputError, Puzzle, Rules
 from cardsim.games.arithmetic import tables
+from cardsim.games.arithmetic.functions import ArithmeticFunctions
 from cardsim.games.arithmetic.hands import BOUND, DistinctHands
+from cardsim.query.functions import WHOLE_DEAL
 from tests.games.arithmetic.test_solver import RULES
 from tests.oracles.arithmetic import reachable
 from tests.support import assert_near, cli, planned, run_one
@@ -130,6 +132,20 @@ def test_a_count_of_solutions_may_be_cut_where_the_targets_are_not(monkeypatch):
 def test_mistakes(keys, words):
     with pytest.raises(InputError, match=words):
         planned(game="arithmetic", **keys)
+
+
+def test_a_function_that_looks_at_more_than_the_hand_and_the_target_is_not_enumerated(monkeypatch):
+    usual = ArithmeticFunctions.functions
+
+    def with_first_card(self):
+        functions = usual(self)
+        return functions | {"first": functions["total"]._replace(usage="first", looks_at=[WHOLE_DEAL])}
+
+    monkeypatch.setattr(ArithmeticFunctions, "functions", with_first_card)
+    assert planned(game="arithmetic", method="auto", average="total").method == "exact"
+    assert planned(game="arithmetic", method="auto", average="first").method == "sample"
+    with pytest.raises(InputError, match="no exact answer here: a function looks at the whole deal"):
+        planned(game="arithmetic", method="exact", average="first")
 
 
 def test_the_solve_command():

@@ -1,4 +1,9 @@
-"""The different hands that a deck can deal, and the tables that say what each of them makes."""
+"""The distinct hands that a deck can deal, and the lookup tables that say what each hand can make.
+
+A hand is a multiset of values. Its *index* is its rank in the combinatorial number system: the sum of one binomial
+coefficient for each card, taken in ascending order. Hands that need more copies of a value than the deck has are left
+out of the tables, so a further table maps each index to the hand's row.
+"""
 
 import array
 import functools
@@ -8,27 +13,28 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from cardsim.errors import InputError
-from cardsim.games.arithmetic.rules import Deck, Rules
+from cardsim.games.arithmetic.rules.deck import Deck
+from cardsim.games.arithmetic.rules.ruleset import Rules
 from cardsim.model.program import LazyTable
 
 BOUND = 2_000_000_000
-"""In a study, no numerator or denominator on the way may pass this. Two such still multiply within a word."""
+"""In a study, no intermediate numerator or denominator may exceed this. The product of two then fits in 64 bits."""
 NO_NUMBER = -(2**31)
-"""The nearest whole number of a hand that makes none."""
+"""Stands for the nearest whole number when a hand makes no whole number at all."""
 MOST_CARDS = 7
 MOST_VALUE = 30_000
 MOST_PACK = 1000
 
 _TABLES = "cardsim.games.arithmetic.tables"
-_MOST_NUMBERS = 5_000_000
+_MOST_INDICES = 5_000_000
 _MOST_ENTRIES = 100_000_000
 _MOST_SECONDS = 1800
 _HAND_SECONDS = (0, 1e-7, 3e-7, 1e-6, 6e-6, 1e-4, 3e-3, 0.1)
-"""Roughly the time to solve so many cards with four operations and fractions."""
+"""By the number of cards, roughly the time to solve one hand with four operations and fractions."""
 
 
 class AnswerRow(NamedTuple):
-    """A row of answers has an entry for each target, and then these two."""
+    """The layout of a row of answers: a column for each target, and then two more columns."""
 
     row_length: int
     reachable_column: int
@@ -36,7 +42,7 @@ class AnswerRow(NamedTuple):
 
 
 class DistinctHands(NamedTuple):
-    """Hands of one size, and the targets that they are solved for."""
+    """All the distinct hands of one size from a deck, and the targets that they are solved for."""
 
     cards: int
     values: tuple[int, ...]
@@ -45,7 +51,7 @@ class DistinctHands(NamedTuple):
 
     @classmethod
     def of(cls, deck: Deck, *, spare: bool = False) -> "DistinctHands":
-        """A deck's. Chosen cards are a deck of their own, from which all are dealt."""
+        """The hands of a deck. If the user chose the cards, those cards are the only hand."""
         if not deck.operands:
             return cls(deck.cards + spare, deck.values, deck.copies, deck.targets or deck.values)
         values = tuple(sorted(set(deck.operands)))
@@ -53,12 +59,12 @@ class DistinctHands(NamedTuple):
 
     @property
     def size(self) -> int:
-        """How many there are."""
-        return _count(self.cards, self.copies or (self.cards,) * len(self.values))
+        """How many distinct hands there are."""
+        return _count_hands(self.cards, self.copies or (self.cards,) * len(self.values))
 
     @property
-    def numbers(self) -> int:
-        """How many there would be with no end to the copies. Each has a number below this."""
+    def index_count(self) -> int:
+        """How many hands there would be with unlimited copies. Every hand's index is less than this."""
         return math.comb(len(self.values) + self.cards - 1, self.cards)
 
     @property
@@ -66,20 +72,26 @@ class DistinctHands(NamedTuple):
         """The layout of each hand's row in a table of `answers`."""
         return AnswerRow(len(self.targets) + 2, len(self.targets), len(self.targets) + 1)
 
-    def numbering(self) -> list[list[int]]:
-        """For each place in a hand, the term that each value adds to its number."""
+    def index_terms(self) -> list[list[int]]:
+        """What a card adds to its hand's index, by its position in the sorted hand and then by its value's position."""
         return [[math.comb(value + k, k + 1) for value in range(len(self.values))] for k in range(self.cards)]
 
     def table(self, name: str) -> LazyTable:
-        """One of `tables` that needs no rules."""
+        """The table that the function of this name in `tables` makes.
+
+        It depends on neither the rules nor the targets.
+        """
         return LazyTable(f"{_TABLES}:{name}", (self._replace(targets=()),))
 
     def answers(self, rules: Rules, *, counted: bool) -> LazyTable:
-        """What each makes of each target: its nearest number, or its `counted` solutions. Too much work is an error."""
+        """The table of the nearest number that each hand makes to each target, or if `counted`, of its solutions.
+
+        If making the table would take too much time or memory, this raises `InputError`.
+        """
         steps = sum(2 - (name in ("add", "multiply")) for name in rules.operations)
         seconds = self.size * _HAND_SECONDS[self.cards] * max(1, steps / 6) ** (self.cards - 2)
         seconds *= (4 if counted else 1) / (1 if rules.intermediates == "fractions" else 8)
-        if self.numbers > _MOST_NUMBERS or self.size * len(self.targets) > _MOST_ENTRIES or seconds > _MOST_SECONDS:
+        if self.index_count > _MOST_INDICES or self.size * len(self.targets) > _MOST_ENTRIES or seconds > _MOST_SECONDS:
             raise InputError(
                 f"{self.size:,} different hands of {self.cards} cards, for {len(self.targets):,} targets, are too many "
                 "to solve: take fewer cards, values, targets or operations"
@@ -87,7 +99,11 @@ class DistinctHands(NamedTuple):
         return LazyTable(f"{_TABLES}:answers", (self, rules, counted))
 
     def may_be_bounded(self, rules: Rules) -> bool:
-        """Whether a search could be cut. A step's numerator and denominator add up to at most its operands' product."""
+        """Whether `BOUND`, or the room that the solver has, could cut the search short for some hand.
+
+        Take the size of a fraction to be its numerator plus its denominator. With + - * /, the size of a result is at
+        most the product of the sizes of its operands, so the largest cards give a bound on every step.
+        """
         joins, copies = "concatenate" in rules.operations, self.copies or [self.cards] * len(self.values)
         sizes = (
             [10 ** len(str(value)) if joins else value + 1] * n for value, n in zip(self.values, copies, strict=True)
@@ -96,13 +112,14 @@ class DistinctHands(NamedTuple):
         return "power" in rules.operations or largest > BOUND or self.cards + (len(rules.operations) > 4) >= MOST_CARDS
 
 
-def words(numbers: Iterable[int]) -> bytes:
-    """A table of 64-bit entries."""
+def pack_int64(numbers: Iterable[int]) -> bytes:
+    """The numbers as the bytes of a table of 64-bit integers."""
     return array.array("q", numbers).tobytes()
 
 
 @functools.lru_cache(maxsize=64)
-def _count(cards: int, copies: tuple[int, ...]) -> int:
+def _count_hands(cards: int, copies: tuple[int, ...]) -> int:
+    """Count the multisets of a size that take no more than the given copies of each value."""
     ways = [1] + [0] * cards
     for most in copies:
         ways = [sum(ways[max(0, size - most) : size + 1]) for size in range(cards + 1)]

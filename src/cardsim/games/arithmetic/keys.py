@@ -1,4 +1,7 @@
-"""The games' keys, and how a deck and rules are read from them or from a command's flags."""
+"""The study keys of both games, and reading a deck and rules from them.
+
+`cardsim solve` reads its flags this way too.
+"""
 
 import contextlib
 import dataclasses
@@ -7,24 +10,24 @@ from collections.abc import Iterator, Mapping
 
 from cardsim.errors import InputError
 from cardsim.games.arithmetic.knock.game import ENDINGS, MAX_LIMIT, MAX_PLAYERS
-from cardsim.games.arithmetic.rules import (
-    INTERMEDIATES,
-    OPERATIONS,
-    PRESETS,
-    STANDARD,
-    TYPESET_SIGNS,
-    USES,
-    Deck,
-    Preset,
-    Rules,
-    operation_named,
-)
+from cardsim.games.arithmetic.rules.deck import Deck
 from cardsim.games.arithmetic.rules.notation import (
     list_words,
     read_cards,
     read_span,
     warn_of_hand_size,
     warn_of_one_card,
+)
+from cardsim.games.arithmetic.rules.ruleset import (
+    INTERMEDIATES,
+    OPERATIONS,
+    PRESETS,
+    STANDARD,
+    TYPESET_SIGNS,
+    USES,
+    DeckAndRules,
+    Rules,
+    operation_named,
 )
 from cardsim.text.entry import Entry
 from cardsim.text.keys import (
@@ -83,13 +86,16 @@ KNOCK_KEYS = _PRESET_KEYS | {
     "barred": Key(
         AnyOf(Choice(BARRING), Fields(BARRING), OneOrList(_OPERATIONS)), "Bar other operations from round to round."
     ),
-    "face_down": Key(WholeNumber(least=0), "So many cards are hidden until someone is picked."),
+    "face_down": Key(WholeNumber(least=0), "How many cards are hidden until someone is picked."),
     "spare": Key(FLAG, "With true there is one more card, which whoever is picked may turn up and use."),
 }
 
 
-def read_preset(entries: Mapping[str, Entry], most_cards: int, most_value: int) -> Preset:
-    """The game that a preset names, or else the standard one, with what the other keys change."""
+def read_preset(entries: Mapping[str, Entry], most_cards: int, most_value: int) -> DeckAndRules:
+    """Read a deck and rules.
+
+    They start as the named preset, or as the standard game, and the other keys change them.
+    """
     deck, rules = PRESETS[entries["preset"].choice()] if "preset" in entries else STANDARD
     rules = Rules(
         read_operations(entries["operations"]) if "operations" in entries else rules.operations,
@@ -106,11 +112,11 @@ def read_preset(entries: Mapping[str, Entry], most_cards: int, most_value: int) 
         deck = dataclasses.replace(deck, targets=targets)
     if "operands" in entries:
         deck = _with_operands(deck, entries, most_cards, most_value)
-    return Preset(deck, rules)
+    return DeckAndRules(deck, rules)
 
 
 def read_operations(entry: Entry) -> list[str]:
-    """Operations, by name or by sign. `none` is none."""
+    """Read a list of operations, given by name or by sign. The word `none` adds no operation."""
     names = []
     for word in list_words(entry.texts()):
         with located(word):
@@ -122,7 +128,7 @@ def read_operations(entry: Entry) -> list[str]:
 
 @contextlib.contextmanager
 def located(at: Text) -> Iterator[None]:
-    """Give the rules' own errors a place."""
+    """Add a file and a line to any `InputError` that the block raises. The rules' own errors have neither."""
     try:
         yield
     except InputError as error:
@@ -130,7 +136,10 @@ def located(at: Text) -> Iterator[None]:
 
 
 def _with_operands(deck: Deck, entries: Mapping[str, Entry], most_cards: int, most_value: int) -> Deck:
-    """`operands` chooses the cards. Unless `cards` confirms how many they are, an odd number of them is warned of."""
+    """The deck with the hand that `operands` chooses.
+
+    An unusual hand size gets a warning, unless `cards` confirms it.
+    """
     entry = entries["operands"]
     words = list_words(entry.texts())
     operands, written = tuple(read_cards(words, most_value)), [word.value for word in words]
@@ -146,21 +155,9 @@ def _with_operands(deck: Deck, entries: Mapping[str, Entry], most_cards: int, mo
 
 
 def _with_pack(deck: Deck, entries: Mapping[str, Entry], most_value: int) -> Deck:
-    """`values` lists cards and spans of them, or maps them to their copies."""
-    given = entries.get("values")
-    usual = None if deck.copies is None else max(deck.copies) if len(set(deck.copies)) == 1 else 4
-    if "copies" in entries:
-        usual = None if entries["copies"].word == "unlimited" else entries["copies"].whole_number()
-    spans = [] if given else [(range(value, value + 1), usual, entries["copies"].at) for value in deck.values]
-    if given and isinstance(given.content, Mapping):
-        if "copies" in entries:
-            raise entries["copies"].key.error("'values' gives each value its own copies here, so leave out 'copies'")
-        for field in given.fields().values():
-            spans.append((read_span(field.key, "a value", 0, most_value), field.whole_number(), field.key))
-    elif given:
-        spans += [(read_span(word, "a value", 0, most_value), usual, word) for word in list_words(given.texts())]
+    """The deck with the cards that `values` and `copies` describe."""
     copies: dict[int, int | None] = {}
-    for span, count, at in spans:
+    for span, count, at in _value_spans(deck, entries, most_value):
         if len(copies) + len(span) > _MOST_VALUES:
             raise at.error(f"a deck may have {_MOST_VALUES:,} values, and with {at.quoted} this has more")
         if twice := copies.keys() & span:
@@ -173,3 +170,21 @@ def _with_pack(deck: Deck, entries: Mapping[str, Entry], most_value: int) -> Dec
     values = tuple(sorted(copies))
     counts = tuple(copies[value] or 0 for value in values)
     return dataclasses.replace(deck, values=values, copies=counts if all(counts) else None)
+
+
+def _value_spans(deck: Deck, entries: Mapping[str, Entry], most_value: int) -> list[tuple[range, int | None, Text]]:
+    """Each span of values, with its number of copies (None for unlimited) and the text to blame in an error."""
+    copies = None if deck.copies is None else max(deck.copies) if len(set(deck.copies)) == 1 else 4
+    if "copies" in entries:
+        copies = None if entries["copies"].word == "unlimited" else entries["copies"].whole_number()
+    if "values" not in entries:
+        return [(range(value, value + 1), copies, entries["copies"].at) for value in deck.values]
+    values = entries["values"]
+    if not isinstance(values.content, Mapping):
+        return [(read_span(word, "a value", 0, most_value), copies, word) for word in list_words(values.texts())]
+    if "copies" in entries:
+        raise entries["copies"].key.error("'values' gives each value its own copies here, so leave out 'copies'")
+    return [
+        (read_span(field.key, "a value", 0, most_value), field.whole_number(), field.key)
+        for field in values.fields().values()
+    ]

@@ -27,4 +27,4 @@ scenarios:
   - name: hard_twenty_four
     preset: twenty_four       # or krypto, or countdown
     condition: needs(fraction)
-    keep: 10                  # store the first so many matches
+    keep: 10                  # store the first N matches

@@ -1,4 +1,4 @@
-"""Make the tables that `DistinctHands` names. Each hand is solved once, and deals then only look it up."""
+"""Make the lookup tables that `DistinctHands` names. Each hand is solved once, and deals then only look it up."""
 
 import itertools
 import math
@@ -9,23 +9,28 @@ from typing import Any
 import numpy as np
 import numpy.typing as npt
 
-from cardsim.games.arithmetic.hands import BOUND, DistinctHands, words
+from cardsim.games.arithmetic.hands import BOUND, DistinctHands, pack_int64
 from cardsim.games.arithmetic.kernels.declarations import SolveHands
-from cardsim.games.arithmetic.rules import OPERATIONS, Rules
+from cardsim.games.arithmetic.rules.ruleset import OPERATIONS, Rules
 from cardsim.jit.block import BLOCK_RECORD
 from cardsim.jit.machine import KernelCall
 from cardsim.jit.tables import table_of
 
-Making = Iterator[npt.NDArray[Any] | None]
+TableMaker = Iterator[npt.NDArray[Any] | None]
+"""A generator that yields None whenever it can be interrupted, and at last the table. See `jit.tables`."""
 
 _ROOM = 16_000_000
-"""Machine words for what the parts of hands make. Half of them serve the largest hand of six cards."""
+"""The 64-bit words for the solver's lists of values. Half of them are enough for any one hand of six cards."""
 _MOST_SLOTS = 1 << 23
 _PAUSE_SECONDS = 0.05
 
 
-def listing(hands: DistinctHands) -> Making:
-    """For each hand, in the order of their numbers: the ways to deal it, its cards' values, and their places."""
+def listing(hands: DistinctHands) -> TableMaker:
+    """A row for each hand, in the order of their indices, from which the tables below are cut.
+
+    A row has the number of ways to deal the hand, its cards' values, and those values' positions in the deck. The hands
+    are grown a card at a time, by appending each value that is not below the last.
+    """
     copies = np.array(hands.copies or [hands.cards] * len(hands.values))
     places = np.arange(len(hands.values))[:, None]
     ways, repeats = (copies if hands.copies else np.ones_like(copies)), np.ones(len(places), np.int64)
@@ -38,41 +43,41 @@ def listing(hands: DistinctHands) -> Making:
     yield np.ascontiguousarray(np.column_stack([ways, np.array(hands.values)[places], places]), np.int64)
 
 
-def cards(hands: DistinctHands) -> Making:
+def cards(hands: DistinctHands) -> TableMaker:
     """Each hand's values, in 32 bits."""
     yield np.ascontiguousarray(table_of(hands.table("listing"))[:, 1 : 1 + hands.cards], np.int32)
 
 
-def places(hands: DistinctHands) -> Making:
+def places(hands: DistinctHands) -> TableMaker:
     """The places of each hand's cards among the deck's values, in 32 bits."""
     yield np.ascontiguousarray(table_of(hands.table("listing"))[:, 1 + hands.cards :], np.int32)
 
 
-def ways(hands: DistinctHands) -> Making:
+def ways(hands: DistinctHands) -> TableMaker:
     """The number of ways to deal each hand."""
     yield np.ascontiguousarray(table_of(hands.table("listing"))[:, 0])
 
 
-def by_number(hands: DistinctHands) -> Making:
-    """Each number's hand."""
-    places, rows = table_of(hands.table("listing"))[:, 1 + hands.cards :], np.zeros(hands.numbers, np.int32)
-    rows[np.array(hands.numbering())[np.arange(hands.cards), places].sum(axis=1)] = np.arange(len(places))
+def by_index(hands: DistinctHands) -> TableMaker:
+    """The row of the hand that has each index."""
+    places, rows = table_of(hands.table("listing"))[:, 1 + hands.cards :], np.zeros(hands.index_count, np.int32)
+    rows[np.array(hands.index_terms())[np.arange(hands.cards), places].sum(axis=1)] = np.arange(len(places))
     yield rows
 
 
-def answers(hands: DistinctHands, rules: Rules, counted: bool) -> Making:
-    """The rows that `solve_hands` writes."""
+def answers(hands: DistinctHands, rules: Rules, counted: bool) -> TableMaker:
+    """A row of answers for each hand. The kernel solves them in batches, between which the run can be stopped."""
     found = np.zeros((hands.size, hands.answer_row.row_length), np.int32)
-    # Parts of each size are numbered after all those that are smaller.
-    firsts = [0, *itertools.accumulate(math.comb(len(hands.values) + k - 1, k) for k in range(hands.cards))]
+    # The indices of the sub-hands of each size start after those of all smaller sub-hands.
+    first_indices = [0, *itertools.accumulate(math.comb(len(hands.values) + k - 1, k) for k in range(hands.cards))]
     solve = KernelCall(
         SolveHands,
         hand_size=hands.cards,
         hand_cards=hands.table("cards"),
         hand_places=hands.table("places"),
-        terms=list(map(words, hands.numbering())),
-        first_numbers=firsts,
-        targets=words(hands.targets),
+        terms=list(map(pack_int64, hands.index_terms())),
+        first_indices=first_indices,
+        targets=pack_int64(hands.targets),
         target_count=len(hands.targets),
         operations=sum(1 << OPERATIONS.index(name) for name in rules.operations),
         whole_steps=rules.intermediates != "fractions",
@@ -83,7 +88,7 @@ def answers(hands: DistinctHands, rules: Rules, counted: bool) -> Making:
         **hands.answer_row._asdict(),
         state=1,
         parts=2**hands.cards,
-        lists=firsts[-1],
+        lists=first_indices[-1],
         item_room=_ROOM,
         items=_ROOM,
         slot_room=_MOST_SLOTS,

@@ -1,4 +1,4 @@
-"""Deal hands or go through them all, and look up what is known of each."""
+"""Draw or enumerate hands, and look them up in tables."""
 
 import numpy as np
 
@@ -15,13 +15,13 @@ def sort_cards(call: SortCards, block: Block) -> None:
         for k in range(len(call.cards)):
             card = call.cards[k][v]
             for j in range(k):
-                other = call.rising[j][v]
-                call.rising[j][v], card = where(card < other, card, other), where(card < other, other, card)
-            call.rising[k][v] = card
+                other = call.ascending[j][v]
+                call.ascending[j][v], card = where(card < other, card, other), where(card < other, other, card)
+            call.ascending[k][v] = card
 
 
 def find_hands(call: FindHands, block: Block) -> None:
-    """Add up each hand's number, and look that up."""
+    """Add up the terms of each hand's index, and look up the hand that has that index."""
     hands = scalars(call.hand)
     for lane in range(block.vectors * LANES):
         hands[lane] = call.terms[0][as_scalars(call.places[0], np.uint16)[lane]]
@@ -29,7 +29,7 @@ def find_hands(call: FindHands, block: Block) -> None:
         for lane in range(block.vectors * LANES):
             hands[lane] += call.terms[k][as_scalars(call.places[k], np.uint16)[lane]]
     for lane in range(block.vectors * LANES):
-        hands[lane] = call.hand_of_number[hands[lane]]
+        hands[lane] = call.hand_of_index[hands[lane]]
 
 
 def draw_any_hand(call: DrawAnyHand, block: Block) -> None:
@@ -39,7 +39,10 @@ def draw_any_hand(call: DrawAnyHand, block: Block) -> None:
 
 
 def list_hands(call: ListHands, block: Block) -> None:
-    """The targets vary fastest. A pair that cannot be dealt has no weight, and its lane dies."""
+    """Give each lane the next pair of a hand and a target, with the targets varying fastest.
+
+    A pair that cannot be dealt has a weight of 0, and its lane is marked as dead.
+    """
     alive, columns = scalars(call.alive), len(call.targets)
     hand, column, count = block.first // columns, block.first % columns, 0
     for lane in range(block.vectors * LANES):

@@ -1,8 +1,8 @@
 """The declarations of the arithmetic game's kernels.
 
-A *hand* is its row in the list of all the different hands that a deck can deal. A target's *column* is its place among
-the targets. A hand's *number* is the sum of a term for each of its cards, taken in rising order, and tells it from
-every other hand of its size.
+A *hand* is given as its row in the list of all the distinct hands that a deck can deal. A target is given as its
+*column*, which is its position among the possible targets. A hand's *index* is the sum of one *term* for each of its
+cards, as `hands.py` explains.
 """
 
 from cardsim.model.kernel import (
@@ -23,23 +23,23 @@ from cardsim.model.kernel import (
 
 
 class SortCards(Kernel):
-    """Put cards in rising order."""
+    """Sort each deal's cards into ascending order."""
 
     code = "dealing:sort_cards"
     cost = 20
     cards = Inputs()
-    rising = Outputs()
+    ascending = Outputs()
 
 
 class FindHands(Kernel):
-    """From rising places in the pack to the hand."""
+    """Find the hand that some cards make. They are given as their places in the pack, in ascending order."""
 
     code = "dealing:find_hands"
     cost = 4 * LANE_BY_LANE
     places = Inputs()
     terms = LookupTables("int32")
     """For each card of a hand, the term for each place in the pack."""
-    hand_of_number = LookupTable("int32")
+    hand_of_index = LookupTable("int32")
     hand = Output(wide=True)
 
 
@@ -53,7 +53,7 @@ class DrawAnyHand(Kernel):
 
 
 class ListHands(Kernel):
-    """Go through each hand with each target."""
+    """Enumerate each hand with each target, weighted by the number of ways to deal them."""
 
     code = "dealing:list_hands"
     cost = 4 * LANE_BY_LANE
@@ -66,8 +66,9 @@ class ListHands(Kernel):
     hands_have_weights = Argument()
     targets = Arguments()
     target_ways = Arguments()
+    """The number of ways to deal each target."""
     targets_share_pack = Argument()
-    """Whether each card of a hand leaves one target fewer of its value."""
+    """Whether the target is dealt from the same pack, so that each equal card in the hand leaves one way fewer."""
     hand = Output(wide=True)
     column = Output()
     weight_digits = Outputs()
@@ -107,16 +108,17 @@ class PlayGames(Kernel):
 
     hand_size = Argument()
     pack = Arguments()
-    """Each card's place among the values."""
+    """For each card of the pack, the position of its value among the deck's values."""
     put_back = Argument()
+    """Whether cards are drawn with replacement."""
     target_count = Argument()
     target_is_card = Argument()
     terms = LookupTables()
     """For each card of a hand, the spare one included, the term for each value."""
-    hand_of_number = LookupTables("int32")
-    """For hands without the spare card, and then with it."""
+    hand_of_index = LookupTables("int32")
+    """The table for hands without the spare card, and then the one for hands with it."""
     solutions = LookupTables("int32")
-    """For each of those and each barring, a row of counts for each hand."""
+    """A table of solution counts for each of those hand sizes and each set of barred operations."""
     row_length = Argument()
 
     rounds = Output(wide=True)
@@ -127,21 +129,32 @@ class PlayGames(Kernel):
     points = Outputs(wide=True)
 
     drawn = Workspace()
-    """The places in the pack of a round's cards so far, rising."""
+    """The places in the pack of the cards that this round has drawn so far, in ascending order."""
     hand = Workspace()
     knocks = Workspace()
+    """This round's knocks, in order of time."""
     found_ms = Workspace()
     """When each player finds a solution."""
     points_so_far = Workspace()
 
 
-PART_LIST = RecordType(start="int64", size="int64", bounded="int64")
-"""A list of what some cards make. Its start counts from 1, over all the items that there have ever been."""
+VALUE_LIST = RecordType(start="int64", size="int64", bounded="int64")
+"""Where the list of one sub-hand's values lies in `SolveHands.items`, and whether a bound cut it short.
+
+`start` counts from 1, and includes all the words that have been discarded. So a list is missing or out of date exactly
+when its start is not greater than `discarded`.
+"""
 SOLVER_STATE = RecordType(
-    end="int64", flushed="int64", mask="int64", filled="int64", bounded="int64", below="int64", above="int64"
+    end="int64", discarded="int64", mask="int64", filled="int64", bounded="int64", below="int64", above="int64"
 )
-"""Where the items end, and how many have been let go; the hash table's size less one, and its load; whether a bound
-has cut the list at hand; the nearest numbers made on either side of the window."""
+"""What the solver keeps between its steps.
+
+- `end`: how many words of `items` are in use.
+- `discarded`: how many words have been thrown away to make room.
+- `mask`, `filled`: the size of the hash table less one, and how many of its slots are taken.
+- `bounded`: whether a bound has cut short the list that is being built.
+- `below`, `above`: the nearest numbers made so far below the least target and above the greatest.
+"""
 
 
 class SolveHands(Kernel):
@@ -155,36 +168,39 @@ class SolveHands(Kernel):
     """Each card's place among the deck's values."""
     terms = LookupTables()
     """For each card of a hand, the term for each value."""
-    first_numbers = Arguments()
-    """For each size of part, how many smaller parts there are."""
+    first_indices = Arguments()
+    """For each size of sub-hand, the index at which sub-hands of that size start."""
     targets = LookupTable()
     target_count = Argument()
 
     operations = Argument()
-    """A bit for each that is allowed."""
+    """A bit mask of the allowed operations."""
     whole_steps = Argument()
+    """Whether every step must give a whole number."""
     least_step = Argument()
+    """The least value that a step may give."""
     may_leave_cards = Argument()
     item_words = Argument()
-    """1 to find the nearest numbers, or 3 to count solutions."""
+    """The words in one item of a list: 1 to find the nearest numbers, or 3 to count solutions."""
 
     answers = Workspace("int32")
     """A row for each hand. For each target it has the nearest whole number made, or else the number of solutions."""
     row_length = Argument()
     reachable_column = Argument()
-    """Where a row says how many targets can be made."""
+    """The column that says how many of the targets can be made."""
     bounded_column = Argument()
-    """Where it says whether a bound cut the search."""
+    """The column that says whether a bound cut the search short."""
 
     state = Workspace(SOLVER_STATE)
     parts = Workspace()
-    """The number of each part of the hand at hand."""
-    lists = Workspace(PART_LIST)
-    """By the number of their part."""
+    """The index of each sub-hand of the current hand, by its bit mask."""
+    lists = Workspace(VALUE_LIST)
+    """The list of each sub-hand, by its index."""
     item_room = Argument()
     items = Workspace()
+    """The items of all the lists, end to end."""
     slot_room = Argument()
     slots = Workspace()
-    """A hash table of what the list at hand has."""
+    """A hash table of the items in the list that is being built, to drop duplicates."""
     window = Workspace()
-    """A count for each number from the least target to the greatest."""
+    """For each number from the least target to the greatest, how often the current hand has made it."""

@@ -1,4 +1,9 @@
-"""Play whole games among model players, by the rules of `knock` and the habits of `models`, draw for draw."""
+"""Play whole games among model players.
+
+This is a second implementation of `knock/game.py` and `knock/models.py`. It draws its random numbers in the same order,
+so a test can compare the two game by game. Each draw takes a `purpose`, which is a counter into the deal's random
+stream, and returns the next one. Sets of players are bit masks.
+"""
 
 from cardsim.games.arithmetic.kernels.declarations import PlayGames
 from cardsim.games.arithmetic.knock.models import ANSWER_MS, CERTAIN, MOST_ROUNDS, MOST_SOLUTIONS, NEVER, ROUND_MS
@@ -9,7 +14,7 @@ from cardsim.model.program import LANES
 
 
 def play_games(call: PlayGames, block: Block) -> None:
-    """Play a game in each live lane. A dead lane gets the figures of one empty round."""
+    """Play one game in each live lane. A dead lane gets the results of one empty round, to stay within range."""
     players, points = len(call.points), call.points_so_far
     for lane in range(block.vectors * LANES):
         purpose, active, rounds, total_ms, void, wrong = FIRST_PURPOSE, (1 << players) - 1, 0, 0, 0, 0
@@ -33,78 +38,88 @@ def play_games(call: PlayGames, block: Block) -> None:
 def _play_round(
     block: Block, lane: int, purpose: int, played: int, active: int, call: PlayGames
 ) -> tuple[int, int, int, bool]:
-    """The next purpose; how long the knocking took; who gets a point, a bit for each; whether the answer was right."""
+    """Play one round, after `played` earlier ones.
+
+    Return the next purpose, the milliseconds of knocking, the players who get a point, and whether the answer was
+    right.
+    """
     players, knocks, found, barring = (len(call.points), call.knocks, call.found_ms, played % call.barrings)
     if call.bar_at_random:
         purpose, barring = number_below(block, lane, purpose, call.barrings)
     purpose, column, spare = _deal(block, lane, purpose, call)
-    solutions, count = _solutions(0, barring, column, call), 0
+    solutions, count = _count_solutions(0, barring, column, call), 0
     for seat in range(players):
         if active >> seat & 1:
             purpose, knock, found[seat] = _think(block, lane, purpose, seat, solutions, call)
-            if knock <= call.deadline_ms:  # at the same moment, the one nearer the lead knocks first
-                _insert(knocks, count, knock << 8 | (seat - played) % players << 4 | seat)
+            if knock <= call.deadline_ms:
+                # Pack the time, the distance from the lead seat and the seat, so that sorting breaks ties by distance.
+                _insert_sorted(knocks, count, knock << 8 | (seat - played) % players << 4 | seat)
                 count += 1
     if count == 0:
         return purpose, call.deadline_ms, 0, False
+    # The knocking ends when only one player is left, or else at the deadline.
     count = min(count, popcount(active) - 1)
     elapsed, waiting = knocks[count - 1] >> 8 if count == popcount(active) - 1 else call.deadline_ms, active
     for turn in range(count):
         waiting ^= 1 << (knocks[turn] & 15)
+    # One of those who knocked is picked at random, and must answer.
     purpose, turn = number_below(block, lane, purpose, count)
     picked = knocks[turn] & 15
     right = found[picked] <= elapsed * (call.hand_size - call.face_down) // call.hand_size + ANSWER_MS
     if call.has_spare and not right:
-        _insert(call.hand, call.hand_size, spare)
-        purpose, time = _search(block, lane, purpose, picked, _solutions(1, barring, column, call), call)
+        _insert_sorted(call.hand, call.hand_size, spare)
+        purpose, time = _search(block, lane, purpose, picked, _count_solutions(1, barring, column, call), call)
         right = time <= ANSWER_MS
     return purpose, elapsed, waiting if right else 1 << picked, right
 
 
 @inline
 def _deal(block: Block, lane: int, purpose: int, call: PlayGames) -> tuple[int, int, int]:
-    """Fill the hand. The result is the next purpose, the target's column and the spare card."""
+    """Deal a round into `call.hand`. Return the next purpose, the target's column and the spare card."""
     drawn, column, card = 0, 0, 0
     for turn in range(call.hand_size + 1 + call.has_spare):
         if turn == call.hand_size and not call.target_is_card:
             purpose, column = number_below(block, lane, purpose, call.target_count)
             continue
         purpose, place = number_below(block, lane, purpose, len(call.pack) - drawn)
-        for earlier in range(drawn):
+        for earlier in range(drawn):  # skip over the cards that have been drawn
             place += place >= call.drawn[earlier]
         if not call.put_back:
-            _insert(call.drawn, drawn, place)
+            _insert_sorted(call.drawn, drawn, place)
             drawn += 1
         card = call.pack[place]
         if turn < call.hand_size:
-            _insert(call.hand, turn, card)
+            _insert_sorted(call.hand, turn, card)
         elif turn == call.hand_size:
             column = card
     return purpose, column, card
 
 
 @inline
-def _insert(rising: list[int], count: int, item: int) -> None:
+def _insert_sorted(ascending: list[int], count: int, item: int) -> None:
+    """Insert an item into a sorted array that has `count` items so far."""
     for place in range(count):
-        rising[place], item = min(rising[place], item), max(rising[place], item)
-    rising[count] = item
+        ascending[place], item = min(ascending[place], item), max(ascending[place], item)
+    ascending[count] = item
 
 
 @inline
-def _solutions(spare: int, barring: int, column: int, call: PlayGames) -> int:
-    number = 0
+def _count_solutions(spare: int, barring: int, column: int, call: PlayGames) -> int:
+    """Look up how many solutions the current hand has. `spare` is 1 if the hand includes the spare card."""
+    index = 0
     for k in range(call.hand_size + spare):
-        number += call.terms[k][call.hand[k]]
-    hand = call.hand_of_number[spare][number]
+        index += call.terms[k][call.hand[k]]
+    hand = call.hand_of_index[spare][index]
     return int(call.solutions[spare * call.barrings + barring][hand * call.row_length + column])
 
 
 @inline
 def _search(block: Block, lane: int, purpose: int, seat: int, solutions: int, call: PlayGames) -> tuple[int, int]:
+    """The same as `Style.search`. Return the next purpose, and the time of the first solution that is spotted."""
     first = NEVER
     for _ in range(min(solutions, MOST_SOLUTIONS)):
-        purpose, luck = number_below(block, lane, purpose, CERTAIN)
-        if luck < call.styles[seat].skill:
+        purpose, roll = number_below(block, lane, purpose, CERTAIN)
+        if roll < call.styles[seat].skill:
             purpose, time = number_below(block, lane, purpose, call.styles[seat].search_ms)
             first = min(first, time)
     return purpose, first
@@ -112,12 +127,13 @@ def _search(block: Block, lane: int, purpose: int, seat: int, solutions: int, ca
 
 @inline
 def _think(block: Block, lane: int, purpose: int, seat: int, solutions: int, call: PlayGames) -> tuple[int, int, int]:
+    """The same as `Style.think`. Return the next purpose, the time of the knock, and the time of a solution."""
     purpose, found = _search(block, lane, purpose, seat, solutions, call)
-    purpose, luck = number_below(block, lane, purpose, CERTAIN)
-    gambles, gamble = luck < call.styles[seat].bluff, NEVER
+    purpose, roll = number_below(block, lane, purpose, CERTAIN)
+    gambles, gamble = roll < call.styles[seat].bluff, NEVER
     if call.face_down and not gambles:
-        purpose, luck = number_below(block, lane, purpose, CERTAIN)
-        gambles = luck < call.styles[seat].skill
+        purpose, roll = number_below(block, lane, purpose, CERTAIN)
+        gambles = roll < call.styles[seat].skill
     if gambles:
         purpose, gamble = number_below(block, lane, purpose, call.styles[seat].search_ms)
     return purpose, gamble if call.face_down else min(gamble, found), found

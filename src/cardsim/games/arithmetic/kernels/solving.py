@@ -1,8 +1,16 @@
-"""Solve hands for every target at once.
+"""Solve hands for every target at once, by dynamic programming over sub-hands.
 
-Each part of a hand has a list of all that its cards make, built from the lists of its own parts and kept for later
-hands. An item is a number, packed in a word. Where solutions are counted it is a formula: that word, its mark, and
-the mark's inverse. A whole hand needs no list: what it makes is noted in a window over the targets.
+A *part* is a sub-hand, given as a bit mask over the hand's cards. For each hand:
+
+1. For each part, build the list of all the values that its cards make, by combining the lists of each two smaller parts
+   that it splits into. The lists are cached by the part's index, so later hands reuse them.
+2. Do the same for the whole hand, but keep no list: only count the results that fall in the *window* from the least
+   target to the greatest, and remember the nearest result on either side of it.
+3. Write the hand's row of answers from the window.
+
+An item of a list is one word, with the numerator in its high half and the denominator in its low half. When solutions
+are counted, an item stands for a formula and has two more words: its hash (see `solver/formulas.py`), and the modular
+inverse of that hash, which makes a division cheap.
 """
 
 import numpy as np
@@ -16,12 +24,12 @@ from cardsim.games.arithmetic.kernels.steps import (
     MULTIPLY,
     ROOT,
     SUBTRACT,
-    inverse,
-    mark_of,
+    hash_of_step,
+    inverse_mod,
+    multiply_mod,
     reduce,
     scramble,
     step,
-    times,
 )
 from cardsim.jit.intrinsics import (
     cast,
@@ -44,85 +52,93 @@ def solve_hands(call: SolveHands, block: Block) -> None:
     cards, state = call.hand_size, call.state[0]
     for row in range(block.start, block.stop):
         at, repeats, whole = row * cards, 0, (1 << cards) - 1
-        if 2 * state.end > call.item_room:
-            state.flushed, state.end = state.flushed + state.end, 0
-        for card in range(cards - 1):
+        if 2 * state.end > call.item_room:  # the cache is half full, so throw all its lists away
+            state.discarded, state.end = state.discarded + state.end, 0
+        for card in range(cards - 1):  # `repeats` gets a bit for each card that equals the next one
             repeats |= (call.hand_cards[at + card] == call.hand_cards[at + card + 1]) << card
         for part in range(1, whole + 1):
-            call.parts[part] = _number(part, at, call)
-            if _is_first(part, repeats) and (part == whole or call.lists[call.parts[part]].start <= state.flushed):
-                _build(part, part == whole, repeats, at, call)
+            call.parts[part] = _index_of_part(part, at, call)
+            if _is_canonical(part, repeats) and (
+                part == whole or call.lists[call.parts[part]].start <= state.discarded
+            ):
+                _build_list(part, part == whole, repeats, at, call)
         _write_answers(row, call)
 
 
 @inline
-def _number(part: int, at: int, call: SolveHands) -> int:
-    """A part's place among the hands of all sizes. A part is a bit for each of the hand's cards that it has."""
-    number, size = call.first_numbers[popcount(part)], 0
+def _index_of_part(part: int, at: int, call: SolveHands) -> int:
+    """The index of a part among the hands of all sizes. `at` is where the hand starts in the tables of cards."""
+    index, size = call.first_indices[popcount(part)], 0
     while part:
-        number += call.terms[size][call.hand_places[at + lowest_bit(part)]]
+        index += call.terms[size][call.hand_places[at + lowest_bit(part)]]
         size, part = size + 1, part & (part - 1)
-    return int(number)
+    return int(index)
 
 
 @inline
-def _is_first(part: int, repeats: int) -> bool:
-    """Of the parts with the same cards, the one that takes equal cards from the left."""
+def _is_canonical(part: int, repeats: int) -> bool:
+    """Whether a part takes equal cards from the left. Of all the parts with the same values, only one does."""
+    # It fails to do so where it skips a card but takes the next, and the two are equal.
     return part >> 1 & ~part & repeats == 0
 
 
 @inline
-def _build(part: int, last: bool, repeats: int, at: int, call: SolveHands) -> None:
-    """Make a part's list, or for the whole hand fill the window."""
+def _build_list(part: int, is_whole_hand: bool, repeats: int, at: int, call: SolveHands) -> None:
+    """Build the list of a part's values. For the whole hand, fill the window instead."""
     state, parts, lists, items = call.state[0], call.parts, call.lists, call.items
     start, pairs, joins = state.end, 0, call.operations >> CONCATENATE
+    # Estimate how many results there can be, to size the hash table. `side` and `part ^ side` split the part.
     for side in range(1, part):
-        if side & ~part == 0 and _is_first(side, repeats):
+        if side & ~part == 0 and _is_canonical(side, repeats):
             pairs += (1 + lists[parts[side]].size) * (1 + lists[parts[part ^ side]].size)
-    _open(last, 1 + (joins << 2 * popcount(part)) + 2 * pairs * (1 + popcount(call.operations)), call)
+    _start_list(is_whole_hand, 1 + (joins << 2 * popcount(part)) + 2 * pairs * (1 + popcount(call.operations)), call)
     if popcount(part) == 1 or joins:
-        _join(part, last, at, call)
+        _concatenate(part, is_whole_hand, at, call)
     for side in range(1, part):
-        if side & ~part or not _is_first(side, repeats):
+        if side & ~part or not _is_canonical(side, repeats):
             continue
         first, second = parts[side], parts[part ^ side]
         state.bounded |= lists[first].bounded
-        for k in range(lists[first].size if last and call.may_leave_cards else 0):
-            item = _item(first, k, call)
-            _offer(items[item] >> 32, items[item] & 0xFFFFFFFF, items[item + 1], last, call)
+        # If an answer may leave cards out, whatever a part makes is also made by the hand.
+        for k in range(lists[first].size if is_whole_hand and call.may_leave_cards else 0):
+            item = _item_offset(first, k, call)
+            _record(items[item] >> 32, items[item] & 0xFFFFFFFF, items[item + 1], is_whole_hand, call)
         if first <= second:
-            _combine(first, second, last, call)
-    if not last:
+            _combine(first, second, is_whole_hand, call)
+    if not is_whole_hand:
         entry = parts[part]
-        lists[entry].start, lists[entry].size = state.flushed + start + 1, (state.end - start) // call.item_words
+        lists[entry].start, lists[entry].size = state.discarded + start + 1, (state.end - start) // call.item_words
         lists[entry].bounded = state.bounded
         if call.item_words > 1:
-            _invert_marks(items, start, state.end)
+            _invert_hashes(items, start, state.end)
 
 
 @inline
-def _open(last: bool, candidates: int, call: SolveHands) -> None:
-    """Clear as much of the hash table as a list could need, and for the whole hand the window."""
+def _start_list(is_whole_hand: bool, candidates: int, call: SolveHands) -> None:
+    """Clear enough of the hash table for this many candidates. For the whole hand, also clear the window."""
     state, targets, slots = call.state[0], call.targets, 4
-    while slots < min(candidates, call.slot_room) and not (last and call.item_words == 1):
+    while slots < min(candidates, call.slot_room) and not (is_whole_hand and call.item_words == 1):
         slots *= 2
     for slot in range(slots):
         call.slots[slot] = 0
-    for place in range(targets[call.target_count - 1] - targets[0] + 1 if last else 0):
+    for place in range(targets[call.target_count - 1] - targets[0] + 1 if is_whole_hand else 0):
         call.window[place] = 0
     state.mask, state.filled, state.bounded = slots - 1, 0, 0
     state.below, state.above = NO_NUMBER, -NO_NUMBER - 1
 
 
 @inline
-def _item(entry: int, k: int, call: SolveHands) -> int:
-    """Where a list's kth item is."""
-    return int(call.lists[entry].start - 1 - call.state[0].flushed + k * call.item_words)
+def _item_offset(entry: int, k: int, call: SolveHands) -> int:
+    """The offset in `call.items` of item `k` of a list."""
+    return int(call.lists[entry].start - 1 - call.state[0].discarded + k * call.item_words)
 
 
 @inline
-def _join(part: int, last: bool, at: int, call: SolveHands) -> None:
-    """Offer a part's cards side by side, in every order."""
+def _concatenate(part: int, is_whole_hand: bool, at: int, call: SolveHands) -> None:
+    """Record the number that a part's cards make side by side, in each of their orders.
+
+    An order is a number in the factorial number system, whose digits each choose one of the remaining cards.
+    """
     orders = 1
     for cards in range(2, popcount(part) + 1):
         orders *= cards
@@ -137,37 +153,40 @@ def _join(part: int, last: bool, at: int, call: SolveHands) -> None:
                 shift *= 10
             left, number = left ^ (chosen & -chosen), min(number * shift + card, BOUND + 1)
         if left == 0:
-            _offer(number, -1 if number > BOUND else 1, 1 if number == 1 else scramble(number, 0), last, call)
+            _record(number, -1 if number > BOUND else 1, 1 if number == 1 else scramble(number, 0), is_whole_hand, call)
 
 
 @inline
-def _combine(first: int, second: int, last: bool, call: SolveHands) -> None:
-    """Offer each step between two lists, in both orders."""
-    items, lists, marked = call.items, call.lists, call.item_words > 1
+def _combine(first: int, second: int, is_whole_hand: bool, call: SolveHands) -> None:
+    """Record the result of each operation on each pair of items from two lists, in both orders."""
+    items, lists, counting = call.items, call.lists, call.item_words > 1
     for way in range(2 * (ROOT + 1)):
         operation, swapped = way >> 1, way & 1
         if call.operations >> operation & 1 == 0 or (swapped and operation in (ADD, MULTIPLY)):
             continue
         for k in range(lists[first].size):
-            own, others = _item(first, k, call), _item(second, 0, call)
-            if last and call.whole_steps and operation <= DIVIDE and not marked:
-                _note_steps(operation, swapped, items[own] >> 32, others, lists[second].size, call)
+            own, others = _item_offset(first, k, call), _item_offset(second, 0, call)
+            if is_whole_hand and call.whole_steps and operation <= DIVIDE and not counting:
+                _record_last_steps(operation, swapped, items[own] >> 32, others, lists[second].size, call)
                 continue
             for n in range(lists[second].size):
                 other = others + n * call.item_words
                 i, j = (other, own) if swapped else (own, other)
-                top, bottom = step(
+                numerator, denominator = step(
                     operation, items[i] >> 32, items[i] & 0xFFFFFFFF, items[j] >> 32, items[j] & 0xFFFFFFFF
                 )
-                top, bottom = reduce(top, bottom, last or call.whole_steps != 0)
-                if bottom < 0 or (bottom and top >= call.least_step):
-                    mark = mark_of(operation, items[i + 1], items[j + 1], items[j + 2]) if marked else 0
-                    _offer(top, bottom, mark, last, call)
+                numerator, denominator = reduce(numerator, denominator, is_whole_hand or call.whole_steps != 0)
+                if denominator < 0 or (denominator and numerator >= call.least_step):
+                    formula_hash = hash_of_step(operation, items[i + 1], items[j + 1], items[j + 2]) if counting else 0
+                    _record(numerator, denominator, formula_hash, is_whole_hand, call)
 
 
 @inline
-def _note_steps(operation: int, swapped: int, own: int, start: int, count: int, call: SolveHands) -> None:
-    """The last step on whole numbers, a vector at a time. Few results are new, and only those are looked at."""
+def _record_last_steps(operation: int, swapped: int, own: int, start: int, count: int, call: SolveHands) -> None:
+    """A vectorised `_combine` for the last step on whole numbers: one number against a whole list.
+
+    Only the few results that lie between the nearest numbers found on either side of the window are recorded.
+    """
     state = call.state[0]
     for at in range(start, start + count, LANES):
         other = load(call.items, at) >> 32
@@ -178,35 +197,38 @@ def _note_steps(operation: int, swapped: int, own: int, start: int, count: int, 
             exact = cast(quotient * cast(b, np.int32) - cast(a, np.int32), np.int64) == 0
             result = where(exact & (b != 0), cast(quotient, np.int64), NO_NUMBER)
         least, most = max(state.below + 1, call.least_step, -BOUND), min(state.above - 1, BOUND)
-        news = mask_bits((result >= least) & (result <= most) & (lane_numbers(np.int64) < start + count - at))
-        while news:
-            _offer(lane_of(result, lowest_bit(news)), 1, 0, True, call)
-            news &= news - 1
+        candidates_left = mask_bits(
+            (result >= least) & (result <= most) & (lane_numbers(np.int64) < start + count - at)
+        )
+        while candidates_left:
+            _record(lane_of(result, lowest_bit(candidates_left)), 1, 0, True, call)
+            candidates_left &= candidates_left - 1
 
 
 @inline
-def _offer(top: int, bottom: int, mark: int, last: bool, call: SolveHands) -> None:
-    """Take in a number that has been made, unless it is known."""
+def _record(numerator: int, denominator: int, formula_hash: int, is_whole_hand: bool, call: SolveHands) -> None:
+    """Add a result to the list that is being built, unless it is there. For the whole hand, count it in the window."""
     state, targets, items = call.state[0], call.targets, call.items
-    marked = call.item_words > 1
-    if bottom < 0:
-        state.bounded |= not last  # a last step that passes the bound makes no target
-    elif not last:
+    counting = call.item_words > 1
+    if denominator < 0:
+        state.bounded |= not is_whole_hand  # a last step that passes the bound makes no target
+    elif not is_whole_hand:
         if state.end + call.item_words + LANES > call.item_room:
             state.bounded = 1
-        elif _is_new(mark + 1 if marked else top << 32 | bottom, call):
-            items[state.end + 1], items[state.end] = mark, top << 32 | bottom
+        elif _is_new(formula_hash + 1 if counting else numerator << 32 | denominator, call):
+            items[state.end + 1], items[state.end] = formula_hash, numerator << 32 | denominator
             state.end += call.item_words
-    elif bottom == 1 and top < targets[0]:
-        state.below = max(state.below, top)
-    elif bottom == 1 and top > targets[call.target_count - 1]:
-        state.above = min(state.above, top)
-    elif bottom == 1 and (not marked or _is_new(mark + 1, call)):
-        call.window[top - targets[0]] += 1
+    elif denominator == 1 and numerator < targets[0]:
+        state.below = max(state.below, numerator)
+    elif denominator == 1 and numerator > targets[call.target_count - 1]:
+        state.above = min(state.above, numerator)
+    elif denominator == 1 and (not counting or _is_new(formula_hash + 1, call)):
+        call.window[numerator - targets[0]] += 1
 
 
 @inline
 def _is_new(key: int, call: SolveHands) -> bool:
+    """Insert a key into the hash table, with linear probing. Return False if it was there, or if the table is full."""
     state, slots = call.state[0], call.slots
     slot = ((key ^ key >> 32) * 0x2545F4914F6CDD1D >> 32) & state.mask
     while slots[slot] and slots[slot] != key:
@@ -219,24 +241,30 @@ def _is_new(key: int, call: SolveHands) -> bool:
 
 
 @inline
-def _invert_marks(items: list[int], start: int, stop: int) -> None:
-    """Invert the product of them all, and peel each one's inverse off that."""
+def _invert_hashes(items: list[int], start: int, stop: int) -> None:
+    """Store the modular inverse of each item's hash, by Montgomery's trick, which needs only one real inversion.
+
+    The first pass stores the product of the hashes before each item. The second walks back from the inverse of the
+    whole product, and takes one factor off at a time.
+    """
     product = 1
     for item in range(start, stop, 3):
-        items[item + 2], product = product, times(product, items[item + 1] or 1)
-    product = inverse(product)
+        items[item + 2], product = product, multiply_mod(product, items[item + 1] or 1)
+    product = inverse_mod(product)
     for item in range(stop - 3, start - 1, -3):
-        items[item + 2], product = times(product, items[item + 2]), times(product, items[item + 1] or 1)
+        items[item + 2], product = multiply_mod(product, items[item + 2]), multiply_mod(product, items[item + 1] or 1)
 
 
 @inline
 def _write_answers(row: int, call: SolveHands) -> None:
+    """Write a hand's row. One sweep of the window finds the nearest number made on either side of each target."""
     state, targets, window = call.state[0], call.targets, call.window
     answers, at, reached = call.answers, row * call.row_length, 0
     below, above, span = state.below, -1, targets[call.target_count - 1] - targets[0] + 1
     for column in range(call.target_count):
         target = targets[column]
-        while above < target - targets[0]:  # the place in the window of the first number made from the target up
+        # Move `above` to the position in the window of the first number made that is not below the target.
+        while above < target - targets[0]:
             below, above = above + targets[0] if above >= 0 else below, above + 1
             while above < span and window[above] == 0:
                 above += 1

@@ -7,7 +7,7 @@ from cardsim.games.arithmetic.dealing import read_game
 from cardsim.games.arithmetic.keys import BARRING, read_operations
 from cardsim.games.arithmetic.knock.game import MAX_PLAYERS, Settings
 from cardsim.games.arithmetic.knock.models import Style
-from cardsim.games.arithmetic.rules import Rules
+from cardsim.games.arithmetic.rules.ruleset import Rules
 from cardsim.text.entry import Entry, read_number, read_seconds
 from cardsim.text.located import Text
 
@@ -40,7 +40,11 @@ def read_settings(entries: Mapping[str, Entry]) -> Settings:
 
 
 def _read_barred(entry: Entry, rules: Rules) -> tuple[list[list[str]], bool]:
-    """`cycle` or `random`, over nothing and each operation or over a list of its own. A bare list is a cycle."""
+    """Read the operations that each round bars, and whether the rounds draw from them at random.
+
+    A lone `cycle` or `random` bars nothing, and then each operation in turn. `{cycle: [...]}` and `{random: [...]}`
+    give their own lists, and a bare list is a cycle.
+    """
     if (order := entry.word) in BARRING:
         return [[], *([name] for name in rules.operations)], order == "random"
     order = "cycle"
@@ -54,13 +58,13 @@ def _read_barred(entry: Entry, rules: Rules) -> tuple[list[list[str]], bool]:
 
 
 def read_players(entries: Mapping[str, Entry]) -> list[tuple[str, Style]]:
-    """Each seat's style, with its name."""
+    """The name and the style of the player in each seat."""
     entry = entries.get("players")
     if not entry or isinstance(entry.content, Text):
         return [_named(Style(), "")] * (entry.whole_number() if entry else 4)
     if not 2 <= len(entry.items()) <= MAX_PLAYERS:
         raise entry.error(f"a game takes 2 to {MAX_PLAYERS} players, and this has {len(entry.items())}")
-    table: list[tuple[str, Style]] = []
+    players: list[tuple[str, Style]] = []
     for item in entry.items():
         if not isinstance(item.content, Mapping):
             raise item.error(
@@ -69,11 +73,12 @@ def read_players(entries: Mapping[str, Entry]) -> list[tuple[str, Style]]:
         fields = item.fields()
         figures = {key: fields[key].real_number() for key in Style._fields if key in fields}
         name, style = _named(Style(**figures), fields["name"].text().value if "name" in fields else "")
-        if dict(table).get(name, style) != style:
+        if dict(players).get(name, style) != style:
             raise fields["name"].error(f"two different styles are named {fields['name'].text().quoted}")
-        table.append((name, style))
-    return table
+        players.append((name, style))
+    return players
 
 
 def _named(style: Style, name: str) -> tuple[str, Style]:
+    """Pair a style with its name. A style that the user did not name is named by its parameters."""
     return name or ", ".join(f"{key} {figure:g}" for key, figure in style._asdict().items()), style

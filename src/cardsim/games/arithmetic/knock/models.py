@@ -1,7 +1,8 @@
-"""Model players, for studies and as the computer's. They are guesses at people, and are fitted to none.
+"""The model of a player, for studies and for the window's computer players. It is assumed, not fitted to real play.
 
-A player spots each distinct solution with the chance `skill`, at a random moment within `SEARCH_MS / speed`, and
-knocks at the first. With the chance `bluff` they also plan to knock at another such moment, solution or not.
+A player spots each distinct solution with probability `skill`, at a random moment within `SEARCH_MS / speed`, and
+knocks at the first. With probability `bluff`, they also plan to knock at another random moment whether or not they have
+a solution by then.
 """
 
 from collections.abc import Callable
@@ -9,58 +10,62 @@ from typing import NamedTuple
 
 SEARCH_MS = 60_000
 ANSWER_MS = 15_000
-"""A player who is picked searches on for so long, and as long again with the spare card."""
+"""A player who is picked gets this much more time to search, and as much again with the spare card."""
 PATIENCE_MS = 120_000
-"""With no timer, the table gives up on a round after so long."""
+"""With no timer, the players give up on a round after this long."""
 ROUND_MS = 10_000
-"""Dealing, picking and answering take so long."""
+"""The time that dealing, picking and answering add to each round."""
 MOST_ROUNDS = 1000
-"""A study leaves a game unfinished after so many."""
+"""A study leaves a game unfinished after this many rounds."""
 MOST_SOLUTIONS = 20
-"""More than so many make a deal no easier."""
+"""Solutions beyond this many do not make a deal any easier."""
 NEVER = 2**40
+"""A time, in milliseconds, that no round reaches."""
 CERTAIN = 10_000
-"""Chances are whole numbers out of this."""
+"""Probabilities are held as whole numbers out of this."""
 
-Below = Callable[[int], int]
-"""Draws a number from 0 up to its argument."""
+RandomBelowFunction = Callable[[int], int]
+"""Takes n, and returns a random integer in `range(n)`."""
 
 
-class Thoughts(NamedTuple):
-    """When, in milliseconds of a round, a player would knock, and how long they need to find a solution."""
+class RoundPlan(NamedTuple):
+    """When a player will knock and when they will find a solution, in milliseconds from the start of the round."""
 
     knock: int
     found: int
 
 
 class Style(NamedTuple):
-    """How a model plays."""
+    """The parameters of one model player."""
 
     skill: float = 0.3
     speed: float = 1.0
     bluff: float = 0.2
 
     @property
-    def figures(self) -> tuple[int, int, int]:
-        """The skill, the time that a search takes, and the readiness to bluff, as whole numbers."""
+    def integer_parameters(self) -> tuple[int, int, int]:
+        """The skill out of `CERTAIN`, the length of a search in milliseconds, and the bluff out of `CERTAIN`."""
         return round(self.skill * CERTAIN), round(SEARCH_MS / self.speed), round(self.bluff * CERTAIN)
 
-    def search(self, solutions: int, below: Below) -> int:
-        """How long it takes to spot one of so many solutions; perhaps `NEVER`."""
-        skill, span, _ = self.figures
+    def search(self, solutions: int, below: RandomBelowFunction) -> int:
+        """The milliseconds that it takes to spot the first of some solutions, or `NEVER` if none is spotted."""
+        skill, span, _ = self.integer_parameters
         return min(
             (below(span) for _ in range(min(solutions, MOST_SOLUTIONS)) if below(CERTAIN) < skill), default=NEVER
         )
 
-    def think(self, solutions: int, below: Below, *, hidden: bool) -> Thoughts:
-        """While cards are hidden nobody has a solution, and a player knocks on a hunch as often as `skill` says."""
-        skill, span, bluff = self.figures
+    def think(self, solutions: int, below: RandomBelowFunction, *, hidden: bool) -> RoundPlan:
+        """Plan a round. While cards are hidden nobody can solve it, so a player guesses with probability `skill`."""
+        skill, span, bluff = self.integer_parameters
         found = self.search(solutions, below)
         gambles = below(CERTAIN) < bluff or (hidden and below(CERTAIN) < skill)
         gamble = below(span) if gambles else NEVER
-        return Thoughts(gamble if hidden else min(gamble, found), found)
+        return RoundPlan(gamble if hidden else min(gamble, found), found)
 
 
-def has_answer(thoughts: Thoughts, elapsed_ms: int, cards: int, face_down: int) -> bool:
-    """Whether a player who is picked can answer. The time before that counts by the share of the cards that were up."""
-    return thoughts.found <= elapsed_ms * (cards - face_down) // cards + ANSWER_MS
+def has_answer(plan: RoundPlan, elapsed_ms: int, cards: int, face_down: int) -> bool:
+    """Whether a player who is picked has found a solution.
+
+    The time before the pick counts in proportion to the cards that were face up.
+    """
+    return plan.found <= elapsed_ms * (cards - face_down) // cards + ANSWER_MS

@@ -1,4 +1,7 @@
-"""Judge an answer as a player typed it. It is parsed here, and never reaches `eval`."""
+"""Judge an answer as a player typed it: parse it, check its cards and operations, and work out its value.
+
+The answer is parsed here, and is never passed to `eval`.
+"""
 
 import collections
 import re
@@ -7,31 +10,33 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from cardsim.errors import quote
-from cardsim.games.arithmetic.rules import TYPESET_SIGNS, Rules
 from cardsim.games.arithmetic.rules.notation import playing_cards
-from cardsim.games.arithmetic.rules.operations import ALLOWED, STEPS, Ratio, write_ratio
+from cardsim.games.arithmetic.rules.operations import ALLOWED, STEPS, Ratio, Undefined, write_ratio
+from cardsim.games.arithmetic.rules.ruleset import TYPESET_SIGNS, Rules
 from cardsim.model.cards import SUIT_SYMBOLS
 from cardsim.text.located import plain
 
 MAX_LENGTH = 1000
 _MOST_SIGNS = 120
-"""Enough for the most cards, and few enough that no walk of the tree goes too deep."""
-_MOST_SHARINGS = 20_000
-_WORD = f"[0-9a-wyzA-WYZ{SUIT_SYMBOLS}]"
-"""A character of a number, a card or a function's name. An x is a sign."""
-_TOKEN = re.compile(rf"[0-9]*\.[0-9]+|{_WORD}+|\*\*|\S")
-_RESULT = re.compile(rf"^\s*-?{_WORD}+\s*=|=\s*-?{_WORD}*\s*$")
+"""The most operators and brackets in an answer. It is enough for the largest hand, and bounds the recursion."""
+_MOST_MATCHING_STATES = 20_000
+"""A bound on the search for the cards that an answer's numbers are made of."""
+_WORD_CHARACTER = f"[0-9a-wyzA-WYZ{SUIT_SYMBOLS}]"
+"""A character of a number, a card or a function's name. The letter x is left out, since it means multiplication."""
+_TOKEN = re.compile(rf"[0-9]*\.[0-9]+|{_WORD_CHARACTER}+|\*\*|\S")
+_STATED_RESULT = re.compile(rf"^\s*-?{_WORD_CHARACTER}+\s*=|=\s*-?{_WORD_CHARACTER}*\s*$")
+"""The `24 =` or `= 24` that a player may write around the formula."""
 _SIGNS = {"+": "add", "-": "subtract", "^": "power", "**": "power", "√": "root"}
 _SIGNS |= dict.fromkeys("*x", "multiply") | dict.fromkeys("/:", "divide")
-_RAISED = re.compile("[⁰¹²³⁴-⁹]+")
+_SUPERSCRIPT = re.compile("[⁰¹²³⁴-⁹]+")
 _BRACKETS = {"(": ")", "[": "]", "{": "}"}
-_LEVELS = (("add", "subtract"), ("multiply", "divide"))
+_PRECEDENCE_LEVELS = (("add", "subtract"), ("multiply", "divide"))
 _NOUNS = {"add": "addition", "subtract": "subtraction", "multiply": "multiplication", "divide": "division"}
 _NOUNS |= {"power": "a power", "root": "a root"}
 
 
 class Verdict(NamedTuple):
-    """Whether an answer is right, and why. It is true if it is."""
+    """Whether an answer is right, and the reason. A verdict is truthy if the answer is right."""
 
     right: bool
     reason: str
@@ -49,56 +54,60 @@ class Unreadable(Verdict):
     """The verdict on an answer that cannot be parsed."""
 
 
-class _WrongError(Exception):
-    pass
+class _WrongAnswerError(Exception):
+    """The answer is wrong, or cannot be parsed. The message becomes the reason in the verdict."""
 
 
-class _Node(NamedTuple):
+class _AnswerNode(NamedTuple):
+    """A node of an answer's syntax tree: a number, or an operation with its operands."""
+
     text: str
     operation: str = ""
     """Empty for a number."""
-    operands: tuple["_Node", ...] = ()
+    operands: tuple["_AnswerNode", ...] = ()
 
-    def walk(self) -> Iterator["_Node"]:
+    def walk(self) -> Iterator["_AnswerNode"]:
         yield self
         for operand in self.operands:
             yield from operand.walk()
 
 
 def check(answer: str, cards: Sequence[int], target: int, rules: Rules, spare: int | None = None) -> Verdict:
-    """Judge an answer. A spare card may be used or left."""
+    """Judge an answer. If there is a spare card, the answer may use it but need not."""
     try:
-        tree = _Parser(answer, joins="concatenate" in rules.operations).whole()
-    except _WrongError as wrong:
+        tree = _AnswerParser(answer, may_concatenate="concatenate" in rules.operations).parse()
+    except _WrongAnswerError as wrong:
         return Unreadable(False, str(wrong))
     try:
         _check_cards([node.text for node in tree.walk() if not node.operation], cards, rules, spare)
         for node in tree.walk():
             if node.operation and node.operation not in rules.operations:
-                raise _WrongError(f"{_NOUNS[node.operation]} is not allowed here")
+                raise _WrongAnswerError(f"{_NOUNS[node.operation]} is not allowed here")
         value = _value(tree, rules)
-    except _WrongError as wrong:
+    except _WrongAnswerError as wrong:
         return Verdict(False, str(wrong))
     if value != (target, 1):
         return Verdict(False, f"it makes {write_ratio(value)}, not {target}")
     return Verdict(True, f"it makes {target}")
 
 
-class _Parser:
-    def __init__(self, answer: str, *, joins: bool) -> None:
-        if len(answer) > MAX_LENGTH:
-            raise _WrongError(f"an answer may have {MAX_LENGTH:,} characters")
-        typed = plain(answer).translate(TYPESET_SIGNS)
-        typed = _RAISED.sub(lambda power: "^" + unicodedata.normalize("NFKC", power[0]), typed)
-        self._text = _RESULT.sub("", typed.strip().strip("'\""), count=1)
-        self._tokens, self._at = list(_TOKEN.finditer(self._text)), 0
-        self._joins = joins
+class _AnswerParser:
+    """A recursive descent parser for answers."""
 
-    def whole(self) -> _Node:
+    def __init__(self, answer: str, *, may_concatenate: bool) -> None:
+        if len(answer) > MAX_LENGTH:
+            raise _WrongAnswerError(f"an answer may have {MAX_LENGTH:,} characters")
+        typed = plain(answer).translate(TYPESET_SIGNS)
+        typed = _SUPERSCRIPT.sub(lambda power: "^" + unicodedata.normalize("NFKC", power[0]), typed)
+        self._text = _STATED_RESULT.sub("", typed.strip().strip("'\""), count=1)
+        self._tokens, self._at = list(_TOKEN.finditer(self._text)), 0
+        self._joins = may_concatenate
+
+    def parse(self) -> _AnswerNode:
         if not self._tokens:
-            raise _WrongError("there is no answer")
+            raise _WrongAnswerError("there is no answer")
         if sum(token[0].lower() in _SIGNS or token[0] in _BRACKETS for token in self._tokens) > _MOST_SIGNS:
-            raise _WrongError("it has too many steps and brackets to follow")
+            raise _WrongAnswerError("it has too many steps and brackets to follow")
         node = self._chain(0)
         if self._next:
             raise self._unexpected("an operation")
@@ -112,35 +121,40 @@ class _Parser:
         token, self._at = self._next, self._at + 1
         return token
 
-    def _node(self, first: int, operation: str, *operands: _Node) -> _Node:
-        return _Node(self._text[self._tokens[first].start() : self._tokens[self._at - 1].end()], operation, operands)
+    def _node(self, first: int, operation: str, *operands: _AnswerNode) -> _AnswerNode:
+        """A node whose text runs from the token at `first` to the last token that was taken."""
+        return _AnswerNode(
+            self._text[self._tokens[first].start() : self._tokens[self._at - 1].end()], operation, operands
+        )
 
-    def _chain(self, level: int) -> _Node:
-        if level == len(_LEVELS):
+    def _chain(self, level: int) -> _AnswerNode:
+        """Parse operands joined by the operators of one precedence level, which group to the left."""
+        if level == len(_PRECEDENCE_LEVELS):
             return self._power()
         first, node = self._at, self._chain(level + 1)
-        while _SIGNS.get(self._next) in _LEVELS[level] or (level == 1 and self._next in _BRACKETS):
+        while _SIGNS.get(self._next) in _PRECEDENCE_LEVELS[level] or (level == 1 and self._next in _BRACKETS):
             operation = "multiply" if self._next in _BRACKETS else _SIGNS[self._take()]  # 2(3 + 4) is a product
             node = self._node(first, operation, node, self._chain(level + 1))
         return node
 
-    def _power(self) -> _Node:
+    def _power(self) -> _AnswerNode:
         first, node = self._at, self._operand()
         if _SIGNS.get(self._next) in ("power", "root"):
             return self._node(first, _SIGNS[self._take()], node, self._power())
         return node
 
-    def _operand(self) -> _Node:
+    def _operand(self) -> _AnswerNode:
+        """Parse a number, a playing card, a formula in brackets, or `root(index, number)`."""
         first, token = self._at, self._next
         if token.isascii() and token.isdigit():
-            return _Node(self._take())
+            return _AnswerNode(self._take())
         if len(cards := playing_cards(token)) == 1 or (cards and self._joins):
             self._take()
-            return _Node("".join(map(str, cards)))
+            return _AnswerNode("".join(map(str, cards)))
         if token.startswith(("sqrt", "√")):
-            raise _WrongError("a root takes its index from a card, as in root(2, 9)")
+            raise _WrongAnswerError("a root takes its index from a card, as in root(2, 9)")
         if _SIGNS.get(token) == "subtract":
-            raise _WrongError("a minus must stand between two numbers")
+            raise _WrongAnswerError("a minus must stand between two numbers")
         if token == "root":
             self._take()
         if self._next not in _BRACKETS:
@@ -153,51 +167,67 @@ class _Parser:
             operands += [self._chain(0)] if wanted == "," else []
         return self._node(first, "root", *operands) if token == "root" else operands[0]
 
-    def _unexpected(self, wanted: str) -> _WrongError:
+    def _unexpected(self, wanted: str) -> _WrongAnswerError:
         found = f"it has {quote(self._tokens[self._at][0])}" if self._next else "it ends"
-        return _WrongError(f"{found} where {wanted} should come")
+        return _WrongAnswerError(f"{found} where {wanted} should come")
 
 
 def _check_cards(numbers: Sequence[str], cards: Sequence[int], rules: Rules, spare: int | None) -> None:
-    """Each number must be a card, or where that is allowed some cards side by side."""
-    hand = collections.Counter(map(str, [*cards, *([] if spare is None else [spare])]))
-    may_leave = hand if rules.use == "some" else collections.Counter([] if spare is None else [str(spare)])
-    waiting, leftovers, seen = [(0, 0, hand)], [], set[object]()
-    while waiting and len(seen) < _MOST_SHARINGS:
-        number, start, left = waiting.pop()
-        if number == len(numbers):
-            if not left - may_leave:
-                return
-            leftovers.append(left - may_leave)
-        elif (state := (number, start, *sorted(left.elements()))) not in seen:
-            seen.add(state)
-            digits = numbers[number][start:]
-            for card in left:
-                rest = left - collections.Counter([card])
-                if card == digits:
-                    waiting.append((number + 1, 0, rest))
-                elif digits.startswith(card) and "concatenate" in rules.operations and (start or card != "0"):
-                    waiting.append((number, start + len(card), rest))
+    """Check that the numbers in an answer use the cards as the rules require."""
+    spares = [] if spare is None else [str(spare)]
+    hand = collections.Counter([*map(str, cards), *spares])
+    may_leave = hand if rules.use == "some" else collections.Counter(spares)
+    may_concatenate = "concatenate" in rules.operations
+    leftovers = []
+    for left in _cards_left_over(numbers, hand, may_concatenate=may_concatenate):
+        if not left - may_leave:
+            return
+        leftovers.append(left - may_leave)
     if leftovers:
         unused = sorted(min(leftovers, key=collections.Counter.total).elements(), key=int)
-        raise _WrongError(f"it leaves out the {' and the '.join(unused)}")
+        raise _WrongAnswerError(f"it leaves out the {' and the '.join(unused)}")
     for written, uses in collections.Counter(numbers).items():
         if uses > hand[written] > 0:
             times, has = ({1: "once", 2: "twice"}.get(count, f"{count} times") for count in (uses, hand[written]))
-            raise _WrongError(f"it uses the {written} {times}, and the cards have it only {has}")
-    joined = [written for written in numbers if written not in hand] or numbers
-    if "concatenate" in rules.operations:
-        raise _WrongError(f"the cards cannot make {', '.join(joined)[:60]} with each card used once")
-    raise _WrongError(f"{joined[0][:60]} is not one of the cards")
+            raise _WrongAnswerError(f"it uses the {written} {times}, and the cards have it only {has}")
+    not_cards = [written for written in numbers if written not in hand] or numbers
+    if may_concatenate:
+        raise _WrongAnswerError(f"the cards cannot make {', '.join(not_cards)[:60]} with each card used once")
+    raise _WrongAnswerError(f"{not_cards[0][:60]} is not one of the cards")
 
 
-def _value(node: _Node, rules: Rules) -> Ratio:
+def _cards_left_over(
+    numbers: Sequence[str], hand: collections.Counter[str], *, may_concatenate: bool
+) -> Iterator[collections.Counter[str]]:
+    """For each way to make all the numbers from the hand, the cards that stay unused.
+
+    With concatenation there can be several ways: 112 may be 1 and 12, or 11 and 2. This is a depth-first search, whose
+    state is the index of a number, how many of its digits are matched, and the cards that are left.
+    """
+    stack, seen = [(0, 0, hand)], set[object]()
+    while stack and len(seen) < _MOST_MATCHING_STATES:
+        index, matched, left = stack.pop()
+        if index == len(numbers):
+            yield left
+        elif (state := (index, matched, *sorted(left.elements()))) not in seen:
+            seen.add(state)
+            digits = numbers[index][matched:]
+            for card in left:
+                rest = left - collections.Counter([card])
+                if card == digits:
+                    stack.append((index + 1, 0, rest))
+                elif may_concatenate and digits.startswith(card) and (matched or card != "0"):
+                    stack.append((index, matched + len(card), rest))
+
+
+def _value(node: _AnswerNode, rules: Rules) -> Ratio:
+    """The exact value of a formula. Each step must have a value that the rules allow."""
     if not node.operation:
         return int(node.text), 1
     result = STEPS[node.operation](*(_value(operand, rules) for operand in node.operands))
-    if isinstance(result, str):
-        raise _WrongError(f"{quote(node.text)} {result}")
+    if isinstance(result, Undefined):
+        raise _WrongAnswerError(f"{quote(node.text)} {result.value}")
     if not ALLOWED[rules.intermediates](result):
         kind = "a whole number" if rules.intermediates == "integers" else "a whole number above zero"
-        raise _WrongError(f"{quote(node.text)} makes {write_ratio(result)}, and each step must make {kind}")
+        raise _WrongAnswerError(f"{quote(node.text)} makes {write_ratio(result)}, and each step must make {kind}")
     return result

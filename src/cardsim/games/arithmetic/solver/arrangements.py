@@ -5,17 +5,17 @@ import itertools
 from collections.abc import Hashable, Iterable, Iterator
 from typing import TypeVar
 
-from cardsim.games.arithmetic.rules import within
+from cardsim.games.arithmetic.rules.bounds import checked_integer
 
 _Card = TypeVar("_Card", bound=Hashable)
 _MOST_DRAWS = 1_000_000
-"""With replacement the hand sets no bound on the size."""
+"""The largest size with replacement, where the number of cards in the hand is no bound."""
 
 
 def all_combinations(
     hand: Iterable[_Card], size: int | None = None, *, replacement: bool = False
 ) -> Iterator[tuple[_Card, ...]]:
-    """Each distinct selection of so many cards; with no size, of every size from one up to that of the hand.
+    """Each distinct selection of `size` cards. With no size, those of every size from one card to the whole hand.
 
     With `replacement`, each card is put back, and so may be drawn any number of times.
 
@@ -35,7 +35,7 @@ def all_combinations(
 def all_permutations(
     hand: Iterable[_Card], size: int | None = None, *, replacement: bool = False
 ) -> Iterator[tuple[_Card, ...]]:
-    """Each distinct arrangement of so many cards; with no size, of every size from one up to that of the hand.
+    """Each distinct arrangement of `size` cards. With no size, those of every size from one card to the whole hand.
 
     With `replacement`, each card is put back, and so may be drawn any number of times.
 
@@ -54,10 +54,11 @@ def all_permutations(
 
 def _sizes(size: int | None, cards: int, replacement: bool) -> Iterable[int]:
     most = _MOST_DRAWS if replacement else 2**31
-    return range(1, cards + 1) if size is None else [within(size, 0, most, "the size")]
+    return range(1, cards + 1) if size is None else [checked_integer(size, 0, most, "the size")]
 
 
 def _selections(counts: list[tuple[_Card, int]], size: int, left: int) -> Iterator[tuple[_Card, ...]]:
+    """Each way to take `size` cards from pairs of a card and its copies. `left` is the total number of copies."""
     if size == 0:
         yield ()
     for place, (card, copies) in enumerate(counts if size else ()):
@@ -67,6 +68,7 @@ def _selections(counts: list[tuple[_Card, int]], size: int, left: int) -> Iterat
 
 
 def _orders(counts: collections.Counter[_Card], size: int) -> Iterator[tuple[_Card, ...]]:
+    """Each sequence of `size` cards, by backtracking. `counts` changes meanwhile, and is restored at the end."""
     if size == 0:
         yield ()
     for card in counts if size else ():

@@ -1,9 +1,13 @@
-"""Search for the ways to make a number from some cards.
+"""Search for the ways to make a number from some cards, by meeting in the middle.
 
-A solution's last step joins two parts of the hand. For each value of the smaller part, the step is undone to find
-what the larger must make, and the larger is searched for that alone. A part that is searched often has its values
-listed instead, so the search from the target and the lists from the cards meet in the middle. The simplest values are
-tried first, which finds a first solution long before the last.
+The last step of any solution combines two parts of the hand. So for each way to split the hand:
+
+1. List every value that the smaller part can make.
+2. For each such value and each operation, invert the operation to find what the larger part must make.
+3. Search the larger part for that one value, recursively.
+
+A part that is searched often has all its values listed instead, which makes each later search a set lookup. The
+simplest values are tried first, so that a first solution is found long before the last.
 """
 
 import collections
@@ -12,57 +16,57 @@ import math
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple, TypeAlias
 
-from cardsim.games.arithmetic.rules import Rules
 from cardsim.games.arithmetic.rules.operations import (
     ALLOWED,
     BASIC_RESULTS,
     POWER_DIGITS,
     STEPS,
-    TOO_LARGE,
     Ratio,
+    Undefined,
     basic_results,
     join,
 )
+from cardsim.games.arithmetic.rules.ruleset import Rules
 from cardsim.games.arithmetic.solver.arrangements import all_combinations, all_permutations
 from cardsim.games.arithmetic.solver.formulas import Formula
 
-Hand: TypeAlias = tuple[int, ...]
-"""Cards, rising."""
+SortedHand: TypeAlias = tuple[int, ...]
+"""Cards in ascending order."""
 
 DEFAULT_STEPS = 5_000_000
-"""A search stops after so many steps, which is some seconds. Six cards and four operations never need as many."""
+"""A search stops after this many steps, which take some seconds. Six cards and four operations always need fewer."""
 MAX_STEPS = 10**9
-"""The most that may be asked for."""
+"""The largest `max_steps` that a user may ask for."""
 MAX_JOINED = 6
-"""No more cards than this are joined into one number."""
+"""At most this many cards are concatenated into one number."""
 _ALWAYS_LISTED = 3
-"""The values of so many cards are listed at once, which is quicker than searching them for each value in turn."""
+"""A part of up to this many cards has its values listed at once, which is quicker than searching for each value."""
 _MOST_LISTED = 5
-"""More cards make too many values to list, however often they are searched."""
+"""A part with more cards than this has too many values to list, however often it is searched."""
 _FORMULA_STEPS = 6
-"""Writing a formula takes about as long as so many steps."""
+"""Writing out one formula counts as this many steps, since it takes about as long."""
 
 
-class _Part(NamedTuple):
+class _Subgoal(NamedTuple):
     """Some cards, and the value that they must make."""
 
-    hand: Hand
+    hand: SortedHand
     value: Ratio
 
 
 class _LastStep(NamedTuple):
-    """A step that may end a solution."""
+    """A candidate for the last step of a solution: an operation, and what each part of the hand must make for it."""
 
     operation: str
     smaller_second: bool
-    smaller: _Part
-    larger: _Part
+    smaller: _Subgoal
+    larger: _Subgoal
 
 
-class Search:
-    """Remembers what it finds, so one search serves many questions about a hand.
+class SolutionSearch:
+    """A search under one set of rules. It memoises its results, so it can answer many questions about a hand.
 
-    With `enough`, it stops once it has so many solutions, which need not be the simplest.
+    With `enough`, it stops as soon as it has that many solutions. These need not be the simplest.
     """
 
     def __init__(self, rules: Rules, max_steps: int = DEFAULT_STEPS, enough: int | None = None) -> None:
@@ -72,16 +76,16 @@ class Search:
         self._rules, self._allowed = rules, ALLOWED[rules.intermediates]
         self._max_steps, self._enough = max_steps, enough
         # Each operation, and whether the smaller part comes second in it.
-        self._ways = [(name, False) for name in rules.operations if name in STEPS]
-        self._ways += [(name, True) for name, _ in self._ways if name not in ("add", "multiply")]
-        self._other_ways = [(name, second) for name, second in self._ways if name not in BASIC_RESULTS]
-        self._basic = [name in rules.operations for name in BASIC_RESULTS]
+        self._operations = [(name, False) for name in rules.operations if name in STEPS]
+        self._operations += [(name, True) for name, _ in self._operations if name not in ("add", "multiply")]
+        self._other_operations = [(name, second) for name, second in self._operations if name not in BASIC_RESULTS]
+        self._basic_allowed = [name in rules.operations for name in BASIC_RESULTS]
         self._grows_slowly = not {"power", "concatenate"} & set(rules.operations)
-        self._values: dict[Hand, set[Ratio]] = {}
-        self._ordered_values: dict[Hand, list[Ratio]] = {}
-        self._known_splits: dict[tuple[Hand, int], list[tuple[Hand, Hand]]] = {}
-        self._searches: collections.Counter[Hand] = collections.Counter()
-        self._formulas: dict[tuple[Hand, Ratio], dict[int, Formula]] = {}
+        self._values: dict[SortedHand, set[Ratio]] = {}
+        self._ordered_values: dict[SortedHand, list[Ratio]] = {}
+        self._known_splits: dict[tuple[SortedHand, int], list[tuple[SortedHand, SortedHand]]] = {}
+        self._search_counts: collections.Counter[SortedHand] = collections.Counter()
+        self._formulas: dict[tuple[SortedHand, Ratio], dict[int, Formula]] = {}
         self._bounds = set[str]()
 
     @property
@@ -91,21 +95,21 @@ class Search:
 
     @property
     def bounds(self) -> list[str]:
-        """The bounds that have cut the search so far, each as a clause."""
+        """A clause for each bound that has cut the search short so far."""
         cut = [f"the search stopped after {self._max_steps:,} steps"] if self.out_of_steps else []
         return [*sorted(self._bounds), *cut]
 
-    def solutions(self, cards: Hand, target: int) -> list[Formula]:
+    def solutions(self, cards: SortedHand, target: int) -> list[Formula]:
         """The distinct solutions, the simplest first."""
         found: dict[int, Formula] = {}
         for hand in self._hands(cards):
             if self._has_enough(found):
                 break
-            keep_best(found, self._ways_to_make(hand, (target, 1)).values())
+            keep_simplest(found, self._ways_to_make(hand, (target, 1)).values())
         return sorted(found.values())
 
-    def targets(self, cards: Hand) -> list[int]:
-        """The whole numbers that can be made, rising."""
+    def targets(self, cards: SortedHand) -> list[int]:
+        """The whole numbers that the cards can make, in ascending order."""
         return sorted({top for hand in self._hands(cards) for top, bottom in self._values_of(hand) if bottom == 1})
 
     def _has_enough(self, found: dict[int, Formula]) -> bool:
@@ -113,21 +117,22 @@ class Search:
         self.ended_early |= enough
         return enough
 
-    def _hands(self, cards: Hand) -> Iterator[Hand]:
-        return self._in_time(all_combinations(cards) if self._rules.use == "some" else [cards])
+    def _hands(self, cards: SortedHand) -> Iterator[SortedHand]:
+        """The selections of the cards that an answer may use."""
+        return self._until_out_of_steps(all_combinations(cards) if self._rules.use == "some" else [cards])
 
-    def _in_time(self, hands: Iterable[Hand]) -> Iterator[Hand]:
+    def _until_out_of_steps(self, hands: Iterable[SortedHand]) -> Iterator[SortedHand]:
         for hand in hands:
             self.steps += len(hand)
             if self.out_of_steps:
                 return
             yield hand
 
-    def _splits(self, hand: Hand, size: int) -> list[tuple[Hand, Hand]]:
-        """Each way to part so many cards from the rest."""
+    def _splits(self, hand: SortedHand, size: int) -> list[tuple[SortedHand, SortedHand]]:
+        """Each way to split a hand into `size` cards and the rest. Two halves are listed in only one order."""
         if (hand, size) not in self._known_splits:
             splits = self._known_splits[hand, size] = []
-            for part in self._in_time(all_combinations(hand, size)):
+            for part in self._until_out_of_steps(all_combinations(hand, size)):
                 rest = list(hand)
                 for card in part:
                     rest.remove(card)
@@ -135,23 +140,26 @@ class Search:
                     splits.append((part, tuple(rest)))
         return self._known_splits[hand, size]
 
-    def _numbers(self, hand: Hand) -> list[int]:
-        """What a hand makes with no step."""
+    def _numbers(self, hand: SortedHand) -> list[int]:
+        """The numbers that a hand makes without arithmetic: its only card, or all its cards concatenated."""
         if len(hand) == 1 or "concatenate" not in self._rules.operations:
             return list(hand) if len(hand) == 1 else []
         if len(hand) > MAX_JOINED:
             self._bounds.add(f"no more than {MAX_JOINED} cards were joined")
             return []
-        return [number for order in self._in_time(all_permutations(hand, len(hand))) if (number := join(order))]
+        return [
+            number for order in self._until_out_of_steps(all_permutations(hand, len(hand))) if (number := join(order))
+        ]
 
     def _step(self, operation: str, a: Ratio, b: Ratio) -> Ratio | None:
+        """The result of one operation, or None if it is undefined or the rules do not allow it."""
         result = STEPS[operation](a, b)
-        if result is TOO_LARGE:
+        if result is Undefined.TOO_LARGE:
             self._bounds.add(f"powers of more than {POWER_DIGITS} digits were left out")
         return result if isinstance(result, tuple) and self._allowed(result) else None
 
-    def _values_of(self, hand: Hand) -> set[Ratio]:
-        """All that the whole hand can make."""
+    def _values_of(self, hand: SortedHand) -> set[Ratio]:
+        """Every value that can be made with all the cards of a hand."""
         if hand not in self._values:
             values = set[Ratio | None]()
             for size in range(1, len(hand) // 2 + 1):
@@ -162,23 +170,26 @@ class Search:
         return self._values[hand]
 
     def _add_results(self, values: set[Ratio | None], ones: set[Ratio], others: set[Ratio]) -> None:
-        """Add the result of each step on one value of each set. A new value counts as a step, which bounds memory."""
+        """Add the result of each operation on each pair of values.
+
+        A new value counts as a step, which bounds memory.
+        """
         for a, b in itertools.product(ones, others):
             if self.steps > self._max_steps:
                 return
             before = len(values)
-            values.update(itertools.compress(basic_results(a, b), self._basic))
-            for name, second in self._other_ways:
+            values.update(itertools.compress(basic_results(a, b), self._basic_allowed))
+            for name, second in self._other_operations:
                 values.add(self._step(name, b, a) if second else self._step(name, a, b))
-            self.steps += 2 + len(self._other_ways) + len(values) - before
+            self.steps += 2 + len(self._other_operations) + len(values) - before
 
-    def _simplest_first(self, hand: Hand) -> list[Ratio]:
+    def _simplest_first(self, hand: SortedHand) -> list[Ratio]:
         if hand not in self._ordered_values:
             self._ordered_values[hand] = sorted(self._values_of(hand), key=_complexity)
         return self._ordered_values[hand]
 
-    def _may_make(self, hand: Hand, wanted: Ratio) -> bool:
-        """False where it is quick to see that the hand cannot make the value."""
+    def _may_make(self, hand: SortedHand, wanted: Ratio) -> bool:
+        """A quick test that prunes the search. False means that the hand certainly cannot make the value."""
         if hand in self._values:
             return wanted in self._values[hand]
         if len(hand) > 1 and not self._allowed(wanted):
@@ -187,27 +198,27 @@ class Search:
         if self._grows_slowly and abs(wanted[0]) + wanted[1] > math.prod(card + 1 for card in hand):
             return False
         # Listing the values of n cards costs about as much as searching them 2**n times.
-        self._searches[hand] += 1
-        if len(hand) <= _ALWAYS_LISTED or (len(hand) <= _MOST_LISTED and self._searches[hand] > 2 ** len(hand)):
+        self._search_counts[hand] += 1
+        if len(hand) <= _ALWAYS_LISTED or (len(hand) <= _MOST_LISTED and self._search_counts[hand] > 2 ** len(hand)):
             return wanted in self._values_of(hand)
         return True
 
-    def _ways_to_make(self, hand: Hand, wanted: Ratio) -> dict[int, Formula]:
-        """The best way to write each formula that uses the whole hand, by its mark."""
+    def _ways_to_make(self, hand: SortedHand, wanted: Ratio) -> dict[int, Formula]:
+        """The distinct formulas that make a value from all the cards: the simplest form of each, by its hash."""
         if (hand, wanted) in self._formulas:
             return self._formulas[hand, wanted]
         if not self._may_make(hand, wanted):
             return {}
         found = self._formulas[hand, wanted] = {}
-        keep_best(found, (Formula.of_number(n, len(hand)) for n in self._numbers(hand) if (n, 1) == wanted))
+        keep_simplest(found, (Formula.of_number(n, len(hand)) for n in self._numbers(hand) if (n, 1) == wanted))
         for step in self._last_steps(hand, wanted):
-            self._take(step, wanted, found)
+            self._add_formulas(step, wanted, found)
             if found and self._has_enough(found):
                 break
         return found
 
-    def _last_steps(self, hand: Hand, wanted: Ratio) -> Iterator[_LastStep]:
-        """The steps that may end a solution. First come those that take one card and leave the simplest value."""
+    def _last_steps(self, hand: SortedHand, wanted: Ratio) -> Iterator[_LastStep]:
+        """The candidates for the last step. Those that split off one card and leave the simplest value come first."""
         for size in range(1, len(hand) // 2 + 1):
             splits = self._splits(hand, size)
             steps: Iterable[_LastStep] = (step for split in splits for step in self._steps_between(*split, wanted))
@@ -218,23 +229,24 @@ class Search:
                     return
                 yield step
 
-    def _steps_between(self, part: Hand, rest: Hand, wanted: Ratio) -> Iterator[_LastStep]:
+    def _steps_between(self, part: SortedHand, rest: SortedHand, wanted: Ratio) -> Iterator[_LastStep]:
+        """The candidates for the last step that combine one split of the hand."""
         for a in self._simplest_first(part):
             self.steps += 1
             if self.steps > self._max_steps:
                 return
-            # Undoing one of + - * / is again one of them, so one look at the larger part's values rules them all out.
+            # The inverse of each of + - * / is again one of them, so one test of the listed values covers all four.
             listed = self._values.get(rest)
             ruled_out = listed is not None and a[0] and listed.isdisjoint(basic_results(a, wanted))
-            for name, second in self._other_ways if ruled_out else self._ways:
+            for name, second in self._other_operations if ruled_out else self._operations:
                 self.steps += 2
-                partners = _partners(name, second, a, wanted)
-                for b in self._simplest_first(rest) if partners is None else partners:
+                candidates = _other_operands(name, second, a, wanted)
+                for b in self._simplest_first(rest) if candidates is None else candidates:
                     if listed is None or b in listed:
-                        yield _LastStep(name, second, _Part(part, a), _Part(rest, b))
+                        yield _LastStep(name, second, _Subgoal(part, a), _Subgoal(rest, b))
 
-    def _take(self, step: _LastStep, wanted: Ratio, found: dict[int, Formula]) -> None:
-        """Add the formulas that end in a step."""
+    def _add_formulas(self, step: _LastStep, wanted: Ratio, found: dict[int, Formula]) -> None:
+        """Add to `found` every formula that ends in this step."""
         name, swap, smaller, larger = step
         self.steps += 2
         if not (others := self._ways_to_make(*larger).values()):
@@ -243,10 +255,10 @@ class Search:
             for one in self._ways_to_make(*smaller).values():
                 self.steps += _FORMULA_STEPS * len(others)
                 pairs = ((other, one) if swap else (one, other) for other in others)
-                keep_best(found, (Formula.of_step(name, *pair, wanted) for pair in pairs))
+                keep_simplest(found, (Formula.of_step(name, *pair, wanted) for pair in pairs))
 
 
-def plain_rules(rules: Rules) -> Rules:
+def simplified_rules(rules: Rules) -> Rules:
     """The rules without fractions, and with no operation beyond + - * /.
 
     Most large hands have a solution even so, and these rules are far quicker to search.
@@ -257,34 +269,38 @@ def plain_rules(rules: Rules) -> Rules:
 
 
 def _complexity(value: Ratio) -> tuple[bool, int, int]:
-    """Whole numbers come before fractions, and small ones before large."""
+    """A sort key that puts whole numbers before fractions, and small numbers before large ones."""
     return value[1] > 1, abs(value[0]) + value[1], -value[0]
 
 
-def keep_best(found: dict[int, Formula], formulas: Iterable[Formula]) -> None:
+def keep_simplest(found: dict[int, Formula], formulas: Iterable[Formula]) -> None:
     """Add formulas to those found, keeping the simplest form of each."""
     for formula in formulas:
-        if formula < found.setdefault(formula.mark, formula):
-            found[formula.mark] = formula
+        if formula < found.setdefault(formula.hash, formula):
+            found[formula.hash] = formula
 
 
-def _partners(operation: str, second: bool, known: Ratio, wanted: Ratio) -> list[Ratio] | None:
-    """The values that might give the wanted one with a known one, which may come second. None if any might."""
+def _other_operands(operation: str, second: bool, known: Ratio, wanted: Ratio) -> list[Ratio] | None:
+    """Invert an operation: the values that might give `wanted` when they are combined with `known`.
+
+    `second` says that `known` is the second operand. The caller checks each candidate. None means that inverting tells
+    nothing, as with 0 * x = 0, so that every value must be tried.
+    """
     if operation in ("multiply", "divide") and known[0] == wanted[0] == 0:
         return None
-    if operation == "power" and second:
+    if operation == "power" and second:  # the exponent is known, so the base is a root
         if known[0] == 0:
             return None if wanted == (1, 1) else []
         base = STEPS["root"]((abs(known[0]), known[1]), (abs(wanted[0]), wanted[1]))
         base = STEPS["divide"]((1, 1), base) if known[0] < 0 and isinstance(base, tuple) else base
         return list({base, (-base[0], base[1])}) if isinstance(base, tuple) else []
-    if operation == "power" or (operation == "root" and second):
+    if operation == "power" or (operation == "root" and second):  # the exponent or the index is a logarithm
         base, power = (known, wanted) if operation == "power" else (wanted, known)
         if base[1] == 1 and abs(base[0]) <= 1:
             return None if (abs(power[0]), power[1]) in ((abs(base[0]), 1), (1, 1)) else []
         logarithms = [math.log(abs(top) or 1) - math.log(bottom) for top, bottom in (power, base)]
         return [(round(logarithms[0] / logarithms[1]), 1)] if logarithms[1] else None
-    undoing, operands = {
+    inverse, operands = {
         ("add", False): ("subtract", (wanted, known)),
         ("subtract", False): ("subtract", (known, wanted)),
         ("subtract", True): ("add", (wanted, known)),
@@ -293,5 +309,5 @@ def _partners(operation: str, second: bool, known: Ratio, wanted: Ratio) -> list
         ("divide", True): ("multiply", (wanted, known)),
         ("root", False): ("power", (wanted, known)),
     }[operation, second]
-    partner = STEPS[undoing](*operands)
-    return [partner] if isinstance(partner, tuple) else None if partner is TOO_LARGE else []
+    partner = STEPS[inverse](*operands)
+    return [partner] if isinstance(partner, tuple) else None if partner is Undefined.TOO_LARGE else []

@@ -1,6 +1,7 @@
-"""Solve a puzzle without holding up the window.
+"""Solve a puzzle without freezing the window.
 
-A long search has a process of its own. A thread could not be stopped, and each call to Tk would wait for its lock.
+A long search runs in a process of its own. A thread could not be stopped, and would slow every call to Tk by holding
+the interpreter lock.
 """
 
 import contextlib
@@ -9,15 +10,15 @@ import signal
 from collections.abc import Callable
 from typing import NamedTuple
 
-from cardsim.games.arithmetic.rules import MAX_CARDS
+from cardsim.games.arithmetic.rules.bounds import MAX_CARDS
 from cardsim.games.arithmetic.solver.puzzle import Miss, Puzzle
 
 _MOST_QUICK_CARDS = 4
-"""So many are solved in less time than a process takes to start."""
+"""A hand of up to this many cards is solved on the spot, which takes less time than starting a process."""
 
 
-class Findings(NamedTuple):
-    """What a search found. A `caveat` says why there may be more."""
+class SearchResult(NamedTuple):
+    """What a search found. Each caveat is empty, or says why there may be more than was found."""
 
     solutions: tuple[str, ...] = ()
     caveat: str = ""
@@ -25,16 +26,16 @@ class Findings(NamedTuple):
     misses_caveat: str = ""
 
 
-class Search:
+class BackgroundSearch:
     """A search that starts at once, for all the solutions or for `limit` of them.
 
-    With `misses`, it goes on to the nearest if there is no solution.
+    With `misses`, a search that finds no solution goes on to look for the nearest misses.
     """
 
     def __init__(self, puzzle: Puzzle, *, misses: bool = False, limit: int | None = None) -> None:
-        self._findings: Findings | None = None
+        self._result: SearchResult | None = None
         if len(puzzle.operands) <= _MOST_QUICK_CARDS:
-            self._findings = _find(puzzle, misses, limit)
+            self._result = _find(puzzle, misses, limit)
             return
         context = multiprocessing.get_context("spawn")  # a fork would share the connection to the display
         self._pipe, far_end = context.Pipe(duplex=False)
@@ -43,25 +44,25 @@ class Search:
             try:
                 self._process.start()
             except OSError as error:
-                self._findings = Findings(caveat=f"the search could not start ({error.strerror})")
+                self._result = SearchResult(caveat=f"the search could not start ({error.strerror})")
 
-    def poll(self) -> Findings | None:
-        """The findings, or None while it goes on."""
-        if self._findings is None:
+    def poll(self) -> SearchResult | None:
+        """The result, or None while the search is still running."""
+        if self._result is None:
             try:
                 if self._pipe.poll():
                     self._end(self._pipe.recv())
             except (EOFError, OSError):
                 self.stop()
-        return self._findings
+        return self._result
 
     def stop(self) -> None:
-        """End it, if it has not ended."""
-        if self._findings is None:
-            self._end(Findings(caveat="the search was stopped before it ended"))
+        """Stop the search if it is still running."""
+        if self._result is None:
+            self._end(SearchResult(caveat="the search was stopped before it ended"))
 
-    def _end(self, findings: Findings) -> None:
-        self._findings = findings
+    def _end(self, result: SearchResult) -> None:
+        self._result = result
         self._process.kill()
         self._process.join()
         self._pipe.close()
@@ -72,15 +73,15 @@ def with_spare(puzzle: Puzzle, spare: int) -> Puzzle:
     return Puzzle((*puzzle.operands, spare)[:MAX_CARDS], puzzle.target, puzzle.rules)
 
 
-def _find(puzzle: Puzzle, misses: bool, limit: int | None) -> Findings:
+def _find(puzzle: Puzzle, misses: bool, limit: int | None) -> SearchResult:
     solutions = puzzle.solutions(limit=limit)
     if solutions or not misses:
-        return Findings(tuple(solutions), solutions.caveat)
+        return SearchResult(tuple(solutions), solutions.caveat)
     nearest = puzzle.nearest_misses()
-    return Findings((), solutions.caveat, tuple(nearest), nearest.caveat)
+    return SearchResult((), solutions.caveat, tuple(nearest), nearest.caveat)
 
 
-def _find_and_send(puzzle: Puzzle, misses: bool, limit: int | None, send: Callable[[Findings], None]) -> None:
+def _find_and_send(puzzle: Puzzle, misses: bool, limit: int | None, send: Callable[[SearchResult], None]) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches the window too, which ends this
     with contextlib.suppress(BrokenPipeError):
         send(_find(puzzle, misses, limit))

@@ -6,7 +6,8 @@ from tkinter import ttk
 
 from cardsim.errors import InputError
 from cardsim.games.arithmetic.knock.game import MAX_LIMIT, Settings
-from cardsim.games.arithmetic.rules import MAX_CARDS, OPERATIONS, PRESETS, STANDARD, Rules
+from cardsim.games.arithmetic.rules.bounds import MAX_CARDS
+from cardsim.games.arithmetic.rules.ruleset import OPERATIONS, PRESETS, STANDARD, Rules
 from cardsim.gui.setup import MAX_TIMER_SECONDS, read_barred, read_deck, read_number, read_timer
 
 _GAMES = {"Standard": STANDARD} | {
@@ -19,8 +20,8 @@ _BARRINGS = ("Never", "In a cycle", "At random")
 _WORDS = {"power": "Powers", "root": "Roots", "concatenate": "Concatenation"}
 
 
-class Variations(ttk.Frame):
-    """Choosing a game fills in its rules, which may then be changed."""
+class RulesForm(ttk.Frame):
+    """A field for each rule. Choosing a game fills in its rules, which may then be changed."""
 
     def __init__(self, parent: tk.Misc) -> None:
         super().__init__(parent, padding=14)
@@ -30,31 +31,33 @@ class Variations(ttk.Frame):
         reset = ttk.Button(self, text="Usual rules", command=lambda: self.show(usual), style="Small.TButton")
         reset.grid(row=0, column=1, columnspan=2, sticky="ne")
         defaults = Settings()
-        self._choice("Game", _GAMES).bind("<<ComboboxSelected>>", lambda _: self._fill_in())
-        self._number("Cards", 1, MAX_CARDS, "")
+        self._add_choice("Game", _GAMES).bind("<<ComboboxSelected>>", lambda _: self._apply_preset())
+        self._add_number("Cards", 1, MAX_CARDS, "")
         self._ticks = {name: tk.BooleanVar(self) for name in (*OPERATIONS, "Spare card", "Solvable deals only")}
         for label, names in (("Operations", OPERATIONS[:4]), ("", OPERATIONS[4:])):
             line = ttk.Frame(self)
-            self._row(label, line, columns=2)
+            self._add_row(label, line, columns=2)
             for name in names:
                 box = ttk.Checkbutton(line, text=_WORDS.get(name, name.title()), variable=self._ticks[name])
                 box.pack(side="left", padx=(0, 8))
-        self._choice("On the way", _STEPS)
-        self._choice("Answers use", _USES)
-        self._choice("Ending", _ENDINGS)
-        self._number("Penalty limit", 1, MAX_LIMIT, defaults.limit)
-        self._number("Timer", 5, MAX_TIMER_SECONDS, "", "seconds, or blank", step=5)
-        self._choice("Bar operations", _BARRINGS).bind("<<ComboboxSelected>>", lambda _: self._offer_barred())
+        self._add_choice("On the way", _STEPS)
+        self._add_choice("Answers use", _USES)
+        self._add_choice("Ending", _ENDINGS)
+        self._add_number("Penalty limit", 1, MAX_LIMIT, defaults.limit)
+        self._add_number("Timer", 5, MAX_TIMER_SECONDS, "", "seconds, or blank", step=5)
+        self._add_choice("Bar operations", _BARRINGS).bind(
+            "<<ComboboxSelected>>", lambda _: self._update_barred_field()
+        )
         self.fields["Barred"] = ttk.Entry(self)
         self.fields["Barred"].insert(0, "none, +, -, *, /")
-        self._row("Barred", self.fields["Barred"], "round by round")
-        self._number("Face down", 0, MAX_CARDS, defaults.face_down, "until the pick")
+        self._add_row("Barred", self.fields["Barred"], "round by round")
+        self._add_number("Face down", 0, MAX_CARDS, defaults.face_down, "until the pick")
         box = ttk.Checkbutton(self, text="Whoever must answer may turn it up", variable=self._ticks["Spare card"])
-        self._row("Spare card", box, columns=2)
+        self._add_row("Spare card", box, columns=2)
         box = ttk.Checkbutton(self, text="Solvable deals only", variable=self._ticks["Solvable deals only"])
-        self._row("Deals", box, columns=2)
-        self._fill_in()
-        self._offer_barred()
+        self._add_row("Deals", box, columns=2)
+        self._apply_preset()
+        self._update_barred_field()
         usual = self.typed
 
     @property
@@ -64,7 +67,7 @@ class Variations(ttk.Frame):
         return texts | {name: tick.get() for name, tick in self._ticks.items()}
 
     def show(self, typed: Mapping[str, str | bool]) -> None:
-        """Fill in the fields and boxes that are named. What one cannot hold raises `InputError`."""
+        """Fill in the fields and boxes by their labels. A value that does not fit its field raises `InputError`."""
         for label, value in typed.items():
             if label in self._ticks and isinstance(value, bool):
                 self._ticks[label].set(value)
@@ -72,7 +75,7 @@ class Variations(ttk.Frame):
                 self._set(label, value)
             elif label in self._ticks or label in self.fields:
                 raise InputError(f"{label} cannot be {value!r}")
-        self._offer_barred()
+        self._update_barred_field()
 
     def read(self) -> Settings:
         """The rules as typed. Bad ones raise `InputError`."""
@@ -97,7 +100,7 @@ class Variations(ttk.Frame):
                 raise InputError(f"barring {', '.join(barred)} leaves a round with no operations")
         return settings
 
-    def _row(self, label: str, field: tk.Widget, hint: str = "", columns: int = 1) -> None:
+    def _add_row(self, label: str, field: tk.Widget, hint: str = "", columns: int = 1) -> None:
         row = self.grid_size()[1]
         self.rowconfigure(row, weight=1)
         ttk.Label(self, text=label).grid(row=row, column=0, sticky="w", padx=(0, 12))
@@ -105,18 +108,18 @@ class Variations(ttk.Frame):
         if hint:
             ttk.Label(self, text=hint, style="Hint.TLabel").grid(row=row, column=2, sticky="w", padx=(8, 0))
 
-    def _choice(self, label: str, choices: Iterable[str]) -> ttk.Combobox:
+    def _add_choice(self, label: str, choices: Iterable[str]) -> ttk.Combobox:
         box = self.fields[label] = ttk.Combobox(self, values=list(choices), state="readonly", width=20)
         box.current(0)
-        self._row(label, box)
+        self._add_row(label, box)
         return box
 
-    def _number(self, label: str, least: int, most: int, start: int | str, hint: str = "", step: int = 1) -> None:
+    def _add_number(self, label: str, least: int, most: int, start: int | str, hint: str = "", step: int = 1) -> None:
         box = self.fields[label] = ttk.Spinbox(self, from_=least, to=most, increment=step, width=5)
         box.set(start)
-        self._row(label, box, hint)
+        self._add_row(label, box, hint)
 
-    def _fill_in(self) -> None:
+    def _apply_preset(self) -> None:
         deck, rules = _GAMES[self.fields["Game"].get()]
         for name in OPERATIONS:
             self._ticks[name].set(name in rules.operations)
@@ -136,7 +139,7 @@ class Variations(ttk.Frame):
             field.delete(0, "end")
             field.insert(0, text)
 
-    def _offer_barred(self) -> None:
+    def _update_barred_field(self) -> None:
         self.fields["Barred"].configure(
             state="disabled" if self.fields["Bar operations"].get() == "Never" else "normal"
         )

@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 from cardsim.games.arithmetic.knock.game import MAX_PLAYERS
 from cardsim.gui.preferences import SavedPlayer
-from cardsim.gui.setup import KINDS, Seat, check_seats, read_seat
-from cardsim.gui.theme import type_of
+from cardsim.gui.setup import KINDS, SeatSetup, check_seats, read_seat
+from cardsim.gui.theme import font_of
 
-_KEYS = "alvpqmztuxbe"
-"""The first few lie far apart, to leave room for elbows."""
+_DEFAULT_KNOCK_KEYS = "alvpqmztuxbe"
+"""The first few are far apart on the keyboard, so that the players have room."""
 _HOW_TO_PLAY = (
     "Combine the cards to make the target. Knock when you can, or bluff.\n\n"
     "The last player left picks who must answer. A right answer costs the last player a point. "
@@ -20,7 +20,7 @@ _HOW_TO_PLAY = (
 _MOST_ROWS_WITH_HELP = 7
 
 
-class Row(NamedTuple):
+class PlayerRow(NamedTuple):
     """The fields of one player."""
 
     name: ttk.Entry
@@ -29,12 +29,12 @@ class Row(NamedTuple):
     remove: ttk.Button
 
 
-class Roster(ttk.Frame):
-    """It starts with two humans and a computer."""
+class PlayersForm(ttk.Frame):
+    """A row of fields for each player. It starts with two humans and a computer."""
 
     def __init__(self, parent: tk.Misc) -> None:
         super().__init__(parent, padding=14)
-        self.rows: list[Row] = []
+        self.rows: list[PlayerRow] = []
         self.columnconfigure(0, weight=1)
         ttk.Label(self, text="Players", style="Heading.TLabel").grid(row=0, column=0, sticky="w")
         self._add = ttk.Button(self, text="Add a player", command=self._add_player, style="Small.TButton")
@@ -42,7 +42,7 @@ class Roster(ttk.Frame):
         for column, title in enumerate(("Name", "Played by", "Knock key")):
             label = ttk.Label(self, text=title, style="Hint.TLabel")
             label.grid(row=1, column=column, columnspan=1 + (column == 2), sticky="w", pady=(6, 0))
-        self._how = ttk.Label(self, text=_HOW_TO_PLAY, style="Hint.TLabel", font=type_of(14), wraplength=340)
+        self._help = ttk.Label(self, text=_HOW_TO_PLAY, style="Hint.TLabel", font=font_of(14), wraplength=340)
         self.rowconfigure(MAX_PLAYERS + 2, weight=1)
         for kind in ("Human", "Human", "Computer"):
             self._add_player(kind)
@@ -53,13 +53,13 @@ class Roster(ttk.Frame):
         return [SavedPlayer(row.name.get(), row.kind.get(), row.key.get()) for row in self.rows]
 
     def show(self, players: Sequence[SavedPlayer]) -> None:
-        """Put these rows in place of those that are there."""
+        """Replace all the rows with these players."""
         for row in list(self.rows):
             self._remove(row)
         for player in players:
             self._add_row(player)
 
-    def read(self) -> tuple[Seat, ...]:
+    def read(self) -> tuple[SeatSetup, ...]:
         """The players as typed. Bad ones raise `InputError`."""
         seats = tuple(read_seat(place, *player) for place, player in enumerate(self.typed, 1))
         check_seats(seats)
@@ -68,10 +68,10 @@ class Roster(ttk.Frame):
     def _add_player(self, kind: str = "Human") -> None:
         names, keys = {row.name.get() for row in self.rows}, {row.key.get().lower() for row in self.rows}
         name = next(name for n in range(1, MAX_PLAYERS + 1) if (name := f"Player {n}") not in names)
-        self._add_row(SavedPlayer(name, kind, next(key for key in _KEYS if key not in keys).upper()))
+        self._add_row(SavedPlayer(name, kind, next(key for key in _DEFAULT_KNOCK_KEYS if key not in keys).upper()))
 
     def _add_row(self, player: SavedPlayer) -> None:
-        row = Row(
+        row = PlayerRow(
             ttk.Entry(self, width=12),
             ttk.Combobox(self, values=list(KINDS), state="readonly", width=14),
             ttk.Entry(self, width=3, justify="center"),
@@ -84,7 +84,7 @@ class Roster(ttk.Frame):
         self.rows.append(row)
         self._lay_out()
 
-    def _remove(self, row: Row) -> None:
+    def _remove(self, row: PlayerRow) -> None:
         self.rows.remove(row)
         for widget in row:
             widget.destroy()
@@ -97,7 +97,7 @@ class Roster(ttk.Frame):
             row.key.configure(state="disabled" if KINDS[row.kind.get()] else "normal")
             row.kind.selection_clear()
         if len(self.rows) <= _MOST_ROWS_WITH_HELP:
-            self._how.grid(row=MAX_PLAYERS + 2, columnspan=4, sticky="sw")
+            self._help.grid(row=MAX_PLAYERS + 2, columnspan=4, sticky="sw")
         else:
-            self._how.grid_remove()
+            self._help.grid_remove()
         self._add.configure(state="normal" if len(self.rows) < MAX_PLAYERS else "disabled")
