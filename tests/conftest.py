@@ -1,5 +1,6 @@
 import gc
 import os
+from pathlib import Path
 
 import hypothesis
 import pytest
@@ -15,6 +16,13 @@ gc.set_threshold(200_000, 100)
 def pytest_configure(config):
     """A plugin's hooks, unlike this file's, also reach the doctests in src."""
     config.pluginmanager.import_plugin("tests.skips")
+
+
+@pytest.fixture(autouse=True)
+def checked_kernels(request, monkeypatch):
+    """The tests of games and of expressions run in checked mode, so they also test each kernel's declaration."""
+    if any(request.path.is_relative_to(Path(__file__).with_name(folder)) for folder in ("games", "query")):
+        monkeypatch.setenv("CARDSIM_CHECKED", "1")
 
 
 @pytest.fixture
