@@ -1,7 +1,8 @@
-"""The function and the game on the contributors' page, added to a copy of the source as it says."""
+"""The function, the kernel and the game on the contributors' page, added to a copy of the source as it says."""
 
 import contextlib
 import functools
+import itertools
 import json
 import shutil
 
@@ -36,6 +37,15 @@ def test_the_function_gives_the_longest_suit_of_each_kept_hand(changed, write, t
     deals = pd.read_parquet(tmp_path / "out" / "deals" / "it")
     assert len(deals) == 200
     assert deals["most"].tolist() == [max(map(len, hand.split("."))) for hand in deals["north"]]
+
+
+def test_the_kernel_counts_touching_cards_and_is_never_enumerated(changed, write, tmp_path):
+    study = "seed: 1\nscenarios: [{name: it, game: bridge, trials: 200, keep: 200, average: {pairs: touching(north)}}]"
+    assert changed("run", write(study), "--out", "out").returncode == 0
+    deals, ranks = pd.read_parquet(tmp_path / "out" / "deals" / "it"), list(VALUES)[::-1]
+    pairs = [sum(hand.count(high + low) for high, low in itertools.pairwise(ranks)) for hand in deals["north"]]
+    assert (len(pairs), deals["pairs"].tolist()) == (200, pairs)
+    assert "there is no exact answer here" in changed("dealer", "--exact", input="touching(north) > 3").stderr
 
 
 def test_the_game_has_sweeps_kept_deals_and_reports(checkout):
