@@ -16,7 +16,7 @@ test: $(VENV)/.extra-test
 
 # Every sample script beside Debian's dealer, on more seeds and deals; and drawn directly beside dealt plainly.
 test-scripts: $(VENV)/.extra-test
-	ALL_SCRIPTS=1 $(BIN)/pytest tests/games/bridge/test_against_debian.py tests/games/bridge/test_direct.py
+	ALL_SCRIPTS=1 $(BIN)/pytest tests/games/bridge/script/test_against_debian.py tests/games/bridge/direct/test_direct.py
 
 # The published counts that take long.
 test-slow: $(VENV)/.extra-test

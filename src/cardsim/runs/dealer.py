@@ -29,7 +29,7 @@ from cardsim.text.located import Text
 from cardsim.text.warnings import collect_warnings, warn
 
 if TYPE_CHECKING:
-    from cardsim.games.bridge.script.output import Output
+    from cardsim.games.bridge.script.output import ScriptOutput
 
 _log = logging.getLogger(__name__)
 _MAX_EXPLAINED_DEALS = 10_000_000
@@ -83,10 +83,10 @@ class ScriptRun:
 
     def run(self, files: Mapping[str, BinaryIO]) -> None:
         """Deal, and print to the streams that `Output` describes."""
-        from cardsim.games.bridge.script.output import Output
+        from cardsim.games.bridge.script.output import ScriptOutput
 
         event = f"Hand simulated by dealer with file {self._flags.file}, seed {self._seed}"
-        output = Output(self._script, self._scenario.plan, files, event)
+        output = ScriptOutput(self._script, self._scenario.plan, files, event)
         with contextlib.closing(Threads(self._flags.workers)) as workers:
             (self._run_exact if self._flags.exact else self._run_sample)(output, workers)
 
@@ -118,7 +118,7 @@ class ScriptRun:
         except NotEnumerableError as reason:
             raise InputError(f"{refusal}: {reason}") from None
 
-    def _run_exact(self, output: "Output", workers: Workers) -> None:
+    def _run_exact(self, output: "ScriptOutput", workers: Workers) -> None:
         """Enumerate the deals, and print the summaries and the probability as fractions."""
         tally = run_scenario(self._scenario, script_key(self._seed), workers=workers).total.tally
         output.finish(tally)
@@ -127,7 +127,7 @@ class ScriptRun:
         share = Fraction(tally.matches, tally.deals)
         output.say(f"Probability {float(share):g} = {share}\n")
 
-    def _run_sample(self, output: "Output", workers: Workers) -> None:
+    def _run_sample(self, output: "ScriptOutput", workers: Workers) -> None:
         """Print the matching deals as they come, then the summaries, then any notes."""
         began, flags, script = time.monotonic(), self._flags, self._script
         tally, stopped_by = self._deal(output, workers)
@@ -146,7 +146,7 @@ class ScriptRun:
         if stopped_by == "interrupted" or (self._scenario.plan.always is False and flags.timeout < math.inf):
             raise NoMatchInTimeError(f"nothing matched within {flags.timeout} s")
 
-    def _deal(self, output: "Output", workers: Workers) -> tuple[Tally, str | None]:
+    def _deal(self, output: "ScriptOutput", workers: Workers) -> tuple[Tally, str | None]:
         """Return the tally, and why the dealing stopped. As in dealer, a negative limit deals nothing."""
         if min(self._generate, self._produce) <= 0:
             return Tally(), None

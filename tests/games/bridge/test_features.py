@@ -10,9 +10,9 @@ from cardsim.games.bridge.functions.hands import SUIT_SUMS
 from cardsim.games.bridge.functions.registry import FUNCTIONS
 from cardsim.query.compiling import direct_sampling
 from cardsim.query.functions import WHOLE_DEAL, Aspect, Function
+from tests.games.bridge.direct.test_direct import assert_agrees, plan_of
 from tests.games.bridge.planted.declarations import AddNoise, CountStoppers
 from tests.games.bridge.planted.kernels import KING
-from tests.games.bridge.test_direct import assert_agrees, plan_of
 from tests.support import assert_near, planned, run_one
 
 REFUSAL = "no exact answer here: one of the functions needs more than the seats' lengths"

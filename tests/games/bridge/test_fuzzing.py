@@ -14,8 +14,8 @@ from cardsim.games.bridge.functions.shapes import SHAPES
 from cardsim.games.bridge.script.statements import read_script
 from cardsim.runs.dealer import Flags, ScriptRun
 from cardsim.text.located import Source, Text
+from tests.games.bridge.deal_files.test_deal_files import WRITTEN
 from tests.games.bridge.test_as_typed import FILES, SCRIPT
-from tests.games.bridge.test_deal_files import WRITTEN
 from tests.oracles import expressions
 from tests.support import planned
 
@@ -24,7 +24,7 @@ NEWER_SCRIPT = r"""title "a" startboard 3 dealer east vulnerable both altcount 2
 r = rnd(9) /* c */ ltc($0) < 6.5 ? imps(score(nv, x3Nx, r)) / r : not -r % 2
 action printes("a", r, \n), csvrpt(NS, trix(north), parcontract), bktfreq (r, 0, 9, 2), export(EW), print(north),
   evalcontract(NS, z3N, vul)"""
-PIECES = [
+FRAGMENTS = [
     *re.findall(r"\w+|\S", SCRIPT + NEWER_SCRIPT + FILES["PBN"]),
     *" \n\t\xa0\u200b\ufe0f\x1a“”\u2013≥♠♥²٣\u017f\u212a\uff11{};_",
     *(
@@ -51,7 +51,7 @@ PIECES = [
         "9" * 5000,
     ),
 ]
-pieces = st.lists(st.sampled_from(PIECES) | st.characters(), max_size=3).map("".join)
+fragments = st.lists(st.sampled_from(FRAGMENTS) | st.characters(), max_size=3).map("".join)
 
 
 @st.composite
@@ -60,7 +60,7 @@ def mutants(draw, *originals):
     parts = re.findall(r"(?s)\w+|.", draw(st.sampled_from(originals)))
     for _ in range(draw(st.integers(1, 3))):
         start = draw(st.integers(0, len(parts)))
-        parts[start : start + draw(st.sampled_from([0, 1, 1, 2, 9]))] = [draw(pieces)]
+        parts[start : start + draw(st.sampled_from([0, 1, 1, 2, 9]))] = [draw(fragments)]
     return "".join(parts)
 
 

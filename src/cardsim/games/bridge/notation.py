@@ -17,9 +17,11 @@ STRAINS = SUITS | {"notrump": 4, "notrumps": 4}
 SIDES = {"NS": 0, "EW": 1}
 VULNERABILITIES = ("None", "NS", "EW", "All")
 VULNERABLE = {"none": 0, "ns": 1, "NS": 1, "ew": 2, "EW": 2, "all": 3, "both": 3}
+"""From a word in a script to an index into `VULNERABILITIES`."""
 ALL_RANKS = 2**13 - 1
+"""The holding with all 13 cards."""
 SMALL_RANKS = 2**8 - 1
-"""Those below the ten, for which a player writes `x`."""
+"""The ranks below the ten, for which a player writes `x`."""
 
 _WORD = re.compile(r"[^\s,]+")
 _RANK = f"(?:10|[{VALUE_LETTERS}])"
@@ -45,7 +47,7 @@ def read_card(text: Text) -> Card:
 
 
 def with_plain_card(call: str) -> str:
-    """A call that ends in a card, with that written as dealer has it.
+    """Respell the card at the end of a call as dealer writes it, so that all spellings share their results.
 
     >>> with_plain_card("hascard(north,10♥)")
     'hascard(north,TH)'
@@ -64,7 +66,7 @@ def rank_bit(card: Card) -> int:
 
 
 def hand_of(holdings: Sequence[Any], seat: int) -> Sequence[Any]:
-    """One seat's four of the 16 holdings."""
+    """One seat's four holdings, out of a deal's 16."""
     return holdings[4 * seat : 4 * seat + 4]
 
 
@@ -74,7 +76,7 @@ def write_holding(holding: int) -> str:
 
 
 def write_hands(holdings: Sequence[Any], deals: int) -> dict[str, Any]:
-    """A column of dotted hands for each seat, `AQ8.AQ5.QJT.AQ52`, from a column for each holding."""
+    """Turn 16 Arrow columns of holdings into a column for each seat, with hands such as `AQ8.AQ5.QJT.AQ52`."""
     import pyarrow.compute as pc
 
     return {
@@ -84,7 +86,7 @@ def write_hands(holdings: Sequence[Any], deals: int) -> dict[str, Any]:
 
 
 def split_hand(hand: str) -> list[str] | None:
-    """The ranks that a hand has in each suit, unchecked; None if it has neither four dotted suits nor named ones.
+    """Split a hand into the text of each suit's ranks, or give None if its suits are neither dotted nor named.
 
     >>> split_hand("AK3.-.JT98.7") == split_hand("SAK3.H.DJT98.C7") == split_hand("♦ J T 9 8 ♠ A K 3 ♣ 7")
     True
@@ -101,7 +103,7 @@ def split_hand(hand: str) -> list[str] | None:
 
 @functools.lru_cache(maxsize=1 << 14)
 def read_holding(ranks: str) -> int:
-    """The holding with some ranks, in any order; -1 if they are not distinct ranks."""
+    """The holding for some ranks, written in any order; -1 if one is repeated or is not a rank."""
     letters = ranks.upper().replace("10", "T")
     if len(set(letters) & set(VALUE_LETTERS)) < len(letters):
         return -1

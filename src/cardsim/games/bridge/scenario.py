@@ -27,8 +27,10 @@ def deal(entries: Mapping[str, Entry], graph: Graph, read_file: ReadFile) -> Dea
         script.points["hcp"] = notation.read_pointcount(entries["pointcount"].texts())
     if "deals" in entries:
         named = entries["deals"].text()
-        source, listed = input_deals(graph, script, named if holds_deals(named.value) else read_file(entries["deals"]))
-        dealing = script_dealing(graph, script, source).distinguished_by(listed)
+        source, file_digest = input_deals(
+            graph, script, named if holds_deals(named.value) else read_file(entries["deals"])
+        )
+        dealing = script_dealing(graph, script, source).distinguished_by(file_digest)
     else:
         direct = "direct" not in entries or entries["direct"].flag()
         dealing = script_dealing(graph, script, random_deals(graph, script.predeal), direct=direct)
@@ -36,16 +38,20 @@ def deal(entries: Mapping[str, Entry], graph: Graph, read_file: ReadFile) -> Dea
 
 
 def _preset(script: Script, entries: Mapping[str, Entry]) -> Preset:
-    """What a script adds to its scenario. One that asks nothing itself leaves the limits to a scenario that does."""
+    """The questions and limits that a script adds to its scenario.
+
+    A script with no condition, action or limit only supplies definitions. If the scenario has questions of its own,
+    dealer's default limits then do not apply.
+    """
     if script.generate < 0 or script.produce < 0:
         raise entries["file"].error("this script has a negative limit, so it would deal nothing")
     questions, (generate, produce) = script.questions(printed=False), script.limits()
-    measures = bool(entries.keys() & {"average", "frequency"})
-    if script.asks_nothing and (measures or "condition" in entries):
-        return Preset(questions, None, produce if "produce" in entries or not measures else 0)
+    has_measures = bool(entries.keys() & {"average", "frequency"})
+    if script.asks_nothing and (has_measures or "condition" in entries):
+        return Preset(questions, None, produce if "produce" in entries or not has_measures else 0)
     is_exact = "method" in entries and entries["method"].word == "exact"
     has_limit = entries.keys() & {"trials", "produce", "precision", "time", "deals"}
-    if measures and script.printing is not False and not (script.produce or has_limit or is_exact):
+    if has_measures and script.printing is not False and not (script.produce or has_limit or is_exact):
         message = f"as in dealer, this script stops at {produce} matches; to measure more, give 'trials' or 'produce'"
         note(entries["file"].at.place, message)
     return Preset(questions, Limits(generate, produce), produce if script.actions.prints_deals else 0)

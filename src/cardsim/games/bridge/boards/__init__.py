@@ -1,1 +1,1 @@
-"""Print deals as boards."""
+"""Print deals as boards. `layouts` has a template for each format, and `printing` fills the templates in."""

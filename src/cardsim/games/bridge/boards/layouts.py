@@ -1,4 +1,8 @@
-"""How boards look as text: templates over a table with a row of integers for each board."""
+"""How boards look as text.
+
+A *template* is a list of texts and of parts that print a column of a table. The table has a row of integers for each
+board, and `printing` fills the template in once for each row.
+"""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -14,13 +18,15 @@ _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]")
 _MOST_TAG_CHARACTERS = 255 - len('[Description ""]\r\n')
 
 
-class Field(IntEnum):
-    """The kinds of thing in a template."""
+class PartKind(IntEnum):
+    """What a part of a template prints."""
 
     TEXT = 0
+    """Fixed text."""
     CHOICE = 1
     """Text, if the column has a given value."""
     NUMBER = 2
+    """The column's value, aligned to the right of a width."""
     HOLDING = 3
     """`AQ2`."""
     CELL = 4
@@ -28,69 +34,69 @@ class Field(IntEnum):
     SUIT = 5
     """`SAQ2,`, or nothing for a void."""
     REPLACE = 6
-    """Another character in place of the last."""
+    """A character that replaces the last one printed, such as a trailing comma."""
 
 
-class Slot(NamedTuple):
-    """A part of a template that depends on a column."""
+class TemplatePart(NamedTuple):
+    """A part of a template. Most print something from one column of the table."""
 
-    field: Field
+    kind: PartKind
     column: int = 0
     size: int = 0
     """A width; or the value for which a choice is printed."""
     text: str = ""
 
 
-Template: TypeAlias = list[str | Slot]
+Template: TypeAlias = list[str | TemplatePart]
 
 
-def number(column: int, width: int = 0) -> Slot:
-    """A column's value."""
-    return Slot(Field.NUMBER, column, width)
+def number(column: int, width: int = 0) -> TemplatePart:
+    """Print a column's value as a number."""
+    return TemplatePart(PartKind.NUMBER, column, width)
 
 
 def choice(column: int, texts: Iterable[str]) -> Template:
-    """The text that a column's value picks."""
-    return [Slot(Field.CHOICE, column, value, text) for value, text in enumerate(texts)]
+    """Print the first text if the column's value is 0, the second if it is 1, and so on."""
+    return [TemplatePart(PartKind.CHOICE, column, value, text) for value, text in enumerate(texts)]
 
 
 def dotted(seat: int) -> Template:
-    """`AQ8.AQ5.QJT.AQ52`."""
-    return [part for suit in range(4) for part in (Slot(Field.HOLDING, _column(seat, suit)), ".")][:-1]
+    """A seat's hand as `AQ8.AQ5.QJT.AQ52`."""
+    return [part for suit in range(4) for part in (TemplatePart(PartKind.HOLDING, _column(seat, suit)), ".")][:-1]
 
 
 def tagged(seats: Iterable[int], end: str = " ") -> Template:
-    """`n HAND e HAND `."""
+    """Dotted hands, each after its seat's letter: `n HAND e HAND `."""
     return [part for seat in seats for part in (f"{'nesw'[seat]} ", *dotted(seat), end)]
 
 
 def block(seats: Sequence[int], stride: int = 0) -> Template:
-    """Hands side by side, a line to a suit. With a stride, each is from the next board in a long row."""
+    """Hands side by side, with a line for each suit. With a `stride`, each is that many columns after the last."""
     lines: Template = []
     for suit in range(4):
         for place, seat in enumerate(seats):
             width = _CELL_WIDTH if place < len(seats) - 1 else 0
-            lines.append(Slot(Field.CELL, place * stride + _column(seat, suit), width))
+            lines.append(TemplatePart(PartKind.CELL, place * stride + _column(seat, suit), width))
         lines.append("\n")
     return [*lines, "\n"]
 
 
 def boards_across(seat: int, boards: int) -> Template:
-    """One seat's hands of several boards, whose rows have been joined."""
+    """One seat's hands on several boards, side by side. The rows of those boards must be joined into one."""
     numbers: Template = [part for place in range(boards) for part in (number(place * VALUES, 4), "." + " " * 15)]
     return [*numbers, "\n", *block([seat] * boards, VALUES)]
 
 
 def predeal_flag(seat: int) -> Template:
-    """`-N SAQ8,HAQ5,DQJT,CAQ52 `."""
-    suits = [Slot(Field.SUIT, _column(seat, suit), text=f"{letter},") for suit, letter in enumerate("SHDC")]
-    return [f"-{'NESW'[seat]} ", *suits, Slot(Field.REPLACE, text=" ")]
+    """A seat's hand as DealerV2's flag for a predeal: `-N SAQ8,HAQ5,DQJT,CAQ52 `."""
+    suits = [TemplatePart(PartKind.SUIT, _column(seat, suit), text=f"{letter},") for suit, letter in enumerate("SHDC")]
+    return [f"-{'NESW'[seat]} ", *suits, TemplatePart(PartKind.REPLACE, text=" ")]
 
 
 def pbn(event: str, date: str, titles: Sequence[str] = ("",)) -> Template:
-    """A record in Portable Bridge Notation. Of several titles, the first value picks one."""
+    """A record in Portable Bridge Notation. If there are several titles, the column `VALUES` chooses one."""
 
-    def tag(name: str, *value: str | Slot) -> Template:
+    def tag(name: str, *value: str | TemplatePart) -> Template:
         return [f'[{name} "', *value, '"]\n']
 
     hands = [part for seat in range(4) for part in (*dotted(seat), " ")][:-1]
@@ -114,7 +120,7 @@ def lin() -> Template:
     hands: Template = []
     for seat in (2, 3, 0, 1):
         for suit, letter in enumerate("SHDC"):
-            hands += [letter, Slot(Field.HOLDING, _column(seat, suit))]
+            hands += [letter, TemplatePart(PartKind.HOLDING, _column(seat, suit))]
         hands.append(",")
     return [
         *("qx|o", number(BOARD), "|pn|South,West,North,East|md|", *choice(DEALER, "3412"), *hands[:-1]),
@@ -123,7 +129,7 @@ def lin() -> Template:
 
 
 def sheet(seats: Sequence[int], titles: Sequence[str]) -> Template:
-    """A board for players to bid from. Of several titles, the first value picks one."""
+    """A board for players to bid from. If there are several titles, the column `VALUES` chooses one."""
     names = [name.title() for name in SEATS]
     lines: Template = ["Board ", number(BOARD), ", dealer ", *choice(DEALER, names), ", vulnerable: "]
     shown = [f", {_CONTROL.sub(' ', title.strip())}" if title.strip() else "" for title in titles]
@@ -131,8 +137,8 @@ def sheet(seats: Sequence[int], titles: Sequence[str]) -> Template:
     lines += ["".join(f"{names[seat]:<30}" for seat in seats).rstrip() + "\n"]
     for suit, letter in enumerate("SHDC"):
         for seat in seats:
-            lines += [f"{letter}  ", Slot(Field.CELL, _column(seat, suit), 0 if seat == seats[-1] else 27)]
-        lines.append(Slot(Field.REPLACE, text="\n"))
+            lines += [f"{letter}  ", TemplatePart(PartKind.CELL, _column(seat, suit), 0 if seat == seats[-1] else 27)]
+        lines.append(TemplatePart(PartKind.REPLACE, text="\n"))
     return [*lines, "\n"]
 
 
@@ -141,10 +147,10 @@ def _one_of(texts: Sequence[str]) -> Template:
 
 
 def _pbn_string(text: str) -> str:
-    """A tag's value has only printing characters. One that is too long for PBN's lines loses its middle."""
+    """Escape a tag's value, and replace its control characters. If it is too long for a line, cut out its middle."""
     letters = ["\\" + letter if letter in '\\"' else letter for letter in _CONTROL.sub(" ", text.rstrip("\n"))]
     if sum(map(len, letters)) > _MOST_TAG_CHARACTERS:
-        ends = (_MOST_TAG_CHARACTERS - 3) // 4  # a letter may take two
+        ends = (_MOST_TAG_CHARACTERS - 3) // 4  # an escaped letter takes two characters
         letters[ends:-ends] = ["..."]
     return "".join(letters)
 

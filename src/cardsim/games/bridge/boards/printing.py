@@ -7,7 +7,7 @@ from typing import Any, cast
 import numpy as np
 import numpy.typing as npt
 
-from cardsim.games.bridge.boards.layouts import BOARD, DEALER, VALUES, VULNERABLE, Field, Slot, Template
+from cardsim.games.bridge.boards.layouts import BOARD, DEALER, VALUES, VULNERABLE, PartKind, Template, TemplatePart
 from cardsim.games.bridge.kernels.declarations import TEMPLATE_PART, PrintBoards
 from cardsim.jit.machine import KernelCall
 
@@ -18,9 +18,10 @@ _MOST_FIELD_BYTES = 32
 def board_table(
     holdings: Any, values: Any, first: Any, dealer: Any = -1, vulnerable: Any = -1
 ) -> npt.NDArray[np.int64]:
-    """The table for boards numbered from `first`, which may differ by row to make the numbers jump.
+    """The table that templates print from, with the columns that `layouts` describes.
 
-    A dealer or vulnerability of -1 goes round as at a club.
+    The boards are numbered from `first`. That may be an array, with an entry for each row, to make the numbers jump. A
+    dealer or vulnerability of -1 follows the usual rotation of duplicate boards.
     """
     table = np.empty((len(holdings), VALUES + values.shape[1]), np.int64)
     turn = np.arange(len(holdings)) + (first - 1)
@@ -31,27 +32,29 @@ def board_table(
 
 
 class Printer:
-    """A template, laid out for the kernel."""
+    """Prints boards by one template."""
 
     def __init__(self, template: Template) -> None:
-        slots: list[Slot] = []
-        for is_text, run in itertools.groupby(template, lambda part: isinstance(part, str)):
-            parts = list(run)
-            slots += [Slot(Field.TEXT, 0, 0, "".join(map(str, parts)))] if is_text else cast(Iterable[Slot], parts)
-        kinds, columns, sizes, texts = zip(*slots, strict=True) if slots else ((), (), (), ())
+        parts: list[TemplatePart] = []
+        for is_text, run in itertools.groupby(template, lambda item: isinstance(item, str)):
+            if is_text:  # neighbouring texts are printed as one
+                parts.append(TemplatePart(PartKind.TEXT, text="".join(map(str, run))))
+            else:
+                parts += cast(Iterable[TemplatePart], run)
+        kinds, columns, sizes, texts = zip(*parts, strict=True) if parts else ((), (), (), ())
         encoded = [text.encode(errors="surrogateescape") for text in texts]
         lengths = list(map(len, encoded))
         starts = list(itertools.accumulate(lengths, initial=_MOST_FIELD_BYTES))[:-1]
         self._template = {
-            "part_count": len(slots),
+            "part_count": len(parts),
             "parts": TEMPLATE_PART.pack(kind=kinds, column=columns, size=sizes, text_start=starts, text_length=lengths),
             "template_text": b"".join([b" " * _MOST_FIELD_BYTES, *encoded, bytes(_MOST_FIELD_BYTES)]),
         }
-        self._board_bytes = sum(lengths) + _MOST_FIELD_BYTES * (len(slots) + 1)
+        self._board_bytes = sum(lengths) + _MOST_FIELD_BYTES * (len(parts) + 1)
         self._buffer = np.empty(max(_BUFFER_BYTES, self._board_bytes), np.uint8)
 
     def pages(self, table: npt.NDArray[np.int64]) -> Iterator[memoryview]:
-        """The text of a table's boards, some at a time. Each page must be used before the next is asked for."""
+        """The text of a table's boards, in pieces. They share a buffer, so use each before asking for the next."""
         step = len(self._buffer) // self._board_bytes
         for start in range(0, len(table), step):
             boards, length = np.ascontiguousarray(table[start : start + step]), np.zeros(1, np.int64)

@@ -1,4 +1,11 @@
-"""Read whole deals from a file. A format is a module with `recognises` and `read`, and a place in `_FORMATS`."""
+"""Read whole deals from a file.
+
+- `pbn` reads Portable Bridge Notation, and `lin` reads Bridge Base Online's files and links.
+- `printed` reads what dealer and cardsim print, with the help of `diagrams`.
+- `hands` checks the four hands of a deal, for every format.
+
+To add a format, write a module with the functions `recognises` and `read`, and list it in `_FORMATS`.
+"""
 
 import array
 import re
@@ -10,7 +17,7 @@ from cardsim.text.located import Text
 from cardsim.text.warnings import note, warn
 
 MAX_DEALS = 2_000_000
-"""More than the largest file has room for, unless it repeats deals with `#`."""
+"""Only a PBN file that repeats deals with `#` can reach this within the limit on a file's size."""
 
 _FORMATS = (pbn, lin, printed)
 """The first that recognises a file reads it."""
@@ -27,11 +34,11 @@ class DealFile(NamedTuple):
     holdings: bytes
     """16 holdings of 16 bits for each deal."""
     vulnerable_boards: bool
-    """It marks some board as vulnerable."""
+    """Whether it marks some board as vulnerable."""
 
 
 def holds_deals(given: str) -> bool:
-    """Whether what was given for a file's name is the deals themselves: a link, LIN, or four hands."""
+    """Whether a text that should name a file has the deals themselves: a link, LIN, or four hands."""
     return bool(_NOT_A_PATH.search(given))
 
 
@@ -41,7 +48,7 @@ def read_deals(text: Text) -> DealFile:
     first_repeat: Text | None = None
     first_partial: Text | None = None
     partial_deals = 0
-    reader = next(form for form in _FORMATS if form.recognises(text))
+    reader = next(module for module in _FORMATS if module.recognises(text))
     for number, (deal, at) in enumerate(reader.read(text)):
         if number == MAX_DEALS:
             raise at.error(f"a file may have at most {MAX_DEALS:,} deals")

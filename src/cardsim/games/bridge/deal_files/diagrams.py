@@ -12,7 +12,7 @@ SHEET = r"Board[ ][0-9]++,.* \n (?:(?:North|East|South|West)[ ]*+){4} (?:\n[SHDC
 
 _GAP = re.compile(r"\s{2,}|\t")
 _FULL_COLUMN = 10
-"""So many cards fill a column, and leave no gap before the next hand's."""
+"""A suit of this many cards fills its column, and runs into the next hand's without a gap."""
 
 
 def read_diagram(diagram: Text) -> list[str]:

@@ -14,15 +14,15 @@ _FIRST_SEAT = re.compile(r"\s*+([NESW])\s*+:", re.IGNORECASE)
 _BEFORE_SPADES = re.compile(r"(?=[S♠♤])", re.IGNORECASE)
 
 
-class Board(NamedTuple):
-    """A deal that a file has."""
+class ParsedDeal(NamedTuple):
+    """One deal of a file, and where it stands."""
 
     holdings: Sequence[int] | None
-    """All 16; or None if the file leaves too much of the deal unknown."""
+    """The 16 holdings, or None if the file leaves too much of the deal unknown."""
     at: Text
 
 
-def read_clockwise(value: str, at: Text) -> Board:
+def read_clockwise(value: str, at: Text) -> ParsedDeal:
     """A deal as PBN writes it: the first seat, a colon, and the hands in turn."""
     seat = _FIRST_SEAT.match(value)
     written = value[seat.end() if seat else 0 :]
@@ -32,16 +32,16 @@ def read_clockwise(value: str, at: Text) -> Board:
     if len(hands) != 4:
         raise at.error(f"{quote(value)} is not a deal: write the first seat, a colon and four hands")
     first = "NESW".index(seat[1].upper()) if seat else first_seat_unnamed(at)
-    return read_board(hands[-first:] + hands[:-first], at)
+    return read_hands(hands[-first:] + hands[:-first], at)
 
 
 def first_seat_unnamed(at: Text) -> int:
-    """The seat of the first hand, where the deal does not say."""
+    """Take the first hand of a deal that names no seat to be North's, and say so in a note."""
     note(at.source.file, "where no seat is named, the hands are North's, East's, South's and West's, in that order")
     return 0
 
 
-def read_board(hands: Sequence[str], at: Text) -> Board:
+def read_hands(hands: Sequence[str], at: Text) -> ParsedDeal:
     """A deal from North's, East's, South's and West's hands. One may be left out, and has the cards that remain."""
     holdings, sizes = list[int](), list[int]()
     for seat, hand in zip(SEATS, hands, strict=True):
@@ -55,18 +55,19 @@ def read_board(hands: Sequence[str], at: Text) -> Board:
         if twice := (north | east) & (south | west) | north & east | south & west:
             raise at.error(f"this deal has the {Card(twice.bit_length() + 1, Suit(suit)).name} twice")
     if len(set(sizes)) == 1:  # a whole deal, or an ending
-        return Board(holdings if sizes[0] == 13 else None, at)
+        return ParsedDeal(holdings if sizes[0] == 13 else None, at)
     for seat, hand, size in zip(SEATS, hands, sizes, strict=True):
         if size not in (0, 13):
             raise at.error(f"{seat}'s hand {quote(hand)} has {plural(size, 'card')}, not 13")
     if sizes.count(0) > 1:
-        return Board(None, at)
+        return ParsedDeal(None, at)
     first = 4 * sizes.index(0)
     holdings[first : first + 4] = [ALL_RANKS - sum(holdings[suit::4]) for suit in range(4)]
-    return Board(holdings, at)
+    return ParsedDeal(holdings, at)
 
 
 def _read_loose_hand(seat: str, hand: str, at: Text) -> list[int]:
+    """Read a hand that is not simply four dotted suits: it may name its suits, have dashes, or be left out."""
     suits = split_hand(hand) if hand not in ("", "-") else [""] * 4
     holdings = [read_holding(ranks) for ranks in suits or ()]
     if not holdings or min(holdings) < 0:

@@ -3,13 +3,13 @@
 import re
 from collections.abc import Iterator
 
-from cardsim.games.bridge.deal_files.hands import Board, read_clockwise
+from cardsim.games.bridge.deal_files.hands import ParsedDeal, read_clockwise
 from cardsim.text.located import Text, plain
 from cardsim.text.warnings import note, warn
 
 _ANY_TAG = re.compile(r"""(?m)^[^\w\n\[]*+\[\s*+(?:\w++\s*+[^\w\s\]]|(?i:Deal)\b)""")
 _DEAL_TAG_START = re.compile(r"\[\s*+Deal\b", re.IGNORECASE)
-_OF_INTEREST = re.compile(
+_TOKEN = re.compile(
     r"""(?P<deal> \[\s*+(?i:Deal)\b (?:[^][]{0,300}+\]|.*) )
       | (?P<stray> "[NESW]:(?:[^."\n]{0,60}+\.){9}[^"\n]*+"? )
       | "(?:[^"\\\n]|\\.)*+"? | \{[^}]*+\} | (?m:^%|;).*
@@ -24,12 +24,12 @@ def recognises(text: Text) -> bool:
     return bool(_ANY_TAG.search(text.value) and _DEAL_TAG_START.search(text.value))
 
 
-def read(text: Text) -> Iterator[Board]:
-    """The deal of each game."""
-    board: Board | None = None
+def read(text: Text) -> Iterator[ParsedDeal]:
+    """The deal of each game, as PBN calls a record. A Deal tag of "#" repeats the deal before it."""
+    deal: ParsedDeal | None = None
     stray: Text | None = None
     game_has_deal = False
-    for match in _OF_INTEREST.finditer(text.source.content, text.start, text.stop):
+    for match in _TOKEN.finditer(text.source.content, text.start, text.stop):
         if not match.lastgroup:
             continue
         at = Text(text.source, *match.span())
@@ -46,9 +46,9 @@ def read(text: Text) -> Iterator[Board]:
         else:
             if game_has_deal:
                 note(text.source.file, "Deal tags with no empty line between them are each taken as a deal")
-            board = Board(board.holdings, at) if board and value == "#" else read_clockwise(value, at)
+            deal = ParsedDeal(deal.holdings, at) if deal and value == "#" else read_clockwise(value, at)
             game_has_deal = True
-            yield board
+            yield deal
 
 
 def _value(tag: Text) -> str:

@@ -1,6 +1,7 @@
-"""Deals as dealer and cardsim print them, with their statistics, and as people type them.
+"""Read deals as dealer and cardsim print them, with their statistics, and as people type them.
 
-Any other line may be a damaged deal, so it is an error, unless the closing lines show that every deal has been read.
+A line that is neither a deal nor a statistic may be a damaged deal, so it is an error. It is forgiven only if the run's
+closing line, `Produced N hands`, shows that every deal has been read.
 """
 
 import re
@@ -8,7 +9,7 @@ from collections.abc import Iterator
 
 from cardsim.errors import InputError, plural
 from cardsim.games.bridge.deal_files import diagrams
-from cardsim.games.bridge.deal_files.hands import Board, first_seat_unnamed, read_board, read_clockwise
+from cardsim.games.bridge.deal_files.hands import ParsedDeal, first_seat_unnamed, read_clockwise, read_hands
 from cardsim.games.bridge.notation import SEATS
 from cardsim.text.located import Text
 from cardsim.text.warnings import note, warn
@@ -54,17 +55,17 @@ _TITLE = re.compile(r"(?![nesw]\s)[^\n.]*+\nGenerated [0-9]", re.IGNORECASE)
 
 
 def recognises(text: Text) -> bool:
-    """This is the format of whatever has no other."""
+    """Always true: this reader takes every text that the others do not recognise."""
     return True
 
 
-def read(text: Text) -> Iterator[Board]:
+def read(text: Text) -> Iterator[ParsedDeal]:
     """The deals of one run of dealer, or of several in a row."""
-    run = _Run()
+    run = _RunReader()
     for match, at in text.plain().find_all(_ITEM):
         if match.lastgroup == "produced":
             run.finish(int(match["produced"]), at)
-            run = _Run()
+            run = _RunReader()
         elif match.lastgroup == "line":
             yield from run.read_line(at)
         elif match.lastgroup:
@@ -72,28 +73,28 @@ def read(text: Text) -> Iterator[Board]:
     run.finish(None, text)
 
 
-class _Run:
-    """What has been read since the last closing lines."""
+class _RunReader:
+    """Reads the output of one run of dealer, up to its line `Produced N hands`."""
 
     def __init__(self) -> None:
         self._deals = 0
         self._hands: dict[int, str] = {}
-        """Those of an unfinished deal, by seat."""
-        self._deal_starts: Text | None = None
-        self._unread: InputError | None = None
-        """About the first text that is neither a deal nor a statistic."""
+        """The hands of an unfinished deal, by seat."""
+        self._first_line_of_deal: Text | None = None
+        self._first_error: InputError | None = None
+        """The error for the first text that is neither a deal nor a statistic."""
 
-    def read_whole_deal(self, match: re.Match[str], at: Text) -> Iterator[Board]:
-        self._abandon_deal()
+    def read_whole_deal(self, match: re.Match[str], at: Text) -> Iterator[ParsedDeal]:
+        self._drop_unfinished_deal()
         self._deals += 1
         if match.lastgroup == "one_line":
-            yield read_board(match.groups()[1:5], at)
+            yield read_hands(match.groups()[1:5], at)
         elif match.lastgroup == "clockwise":
             yield read_clockwise(match[0], at)
         else:
-            yield read_board(diagrams.read_diagram(at) if match["diagram"] else diagrams.read_sheet(at), at)
+            yield read_hands(diagrams.read_diagram(at) if match["diagram"] else diagrams.read_sheet(at), at)
 
-    def read_line(self, line: Text) -> Iterator[Board]:
+    def read_line(self, line: Text) -> Iterator[ParsedDeal]:
         """A deal may take a line, or a line for each hand or side. Other text beside its hands is passed over."""
         found, finished = 0, list[str]()
         for match in _HAND.finditer(line.source.content, line.start, line.stop):
@@ -101,15 +102,15 @@ class _Run:
             self._add_hand(match["seat"], match["hand"], line)
             if len(self._hands) == 4:
                 finished, self._deals = [self._hands.pop(seat) for seat in range(4)], self._deals + 1
-                yield read_board(finished, self._deal_starts or line)
+                yield read_hands(finished, self._first_line_of_deal or line)
         if finished:
             if any(hand != finished[seat] for seat, hand in self._hands.items()):
                 warn(line, "hands after a deal", "this line has hands after its deal, which are passed over")
             self._hands.clear()
         elif found not in (1, 2):
-            self._abandon_deal()
+            self._drop_unfinished_deal()
         if not (found or _STATISTIC.fullmatch(line.value) or _TITLE.match(line.source.content, line.start)):
-            self._leave_unread(line, "is not a deal: write 'n HAND e HAND s HAND w HAND', or use PBN")
+            self._defer_error(line, "is not a deal: write 'n HAND e HAND s HAND w HAND', or use PBN")
 
     def _add_hand(self, named: str | None, hand: str, line: Text) -> None:
         if named:
@@ -117,26 +118,27 @@ class _Run:
         else:
             seat = (list(self._hands)[-1] + 1) % 4 if self._hands else first_seat_unnamed(line)
         if self._hands.get(seat, hand) != hand:
-            self._abandon_deal()
+            self._drop_unfinished_deal()
         if not self._hands:
-            self._deal_starts = line
+            self._first_line_of_deal = line
         self._hands[seat] = hand
 
-    def _abandon_deal(self) -> None:
-        if self._hands and self._deal_starts:
+    def _drop_unfinished_deal(self) -> None:
+        if self._hands and self._first_line_of_deal:
             missing = " or ".join(name for name, seat in SEATS.items() if seat not in self._hands)
-            self._leave_unread(self._deal_starts, f"is not a whole deal: no hand can be read for {missing}")
+            self._defer_error(self._first_line_of_deal, f"is not a whole deal: no hand can be read for {missing}")
             self._hands.clear()
 
-    def _leave_unread(self, at: Text, reason: str) -> None:
-        self._unread = self._unread or at.error(f"{at.quoted} {reason}")
+    def _defer_error(self, at: Text, reason: str) -> None:
+        """Remember the first error. `finish` raises it, unless no deal turns out to be missing."""
+        self._first_error = self._first_error or at.error(f"{at.quoted} {reason}")
 
     def finish(self, produced: int | None, at: Text) -> None:
         """Check the run against the number of deals that its closing lines give, if it has them."""
-        self._abandon_deal()
+        self._drop_unfinished_deal()
         if produced == self._deals:
             return
-        if self._unread:
-            raise self._unread
+        if self._first_error:
+            raise self._first_error
         if produced is not None and self._deals:
             note(at.place, f"this says that {produced:,} were produced, but it follows {plural(self._deals, 'deal')}")

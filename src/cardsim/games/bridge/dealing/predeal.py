@@ -35,19 +35,20 @@ class Predeal:
     """What the predeal statements have fixed so far."""
 
     holdings: list[int] = field(default_factory=lambda: [0] * 16)
+    """The named cards."""
     lengths: dict[int, int] = field(default_factory=dict)
-    """By the holding's number."""
+    """The fixed suit lengths, by the holding's number."""
     small_cards: dict[int, int] = field(default_factory=dict)
-    """By the holding's number, how many were written `x`: the least that it gets of the suit's cards below the ten."""
+    """By the holding's number, how many cards were written `x`. It gets at least that many more below the ten."""
     at: Text | None = None
-    """The last item."""
+    """The text of the last item, at which an error about the whole predeal points."""
 
     def __bool__(self) -> bool:
         return any(self.holdings) or bool(self.counted_holdings)
 
     @property
     def counted_holdings(self) -> set[int]:
-        """The holdings that must get some number of cards, whichever they are."""
+        """The numbers of the holdings that have a fixed length or an `x`."""
         return {*self.lengths, *self.small_cards}
 
     @property
@@ -61,12 +62,12 @@ class Predeal:
         return [13 - sum(holding.bit_count() for holding in hand_of(self.holdings, seat)) for seat in range(4)]
 
     def read_all(self, text: Text, seat: int | None = None) -> None:
-        """Add a text that has nothing but items, or the holdings of a given seat."""
+        """Read a text that consists only of predeal items or, if a seat is given, only of that seat's holdings."""
         tokens = Tokens(text)
         if seat is None:
             self.read(tokens, ())
         else:
-            self._holdings(tokens, seat, ())
+            self._read_holdings(tokens, seat, ())
         if tokens.next.kind != "end":
             raise self._not_an_item(tokens)
 
@@ -76,16 +77,17 @@ class Predeal:
         while True:
             word = tokens.next.text
             if word.value in SEATS:
-                self._holdings(tokens, SEATS[tokens.advance().text.value], variables)
+                self._read_holdings(tokens, SEATS[tokens.advance().text.value], variables)
             elif word.value in SUITS and tokens.after_next.kind == "(":
-                self._length(tokens)
+                self._read_length(tokens)
             elif tokens.next is first:
                 raise self._not_an_item(tokens)
             else:
                 return
             tokens.take(",")
 
-    def _holdings(self, tokens: Tokens, seat: int, variables: Container[str]) -> None:
+    def _read_holdings(self, tokens: Tokens, seat: int, variables: Container[str]) -> None:
+        """Read a seat's cards: a whole hand in one word, or a list of holdings. A script's variable ends the list."""
         first = tokens.next
         if hand := _next_hand(tokens):
             while tokens.next.kind != "end" and tokens.next.text.start < hand.stop:
@@ -99,13 +101,14 @@ class Predeal:
         while _HOLDING.fullmatch((word := tokens.next.text).value) and word.value not in variables:
             if tokens.after_next.kind == "=":
                 break
-            word = _whole_holding(tokens, variables)
+            word = _take_holding(tokens, variables)
             self._add(seat, word.value[0], word.value[1:], word)
             tokens.take(",")
         if tokens.next is first or word.value[:1] in tuple(SUIT_SIGNS):
             raise self._not_an_item(tokens)
 
     def _add(self, seat: int, suit_mark: str, ranks: str, at: Text) -> None:
+        """Give a seat some ranks of a suit, and check that the predeal is still possible."""
         self.at, suit = at, Card.from_letters("2", suit_mark).suit
         holding = 4 * seat + suit
         for rank in _RANK.findall(ranks):
@@ -118,10 +121,8 @@ class Predeal:
             self.holdings[holding] |= rank_bit(card)
         if self._open_places(seat) < 0:
             raise at.error(f"with {at.quoted} the predeal gives {list(SEATS)[seat]} more than 13 cards")
-        if (
-            sum(self.small_cards.get(own, 0) for own in range(suit, 16, 4))
-            > (self.pack[suit] & SMALL_RANKS).bit_count()
-        ):
+        small_cards_wanted = sum(self.small_cards.get(own, 0) for own in range(suit, 16, 4))
+        if small_cards_wanted > (self.pack[suit] & SMALL_RANKS).bit_count():
             too_many = f"more than eight {suit.name.lower()} below the ten"
             raise at.error(f"with {at.quoted} the predeal gives {too_many}: an x is a card from 2 to 9")
 
@@ -130,7 +131,7 @@ class Predeal:
         return self.rooms[seat] - sum(self.small_cards.get(4 * seat + suit, 0) for suit in range(4))
 
     def note_open_suits(self) -> None:
-        """Say how `x` is read where it could also mean that the suit has no further cards."""
+        """Tell the user that a suit written with `x` may get more cards, if the hand still has room for some."""
         for holding in self.small_cards:
             if self.at and holding not in self.lengths and self._open_places(holding // 4):
                 seat, suit, written = list(SEATS)[holding // 4], Suit(holding % 4).name.lower(), self._written(holding)
@@ -141,7 +142,7 @@ class Predeal:
     def _written(self, holding: int) -> str:
         return write_holding(self.holdings[holding]) + "x" * self.small_cards.get(holding, 0)
 
-    def _length(self, tokens: Tokens) -> None:
+    def _read_length(self, tokens: Tokens) -> None:
         suit, bracket = tokens.advance().text, tokens.advance().text
         if tokens.next.text.value not in SEATS:
             raise tokens.unexpected("a seat")
@@ -154,6 +155,7 @@ class Predeal:
             raise self.at.error(f"this length is already set to {self.lengths[holding]}")
 
     def _not_an_item(self, tokens: Tokens) -> Exception:
+        """The error for the next token, which cannot be part of a predeal."""
         kind, word = tokens.next
         if kind == "end":
             return tokens.unexpected("a seat and its cards, such as 'south SAK, HQ2'")
@@ -164,7 +166,7 @@ class Predeal:
         return word.error(f"{word.quoted} in the predeal is neither a seat nor a holding{hint}")
 
     def describe(self) -> list[str]:
-        """Its parts, in words."""
+        """A phrase for each predealt hand and length, for the scenario's summary."""
         hands = {name: list(map(self._written, hand_of(range(16), seat))) for name, seat in SEATS.items()}
         parts = [f"{name} holds {'.'.join(hand)}" for name, hand in hands.items() if any(hand)]
         lengths = self.lengths.items()
@@ -178,8 +180,8 @@ def _next_hand(tokens: Tokens) -> Text | None:
     return match and Text(source, *match.span())
 
 
-def _whole_holding(tokens: Tokens, variables: Container[str]) -> Text:
-    """After a suit's sign the ranks may be spaced out along the line, `♠ A K 10`, and a dash is a void."""
+def _take_holding(tokens: Tokens, variables: Container[str]) -> Text:
+    """Take the tokens of one holding. After a suit symbol its ranks may be spaced out, `♠ A K 10`, or be a dash."""
     first = last = tokens.advance().text
     while first.value[0] in SUIT_SIGNS and tokens.after_next.kind != "=":
         word = tokens.next.text

@@ -50,7 +50,11 @@ class BridgeSource(DealSource):
 
 
 def random_deals(graph: Graph, predeal: Predeal, swapping: int = 0) -> BridgeSource:
-    """Independent, uniform deals."""
+    """Independent, uniform deals that fit a predeal. With `swapping`, each is followed by dealer's `-2` or `-3` copies.
+
+    Where the predeal has lengths or x's, the seats' numbers of cards in each part of the pack are drawn first. The
+    small cards of suits with an `x` are dealt in a pass of their own.
+    """
     small, first_small = small_pack(predeal), 3 * FIRST_SMALL
     if predeal.counted_holdings:
         ranges = [(0, 39)] * (3 * PARTS if any(small) else first_small)
@@ -76,7 +80,7 @@ def random_deals(graph: Graph, predeal: Predeal, swapping: int = 0) -> BridgeSou
 def _deal(
     graph: Graph, rooms: Sequence[Value], held: Sequence[int], pack: Sequence[int], own: Sequence[bool], *, stream: int
 ) -> tuple[Value, ...]:
-    """Add some cards to those that are held. `own` says which suits have rooms of their own."""
+    """Deal a pack, and add the cards that are already held. `own` says which suits have rooms of their own."""
     holdings: tuple[Value, ...] = graph.call(
         DealCards,
         **batch_arguments(_rooms_left(pack, own)),
@@ -117,13 +121,13 @@ def classic_deals(graph: Graph, predeal: Predeal, swapping: int, seed: int) -> B
 
 
 def listed_deals(graph: Graph, holdings: bytes) -> BridgeSource:
-    """The deals that `read_deals` found."""
+    """The deals that `read_deals` found in a file, in their order."""
     size = len(holdings) // 32
     return BridgeSource(graph.call(LoadDeals, deal_count=size, deals=holdings, holdings=_HOLDINGS).holdings, size=size)
 
 
 def _rooms_left(pack: Sequence[int], fixed: Sequence[bool]) -> tuple[int, ...]:
-    """For each card in turn, the room that all four seats have for it."""
+    """For each card in turn, the bound of its draw: the number of cards still to be dealt into the same rooms."""
     sizes = [cards.bit_count() for cards in pack]
     shared = itertools.count(sum(size for size, own in zip(sizes, fixed, strict=True) if not own), -1)
     suits = (
@@ -133,6 +137,7 @@ def _rooms_left(pack: Sequence[int], fixed: Sequence[bool]) -> tuple[int, ...]:
 
 
 def _exchanges(predeal: Predeal, swapping: int) -> list[tuple[int, int]]:
+    """The seats that change hands for `-2` or `-3`. None of them may have anything predealt."""
     for seat in sorted(set(itertools.chain(*_EXCHANGES[swapping]))):
         if predeal.rooms[seat] < 13 or any(holding // 4 == seat for holding in predeal.counted_holdings):
             raise InputError(

@@ -1,1 +1,8 @@
-"""Direct sampling: deal only the hands that have a chance to meet a rare condition."""
+"""Direct sampling: deal only the hands that have a chance to meet a rare condition.
+
+- `intervals` evaluates the condition with interval arithmetic, to rule out classes of one seat's hands.
+- `seat_hands` collects and counts the hands that are left for a seat.
+- `second_seat` works out how a second seat can be drawn to fit, once the first has its hand.
+- `seat_choice` compares those options, and picks the one that draws the fewest deals.
+- `sampling` describes how the deals are then drawn, and builds the tables for the kernels.
+"""

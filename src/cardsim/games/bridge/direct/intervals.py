@@ -1,7 +1,8 @@
-"""Work a condition out on bounds, for many classes of one seat's hands at once.
+"""Evaluate a condition with interval arithmetic, for many classes of one seat's hands at once.
 
-Whatever is not known, such as another seat or `rnd`, is taken to be anything in its range. So a class that comes out
-as false has no hand in any matching deal.
+Each value gets a least and a greatest value in each class. Whatever the class does not decide, such as another seat's
+points, `rnd` or an opaque value, may be anything in its range. So if the condition comes out as false for a class, no
+matching deal has a hand of that class.
 """
 
 import collections
@@ -18,40 +19,43 @@ from cardsim.query.kernels.declarations import LookUp, Operation
 Bounds: TypeAlias = tuple[Any, Any]
 """The least and the greatest value, as integers or as arrays of them."""
 Clauses: TypeAlias = Sequence[Sequence[Value]]
-"""A condition that holds if each clause has a value that is not 0."""
+"""A condition as an `and` of `or`s: it holds if each clause has a value that is not 0."""
 
 _TESTS = (Operation.BETWEEN, Operation.LESS, Operation.EQUAL, Operation.BOTH, Operation.EITHER)
 _MOST_HELD_BYTES = 200_000_000
-"""Of bounds that wait to be used. Past this a value is taken to be anything in its range, which only tells less."""
+"""The memory for bounds that wait to be used. Past it, a value counts as anything in its range, which is safe."""
 
 
-def may_hold(analysis: FeatureAnalysis, clauses: Clauses, seat: int, known: Callable[[Feature], Bounds]) -> Array:
+def may_hold(
+    analysis: FeatureAnalysis, clauses: Clauses, seat: int, feature_bounds: Callable[[Feature], Bounds]
+) -> Array:
     """For each class, whether the clauses may hold, given the bounds of each of the seat's features."""
-    working = _Working(analysis, seat, known, [value for clause in clauses for value in clause])
+    evaluator = _IntervalEvaluator(analysis, seat, feature_bounds, [value for clause in clauses for value in clause])
     chances = (
-        functools.reduce(np.logical_or, (_may_be_true(working.use(value)) for value in clause)) for clause in clauses
+        functools.reduce(np.logical_or, (_may_be_true(evaluator.bounds_of(value)) for value in clause))
+        for clause in clauses
     )
     return np.asarray(functools.reduce(np.logical_and, chances, True))
 
 
-class _Working:
-    """The bounds of some values, and of those behind them. Each is held only until its last use."""
+class _IntervalEvaluator:
+    """Computes the bounds of some values, the roots. To save memory, it drops each result after its last use."""
 
     def __init__(
-        self, analysis: FeatureAnalysis, seat: int, known: Callable[[Feature], Bounds], roots: list[Value]
+        self, analysis: FeatureAnalysis, seat: int, feature_bounds: Callable[[Feature], Bounds], roots: list[Value]
     ) -> None:
-        self._analysis, self._seat, self._known = analysis, seat, known
+        self._analysis, self._seat, self._feature_bounds = analysis, seat, feature_bounds
         self._held: dict[Value, Bounds] = {}
         self._held_bytes = 0
-        self._uses = collections.Counter[Value]()
+        self._uses_left = collections.Counter[Value]()
         waiting = list(roots)
         while waiting:
-            self._uses[value := waiting.pop()] += 1
-            if self._uses[value] == 1:
+            self._uses_left[value := waiting.pop()] += 1
+            if self._uses_left[value] == 1:
                 waiting += self._operands(value)
 
-    def use(self, root: Value) -> Bounds:
-        """The bounds of one of the roots. The deepest operand is worked out first, so that few wait."""
+    def bounds_of(self, root: Value) -> Bounds:
+        """The bounds of one of the roots. The deepest operand is evaluated first, so that few results are held."""
         waiting = [root]
         while waiting:
             value = waiting[-1]
@@ -60,12 +64,13 @@ class _Working:
             elif missing := [other for other in self._operands(value) if other not in self._held]:
                 waiting.append(max(missing, key=self._analysis.depths.__getitem__))
             else:
-                bounds = self._work_out(value)
+                bounds = self._evaluate(value)
                 self._held[value] = bounds if self._held_bytes < _MOST_HELD_BYTES else (value.low, value.high)
                 self._held_bytes += _bytes(self._held[value])
-        return self._take(root)
+        return self._release(root)
 
     def _operands(self, value: Value) -> Sequence[Value]:
+        """The values whose bounds are needed for this one's."""
         return value.step.inputs if self._depends(value) and value not in self._analysis.features else ()
 
     def _depends(self, value: Value) -> bool:
@@ -75,20 +80,23 @@ class _Working:
             return False
         return self._seat in analysis.seats[value] and bool(value.step.inputs)
 
-    def _work_out(self, value: Value) -> Bounds:
+    def _evaluate(self, value: Value) -> Bounds:
         if not self._depends(value):
             return value.low, value.high
         if value in self._analysis.features:
-            return self._known(self._analysis.features[value])
-        operands = [self._take(other) for other in value.step.inputs]
-        if operation_of(value) in _TESTS:  # their bounds stay booleans, which are several times quicker
-            return _bounds(value, operands)
-        low, high = _bounds(value, [(np.asarray(low, np.int64), np.asarray(high, np.int64)) for low, high in operands])
+            return self._feature_bounds(self._analysis.features[value])
+        operands = [self._release(other) for other in value.step.inputs]
+        if operation_of(value) in _TESTS:  # their bounds stay booleans, on which NumPy is several times as fast
+            return _step_bounds(value, operands)
+        low, high = _step_bounds(
+            value, [(np.asarray(low, np.int64), np.asarray(high, np.int64)) for low, high in operands]
+        )
         return np.maximum(low, value.low, dtype=np.int64), np.minimum(high, value.high, dtype=np.int64)
 
-    def _take(self, value: Value) -> Bounds:
-        self._uses[value] -= 1
-        if self._uses[value]:
+    def _release(self, value: Value) -> Bounds:
+        """A value's bounds, for one of its uses. After the last they are dropped."""
+        self._uses_left[value] -= 1
+        if self._uses_left[value]:
             return self._held[value]
         self._held_bytes -= _bytes(self._held[value])
         return self._held.pop(value)
@@ -99,17 +107,19 @@ def _bytes(bounds: Bounds) -> int:
 
 
 def _may_be_true(bounds: Bounds) -> Any:
+    """Whether the bounds allow a value other than 0."""
     return np.logical_or(*bounds)
 
 
-def _bounds(value: Value, operands: Sequence[Bounds]) -> Bounds:
+def _step_bounds(value: Value, operands: Sequence[Bounds]) -> Bounds:
+    """The bounds of a step's result, from those of its operands."""
     (a_low, a_high), (b_low, b_high), fields = operands[0], operands[-1], value.step.fields
     if is_copy(value):
         return a_low, a_high
     if value.step.kernel is LookUp:
         entry = look_up_table(value).take(a_low, mode="clip")
         return np.where(a_low == a_high, entry, value.low), np.where(a_low == a_high, entry, value.high)
-    match None if (value.low, value.high) == INT32 else operation_of(value):  # what may wrap has no order
+    match None if (value.low, value.high) == INT32 else operation_of(value):  # an overflow can give any value
         case Operation.BETWEEN:
             return (a_low >= fields.x) & (a_high <= fields.y), (a_high >= fields.x) & (a_low <= fields.y)
         case Operation.SCALE:
@@ -123,9 +133,11 @@ def _bounds(value: Value, operands: Sequence[Bounds]) -> Bounds:
             corners = [a * b for a in (a_low, a_high) for b in (b_low, b_high)]
             return functools.reduce(np.minimum, corners), functools.reduce(np.maximum, corners)
         case Operation.DIVIDE:
-            sure = (b_low == b_high) & (b_low != 0)
-            quotients = [np.trunc(a / np.where(sure, b_low, 1)).astype(np.int64) for a in (a_low, a_high)]
-            return np.where(sure, np.minimum(*quotients), value.low), np.where(sure, np.maximum(*quotients), value.high)
+            known_divisor = (b_low == b_high) & (b_low != 0)
+            quotients = [np.trunc(a / np.where(known_divisor, b_low, 1)).astype(np.int64) for a in (a_low, a_high)]
+            return np.where(known_divisor, np.minimum(*quotients), value.low), np.where(
+                known_divisor, np.maximum(*quotients), value.high
+            )
         case Operation.LESS:
             return a_high < b_low, a_low < b_high
         case Operation.EQUAL:

@@ -41,13 +41,14 @@ from cardsim.model.program import BLOCK_DEALS
 from cardsim.query.compiling.graph import Graph, Step, Value
 
 _DRAWN_IN_A_BLOCK = 740
-"""On average. A block has lanes for ten standard deviations more, which it would need once in 1e22 blocks."""
+"""The mean number of drawn deals in a block. It has lanes for ten standard deviations more: one block in 1e22 would
+need those."""
 _MOST_BLOCK_DEALS = 2**56
 _HAND = [(0, ALL_RANKS)] * 4
 
 
 def direct_deals(graph: Graph, choice: SeatChoice, predeal: Predeal) -> BridgeSource:
-    """The first seat is drawn from its set, and each other then takes its cards from those that are left."""
+    """Deals in which the first seat is drawn from its set, and each other seat from the cards that are left."""
     orders = [_order_of_seats(case, choice.second) for case in choice.cases]
     groups = choice.second.groups.tolist() if choice.second else [predeal.pack]
     group_cards = list(itertools.chain(*groups))
@@ -68,13 +69,13 @@ def direct_deals(graph: Graph, choice: SeatChoice, predeal: Predeal) -> BridgeSo
         third_room=(0, 13),
     )
 
-    def take(pack: Sequence[Value], rooms: Sequence[Value], cards: Sequence[int], stream: int) -> Any:
+    def take_cards(pack: Sequence[Value], rooms: Sequence[Value], cards: Sequence[int], stream: int) -> Any:
         return graph.call(
             TakeCards, pack=pack, rooms=rooms, group_cards=cards, stream=stream, hand=_HAND, cards_left=_HAND
         )
 
-    second = take(first.cards_left, first.second_take, group_cards, stream=1)
-    third = take(second.cards_left, [first.third_room], predeal.pack, stream=2)
+    second = take_cards(first.cards_left, first.second_take, group_cards, stream=1)
+    third = take_cards(second.cards_left, [first.third_room], predeal.pack, stream=2)
     holdings = graph.call(
         PlaceHands,
         case=first.case,
@@ -90,11 +91,15 @@ def direct_deals(graph: Graph, choice: SeatChoice, predeal: Predeal) -> BridgeSo
 
 
 def _order_of_seats(case: SeatHands, second: SecondSeat | None) -> list[int]:
+    """The seats in the order in which their hands are drawn."""
     return list(dict.fromkeys([case.seat, *([second.seat] if second else []), *range(4)]))
 
 
 def _gap_scale(share: float) -> bytes:
-    """Step 1. The series is added up exactly, so no library's logarithm can make the deals differ between machines."""
+    """Step 1: the factor that turns the logarithm of a uniform number into a geometric gap, 1 / log(1 - share).
+
+    The logarithm's series is summed in fractions, since a library's logarithm could differ between machines.
+    """
     minus_logarithm = sum(Fraction(share) ** n / n for n in range(1, 20))
     return np.float64(-1 / float(minus_logarithm)).tobytes()
 
@@ -114,9 +119,9 @@ def _class_fields(choice: SeatChoice) -> dict[str, Any]:
 
 
 def _classes_of(choice: SeatChoice, number: int) -> tuple[bytes, Array, Array]:
-    """One case's classes, the chance to draw each, and each one's ceiling."""
+    """One case's classes, the relative chance of each, and the ceiling on the second seat's chance to fit in each."""
     case = choice.cases[number]
-    majors, minors = case.halves()
+    majors, minors = case.major_and_minor_ways()
     total_points = np.add.outer(np.arange(majors.shape[1]), np.arange(minors.shape[1]))
     ceiling = np.broadcast_to(choice.second.ceilings if choice.second else 1.0, case.allowed.shape) * case.allowed
     hands = majors[:, :, None] * minors[:, None, :] * ceiling[:, total_points]
@@ -139,16 +144,16 @@ def _holding_fields(cases: Sequence[SeatHands]) -> dict[str, Any]:
 
 
 def _second_seat_fields(second: SecondSeat | None) -> dict[str, Any]:
-    """Step 3: for each take of the first seat, the second's chance to fit and its hands for each take of its own."""
+    """Step 3: the tables of `SecondSeat`, in the form that the kernel reads."""
     if not second:
         tables = dict.fromkeys(("first_takes", "fit_chances", "takes", "running_ways"), b"")
         return {"second_must_fit": False, "take_count": 0, **tables}
     digits = np.arange(len(second.groups))
-    first_takes = np.zeros(14 ** len(second.groups), np.int32)
-    first_takes[second.firsts @ 14**digits] = np.arange(len(second.firsts))
+    take_numbers = np.zeros(14 ** len(second.groups), np.int32)
+    take_numbers[second.first_takes @ 14**digits] = np.arange(len(second.first_takes))
     return {
         "second_must_fit": True,
-        "first_takes": first_takes.tobytes(),
+        "first_takes": take_numbers.tobytes(),
         "fit_chances": second.chances.tobytes(),
         "take_count": len(second.takes),
         "takes": (second.takes @ 256**digits).tobytes(),
@@ -157,7 +162,7 @@ def _second_seat_fields(second: SecondSeat | None) -> dict[str, Any]:
 
 
 def _drop_overlaps(graph: Graph, cases: Sequence[SeatHands], case: Value, holdings: Sequence[Value]) -> Step:
-    """Step 5."""
+    """Step 5: drop a deal if an earlier case than its own also contains it."""
     fields = {
         "case": case,
         "holdings": holdings,
@@ -170,6 +175,7 @@ def _drop_overlaps(graph: Graph, cases: Sequence[SeatHands], case: Value, holdin
 
 
 def _allowed_by_lengths(case: SeatHands) -> Array:
+    """`SeatHands.allowed`, indexed by the lengths of three suits in place of the shape's number."""
     allowed = np.zeros((14, 14, 14, case.allowed.shape[1]), np.int16)
     allowed[tuple(SHAPE_LENGTHS[:3])] = case.allowed
     return allowed

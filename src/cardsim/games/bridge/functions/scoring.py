@@ -31,12 +31,12 @@ class Contract(NamedTuple):
 
     @property
     def game_level(self) -> int:
-        """The lowest undoubled game in its strain."""
+        """The lowest level at which an undoubled contract in this strain is a game."""
         return (4, 4, 5, 5, 3)[self.strain]
 
 
 def read_contract(text: Text) -> Contract:
-    """`x3N`; or as DealerV2 has them, `z4H`, `z4Hx` and `z4Hxx`."""
+    """Read a contract as dealer writes it, `x3N`, or as DealerV2 does: `z4H`, `z4Hx` and `z4Hxx`."""
     match = _CONTRACT.fullmatch(text.value)
     if not match:
         raise text.marked_error(f"{text.quoted} is not a contract: write it as x3N, or doubled as x4Hx")
@@ -52,19 +52,22 @@ def score_function(hands: DealtHands, call: Call, tricks: Value) -> Value:
 def score(graph: Graph, contract: Contract, vulnerable: int, tricks: Value) -> Value:
     """Declarer's score for any number of tricks."""
     level, strain, doubles = contract
-    each = 20 if STRAIN_LETTERS[strain] in "DC" else 30
-    bid = (level * each + 10 * (STRAIN_LETTERS[strain] == "N")) << doubles
-    bonus = (300 + 200 * vulnerable if bid >= 100 else 50) + 50 * doubles
-    bonus += max(level - 5, 0) * (500 + 250 * vulnerable)
-    over = graph.scale(tricks, 1, -level - 6)
-    made = graph.scale(over, 100 * doubles * (1 + vulnerable) or each, bid + bonus)
+    trick_points = 20 if STRAIN_LETTERS[strain] in "DC" else 30
+    contract_points = (level * trick_points + 10 * (STRAIN_LETTERS[strain] == "N")) << doubles
+    bonus = (300 + 200 * vulnerable if contract_points >= 100 else 50) + 50 * doubles
+    bonus += max(level - 5, 0) * (500 + 250 * vulnerable)  # for a slam
+    overtricks = graph.scale(tricks, 1, -level - 6)  # negative if the contract fails
+    made = graph.scale(overtricks, 100 * doubles * (1 + vulnerable) or trick_points, contract_points + bonus)
     if not doubles:
-        down = graph.scale(over, 50 * (1 + vulnerable))
+        down = graph.scale(overtricks, 50 * (1 + vulnerable))
     elif vulnerable:
-        down = graph.scale(over, 300 * doubles, 100 * doubles)
+        down = graph.scale(overtricks, 300 * doubles, 100 * doubles)
     else:  # 100, 300, 500, and then 300 more for each trick
-        few = graph.between(over, -3, -1)
-        down = graph.scale(graph.choose(few, graph.scale(over, 200, 100), graph.scale(over, 300, 400)), doubles)
+        at_most_three_down = graph.between(overtricks, -3, -1)
+        down = graph.scale(
+            graph.choose(at_most_three_down, graph.scale(overtricks, 200, 100), graph.scale(overtricks, 300, 400)),
+            doubles,
+        )
     return graph.choose(graph.between(tricks, level + 6, tricks.high), made, down)
 
 
@@ -75,7 +78,7 @@ def points(contract: Contract, vulnerable: int, tricks: int) -> int:
 
 
 def imps_for(difference: int) -> int:
-    """A difference in points, on the official scale."""
+    """The IMPs for a difference in points, on the official scale."""
     return bisect.bisect_left(_IMP_STEPS, abs(difference)) * (1 if difference > 0 else -1)
 
 

@@ -1,71 +1,85 @@
-"""The test after the colon in `shape{...}`, such as `h>s,d+c<6`, worked out for many shapes at once."""
+"""The test after the colon in `shape{...}`, such as `h>s,d+c<6`.
 
+The test is parsed and bound like any other expression, so it has the same operators, and the same rules for overflow
+and for division by zero. Only the last stage differs: NumPy carries out the operations, for all shapes at once.
+
+Both ways to avoid that cost too much while a script is read. Running the kernels may mean compiling them. Folding
+constants for each shape in turn was measured at 15 to 200 times as slow: 68 ms against 1 ms for the test above, and
+6 s against 26 ms for the longest test that is allowed.
+"""
+
+import functools
 import itertools
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 from typing import Any
 
 import numpy as np
 
 from cardsim.errors import InputError
 from cardsim.games.bridge.functions.shapes import Shape
-from cardsim.query.parsing.syntax import Chain, Conditional, Name, Node, Number, Prefix, parse
+from cardsim.query.compiling.binding import Binder
+from cardsim.query.compiling.graph import Graph, Value, is_copy, operation_of
+from cardsim.query.functions import Function
+from cardsim.query.game import Dealing, DealSource, Description, Vocabulary
+from cardsim.query.kernels.declarations import Operation, ReadColumns
+from cardsim.query.parsing.syntax import Call
+from cardsim.query.questions import Questions
 from cardsim.query.recursion import Recursion, complete
 from cardsim.text.located import Source, Text
 
-_OPERATORS: dict[str, Callable[[Any, Any], Any]] = {
-    "+": np.add,
-    "-": np.subtract,
-    "*": np.multiply,
-    "/": lambda a, b: (a / b).astype(np.int64),
-    "%": lambda a, b: np.fmod(a.astype(np.int64), b),
-    "<": np.less,
-    "<=": np.less_equal,
-    ">": np.greater,
-    ">=": np.greater_equal,
-    "==": np.equal,
-    "!=": np.not_equal,
-    "and": np.logical_and,
-    "or": np.logical_or,
+_ON_ARRAYS: dict[Operation | None, Any] = {
+    Operation.FILL: lambda x, y: x,
+    Operation.BETWEEN: lambda a, x, y: (x <= a) & (a <= y),
+    Operation.SCALE: lambda a, x, y: a * x + y,
+    Operation.ADD: lambda a, b, x, y: a + b,
+    Operation.SUBTRACT: lambda a, b, x, y: a - b,
+    Operation.MULTIPLY: lambda a, b, x, y: a * b,
+    Operation.DIVIDE: lambda a, b, x, y: a / b,  # the conversion to integers rounds toward zero
+    Operation.LESS: lambda a, b, x, y: a < b,
+    Operation.EQUAL: lambda a, b, x, y: a == b,
+    Operation.BOTH: lambda a, b, x, y: a & b,
+    Operation.EITHER: lambda a, b, x, y: a | b,
+    Operation.CHOOSE: lambda a, b, c, x, y: np.where(a, b, c),
 }
-_SUITS = ("s", "h", "d", "c")
 
 
 def passing(shapes: Collection[Shape], test: str) -> frozenset[Shape]:
     """The shapes that pass a test, in which a comma means `and`."""
-    lengths = np.fromiter(itertools.chain(*shapes), np.int32).reshape(-1, 4)
+    graph = Graph()
+    lengths = graph.call(ReadColumns, columns="lengths", column_length=len(shapes), values=[(0, 13)] * 4).values
+    known = dict(zip(lengths, np.array(list(shapes), np.int64).reshape(-1, 4).T, strict=True))
     try:
-        tree = parse(Text.of(Source(test.replace(",", " and "), "")))
-        verdicts = complete(_values(tree, lengths, np.ones(len(shapes), bool)))
+        binder = Binder(graph, _dealing_of(lengths), Questions({}, [], []))
+        term = binder.bind(Text.of(Source(test.replace(",", " and "), "")))
+        if binder.draws or complete(_evaluate(term.fault, known, len(shapes))).any():
+            raise InputError("the test uses 'rnd', or divides by zero")
     except InputError:
         raise InputError("after the colon, compare the lengths s, h, d and c, as in h>s,d+c<6") from None
-    return frozenset(itertools.compress(shapes, verdicts.tolist()))
+    return frozenset(itertools.compress(shapes, complete(_evaluate(term.value, known, len(shapes))).tolist()))
 
 
-def _values(node: Node, lengths: Any, reached: Any) -> Recursion[Any]:
-    """A node's value for each row of lengths. It may divide by zero only in rows where it is not reached."""
-    match node:
-        case Number(_, number):
-            return np.full(len(lengths), number, np.int32)
-        case Name(text) if text.value in _SUITS:
-            return lengths[:, _SUITS.index(text.value)]
-        case Prefix(_, operator, operand):
-            values = yield _values(operand, lengths, reached)
-            return -values if operator == "-" else (values == 0).astype(np.int32)
-        case Chain(text, first, rest):
-            values = yield _values(first, lengths, reached)
-            for operator, operand in rest:
-                needed = reached & ((values != 0) == (operator == "and")) if operator in ("and", "or") else reached
-                others = yield _values(operand, lengths, needed)
-                if operator in ("/", "%"):
-                    if not others[reached].all():
-                        raise text.error("division by zero")
-                    others = np.where(others, others, 1)
-                values = _OPERATORS[operator](values, others).astype(np.int32)
-            return values
-        case Conditional(_, cases, otherwise):
-            values = np.zeros(len(lengths), np.int32)
-            for test, result in cases:
-                taken = reached & ((yield _values(test, lengths, reached)) != 0)
-                values, reached = np.where(taken, (yield _values(result, lengths, taken)), values), reached & ~taken
-            return np.where(reached, (yield _values(otherwise, lengths, reached)), values)
-    raise node.text.error("this is not a suit's length")
+def _dealing_of(lengths: tuple[Value, ...]) -> Dealing:
+    """What the binder needs, to know the four lengths by their letters."""
+
+    def build(length: Value, call: Call) -> Value:
+        if call.text != call.name:
+            raise InputError("a length takes no brackets")
+        return length
+
+    functions = {
+        letter: Function(letter, [0], functools.partial(build, length), looks_at=())
+        for letter, length in zip("shdc", lengths, strict=True)
+    }
+    return Dealing(None, DealSource(lengths), Vocabulary(functions), Description("", lambda *_: {}))
+
+
+def _evaluate(value: Value, known: dict[Value, Any], size: int) -> Recursion[Any]:
+    """A value for each shape. `known` starts with the lengths, and keeps every result."""
+    if value not in known:
+        operands = []
+        for operand in value.step.inputs:
+            operands.append((yield _evaluate(operand, known, size)))
+        fields = value.step.fields
+        result = operands[0] if is_copy(value) else _ON_ARRAYS[operation_of(value)](*operands, fields.x, fields.y)
+        known[value] = np.full(size, result).astype(np.int64).astype(np.int32).astype(np.int64)  # wrap to 32 bits
+    return known[value]

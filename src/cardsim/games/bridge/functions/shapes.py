@@ -34,11 +34,11 @@ def shapes_with(lengths: Sequence[tuple[int, ...]]) -> frozenset[Shape]:
 
 
 def read_shapes(text: Text) -> set[Shape]:
-    """The shapes in a list, which is applied from the left."""
+    """The shapes in a list. Its patterns are added and taken away from left to right."""
     shapes: set[Shape] = set()
     sign = any_order = None
     for match, item in text.find_all(_ITEM):
-        if match["patterns"]:  # dealer needs nothing between two
+        if match["patterns"]:  # dealer allows patterns with nothing between them
             for start in range(item.start, item.stop, 4):
                 _check(pattern := Text(item.source, start, start + 4))
                 change = shapes.difference_update if sign and sign.value == "-" else shapes.update
@@ -65,6 +65,7 @@ def _check(pattern: Text) -> None:
 
 @functools.cache
 def _fitting(pattern: str, any_order: bool) -> frozenset[Shape]:
+    """The shapes that fit one pattern."""
     if any_order:
         return frozenset().union(*(_fitting("".join(order), False) for order in itertools.permutations(pattern)))
     return shapes_with([tuple(range(14)) if length == "x" else (int(length),) for length in pattern])

@@ -12,8 +12,9 @@ from cardsim.games.bridge.kernels.declarations import ClassicRandomBelow, Classi
 from cardsim.jit.intrinsics import scalars, splat
 from cardsim.jit.kernel import Block, inline
 
-# The block's carry has the card in each of 52 slots, 13 to a seat; the last 32 values of the generator; how
-# many it has made; and whether all this has been set up. A card is 16 * suit + rank.
+# The shuffle's state is in `block.carry`. Its first 52 words are the slots, 13 to a seat, and each has a card as
+# 16 * suit + rank. Then come the generator's last 32 values, the number of values that it has made, and a flag that is
+# set once the state has been initialised.
 _VALUES, _COUNT, _STARTED = 52, 84, 85
 
 
@@ -47,7 +48,7 @@ def classic_shuffle(call: ClassicShuffle, block: Block) -> None:
 
 
 def classic_random_below(call: ClassicRandomBelow, block: Block) -> None:
-    """Draw for the block's one deal, if it is alive and C would come here."""
+    """Draw `rnd` for the block's one deal, if that is alive and dealer would have evaluated this call."""
     call.result[0] = splat(0, np.int32)
     if scalars(call.alive)[0] and scalars(call.reached)[0]:
         state = block.carry
@@ -58,6 +59,7 @@ def classic_random_below(call: ClassicRandomBelow, block: Block) -> None:
 
 @inline
 def _start(state: Any, call: ClassicShuffle) -> None:
+    """Lay out the pack, and seed the generator as glibc's `srand` does."""
     for slot in range(52):
         state[slot] = call.first_cards[slot]
     value = call.seed

@@ -12,7 +12,7 @@ def count_cards(call: CountCards, block: Block) -> None:
         holding = holdings[0]
         for v in range(block.vectors):
             result[v] = popcount(holding[v] & ranks)
-    elif ranks & (ranks - 1) == 0:  # as for each honour of `hcp`: the four bits are added where they stand
+    elif ranks & (ranks - 1) == 0:  # a single rank, as in `hcp`: add the four bits, and shift once
         s, h, d, c = holdings[0], holdings[1], holdings[2], holdings[3]
         for v in range(block.vectors):
             result[v] = (s[v] & ranks) + (h[v] & ranks) + (d[v] & ranks) + (c[v] & ranks) >> lowest_bit(ranks)

@@ -10,12 +10,13 @@ from cardsim.jit.vector import Lanes
 from cardsim.model.kernel import Row
 from cardsim.model.program import LANES
 
-# Rooms and holdings are cumulative here: North's; North's and East's; those of all but West. They are held in bytes.
+# Rooms and holdings are kept as three running totals: North's, North's and East's, and those of all but West. So one
+# comparison for each total places a card, and West needs none. They are bytes, so that a register holds more lanes.
 Cumulative = tuple[Lanes, Lanes, Lanes]
 
 
 def deal_cards(call: DealCards, block: Block) -> None:
-    """Make all of a vector's draws, and then deal each suit in two halves that fit a byte."""
+    """Make all of a vector's draws, and then deal each suit in two halves, so that each half's ranks fit a byte."""
     streams, draws = open_streams(block, call.stream), as_vectors(call.draws, np.int8)
     holdings, predealt = call.holdings, call.predealt
     for v in range(block.vectors):
@@ -38,6 +39,7 @@ def _rooms(rows: list[Row], first: int, v: int) -> Cumulative:
 
 @inline
 def _deal_byte(cards: int, places: Row, dealt: int, rooms: Cumulative) -> tuple[Cumulative, int, Cumulative]:
+    """Deal up to eight cards. The result is the rooms left, the number of draws used so far, and the cards held."""
     room1, room2, room3 = rooms
     held1 = held2 = held3 = splat(0, np.int8)
     while cards:
@@ -52,6 +54,7 @@ def _deal_byte(cards: int, places: Row, dealt: int, rooms: Cumulative) -> tuple[
 
 @inline
 def _offer(card: int, place: Lanes, room: Lanes, held: Lanes) -> tuple[Lanes, Lanes]:
+    """Give a card to some seats, in the lanes where its draw falls within their room."""
     taken = place < room
     return where(taken, room - 1, room), where(taken, held + card, held)
 
@@ -70,7 +73,7 @@ def join_hands(call: JoinHands, block: Block) -> None:
 
 
 def exchange_hands(call: ExchangeHands, block: Block) -> None:
-    """Spread the first deals of the block over all its lanes, with a group of lanes for each."""
+    """Spread the block's first deals over all its lanes: each deal is followed by its copies."""
     copies = len(call.orders) // 4
     for lane in range(block.vectors * LANES):
         source, turn = lane // copies, lane % copies
@@ -81,7 +84,7 @@ def exchange_hands(call: ExchangeHands, block: Block) -> None:
 
 
 def load_deals(call: LoadDeals, block: Block) -> None:
-    """The lanes past the last deal are dead, and repeat it."""
+    """Copy a deal from the table into each lane. The lanes past the last deal are dead, and repeat it."""
     for lane in range(block.vectors * LANES):
         first = 16 * min(block.first + lane, call.deal_count - 1)
         for holding in range(16):

@@ -45,7 +45,7 @@ class _Solver(Kernel):
 
 
 class SolveDeal(_Solver):
-    """Each declarer's double-dummy tricks in one strain. Those of a dead lane or an unused declarer are 0."""
+    """Each declarer's double-dummy tricks in one strain. They are 0 in a dead lane and for an unused declarer."""
 
     code = "solver:solve_deal"
     holdings = Inputs()
@@ -59,10 +59,10 @@ class FindPar(_Solver):
 
     code = "solver:find_par"
     tricks = Inputs()
-    """Those of each strain's four declarers."""
+    """For each strain, the tricks of the four declarers."""
     vulnerable = Argument()
     dealer = Argument()
-    """Or -1."""
+    """A seat, or -1 if there is none."""
     score = Output()
     level = Output()
     strain = Output()
@@ -136,7 +136,7 @@ class ClassicShuffle(Kernel):
     first_cards = Arguments()
     """The card in each slot before the first shuffle, as `16 * suit + rank`."""
     free_slots = Arguments()
-    """Those that have no predealt card."""
+    """The slots that have no predealt card."""
     draw_limit = Argument()
     """A draw that is not below this is made again."""
     exchange_from = Arguments()
@@ -153,13 +153,14 @@ class ClassicRandomBelow(SerialRandomBelow):
 
 
 CLASS_RUN = RecordType(end="int64", first_way="int64", first_other_way="int64", other_ways="int64")
-"""The classes in which the seats have given numbers of cards in each half: where they end, and their ways."""
+"""A run is the classes in which the seats have given numbers of cards in each half. `end` is the number of the class
+after its last. The other parts say which ways of each half it pairs."""
 
 
 class ListClasses(Kernel):
     """Go through the classes of an enumeration: each way for one half of the pack, with each that fits for the other.
 
-    Each half has a table for each holding and for each digit of its weights. The other half's have a vector to spare.
+    Each half has a table for each holding and for each digit of its weights. All end in a vector of padding.
     """
 
     code = "listing:list_classes"
@@ -210,7 +211,7 @@ class DrawFirstSeat(Kernel):
     holding_groups = LookupTables(HOLDING_GROUP)
     """For each case: by suit, then length, then points."""
     holdings = LookupTables("int16")
-    """For each case, in that order."""
+    """For each case, its allowed holdings in the order of `holding_groups`."""
     second_rooms = Arguments()
     third_rooms = Arguments()
 
@@ -271,7 +272,7 @@ class DropOverlaps(Kernel):
     case = Input()
     holdings = Inputs()
     seats = Arguments()
-    """That of each case."""
+    """The seat of each case."""
     points = LookupTables("int16")
     """For each case: by suit and holding, its points, or -1 if it is not allowed."""
     total_counts = Arguments()
@@ -283,11 +284,11 @@ class DropOverlaps(Kernel):
 # Printing
 
 TEMPLATE_PART = RecordType(kind="int64", column="int64", size="int64", text_start="int64", text_length="int64")
-"""A `Slot` of a template, with its text as a stretch of `template_text`."""
+"""A `TemplatePart` of a template, with its text as a stretch of `template_text`."""
 
 
 class PrintBoards(Kernel):
-    """Fill a template with boards. It is called by itself, not as part of a program."""
+    """Fill a template with boards. It is called directly, not as part of a program."""
 
     code = "printing:print_boards"
     cost = 0
@@ -297,6 +298,6 @@ class PrintBoards(Kernel):
     part_count = Argument()
     parts = LookupTable(TEMPLATE_PART)
     template_text = LookupTable("uint8")
-    """It starts with 32 blanks, and has 32 bytes to spare."""
+    """It starts with 32 blanks and ends in 32 bytes of padding, since text is copied 32 bytes at a time."""
     text = Workspace("uint8")
     text_length = Workspace()

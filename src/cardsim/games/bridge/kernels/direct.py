@@ -1,4 +1,4 @@
-"""Deal only where a seat's hand is in a set. `cardsim.games.bridge.direct.sampling` gives the method."""
+"""The kernels of direct sampling. `cardsim.games.bridge.direct.sampling` describes the method."""
 
 from typing import Any
 
@@ -13,7 +13,7 @@ from cardsim.model.kernel import Row
 from cardsim.model.program import BLOCK_DEALS, LANES
 
 _FOR_GAP, _FOR_CLASS, _FOR_TAKE, _FOR_FIT, _FOR_HOLDINGS = range(FIRST_PURPOSE, FIRST_PURPOSE + 5)
-"""What each of a drawn deal's random numbers is for."""
+"""A drawn deal has a separate random number for each of these purposes."""
 
 
 def draw_first_seat(call: DrawFirstSeat, block: Block) -> None:
@@ -38,7 +38,7 @@ def draw_first_seat(call: DrawFirstSeat, block: Block) -> None:
         living, lane = living + alive[lane], lane + fits
 
     block.vectors, block.alive, block.sparse = (lane + LANES - 1) // LANES, living, 1
-    for spare in range(lane, block.vectors * LANES):  # they are dead, but must still hold a deal
+    for spare in range(lane, block.vectors * LANES):  # the last vector's dead lanes must hold valid values too
         alive[spare] = 0
         scalars(call.case)[spare], scalars(call.third_room)[spare] = scalars(call.case)[0], scalars(call.third_room)[0]
         for rows in (call.hand, call.cards_left, call.second_take):
@@ -53,9 +53,13 @@ def _copy_first_lane(rows: list[Row], lane: int) -> None:
 
 @inline
 def _logarithm(bits: int) -> float:
-    """Of 63 bits as a fraction. It takes only steps that every processor rounds alike, which a library's need not."""
+    """The natural logarithm of `bits / 2**63`.
+
+    It uses only operations that all processors round alike, which a library's logarithm need not. The exponent is taken
+    from the float's bits, and the rest comes from the series for the inverse hyperbolic tangent.
+    """
     word = np.float64(bits + 0.5).view(np.int64)
-    exponent = (word - 0x3FE6A09E667F3BCD) >> 52  # what is left lies between the root of a half and the root of two
+    exponent = (word - 0x3FE6A09E667F3BCD) >> 52  # so that the rest is between sqrt(1/2) and sqrt(2)
     rest = np.int64(word - (exponent << 52)).view(np.float64)
     ratio, series = (rest - 1) / (rest + 1), 0.0
     for odd in range(21, 0, -2):
@@ -65,6 +69,7 @@ def _logarithm(bits: int) -> float:
 
 @inline
 def _draw_class(call: DrawFirstSeat, bits: int) -> int:
+    """The class for 62 random bits. The guide table gives a start, and a short linear search finishes."""
     number: int = call.guide[bits >> call.guide_shift]
     while call.class_odds[number].threshold <= bits:
         number += 1
@@ -77,7 +82,7 @@ def _draw_two_suits(
 ) -> int:
     """Draw evenly among the pairs of holdings that have a class's lengths and points, in the majors or the minors.
 
-    `suit` is the first of the two. The result is the next purpose.
+    `suit` is the first of the two. `purpose` numbers the deal's random draws, and the next unused one is returned.
     """
     first_length, second_length, points = (
         (chosen.diamonds, chosen.clubs, chosen.minor_points)
@@ -151,7 +156,11 @@ def take_cards(call: TakeCards, block: Block) -> None:
 
 @inline
 def _draw_below_each(streams: Streams, bounds: Lanes) -> tuple[Streams, Lanes]:
-    """As `draw_below`, with a bound for each lane. A surplus is less than its bound, so it is seldom worked out."""
+    """Like `draw_below`, but with a bound for each lane.
+
+    This is Lemire's method. A draw is rejected only if the low half of its product is below `65536 % bound`. That is
+    less than the bound, so the division is seldom needed.
+    """
     unsigned = cast(bounds, np.uint16)
     streams, bits = next_bits(streams)
     if mask_bits(bits * unsigned < unsigned):
@@ -164,7 +173,7 @@ def _draw_below_each(streams: Streams, bounds: Lanes) -> tuple[Streams, Lanes]:
 
 
 def place_hands(call: PlaceHands, block: Block) -> None:
-    """Seat every lane as the first case would, and then those of each later case as that would."""
+    """Seat the hands of every lane in the first case's order. Each later case then overwrites its own lanes."""
     for case in range(len(call.turns) // 4):
         for holding in range(16):
             drawn, seated = call.drawn[4 * call.turns[4 * case + holding // 4] + holding % 4], call.holdings[holding]

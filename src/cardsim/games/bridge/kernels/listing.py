@@ -9,7 +9,7 @@ from cardsim.model.program import DIGIT_BITS, LANES
 
 
 def list_classes(call: ListClasses, block: Block) -> None:
-    """Put one way for the first half of the pack with a vector of ways for the other."""
+    """Fill the lanes with classes: one way for the first half of the pack, with a vector of ways for the other."""
     runs, number, left = call.runs, 0, call.run_count
     while left > 1:  # a binary search for the run in which the block starts
         number, left = number + left // 2 * (runs[number + left // 2 - 1].end <= block.first), left - left // 2
@@ -30,7 +30,7 @@ def list_classes(call: ListClasses, block: Block) -> None:
 
 @inline
 def _multiply_weights(call: ListClasses, lane: int, way: int, other_way: int) -> None:
-    """By long multiplication, digit by digit."""
+    """A class's weight is the product of its two ways' weights. This is long multiplication, digit by digit."""
     carry = splat(0, np.int64)
     for digit in range(len(call.weight_digits)):
         for k in range(max(0, digit - len(call.other_digits) + 1), min(digit + 1, len(call.half_digits))):

@@ -1,6 +1,6 @@
 """Write boards as text, by a template from `cardsim.games.bridge.boards.layouts`."""
 
-from cardsim.games.bridge.boards.layouts import Field
+from cardsim.games.bridge.boards.layouts import PartKind
 from cardsim.games.bridge.kernels.declarations import PrintBoards
 from cardsim.jit.intrinsics import copy_32_bytes
 from cardsim.jit.kernel import Block, inline
@@ -17,32 +17,35 @@ def print_boards(call: PrintBoards, block: Block) -> None:
         for number in range(call.part_count):
             part = call.parts[number]
             kind, value = part.kind, call.boards[board * call.column_count + part.column]
-            if kind == Field.TEXT or (kind == Field.CHOICE and value == part.size):
+            if kind == PartKind.TEXT or (kind == PartKind.CHOICE and value == part.size):
                 start, length = part.text_start, part.text_length
                 for place in range(0, length, 32):  # what is copied past the end is overwritten
                     copy_32_bytes(text, end + place, letters, start + place)
                 end += length
-            elif kind == Field.NUMBER:
+            elif kind == PartKind.NUMBER:
                 end = _number(text, end, value, part.size)
-            elif kind == Field.HOLDING:
+            elif kind == PartKind.HOLDING:
                 end = _holding(text, end, value, 1)
-            elif kind == Field.CELL:
+            elif kind == PartKind.CELL:
                 copy_32_bytes(text, end, letters, 0)
                 stop = _holding(text, end, value, 2)
                 text[stop] = _SPACE if value else _DASH
                 end = max(stop, end + max(part.size, 2))
-            elif kind == Field.SUIT and value:
+            elif kind == PartKind.SUIT and value:
                 text[end] = letters[part.text_start]
                 end = _holding(text, end + 1, value, 1) + 1
                 text[end - 1] = letters[part.text_start + part.text_length - 1]
-            elif kind == Field.REPLACE:
+            elif kind == PartKind.REPLACE:
                 text[end - 1] = letters[part.text_start]
     call.text_length[0] = end
 
 
 @inline
 def _holding(text: list[int], end: int, holding: int, step: int) -> int:
-    """Every rank is written, and only those that are held are stepped past: there is no branch to mispredict."""
+    """Write a holding's ranks, `step` bytes apart, and return the new end of the text.
+
+    Every rank is written, but the end moves on only for those that are held, so there is no branch to mispredict.
+    """
     for rank in range(12, -1, -1):
         text[end] = _RANK_LETTERS[rank]
         end += step * (holding >> rank & 1)
@@ -51,6 +54,7 @@ def _holding(text: list[int], end: int, holding: int, step: int) -> int:
 
 @inline
 def _number(text: list[int], end: int, value: int, width: int) -> int:
+    """Write a number, aligned to the right of a width, and return the new end of the text."""
     if 0 <= value <= 9 and width <= 1:
         text[end] = _ZERO + value
         return end + 1

@@ -4,7 +4,7 @@ DDS's own batch functions take at most 200 boards, start threads of their own, a
 threads at once. `SolveBoard` may, if each gives a different thread number, below the count that DDS set up. So
 each of our workers takes a number, and solves the deals of its block that are still alive.
 
-Each number has its own table of positions, which takes 6 MB at first and grows to about 100 MB.
+Each number has its own transposition table, which takes 6 MB at first and grows to about 100 MB.
 """
 
 import contextlib
@@ -22,31 +22,31 @@ import numpy as np
 
 from cardsim.errors import RunError
 
-_REMEMBERED = 20_000
+_CACHED_BOARDS = 20_000
 """Results are kept for so many boards, so that a chunk that is replayed or explained is not solved again."""
 _NEW_SEARCH, _SAME_TABLE = 1, 2
-"""`SolveBoard`'s modes: DDS decides whether its table of positions still serves; or we vouch that it does."""
+"""`SolveBoard`'s modes. In the first, DDS decides whether to reuse its transposition table; in the second it must."""
 _DDS_VULNERABILITY = (0, 2, 3, 1)
 """DDS's numbers for none, NS, EW and both."""
 
 
-class _Board(ctypes.Structure):
+class _DdsBoard(ctypes.Structure):
     _fields_ = (("trump", c_int), ("leader", c_int), ("trick", c_int * 6), ("holdings", ctypes.c_uint * 16))
 
 
-class _Answer(ctypes.Structure):
+class _DdsAnswer(ctypes.Structure):
     _fields_ = (("nodes", c_int), ("cards", c_int), ("plays", c_int * 39), ("tricks", c_int * 13))
 
 
-class _ParContract(ctypes.Structure):
+class _DdsParContract(ctypes.Structure):
     _fields_ = tuple((name, c_int) for name in ("under", "over", "level", "strain", "seats"))
 
 
-class _Par(ctypes.Structure):
-    _fields_ = (("score", c_int), ("count", c_int), ("contracts", _ParContract * 10))
+class _DdsPar(ctypes.Structure):
+    _fields_ = (("score", c_int), ("count", c_int), ("contracts", _DdsParContract * 10))
 
 
-class _Information(ctypes.Structure):
+class _DdsInformation(ctypes.Structure):
     _fields_ = (("version", c_int * 6), ("system", c_int * 6), ("threads", c_int), ("texts", ctypes.c_char * 1152))
 
 
@@ -60,11 +60,12 @@ def solve_deal(call: Any) -> None:
             call.tricks[seat][lane] = taken
 
 
-@functools.lru_cache(maxsize=_REMEMBERED)
+@functools.lru_cache(maxsize=_CACHED_BOARDS)
 def _declarers_tricks(deal: tuple[int, ...], strain: int, seats: tuple[int, ...]) -> dict[int, int]:
-    board, tricks = _Board(strain, holdings=tuple(holding << 2 for holding in deal)), dict[int, int]()
+    """The tricks that each of some seats takes as declarer."""
+    board, tricks = _DdsBoard(strain, holdings=tuple(holding << 2 for holding in deal)), dict[int, int]()
     with _thread_numbers.borrow() as thread:
-        guess = None  # of North-South's tricks, which seldom depend on who leads
+        guess = None  # North-South's tricks with the last leader, which are usually those with the next
         for seat in seats:
             board.leader = (seat + 1) % 4
             defence = _leaders_tricks(board, thread, guess if guess is None or seat % 2 else 13 - guess)
@@ -84,21 +85,28 @@ def find_par(call: Any) -> None:
             call.doubled[lane], call.seats[lane] = first.under > 0, first.seats
 
 
-def _par_of(tricks: list[int], vulnerable: int, dealer: int) -> tuple[int, _ParContract]:
-    """In rare deals it matters which side bids first. The dealer then decides; with none, North-South do."""
-    library, table, sides = _library(), (c_int * 20)(*tricks), (_Par * 2)()
+def _par_of(tricks: list[int], vulnerable: int, dealer: int) -> tuple[int, _DdsParContract]:
+    """North-South's par score, and the first par contract.
+
+    In rare deals it matters which side bids first. The dealer's side then does, or North-South if there is no dealer.
+    """
+    library, table, sides = _library(), (c_int * 20)(*tricks), (_DdsPar * 2)()
     _check(library.SidesParBin(table, sides, _DDS_VULNERABILITY[vulnerable]))
     if dealer >= 0 and sides[0].score != -sides[1].score:
-        dealt = _Par()
+        dealt = _DdsPar()
         _check(library.DealerParBin(table, ctypes.byref(dealt), int(dealer), _DDS_VULNERABILITY[vulnerable]))
         if dealt.score == -sides[1].score:
             return dealt.score, sides[1].contracts[0]
     return sides[0].score, sides[0].contracts[0]
 
 
-def _leaders_tricks(board: _Board, thread: int, guess: int | None) -> int:
-    """With a guess, the deal has just been solved for another leader, and the search goes on from its table."""
-    library, answer = _library(), _Answer()
+def _leaders_tricks(board: _DdsBoard, thread: int, guess: int | None) -> int:
+    """The tricks that the side on lead can take.
+
+    A guess means that the deal has just been solved for another leader. Then the transposition table is reused, and DDS
+    is only asked whether given numbers of tricks can be reached, starting at the guess.
+    """
+    library, answer = _library(), _DdsAnswer()
     if guess is None:
         _check(library.SolveBoard(board, -1, 1, _NEW_SEARCH, ctypes.byref(answer), thread))
         return int(answer.tricks[0])
@@ -121,7 +129,7 @@ class _ThreadNumbers:
 
     @contextlib.contextmanager
     def borrow(self) -> Iterator[int]:
-        """The number that was given back last, since its table is already in memory."""
+        """Lend a thread number. The one returned last is preferred, since its table is already in memory."""
         with self._changed:
             self._workers += 1
             self._most_workers = max(self._most_workers, self._workers)
@@ -140,7 +148,7 @@ class _ThreadNumbers:
                 self._changed.notify_all()
 
     def _can_lend(self) -> bool:
-        """Setting up more threads frees the tables of all, so it waits until none is in use."""
+        """Whether a worker can go on. Setting up more threads frees every table, so that waits until none is in use."""
         return len(self._free) == self._count if self._most_workers > self._count_asked_for else bool(self._free)
 
 
@@ -148,8 +156,8 @@ _thread_numbers = _ThreadNumbers()
 
 
 def _set_up_threads(wanted: int) -> int:
-    """How many threads DDS has, once it is asked for so many. It grants no more than the cores and the memory allow."""
-    library, information = _library(), _Information()
+    """Ask DDS for some threads, and return how many it grants. The cores and the free memory limit that."""
+    library, information = _library(), _DdsInformation()
     library.SetMaxThreads(0 if "endplay._dds" in sys.modules else wanted)  # 0 is all: endplay's own calls use them
     library.GetDDSInfo(ctypes.byref(information))
     if information.threads < 1:
@@ -159,7 +167,7 @@ def _set_up_threads(wanted: int) -> int:
 
 @functools.cache
 def _library() -> Any:
-    """The library is opened directly, since importing endplay takes a second."""
+    """Load DDS. The library is opened directly, since importing endplay takes a second."""
     package = importlib.util.find_spec("endplay")
     name = {"win32": "dds.dll", "darwin": "libdds.dylib"}.get(sys.platform, "libdds.so")
     try:

@@ -1,1 +1,6 @@
-"""Dealer scripts: their statements, their actions, and what those print at the end of a run."""
+"""Dealer scripts.
+
+- `statements` reads a whole script, after `parameters` has replaced `$0` to `$9`.
+- `expressions` reads its expressions, numbers and words, and `actions` its `action` lists.
+- `output` prints a run's deals as they come, and `summaries` formats the averages and histograms at its end.
+"""

@@ -27,13 +27,13 @@ MAX_BINS_IN_ALL = 5_000_000
 
 _STRAINS = ("spades", "hearts", "diamonds", "clubs", "notrump")
 _VULNERABILITIES = ("none", "ns", "ew", "both")
-"""As DealerV2 prints them."""
+"""The vulnerabilities as DealerV2 prints them."""
 _CLUBS_FIRST = (3, 2, 1, 0, 4)
-_GROUPS = {name: (seat,) for name, seat in SEATS.items()} | {"NS": (0, 2), "EW": (1, 3), "deal": (0, 1, 2, 3)}
+_SEAT_GROUPS = {name: (seat,) for name, seat in SEATS.items()} | {"NS": (0, 2), "EW": (1, 3), "deal": (0, 1, 2, 3)}
 _Item = TypeVar("_Item")
 
 
-class Print(NamedTuple):
+class PrintAction(NamedTuple):
     """What an action prints for each deal. The template of `pbn` depends on the run, and is made later."""
 
     stream: Literal["out", "pbn", "csv", "export"]
@@ -42,16 +42,20 @@ class Print(NamedTuple):
 
 @dataclass
 class Actions:
-    """One list. A template's columns from `layouts.VALUES` on are the `value` measures, in order."""
+    """What one `action` list asks for.
 
-    prints: list[Print] = field(default_factory=list)
+    Each expression that is printed for a deal becomes a measure of the kind `value`. In order, those are the columns of
+    the templates from `layouts.VALUES` on.
+    """
+
+    prints: list[PrintAction] = field(default_factory=list)
     measures: list[Measure] = field(default_factory=list)
-    endings: list[summaries.Summary | summaries.PrintedHands] = field(default_factory=list)
+    at_end: list[summaries.Summary | summaries.PrintedHands] = field(default_factory=list)
 
     @property
     def lists_hands(self) -> bool:
         """Whether it prints hands at the end."""
-        return any(isinstance(ending, summaries.PrintedHands) for ending in self.endings)
+        return any(isinstance(action, summaries.PrintedHands) for action in self.at_end)
 
     @property
     def prints_deals(self) -> bool:
@@ -59,13 +63,13 @@ class Actions:
         return bool(self.prints) or self.lists_hands
 
 
-def print_all() -> Print:
+def print_all() -> PrintAction:
     """The action of a script that has none."""
-    return Print("out", [layouts.number(layouts.BOARD, 4), ".\n", *layouts.block(range(4))])
+    return PrintAction("out", [layouts.number(layouts.BOARD, 4), ".\n", *layouts.block(range(4))])
 
 
 class ActionReader:
-    """Reads a script's lists, which may be empty or end in a comma."""
+    """Reads a script's `action` lists. A list may be empty, or end in a comma."""
 
     def __init__(self, parser: ScriptParser) -> None:
         self._parser, self._tokens, self._actions = parser, parser.tokens, Actions()
@@ -74,7 +78,7 @@ class ActionReader:
         self._values = self._measures = self._bins = 0
 
     def read(self) -> Actions:
-        """The list that comes next."""
+        """Read the list that comes next."""
         tokens, self._actions, self._values = self._tokens, Actions(), 0
         self._labels.clear()
         self._repeats.clear()
@@ -100,12 +104,13 @@ class ActionReader:
         return word in ACTIONS or (word in NEWER_ACTIONS and not is_name)
 
     def _action(self, word: Text) -> None:
-        parser, prints, endings = self._parser, self._actions.prints, self._actions.endings
+        """Read the rest of the action that starts with a word, and add it to the list."""
+        parser, prints, at_end = self._parser, self._actions.prints, self._actions.at_end
         match word.value:
             case "printall":
                 prints.append(print_all())
             case "printpbn":
-                prints.append(Print("pbn", []))
+                prints.append(PrintAction("pbn", []))
             case "printew" | "printns":
                 prints.append(self._side(SIDES[word.value[-2:].upper()]))
             case "printside":
@@ -113,41 +118,41 @@ class ActionReader:
                     prints.append(self._side(parser.choice(SIDES, "a side")))
             case "printcompact":
                 value = self._optional_value()
-                prints.append(Print("out", [*layouts.tagged(range(4), "\n"), *value, *["\n"] * len(value)]))
+                prints.append(PrintAction("out", [*layouts.tagged(range(4), "\n"), *value, *["\n"] * len(value)]))
             case "printoneline":
-                prints.append(Print("out", [*layouts.tagged(range(4)), *self._optional_value(), "\n"]))
+                prints.append(PrintAction("out", [*layouts.tagged(range(4)), *self._optional_value(), "\n"]))
             case "printes":
-                prints.append(Print("out", [part for item in self._list(self._text_or_value) for part in item]))
+                prints.append(PrintAction("out", [part for item in self._list(self._text_or_value) for part in item]))
             case "printrpt" | "csvrpt":
                 row = [part for item in self._list(self._report_item) for part in (",", *item)]
-                prints.append(Print("csv" if word.value == "csvrpt" else "out", [" ", *row[1:], "\n"]))
+                prints.append(PrintAction("csv" if word.value == "csvrpt" else "out", [" ", *row[1:], "\n"]))
             case "export":
                 with self._brackets():
-                    seats = _GROUPS[self._group_word(but="deal")]
+                    seats = _SEAT_GROUPS[self._group_word(excluded="deal")]
                 flags = [part for seat in seats for part in (*layouts.predeal_flag(seat), " ")]
-                prints.append(Print("export", [*flags[:-1], "\n"]))
+                prints.append(PrintAction("export", [*flags[:-1], "\n"]))
             case "print":
                 seats = tuple(sorted(set(self._list(lambda: parser.choice(SEATS, "a seat")))))
-                endings.append(summaries.PrintedHands(seats))
+                at_end.append(summaries.PrintedHands(seats))
             case "average":
                 label = parser.string()
-                endings.append(
-                    summaries.Mean(label, self._measure("average", label, Binned(parser.whole_expression())))
+                at_end.append(
+                    summaries.AverageSummary(label, self._measure("average", label, Binned(parser.whole_expression())))
                 )
             case "frequency" | "bktfreq":
                 self._frequency(word)
             case _:
                 self._evalcontract(word)
 
-    def _side(self, side: int) -> Print:
-        return Print("out", layouts.block((3, 1) if side else (2, 0)))
+    def _side(self, side: int) -> PrintAction:
+        return PrintAction("out", layouts.block((3, 1) if side else (2, 0)))
 
     def _frequency(self, word: Text) -> None:
-        label, bucketed = self._parser.string(), word.value == "bktfreq"
+        label, has_buckets = self._parser.string(), word.value == "bktfreq"
 
         def axis() -> Binned:
             expression, bounds = self._parser.whole_expression(in_list=True), []
-            for what in ("the lowest value", "the highest value", "the width of a bucket")[: 2 + bucketed]:
+            for what in ("the lowest value", "the highest value", "the width of a bucket")[: 2 + has_buckets]:
                 self._tokens.expect(",", f"a comma and {what}")
                 bounds.append(self._parser.number(what))
             low, high, width = (*bounds, 1)[:3]
@@ -164,15 +169,17 @@ class ActionReader:
                 f"a histogram takes one expression or two, not {len(axes)}{comma_hint(self._tokens.since(word))}"
             )
         name = self._measure("frequency", label, *axes)
-        self._actions.endings.append(summaries.Histogram(label or "", name, bucketed))
+        self._actions.at_end.append(summaries.HistogramSummary(label or "", name, has_buckets))
 
     def _evalcontract(self, word: Text) -> None:
+        """Read DealerV2's `evalcontract(NS, z3N, vul)`, or the classic form without arguments."""
+
         def tricks(seat: str, strain: int) -> str:
             return self._measure("frequency", None, Binned(_tricks(seat, strain, word), range(14)))
 
         if self._tokens.next.kind != "(":
             names = [[tricks(seat, strain) for seat in ("north", "south")] for strain in range(5)]
-            self._actions.endings.append(summaries.AllContracts(names))
+            self._actions.at_end.append(summaries.AllContractsSummary(names))
             return
         with self._brackets():
             side = self._parser.choice(SIDES, "a side")
@@ -182,21 +189,24 @@ class ActionReader:
             vulnerable = self._parser.choice({"nv": 0, "vul": 1}, "a vulnerability")
         seat = "west" if side else "south"
         score = f"score({'vul' if vulnerable else 'nv'}, x{contract}, tricks({seat}, {_STRAINS[contract.strain]}))"
-        self._measure("average", None, Binned(_made(score, word)))
-        self._actions.endings.append(summaries.OneContract(side, contract, vulnerable, tricks(seat, contract.strain)))
+        self._measure("average", None, Binned(_generated(score, word)))
+        self._actions.at_end.append(
+            summaries.ContractSummary(side, contract, vulnerable, tricks(seat, contract.strain))
+        )
 
     def _report_item(self) -> Template:
+        """Read one item of `printrpt` or `csvrpt`: a string, some hands, `trix`, `parcontract` or an expression."""
         word, after = self._tokens.next.text, self._tokens.after_next.kind
         if (string := self._parser.string()) is not None:
             return [f"'{string}'"]
         if word.value in self._parser.definitions:
             return self._text_or_value()
-        if word.value in _GROUPS:
-            return layouts.tagged(_GROUPS[self._group_word()])
+        if word.value in _SEAT_GROUPS:
+            return layouts.tagged(_SEAT_GROUPS[self._group_word()])
         if word.value == "trix":
             self._tokens.advance()
             with self._brackets():
-                seats = [list(SEATS)[seat] for seat in _GROUPS[self._group_word()]]
+                seats = [list(SEATS)[seat] for seat in _SEAT_GROUPS[self._group_word()]]
             values = [_tricks(seat, strain, word) for seat in seats for strain in _CLUBS_FIRST]
             return [part for value in values for part in (",", layouts.number(self._column(value)))][1:]
         if word.value == "parcontract":
@@ -208,17 +218,17 @@ class ActionReader:
         return self._text_or_value()
 
     def _par_contract(self, given: int | None, at: Text) -> Template:
-        """With no vulnerability given it has the script's, which a later statement may still set."""
+        """The template for `parcontract`. Without a vulnerability it uses the script's, which may be set later."""
         argument = "" if given is None else f", {_VULNERABILITIES[given]}"
         level, strain, doubled, seats, vulnerable = (
-            self._column(_made(f"_par({part}{argument})", at)) for part in PAR_CONTRACT
+            self._column(_generated(f"_par({part}{argument})", at)) for part in PAR_CONTRACT
         )
         declarer = layouts.choice(seats, ("N", "E", "S", "W", "NS", "EW"))
         contract = [layouts.number(level, 2), *layouts.choice(strain, "NSHDC"), *layouts.choice(doubled, " *")]
         return ["'", *contract, " by ", *declarer, " ", *layouts.choice(vulnerable, _VULNERABILITIES), "'"]
 
-    def _group_word(self, but: str = "") -> str:
-        words = [word for word in _GROUPS if word != but]
+    def _group_word(self, excluded: str = "") -> str:
+        words = [word for word in _SEAT_GROUPS if word != excluded]
         return words[self._parser.choice({word: place for place, word in enumerate(words)}, "a seat or a side")]
 
     def _text_or_value(self) -> Template:
@@ -232,6 +242,7 @@ class ActionReader:
             return [layouts.number(self._column(self._parser.whole_expression(in_list=True)))]
 
     def _column(self, expression: Expression) -> int:
+        """Add an expression that is printed for each deal, and return its column in the table of boards."""
         place, self._values = self._values, self._values + 1
         if place == MAX_PRINTED_VALUES:
             raise text_of(expression).error(f"an action list can print at most {MAX_PRINTED_VALUES:,} values a deal")
@@ -239,7 +250,7 @@ class ActionReader:
         return layouts.VALUES + place
 
     def _measure(self, kind: Literal["average", "frequency", "value"], label: str | None, *axes: Binned) -> str:
-        """Add a measure. With no label it takes its expressions' text, and a label that is taken gets a number."""
+        """Add a measure, and return its name: its label or else its expressions, with a number if that is taken."""
         base = (label or "").strip() or ", ".join(without_comments(text_of(axis.expression)) for axis in axes)
         name, at = base, text_of(axes[0].expression)
         while (kind, name) in self._labels:
@@ -256,6 +267,7 @@ class ActionReader:
         return name
 
     def _list(self, item: Callable[[], _Item]) -> list[_Item]:
+        """Read items between brackets, separated by commas."""
         with self._brackets():
             items = [item()]
             while self._tokens.take(","):
@@ -270,15 +282,15 @@ class ActionReader:
 
 
 def _tricks(seat: str, strain: int, at: Text) -> Text:
-    return _made(f"tricks({seat}, {_STRAINS[strain]})", at)
+    return _generated(f"tricks({seat}, {_STRAINS[strain]})", at)
 
 
-def _made(expression: str, at: Text) -> Text:
-    """An expression that an action stands for. Its errors name the action's line."""
+def _generated(expression: str, at: Text) -> Text:
+    """An expression that an action implies, such as `tricks(...)`. An error in it names the action's line."""
     return Text.of(Source(expression, at.source.file, _line_of(at)))
 
 
 @functools.lru_cache(maxsize=1)
 def _line_of(action: Text) -> int | None:
-    """Finding a line goes through the script, and one action stands for many expressions."""
+    """The line of an action. It is cached, since finding it scans the script and an action has many expressions."""
     return action.line

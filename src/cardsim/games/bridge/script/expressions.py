@@ -1,4 +1,4 @@
-"""Expressions, numbers and words as a script has them."""
+"""Read the expressions, numbers and words of a script."""
 
 import re
 from collections.abc import Mapping
@@ -42,21 +42,25 @@ _LOOKS_LIKE = {
 
 
 def why_not_a_name(word: str) -> str | None:
-    """What the classic language would take a word for, if it cannot name a variable."""
+    """Why a word cannot name a variable: what the classic language takes it for, such as "a card". None if it can."""
     if word in _RESERVED or word in KEYWORDS:
         return "a keyword"
     return next((what for what, pattern in _LOOKS_LIKE.items() if pattern.fullmatch(word)), None)
 
 
 class ScriptParser(Parser):
-    """Here nothing ends a statement, so each name is checked as it is met: that keeps errors near their cause."""
+    """The expression parser, with the rules of scripts.
+
+    Nothing marks the end of a statement in a script. So each name is checked as soon as it is read, which keeps an
+    error near its cause.
+    """
 
     def __init__(self, tokens: Tokens, definitions: Mapping[str, Definition]) -> None:
         super().__init__(tokens, ["shape"])
         self.definitions = definitions
 
     def literal(self, text: Text) -> Number:
-        """DealerV2's decimals are worth a hundred times their value."""
+        """Read a number. As in DealerV2, one with a decimal point is worth a hundred times its value."""
         if DECIMAL.fullmatch(text.value) and len(text.value) <= 20:
             if (hundredths := Decimal(text.value) * 100) % 1:
                 message = f"in a script a decimal counts in hundredths, so {text.quoted} is {int(hundredths) / 100:.2f}"
@@ -68,7 +72,7 @@ class ScriptParser(Parser):
         return super().literal(text)
 
     def is_called(self, word: Text) -> bool:
-        """A variable is never called: a bracket after one starts the next statement."""
+        """Whether a name is a function, or an error if it is unknown. A bracket after a variable starts a statement."""
         name = word.value
         if name in self.definitions:
             return False
@@ -88,7 +92,7 @@ class ScriptParser(Parser):
         raise word.error(f"unknown name {word.quoted}{did_you_mean(name, [*_CALLABLE, *others])}")
 
     def word_argument(self, function: str, index: int) -> Name | None:
-        """Most arguments are single words, which the function itself reads."""
+        """Take an argument as one word, such as a seat or a card, unless the function wants an expression there."""
         is_word = function in FUNCTIONS and index not in FUNCTIONS[function].operands
         if is_word and not (function == "shape" and index):
             return Name(self.tokens.expect("word", f"a word, as in {FUNCTIONS[function].usage}"))
@@ -106,7 +110,7 @@ class ScriptParser(Parser):
         return wrap(sign * self.literal(self.tokens.number(commas=False)).value)
 
     def count(self, what: str, least: int, most: int) -> int:
-        """The limit, seed or board number that comes next. A point in it is no more than a point."""
+        """Read a limit, a seed or a board number. Here a decimal point does not mean hundredths."""
         tokens, first = self.tokens, self.tokens.next.text
         tokens.take("-")
         if tokens.next.kind not in ("word", "decimal"):

@@ -13,17 +13,20 @@ from cardsim.games.bridge.boards import layouts
 from cardsim.games.bridge.boards.printing import Printer, board_table
 from cardsim.games.bridge.notation import SEATS
 from cardsim.games.bridge.script.statements import Script
-from cardsim.games.bridge.script.summaries import PrintedHands, Totals
+from cardsim.games.bridge.script.summaries import PrintedHands, RunTotals
 from cardsim.model.plan import Plan
 from cardsim.model.tally import Tally
 
 _BOARDS_AT_ONCE = 1024
-"""Their table then stays in the processor's cache."""
+"""The table of this many boards fits the processor's cache."""
 _BOARDS_ACROSS = 4
 
 
-class Output:
-    """A script's printing. `files` has the `out`, `csv` and `export` streams, and `pbn` unless it is silenced."""
+class ScriptOutput:
+    """Prints all that a script's actions ask for.
+
+    `files` has a file for each of the streams `out`, `csv` and `export`, and for `pbn` unless that is silenced.
+    """
 
     def __init__(self, script: Script, plan: Plan, files: Mapping[str, BinaryIO], event: str) -> None:
         self._script, self._plan, self._out = script, plan, files["out"]
@@ -36,10 +39,10 @@ class Output:
         self._printers = {file: Printer(template) for file, template in templates.items() if any(template)}
         stored = {name: 1 + plan.keeping.cards + place for place, name in enumerate(plan.keeping.values)}
         self._columns = np.array([stored[name] for _, name in plan.keeping.columns], np.intp)
-        self._spool = tempfile.TemporaryFile() if script.actions.lists_hands else None  # noqa: SIM115
+        self._saved_deals = tempfile.TemporaryFile() if script.actions.lists_hands else None  # noqa: SIM115
 
     def add(self, rows: Any) -> None:
-        """Print the next kept deals."""
+        """Print the next kept deals. A row has the deal's number, its 16 holdings, and then the stored values."""
         script = self._script
         for start in range(0, len(rows) if self._printers else 0, _BOARDS_AT_ONCE):
             part = rows[start : start + _BOARDS_AT_ONCE]
@@ -48,34 +51,35 @@ class Output:
             self._board += len(part)
             for file, printer in self._printers.items():
                 file.writelines(printer.pages(table))
-        if self._spool:  # `print` lists each seat in turn at the end
-            self._spool.write(rows[:, 1:17].astype(np.int16).data)
+        if self._saved_deals:  # the action `print` lists the hands at the end, one seat after another
+            self._saved_deals.write(rows[:, 1:17].astype(np.int16).data)
         for file in self._printers:
             file.flush()
 
     def finish(self, tally: Tally) -> None:
         """Print what the actions have left for the end."""
-        totals = Totals(self._plan, tally)
-        with self._spool or contextlib.nullcontext():
-            for ending in self._script.actions.endings:
-                if isinstance(ending, PrintedHands):
-                    for seat in ending.seats:
+        totals = RunTotals(self._plan, tally)
+        with self._saved_deals or contextlib.nullcontext():
+            for action in self._script.actions.at_end:
+                if isinstance(action, PrintedHands):
+                    for seat in action.seats:
                         self._list_hands(seat)
                 else:
-                    self.say("".join(f"{line}\n" for line in ending.lines(totals)))
+                    self.say("".join(f"{line}\n" for line in action.lines(totals)))
 
     def say(self, text: str) -> None:
-        """Print text."""
+        """Write text to the main output."""
         self._out.write(text.encode(errors="surrogateescape"))
         self._out.flush()
 
     def _list_hands(self, seat: int) -> None:
-        assert self._spool
+        """Print one seat's hands of all the deals, four boards across."""
+        assert self._saved_deals
         self.say(f"\n\n{list(SEATS)[seat].title()} hands:\n\n\n\n")
-        self._spool.seek(0)
+        self._saved_deals.seek(0)
         board, printers = self._script.first_board, functools.cache(lambda n: Printer(layouts.boards_across(seat, n)))
-        while spooled := self._spool.read(_BOARDS_AT_ONCE * 16 * 2):
-            holdings = np.frombuffer(spooled, np.int16).reshape(-1, 16)
+        while saved := self._saved_deals.read(_BOARDS_AT_ONCE * 16 * 2):
+            holdings = np.frombuffer(saved, np.int16).reshape(-1, 16)
             table, rest = board_table(holdings, holdings[:, :0], board), len(holdings) % _BOARDS_ACROSS
             board += len(table)
             for boards, part in ((_BOARDS_ACROSS, table[: len(table) - rest]), (rest, table[len(table) - rest :])):

@@ -1,4 +1,4 @@
-"""Put text in place of a script's `$0` to `$9`, and close a title that DealerV2 lets stay open."""
+"""Prepare a script's text: replace `$0` to `$9`, and close a title that lacks its quote, as DealerV2 allows."""
 
 import re
 from collections.abc import Mapping
@@ -7,7 +7,7 @@ from cardsim.query.parsing.scanner import COMMENT, check_size, string_end
 from cardsim.text.located import Text
 from cardsim.text.warnings import warn
 
-_OF_INTEREST = re.compile(
+_TOKEN = re.compile(
     rf'(?P<comment>{COMMENT}) | (?P<quote>") | \$(?P<number>[0-9]) | (?P<open_title> \btitle[ \t]+"[^"\n]*+(?!") )',
     re.VERBOSE | re.DOTALL,
 )
@@ -16,12 +16,12 @@ _INCLUDE = re.compile(r"""#\s*+include\s*+(?:"[^"]++"|'[^']++'|<[^>]++>|\S*\.[a-
 
 
 def with_parameters(script: Text, params: Mapping[int, str]) -> Text:
-    """The script as it is to be parsed, with its lines where they were. Strings and comments stay as they are."""
+    """The text to parse. Line numbers do not change, and neither do strings and comments."""
     check_size(script, size := script.stop, "this script")
     written, source = script.value, script.plain().source
     texts = {number: " ".join(text.split()) for number, text in params.items()}
     parts, place, copied = list[str](), 0, 0
-    while match := _OF_INTEREST.search(source.content, place):
+    while match := _TOKEN.search(source.content, place):
         start, place = match.span()
         if match["quote"]:
             place = string_end(source, start, script.stop) or place

@@ -27,13 +27,13 @@ from cardsim.text.warnings import note, warn
 MAX_SEED = 2**64 - 1
 _MEANT_AS_NAME = re.compile(r"\w[\w-]{0,200}+(?=\s*+=(?![=<>]))")
 _LEAST_HUNDREDTHS = 25
-"""Beside decimals, a plain number below this is hardly meant as so many hundredths of a point."""
+"""In a count that has decimals, a whole number below this was probably meant as points, not as hundredths."""
 _VULNERABLE = {spell(name): value for spell in (str.title, str.upper, str) for name, value in VULNERABLE.items()}
 
 
 @dataclass
 class Script:
-    """What a script's statements come to. A limit of 0, or a seat or vulnerability of -1, is not set."""
+    """A script that has been read. A limit of 0, or a seat or vulnerability of -1, means that it sets none."""
 
     definitions: dict[str, Definition] = field(default_factory=dict)
     condition: Node | None = None
@@ -50,30 +50,34 @@ class Script:
     seed: int | None = None
     first_board: int = 1
     classic: bool = False
-    """It has the default limits of Debian's program, not of the original manual; and that program's `cccc`."""
+    """Whether to follow Debian's program, in its deals and its default limits, and not the original manual."""
 
     @property
     def asks_nothing(self) -> bool:
-        """Whether it has no condition, action or limit, so that it only prepares the ground for a study."""
+        """Whether it has no condition, action or limit, and so only supplies definitions and settings to a study."""
         return not (self.condition or self.generate or self.produce) and self.printing is None
 
     def limits(self) -> tuple[int, int]:
         """`generate` and `produce`, with their defaults."""
         generate = self.generate or (10_000_000 if self.classic else 1_000_000)
-        return generate, self.produce or (40 if self.printing is not False else generate if self.classic else 100_000)
+        if self.printing is False:  # the script only measures
+            return generate, self.produce or (generate if self.classic else 100_000)
+        return generate, self.produce or 40
 
     def questions(self, *, printed: bool = True) -> Questions:
-        """Its definitions, condition and measures, with or without the values that are only `printed`."""
+        """Its definitions, condition and measures. `printed=False` leaves out the values printed for each deal."""
         measures = [measure for measure in self.actions.measures if printed or measure.kind != "value"]
         return Questions(self.definitions, [self.condition] if self.condition else [], measures)
 
 
 def read_script(text: Text, params: Mapping[int, str]) -> Script:
     """The script in a file, with `$0` to `$9` standing for the params."""
-    return _Reader(with_parameters(Text.of(text.source._replace(script=True)), params)).script()
+    return _ScriptReader(with_parameters(Text.of(text.source._replace(script=True)), params)).script()
 
 
-class _Reader:
+class _ScriptReader:
+    """Reads the statements of one script into a `Script`."""
+
     def __init__(self, text: Text) -> None:
         self._script, self._tokens = Script(), Tokens(text)
         self._parser = ScriptParser(self._tokens, self._script.definitions)
@@ -137,7 +141,7 @@ class _Reader:
                 script.printing = bool(script.printing or script.actions.prints_deals)
             case "dealer":
                 script.dealer = parser.choice(SEATS, "a seat")
-            case "opener":  # it matters only to opc
+            case "opener":  # only `opc` would use it
                 parser.choice(SEATS, "a seat")
             case "vulnerable":
                 script.vulnerable = parser.choice(_VULNERABLE, "a vulnerability")
@@ -157,6 +161,7 @@ class _Reader:
                 script.first_board = parser.count("the first board", 1, 10**9)
 
     def _points(self) -> list[int]:
+        """Read the values of `pointcount` or `altcount`, from the ace down."""
         points: list[tuple[int, Text]] = []
         while self._parser.at_number():
             first = self._tokens.next.text

@@ -11,7 +11,7 @@ from cardsim.model.plan import Axis, Plan
 from cardsim.model.tally import Key, Tally
 
 
-class Totals:
+class RunTotals:
     """What a run has tallied, by the labels of its measures."""
 
     def __init__(self, plan: Plan, tally: Tally) -> None:
@@ -35,69 +35,69 @@ class Totals:
 
 
 class Summary(Protocol):
-    """Something that is printed from the tally."""
+    """An action that prints from the run's totals at the end."""
 
-    def lines(self, totals: Totals) -> Iterator[str]:
-        """Its lines, without their ends."""
+    def lines(self, totals: RunTotals) -> Iterator[str]:
+        """The lines to print, without line breaks."""
 
 
 class PrintedHands(NamedTuple):
-    """`print(north, ...)`, which needs the deals themselves."""
+    """The action `print(north, ...)`. It needs the deals themselves, so `output` carries it out."""
 
     seats: tuple[int, ...]
 
 
-class Mean(NamedTuple):
-    """`average`."""
+class AverageSummary(NamedTuple):
+    """The action `average`."""
 
     label: str | None
     measure: str
 
-    def lines(self, totals: Totals) -> Iterator[str]:
+    def lines(self, totals: RunTotals) -> Iterator[str]:
         """The label and the mean."""
         mean = totals.mean(self.measure)
         text = "no deal matched" if mean is None else f"{float(mean):g}" + f" = {mean}" * totals.exact
         yield text if self.label is None else f"{self.label}: {text}"
 
 
-class Histogram(NamedTuple):
-    """`frequency`, or `bktfreq`."""
+class HistogramSummary(NamedTuple):
+    """The action `frequency`, or DealerV2's `bktfreq`, which has buckets."""
 
     label: str
     measure: str
-    bucketed: bool
+    has_buckets: bool
 
-    def lines(self, totals: Totals) -> Iterator[str]:
+    def lines(self, totals: RunTotals) -> Iterator[str]:
         """A heading, and the counts in a list or a grid."""
         axes, counts = totals.histogram(self.measure)
-        yield f"\nDescription: {self.label}" if self.bucketed else f"Frequency {self.label}:"
+        yield f"\nDescription: {self.label}" if self.has_buckets else f"Frequency {self.label}:"
         if len(axes) == 2:
-            yield from _grid(axes[0], axes[1], counts, 8 if self.bucketed else 6)
+            yield from _grid(axes[0], axes[1], counts, 8 if self.has_buckets else 6)
             return
-        if self.bucketed:
+        if self.has_buckets:
             yield "Value\t   Count\t   Pct.\t  CumPct"
         percent, so_far = 100 / max(totals.matches, 1), 0
         for value, name in _named_bins(axes[0], "{:5d}"):
             count = counts.get((value,), 0)
             so_far += count
             if count or name not in ("Low", "High"):
-                shares = self.bucketed * f"\t{count * percent:7.2f}\t{so_far * percent:7.2f}"
+                shares = self.has_buckets * f"\t{count * percent:7.2f}\t{so_far * percent:7.2f}"
                 exact = f"\t{Fraction(count, max(totals.matches, 1))}" if totals.exact else ""
                 yield f"{name}\t{count:8d}{shares}{exact}"
-        if self.bucketed:
+        if self.has_buckets:
             yield f"    \t--------\nTotal\t{so_far:8d}\t{so_far * percent:7.2f}"
 
 
-class OneContract(NamedTuple):
-    """`evalcontract(NS, z3N, vul)`. South or West declares."""
+class ContractSummary(NamedTuple):
+    """The action `evalcontract(NS, z3N, vul)`. South or West declares."""
 
     side: int
     contract: Contract
     vulnerable: int
     measure: str
 
-    def lines(self, totals: Totals) -> Iterator[str]:
-        """How the contract fares, and what it misses of games and slams."""
+    def lines(self, totals: RunTotals) -> Iterator[str]:
+        """The contract's mean score and chance to make, and how often it misses a game or a slam."""
         contract, vulnerable = self.contract, self.vulnerable
         name = f"{contract!s:<3} {'V' if vulnerable else ' '}"
         heading = f"\nContract {name:>6} by {list(SIDES)[self.side]}"
@@ -108,16 +108,14 @@ class OneContract(NamedTuple):
         made = math.fsum(share for tricks, share in shares.items() if tricks >= contract.level + 6)
 
         def missed(level: int) -> tuple[float, float]:
-            """How often a higher level would make, and the IMPs that it would gain on each board."""
+            """How often a higher level would make, in percent, and the IMPs per board that bidding it would gain."""
             often = gain = 0.0
             for tricks, share in shares.items():
                 if contract.level < level <= tricks - 6:
                     better = Contract(tricks - 6 if level == 6 else level, contract.strain)
-                    plain = points(contract._replace(doubles=0), vulnerable, tricks)
-                    often, gain = (
-                        often + 100 * share,
-                        gain + share * imps_for(points(better, vulnerable, tricks) - plain),
-                    )
+                    undoubled_score = points(contract._replace(doubles=0), vulnerable, tricks)
+                    often += 100 * share
+                    gain += share * imps_for(points(better, vulnerable, tricks) - undoubled_score)
             return often, gain
 
         (games, game_imps), (slams, slam_imps) = missed(contract.game_level), missed(6)
@@ -129,13 +127,13 @@ class OneContract(NamedTuple):
         )
 
 
-class AllContracts(NamedTuple):
-    """The classic `evalcontract`."""
+class AllContractsSummary(NamedTuple):
+    """The classic action `evalcontract`, which has no arguments."""
 
     measures: Sequence[Sequence[str]]
-    """For each strain, North's tricks and South's."""
+    """For each strain, the names of the histograms of North's tricks and of South's."""
 
-    def lines(self, totals: Totals) -> Iterator[str]:
+    def lines(self, totals: RunTotals) -> Iterator[str]:
         """The mean score of every undoubled contract, by North and by South."""
         if not totals.matches:
             yield "evalcontract: no deal matched"
@@ -160,11 +158,14 @@ def _mean_score(contract: Contract, vulnerable: int, shares: Mapping[int, float]
 
 
 def _named_bins(axis: Axis, form: str) -> list[tuple[int, str]]:
+    """Each bin's key and label. The first and the last hold the values below and above the axis's bounds."""
     low, *middle, high = axis.bins()
     return [(low, "Low"), *((value, form.format(value)) for value in middle), (high, "High")]
 
 
 def _grid(down: Axis, across: Axis, counts: Mapping[Key, int], width: int) -> Iterator[str]:
+    """A histogram of two expressions, with the sums of its rows and columns."""
+
     def line(name: str, cells: Sequence[object]) -> str:
         return f"{name:<4}" + "".join(f" {cell:>{width}}" for cell in cells)
 

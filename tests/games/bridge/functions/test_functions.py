@@ -160,3 +160,14 @@ def test_rich_shapes_that_debians_filter_gets_wrong():
 
     assert read("1+xxx - (7+xxx)") == {shape for shape in read("xxxx") if shape[0] and max(shape) < 7}
     assert read("4+M6-m(xx):c<d,h+s>=10") == {(s, h, d, c) for s, h, d, c in read("xxxx") if c < d and h + s >= 10}
+
+
+@pytest.mark.parametrize("test", ["rnd(1)==0", "h>x", "s()>1", "hcp(north)", "h/(s-4)", "h>"])
+def test_the_test_of_a_shape_may_only_compare_lengths(test):
+    with pytest.raises(InputError, match="after the colon, compare the lengths"):
+        read_rich_shapes(Text.of(Source(f"xxxx:{test}", "file")))
+
+
+def test_the_test_of_a_shape_may_divide_by_zero_where_it_is_not_reached():
+    found = read_rich_shapes(Text.of(Source("xx44:s,h/s==4", "file")))
+    assert found == {(1, 4, 4, 4)}

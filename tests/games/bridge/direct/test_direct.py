@@ -22,7 +22,7 @@ from cardsim.runs.merge import merge
 from cardsim.runs.run import Options, run_study
 from cardsim.study.reading import read_study
 from tests.games.bridge import sample_scripts
-from tests.games.bridge.test_exact import ENDING
+from tests.games.bridge.exact.test_exact import ENDING
 from tests.support import contents, dealer, planned, run_one
 
 EVERYTHING = bool(os.environ.get("ALL_SCRIPTS"))
@@ -124,7 +124,7 @@ def test_the_comparison_catches_a_second_seat_that_forgets_the_first(monkeypatch
             yield way._replace(chances=(way.chances > 0) * usual, ceilings=(way.ceilings > 0) * usual)
 
     monkeypatch.setattr(seat_choice, "second_seats", forgetful)
-    monkeypatch.setattr(seat_choice, "_WORTH_A_SEAT", 1)
+    monkeypatch.setattr(seat_choice, "_REQUIRED_SHARE_RATIO", 1)
     plan = plan_of(condition=condition)
     assert "then" in plan.approach
     assert min(p_values(plan, 3 * 10**7, 30_000)[1:]) < 1e-12  # whatever the rate
@@ -141,7 +141,7 @@ def test_the_comparison_catches_a_second_seat_that_forgets_the_first(monkeypatch
 )
 def test_where_all_deals_can_be_listed_it_is_uniform_over_the_matches(monkeypatch, condition, way):
     monkeypatch.setattr(seat_choice, "MOST_SHARE", 2 if way == " or " else 1)
-    monkeypatch.setattr(seat_choice, "_WORTH_A_SEAT", 1)
+    monkeypatch.setattr(seat_choice, "_REQUIRED_SHARE_RATIO", 1)
     monkeypatch.setattr(sampling, "_DRAWN_IN_A_BLOCK", 512)
     plan = plan_of(condition=condition, predeal=ENDING)
     assert way in plan.approach
