@@ -16,10 +16,9 @@ def _import_without_init(package: str) -> None:
 
 
 if __name__ == "__main__":
-    if getattr(sys, "frozen", False):
-        # These two packages register the games for studies, whose code the executable leaves out.
-        _import_without_init("cardsim.games")
-        _import_without_init("cardsim.games.arithmetic")
+    # These two packages register the games for studies. The window needs none of that, and the executable lacks it.
+    _import_without_init("cardsim.games")
+    _import_without_init("cardsim.games.arithmetic")
     from cardsim.gui import open_window
 
     multiprocessing.freeze_support()  # a long search runs in a second copy of the executable

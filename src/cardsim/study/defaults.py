@@ -1,10 +1,10 @@
 """Which keys a scenario has: its own, and those of the study's `defaults` that fit its game."""
 
-import dataclasses
 from collections.abc import Mapping
 
 from cardsim.errors import offer
 from cardsim.games import GAMES
+from cardsim.query.game import Game
 from cardsim.study.keys import EVERY_KEY, SCENARIO
 from cardsim.text.entry import Entry, declare
 from cardsim.text.keys import Fields
@@ -20,7 +20,7 @@ def with_defaults(own: Mapping[str, Entry], defaults: Mapping[str, Entry]) -> di
     entries = {**defaults, **own}
     if "define" in given(own) and "define" in given(defaults):
         merged = {**defaults["define"].fields(), **own["define"].fields()}
-        entries["define"] = dataclasses.replace(own["define"], content=merged)
+        entries["define"] = own["define"]._replace(content=merged)
     return entries
 
 
@@ -30,21 +30,24 @@ def drawn_on(own: Mapping[str, Entry], defaults: Mapping[str, Entry]) -> list[En
     return [entry for entry in (*own.values(), *inherited) if entry.key.value != "sweep"]
 
 
-def for_game(entries: Mapping[str, Entry], scenario: Entry) -> dict[str, Entry]:
-    """A scenario's entries, each with the shape that its game declares for it.
-
-    A key that the game does not have is an error if the scenario gives it, and is dropped if it is only a default.
-    """
+def check_keys(entries: Mapping[str, Entry], scenario: Entry) -> Game:
+    """Check that a scenario names a game, and gives no key that the game does not have. Return the game."""
     if "game" not in entries:
         scenario.with_shape(Fields(EVERY_KEY)).fields()  # report a misspelt 'game' as such
         raise scenario.error(f"this scenario needs a 'game': {', '.join(GAMES)}")
-    name, own = entries["game"].with_shape(SCENARIO["game"].shape).choice(), scenario.fields()
+    name = entries["game"].with_shape(SCENARIO["game"].shape).choice()
     game = GAMES[name]
-    known = {**SCENARIO, **game.keys}
-    for key, entry in own.items():
-        if key not in known:
-            hint = f": {name} has no such key" if key in EVERY_KEY else offer(key, known)
+    for key, entry in scenario.fields().items():
+        if key not in SCENARIO and key not in game.keys:
+            hint = f": {name} has no such key" if key in EVERY_KEY else offer(key, [*SCENARIO, *game.keys])
             hint = ": it belongs at the top of the study" if key == "seed" else hint
             raise entry.key.error(f"unknown key {entry.key.quoted}{hint}")
+    return game
+
+
+def for_game(entries: Mapping[str, Entry], scenario: Entry) -> dict[str, Entry]:
+    """A scenario's entries, each with its declared shape. Defaults that do not apply to its game are dropped."""
+    game, own = check_keys(entries, scenario), scenario.fields()
     displaced = game.alternatives if own.keys() & game.alternatives else ()
-    return declare({key: entry for key, entry in entries.items() if key in own or key not in displaced}, known)
+    applicable = {key: entry for key, entry in entries.items() if key in own or key not in displaced}
+    return declare(applicable, {**SCENARIO, **game.keys})

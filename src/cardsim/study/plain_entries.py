@@ -12,6 +12,9 @@ from cardsim.study.bounds import MAX_CHARACTERS, MAX_DEPTH, MAX_VALUES
 from cardsim.text.entry import Entry
 from cardsim.text.located import Source, Text
 
+_SCALARS = (str, int, numbers.Number, Card, os.PathLike)
+_NOT_LISTS = (Text, bytes, set, frozenset)
+"""These can be iterated, but do not stand for a list of values in order."""
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _MOST_BITS = 1000
 """A bound on integers, since Python refuses to convert one with thousands of digits to a string."""
@@ -39,7 +42,7 @@ class _BoundedCopier:
             raise InputError(f"study: it has more than {MAX_VALUES:,} keys and values")
         if isinstance(value, int) and value.bit_length() > _MOST_BITS:
             raise InputError("study: it has a number of more than 300 digits")
-        if isinstance(value, str | int | numbers.Number | Card | os.PathLike):
+        if isinstance(value, _SCALARS):
             self._characters += len(text := str(value))
             if self._characters > MAX_CHARACTERS:
                 raise InputError(f"study: it has more than {MAX_CHARACTERS:,} characters")
@@ -47,7 +50,7 @@ class _BoundedCopier:
         if isinstance(value, Mapping):
             self.copy(list(value), depth - 1)  # the keys count too, but stay as they are for the paths
             return {key: self.copy(field, depth + 1) for key, field in value.items()}
-        if isinstance(value, Iterable) and not isinstance(value, Text | bytes | set | frozenset):
+        if isinstance(value, Iterable) and not isinstance(value, _NOT_LISTS):
             if getattr(value, "ndim", 1) == 0:  # a 0-dimensional NumPy array cannot be iterated
                 return str(value)
             return [self.copy(item, depth + 1) for item in value]
@@ -61,7 +64,7 @@ def _entry(value: object, key: str, path: str) -> Entry:
             raise located.error(f"{located.quoted} is not valid Unicode")
         return located
 
-    if isinstance(value, str | Text):
+    if isinstance(value, (str, Text)):
         content = text(value) if isinstance(value, str) else value
         return Entry(text(key), content, content)
     if value is None:

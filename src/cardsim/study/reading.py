@@ -14,7 +14,7 @@ from cardsim.model.digest import digest
 from cardsim.model.scenario import Scenario
 from cardsim.query.game import ReadFile
 from cardsim.study.bounds import MAX_FILES_CHARACTERS, MAX_STUDY_BYTES
-from cardsim.study.defaults import drawn_on, for_game, given, with_defaults
+from cardsim.study.defaults import check_keys, drawn_on, for_game, given, with_defaults
 from cardsim.study.expanded_size import ExpandedSize, count_scenarios
 from cardsim.study.keys import EVERY_KEY, STUDY
 from cardsim.study.plain_entries import from_plain, to_plain
@@ -231,7 +231,7 @@ def _items(top: Mapping[str, Entry], read_file: ReadFile) -> Iterator[_Item]:
     for number, (entry, sweep) in enumerate(zip(written, _sweeps(written, defaults, read_file), strict=True), 1):
         entries = given(with_defaults(entry.fields(), defaults))
         if "game" in entries and entries["game"].word in GAMES:  # a misspelt key need not wait for any planning
-            for_game(entries, entry)
+            check_keys(entries, entry)
         yield _Item(entry, number, entries, sweep, {})
 
 

@@ -7,15 +7,15 @@ turned into a time, an octal number and false, as YAML would do.
 import math
 import re
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, field
 from decimal import Decimal
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from cardsim.errors import InputError, offer
 from cardsim.text.keys import (
     ANYTHING,
     FLAG_WORDS,
     NUMBER,
+    AnyOf,
     Choice,
     Fields,
     Keys,
@@ -24,7 +24,6 @@ from cardsim.text.keys import (
     RealNumber,
     Shape,
     WholeNumber,
-    alternatives,
 )
 from cardsim.text.located import Text, plain
 
@@ -103,8 +102,7 @@ def read_seconds(text: Text) -> float:
     raise text.error(f"{text.quoted} is not a length of time: write it with a unit, as in 90s, 20m or 8h{hint}")
 
 
-@dataclass(frozen=True, slots=True)
-class Entry:
+class Entry(NamedTuple):
     """A scalar, a list or a mapping in a study, with its place in the file.
 
     Once `declare` has given an entry the shape of its key, the methods that read it take their choices, bounds and
@@ -118,7 +116,8 @@ class Entry:
     """None where the user wrote `null`."""
     at: Text
     """Where the value starts in the file."""
-    shape: Shape = field(default=ANYTHING, compare=False, repr=False)
+    shape: Shape = ANYTHING
+    """What the entry's key declares about it."""
 
     @property
     def blank(self) -> bool:
@@ -203,13 +202,14 @@ class Entry:
         return word
 
     def _written_items(self) -> "tuple[Entry, ...]":
-        return (self,) if isinstance(self.content, Text | Mapping | None) else self.content
+        content = self.content
+        return content if isinstance(content, tuple) and not isinstance(content, Text) else (self,)
 
     def _find_shape(self, kind: type[_ShapeT]) -> _ShapeT | None:
-        for shape in alternatives(self.shape):
-            if isinstance(shape, kind):
-                return shape
-        return None
+        shape = self.shape
+        if type(shape) is AnyOf:
+            return shape.by_type.get(kind)
+        return shape if type(shape) is kind else None
 
     def _require_shape(self, kind: type[_ShapeT]) -> _ShapeT:
         """Reading a key as something that it does not declare is a bug in cardsim, and no mistake of the user's."""

@@ -9,7 +9,7 @@ Studies are not validated against the schema with a library. `jsonschema` was me
 
 import enum
 from collections.abc import Collection, Mapping
-from typing import NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 WORD_SEPARATOR = "[-_ /']"
 """A pattern for the characters that people put between the parts of a name."""
@@ -72,7 +72,11 @@ class AnyOf:
     """Any of several shapes. Where a `Choice` stands beside `TEXT`, its words are only suggestions."""
 
     def __init__(self, *shapes: "Shape") -> None:
-        self.shapes = tuple(one for shape in shapes for one in alternatives(shape))
+        self.shapes: tuple[Shape, ...] = tuple(
+            one for shape in shapes for one in (shape.shapes if isinstance(shape, AnyOf) else [shape])
+        )
+        self.by_type: dict[type, Any] = {type(shape): shape for shape in reversed(self.shapes)}
+        """The first shape of each type, which is the one that a reader uses."""
 
 
 Shape: TypeAlias = SimpleShape | WholeNumber | RealNumber | Choice | OneOrList | MappingOf | Fields | AnyOf
@@ -90,11 +94,6 @@ class Key(NamedTuple):
 
 
 Keys: TypeAlias = Mapping[str, Key]
-
-
-def alternatives(shape: Shape) -> tuple[Shape, ...]:
-    """The shapes of an `AnyOf`. Any other shape is its own only alternative."""
-    return shape.shapes if isinstance(shape, AnyOf) else (shape,)
 
 
 def offered_words(shape: Shape) -> list[str]:
