@@ -1,4 +1,4 @@
-"""Bridge hands as text: `AQ8.AQ5.QJT.AQ52`."""
+"""Plain versions of bridge's functions, on hands as text: `AQ8.AQ5.QJT.AQ52`."""
 
 import itertools
 
@@ -19,7 +19,7 @@ def has_card(hand, card):
 
 
 def has_shape(hand, items):
-    """Items are triples: whether to add, whether in any order, and the pattern."""
+    """Whether a hand fits a list of shapes. An item says whether it adds, whether in any order, and its pattern."""
     verdict = False
     for adds, any_order, pattern in items:
         for order in itertools.permutations(pattern) if any_order else [pattern]:

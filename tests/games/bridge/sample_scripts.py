@@ -1,4 +1,4 @@
-"""Other people's dealer scripts, by name. One that is not on this machine is a skip, not a shorter list."""
+"""Other people's dealer scripts, by name. A script that is missing on this machine makes its test a visible skip."""
 
 from pathlib import Path
 
