@@ -129,11 +129,13 @@ def _values(sweep: Entry, listed: Iterable[str]) -> Mapping[str, Entry]:
 def _substitute(entry: Entry, values: Mapping[str, Entry]) -> Entry:
     content = entry.content
     if isinstance(content, Text):
+        if "${" not in content.value:
+            return entry
         if whole := REFERENCE.fullmatch(content.value.strip()):
             value = _value(whole[1], content, values)
             return Entry(entry.key, value.content, value.at)
         text = _fill(content, values)
-        return entry if text is content else Entry(entry.key, text, text)
+        return Entry(entry.key, text, text)
     if isinstance(content, Mapping):
         fields = {}
         for field in content.values():
