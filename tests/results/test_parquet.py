@@ -3,9 +3,11 @@ import subprocess
 import sys
 from pathlib import Path
 
+import hypothesis
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
+from hypothesis import strategies
 
 import cardsim
 from cardsim.results.parquet import as_arrow
@@ -20,6 +22,14 @@ def test_rows_become_the_table_that_arrow_would_make(count):
     table = as_arrow(rows, {"text": "string", "whole": "int64", "real": "double"})
     table.validate(full=True)
     assert table == pa.Table.from_pylist(rows, table.schema)
+
+
+@hypothesis.given(strategies.text(), strategies.integers(-(2**63), 2**63 - 1), strategies.floats(allow_nan=False))
+@hypothesis.example("2026-01-01", 0, 5e-324)
+@hypothesis.example("\0\n" * 10**6, 0, -0.0)
+def test_every_value_is_converted_exactly(text, whole, real):
+    table = as_arrow([{"a": text, "b": whole, "c": real, "unlisted": 1}], {"a": "string", "b": "int64", "c": "double"})
+    assert repr(table.to_pylist()) == repr([{"a": text, "b": whole, "c": real}])
 
 
 @pytest.mark.parametrize("name", ["~", "a#b?c%20", *[os.fsdecode(b"caf\xe9")] * (sys.platform == "linux")])

@@ -55,6 +55,12 @@ def test_bounds_add_low_and_high_on_each_axis():
     assert two["count"].tolist() == pd.crosstab(deals["two"], deals["two_2"].clip(8, 12)).to_numpy().ravel().tolist()
 
 
+def test_bounds_may_reach_beyond_the_values_that_have_labels():
+    made = {"of": "rank(p1)", "from": -1, "to": 9}
+    table = run_one(game="poker", players=["AsAh", "random"], trials=100, frequency={"made": made}).frequencies
+    assert table.loc[table["label"].isna(), "value"].tolist() == [-1, 9]
+
+
 def test_with_no_match_the_tables_are_still_whole_and_honest():
     results = run_one(game="bridge", trials=1000, condition="hcp(north) > 36", average="hcp(south)", keep=3)
     row = results.scenarios.iloc[0]

@@ -12,14 +12,14 @@ if TYPE_CHECKING:
     import pandas as pd
     from matplotlib.axes import Axes
 
-    from cardsim.report.plots import Plots
+    from cardsim.report.plots import Plotter
 
 
 class Results:
     """The tables of a study. `cardsim.run` and `cardsim.load` make these.
 
     `group`, `label`, `label2` and sweeps of text are ordered categories. Each `plot` method draws on `ax`, or
-    else on a new figure, and returns the axes. Its `scenario` is a scenario's name, or that of a whole sweep.
+    else on a new figure, and returns the axes. Its `scenario` is the name of one scenario, or of a whole sweep.
 
     Attributes:
         seed: The seed that gives these deals again.
@@ -27,13 +27,16 @@ class Results:
     """
 
     def __init__(self, folder: Path) -> None:
-        from cardsim.results.frames import Frames
+        from cardsim.results.frames import DataFrames
+        from cardsim.runs.loading import load_tables
 
-        manifest, lasting = Folder(folder).require_tables(), Folder(folder.absolute())
-        self.folder: Path = lasting.path
+        manifest = Folder(folder).require_tables()
+        absolute = Folder(folder.absolute())  # kept deals are read later, perhaps from another working directory
+        self.folder: Path = absolute.path
         self.seed: int = manifest["seed"]
-        self._frames = Frames(lasting, manifest)
-        self._deals = lasting.deals_tables(manifest["deals"])
+        tables, self._structure = load_tables(absolute, manifest)
+        self._frames = DataFrames(tables, self._structure)
+        self._deals = absolute.deals_tables(manifest["deals"])
 
     @functools.cached_property
     def scenarios(self) -> "pd.DataFrame":
@@ -56,7 +59,7 @@ class Results:
         return self._frames.table("frequencies")
 
     def deals(self, name: str) -> "pd.DataFrame":
-        """The deals that a scenario kept, read when asked for."""
+        """The deals that a scenario kept. They are read from the folder at each call."""
         if name in self._deals:
             return self._frames.deals(self._deals[name])
         names = list(self.scenarios["scenario"])
@@ -69,7 +72,7 @@ class Results:
 
         By default the scenario is the study's first.
         """
-        return self._plots().first(scenario, ax)
+        return self._plotter().first(scenario, ax)
 
     def plot_equity(
         self,
@@ -92,7 +95,7 @@ class Results:
             x: What runs along the bottom: a sweep's name, `group` or `scenario`.
             ax: Where to draw.
         """
-        return self._plots().equity(scenario, player, group, x, ax)
+        return self._plotter().equity(scenario, player, group, x, ax)
 
     def plot_average(
         self,
@@ -104,13 +107,13 @@ class Results:
         ax: "Axes | None" = None,
     ) -> "Axes":
         """Draw an average, by default the first, as `plot_equity` draws an equity."""
-        return self._plots().average(measure, scenario, group, x, ax)
+        return self._plotter().average(measure, scenario, group, x, ax)
 
     def plot_probability(
         self, scenario: str | None = None, *, x: str | None = None, ax: "Axes | None" = None
     ) -> "Axes":
         """Draw the probability of the condition, as `plot_equity` draws an equity."""
-        return self._plots().probability(scenario, x, ax)
+        return self._plotter().probability(scenario, x, ax)
 
     def plot_frequency(
         self,
@@ -124,12 +127,12 @@ class Results:
 
         A 2-D one is a heat map of one scenario, the first of those chosen. See `plot_equity` for the arguments.
         """
-        return self._plots().frequency(measure, scenario, group, ax)
+        return self._plotter().frequency(measure, scenario, group, ax)
 
-    def _plots(self) -> "Plots":
-        from cardsim.report.plots import Plots
+    def _plotter(self) -> "Plotter":
+        from cardsim.report.plots import Plotter
 
-        return Plots(self.scenarios, self.equity, self.averages, self.frequencies)
+        return Plotter({name: getattr(self, name) for name in COLUMNS}, self._structure)
 
     def __repr__(self) -> str:
         return f"<cardsim.Results: {plural(len(self.scenarios), 'scenario')} in '{self.folder}'>"

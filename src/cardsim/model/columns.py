@@ -1,4 +1,4 @@
-"""The four tables' columns and their Arrow types. A sweep adds its own, and may take none of these names."""
+"""The columns of the four tables, with their Arrow types. Each sweep adds a column, and may not use these names."""
 
 _ERROR_BARS = {"stderr": "double", "ci_low": "double", "ci_high": "double", "exact": "string"}
 

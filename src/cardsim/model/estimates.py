@@ -1,4 +1,7 @@
-"""From exact tallies to estimates with their errors. This is where floats begin."""
+"""Turn integer tallies into estimates with error bars. Nothing before this step uses floats.
+
+The formulas use only arithmetic and square roots, in a fixed order, so that every system gives the same bits.
+"""
 
 import math
 from collections.abc import Mapping, Sequence
@@ -11,13 +14,13 @@ from cardsim.model.tally import Key, Moments, Tally
 _Z = 1.959963984540054
 """95% of a normal distribution lies within this many standard deviations of its mean."""
 _UNSEEN = 3.6888794541139363
-"""The logarithm of 40. An outcome that is expected so many times in a sample is missing from 2.5% of samples."""
+"""The logarithm of 40. If an outcome is expected this many times in a sample, 2.5% of samples still miss it."""
 _UNSEEN_MARGIN = 3
-"""An extreme that has not been seen stretches an interval only if it would make it this many times as long."""
+"""An extreme value that has not been seen widens an interval only if it would move its end this many times as far."""
 
 
 class Estimate(NamedTuple):
-    """A mean with its standard error and 95% interval. What the sample cannot tell is None."""
+    """A mean with its standard error and 95% interval. A field is None if the sample is too small to give it."""
 
     mean: float | None = None
     stddev: float | None = None
@@ -28,29 +31,30 @@ class Estimate(NamedTuple):
 
 
 class Sample(NamedTuple):
-    """Values that are whole multiples of `1 / unit`, and that cannot lie outside `span` such multiples."""
+    """A summary of the values that a measure took. They are stored as integers, which count in steps of `1 / unit`."""
 
     moments: Moments
     span: tuple[int, int]
+    """The lowest and the highest integer that is possible."""
     unit: int = 1
     reach: tuple[int, int] | None = None
-    """The farthest values that the sample may have missed, if the values have natural bounds."""
+    """The most extreme values that the sample may have missed. It is None if the values have no natural bounds."""
 
     @classmethod
     def of_hits(cls, hits: int, tries: int) -> "Sample":
-        """Ones and zeros."""
+        """A sample of `tries` values, of which `hits` are 1 and the rest are 0."""
         return cls(Moments(tries, hits, hits, int(hits == tries), int(hits > 0)), (0, 1))
 
     @classmethod
     def of_shares(cls, counts: Mapping[int, int], shares: Sequence[Fraction]) -> "Sample":
-        """Parts of a pot, from the count of each outcome."""
+        """A player's shares of the pot, given how often each outcome came up and the share that it stands for."""
         unit = math.lcm(*(shares[outcome].denominator for outcome in counts))
         parts = [(int(shares[outcome] * unit), count) for outcome, count in counts.items()]
         cells = [Moments(count, count * part, count * part * part, part, part) for part, count in parts]
         return cls(add_moments(cells), (0, unit), unit)
 
     def exactly(self) -> Estimate:
-        """The mean of values that are all there are."""
+        """The exact mean, for values that are the whole population and not a sample of it."""
         n, total, squares, _, _ = self.moments
         if n == 0:
             return Estimate()
@@ -61,36 +65,41 @@ class Sample(NamedTuple):
     def estimate(self) -> Estimate:
         """The mean and its error bars.
 
-        The interval is Wilson's, carried over to any bounded values by way of the number of ones and zeros
-        that would have the same relative spread. So it keeps a width when the values have not varied.
+        For ones and zeros the interval is Wilson's score interval. Other bounded values get the Wilson interval of a
+        sample of ones and zeros with the same relative spread, so it has a width even if the values never varied.
         """
         n, total, squares, _, _ = self.moments
         if n == 0:
             return Estimate()
-        (low, high), mean = self.span, total / n
+        low, high = self.span
         scatter = n * squares - total * total  # n squared times the variance, exactly
         most_scatter = (total - n * low) * (n * high - total)  # if every value lay at an end of the span
         stddev = math.sqrt(scatter / (n * (n - 1))) if n > 1 else None
         stderr: float | None = math.sqrt(scatter / n**3)
-        if scatter == 0:
-            doubt = _Z * _Z / (n + _Z * _Z)
-            ends = mean - (mean - low) * doubt, mean + (high - mean) * doubt
-        else:
-            weight = _Z * _Z / n
-            if scatter < most_scatter:
-                t = _student(n - 1)
-                weight = t * t / (n - 1) * (scatter / most_scatter)
-            shift = ((low + high) / 2 - mean) * weight
-            margin = weight * (high - low) / 2
-            half = math.sqrt(weight * (most_scatter / n**2) + margin * margin)
-            ends = mean + (shift - half) / (1 + weight), mean + (shift + half) / (1 + weight)
+        ends = self._wilson_interval(scatter, most_scatter)
         if self.reach:
             ends = self._allowing_for_rare_values(ends, self.reach)
-        if scatter < most_scatter:
+        if scatter < most_scatter:  # the values are not just ones and zeros, so use the sample's standard deviation
             stderr = None if stddev is None else stddev / math.sqrt(n)
         figures = (stddev, stderr, max(ends[0], low), min(ends[1], high))
         stddev, stderr, ci_low, ci_high = (None if x is None else x / self.unit for x in figures)
         return Estimate(total / (n * self.unit), stddev, stderr, ci_low, ci_high)
+
+    def _wilson_interval(self, scatter: int, most_scatter: int) -> tuple[float, float]:
+        """The ends of the 95% interval, given the scatter of the values and the most that their mean allows."""
+        n, (low, high) = self.moments.matches, self.span
+        mean = self.moments.total / n
+        if scatter == 0:
+            unseen_share = _Z * _Z / (n + _Z * _Z)
+            return mean - (mean - low) * unseen_share, mean + (high - mean) * unseen_share
+        weight = _Z * _Z / n
+        if scatter < most_scatter:
+            t = _student_quantile(n - 1)
+            weight = t * t / (n - 1) * (scatter / most_scatter)
+        shift = ((low + high) / 2 - mean) * weight
+        margin = weight * (high - low) / 2
+        half = math.sqrt(weight * (most_scatter / n**2) + margin * margin)
+        return mean + (shift - half) / (1 + weight), mean + (shift + half) / (1 + weight)
 
     def _allowing_for_rare_values(self, ends: tuple[float, float], reach: tuple[int, int]) -> tuple[float, float]:
         """Stretch an interval toward extreme values that the sample may hold too few of, or none.
@@ -113,11 +122,11 @@ def interval_at_last_match(matches: int, deals: int) -> tuple[float, float]:
 
     The number of deals is then what varies, with a negative binomial distribution, and Wilson's interval does not fit.
     """
-    return _beta_point(matches, deals - matches + 1, -_Z), _beta_point(matches, deals - matches, _Z)
+    return _beta_quantile(matches, deals - matches + 1, -_Z), _beta_quantile(matches, deals - matches, _Z)
 
 
-def _beta_point(a: int, b: int, z: float) -> float:
-    """The point of a beta distribution that matches a normal one, by Paulson's approximation for F.
+def _beta_quantile(a: int, b: int, z: float) -> float:
+    """The quantile of a beta distribution that corresponds to the normal deviate `z`, by Paulson's approximation.
 
     It takes only arithmetic and a square root, which give the same bits on every system.
     """
@@ -130,8 +139,8 @@ def _beta_point(a: int, b: int, z: float) -> float:
     return odds / (1 + odds)
 
 
-def _student(freedom: int) -> float:
-    """The 97.5% point of Student's t: exact for 1 and 2 degrees of freedom, then by Fisher's series."""
+def _student_quantile(freedom: int) -> float:
+    """The 97.5% quantile of Student's t: exact for 1 and 2 degrees of freedom, then by Fisher's series."""
     if freedom <= 2:
         return 12.706204736174696 if freedom == 1 else 4.302652729749462
     # The order of the additions is spelt out, since Python's `sum` of floats rounds differently from 3.12 on.
@@ -151,7 +160,7 @@ def add_moments(cells: Sequence[Moments]) -> Moments:
 
 
 def by_group(table: Mapping[Key, int], group_parts: int) -> dict[Key | None, dict[Key, int]]:
-    """A table's counts overall, under None, and then for each group in order."""
+    """Split a table by the first `group_parts` values of its keys. The overall counts come first, under None."""
     overall: dict[Key, int] = {}
     groups: dict[Key | None, dict[Key, int]] = {None: overall}
     for key, count in sorted(table.items()):
@@ -178,7 +187,7 @@ def overall_samples(plan: Plan, tally: Tally) -> dict[str, Sample]:
 
 
 def write_estimate(mean: float | None, stderr: float | None, *, percent: bool = False) -> str:
-    """An estimate, to the digits that its error supports.
+    """Write an estimate and its standard error, rounded to two significant digits of the error.
 
     >>> write_estimate(0.826412, 0.000379, percent=True), write_estimate(7.01234, 0.25)
     ('82.641% ± 0.038%', '7.01 ± 0.25')

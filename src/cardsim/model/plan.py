@@ -6,23 +6,28 @@ from fractions import Fraction
 from typing import Any, NamedTuple, TypeAlias
 
 from cardsim.model.program import Program
-from cardsim.model.scales import Scale
+from cardsim.model.scales import NUMBERS, Scale
 from cardsim.text.located import Text
 
 Notation: TypeAlias = Callable[[Sequence[Any], int], Mapping[str, Any]]
-"""From a NumPy column for each of a game's card values, and the number of deals, to Arrow columns of text."""
+"""Writes kept deals as Arrow columns of text. It takes a NumPy column for each card value, and the number of deals."""
 
 
 class Axis(NamedTuple):
-    """One part of a tally's key."""
+    """An expression of `by`, or one axis of a histogram. Each is one part of a tally's key."""
 
     labels: Scale | None = None
-    """A name for each value that can turn up, if the values have names."""
+    """The names of its values, if they have names."""
     bounds: range | None = None
     """The lowest value of each bin that the user asked to see."""
 
+    @property
+    def scale(self) -> Scale:
+        """What kind of values it has."""
+        return self.labels or NUMBERS
+
     def bins(self) -> list[int]:
-        """The keys of those bins, between one for all lower values and one for all higher."""
+        """The key of each bin within `bounds`, with one before them for all lower values and one after for higher."""
         return [self.bounds.start - 1, *self.bounds, self.bounds[-1] + self.bounds.step] if self.bounds else []
 
 
@@ -31,10 +36,11 @@ class Average(NamedTuple):
 
     label: str
     table: str
+    """The name of its table in a tally."""
     span: tuple[int, int]
-    """No value can lie outside these two."""
+    """The lowest and the highest value that the expression can have."""
     reach: tuple[int, int] | None = None
-    """The least and the greatest that a match may really have, unless the span is only a limit of storage."""
+    """The same among the matches. It is None if the values have no natural bound, and `span` is only what fits."""
 
 
 class Frequency(NamedTuple):
@@ -46,8 +52,8 @@ class Frequency(NamedTuple):
     expressions: tuple[str, ...]
 
 
-class Player(NamedTuple):
-    """Someone with a claim on the pot."""
+class Equity(NamedTuple):
+    """One player's equity to report."""
 
     hand: str
     table: str
@@ -55,7 +61,7 @@ class Player(NamedTuple):
     """The part of the pot that each counted outcome stands for."""
 
 
-class Keeping(NamedTuple):
+class KeptLayout(NamedTuple):
     """How the stored values of a kept deal become columns."""
 
     notation: Notation
@@ -64,49 +70,52 @@ class Keeping(NamedTuple):
     values: tuple[str, ...]
     """A digest of the expression behind each further value."""
     columns: tuple[tuple[str, str], ...]
-    """For each measure, its label and one of those digests."""
+    """For each measure, its label and the digest of its value."""
     tags: tuple[tuple[str, str], ...] = ()
-    """Columns that are the same for every deal."""
+    """The name and the text of each column that is the same for every deal."""
 
 
 @dataclass(frozen=True)
 class Plan:
-    """What to deal and measure, with nothing about how long."""
+    """What to deal and measure. How long to go on is up to the scenario's limits."""
 
     fingerprint: str
     """Equal for plans that deal and measure the same, whatever their labels, order and spacing."""
     summary: str
+    """One line that tells people what is dealt."""
     details: Callable[[], list[str]]
-    """Further lines for people, which may take a while to work out."""
+    """Returns further lines for `cardsim check`. They may take a while to work out."""
     program: Program
     conditions: tuple[str, ...]
-    """As they were written, but for comments and spacing."""
+    """The conditions as they were written, without comments and on one line each."""
     definitions: tuple[str, ...]
-    """Those that the conditions use, as `name = expression`."""
+    """The definitions that the conditions use, as `name = expression`."""
     by: tuple[str, ...]
+    """The expressions of `by`. `groups` has an axis for each."""
     always: bool | None
     """True if every deal matches, False if none can, and None if only dealing will tell."""
     groups: tuple[Axis, ...]
-    players: tuple[Player, ...]
+    players: tuple[Equity, ...]
     averages: tuple[Average, ...]
     frequencies: tuple[Frequency, ...]
     divisions: tuple[Text, ...]
-    """The divisions that might be by zero. A fault's number counts in these from 1."""
-    keeping: Keeping
+    """The divisions that might be by zero. A program reports a failed one by its position here, counted from 1."""
+    keeping: KeptLayout
     size: int | None = None
     """How many deals there are, if they can run out."""
     caveat: str | None = None
+    """Anything that a reader of the results must be told."""
     direct_program: Program | None = None
-    """The program for the deals after the first `plain_deals`. It passes over those that cannot match."""
+    """The program for the deals after the first `plain_deals`. It skips the deals that cannot match."""
     plain_deals: int = 0
     approach: str = ""
-    """What `direct_program` does, for people."""
+    """Tells people what `direct_program` draws directly."""
 
     @property
     def condition(self) -> str:
-        """The conditions as one."""
+        """All the conditions as one expression."""
         return " and ".join(f"({part})" if len(self.conditions) > 1 else part for part in self.conditions)
 
     def program_at(self, deal: int) -> Program:
-        """The program that makes a deal."""
+        """The program that makes the deal with this number."""
         return self.direct_program if self.direct_program and deal >= self.plain_deals else self.program

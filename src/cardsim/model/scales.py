@@ -61,3 +61,5 @@ class Scale:
 
 NUMBERS = Scale(NUMBER)
 """The scale of an expression whose values have no labels."""
+PLAIN_LABELS = Scale(LABEL)
+"""The scale of text about which nothing more is known."""

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from cardsim.model.digest import digest
 from cardsim.model.plan import Plan
+from cardsim.model.scales import Scale
 from cardsim.text.entry import MAX_COUNT
 
 
@@ -16,7 +17,7 @@ def draw_seed() -> int:
 
 
 class Precision(NamedTuple):
-    """The largest standard error that will do."""
+    """The largest acceptable standard error: either an absolute one, or a fraction of the estimate."""
 
     error: float
     relative: bool
@@ -26,7 +27,7 @@ class Precision(NamedTuple):
 
 
 class Limits(NamedTuple):
-    """The first of these to be reached ends a scenario."""
+    """When to stop dealing. A scenario ends as soon as it reaches any one of these."""
 
     trials: int | None = None
     produce: int | None = None
@@ -35,19 +36,30 @@ class Limits(NamedTuple):
 
     @property
     def trials_only(self) -> bool:
-        """Whether the last deal is known beforehand, so that any part of the work can be done apart."""
+        """Whether `trials` is the only limit. The last deal is then known in advance, so shards can divide the work."""
         return self == Limits(self.trials)
 
     def __str__(self) -> str:
-        words = ("trials {:,}", "produce {:,}", "precision {}", "time {:g}s")
-        return ", ".join(word.format(limit) for word, limit in zip(words, self, strict=True) if limit)
+        formats = ("trials {:,}", "produce {:,}", "precision {}", "time {:g}s")
+        return ", ".join(form.format(limit) for form, limit in zip(formats, self, strict=True) if limit)
 
 
 class Sampling(NamedTuple):
-    """What tells a sampled scenario from the same one enumerated."""
+    """The fingerprint and the limits that an enumerated scenario would have if it were sampled instead."""
 
     fingerprint: str
     limits: Limits
+
+
+class Origin(NamedTuple):
+    """The item of a study that a scenario was made from."""
+
+    base_name: str
+    """The name that the study gave, before the sweep's values were added to it."""
+    name_scale: Scale
+    """A game's scale if that name is on one, so that scenarios called `AA`, `AKs` and so on can be drawn as a grid."""
+    sweep_scales: Mapping[str, Scale]
+    """The scale of each sweep, by the sweep's name."""
 
 
 @dataclass(frozen=True)
@@ -62,17 +74,21 @@ class Scenario:
     keep: int = 0
     replicate: int = 0
     swept: Mapping[str, str] = field(default_factory=dict)
-    """The label of each sweep's value."""
+    """The label of its value in each sweep, and its `weight` if it has one."""
+    sweep_columns: Mapping[str, int | float | str] = field(default_factory=dict)
+    """The same as the tables have them: as numbers, in a column where the whole study has only numbers."""
+    origin: Origin | None = None
+    """It is None for a scenario that comes from no study."""
     sampling: Sampling | None = None
-    """What was asked for, if `auto` chose to enumerate instead."""
+    """Set only if `method: auto` chose to enumerate."""
 
     @property
     def exact(self) -> bool:
-        """Whether it goes through every deal."""
+        """Whether it enumerates every deal instead of sampling."""
         return self.method == "exact"
 
     def sampled(self) -> "Scenario":
-        """As it would be sampled. That serves to read stored work, not to deal."""
+        """This scenario as it would be if sampled. The result is only for finding stored work, and cannot be dealt."""
         if not self.sampling:
             return self
         plan = replace(self.plan, fingerprint=self.sampling.fingerprint, size=None)
@@ -80,11 +96,11 @@ class Scenario:
 
     @property
     def most_deals(self) -> int:
-        """Where its deals end, if no other limit comes first."""
+        """How many deals it makes if no other limit stops it first."""
         return min(self.limits.trials or MAX_COUNT, self.plan.size or MAX_COUNT)
 
     def key(self, seed: int) -> str:
-        """Names its sequence of deals and their tallies. Equal scenarios have the same key."""
+        """The name under which its work is stored, which also seeds its deals. Equal scenarios have the same key."""
         if self.exact:
             return digest(self.plan.fingerprint, self.method)
         return digest(seed, self.plan.fingerprint, self.method, self.replicate)

@@ -1,21 +1,21 @@
-"""What dealing leaves behind: integers that add, exactly and in any order."""
+"""The counts and sums that dealing produces. They are integers, so they add exactly and in any order."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple, TypeAlias, TypeVar
 
 Key: TypeAlias = tuple[int, ...]
-"""The values of `by`, then those that a histogram counts."""
+"""One cell of a table: the values of `by`, followed by a histogram's values or a player's outcome."""
 
 MAX_CELLS = 1_000_000
 """The most bins, over all its groups and measures, that one scenario may fill."""
 
 OUTCOMES, MATCHES = "outcomes", "matches"
-"""In an enumeration, the tables with the weight of all the deals, and with that of the matches."""
+"""The names of two tables in an enumeration: the total weight of all the deals, and that of the matches."""
 
 
 class Moments(NamedTuple):
-    """All that an average and its error need to know about a list of values."""
+    """The count, sum, sum of squares and extremes of some values: enough for their mean and its error."""
 
     matches: int
     total: int
@@ -35,7 +35,7 @@ class Moments(NamedTuple):
 
 @dataclass(frozen=True)
 class Tally:
-    """The outcome of some deals. Tables go by name, and hold only the keys that turned up."""
+    """The totals of some deals. `counts` and `moments` are tables by name, with only the keys that turned up."""
 
     deals: int = 0
     matches: int = 0
@@ -51,13 +51,16 @@ class Tally:
         )
 
     def by_weight(self) -> "Tally":
-        """An enumeration's tally, with the outcomes that it stands for in place of the places that it went through."""
+        """An enumeration's tally in which `deals` and `matches` are weighted.
+
+        An enumeration visits one deal for each class of equivalent deals, and the weight is the size of the class.
+        """
         deals, matches = (self.counts.get(name, {}).get((), 0) for name in (OUTCOMES, MATCHES))
         return Tally(deals, matches, self.counts, self.moments)
 
     @property
     def cells(self) -> int:
-        """How many keys the tables hold."""
+        """How many keys the tables hold in all."""
         return sum(map(len, self.counts.values())) + sum(map(len, self.moments.values()))
 
 

@@ -18,13 +18,13 @@ _SHOWN = {
     "averages": ("scenario", "measure", "group", "matches", "mean"),
     "frequencies": ("scenario", "measure", "group", "value", "label", "value2", "label2", "count", "share"),
 }
-"""Each table's estimate comes last. A sweep's values are in the scenario's name."""
+"""The columns to show, with the estimate last. Sweeps are left out, since the scenario's name has their values."""
 _UNFINISHED = ("interrupted", "error")
 _MATH_SIGN = re.compile(r"[$\\]")
 
 
 def notebook_html(tables: Mapping[str, pd.DataFrame], seed: int, folder: str) -> str:
-    """A fragment whose size does not grow with the study."""
+    """An HTML fragment with the first rows of each table. Its size does not grow with the study."""
     scenarios = tables["scenarios"]
     summary = f"{plural(len(scenarios), 'scenario')} in <code>{_text(folder, 200)}</code>, seed {seed}."
     if unfinished := int(scenarios["stopped_by"].isin(_UNFINISHED).sum()):
@@ -43,7 +43,7 @@ def _table(name: str, table: pd.DataFrame) -> str:
         cells = [*(_cell(column, row[column]) for column in columns), _estimate(row, estimate)]
         lines.append("".join(f"<td>{cell}</td>" for cell in cells))
     head, *body = (f"<tr>{line}</tr>" for line in lines)
-    rows = f"the first {len(top)} of " * (len(top) < len(table)) + plural(len(table), "row")
+    rows = (f"the first {len(top)} of " if len(top) < len(table) else "") + plural(len(table), "row")
     return (
         f"<details open><summary><code>.{name}</code>: {rows}</summary>"
         f'<table class="dataframe"><thead>{head}</thead><tbody>{"".join(body)}</tbody></table></details>'
@@ -68,7 +68,11 @@ def _estimate(row: Mapping[Any, Any], column: str) -> str:
 
 
 def _text(text: str, longest: int = _LONGEST_TEXT) -> str:
-    """MathJax pairs no delimiters across elements, so this holds even where the ignoring classes are stripped."""
+    """Shorten and escape a user's text, and keep MathJax from reading it as a formula.
+
+    Some viewers strip the classes that tell MathJax to ignore the fragment. So each `$` and backslash also gets an
+    element of its own, since MathJax does not pair delimiters across elements.
+    """
     shown = printable(text)
     shown = shown if len(shown) <= longest else f"{shown[: longest - 1]}…"
     return _MATH_SIGN.sub(r"<span>\g<0></span>", html.escape(shown))

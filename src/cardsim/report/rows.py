@@ -1,4 +1,4 @@
-"""Ways into the tables' rows that the reports share."""
+"""Helpers for the tables' rows that the reports share."""
 
 import math
 from collections.abc import Callable, Hashable, Iterable
@@ -10,46 +10,30 @@ _Item = TypeVar("_Item")
 _Key = TypeVar("_Key", bound=Hashable)
 
 
-def split(items: Iterable[_Item], key: Callable[[_Item], _Key]) -> dict[_Key, list[_Item]]:
-    """The items with each key, in the order in which the keys turn up."""
-    parts: dict[_Key, list[_Item]] = {}
+def group_by(items: Iterable[_Item], key: Callable[[_Item], _Key]) -> dict[_Key, list[_Item]]:
+    """Collect the items that have the same key. The keys stay in the order in which they first appear."""
+    groups: dict[_Key, list[_Item]] = {}
     for item in items:
-        parts.setdefault(key(item), []).append(item)
-    return parts
+        groups.setdefault(key(item), []).append(item)
+    return groups
 
 
 def by_scenario(tables: Tables) -> list[dict[str, list[Row]]]:
-    """The rows of `equity`, of `averages` and of `frequencies`, each by their scenario's name."""
-    return [split(tables[name], lambda row: row["scenario"]) for name in ("equity", "averages", "frequencies")]
+    """The rows of `equity`, of `averages` and of `frequencies`, each grouped by the name of their scenario."""
+    return [group_by(tables[name], lambda row: row["scenario"]) for name in ("equity", "averages", "frequencies")]
 
 
-def base_name(scenario: str, sweeps: Iterable[str]) -> str:
-    """The name that a scenario was written under, before its sweeps added their values.
+def bin_name(row: Row, suffix: str = "") -> str:
+    """The label, or else the number, of a histogram's bin.
 
-    >>> base_name("fit[n=1][length=4,n=2]", ["n", "length"]), base_name("fit[n=1][n=2]", ["n"])
-    ('fit[n=1]', 'fit[n=1]')
+    With the suffix `2` it is that on the second axis, which is empty if the histogram has only one.
     """
-    starts = [start for sweep in sweeps if (start := scenario.rfind(f"[{sweep}=")) >= 0]
-    return scenario[: max(starts, default=None)]
+    value = row.get(f"value{suffix}")
+    return row.get(f"label{suffix}") or ("" if value is None else str(value))
 
 
-def written(value: object) -> str:
-    """A sweep's value as the study had it. A whole number is a float in a column that has nulls or decimals.
-
-    >>> written(3.0), written(0.000001), written(100)
-    ('3', '0.000001', '100')
-    """
-    return f"{value:f}".rstrip("0").removesuffix(".") if isinstance(value, float) else str(value)
-
-
-def bin_name(row: Row, axis: str = "") -> str:
-    """What a histogram's row is called on its first axis, or on the axis `2`. It is empty if there is no such axis."""
-    value = row.get(f"value{axis}")
-    return row.get(f"label{axis}") or ("" if value is None else str(value))
-
-
-def bin_names(rows: Iterable[Row], axis: str = "") -> list[str]:
-    """The names along an axis, in order."""
-    ends = {LOW: -math.inf, HIGH: math.inf, "": 0}
-    places = {bin_name(row, axis): row.get(f"value{axis}") for row in rows}
-    return sorted(places, key=lambda name: ends[name] if (place := places[name]) is None else place)
+def bin_names(rows: Iterable[Row], suffix: str = "") -> list[str]:
+    """The names of all the bins along one axis, in order."""
+    without_value = {LOW: -math.inf, HIGH: math.inf, "": 0}
+    values = {bin_name(row, suffix): row.get(f"value{suffix}") for row in rows}
+    return sorted(values, key=lambda name: without_value[name] if (value := values[name]) is None else value)

@@ -1,1 +1,14 @@
-"""A results folder: its tables, its kept deals, and the stored work from which they are made."""
+"""The format of a results folder. Nothing here knows any game.
+
+What users read:
+
+- `tables` turns tallies into the rows of the four tables, and writes them with `parquet`.
+- `structure` is stored with the tables. It says which sweep made each scenario, and what each axis's values are.
+- `frames` gives the tables as DataFrames, with labels in the order that `categories` works out.
+- `manifest` records what was run, and `kept` stores the kept deals.
+
+What lets a run resume:
+
+- `folder` has the paths, `checkpoints` the saved tallies, and `locks` the record of who is running.
+- `writing` writes files atomically, and `checksums` shows whether one has been damaged since.
+"""

@@ -1,49 +1,75 @@
-"""The natural order of labels and groups, for pandas' ordered categories."""
+"""Put a column's labels in order, for pandas' ordered categories.
 
-import re
-from collections.abc import Collection, Sequence
+One column holds the labels of all a study's scenarios and measures, so it may mix several scales. The order is:
+`Low`, numbers, each kind of label by its scale's precedence, and `High`.
+"""
 
-from cardsim.model.cards import VALUE_LETTERS, HandRanking
-from cardsim.results.tables import GROUP_SEPARATOR, HIGH, LOW
+from collections.abc import Collection, Iterable, Sequence
+from typing import NamedTuple
 
-USUAL_RANKINGS = tuple(ranking.name for ranking in reversed(HandRanking))
+from cardsim.model.scales import NUMBER, Scale
+from cardsim.results.tables import HIGH, LOW
 
-_NUMBER = re.compile(r"-?[0-9]+")
-_CARDS = re.compile(rf"(?:[{VALUE_LETTERS}][shdc]){{1,2}}")
-_STARTING_HAND = re.compile(rf"([{VALUE_LETTERS}])(?:\1|[{VALUE_LETTERS}][so])")
-_LOW, _NUMBERS, _RANKINGS, _SINGLE_CARDS, _STARTING_HANDS, _COMBOS, _OTHERS, _HIGH = range(8)
+_NUMBERS_FIRST, _THEN_LABELS = range(2)
 
 
-def in_order(labels: Collection[str], rankings: Sequence[str] = USUAL_RANKINGS) -> list[str]:
-    """Distinct labels, each kind together and in the order of its values. A group's parts are compared in turn.
+class Category(NamedTuple):
+    """A text in a column, and the labels of which it is made. Only a group can have more than one."""
 
-    One ranking brings in the rest, so that any of them can be compared with.
+    text: str
+    parts: Sequence[str]
+    scales: Sequence[Scale]
+    """The scale of each part."""
 
-    >>> in_order(["High", "10", "2, FLUSH", "2, PAIR", "-1", "Low"])
-    ['Low', '-1', '2, PAIR', '2, FLUSH', '10', 'High']
-    >>> in_order(["22", "AKo", "99", "AA", "AKs"])
-    ['AA', 'AKs', 'AKo', '99', '22']
+
+def ordered_categories(categories: Collection[Category]) -> list[str]:
+    """The distinct texts in order. Those with several parts are compared part by part.
+
+    >>> from cardsim.model.scales import NUMBERS
+    >>> size = Scale("size", ("small", "large"))
+    >>> groups = [("10", "small"), ("2", "large"), ("2", "small")]
+    >>> ordered_categories([Category(" ".join(parts), parts, (NUMBERS, size)) for parts in groups])
+    ['2 small', '2 large', '10 small']
     """
-    parts = {part for label in labels for part in label.split(GROUP_SEPARATOR)}
-    numbers = set(filter(_NUMBER.fullmatch, parts))
-    hands = set(filter(_STARTING_HAND.fullmatch, parts))
-    # 22 to 99 are pairs among other starting hands, unless other numbers reach as high.
-    if hands - numbers and all(int(number) < 22 for number in numbers - hands):
-        numbers -= hands
-    places = {part: (_NUMBERS, int(part)) if part in numbers else _place(part, rankings) for part in parts}
-    places |= {name: _place(name, rankings) for name in rankings}
-    whole = {*labels, *rankings} if set(labels) & set(rankings) else labels
-    return sorted(whole, key=lambda label: ([places[part] for part in label.split(GROUP_SEPARATOR)], label))
+    parts = {text: tuple(labels) for text, labels, _ in categories}
+    for scale in {one.scales[0] for one in categories if len(one.scales) == 1 and one.scales[0].lists_unseen}:
+        parts |= {label: (label,) for label in scale.labels}
+    keys = _sort_keys([pair for one in categories for pair in zip(one.parts, one.scales, strict=True)])
+    return sorted(parts, key=lambda text: ([keys[label] for label in parts[text]], text))
 
 
-def _place(label: str, rankings: Sequence[str]) -> tuple[int, ...]:
-    """Cards rise from the twos. Hands fall from the aces, as the tables list them."""
-    if label in rankings:
-        return _RANKINGS, rankings.index(label)
-    if _STARTING_HAND.fullmatch(label):
-        return _STARTING_HANDS, -VALUE_LETTERS.index(label[0]), -VALUE_LETTERS.index(label[1]), label.endswith("o")
-    if _CARDS.fullmatch(label):
-        cards = zip(label[::2], label[1::2], strict=True)
-        codes = [4 * VALUE_LETTERS.index(value) + "shdc".index(suit) for value, suit in cards]
-        return (_SINGLE_CARDS, *codes) if len(codes) == 1 else (_COMBOS, -codes[0], -codes[1])
-    return ({LOW: _LOW, HIGH: _HIGH}.get(label, _OTHERS),)
+def ordered_bin_labels(labels: Collection[str], scales: Iterable[Scale]) -> list[str]:
+    """The same for a `label` column, given the scales of the histograms. It may also have `Low` and `High`."""
+    named = [Category(label, [label], [scale]) for scale in scales for label in labels if label in scale.positions]
+    ordered = ordered_categories(named)
+    first, last = ([end] if end in labels and end not in ordered else [] for end in (LOW, HIGH))
+    return first + ordered + last
+
+
+def _sort_keys(labels: Sequence[tuple[str, Scale]]) -> dict[str, tuple[int, ...]]:
+    """A key for each label. The same text may be both a number and a label, and can have only one place.
+
+    It goes with the labels, which follow the numbers, unless that would put it after a greater number.
+    """
+    scales = list(dict.fromkeys(scale for _, scale in labels if scale.kind != NUMBER))
+    keys = {label: (_THEN_LABELS, place) for place, label in enumerate(_labels_in_order(scales))}
+    numbers = {label: int(label) for label, scale in labels if scale.kind == NUMBER}
+    both = numbers.keys() & {label for label, scale in labels if scale.kind != NUMBER}
+    only_numbers = {label: number for label, number in numbers.items() if label not in both}
+    if both and all(number < min(map(int, both)) for number in only_numbers.values()):
+        numbers = only_numbers
+    return {**keys, **{label: (_NUMBERS_FIRST, number) for label, number in numbers.items()}}
+
+
+def _labels_in_order(scales: Sequence[Scale]) -> list[str]:
+    """Every label of some scales, one kind after another."""
+    kinds: dict[str, list[Scale]] = {}
+    for scale in sorted(scales, key=lambda scale: scale.precedence):
+        kinds.setdefault(scale.kind, []).append(scale)
+    labels: list[str] = []
+    for alike in kinds.values():
+        orders = list(dict.fromkeys(scale.labels for scale in alike))
+        if len(orders) > 1:
+            labels += alike[0].usual_order
+        labels += [label for order in orders for label in order]
+    return list(dict.fromkeys(labels))

@@ -1,61 +1,73 @@
-"""A results folder's tables as pandas DataFrames, with their labels as ordered categories."""
+"""A results folder's tables as pandas DataFrames, in which labels are ordered categories."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
-from cardsim.games.poker.variants import HOLDEM, find_variant
 from cardsim.model.columns import COLUMNS
-from cardsim.results.categories import USUAL_RANKINGS, in_order
-from cardsim.results.folder import Folder
+from cardsim.model.scales import Scale
+from cardsim.results.categories import Category, ordered_bin_labels, ordered_categories
 from cardsim.results.parquet import read_arrow
-from cardsim.results.tables import GROUP_SEPARATOR, read_table
+from cardsim.results.structure import Structure
 
-_LABELS = ("group", "label", "label2")
+_LABEL_COLUMNS = ("label", "label2")
+"""The columns for a histogram's first and second axis."""
 
 
-class Frames:
-    """The four tables as they stand. All are read at once, and each becomes a DataFrame when it is asked for."""
+class DataFrames:
+    """Converts the four Arrow tables to DataFrames, each when it is asked for."""
 
-    def __init__(self, folder: Folder, manifest: Mapping[str, Any]) -> None:
-        self._tables = {name: read_table(folder, name) for name in COLUMNS}
-        scenarios = self._tables["scenarios"]
-        # A sweep of text has its values in the order in which the study wrote them.
-        self._sweeps = {
+    def __init__(self, tables: Mapping[str, Any], structure: Structure) -> None:
+        self._tables, self._structure = tables, structure
+        scenarios = tables["scenarios"]
+        # The values of a sweep of text come in the order in which the study wrote them.
+        self._sweep_types = {
             name: pd.CategoricalDtype(scenarios[name].drop_null().unique().to_pylist(), ordered=True)
             for name in scenarios.column_names
             if name not in COLUMNS["scenarios"] and scenarios[name].type == "string"
         }
-        self._variants = {keys["name"]: keys["variant"] for keys in manifest["study"]["scenarios"] if "variant" in keys}
 
     def table(self, name: str) -> pd.DataFrame:
-        """One of the four."""
+        """One of the four tables."""
         frame: pd.DataFrame = self._tables[name].to_pandas(use_threads=False)
-        labels = {column: self._labels(frame, column) for column in _LABELS if column in frame}
-        for column, kind in (self._sweeps | labels).items():
-            frame[column] = frame[column].astype(kind)
+        for column, dtype in self._sweep_types.items():
+            frame[column] = frame[column].astype(dtype)
+        for column, labels in self._label_orders(frame):
+            categories = pd.Index(labels, dtype=frame[column].dtype)
+            frame[column] = frame[column].astype(pd.CategoricalDtype(categories, ordered=True))
         return frame
 
     def deals(self, path: Path) -> pd.DataFrame:
-        """A scenario's kept deals, with the categories that its sweeps have in the tables."""
+        """A scenario's kept deals. Its sweeps' columns get the same categories as they have in the tables."""
         deals: pd.DataFrame = read_arrow(path).to_pandas()
-        for name, kind in self._sweeps.items():
-            # A hand or a measure may have taken the sweep's name.
-            if name in deals and deals[name].isin(kind.categories).all():
-                deals[name] = deals[name].astype(kind)
+        for name, dtype in self._sweep_types.items():
+            # If a hand or a measure has the same name as the sweep, the column is not the sweep's.
+            if name in deals and deals[name].isin(dtype.categories).all():
+                deals[name] = deals[name].astype(dtype)
         return deals
 
-    def _labels(self, frame: pd.DataFrame, column: str) -> pd.CategoricalDtype:
-        """Rankings rise as their variant has them. If the column's variants disagree, they rise as in hold'em."""
-        labels = list(frame[column].dropna().unique())
-        ranked = [label for label in labels if set(label.split(GROUP_SEPARATOR)) & set(USUAL_RANKINGS)]
-        scenarios = frame.loc[frame[column].isin(ranked), "scenario"].unique() if ranked else ()
-        orders = set(map(_rankings, {self._variants.get(name, "") for name in scenarios}))
-        ordered = in_order(labels, orders.pop() if len(orders) == 1 else USUAL_RANKINGS)
-        return pd.CategoricalDtype(pd.Index(ordered, dtype=frame[column].dtype), ordered=True)
+    def _label_orders(self, frame: pd.DataFrame) -> list[tuple[str, list[str]]]:
+        """Each of a table's columns of labels, with its categories in order."""
+        orders = [("group", ordered_categories(list(self._groups(frame))))] if "group" in frame else []
+        for axis, column in enumerate(_LABEL_COLUMNS):
+            if column in frame:
+                orders.append((column, ordered_bin_labels(set(frame[column].dropna().unique()), self._scales(axis))))
+        return orders
 
+    def _scales(self, axis: int) -> list[Scale]:
+        """The scales that the study's histograms have on their first or second axis."""
+        histograms = (axes for scenario in self._structure.values() for axes in scenario.histograms.values())
+        return list(dict.fromkeys(axes[axis].scale for axes in histograms if axis < len(axes)))
 
-def _rankings(variant: str) -> Sequence[str]:
-    return tuple(ranking.name for ranking in (find_variant(variant) or HOLDEM).rankings)
+    def _groups(self, frame: pd.DataFrame) -> Iterator[Category]:
+        """The groups in a table. Scenarios that are grouped on the same scales are looked through together."""
+        names_by_scales: dict[tuple[Scale, ...], list[str]] = {}
+        for name, scenario in self._structure.items():
+            if scenario.by:
+                names_by_scales.setdefault(tuple(one.scale for one in scenario.by), []).append(name)
+        for scales, names in names_by_scales.items():
+            rows = frame.loc[frame["scenario"].isin(names), ["scenario", "group"]].dropna().drop_duplicates("group")
+            for name, group in zip(rows["scenario"], rows["group"], strict=True):
+                yield Category(group, self._structure[name].group_parts(group), scales)

@@ -15,7 +15,7 @@ from typing import Any, NamedTuple
 
 from cardsim.engine.scenario_run import KeptRows
 from cardsim.model.partial_result import PartialResult, Result
-from cardsim.model.plan import Keeping
+from cardsim.model.plan import KeptLayout
 from cardsim.results.checksums import checksum
 from cardsim.results.folder import Folder
 from cardsim.results.parquet import read_arrow, reading, writing
@@ -42,7 +42,7 @@ class _OpenPart:
     """A part that may still grow. `saved_as` and `saved_stop` say where, and how far, it was last saved."""
 
     folder: Path
-    keeping: Keeping
+    keeping: KeptLayout
     start: int
     stop: int
     rows: list[Any] = field(default_factory=list)
@@ -59,7 +59,7 @@ class KeptDeals:
         self._unsaved = 0
         self._intact: dict[Path, bool] = {}
 
-    def add(self, owner: object, partial: PartialResult, keeping: Keeping, kept: KeptRows) -> None:
+    def add(self, owner: object, partial: PartialResult, keeping: KeptLayout, kept: KeptRows) -> None:
         """Add kept deals. They extend the open part of `owner` if they follow it directly, or start a new one."""
         part = self._open.get(owner)
         if part and part.stop != kept.start:
@@ -187,7 +187,7 @@ class KeptDeals:
         return self._folder.kept / f"{key}-{stream}"
 
 
-def as_table(keeping: Keeping, rows: Any) -> Any:
+def as_table(keeping: KeptLayout, rows: Any) -> Any:
     """Turn rows of kept deals into an Arrow table, in the form that is stored.
 
     `deal` counts from 1. A measure's column is named by the digest of its expression, since its label may change.
@@ -199,7 +199,7 @@ def as_table(keeping: Keeping, rows: Any) -> Any:
     return pa.table({"deal": deals + 1, **hands, **dict(zip(keeping.values, values[keeping.cards :], strict=True))})
 
 
-def labelled(keeping: Keeping, table: Any, swept: Mapping[str, Any]) -> Any:
+def labelled(keeping: KeptLayout, table: Any, swept: Mapping[str, Any]) -> Any:
     """Turn a table from `as_table` into what users see: with measures named by label, and a column for each sweep and
     tag.
     """

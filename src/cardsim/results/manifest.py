@@ -1,26 +1,50 @@
-"""`manifest.json`: what was run, by which cardsim, and where each scenario's kept deals are."""
+"""Write `manifest.json`: what was run, by which version of cardsim, and where each scenario's kept deals are."""
 
 import json
 import re
 import unicodedata
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import Any, Protocol
 
 from cardsim.model.digest import digest
 from cardsim.model.scenario import Scenario
 from cardsim.model.version import VERSION
 from cardsim.results.folder import FORMAT_VERSION, Folder
 from cardsim.results.writing import write_text
-from cardsim.study.reading import Study
 
 _UNSAFE = re.compile(
     r'[\x00-\x1f\x7f/\\:*?"<>|%]|^[._ ]|[. ]$|^(?=(con|prn|aux|nul|com\d|lpt\d)(\.|$)).', re.IGNORECASE
 )
+"""What some file system or Parquet reader would misread in a folder's name, such as `/` or Windows' device names."""
 _LONGEST_NAME_BYTES = 120
 
 
+class RecordedStudy(Protocol):
+    """What the manifest records of a study. A `Study` has all this, but importing it would import the games."""
+
+    @property
+    def scenarios(self) -> Sequence[Scenario]:
+        """The planned scenarios."""
+
+    @property
+    def resolved(self) -> Sequence[Mapping[str, Any]]:
+        """Each scenario's keys."""
+
+    @property
+    def files(self) -> Mapping[str, str]:
+        """The content of each file that the study names."""
+
+    @property
+    def warnings(self) -> Sequence[str]:
+        """The warnings about the study."""
+
+
 def deals_folders(scenarios: Sequence[Scenario]) -> dict[str, str]:
-    """A folder name for each scenario that keeps deals: its own, but for what some system would misread."""
+    """The name of the folder for each scenario that keeps deals.
+
+    It is the scenario's name, with unsafe characters escaped as in a URL. A name that is too long, or that differs
+    from an earlier one only in case, gets a digest at its end.
+    """
     folders, taken = {}, set()
     for name in (scenario.name for scenario in scenarios if scenario.keep):
         safe = _UNSAFE.sub(lambda found: f"%{ord(found[0]):02X}", name)
@@ -33,9 +57,9 @@ def deals_folders(scenarios: Sequence[Scenario]) -> dict[str, str]:
 
 
 def write_manifest(
-    folder: Folder, study: Study, seed: int, deals: Mapping[str, str], timings: Mapping[str, Any] | None = None
+    folder: Folder, study: RecordedStudy, seed: int, deals: Mapping[str, str], timings: Mapping[str, Any] | None = None
 ) -> None:
-    """Write the manifest. It has no timings until the tables have been written."""
+    """Write the manifest. A run writes it at its start with no timings, and again after the tables."""
     manifest = {
         "format_version": FORMAT_VERSION,
         "cardsim_version": VERSION,

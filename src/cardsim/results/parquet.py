@@ -1,7 +1,12 @@
-"""Read and write Parquet files. Arrow is given open files, since it takes a path's `~` or bytes in its own way."""
+"""Read and write Parquet files.
+
+Arrow is always given an open file and never a path, because it would expand a `~` in the path, and refuses some
+bytes that Python allows.
+"""
 
 import contextlib
 import itertools
+import json
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -9,32 +14,37 @@ from typing import Any
 from cardsim.errors import InputError, printable, quote
 from cardsim.results.writing import atomic_file
 
-_READING = {"page_checksum_verification": True, "pre_buffer": False}
-"""Buffering would hold all of a file that is read in parts."""
+_READ_OPTIONS = {"page_checksum_verification": True, "pre_buffer": False}
+"""With `pre_buffer`, a file that we read in batches would still be held in memory as a whole."""
 _FEW_ROWS = 2**12
-"""Arrow converts rows faster than we do, but first imports pandas, which would take a quarter of a short run."""
+"""A table with no more rows than this is converted by way of JSON. See `as_arrow`."""
+
+
+def unreadable(path: Path, cause: str = "it is damaged") -> InputError:
+    """The error for a table that cannot be read."""
+    return InputError(f"cannot read '{printable(str(path))}': {cause}. Running the study again rewrites it")
 
 
 @contextlib.contextmanager
 def reading(path: Path, columns: Collection[str] = ()) -> Iterator[Any]:
-    """A `ParquetFile` with at least these columns. Any failure in reading it is an `InputError`."""
+    """Open a `ParquetFile` that must have at least these columns. Any failure to read it raises `InputError`."""
     import pyarrow as pa
     import pyarrow.parquet as pq
 
     try:
-        with path.open("rb") as source, pq.ParquetFile(source, **_READING) as file:
-            if not (lacking := [name for name in columns if name not in file.schema_arrow.names]):
+        with path.open("rb") as source, pq.ParquetFile(source, **_READ_OPTIONS) as file:
+            if not (missing := [name for name in columns if name not in file.schema_arrow.names]):
                 yield file
                 return
-            cause = f"it has no column {quote(lacking[0])}"
+            cause = f"it has no column {quote(missing[0])}"
     except (OSError, ValueError, pa.ArrowException) as error:
         cause = getattr(error, "strerror", None) or "it is damaged"
-    raise InputError(f"cannot read '{printable(str(path))}': {cause}. Running the study again rewrites it")
+    raise unreadable(path, cause)
 
 
 @contextlib.contextmanager
 def writing(path: Path, schema: Any, **options: Any) -> Iterator[Any]:
-    """A `ParquetWriter` for a file that appears once it is whole. Each page has a checksum, so that damage shows."""
+    """Open a `ParquetWriter`. The file appears only once it is complete, and each of its pages has a checksum."""
     import pyarrow.parquet as pq
 
     with atomic_file(path) as file, pq.ParquetWriter(file, schema, write_page_checksum=True, **options) as writer:
@@ -42,38 +52,36 @@ def writing(path: Path, schema: Any, **options: Any) -> Iterator[Any]:
 
 
 def read_arrow(path: Path, columns: Collection[str] = ()) -> Any:
-    """A whole file, with at least these columns, as an Arrow table."""
+    """Read a whole file as an Arrow table. It must have at least these columns."""
     with reading(path, columns) as file:
         return file.read(use_threads=False)
 
 
 def first_rows(path: Path, most: int) -> list[dict[str, Any]]:
-    """So many rows from the start of a file."""
+    """Read up to `most` rows from the start of a file."""
     with reading(path) as file:
         batches = file.iter_batches(most, use_threads=False)
         return list(itertools.islice((row for batch in batches for row in batch.to_pylist()), most))
 
 
 def as_arrow(rows: Sequence[Mapping[str, Any]], columns: Mapping[str, str]) -> Any:
-    """Rows as an Arrow table with these columns and types. What a row leaves out is null."""
+    """Convert rows to an Arrow table with these columns and types. A column that a row leaves out is null there.
+
+    Arrow imports pandas the first time that it converts any Python value. With PyArrow 27 that takes 0.4 s, which is
+    a large part of a short run. Its JSON reader needs no pandas and starts in 5 ms, so small tables go through that.
+    Python writes each float with enough digits to give back the same bits.
+    """
     import pyarrow as pa
+    import pyarrow.json as arrow_json
 
     schema = pa.schema([(name, pa.type_for_alias(kind)) for name, kind in columns.items()])
+    if not rows:
+        return pa.Table.from_batches([], schema)
     if len(rows) > _FEW_ROWS:
         return pa.Table.from_pylist(rows, schema)
-    arrays = [_column([row.get(field.name) for row in rows], field.type) for field in schema]
-    return pa.Table.from_arrays(arrays, schema=schema)
-
-
-def _column(values: Sequence[Any], kind: Any) -> Any:
-    """Text or numbers, laid out as Arrow specifies."""
-    import numpy as np
-    import pyarrow as pa
-
-    present = np.packbits(np.array([value is not None for value in values], bool), bitorder="little")
-    if kind == pa.string():
-        texts = [(value or "").encode() for value in values]
-        parts = [np.array([0, *itertools.accumulate(map(len, texts))], np.int32), b"".join(texts)]
-    else:
-        parts = [np.array([0 if value is None else value for value in values], str(kind))]
-    return pa.Array.from_buffers(kind, len(values), list(map(pa.py_buffer, [present, *parts])))
+    lines = "\n".join(map(json.dumps, rows)).encode()
+    return arrow_json.read_json(
+        pa.BufferReader(lines),
+        read_options=arrow_json.ReadOptions(use_threads=False, block_size=len(lines)),
+        parse_options=arrow_json.ParseOptions(explicit_schema=schema, unexpected_field_behavior="ignore"),
+    )

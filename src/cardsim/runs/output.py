@@ -13,7 +13,8 @@ from cardsim.model.scenario import Limits
 from cardsim.results.folder import Folder
 from cardsim.results.kept import KeptDeals
 from cardsim.results.manifest import deals_folders, write_manifest
-from cardsim.results.tables import build_tables, swept_values, write_tables
+from cardsim.results.structure import build_structure
+from cardsim.results.tables import build_tables, write_tables
 from cardsim.runs.reporting import write_reports
 from cardsim.study.reading import Study
 
@@ -59,11 +60,11 @@ def publish_results(
     """Write the kept deals, the tables, the manifest and the reports. Return the text report."""
     folders = deals_folders(study.scenarios)
     paths = folder.deals_tables(folders)
-    for result, swept in zip(results, swept_values(study.scenarios), strict=True):
+    for result in results:
         if result.scenario.keep:
-            kept.write_table(result, paths[result.scenario.name], swept)
-    tables = build_tables(results)
-    write_tables(folder, tables)
+            kept.write_table(result, paths[result.scenario.name], result.scenario.sweep_columns)
+    tables, structure = build_tables(results), build_structure(results)
+    write_tables(folder, tables, structure)
     timings = {
         "started": began.isoformat(timespec="seconds"),
         "seconds": round((datetime.datetime.now(datetime.UTC) - began).total_seconds(), 3),
@@ -71,4 +72,4 @@ def publish_results(
     }
     write_manifest(folder, study, seed, folders, timings)
     folder.remove_deals(but=set(paths.values()))
-    return write_reports(folder, tables, seed, paths, study.warnings)
+    return write_reports(folder, tables, structure, seed=seed, deals=paths, warnings=study.warnings)

@@ -1,4 +1,4 @@
-"""Put a study together: its defaults, its sweeps, and a plan for each scenario."""
+"""Read a whole study: apply its defaults, expand its sweeps, and plan each scenario."""
 
 import dataclasses
 import os
@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from cardsim.errors import InputError, NoDealError, abridged, plural, quote
 from cardsim.games import GAMES
 from cardsim.model.digest import digest
-from cardsim.model.scenario import Scenario
+from cardsim.model.scenario import Origin, Scenario
 from cardsim.query.game import ReadFile
 from cardsim.study.bounds import MAX_FILES_CHARACTERS, MAX_STUDY_BYTES
 from cardsim.study.defaults import check_keys, drawn_on, for_game, given, with_defaults
@@ -20,7 +20,7 @@ from cardsim.study.keys import EVERY_KEY, STUDY
 from cardsim.study.plain_entries import from_plain, to_plain
 from cardsim.study.scenarios import ScenarioRequest, plan_request, read_request
 from cardsim.study.sweep_warnings import lint_sweep
-from cardsim.study.sweeps import Labels, Sweep
+from cardsim.study.sweeps import Combination, Sweep, name_scale, with_sweep_columns
 from cardsim.text.entry import Entry
 from cardsim.text.keys import Fields
 from cardsim.text.located import Source, Text, find_path, read_file
@@ -28,7 +28,7 @@ from cardsim.text.warnings import collect_warnings, note
 
 _YAML_SUFFIXES = (".yaml", ".yml", ".json")
 _MOST_READ_AHEAD = 200
-"""So many items are understood before any is planned. Each holds its graph until then."""
+"""This many items are checked before any is planned. It is a bound on memory, since each holds its graph."""
 _SCENARIOS_KEY = re.compile(r"^[^\w\n]*+scenarios[^\w:\n]*+:", re.MULTILINE)
 
 
@@ -45,7 +45,7 @@ class Study:
     files: dict[str, str]
     """The content of each file that it names. With `source`, this is all that `restore_study` needs."""
     warnings: tuple[str, ...]
-    """What in it is legal, but likely a mistake."""
+    """A message for each thing in it that is legal, but likely a mistake."""
 
     @property
     def identity(self) -> str:
@@ -59,19 +59,19 @@ class Study:
 
 
 def read_study(study: str | os.PathLike[str] | Mapping[str, Any]) -> Study:
-    """The study in a YAML file or a dict."""
+    """Read a study from a YAML file or a dict."""
     if isinstance(study, Mapping):
-        return _Reader(Path()).study(from_plain(study))
+        return _StudyReader(Path()).study(from_plain(study))
     if not isinstance(study, str | os.PathLike):
         raise InputError(f"a study is a path or a dict, not a {type(study).__name__}")
     from cardsim.study.yaml_entries import read_yaml
 
     path = find_path(Path(study))
-    return _Reader(path.parent).study(read_yaml(read_file(path, most_bytes=MAX_STUDY_BYTES)))
+    return _StudyReader(path.parent).study(read_yaml(read_file(path, most_bytes=MAX_STUDY_BYTES)))
 
 
 def read_study_or_script(path: Path) -> Study:
-    """A study, or a dealer script as a study of one scenario. The name tells them apart, or else the content."""
+    """Read a study, or a dealer script as a study of one scenario. The suffix decides which, or else the content."""
     from cardsim.study.yaml_entries import read_yaml
 
     if (path := find_path(path)).suffix.lower() in _YAML_SUFFIXES:
@@ -80,22 +80,22 @@ def read_study_or_script(path: Path) -> Study:
     if _SCENARIOS_KEY.search(text.value, 0, MAX_STUDY_BYTES):
         if text.stop > MAX_STUDY_BYTES:
             raise text.error(f"a study may have {MAX_STUDY_BYTES // 10**6} MB, and this is larger")
-        return _Reader(path.parent).study(read_yaml(text))
+        return _StudyReader(path.parent).study(read_yaml(text))
     scenario = {"name": path.name, "game": "bridge", "file": Text.of(Source(path.name, str(path), None))}
-    return _Reader(path.parent, {path.name: text}).study(from_plain({"scenarios": [scenario]}))
+    return _StudyReader(path.parent, {path.name: text}).study(from_plain({"scenarios": [scenario]}))
 
 
 def restore_study(source: Mapping[str, Any], files: Mapping[str, str], *, by_spelling: bool = False) -> Study:
-    """A study from what a results folder stored of it. Its warnings were given when it was run."""
+    """Read the copy of a study that a results folder stored. Warnings are not logged again."""
     texts = {name: Text.of(Source(content, name)) for name, content in files.items()}
-    return _Reader(Path(), texts, by_spelling=by_spelling).study(from_plain(source), logged=False)
+    return _StudyReader(Path(), texts, by_spelling=by_spelling).study(from_plain(source), logged=False)
 
 
 class _Planned(NamedTuple):
-    """One combination of a sweep."""
+    """The outcome of planning one combination of a sweep."""
 
     scenario: Scenario | InputError
-    """An error where a value from a game's list leaves nothing to deal."""
+    """It is an error if a value from a game's list leaves nothing to deal. The sweep then skips that value."""
     suffix: str
     resolved: dict[str, Any]
 
@@ -106,12 +106,14 @@ class _Item(NamedTuple):
     entry: Entry
     number: int
     entries: Mapping[str, Entry]
-    """With the defaults."""
+    """Its keys, with the defaults applied."""
     sweep: Sweep
-    planned: dict[Labels, _Planned]
+    planned: dict[Combination, _Planned]
 
 
-class _Reader:
+class _StudyReader:
+    """Turns one document into a `Study`, reading each file that it names only once."""
+
     def __init__(self, folder: Path, files: Mapping[str, Text] | None = None, *, by_spelling: bool = False) -> None:
         self._folder = folder
         self._by_spelling = by_spelling
@@ -126,11 +128,12 @@ class _Reader:
         with collect_warnings(logged=logged) as warnings:
             scenarios, resolved = zip(*self._plan_all(top), strict=True)
         files = {name: text.value for name, text in self._files.items()}
-        return Study(seed, scenarios, resolved, to_plain(document), files, tuple(warnings))
+        return Study(seed, with_sweep_columns(scenarios), resolved, to_plain(document), files, tuple(warnings))
 
     def _plan_all(self, top: Mapping[str, Entry]) -> list[tuple[Scenario, dict[str, Any]]]:
         items = list(_items(top, self._read_file))
-        # Planning a large study takes a while, so what is likeliest to show a mistake goes first.
+        # Planning a large study takes a while, so the steps that are likeliest to find a mistake come first:
+        # the quick checks, each item's first scenario, each value that the user typed, and only then all the rest.
         for item in items:
             lint_sweep(item.sweep, item.entries)
         for item in items[:_MOST_READ_AHEAD]:
@@ -144,22 +147,22 @@ class _Reader:
 
     def _scenarios(self, item: _Item) -> Iterator[tuple[Scenario, dict[str, Any]]]:
         """The scenarios that an item stands for, each with its keys."""
-        passed_over = dict[str, InputError]()
+        skipped = dict[str, InputError]()
         for labels in item.sweep.combinations():
             scenario, suffix, resolved = self._plan(item, labels)
             if isinstance(scenario, Scenario):
                 yield scenario, resolved
             else:
-                passed_over[suffix] = scenario
-        if len(passed_over) == item.sweep.size:
-            raise next(iter(passed_over.values()))
-        if passed_over:
-            listed = ", ".join(map(abridged, list(passed_over)[:3])) + (", ..." if len(passed_over) > 3 else "")
-            cases = plural(len(passed_over), "case")
+                skipped[suffix] = scenario
+        if len(skipped) == item.sweep.size:
+            raise next(iter(skipped.values()))
+        if skipped:
+            listed = ", ".join(map(abridged, list(skipped)[:3])) + (", ..." if len(skipped) > 3 else "")
+            cases = plural(len(skipped), "case")
             note(item.entry.at.place, f"the sweep leaves out {cases} in which nothing can be dealt: {listed}")
 
     def _read_ahead(self, item: _Item) -> None:
-        """Understand an item's first scenario. If that fails it is planned at once, which words the mistake."""
+        """Understand an item's first scenario. If that fails, plan it, which raises the error with its context."""
         entries = for_game(given(item.sweep.point(item.entries, item.sweep.first).entries), item.entry)
         try:
             self._understood[item.number] = self._understand(item, entries)
@@ -169,12 +172,14 @@ class _Reader:
     def _understand(self, item: _Item, entries: Mapping[str, Entry]) -> ScenarioRequest:
         return read_request(entries, item.entry.fields(), self._read_file, by_spelling=self._by_spelling)
 
-    def _plan(self, item: _Item, labels: Labels) -> _Planned:
+    def _plan(self, item: _Item, labels: Combination) -> _Planned:
+        """Plan one combination of an item's sweep, unless that has been done already."""
         if labels in item.planned:
             return item.planned[labels]
         point = item.sweep.point(item.entries, labels)
         entries = for_game(given(point.entries), item.entry)
-        name = (entries["name"].text().value if "name" in entries else f"scenario_{item.number}") + point.suffix
+        base_name = entries["name"].text().value if "name" in entries else f"scenario_{item.number}"
+        name = base_name + point.suffix
         if (other := self._names.setdefault(name, item.entry)) is not item.entry:
             at = entries.get("name", item.entry)
             raise at.error(f"two scenarios are named {quote(name)}; the other is at {other.at.place}")
@@ -188,7 +193,9 @@ class _Reader:
             planned = _Planned(mistake, point.suffix, {})
         else:
             resolved = {key: to_plain(entry) for key, entry in entries.items()} | {"name": name}
-            planned = _Planned(dataclasses.replace(scenario, swept=point.columns), point.suffix, resolved)
+            origin = Origin(base_name, name_scale(base_name), item.sweep.scales)
+            scenario = dataclasses.replace(scenario, swept=point.columns, origin=origin)
+            planned = _Planned(scenario, point.suffix, resolved)
         item.planned[labels] = planned
         return planned
 
@@ -209,6 +216,7 @@ class _Reader:
 
 
 def _top_keys(document: Entry) -> Mapping[str, Entry]:
+    """The study's top-level keys, once they are known to include a list of scenarios."""
     if not isinstance(document.content, Mapping):
         raise document.error("this is not a study: that is a YAML mapping with a list of 'scenarios'")
     for name, entry in document.content.items():
@@ -223,7 +231,7 @@ def _top_keys(document: Entry) -> Mapping[str, Entry]:
 
 
 def _items(top: Mapping[str, Entry], read_file: ReadFile) -> Iterator[_Item]:
-    """The list of scenarios, with their defaults."""
+    """Each item of the list of `scenarios`, with the defaults applied."""
     defaults = top["defaults"].fields() if "defaults" in top else {}
     if "name" in defaults:
         raise defaults["name"].key.error("'name' cannot have a default: each scenario needs its own")
@@ -236,11 +244,12 @@ def _items(top: Mapping[str, Entry], read_file: ReadFile) -> Iterator[_Item]:
 
 
 def _sweeps(written: Sequence[Entry], defaults: Mapping[str, Entry], read_file: ReadFile) -> list[Sweep]:
-    """Each item's sweep, if what they all expand to is within bounds."""
+    """Each item's sweep. It raises an error if the study would be too large once they are all expanded."""
     sweeps, scenarios, inherited = list[tuple[Sweep, Text]](), 0, None
     for entry in written:
         if not isinstance(own := entry.content, Mapping):
             raise entry.error("a scenario is a mapping, such as {name: ..., game: poker, players: [...]}")
+        # Items that take a typed-out sweep from the defaults share one `Sweep`.
         sweep = inherited if inherited and "sweep" not in own else Sweep(given({**defaults, **own}), read_file)
         inherited = sweep if sweep.typed and "sweep" not in own else inherited
         at = own["sweep"].key if "sweep" in own else entry.at

@@ -1,40 +1,51 @@
 """Expand a scenario's `sweep` into one scenario for each combination of values."""
 
+import dataclasses
 import functools
 import itertools
 import math
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple, TypeAlias
 
 from cardsim.errors import did_you_mean, quote
 from cardsim.games import GAMES
 from cardsim.model.columns import COLUMNS
+from cardsim.model.scales import LABEL, NUMBER, PLAIN_LABELS, Scale
+from cardsim.model.scenario import Scenario
 from cardsim.query.game import ReadFile
 from cardsim.query.parsing.tokens import NAME
 from cardsim.text.entry import Entry
 from cardsim.text.located import Source, Text
 
 REFERENCE = re.compile(r"\$\{((?:[^}$]|\$(?!\{))*+)\}")
+"""`${name}`, which stands for a sweep's value."""
 _WEIGHT = "weight"
 _LISTS = {name: values for game in GAMES.values() for name, values in game.sweeps.items()}
+_GAME_SCALES = [scale for game in GAMES.values() for scale in game.sweep_scales]
 _COLUMN_NAMES = {name for columns in COLUMNS.values() for name in columns}
+_NUMERAL = re.compile(r"-?[0-9]{1,15}(\.[0-9]+)?")
+_LOSSLESS_FORMS = {
+    int: re.compile(r"0|-?[1-9][0-9]{0,14}"),
+    float: re.compile(r"-?(0|[1-9][0-9]{0,8})(\.[0-9]{0,5}[1-9])?"),
+}
+"""The numerals that a column of each type gives back exactly as they were written. `01` and `1.50` are not such."""
 
-Labels: TypeAlias = tuple[str, ...]
-"""A combination: the label of one value for each name."""
+Combination: TypeAlias = tuple[str, ...]
+"""The label of one value from each of a scenario's sweeps."""
 
 
-class Point(NamedTuple):
-    """One combination."""
+class SweepPoint(NamedTuple):
+    """A scenario's entries with one combination of values put in."""
 
     labels: dict[str, str]
     entries: Mapping[str, Entry]
     weight: int | None = None
-    """How many cases it stands for, if its values come from a game's lists."""
+    """How many cases it stands for, if a value comes from a game's list: `AKs` stands for four combos."""
 
     @property
     def columns(self) -> dict[str, str]:
-        """What it adds to the tables."""
+        """The text of each column that it adds to the tables."""
         return self.labels | {_WEIGHT: str(self.weight)} if self.weight else self.labels
 
     @property
@@ -48,11 +59,11 @@ class Sweep:
 
     def __init__(self, entries: Mapping[str, Entry], read_file: ReadFile) -> None:
         self._written = written = entries["sweep"].fields() if "sweep" in entries else {}
-        self._weights = {name: _list(entry, entries, read_file) for name, entry in written.items()}
+        self._weights = {name: _named_list(entry, entries, read_file) for name, entry in written.items()}
         if any(self._weights.values()) and _WEIGHT in written:
             raise written[_WEIGHT].key.error(f"a sweep cannot be called '{_WEIGHT}' here: another one adds that column")
         self.size = math.prod(len(self._weights[name]) or _length(entry) for name, entry in written.items())
-        """How many there are. It is known before their values are made."""
+        """The number of combinations. It is known before any is made, so that a huge sweep can be refused."""
 
     @property
     def typed(self) -> bool:
@@ -61,40 +72,89 @@ class Sweep:
 
     @functools.cached_property
     def values(self) -> Mapping[str, Mapping[str, Entry]]:
-        """By name, and then by label."""
+        """The values, by the name of their sweep and then by their label."""
         return {name: _values(entry, self._weights[name]) for name, entry in self._written.items()}
 
+    @functools.cached_property
+    def scales(self) -> Mapping[str, Scale]:
+        """What kind of values each sweep has, by its name."""
+        return {name: sweep_scale(tuple(values)) for name, values in self.values.items()}
+
     @property
-    def first(self) -> Labels:
+    def first(self) -> Combination:
         """The first combination."""
         return tuple(next(iter(values)) for values in self.values.values())
 
-    def combinations(self) -> Iterator[Labels]:
-        """All of them, the last name varying fastest."""
+    def combinations(self) -> Iterator[Combination]:
+        """All the combinations. The last sweep varies fastest."""
         return itertools.product(*self.values.values())
 
-    def variations(self) -> Iterator[Labels]:
-        """The first combination with each other value that the user typed, in turn. These show most mistakes."""
+    def variations(self) -> Iterator[Combination]:
+        """The combinations that differ from the first in one value that the user typed.
+
+        They are few, and planning them finds most mistakes.
+        """
         first = self.first
         for place, (name, values) in enumerate(self.values.items()):
             for label in () if self._weights[name] else itertools.islice(values, 1, None):
                 yield (*first[:place], label, *first[place + 1 :])
 
-    def point(self, entries: Mapping[str, Entry], labels: Labels) -> Point:
-        """A scenario's entries with a combination put in."""
+    def point(self, entries: Mapping[str, Entry], labels: Combination) -> SweepPoint:
+        """Put a combination's values into a scenario's entries."""
         chosen = dict(zip(self.values, labels, strict=True))
         values = {name: self.values[name][label] for name, label in chosen.items()}
         weights = [self._weights[name][label] for name, label in chosen.items() if self._weights[name]]
         filled = {key: _substitute(entry, values) for key, entry in entries.items() if key != "sweep"}
-        return Point(chosen, filled, math.prod(weights) if weights else None)
+        return SweepPoint(chosen, filled, math.prod(weights) if weights else None)
+
+
+def sweep_scale(labels: tuple[str, ...]) -> Scale:
+    """The scale of a sweep with these labels: numbers, a game's own kind of value, or else plain labels.
+
+    >>> [sweep_scale(labels).kind for labels in [("22", "0.5"), ("22", "AKs"), ("22", "any"), ("1.5", "1.50")]]
+    ['number', 'starting hand', 'label', 'label']
+    """
+    if all(map(_NUMERAL.fullmatch, labels)) and len(set(map(float, labels))) == len(labels):
+        return Scale(NUMBER, labels)
+    for scale in _GAME_SCALES:
+        if all(label in scale.positions for label in labels):
+            return dataclasses.replace(scale, labels=labels)
+    return Scale(LABEL, labels)
+
+
+def name_scale(name: str) -> Scale:
+    """The game's scale on which a scenario's name is a label, or else that of plain labels."""
+    return next((scale for scale in _GAME_SCALES if name in scale.positions), PLAIN_LABELS)
+
+
+def with_sweep_columns(scenarios: Sequence[Scenario]) -> tuple[Scenario, ...]:
+    """Give a study's scenarios their `sweep_columns`.
+
+    All the sweeps with one name share a column. It is numeric only if that loses nothing of how any label was written.
+    """
+    labels: dict[str, set[str]] = {}
+    for scenario in scenarios:
+        for name, label in scenario.swept.items():
+            labels.setdefault(name, set()).add(label)
+    types = {name: _column_type(column) for name, column in labels.items()}
+    return tuple(
+        dataclasses.replace(one, sweep_columns={name: types[name](label) for name, label in one.swept.items()})
+        if one.swept
+        else one
+        for one in scenarios
+    )
+
+
+def _column_type(labels: set[str]) -> type:
+    return next((kind for kind, form in _LOSSLESS_FORMS.items() if all(map(form.fullmatch, labels))), str)
 
 
 def _length(sweep: Entry) -> int:
     return max(1, len(sweep.content if isinstance(sweep.content, Mapping) else sweep.items()))
 
 
-def _list(sweep: Entry, entries: Mapping[str, Entry], read_file: ReadFile) -> Mapping[str, int]:
-    """The weight of each value, if a sweep names one of the games' lists."""
+def _named_list(sweep: Entry, entries: Mapping[str, Entry], read_file: ReadFile) -> Mapping[str, int]:
+    """The values and their weights, if a sweep names a game's list such as `all_flops`. Otherwise it is empty."""
     name = sweep.content.plain().value.strip() if isinstance(sweep.content, Text) else ""
     if name not in _LISTS and NAME.fullmatch(name) and (hint := did_you_mean(name, _LISTS)):
         raise sweep.error(f"there is no list called {quote(name)}{hint} For a sweep of one value, write it in [ ]")
@@ -102,7 +162,7 @@ def _list(sweep: Entry, entries: Mapping[str, Entry], read_file: ReadFile) -> Ma
 
 
 def _values(sweep: Entry, listed: Iterable[str]) -> Mapping[str, Entry]:
-    """A sweep's values by their labels."""
+    """Check a sweep, and give its values by their labels. `listed` has the values of the game's list that it names."""
     name = sweep.key
     if not NAME.fullmatch(name.value):
         raise name.error(f"{name.quoted} cannot name a sweep: use a letter, then letters, digits or _")
@@ -127,6 +187,7 @@ def _values(sweep: Entry, listed: Iterable[str]) -> Mapping[str, Entry]:
 
 
 def _substitute(entry: Entry, values: Mapping[str, Entry]) -> Entry:
+    """Replace each `${name}` in an entry. Where one stands alone, its value may be a whole list or mapping."""
     content = entry.content
     if isinstance(content, Text):
         if "${" not in content.value:
@@ -150,12 +211,14 @@ def _substitute(entry: Entry, values: Mapping[str, Entry]) -> Entry:
     items: list[Entry] = []
     for item in content:
         filled = _substitute(item, values)
-        items += filled.items() if isinstance(item.content, Text) else [filled]  # a list in a list joins it
+        items += filled.items() if isinstance(item.content, Text) else [filled]  # a list's items are spliced in
     return Entry(entry.key, tuple(items), entry.at)
 
 
 def _fill(text: Text, values: Mapping[str, Entry]) -> Text:
-    def written(reference: re.Match[str]) -> str:
+    """Replace each `${name}` within a text."""
+
+    def replacement(reference: re.Match[str]) -> str:
         at = Text(text.source, *reference.span())
         value = _value(reference[1], at, values)
         if not isinstance(value.content, Text):
@@ -164,7 +227,7 @@ def _fill(text: Text, values: Mapping[str, Entry]) -> Text:
 
     if "${" not in text.value:
         return text
-    return Text.of(text.source._replace(content=REFERENCE.sub(written, text.value)))
+    return Text.of(text.source._replace(content=REFERENCE.sub(replacement, text.value)))
 
 
 def _value(name: str, at: Text, values: Mapping[str, Entry]) -> Entry:

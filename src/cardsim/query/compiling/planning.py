@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 
 from cardsim.model.digest import digest
-from cardsim.model.plan import Average, Axis, Frequency, Keeping, Plan, Player
+from cardsim.model.plan import Average, Axis, Equity, Frequency, KeptLayout, Plan
 from cardsim.model.program import Program
 from cardsim.query.compiling.assembly import Assembler
 from cardsim.query.compiling.binding import Binder
@@ -96,7 +96,7 @@ def plan(bound: BoundQuestions, *, keeps: Collection[str] = ()) -> Plan:
     key = [term.value for term in groups]
     players, averages, frequencies = [], [], []
     for number, claim in enumerate(dealing.claims, 1):
-        players.append(Player(claim.hand, f"p{number}", claim.shares))
+        players.append(Equity(claim.hand, f"p{number}", claim.shares))
         assembler.tally(players[-1].table, [*key, claim.outcome])
     for measure, measured in measures:
         if measure.kind == "average":
@@ -134,7 +134,7 @@ def plan(bound: BoundQuestions, *, keeps: Collection[str] = ()) -> Plan:
         averages=tuple(averages),
         frequencies=tuple(frequencies),
         divisions=tuple(binder.operators.divisions),
-        keeping=Keeping(
+        keeping=KeptLayout(
             dealing.description.notation, len(dealing.source.cards), stored, columns, dealing.description.tags
         ),
         size=dealing.source.size,

@@ -1,4 +1,9 @@
-"""`report.html`: one file that needs no network and no script, and that stays small whatever the study's size."""
+"""`report.html`: one file that needs no network and no script, and that stays small however large the study is.
+
+`outline` regroups the rows by scenario and by sweep, and `sections` lists the charts for each. `charts` builds those
+from the shapes in `layout`, with numbers rounded by `estimates`. The Jinja `templates` turn it all into HTML, with
+cards drawn by `cards`. This module decides how much fits on the page.
+"""
 
 import collections
 import functools
@@ -10,115 +15,136 @@ from markupsafe import Markup
 
 from cardsim.errors import plural, printable
 from cardsim.model.version import VERSION
-from cardsim.report import starting_hands
-from cardsim.report.page.cards import holdings, with_suits
+from cardsim.report.page.cards import CardNotation, draw_cards_in, draw_holding
 from cardsim.report.page.charts import Chart
-from cardsim.report.page.outline import Entry, Family, families
+from cardsim.report.page.layout import Bars, HeatMap, XYPlot
+from cardsim.report.page.outline import ScenarioRows, ScenarioSet, scenario_sets
 from cardsim.report.page.sections import scenario_charts, sweep_charts
+from cardsim.results.structure import Structure
 from cardsim.results.tables import Row, Tables
 
 FirstDeals: TypeAlias = Callable[[str, int], Sequence[Row]]
-"""From a scenario's name and a number to so many of its kept deals."""
+"""Takes a scenario's name and a number, and returns up to that many of its kept deals."""
 
 _SWEEP_BYTES, _SCENARIO_BYTES, _LIST_BYTES = 2_500_000, 2_500_000, 4_000_000
-"""Room for the charts of sweeps, for scenarios in full, and for lists with a line for each scenario."""
+"""The budgets for the charts of sweeps, for the scenarios shown in full, and for lists with a line per scenario."""
 _MOST_IN_FULL = 400
-_LEAST_IN_FULL = 3
-"""Of a sweep that is too long to show in full, the first few are still shown."""
+_LONGEST_SWEEP_IN_FULL = 50
+_FIRST_OF_LONG_SWEEP = 3
+"""Of a sweep that is too long to show in full, this many scenarios are still shown."""
 _MOST_DEALS = 12
-_MOST_COLUMNS = 4
+_MOST_ESTIMATES_IN_LIST = 4
 _LONGEST_TEXT = 4000
+_MACROS = {Bars: "bars", XYPlot: "xy_plot", HeatMap: "heat_map"}
+"""The macro in `parts.html` that draws each class of chart."""
 
 
-class _Room:
-    """So many bytes for parts of the page. Once one has not fitted, no more are made."""
+def html_report(
+    tables: Tables,
+    structure: Structure,
+    notation: CardNotation,
+    *,
+    title: str,
+    seed: int | None,
+    first_deals: FirstDeals,
+    warnings: Sequence[str] = (),
+) -> str:
+    """The whole page."""
+    sets = scenario_sets(tables, structure)
+    page = _Page(sets, notation, first_deals)
+    scenarios = [scenario for one in sets for scenario in one.scenarios]
+    template = _templates(notation).get_template("page.html")
+    return template.render(
+        title=title,
+        seed=seed,
+        warnings=warnings,
+        version=VERSION,
+        scenario_sets=sets[: len(page.summary)],
+        page=page,
+        scenarios=len(scenarios),
+        sampled=sum(scenario.row["deals"] or 0 for scenario in scenarios if scenario.row["method"] != "exact"),
+        badges=collections.Counter(scenario.badge for scenario in scenarios),
+    )
+
+
+class _ByteBudget:
+    """A limit on the total size of some pieces of the page."""
 
     def __init__(self, size: int) -> None:
         self.left = size
         self.overflowed = False
 
-    def fill(self, parts: Iterable[Markup]) -> Iterator[Markup]:
-        """The first parts."""
-        for part in () if self.overflowed else parts:
-            self.left -= len(part.encode())
+    def take(self, pieces: Iterable[Markup]) -> Iterator[Markup]:
+        """Yield pieces for as long as they fit. Once one has not, no later piece is even rendered."""
+        for piece in () if self.overflowed else pieces:
+            self.left -= len(piece.encode())
             if self.left < 0:
                 self.overflowed = True
                 return
-            yield part
+            yield piece
 
 
 class _Page:
-    def __init__(self, sections: Sequence[Family], first_deals: FirstDeals) -> None:
-        self.rooms = self._sweeps, self._scenarios, self._lists = tuple(
-            map(_Room, (_SWEEP_BYTES, _SCENARIO_BYTES, _LIST_BYTES))
-        )
-        self._first_deals = first_deals
-        self._parts = cast(Any, _templates().get_template("parts.html").module)
+    """Renders the pieces that `page.html` puts together, within the budgets."""
+
+    def __init__(self, sets: Sequence[ScenarioSet], notation: CardNotation, first_deals: FirstDeals) -> None:
+        self._sweeps, self._scenarios, self._lists = map(_ByteBudget, (_SWEEP_BYTES, _SCENARIO_BYTES, _LIST_BYTES))
+        self._notation, self._first_deals = notation, first_deals
+        self._macros = cast(Any, _templates(notation).get_template("parts.html").module)
         self.in_full = {
-            entry.number: part
-            for entry in _to_show_in_full(sections)
-            for part in self._scenarios.fill(self._full(entry))
+            scenario.number: section
+            for scenario in _to_show_in_full(sets)
+            for section in self._scenarios.take(self._scenario_section(scenario))
         }
-        self.summary = list(self._lists.fill(self._parts.summary_row(one, self._has_section(one)) for one in sections))
+        """The section of each scenario that is shown in full, by its number."""
+        self.summary = list(self._lists.take(self._macros.summary_row(one, self._has_section(one)) for one in sets))
 
-    def sweep(self, family: Family) -> Markup:
+    @property
+    def cut_short(self) -> bool:
+        """Whether anything so far has not fitted in its budget."""
+        return any(budget.overflowed for budget in (self._sweeps, self._scenarios, self._lists))
+
+    def sweep_section(self, sweep: ScenarioSet) -> Markup:
         """A sweep's charts, and a line for each of its scenarios."""
-        names = family.figure_names[:_MOST_COLUMNS]
-        rows = (self._parts.sweep_row(entry, names, entry.number in self.in_full) for entry in family.entries)
-        charts = list(self._sweeps.fill(map(self._chart, sweep_charts(family))))
-        return Markup(self._parts.sweep(family, charts, names, list(self._lists.fill(rows))))
+        names = sweep.estimate_names[:_MOST_ESTIMATES_IN_LIST]
+        rows = (self._macros.sweep_row(one, names, one.number in self.in_full) for one in sweep.scenarios)
+        charts = list(self._sweeps.take(map(self._chart, sweep_charts(sweep))))
+        return Markup(self._macros.sweep_section(sweep, charts, names, list(self._lists.take(rows))))
 
-    def _has_section(self, family: Family) -> bool:
-        return bool(family.sweeps) or family.entries[0].number in self.in_full
+    def _has_section(self, one: ScenarioSet) -> bool:
+        return bool(one.sweeps) or one.scenarios[0].number in self.in_full
 
-    def _full(self, entry: Entry) -> Iterator[Markup]:
-        room = _Room(_SCENARIO_BYTES // 4)
-        charts = list(room.fill(map(self._chart, scenario_charts(entry))))
-        deals = self._first_deals(entry.name, _MOST_DEALS)
-        # A sweep's column says nothing new, but a hand or a measure may have taken its name.
-        swept = {name for name in entry.swept if all(deal.get(name) == entry.row[name] for deal in deals)}
-        deals = [{name: value for name, value in deal.items() if name not in swept} for deal in deals]
-        yield self._parts.scenario(entry, charts, room.overflowed, deals)
+    def _scenario_section(self, scenario: ScenarioRows) -> Iterator[Markup]:
+        """Yield the one section. As a generator, it does no work once the budget has overflowed."""
+        budget = _ByteBudget(_SCENARIO_BYTES // 4)
+        charts = list(budget.take(map(self._chart, scenario_charts(scenario))))
+        deals = self._kept_deals(scenario)
+        diagrams = [hands for deal in deals if (hands := self._notation.hand_diagram(scenario.row["game"], deal))]
+        yield self._macros.scenario_section(scenario, charts, budget.overflowed, deals, diagrams)
+
+    def _kept_deals(self, scenario: ScenarioRows) -> list[Row]:
+        """Its first kept deals, without the columns that only repeat its sweeps' values."""
+        deals = self._first_deals(scenario.name, _MOST_DEALS)
+        names = (sweep.title for sweep in scenario.structure.sweeps)
+        # The values are compared because a hand or a measure may have the same name as a sweep.
+        repeated = {name for name in names if all(deal.get(name) == scenario.row[name] for deal in deals)}
+        return [{name: value for name, value in deal.items() if name not in repeated} for deal in deals]
 
     def _chart(self, chart: Chart) -> Markup:
-        return Markup(getattr(self._parts, type(chart).__name__.lower())(chart))
+        return Markup(getattr(self._macros, _MACROS[type(chart)])(chart))
 
 
-def html_report(
-    tables: Tables, title: str, seed: int | None, first_deals: FirstDeals, warnings: Sequence[str] = ()
-) -> str:
-    """The whole page."""
-    sections = families(tables)
-    page = _Page(sections, first_deals)
-    entries = [entry for family in sections for entry in family.entries]
-    return (
-        _templates()
-        .get_template("page.html")
-        .render(
-            title=title,
-            seed=seed,
-            warnings=warnings,
-            version=VERSION,
-            families=sections[: len(page.summary)],
-            page=page,
-            scenarios=len(entries),
-            sampled=sum(entry.row["deals"] or 0 for entry in entries if entry.row["method"] != "exact"),
-            marks=collections.Counter(entry.mark for entry in entries),
-        )
-    )
-
-
-def _to_show_in_full(sections: Sequence[Family]) -> list[Entry]:
-    """Whole families from the smallest up, so that one long sweep does not crowd out the rest."""
-    chosen: list[Entry] = []
-    for family in sorted(sections, key=lambda family: len(family.entries)):
-        fits = len(chosen) + len(family.entries) <= _MOST_IN_FULL and len(family.entries) <= _MOST_IN_FULL // 8
-        chosen += family.entries if fits else family.entries[:_LEAST_IN_FULL]
+def _to_show_in_full(sets: Sequence[ScenarioSet]) -> list[ScenarioRows]:
+    """Take whole sets from the smallest up, so that one long sweep does not crowd out the rest."""
+    chosen: list[ScenarioRows] = []
+    for _, scenarios in sorted(sets, key=lambda one: len(one.scenarios)):
+        fits = len(chosen) + len(scenarios) <= _MOST_IN_FULL and len(scenarios) <= _LONGEST_SWEEP_IN_FULL
+        chosen += scenarios if fits else scenarios[:_FIRST_OF_LONG_SWEEP]
     return chosen[:_MOST_IN_FULL]
 
 
 def _as_text(value: object) -> object:
-    """Jinja escapes whatever is not `Markup`. This also spells out control codes, and cuts endless text."""
+    """Spell out the control codes in any text that a template prints, and shorten it. Jinja then escapes it."""
     if isinstance(value, str) and not isinstance(value, Markup):
         return printable(_shortened(value))
     return value
@@ -129,7 +155,7 @@ def _shortened(text: str, most: int = _LONGEST_TEXT) -> str:
 
 
 @functools.cache
-def _templates() -> jinja2.Environment:
+def _templates(notation: CardNotation) -> jinja2.Environment:
     templates = jinja2.Environment(
         loader=jinja2.PackageLoader(__name__),
         autoescape=True,
@@ -140,11 +166,9 @@ def _templates() -> jinja2.Environment:
         auto_reload=False,
     )
     templates.filters |= {
-        "with_suits": lambda text, most=_LONGEST_TEXT: with_suits(_shortened(text, most)),
+        "with_suits": lambda text, most=_LONGEST_TEXT: draw_cards_in(_shortened(text, most), notation),
         "shortened": _shortened,
-        "holdings": holdings,
+        "draw_holding": draw_holding,
         "plural": plural,
     }
-    values = starting_hands.VALUES
-    templates.globals["hand_at"] = {(values[a], values[b]): hand for hand, (a, b) in starting_hands.PLACES.items()}
     return templates

@@ -1,37 +1,59 @@
-"""Draw the cards in a text with their suits."""
+"""Draw cards with their suit symbols. The caller's `CardNotation` says where a text has cards."""
 
-import re
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import NamedTuple
 
-from markupsafe import Markup, escape
+from markupsafe import Markup
 
 from cardsim.errors import printable
+from cardsim.results.tables import Row
 
 _SYMBOLS = {"s": "♠", "h": "♥", "d": "♦", "c": "♣"}
-_RANKS = "[2-9TJQKA]*"
-_CARDS_OR_HAND = re.compile(rf"(?<![^\s,])(?:(?P<cards>(?:[02-9TJQKA][shdc])+)|{_RANKS}(?:\.{_RANKS}){{3}})(?![^\s,])")
 
 
-def with_suits(text: str) -> Markup:
-    """Text in which each word that is all cards, `AsKh`, or a bridge hand, `AK3.Q2.JT98.7654`, is drawn.
+class Holding(NamedTuple):
+    """One card, or all of a hand's cards in one suit."""
 
-    >>> with_suits("Ah v <AKs>")
-    Markup('<b class="card h">A♥</b> v &lt;AKs&gt;')
-    """
-    return Markup(_CARDS_OR_HAND.sub(_draw, str(escape(printable(text)))))
-
-
-def holdings(hand: str) -> list[Markup]:
-    """Each suit of a dotted bridge hand, after its symbol."""
-    return [
-        Markup('<i class="{}">{}</i>{}').format(suit, symbol, ranks or "\N{EM DASH}")
-        for (suit, symbol), ranks in zip(_SYMBOLS.items(), hand.split("."), strict=True)
-    ]
+    suit: str
+    """`s`, `h`, `d` or `c`."""
+    ranks: str
 
 
-def _draw(word: re.Match[str]) -> str:
-    if not word["cards"]:
-        return f'<span class="hand">{" ".join(holdings(word[0]))}</span>'
-    cards = zip(word[0][::2], word[0][1::2], strict=True)
-    return "".join(
-        f'<b class="card {suit}">{"10" if rank in "T0" else rank}{_SYMBOLS[suit]}</b>' for rank, suit in cards
-    )
+class CardsInText(NamedTuple):
+    """The cards that stand between two positions of a text."""
+
+    start: int
+    stop: int
+    holdings: Sequence[Holding]
+    by_suit: bool
+    """Whether they are a hand that is written suit by suit, and not single cards."""
+
+
+class CardNotation(NamedTuple):
+    """How the games write cards."""
+
+    find_cards: Callable[[str], Iterable[CardsInText]]
+    hand_diagram: Callable[[str, Row], Mapping[str, Sequence[Holding]]]
+    """Takes a game's name and a kept deal. It gives the hand at each point of the compass, or nothing."""
+
+
+def draw_cards_in(text: str, notation: CardNotation) -> Markup:
+    """Escape a text, and draw the cards in it."""
+    text, done = printable(text), 0
+    pieces: list[str] = []
+    for cards in notation.find_cards(text):
+        pieces += [text[done : cards.start], _draw(cards)]
+        done = cards.stop
+    return Markup().join([*pieces, text[done:]])
+
+
+def draw_holding(holding: Holding) -> Markup:
+    """The suit's symbol followed by the ranks, or by a dash if there are none."""
+    return Markup('<i class="{}">{}</i>{}').format(holding.suit, _SYMBOLS[holding.suit], holding.ranks or "\N{EM DASH}")
+
+
+def _draw(cards: CardsInText) -> Markup:
+    if cards.by_suit:
+        return Markup('<span class="hand">{}</span>').format(Markup(" ").join(map(draw_holding, cards.holdings)))
+    card = Markup('<b class="card {}">{}{}</b>')
+    return Markup().join(card.format(suit, rank, _SYMBOLS[suit]) for suit, rank in cards.holdings)

@@ -1,135 +1,163 @@
-"""Choose how to draw some figures, from the labels that tell them apart."""
+"""Build the page's charts: ask `chart_choice` for the kind, and arrange the estimates and the titles for it."""
 
 import math
-import re
-from collections.abc import Iterator, Mapping, Sequence, Sized
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, TypeAlias
 
 from cardsim.model.estimates import Sample
-from cardsim.report import starting_hands
-from cardsim.report.page.drawings import Bar, Bars, Grid, Plot, grid, plot
-from cardsim.report.page.figures import Figure
-from cardsim.report.rows import bin_name, bin_names, split
-from cardsim.results.tables import TEXT_SEPARATOR, Row
+from cardsim.model.scales import Scale
+from cardsim.report.chart_choice import (
+    PAGE,
+    ChartChoice,
+    ChartKind,
+    choose_comparison,
+    choose_for_histograms,
+    choose_histogram,
+)
+from cardsim.report.page.estimates import RoundedEstimate
+from cardsim.report.page.layout import Bar, Bars, HeatMap, XYPlot, heat_map, xy_plot
+from cardsim.report.rows import bin_name, bin_names, group_by
+from cardsim.results.structure import Dimension
+from cardsim.results.tables import Row
 
-Chart: TypeAlias = Bars | Plot | Grid
-Figures: TypeAlias = Mapping[tuple[str, ...], Figure]
-"""By a label on each of some axes."""
+Chart: TypeAlias = Bars | XYPlot | HeatMap
+Estimates: TypeAlias = Mapping[tuple[str, ...], RoundedEstimate]
+"""Estimates by their label in each of some dimensions."""
 
 _MOST_BARS = 40
-_MOST_LISTED_BINS = 16
-"""A histogram of more numbers than this is drawn as columns."""
 _MOST_COLUMNS = 120
-_MOST_CURVES = 8
-MOST_CELLS_DOWN, _MOST_CELLS_ACROSS = 180, 60
-_MOST_FACETS = 8
-_NUMBER = re.compile(r"-?[0-9]{1,15}(\.[0-9]+)?")
+"""A histogram with more bins has neighbouring bins merged."""
+_MOST_OPEN_GRIDS = 8
+"""If a comparison has more label grids than this, all but the first start out collapsed."""
 
 
-def compare(title: str, axes: Sequence[str], figures: Figures) -> Iterator[Chart]:
-    """One measure over the values of some sweeps, or over the groups of `by`."""
-    labels = [list(dict.fromkeys(axis)) for axis in zip(*figures, strict=True)]
-    varied = [axis for axis, names in enumerate(labels) if len(names) > 1]
-    hands = [axis for axis in varied if starting_hands.fills_grid(labels[axis])]
-    numeric = [axis for axis in varied if len(labels[axis]) > 2 and all(map(_NUMBER.fullmatch, labels[axis]))]
-    if hands or numeric:
-        main = hands[0] if hands else max(numeric, key=lambda axis: len(labels[axis]))
-        others = [axis for axis in range(len(axes)) if axis != main]
-        parts = {
-            ", ".join(f"{axes[axis]} = {label}" for axis, label in zip(others, rest, strict=True)): {
-                key[main]: figures[key] for key in keys
-            }
-            for rest, keys in split(figures, lambda key: tuple(key[axis] for axis in others)).items()
+def comparison_charts(title: str, dimensions: Sequence[Dimension], estimates: Estimates) -> Iterator[Chart]:
+    """The charts of one measure over the values of some sweeps, or over the groups of `by`."""
+    if not estimates:
+        return
+    choice = choose_comparison([one.scale for one in dimensions], estimates, PAGE)
+    main = dimensions[choice.main]
+    if choice.kind is ChartKind.LABEL_GRID:
+        series = _series(dimensions, estimates, choice)
+        for number, (name, by_label) in enumerate(series.items()):
+            caption = f"{title}, by {main.title}" + (f", with {name}" if name else "")
+            collapsed = len(series) > _MOST_OPEN_GRIDS and number > 0
+            yield _label_grid(caption, main.scale, by_label)._replace(collapsed=collapsed)
+    elif choice.kind is ChartKind.CURVES:
+        curves = {
+            name: {float(label): estimate for label, estimate in by_label.items()}
+            for name, by_label in _series(dimensions, estimates, choice).items()
         }
-        if hands:
-            for place, (name, part) in enumerate(parts.items()):
-                caption = f"{title}, by {axes[main]}{f', with {name}' * bool(name)}"
-                yield _hand_grid(caption, part)._replace(folded=len(parts) > _MOST_FACETS and place > 0)
-            return
-        if len(parts) <= _MOST_CURVES:
-            curves = {name: {float(x): figure for x, figure in part.items()} for name, part in parts.items()}
-            yield plot(f"{title}, by {axes[main]}", axes[main], curves)._replace(numbers=_bars(title, figures))
-            return
-    caption = f"{title}, by {' and '.join(axes)}"
-    if len(varied) == 2 and len(figures) > _MOST_CURVES and max(map(len, labels)) <= _MOST_CELLS_ACROSS:
-        down, across = sorted(varied, key=lambda axis: -len(labels[axis]))
-        cells = {(key[down], key[across]): figure for key, figure in figures.items()}
-        yield grid(f"{title}: {axes[down]} down, {axes[across]} across", labels[down], labels[across], cells)
-    elif figures:
-        yield _bars(caption, figures)
+        yield xy_plot(f"{title}, by {main.title}", main.title, curves)._replace(numbers=_bars(title, estimates))
+    elif choice.kind is ChartKind.HEAT_MAP:
+        (down,) = choice.others
+        cells = {(point[down], point[choice.main]): estimate for point, estimate in estimates.items()}
+        rows, columns = (list(dict.fromkeys(labels)) for labels in zip(*cells, strict=True))
+        yield heat_map(f"{title}: {dimensions[down].title} down, {main.title} across", rows, columns, cells)
+    else:
+        yield _bars(f"{title}, by {_titles(dimensions)}", estimates)
 
 
-def histogram(title: str, rows: Sequence[Row]) -> Chart:
-    """The bins of one histogram, with one axis or two."""
-    shares = [(row, figure) for row in rows if (figure := Figure.of(row, "share"))]
-    figures = {(bin_name(row), bin_name(row, "2")): figure for row, figure in shares}
-    down, across = bin_names(rows), bin_names(rows, "2")
-    if not figures:
+def histogram_chart(title: str, axes: Sequence[Dimension], rows: Sequence[Row]) -> Chart:
+    """The chart of one histogram, which has one axis or two."""
+    suffixes = ("", "2")[: len(axes)]
+    shares = {
+        tuple(bin_name(row, suffix) for suffix in suffixes): share
+        for row in rows
+        if (share := RoundedEstimate.of(row, "share"))
+    }
+    if not shares:
         return Bars(title, [], "No deal was counted.")
-    axes = text.split(TEXT_SEPARATOR) if (text := rows[0].get("axes_text")) else []
-    if across != [""]:
-        if _fits_grid(down, across):
-            first, second = axes[:2] or ("the first value", "the second")
-            return grid(f"{title}: {first} down, {second} across", down, across, figures)
-        return _bars(title, figures, commonest=True)
-    if starting_hands.fills_grid(down):
-        return _hand_grid(title, {name: figure for (name, _), figure in figures.items()})
-    bars = _bars(title, {key[:1]: figure for key, figure in figures.items()}, commonest=True)
-    numbered = {float(row["value"]): figure for row, figure in shares if not row.get("label")}
-    if len(numbered) <= _MOST_LISTED_BINS:
-        return bars
-    beyond = [f"{row['label']}: {figure}" for row, figure in shares if row.get("label") and figure.value]
-    if len(numbered) > _MOST_COLUMNS:
-        width, numbered = _merged(rows)
-        axes.append(f"in columns of {width:,}")
-    return plot(title, "; ".join(axes + beyond), {"": numbered}, columns=True)._replace(numbers=bars)
+    kind = choose_histogram([axis.scale for axis in axes], shares, PAGE)
+    if kind is ChartKind.HEAT_MAP:
+        caption = f"{title}: {axes[0].title or 'the first value'} down, {axes[1].title or 'the second'} across"
+        cells = {(down, across): share for (down, across), share in shares.items()}
+        return heat_map(caption, bin_names(rows), bin_names(rows, "2"), cells)
+    if kind is ChartKind.LABEL_GRID:
+        return _label_grid(title, axes[0].scale, {label: share for (label,), share in shares.items()})
+    bars = _bars(title, shares, commonest=True)
+    return bars if kind is ChartKind.BARS else _columns(title, axes[0], rows)._replace(numbers=bars)
 
 
-def histograms(title: str, axis: str, parts: Mapping[str, Sequence[Row]]) -> Iterator[Chart]:
-    """Histograms with one axis, as the rows of a heat map."""
-    rows = [row for part in parts.values() for row in part]
-    if len(parts) < 2 or not any(row["count"] != 0 for row in rows):
+def stacked_histograms(
+    title: str, dimensions: Sequence[Dimension], histograms: Mapping[str, Sequence[Row]]
+) -> Iterator[Chart]:
+    """One chart of several histograms, each of which is a row of a heat map. There is none if nothing was counted."""
+    all_rows = [row for rows in histograms.values() for row in rows]
+    if len(histograms) < 2 or not any(row["count"] != 0 for row in all_rows):
         return
-    across = bin_names(rows)
-    if any(bin_name(part[0], "2") for part in parts.values()) or not _fits_grid(parts, across):
-        yield Bars(f"{title}, for each {axis}", [], "These do not fit in one picture: see frequencies.parquet.")
+    bins, each = bin_names(all_rows), f"for each {_titles(dimensions)}"
+    two_axes = any(bin_name(rows[0], "2") for rows in histograms.values())
+    if two_axes or choose_for_histograms(len(histograms), len(bins), PAGE) is None:
+        yield Bars(f"{title}, {each}", [], "These do not fit in one picture: see frequencies.parquet.")
         return
-    shares = {(name, bin_name(row)): Figure.of(row, "share") for name, part in parts.items() for row in part}
-    figures = {place: figure for place, figure in shares.items() if figure}
-    yield grid(f"{title} across, for each {axis}", list(parts), across, figures)
+    cells = {
+        (name, bin_name(row)): share
+        for name, rows in histograms.items()
+        for row in rows
+        if (share := RoundedEstimate.of(row, "share"))
+    }
+    yield heat_map(f"{title} across, {each}", list(histograms), bins, cells)
 
 
-def _fits_grid(down: Sized, across: Sized) -> bool:
-    return len(down) <= MOST_CELLS_DOWN and len(across) <= _MOST_CELLS_ACROSS
+def _titles(dimensions: Sequence[Dimension]) -> str:
+    return " and ".join(one.title for one in dimensions)
 
 
-def _hand_grid(title: str, figures: Mapping[str, Figure]) -> Grid:
-    values, places = starting_hands.VALUES, starting_hands.PLACES
-    cells = {(values[places[hand][0]], values[places[hand][1]]): figure for hand, figure in figures.items()}
-    return grid(title, values, values, cells)._replace(hands=True)
+def _series(
+    dimensions: Sequence[Dimension], estimates: Estimates, choice: ChartChoice
+) -> dict[str, dict[str, RoundedEstimate]]:
+    """Split estimates into curves or grids. Each is named as `points = 12`, and is keyed by the main dimension."""
+    series: dict[str, dict[str, RoundedEstimate]] = {}
+    for point, estimate in estimates.items():
+        name = ", ".join(f"{dimensions[index].title} = {point[index]}" for index in choice.others)
+        series.setdefault(name, {})[point[choice.main]] = estimate
+    return series
 
 
-def _bars(title: str, figures: Mapping[Any, Figure], *, commonest: bool = False) -> Bars:
-    """All the figures; or of too many, the highest, and unless they are the `commonest` the lowest too."""
-    keys, note = list(figures), ""
-    if len(keys) > _MOST_BARS:
-        keys.sort(key=lambda key: -figures[key].value)
-        keys = keys[:_MOST_BARS] if commonest else keys[: _MOST_BARS // 4] + keys[-_MOST_BARS // 4 :]
-        note = f"These are the {'commonest' if commonest else 'highest and the lowest'} of {len(figures):,} values."
-    return Bars(title, [Bar(", ".join(key), figures[key]) for key in keys], note)
+def _label_grid(title: str, scale: Scale, estimates: Mapping[str, RoundedEstimate]) -> HeatMap:
+    assert scale.grid, "a label grid is chosen only for a scale that has one"
+    headings = scale.grid.headings
+    names = {(headings[row], headings[column]): label for label, (row, column) in scale.grid.places().items()}
+    cells = {place: estimates[label] for place, label in names.items() if label in estimates}
+    return heat_map(title, headings, headings, cells)._replace(cell_names=names)
 
 
-def _merged(rows: Sequence[Row]) -> tuple[int, dict[float, Figure]]:
-    """A width, and the shares of columns that wide."""
-    numbered, matches = [row for row in rows if not row.get("label")], sum(row["count"] or 0 for row in rows)
+def _bars(title: str, estimates: Mapping[Any, RoundedEstimate], *, commonest: bool = False) -> Bars:
+    """A bar for each estimate. If there are too many, only the highest and the lowest, or only the `commonest`."""
+    points, note = list(estimates), ""
+    if len(points) > _MOST_BARS:
+        points.sort(key=lambda point: -estimates[point].value)
+        points = points[:_MOST_BARS] if commonest else points[: _MOST_BARS // 4] + points[-_MOST_BARS // 4 :]
+        note = f"These are the {'commonest' if commonest else 'highest and the lowest'} of {len(estimates):,} values."
+    return Bars(title, [Bar(", ".join(point), estimates[point]) for point in points], note)
+
+
+def _columns(title: str, axis: Dimension, rows: Sequence[Row]) -> XYPlot:
+    """A histogram of numbers as upright columns. The shares of `Low` and `High` are written below it."""
+    shares = [(row, share) for row in rows if (share := RoundedEstimate.of(row, "share"))]
+    columns = {float(row["value"]): share for row, share in shares if not row.get("label")}
+    notes = [axis.title] if axis.title else []
+    if len(columns) > _MOST_COLUMNS:
+        width, columns = _merge_bins(rows)
+        notes.append(f"in columns of {width:,}")
+    notes += [f"{row['label']}: {share}" for row, share in shares if row.get("label") and share.value]
+    return xy_plot(title, "; ".join(notes), {"": columns}, columns=True)
+
+
+def _merge_bins(rows: Sequence[Row]) -> tuple[int, dict[float, RoundedEstimate]]:
+    """Merge neighbouring bins into wider columns. It returns their width, and the share at the middle of each."""
+    numbered = [row for row in rows if not row.get("label")]
+    matches = sum(row["count"] or 0 for row in rows)
     first, last = numbered[0]["value"], numbered[-1]["value"]
-    width, columns = (last - first) // (_MOST_COLUMNS // 2) + 1, {}
-    for column, bins in split(numbered, lambda row: (row["value"] - first) // width).items():
+    width = (last - first) // (_MOST_COLUMNS // 2) + 1
+    columns = {}
+    for column, bins in group_by(numbered, lambda row: (row["value"] - first) // width).items():
         share = math.fsum(row["share"] for row in bins)
-        low: float | None = share
-        high: float | None = share
-        if not bins[0]["exact"]:
-            *_, low, high, _ = Sample.of_hits(sum(row["count"] for row in bins), matches).estimate()
-        if figure := Figure.of({**bins[0], "share": share, "ci_low": low, "ci_high": high}, "share"):
-            columns[first + (column + 0.5) * width - 0.5] = figure
+        merged = {**bins[0], "share": share, "ci_low": share, "ci_high": share}
+        if not merged["exact"]:
+            sampled = Sample.of_hits(sum(row["count"] for row in bins), matches).estimate()
+            merged |= {"ci_low": sampled.ci_low, "ci_high": sampled.ci_high}
+        if estimate := RoundedEstimate.of(merged, "share"):
+            columns[first + (column + 0.5) * width - 0.5] = estimate
     return width, columns

@@ -7,19 +7,22 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from cardsim.model.columns import COLUMNS
-from cardsim.report.page.figures import Figure
-from cardsim.report.rows import base_name, by_scenario, written
+from cardsim.report.page.estimates import RoundedEstimate
+from cardsim.report.rows import by_scenario
+from cardsim.results.structure import Dimension, ScenarioStructure, Structure
 from cardsim.results.tables import Row, Tables
 
-_MARKS = {"error": "failed", "interrupted": "partial", "time": "partial"}
+_BADGES = {"error": "failed", "interrupted": "partial", "time": "partial"}
+"""By the value of `stopped_by`."""
+_MOST_PLAYERS_SUMMARISED = 3
 
 
 @dataclass
-class Entry:
+class ScenarioRows:
     """One scenario, with its rows in each table."""
 
     number: int
+    structure: ScenarioStructure
     row: Row
     equity: Sequence[Row]
     averages: Sequence[Row]
@@ -27,85 +30,82 @@ class Entry:
 
     @property
     def name(self) -> str:
-        """The scenario's."""
+        """The scenario's full name."""
         return str(self.row["scenario"])
 
     @property
-    def mark(self) -> str:
-        """`failed`, `partial`, `exact`, or nothing for a finished sample."""
-        return _MARKS.get(self.row["stopped_by"], "exact" if self.row["method"] == "exact" else "")
-
-    @functools.cached_property
-    def swept(self) -> dict[str, str]:
-        """The label of each sweep that its name shows, which leaves out the weights."""
-        values = {name: value for name, value in self.row.items() if name not in COLUMNS["scenarios"]}
-        return {
-            name: written(value)
-            for name, value in values.items()
-            if value is not None and (f"[{name}=" in self.name or f",{name}=" in self.name)
-        }
+    def badge(self) -> str:
+        """The word shown beside its name: `failed`, `partial` or `exact`. A finished sample has none."""
+        return _BADGES.get(self.row["stopped_by"], "exact" if self.row["method"] == "exact" else "")
 
     @property
-    def probability(self) -> Figure | None:
-        """That of its condition, if it has one."""
-        asked = self.row.get("condition_text") or self.row["probability"] != 1
-        return Figure.of(self.row, "probability") if asked else None
+    def probability(self) -> RoundedEstimate | None:
+        """The probability of its condition, if it has a condition."""
+        has_condition = self.structure.condition or self.row["probability"] != 1
+        return RoundedEstimate.of(self.row, "probability") if has_condition else None
 
     @functools.cached_property
-    def figures(self) -> dict[str, Figure]:
-        """Its overall figures by name, the leading one first. The second of two players only mirrors the first."""
+    def estimates(self) -> dict[str, RoundedEstimate]:
+        """Its overall estimates by name, with the most important first.
+
+        Of two players only the first is included, since the second has just the rest of the pot.
+        """
         players = [row for row in self.equity if row["group"] is None]
-        figures = {
-            **{
-                f"equity of p{row['player']}": Figure.of(row, "equity")
-                for row in players[: 1 if len(players) == 2 else 3]
-            },
-            **{f"average {row['measure']}": Figure.of(row, "mean") for row in self.averages if row["group"] is None},
+        players = players[: 1 if len(players) == 2 else _MOST_PLAYERS_SUMMARISED]
+        averages = [row for row in self.averages if row["group"] is None]
+        estimates = {
+            **{f"equity of p{row['player']}": RoundedEstimate.of(row, "equity") for row in players},
+            **{f"average {row['measure']}": RoundedEstimate.of(row, "mean") for row in averages},
             "probability": self.probability,
         }
-        return {name: figure for name, figure in figures.items() if figure}
+        return {name: estimate for name, estimate in estimates.items() if estimate}
 
 
-class Family(NamedTuple):
-    """The scenarios of one sweep, or a scenario on its own."""
+class ScenarioSet(NamedTuple):
+    """The scenarios that one item of the study stands for: those of its sweep, or a single one."""
 
     name: str
-    entries: Sequence[Entry]
+    scenarios: Sequence[ScenarioRows]
 
     @property
-    def sweeps(self) -> list[str]:
-        """Their names, unless there is nothing to compare."""
-        return list(self.entries[0].swept) if len(self.entries) > 1 else []
+    def sweeps(self) -> Sequence[Dimension]:
+        """Its sweeps. There are none if it has only one scenario, since there is then nothing to compare."""
+        return self.scenarios[0].structure.sweeps if len(self.scenarios) > 1 else ()
 
     @property
-    def figure_names(self) -> list[str]:
-        """Those to compare. Where the number of players varies, that leaves out the later seats."""
-        counts = collections.Counter(name for entry in self.entries for name in entry.figures)
-        first = counts["equity of p1"]
-        return [name for name, count in counts.items() if count == first or not name.startswith("equity")]
-
-    def rising_figures(self, name: str) -> list[Figure]:
-        """One figure of each scenario that has it, from the least."""
-        figures = (entry.figures[name] for entry in self.entries if name in entry.figures)
-        return sorted(figures, key=lambda figure: figure.value)
+    def sweep_names(self) -> list[str]:
+        """The names of those sweeps."""
+        return [sweep.title for sweep in self.sweeps]
 
     @property
-    def marks(self) -> list[str]:
-        """Those of its scenarios. It is exact only if all are."""
-        marks = {entry.mark for entry in self.entries}
-        return sorted(marks - {""} - ({"exact"} if len(marks) > 1 else set()))
+    def estimate_names(self) -> list[str]:
+        """The estimates to compare. If the number of players varies, the seats that some lack are left out."""
+        counts = collections.Counter(name for scenario in self.scenarios for name in scenario.estimates)
+        with_players = counts["equity of p1"]
+        return [name for name, count in counts.items() if count == with_players or not name.startswith("equity")]
+
+    def sorted_estimates(self, name: str) -> list[RoundedEstimate]:
+        """The estimate with this name from each scenario that has one, lowest first."""
+        estimates = (scenario.estimates[name] for scenario in self.scenarios if name in scenario.estimates)
+        return sorted(estimates, key=lambda estimate: estimate.value)
+
+    @property
+    def badges(self) -> list[str]:
+        """The badges of its scenarios. It has `exact` only if they all do."""
+        badges = {scenario.badge for scenario in self.scenarios}
+        return sorted(badges - {""} - ({"exact"} if len(badges) > 1 else set()))
 
 
-def families(tables: Tables) -> list[Family]:
-    """All the scenarios, in their order."""
-    parts = by_scenario(tables)
-    entries = [
-        Entry(number, row, *(part.get(row["scenario"], ()) for part in parts))
+def scenario_sets(tables: Tables, structure: Structure) -> list[ScenarioSet]:
+    """All the scenarios, in the study's order."""
+    other_tables = by_scenario(tables)
+    scenarios = [
+        ScenarioRows(number, structure[row["scenario"]], row, *(rows.get(row["scenario"], ()) for rows in other_tables))
         for number, row in enumerate(tables["scenarios"], 1)
     ]
-    groups = [(base, list(members)) for (base, _), members in itertools.groupby(entries, _family_of)]
-    return [Family(base if len(members) > 1 else members[0].name, members) for base, members in groups]
+    sets = [(base_name, list(members)) for (base_name, _), members in itertools.groupby(scenarios, _origin)]
+    return [ScenarioSet(base_name if len(members) > 1 else members[0].name, members) for base_name, members in sets]
 
 
-def _family_of(entry: Entry) -> tuple[str, list[str]]:
-    return base_name(entry.name, entry.swept), list(entry.swept)
+def _origin(scenario: ScenarioRows) -> tuple[str, list[str]]:
+    return scenario.structure.base_name, [sweep.title for sweep in scenario.structure.sweeps]

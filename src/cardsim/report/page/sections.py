@@ -1,69 +1,77 @@
-"""What the page shows of a scenario, and of a sweep."""
+"""Which results the page shows for a scenario, and for a sweep."""
 
 from collections.abc import Iterator, Sequence
 
-from cardsim.report.page.charts import MOST_CELLS_DOWN, Chart, compare, histogram, histograms
-from cardsim.report.page.drawings import Bar, Bars
-from cardsim.report.page.figures import Figure
-from cardsim.report.page.outline import Entry, Family
-from cardsim.report.rows import split
-from cardsim.results.tables import GROUP_SEPARATOR, TEXT_SEPARATOR, Row
+from cardsim.report.chart_choice import MOST_ROWS_ON_PAGE
+from cardsim.report.page.charts import Chart, comparison_charts, histogram_chart, stacked_histograms
+from cardsim.report.page.estimates import RoundedEstimate
+from cardsim.report.page.layout import Bar, Bars
+from cardsim.report.page.outline import ScenarioRows, ScenarioSet
+from cardsim.report.rows import group_by
+from cardsim.results.structure import ScenarioStructure
+from cardsim.results.tables import Row
 
 
-def scenario_charts(entry: Entry) -> Iterator[Chart]:
-    """Its equities, averages and histograms: overall, and then by group."""
-    by = (entry.row.get("by_text") or "group").split(TEXT_SEPARATOR)
-    players = split(entry.equity, lambda row: row["player"])
+def scenario_charts(scenario: ScenarioRows) -> Iterator[Chart]:
+    """The charts of its equities, averages and histograms. Each comes first overall, and then by group."""
+    structure = scenario.structure
+    players = group_by(scenario.equity, lambda row: row["player"])
     if players:
-        yield Bars("Equity", [_player(rows[0]) for rows in players.values()], whole=100)
+        yield Bars("Equity", [_player_bar(rows[0]) for rows in players.values()], full_scale=100)
     for player, rows in list(players.items())[: 1 if len(players) == 2 else None]:
-        yield from _by_group(f"Equity of p{player}", by, rows, "equity")
-    averages = split(entry.averages, lambda row: row["measure"])
+        yield from _charts_by_group(f"Equity of p{player}", structure, rows, "equity")
+
+    averages = group_by(scenario.averages, lambda row: row["measure"])
     if averages:
-        yield Bars("Averages", [_average(rows[0]) for rows in averages.values()], drawn=False)
+        yield Bars("Averages", [_average_bar(rows[0]) for rows in averages.values()], drawn=False)
     for measure, rows in averages.items():
-        yield from _by_group(measure, by, rows, "mean")
-    for measure, rows in split(entry.frequencies, lambda row: row["measure"]).items():
-        groups = split(rows, lambda row: row["group"])
-        yield histogram(measure, groups.pop(None))
-        yield from histograms(measure, " and ".join(by), groups)
+        yield from _charts_by_group(measure, structure, rows, "mean")
+
+    for measure, rows in group_by(scenario.frequencies, lambda row: row["measure"]).items():
+        groups = group_by(rows, lambda row: row["group"])
+        yield histogram_chart(measure, structure.histograms[measure], groups.pop(None))
+        yield from stacked_histograms(measure, structure.by, groups)
 
 
-def sweep_charts(family: Family) -> Iterator[Chart]:
-    """Each overall figure, and each histogram, over the sweep's values."""
-    entries = {tuple(entry.swept.values()): entry for entry in family.entries}
-    for name in family.figure_names:
-        figures = {labels: entry.figures[name] for labels, entry in entries.items() if name in entry.figures}
-        if len(figures) > 1:
-            yield from compare(name, family.sweeps, figures)
-    if len(entries) <= MOST_CELLS_DOWN:
-        overall = [(labels, row) for labels, entry in entries.items() for row in entry.frequencies if not row["group"]]
-        for measure, pairs in split(overall, lambda pair: pair[1]["measure"]).items():
-            comma = " / " if any(", " in label for labels in entries for label in labels) else ", "
-            parts = {comma.join(labels): part for labels, part in split(pairs, lambda pair: pair[0]).items()}
-            rows = {labels: [row for _, row in part] for labels, part in parts.items()}
-            yield from histograms(measure, " and ".join(family.sweeps), rows)
+def sweep_charts(sweep: ScenarioSet) -> Iterator[Chart]:
+    """The charts of each overall estimate, and of each histogram, over the sweep's values."""
+    scenarios = {scenario.structure.point: scenario for scenario in sweep.scenarios}
+    for name in sweep.estimate_names:
+        estimates = {point: one.estimates[name] for point, one in scenarios.items() if name in one.estimates}
+        if len(estimates) > 1:
+            yield from comparison_charts(name, sweep.sweeps, estimates)
+    if len(scenarios) > MOST_ROWS_ON_PAGE:
+        return
+
+    separator = " / " if any(", " in label for point in scenarios for label in point) else ", "
+    histograms: dict[str, dict[str, list[Row]]] = {}
+    for point, scenario in scenarios.items():
+        overall = (row for row in scenario.frequencies if row["group"] is None)
+        for measure, rows in group_by(overall, lambda row: row["measure"]).items():
+            histograms.setdefault(measure, {})[separator.join(point)] = rows
+    for measure, by_point in histograms.items():
+        yield from stacked_histograms(measure, sweep.sweeps, by_point)
 
 
-def _player(row: Row) -> Bar:
-    equity = Figure.of(row, "equity")
+def _player_bar(row: Row) -> Bar:
+    equity = RoundedEstimate.of(row, "equity")
     shares = (
         [f"{verb}s\N{NO-BREAK SPACE}{equity.write(100 * row[verb], 2)}%" for verb in ("win", "tie")] if equity else []
     )
     return Bar(f"p{row['player']}", equity, ", ".join(shares), row["hand"])
 
 
-def _average(row: Row) -> Bar:
+def _average_bar(row: Row) -> Bar:
     spread = f"standard deviation {row['stddev']:.3g}, " if row["stddev"] is not None else ""
     span = f"from {row['min']:,} to {row['max']:,}" if row["min"] is not None else ""
-    return Bar(row["measure"], Figure.of(row, "mean"), spread + span)
+    return Bar(row["measure"], RoundedEstimate.of(row, "mean"), spread + span)
 
 
-def _by_group(title: str, by: Sequence[str], rows: Sequence[Row], column: str) -> Iterator[Chart]:
-    """The first row is the overall one."""
-    figures = {
-        tuple(row["group"].split(GROUP_SEPARATOR, len(by) - 1)): figure
-        for row in rows[1:]
-        if (figure := Figure.of(row, column))
+def _charts_by_group(title: str, structure: ScenarioStructure, rows: Sequence[Row], column: str) -> Iterator[Chart]:
+    """Compare one measure's rows between the groups, leaving out its overall row."""
+    estimates = {
+        structure.group_parts(row["group"]): estimate
+        for row in rows
+        if row["group"] is not None and (estimate := RoundedEstimate.of(row, column))
     }
-    return compare(title, by, figures)
+    return comparison_charts(title, structure.by, estimates)

@@ -1,30 +1,42 @@
-"""Matplotlib plots of a study's DataFrames. This file chooses what each shows."""
+"""Matplotlib plots of a study's DataFrames.
 
-from collections.abc import Sequence
+`selection` finds the rows that a plot is asked for, and the variables that tell them apart. This module asks
+`chart_choice` what kind of chart suits them, and `drawing` draws it.
+"""
+
+from collections.abc import Mapping, Sequence
 
 import pandas as pd
 from matplotlib.axes import Axes
 
 from cardsim.errors import InputError, offer, quote
+from cardsim.report.chart_choice import (
+    MATPLOTLIB,
+    ChartKind,
+    Point,
+    choose_comparison,
+    choose_for_histograms,
+    choose_histogram,
+    fills_grid,
+)
 from cardsim.report.plots import drawing
-from cardsim.report.plots.drawing import Picture
-from cardsim.report.plots.selection import OVERALL, Selection, bins_of, groups_of, varying
-from cardsim.report.rows import written
-from cardsim.report.starting_hands import fills_grid
-from cardsim.results.tables import TEXT_SEPARATOR
+from cardsim.report.plots.drawing import PlotData
+from cardsim.report.plots.selection import OVERALL, Selection, Variable, bin_variable, rows_of_group
+from cardsim.results.structure import Structure
+from cardsim.results.tables import sweep_label
 
 
-class Plots:
-    """The plots of four tables. `Results` explains the arguments."""
+class Plotter:
+    """Plots the four tables. The methods of `Results` explain the arguments."""
 
-    def __init__(
-        self, scenarios: pd.DataFrame, equity: pd.DataFrame, averages: pd.DataFrame, frequencies: pd.DataFrame
-    ) -> None:
-        self._scenarios, self._equity, self._averages, self._frequencies = scenarios, equity, averages, frequencies
-        self._select = Selection(scenarios)
+    def __init__(self, tables: Mapping[str, pd.DataFrame], structure: Structure) -> None:
+        self._scenarios, self._equity = tables["scenarios"], tables["equity"]
+        self._averages, self._frequencies = tables["averages"], tables["frequencies"]
+        self._structure = structure
+        self._select = Selection(self._scenarios, structure)
 
     def first(self, scenario: str | None, ax: Axes | None) -> Axes:
-        """What a scenario most plainly asks for."""
+        """Plot a scenario's first histogram, or else its first average, its equity or its probability."""
         name = self._select.named(scenario)[0] if scenario is not None else self._scenarios["scenario"].iloc[0]
         if len(measures := self._frequencies.loc[self._frequencies["scenario"] == name, "measure"]):
             return self.frequency(measures.iloc[0], scenario, None, ax)
@@ -35,88 +47,103 @@ class Plots:
         return self.probability(scenario, None, ax)
 
     def probability(self, scenario: str | None, x: str | None, ax: Axes | None) -> Axes:
-        """That of each scenario's condition."""
+        """Plot the probability of each scenario's condition."""
         rows = self._select.rows(self._scenarios, scenario, "probability")
-        return _compare(self._picture(rows, "probability", "probability"), self._select.parts(rows), x, ax)
+        return _compare(self._data(rows, "probability", "probability"), self._select.variables(rows), x, ax)
 
     def average(self, measure: str | None, scenario: str | None, group: object, x: str | None, ax: Axes | None) -> Axes:
-        """A measure's mean."""
+        """Plot a measure's mean."""
         rows = self._select.measure(self._averages, measure, scenario, "average")
-        rows = groups_of(rows, group, each=x == "group")
-        picture = self._picture(rows, "mean", f"mean of {rows['measure'].iloc[0]}")
-        return _compare(picture, self._select.parts(rows), x, ax)
+        rows = rows_of_group(rows, group, each=x == "group")
+        data = self._data(rows, "mean", f"mean of {rows['measure'].iloc[0]}")
+        return _compare(data, self._select.variables(rows), x, ax)
 
     def equity(self, scenario: str | None, player: int | None, group: object, x: str | None, ax: Axes | None) -> Axes:
-        """All the players' if each can have a point or a curve, and else the first's."""
-        rows = groups_of(self._select.rows(self._equity, scenario, "equity"), group, each=x == "group")
-        parts, players = self._select.parts(rows), rows["player"].unique().tolist()
+        """Plot the equity of every player if each can have a point or a curve, and otherwise that of the first."""
+        rows = rows_of_group(self._select.rows(self._equity, scenario, "equity"), group, each=x == "group")
+        variables, players = self._select.variables(rows), rows["player"].unique().tolist()
         if player is not None and (isinstance(player, bool) or player not in players):
             raise InputError(f"there is no player {player!r}: they are numbered from 1 to {max(players)}")
-        crowded = len(parts) > 1 or len(players) > drawing.MOST_CURVES or any(map(_by_starting_hand, parts))
-        if player is None and parts and crowded:
-            player = 1
-        if player is not None:
-            rows = rows[rows["player"] == player]
-        seats = _seats(rows)
-        name = "equity" if player is None else f"equity of {seats.iloc[0]}"
-        picture, parts = self._picture(rows, "equity", name), self._select.parts(rows)
-        if player is None and parts and x is None:
-            x = str(parts[0].name)
-        return _compare(picture, [*parts, seats] if player is None else parts, x, ax)
+        if player is None and _has_room_for_players(variables, len(players)):
+            x = variables[0].name if variables and x is None else x
+            return _compare(self._data(rows, "equity", "equity"), [*variables, _players(rows)], x, ax)
+        rows = rows[rows["player"] == (player or 1)]
+        data = self._data(rows, "equity", f"equity of {_players(rows).values.iloc[0]}")
+        return _compare(data, self._select.variables(rows), x, ax)
 
     def frequency(self, measure: str | None, scenario: str | None, group: object, ax: Axes | None) -> Axes:
-        """A histogram's shares."""
+        """Plot a histogram's shares. A 2-D histogram is drawn for one scenario and one group only."""
         rows = self._select.measure(self._frequencies, measure, scenario, "frequency")
-        name, two_axes = rows["measure"].iloc[0], rows["value2"].notna() | rows["label2"].notna()
-        if two_axes.iloc[0]:
-            rows = groups_of(rows[rows["scenario"] == rows["scenario"].iloc[0]], OVERALL if group is None else group)
-            picture = self._picture(rows, "share", "share of matches")
-            axes = rows["axes_text"].iloc[0] if "axes_text" in rows else "first value; second value"
-            down, _, across = axes.partition(TEXT_SEPARATOR)
-            return drawing.heat_map(picture, bins_of(rows, "2").rename(across), bins_of(rows, "").rename(down), ax)
-        rows = groups_of(rows[~two_axes], group)
-        picture, bins = self._picture(rows, "share", "share of matches"), bins_of(rows, "")
-        if parts := self._select.parts(rows):
-            return _curves(picture, bins.rename(name), parts, ax)
-        draw = drawing.hand_grid if _by_starting_hand(bins) else drawing.histogram
-        return draw(picture, bins.rename(name), ax)
+        first_scenario, measure = rows["scenario"].iloc[0], str(rows["measure"].iloc[0])
+        axes = self._structure[first_scenario].histograms[measure]
+        if len(axes) == 2:
+            rows = rows_of_group(rows[rows["scenario"] == first_scenario], OVERALL if group is None else group)
+            titles = [axes[0].title or "first value", axes[1].title or "second value"]
+        else:
+            rows = rows_of_group(rows[rows["value2"].isna() & rows["label2"].isna()], group)
+            titles = [measure]
+        bins = [bin_variable(rows, index, title, axes[index].scale) for index, title in enumerate(titles)]
+        data = self._data(rows, "share", "share of matches")
+        if variables := self._select.variables(rows):
+            series = _combined(variables)
+            kind = choose_for_histograms(series.nunique(), bins[0].values.nunique(), MATPLOTLIB)
+            draw = drawing.curves if kind is ChartKind.CURVES else drawing.heat_map
+            return draw(data, bins[0].values, series, ax)
+        kind = choose_histogram([one.scale for one in bins], _points(bins), MATPLOTLIB)
+        if kind is ChartKind.HEAT_MAP:
+            return drawing.heat_map(data, bins[1].values, bins[0].values, ax)
+        if kind is ChartKind.LABEL_GRID:
+            return drawing.label_grid(data, bins[0].values, bins[0].scale, ax)
+        return drawing.histogram(data, bins[0].values, ax)
 
-    def _picture(self, rows: pd.DataFrame, column: str, name: str) -> Picture:
-        return Picture(rows, column, name, self._select.title(rows), self._select.by(rows))
+    def _data(self, rows: pd.DataFrame, column: str, name: str) -> PlotData:
+        return PlotData(rows, column, name, self._select.title(rows), self._select.group_title(rows))
 
 
-def _compare(picture: Picture, parts: Sequence[pd.Series], x: str | None, ax: Axes | None) -> Axes:
-    """One of the parts that tell the rows apart runs along the bottom, and the others tell the curves apart."""
-    names, scenarios = [str(part.name) for part in parts], varying(picture.rows["scenario"])
-    if x == "scenario" or not (parts or x):
-        return _curves(picture, scenarios, [part for part in parts if part.name in ("group", "player")], ax)
-    if x is None and len(parts) == 1 and _by_starting_hand(parts[0]):
-        return drawing.hand_grid(picture, parts[0], ax)
-    if x is None:
-        x = str(max(parts, key=lambda part: (pd.api.types.is_numeric_dtype(part), part.nunique())).name)
-    if x not in names:
+def _compare(data: PlotData, variables: Sequence[Variable], x: str | None, ax: Axes | None) -> Axes:
+    """Plot one estimate for each row. `x` names the variable to put along the bottom, if the user chose one."""
+    if x == "scenario" or not (variables or x):
+        within_scenario = [one for one in variables if one.name in ("group", "player")]
+        variables, x = [Variable.of(data.rows["scenario"]), *within_scenario], "scenario"
+    names = [one.name for one in variables]
+    if x is not None and x not in names:
         choices = dict.fromkeys([*names, "scenario"])
         raise InputError(f"this plot cannot run along {quote(str(x))}{offer(str(x), choices)}")
-    return _curves(picture, parts[names.index(x)], [part for part in parts if part.name != x], ax)
+    along = None if x is None else names.index(x)
+    choice = choose_comparison([one.scale for one in variables], _points(variables), MATPLOTLIB, along)
+    main, others = variables[choice.main], [variables[index] for index in choice.others]
+    if choice.kind is ChartKind.LABEL_GRID:
+        return drawing.label_grid(data, main.values, main.scale, ax)
+    if choice.kind is ChartKind.HEAT_MAP:
+        return drawing.heat_map(data, main.values, _combined(others), ax)
+    return drawing.curves(data, main.values, _combined(others) if others else None, ax)
 
 
-def _curves(picture: Picture, x: pd.Series, parts: Sequence[pd.Series], ax: Axes | None) -> Axes:
-    if not parts:
-        return drawing.curves(picture, x, None, ax)
-    series = parts[0]
-    if len(parts) > 1:
-        texts = [", ".join(map(written, values)) for values in zip(*parts, strict=True)]
-        series = varying(pd.Series(texts, x.index, name=", ".join(str(part.name) for part in parts)))
-    draw = drawing.curves if series.nunique() <= drawing.MOST_CURVES else drawing.heat_map
-    return draw(picture, x, series, ax)
+def _points(variables: Sequence[Variable]) -> list[Point]:
+    return list(zip(*(one.values for one in variables), strict=True))
 
 
-def _seats(rows: pd.DataFrame) -> pd.Series:
-    """`p1 AsAh`, or `p1` for a player whose hand varies."""
+def _combined(variables: Sequence[Variable]) -> pd.Series:
+    """One column that names each row's curve, from the variables that tell the curves apart."""
+    if len(variables) == 1:
+        return variables[0].values
+    points = [tuple(map(sweep_label, point)) for point in _points(variables)]
+    names = [", ".join(point) for point in points]
+    if len(set(names)) < len(set(points)):  # labels with commas of their own would merge two curves
+        names = [" / ".join(point) for point in points]
+    title = ", ".join(one.name for one in variables)
+    return Variable.of(pd.Series(names, variables[0].values.index, name=title)).values
+
+
+def _has_room_for_players(variables: Sequence[Variable], players: int) -> bool:
+    """Whether each player can be a point, or a curve over the only variable."""
+    if len(variables) != 1:
+        return not variables
+    return players <= MATPLOTLIB.most_curves and not fills_grid(variables[0].scale, set(variables[0].values))
+
+
+def _players(rows: pd.DataFrame) -> Variable:
+    """Each row's player, named as `p1 AsAh`, or as `p1` if the hand varies between the rows."""
     hands = rows.groupby("player")["hand"].unique()
     names = {seat: f"p{seat} {held[0]}" if len(held) == 1 else f"p{seat}" for seat, held in hands.items()}
-    return varying(rows["player"].map(names))
-
-
-def _by_starting_hand(part: pd.Series) -> bool:
-    return fills_grid(list(part.unique()))
+    return Variable.of(rows["player"].map(names))

@@ -1,99 +1,131 @@
-"""Find the rows that a plot is asked for, and the parts that tell them apart.
+"""Find the rows that a plot is asked for, and the variables that tell those rows apart."""
 
-A part is a Series beside the rows: of numbers, or else of categories in the order in which to draw them.
-"""
-
-import itertools
-import re
+from collections.abc import Iterable
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from cardsim.errors import InputError, did_you_mean, offer, quote
 from cardsim.model.columns import COLUMNS
-from cardsim.report.rows import base_name
-from cardsim.results.tables import HIGH, LOW, TEXT_SEPARATOR
+from cardsim.model.scales import NUMBER, NUMBERS, PLAIN_LABELS, Scale
+from cardsim.results.structure import ScenarioStructure, Structure
+from cardsim.results.tables import HIGH, LOW
 
 OVERALL = "all"
-"""What the overall row is called, as a group."""
+"""The `group` argument that asks for the overall rows."""
 
 _MOST_OFFERED = 12
-_NUMBER = re.compile(r"-?[0-9]+")
+
+
+class Variable(NamedTuple):
+    """Something that varies between the rows of a plot, such as a sweep, the group or a histogram's bin."""
+
+    values: pd.Series
+    """A value for each row. They are numbers, or else categories in the order in which to draw them."""
+    scale: Scale
+
+    @classmethod
+    def of(cls, column: pd.Series, scale: Scale = PLAIN_LABELS) -> "Variable":
+        """Make a variable from a column. Text that has no order yet keeps the order in which it appears."""
+        if pd.api.types.is_numeric_dtype(column):
+            return cls(column, NUMBERS)
+        if not isinstance(column.dtype, pd.CategoricalDtype):
+            column = column.astype(pd.CategoricalDtype(column.unique()))
+        return cls(column.cat.remove_unused_categories(), PLAIN_LABELS if scale.kind == NUMBER else scale)
+
+    @property
+    def name(self) -> str:
+        """The name by which `x=` chooses it."""
+        return str(self.values.name)
 
 
 class Selection:
-    """A study's scenarios, each with the name and the sweeps that it was written under."""
+    """Selects rows by the names of scenarios, sweeps and measures."""
 
-    def __init__(self, scenarios: pd.DataFrame) -> None:
-        self._sweeps = [name for name in scenarios.columns if name not in COLUMNS["scenarios"]]
-        given = scenarios[self._sweeps].notna().to_numpy()
-        self._swept = dict(zip(scenarios["scenario"], map(tuple, given), strict=True))
-        self._by = scenarios.set_index("scenario").get("by_text", pd.Series()).dropna()
-        self._bases = {
-            name: base_name(name, itertools.compress(self._sweeps, swept)) for name, swept in self._swept.items()
-        }
+    def __init__(self, scenarios: pd.DataFrame, structure: Structure) -> None:
+        self._structure = structure
+        self._sweep_columns = [name for name in scenarios.columns if name not in COLUMNS["scenarios"]]
+        has_value = scenarios[self._sweep_columns].notna().to_numpy()
+        self._sweeps_used = dict(zip(scenarios["scenario"], map(tuple, has_value), strict=True))
+        self._base_names = {name: structure[name].base_name for name in scenarios["scenario"]}
 
     def named(self, scenario: str) -> list[str]:
-        """The scenario with a name, or else those of the sweep with it."""
+        """The scenario with this name, or else all the scenarios of the sweep with this base name."""
         scenario = str(scenario)
-        names = [name for name, base in self._bases.items() if base == scenario]
-        if scenario not in self._bases and not names:
-            bases = list(dict.fromkeys(self._bases.values()))
-            hint = _hint(scenario, list(self._bases) if "[" in scenario else bases)
-            raise InputError(f"there is no scenario {quote(scenario)}{hint}")
-        return [scenario] if scenario in self._bases else names
+        if scenario in self._base_names:
+            return [scenario]
+        if names := [name for name, base_name in self._base_names.items() if base_name == scenario]:
+            return names
+        known = self._base_names if "[" in scenario else dict.fromkeys(self._base_names.values())
+        raise InputError(f"there is no scenario {quote(scenario)}{_hint(scenario, list(known))}")
 
     def rows(self, table: pd.DataFrame, scenario: str | None, what: str) -> pd.DataFrame:
-        """A scenario's rows. By default, those of all that have the same sweeps as the table's first."""
+        """A scenario's rows of a table. By default, those of all the scenarios with the same sweeps as its first."""
+        rows = table
         if scenario is not None:
             rows = table[table["scenario"].isin(self.named(scenario))]
-        elif len(rows := table):
-            first = self._swept[table["scenario"].iloc[0]]
-            rows = table[table["scenario"].isin([name for name, swept in self._swept.items() if swept == first])]
+        elif len(table):
+            first = self._sweeps_used[table["scenario"].iloc[0]]
+            rows = table[table["scenario"].isin([name for name, used in self._sweeps_used.items() if used == first])]
         if rows.empty:
-            raise InputError(f"{_owner(scenario)} has no {what} to plot")
+            raise InputError(f"{_subject(scenario)} has no {what} to plot")
         return rows
 
     def measure(self, table: pd.DataFrame, measure: str | None, scenario: str | None, what: str) -> pd.DataFrame:
-        """The same for one measure, by default the first."""
+        """Like `rows`, but only those of one measure, which by default is the first."""
         rows = self.rows(table, scenario, what)
         known = list((table if scenario is None else rows)["measure"].unique())
         measure = known[0] if measure is None else str(measure)
         if measure not in known:
-            misplaced = measure in self._bases or measure in self._bases.values()
-            hint = ": that is a scenario, so give it as scenario=" if misplaced else _hint(measure, known)
-            raise InputError(f"{_owner(scenario)} has no {what} {quote(measure)}{hint}")
+            is_scenario = measure in self._base_names or measure in self._base_names.values()
+            hint = ": that is a scenario, so give it as scenario=" if is_scenario else _hint(measure, known)
+            raise InputError(f"{_subject(scenario)} has no {what} {quote(measure)}{hint}")
         return self.rows(table[table["measure"] == measure], scenario, what)
 
-    def parts(self, rows: pd.DataFrame) -> list[pd.Series]:
-        """As few of the sweeps and names as tell the scenarios apart, and the group if it varies."""
-        parts = [rows[name] for name in self._sweeps if rows[name].nunique() > 1 and rows[name].notna().all()]
-        parts.append(rows["scenario"].map(self._bases))
-        # The name may hold a sweep's value, and `weight` follows from the hand or the flop.
+    def variables(self, rows: pd.DataFrame) -> list[Variable]:
+        """The sweeps and base names that are needed to tell the rows' scenarios apart, and the group if it varies."""
+        scenarios = self._scenarios_in(rows)
+        variables = [
+            Variable.of(rows[name], _sweep_scale(scenarios, name))
+            for name in self._sweep_columns
+            if rows[name].nunique() > 1 and rows[name].notna().all()
+        ]
+        name_scale = _common_scale(one.name_scale for one in scenarios)
+        variables.append(Variable.of(rows["scenario"].map(self._base_names), name_scale))
+        # These two are often redundant: the sweeps may tell the scenarios apart, and a weight follows from its sweep.
         for name in ("scenario", "weight"):
-            others = [part for part in parts if part.name != name]
-            if (len(pd.concat(others, axis=1).drop_duplicates()) if others else 1) == rows["scenario"].nunique():
-                parts = others
+            others = [one for one in variables if one.name != name]
+            told_apart = len(pd.concat([one.values for one in others], axis=1).drop_duplicates()) if others else 1
+            if told_apart == len(scenarios):
+                variables = others
         if "group" in rows and rows["group"].nunique() > 1:
-            numeric = all(map(_NUMBER.fullmatch, rows["group"].unique()))
-            parts.append(rows["group"].astype(str).astype("int64") if numeric else _groups_in_order(rows))
-        return list(map(varying, parts))
+            variables.append(_group_variable(rows, scenarios))
+        return variables
 
-    def by(self, rows: pd.DataFrame) -> str:
-        """The expression behind the rows' groups, if they share one."""
-        texts = self._by[self._by.index.isin(rows["scenario"].unique())].unique()
-        return ", ".join(texts[0].split(TEXT_SEPARATOR)) if len(texts) == 1 else "group"
+    def group_title(self, rows: pd.DataFrame) -> str:
+        """The expressions of `by`, if the rows' scenarios all have the same ones."""
+        titles = {", ".join(title for title, _ in one.by) for one in self._scenarios_in(rows) if one.by}
+        return titles.pop() if len(titles) == 1 else "group"
 
     def title(self, rows: pd.DataFrame) -> str:
-        """The name and the group that the rows share."""
-        names = list(rows["scenario"].unique())
-        names = names if len(names) == 1 else list({self._bases[name] for name in names})
+        """The name that all the rows share, if there is one, and likewise their group."""
+        names = set(rows["scenario"].unique())
+        if len(names) > 1:
+            names = {self._base_names[name] for name in names}
         groups = rows["group"].dropna().unique() if "group" in rows else []
-        return ", ".join(names * (len(names) == 1) + [f"in group {group}" for group in groups if len(groups) == 1])
+        shared = list(names) if len(names) == 1 else []
+        return ", ".join([*shared, f"in group {groups[0]}"] if len(groups) == 1 else shared)
+
+    def _scenarios_in(self, rows: pd.DataFrame) -> list[ScenarioStructure]:
+        return [self._structure[name] for name in rows["scenario"].unique()]
 
 
-def groups_of(rows: pd.DataFrame, group: object, *, each: bool = False) -> pd.DataFrame:
-    """The rows of a group. By default, those of each group of one scenario, or the overall rows of several."""
+def rows_of_group(rows: pd.DataFrame, group: object, *, each: bool = False) -> pd.DataFrame:
+    """The rows of one group.
+
+    With no `group`, a single scenario gives the rows of all its groups. Several give their overall rows, unless `each`.
+    """
     grouped = rows["group"].notna()
     if group is None:
         return rows[grouped if grouped.any() and (each or rows["scenario"].nunique() == 1) else ~grouped]
@@ -103,29 +135,37 @@ def groups_of(rows: pd.DataFrame, group: object, *, each: bool = False) -> pd.Da
     return rows[~grouped if group == OVERALL else rows["group"] == str(group)]
 
 
-def bins_of(rows: pd.DataFrame, suffix: str) -> pd.Series:
-    """One axis of a histogram, as a part."""
+def bin_variable(rows: pd.DataFrame, axis: int, title: str, scale: Scale) -> Variable:
+    """The bins along a histogram's axis 0 or 1. They are numbers unless some bin has a label, as `Low` has."""
+    suffix = "2" if axis else ""
     values, labels = rows[f"value{suffix}"], rows[f"label{suffix}"].astype(object)
     if labels.isna().all():
-        return values
+        return Variable.of(values.rename(title))
     texts = labels.where(labels.notna(), values.map("{:.0f}".format))
-    places = values.fillna(labels.map({LOW: -np.inf, HIGH: np.inf}))
-    return texts.astype(pd.CategoricalDtype(texts.iloc[places.argsort(kind="stable")].unique()))
+    positions = values.fillna(labels.map({LOW: -np.inf, HIGH: np.inf}))
+    in_order = texts.iloc[positions.argsort(kind="stable")].unique()
+    return Variable.of(texts.astype(pd.CategoricalDtype(in_order)).rename(title), scale)
 
 
-def varying(column: pd.Series) -> pd.Series:
-    """A column as a part. Text that has no order yet is taken as it comes."""
-    if isinstance(column.dtype, pd.CategoricalDtype):
-        return column.cat.remove_unused_categories()
-    return column if pd.api.types.is_numeric_dtype(column) else column.astype(pd.CategoricalDtype(column.unique()))
+def _group_variable(rows: pd.DataFrame, scenarios: list[ScenarioStructure]) -> Variable:
+    scale = _common_scale(one.by[0].scale if len(one.by) == 1 else PLAIN_LABELS for one in scenarios)
+    if scale.kind == NUMBER:
+        return Variable.of(rows["group"].astype(str).astype("int64"))
+    # A single scenario's rows are in the order of its own scale. The column's categories may follow another's.
+    return Variable.of(rows["group"].astype(str) if len(scenarios) == 1 else rows["group"], scale)
 
 
-def _groups_in_order(rows: pd.DataFrame) -> pd.Series:
-    """One scenario lists its groups in its own variant's order, which the whole table's need not be."""
-    return rows["group"].astype(str) if rows["scenario"].nunique() == 1 else rows["group"]
+def _sweep_scale(scenarios: Iterable[ScenarioStructure], name: str) -> Scale:
+    return _common_scale(scale for one in scenarios for title, scale in one.sweeps if title == name)
 
 
-def _owner(scenario: str | None) -> str:
+def _common_scale(scales: Iterable[Scale]) -> Scale:
+    """One of some scales if they are all of one kind, and otherwise that of plain labels."""
+    by_kind = {scale.kind: scale for scale in scales}
+    return by_kind.popitem()[1] if len(by_kind) == 1 else PLAIN_LABELS
+
+
+def _subject(scenario: str | None) -> str:
     return "the study" if scenario is None else f"the scenario {quote(str(scenario))}"
 
 

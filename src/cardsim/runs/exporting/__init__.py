@@ -1,4 +1,8 @@
-"""`cardsim export`: a folder's tables as CSV files, and its kept bridge deals as boards."""
+"""The work of `cardsim export`.
+
+`spreadsheets` writes a folder's tables as CSV files, with the escaping in `csv_text`. `boards` prints its kept bridge
+deals as PBN, LIN or hand sheets.
+"""
 
 from cardsim.runs.exporting.boards import export_boards
 from cardsim.runs.exporting.spreadsheets import Spreadsheets

@@ -1,4 +1,4 @@
-"""A study's kept bridge deals, as one numbered set of boards."""
+"""Print a study's kept bridge deals as one numbered set of boards."""
 
 import functools
 from collections.abc import Iterator, Mapping, Sequence
@@ -20,39 +20,30 @@ from cardsim.text.located import Source, Text
 from cardsim.text.warnings import collect_warnings
 
 _BOARDS_AT_ONCE = 1 << 16
+_HOLDINGS = 16
+"""A board is a row with this many holdings, four for each seat, followed by the dealer and the vulnerability."""
 
 
 def export_boards(
     path: Path, form: str, *, scenarios: Sequence[str] = (), shuffle: bool = False, seats: Sequence[int] = ()
 ) -> Iterator[bytes]:
-    """The text of the boards. A shuffle follows from the study's seed, so that partners' sheets agree."""
+    """Yield the text of the boards. A shuffle depends only on the study's seed, so that partners' sheets agree."""
     folder = Folder(path)
     manifest = folder.require()
     resolved = manifest.get("study", {}).get("scenarios", ())
     bridge = {keys["name"]: keys for keys in resolved if keys["game"].strip().lower() == "bridge"}
     kept = {name: file for name, file in folder.deals_tables(manifest.get("deals", {})).items() if name in bridge}
-    for name in scenarios:
-        if name not in kept:
-            raise InputError(f"no bridge scenario {quote(name)} kept deals in '{folder}'{did_you_mean(name, kept)}")
-    sets = {
-        name: np.concatenate([np.empty((0, 18), np.int16), *_read(file)])
-        for name, file in kept.items()
-        if name in scenarios or not scenarios
-    }
-    if not (sets := {name: boards for name, boards in sets.items() if len(boards)}):
-        raise InputError(f"'{folder}' has no kept bridge deals: give a bridge scenario a 'keep', and run it to its end")
+    sets = _boards_by_scenario(folder, kept, scenarios)
     scripts = _scripts([bridge[name] for name in sets], manifest.get("files", {}))
     boards, sizes = np.concatenate(list(sets.values())), [len(own) for own in sets.values()]
     titles = list(dict.fromkeys(script.title for script in scripts))
     title_numbers = np.repeat([titles.index(script.title) for script in scripts], sizes)[:, None]
-    # The numbers run on through the scenarios. A `startboard` moves them ahead, but never back.
-    jumps = np.array([script.first_board for script in scripts]) - np.cumsum([0, *sizes[:-1]])
-    firsts = np.repeat(np.maximum.accumulate(jumps), sizes)
+    offsets = _number_offsets(scripts, sizes)
     if shuffle:
         # Sorting raw draws, unlike NumPy's own shuffle, gives the same order in every version.
         order = np.argsort(np.random.PCG64(manifest["seed"]).random_raw(len(boards)), kind="stable")
         boards, title_numbers = boards[order], title_numbers[order]
-    gives_away_themes = shuffle and len(titles) > 1
+    gives_away_themes = shuffle and len(titles) > 1  # a shuffled board's title would tell players its theme
     templates = {
         "pbn": layouts.pbn("Dealt by cardsim", "????.??.??", titles),
         "lin": layouts.lin(),
@@ -61,12 +52,37 @@ def export_boards(
     printer = Printer(templates[form])
     for start in range(0, len(boards), _BOARDS_AT_ONCE):
         rows = slice(start, start + _BOARDS_AT_ONCE)
-        table = board_table(boards[rows, :16], title_numbers[rows], firsts[rows] + start, *boards[rows, 16:].T)
+        holdings, (dealers, vulnerabilities) = boards[rows, :_HOLDINGS], boards[rows, _HOLDINGS:].T
+        table = board_table(holdings, title_numbers[rows], offsets[rows] + start, dealers, vulnerabilities)
         yield from map(bytes, printer.pages(table))
 
 
+def _boards_by_scenario(folder: Folder, kept: Mapping[str, Path], chosen: Sequence[str]) -> dict[str, Any]:
+    """An array of boards for each chosen scenario that kept any. If none is chosen, all are."""
+    for name in chosen:
+        if name not in kept:
+            raise InputError(f"no bridge scenario {quote(name)} kept deals in '{folder}'{did_you_mean(name, kept)}")
+    sets = {
+        name: np.concatenate([np.empty((0, _HOLDINGS + 2), np.int16), *_read(file)])
+        for name, file in kept.items()
+        if name in chosen or not chosen
+    }
+    if not (sets := {name: boards for name, boards in sets.items() if len(boards)}):
+        raise InputError(f"'{folder}' has no kept bridge deals: give a bridge scenario a 'keep', and run it to its end")
+    return sets
+
+
+def _number_offsets(scripts: Sequence[Script], sizes: Sequence[int]) -> Any:
+    """For each board, what to add to its index to get its number.
+
+    The numbers continue from one scenario to the next. A script's `startboard` can move them ahead, but never back.
+    """
+    wanted = np.array([script.first_board for script in scripts]) - np.cumsum([0, *sizes[:-1]])
+    return np.repeat(np.maximum.accumulate(wanted), sizes)
+
+
 def _scripts(scenarios: Sequence[Mapping[str, Any]], files: Mapping[str, str]) -> list[Script]:
-    """Each scenario's script, from the manifest's copy of its keys and files. With no script it is an empty one."""
+    """Each scenario's script, from the manifest's copy of its keys and files. Without one it gets an empty script."""
 
     @functools.cache
     def read(file: str | None, params: tuple[tuple[str, str], ...]) -> Script:
@@ -79,7 +95,7 @@ def _scripts(scenarios: Sequence[Mapping[str, Any]], files: Mapping[str, str]) -
 
 
 def _read(path: Path) -> Iterator[Any]:
-    """Rows of 16 holdings, the dealer and the vulnerability. Those that a script did not set are -1."""
+    """Read kept deals as arrays of boards. The dealer and the vulnerability are -1 where no script set them."""
     with reading(path, SEATS) as file:
         for batch in file.iter_batches(_BOARDS_AT_ONCE):
             suits = [pc.list_flatten(pc.split_pattern(batch[seat], ".")) for seat in SEATS]

@@ -1,6 +1,7 @@
-"""Rows as CSV that a spreadsheet opens as it is meant: no text becomes a formula, a date or another number.
+"""Write rows as CSV in which a spreadsheet will not take any text for a formula, a date or a different number.
 
-Quotes do not prevent that, so such text gets an apostrophe in front. The patterns are RE2's.
+Quoting a cell does not prevent that, so such text gets an apostrophe in front. Arrow runs the regular expressions
+here, so they are in RE2's syntax.
 """
 
 import codecs
@@ -12,25 +13,26 @@ import pyarrow.compute as pc
 _SHEET_DIGITS = 15
 _BLANKS = r"[\pZ\pC]*"
 _SIGN = r"[-+=@\x{FF0D}\x{FF0B}\x{FF1D}\x{FF20}]"
-"""What starts a formula. Excel in East Asia takes the full-width forms too."""
+"""The characters that start a formula. Excel in East Asia takes the full-width forms too."""
 _MONTH = "(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?"
 _MISREAD = "|".join(
     [
         rf"^{_BLANKS}{_SIGN}",
-        r"^[\t\r\n']",  # an apostrophe too, so that a first one is always ours
+        r"^[\t\r\n']",  # a leading apostrophe is doubled, so that a reader can always drop the first
         r"^ *(\d+ )?\d+( ?[-/:] ?[\d.]+)+ *$",  # 1/2, 1-10, 22:0.5
         r"^ *(\d[\d,]*\.?\d*|\.\d+|\d+\.\d+\.\d+)(e[-+]?\d+)? *$",  # 0445, 1e5, 22,33, 1.2.3
         rf"^ *(\d+[-/ ]?{_MONTH}([-/ ]?\d+)?|{_MONTH}[-/ ]?\d+) *$",
     ]
 )
+"""Text that a spreadsheet would change."""
 _PLAIN_NUMBER = r"^(0|-?[1-9]\d*|-?(0|[1-9]\d*)\.\d*[1-9])$"
 """Text that a spreadsheet shows unchanged as a number, if it is short enough."""
 _INNER_FORMULA = rf'([;\t\r\n])([\pZ"]*{_SIGN})'
-"""Where a spreadsheet splits lines at semicolons or tabs it does not see our quotes, and a cell starts here."""
+"""A spreadsheet that splits lines at semicolons or tabs ignores our quotes, and would find a formula here."""
 
 
 def heading(names: Sequence[str]) -> bytes:
-    """The first line, after the byte-order mark by which Excel knows UTF-8."""
+    """The line of column names, after the byte-order mark that tells Excel that the file is UTF-8."""
     cells = _text_cells(pa.array(names, pa.string())).to_pylist()
     return codecs.BOM_UTF8 + f"{','.join(cells)}\r\n".encode()
 
@@ -44,7 +46,7 @@ def lines(rows: pa.RecordBatch) -> bytes:
 
 
 def long_numbers(rows: pa.RecordBatch) -> list[str]:
-    """The columns with whole numbers that a spreadsheet rounds. They stay numbers, since its sums pass over text."""
+    """The columns with integers so long that a spreadsheet rounds them. They are not made text, which sums ignore."""
     return [
         name
         for name, column in zip(rows.schema.names, rows.columns, strict=True)
@@ -62,6 +64,7 @@ def _cells(column: pa.Array) -> pa.Array:
 
 
 def _text_cells(texts: pa.Array) -> pa.Array:
+    """Add apostrophes where a spreadsheet would misread the text, and then quotes where CSV needs them."""
     if not pc.any(pc.match_substring_regex(texts, rf'(?i){_MISREAD}|[",;\t\r\n]')).as_py():
         return texts
     short = pc.less_equal(pc.binary_length(texts), _SHEET_DIGITS)

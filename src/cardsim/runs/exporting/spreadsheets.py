@@ -17,14 +17,14 @@ from cardsim.runs.exporting import csv_text
 
 _ROWS_AT_ONCE = 1 << 16
 _SHEET_ROWS = 2**20 - 1
-"""What Excel and LibreOffice hold, under a row of names."""
+"""How many rows Excel and LibreOffice can hold below the row of column names."""
 _DEALS = "deals"
 
 _log = logging.getLogger(__name__)
 
 
 class Spreadsheets:
-    """The tables of a folder, with the rows of all its scenarios or of some."""
+    """Exports a folder's tables: the rows of the given scenarios, or of all if none is given."""
 
     def __init__(self, path: Path, scenarios: Sequence[str] = ()) -> None:
         self._folder = folder = Folder(path)
@@ -38,7 +38,7 @@ class Spreadsheets:
 
     @property
     def usual_place(self) -> Path:
-        """Beside the folder. An export is the user's to edit, so it lies where no run changes or removes it."""
+        """Where the files go by default. It is outside the results folder, so that no run removes a user's edits."""
         path = self._folder.path
         path = path.resolve() if path.name in ("", "..") else path
         return path.parent / f"{path.name}-csv"
@@ -55,7 +55,7 @@ class Spreadsheets:
         return self._text(next(iter(self._kept.values())), name, ())
 
     def write(self, out: Path) -> list[Path]:
-        """Write a file for each table, and in `deals` one for each scenario's kept deals. No other is touched."""
+        """Write a file for each table, and one in `deals` for each scenario that kept any. Other files are kept."""
         if out.exists() and not out.is_dir():
             raise InputError(f"'{printable(str(out))}' is a file, and the tables need a folder")
         texts = {out / f"{name}.csv": self.table(name) for name in COLUMNS}
@@ -70,6 +70,7 @@ class Spreadsheets:
         return list(texts)
 
     def _text(self, path: Path, title: str, scenarios: Sequence[str]) -> Iterator[bytes]:
+        """The CSV of one Parquet file. It ends by warning of anything that a spreadsheet cannot hold."""
         batches, rows, rounded = _read(path), 0, dict[str, None]()
         yield csv_text.heading(next(batches).schema.names)
         for batch in batches:
@@ -86,7 +87,7 @@ class Spreadsheets:
 
 
 def _read(path: Path) -> Iterator[pa.RecordBatch]:
-    """A table in parts. The first has no rows, so that even an empty table gives its columns."""
+    """Read a table in batches. The first batch has no rows, so that even an empty table gives its columns."""
     with reading(path) as file:
         yield pa.RecordBatch.from_pylist([], file.schema_arrow)
         yield from file.iter_batches(_ROWS_AT_ONCE)

@@ -1,4 +1,4 @@
-"""Estimates as the page writes them: to the digits that their error supports."""
+"""Round estimates for the page, to the digits that their error supports."""
 
 import math
 from typing import NamedTuple
@@ -6,25 +6,26 @@ from typing import NamedTuple
 from cardsim.results.tables import Row
 
 _LEAST_STEPS = 7
-"""An interval spans from so many steps of the last digit to ten times as many."""
+"""An estimate is rounded so that its interval spans between 7 and 70 steps of the last digit."""
 _EXACT_DIGITS = 5
 _LONGEST_FRACTION = 21
 
 
-class Figure(NamedTuple):
+class RoundedEstimate(NamedTuple):
     """An estimate with its 95% interval, or an exact value. Shares are in percent."""
 
     value: float
     low: float
     high: float
     decimals: int
+    """How many decimal places to write. With -2 it is rounded to hundreds."""
     unit: str
     fraction: str | None
-    """Only if it is exact."""
+    """The exact value as text, or None if it was sampled."""
 
     @classmethod
-    def of(cls, row: Row, column: str) -> "Figure | None":
-        """The figure in a row of any table, if there is one."""
+    def of(cls, row: Row, column: str) -> "RoundedEstimate | None":
+        """The estimate in one column of a table's row, or None if that is null."""
         if row[column] is None:
             return None
         scale, unit = (1, "") if column == "mean" else (100, "%")
@@ -39,9 +40,9 @@ class Figure(NamedTuple):
         return self.write(self.value) + self.unit
 
     def write(self, number: float, most_decimals: int = 99) -> str:
-        """A number to this figure's digits.
+        """Write a number with as many digits as this estimate has.
 
-        >>> Figure(0, 0, 0, 2, "", None).write(-0.001), Figure(0, 0, 0, -2, "", None).write(123456)
+        >>> RoundedEstimate(0, 0, 0, 2, "", None).write(-0.001), RoundedEstimate(0, 0, 0, -2, "", None).write(123456)
         ('0.00', '123,500')
         """
         decimals = min(self.decimals, most_decimals) if number else 0
@@ -49,7 +50,7 @@ class Figure(NamedTuple):
 
     @property
     def certainty(self) -> str:
-        """Its interval, or that it is exact."""
+        """The text that follows the value: its interval, its fraction, or that it has no error."""
         if self.fraction:
             short = "/" in self.fraction and len(self.fraction) <= _LONGEST_FRACTION
             return f"= {self.fraction}" if short else "exact"
@@ -57,7 +58,7 @@ class Figure(NamedTuple):
 
     @property
     def odds(self) -> str:
-        """A small share as `1 in 330,000`."""
+        """A share below 10% in the form `about 1 in 330,000`. For any other it is empty."""
         if not 0 < self.value < 10:
             return ""
         digits = max(1, min(3, self.decimals + math.floor(math.log10(self.value))))

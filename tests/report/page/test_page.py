@@ -6,10 +6,13 @@ import pytest
 from playwright.sync_api import expect
 
 import cardsim
+from cardsim.model.scales import NUMBERS
 from cardsim.report.page import html_report
-from cardsim.report.page.figures import Figure
+from cardsim.report.page.estimates import RoundedEstimate
 from cardsim.results.folder import Folder
-from cardsim.results.tables import read_tables
+from cardsim.results.structure import Dimension
+from cardsim.runs.card_notation import CARD_NOTATION
+from cardsim.runs.loading import load_tables
 from tests.support import ROOT, cli, run_one
 
 MARKUP = '</title><img src=x onerror="alert(1)">{{ 7 * 7 }} &amp; <b>'
@@ -83,7 +86,7 @@ def test_a_condition_comes_with_the_definitions_that_it_uses(show, results):
     ],
 )
 def test_an_estimate_has_the_digits_that_its_error_supports(mean, half, written):
-    figure = Figure.of({"mean": mean, "ci_low": mean - half, "ci_high": mean + half, "exact": None}, "mean")
+    figure = RoundedEstimate.of({"mean": mean, "ci_low": mean - half, "ci_high": mean + half, "exact": None}, "mean")
     assert f"{figure} {figure.certainty}" == written
 
 
@@ -174,11 +177,18 @@ def test_names_and_labels_stay_text(show, tmp_path):
 def test_ten_thousand_scenarios_are_all_listed_and_can_be_searched(show, tmp_path, swept):
     results = run_one(game="poker", players=["AsAh", "random"], trials=1000, frequency={"made": "rank(p1)"})
     names = {f"it[n={n}]" if swept else f"it {n}": {"n": n} if swept else {} for n in range(10_000)}
+    stored = load_tables(Folder(results.folder), {})
+    rows_of_one = {table: rows.to_pylist() for table, rows in stored.tables.items()}
     tables = {
         table: [row | {"scenario": name, **values} for name, values in names.items() for row in rows]
-        for table, rows in read_tables(Folder(results.folder)).items()
+        for table, rows in rows_of_one.items()
     }
-    content = html_report(tables, "many", 1, lambda *_: []).encode()
+    one, sweeps = stored.structure["it"], (Dimension("n", NUMBERS),)
+    structure = {
+        name: one._replace(sweeps=sweeps, point=(str(values["n"]),)) if swept else one._replace(base_name=name)
+        for name, values in names.items()
+    }
+    content = html_report(tables, structure, CARD_NOTATION, title="many", seed=1, first_deals=lambda *_: []).encode()
     assert len(content) < 10_000_000
     (tmp_path / "report.html").write_bytes(content)
     page = show(tmp_path)

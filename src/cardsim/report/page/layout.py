@@ -1,0 +1,174 @@
+"""The geometry of the page's charts: bars, plots over an axis of numbers, and heat maps. `parts.html` draws them."""
+
+import itertools
+import math
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from cardsim.report.page.estimates import RoundedEstimate
+
+_LEFT, _RIGHT, _TOP, _BOTTOM = 56, 428, 10, 190
+"""The edges of the plotting area, within an SVG picture of 440 by 232."""
+_SHADES = 9
+_LONGEST_TICK = 7
+"""How many characters fit to the left of a plot. Longer numbers are written as their distance from the lowest."""
+
+
+class Bar(NamedTuple):
+    """One row in a table of bars."""
+
+    label: str
+    estimate: RoundedEstimate | None
+    remark: str = ""
+    cards: str = ""
+
+
+class Bars(NamedTuple):
+    """A table of estimates, each drawn as a bar with its interval."""
+
+    title: str
+    bars: Sequence[Bar]
+    note: str = ""
+    drawn: bool = True
+    """False if the estimates are in different units, so that only their digits are shown."""
+    full_scale: float = 0
+    """The full width stands for at least this value."""
+
+    def spans(self) -> list[tuple[float, ...]]:
+        """For each bar, its two ends and then those of its interval, in percent of the width."""
+        estimates = [bar.estimate for bar in self.bars if bar.estimate]
+        low = min([0, *(estimate.low for estimate in estimates)])
+        high = max([self.full_scale, *(estimate.high for estimate in estimates)])
+
+        def span(estimate: RoundedEstimate) -> tuple[float, ...]:
+            ends = (*sorted((0, estimate.value)), estimate.low, estimate.high)
+            return tuple(round(100 * (end - low) / (high - low or 1), 1) for end in ends)
+
+        return [span(bar.estimate) if bar.estimate else () for bar in self.bars]
+
+
+class PlotPoint(NamedTuple):
+    """An estimate's coordinates in a picture, with the heights of the two ends of its interval."""
+
+    x: float
+    y: float
+    low: float
+    high: float
+
+
+class XYPlot(NamedTuple):
+    """Curves, or the columns of a histogram."""
+
+    title: str
+    x_label: str
+    x_ticks: Sequence[tuple[float, str]]
+    y_ticks: Sequence[tuple[float, str]]
+    curves: Mapping[str, Sequence[PlotPoint]]
+    column_width: float
+    """It is 0 for curves."""
+    numbers: Bars | None = None
+    """The same estimates as a table, which the reader can unfold."""
+
+
+def xy_plot(
+    title: str, x_label: str, curves: Mapping[str, Mapping[float, RoundedEstimate]], *, columns: bool = False
+) -> XYPlot:
+    """Lay out some curves. Each must have at least one point."""
+    xs = sorted({x for curve in curves.values() for x in curve})
+    gap = min((after - before for before, after in itertools.pairwise(xs)), default=1)
+    margin = gap / 2 if columns else (xs[-1] - xs[0]) / 40 or 1
+    left, right = xs[0] - margin, xs[-1] + margin
+
+    estimates = [estimate for curve in curves.values() for estimate in curve.values()]
+    unit, lowest = estimates[0].unit, 0 if columns else min(estimate.low for estimate in estimates)
+    y_ticks = _ticks(lowest, max(estimate.high for estimate in estimates), 0)
+    bottom, top = min(y_ticks), max(y_ticks)
+    if bottom and max(map(len, y_ticks.values())) > _LONGEST_TICK:
+        title = f"{title}, counted from {y_ticks[bottom]}{unit}"
+        y_ticks = {y: f"+{y - bottom:.3g}" for y in y_ticks}
+
+    def x_at(x: float) -> float:
+        return round(_LEFT + (_RIGHT - _LEFT) * (x - left) / (right - left), 1)
+
+    def y_at(y: float) -> float:
+        return round(_BOTTOM - (_BOTTOM - _TOP) * (y - bottom) / (top - bottom), 1)
+
+    def point(x: float, estimate: RoundedEstimate) -> PlotPoint:
+        return PlotPoint(x_at(x), y_at(estimate.value), y_at(estimate.low), y_at(estimate.high))
+
+    return XYPlot(
+        title,
+        x_label,
+        x_ticks=[(x_at(x), text) for x, text in _ticks(xs[0], xs[-1], gap).items() if left <= x <= right],
+        y_ticks=[(y_at(y), text + unit) for y, text in y_ticks.items()],
+        curves={name: [point(x, curve[x]) for x in sorted(curve)] for name, curve in curves.items()},
+        column_width=max(0.5, round(0.85 * (_RIGHT - _LEFT) * gap / (right - left), 1)) if columns else 0,
+    )
+
+
+def _ticks(low: float, high: float, least_step: float) -> dict[float, str]:
+    """A few round numbers that enclose a range, each with its text. The step is 1, 2 or 5 times a power of ten.
+
+    >>> list(_ticks(0.3, 11, 0).values()), list(_ticks(1, 2, 1).values())
+    (['0', '2', '4', '6', '8', '10', '12'], ['1', '2'])
+    """
+    low, high = (low - 1, high + 1) if low == high else (low, high)
+    rough_step = max((high - low) / (6 if max(-low, high) < 1e5 else 3), least_step)
+    power = math.floor(math.log10(rough_step))
+    step = next(size * 10**power for size in (1, 2, 5, 10) if size * 10**power >= rough_step * (1 - 1e-9))
+    decimals = max(0, -math.floor(math.log10(step) + 1e-9))
+    ticks = [n * step for n in range(math.floor(low / step), math.ceil(high / step) + 1)]
+    # Large numbers are shortened, unless that would make two of them look the same.
+    can_shorten = len({f"{tick:.3g}" for tick in ticks}) == len(ticks)
+    return {tick: f"{tick:.3g}" if can_shorten and abs(tick) >= 1e6 else f"{tick:z,.{decimals}f}" for tick in ticks}
+
+
+class HeatMapCell(NamedTuple):
+    """One estimate in a heat map."""
+
+    estimate: RoundedEstimate
+    text: str
+    shade: int
+    """0 is the lightest."""
+
+
+class HeatMap(NamedTuple):
+    """A table of shaded cells, each of which also shows its number."""
+
+    title: str
+    down: Sequence[str]
+    across: Sequence[str]
+    cells: Mapping[tuple[str, str], HeatMapCell]
+    note: str
+    cell_names: Mapping[tuple[str, str], str] | None = None
+    """In a label grid, the label to write in each cell. The rows and columns then have no headings."""
+    collapsed: bool = False
+    """Whether only its title shows until the reader opens it."""
+
+
+def heat_map(
+    title: str, down: Sequence[str], across: Sequence[str], estimates: Mapping[tuple[str, str], RoundedEstimate]
+) -> HeatMap:
+    """Shade some estimates, given by their row and column. There must be at least one."""
+    values = [estimate.value for estimate in estimates.values()]
+    least, most = min(values), max(values)
+    largest = max(most, -least)
+    decimals = max(0, 2 - math.floor(math.log10(largest))) if largest else 0  # three digits for the largest
+    cells = {
+        place: HeatMapCell(
+            estimate,
+            estimate.write(estimate.value, decimals),
+            round((_SHADES - 1) * (estimate.value - least) / (most - least or 1)),
+        )
+        for place, estimate in estimates.items()
+    }
+    return HeatMap(title, down, across, cells, _heat_map_note(list(estimates.values())))
+
+
+def _heat_map_note(estimates: Sequence[RoundedEstimate]) -> str:
+    unit = "In percent. " if estimates[0].unit else ""
+    if error := max(estimate.high - estimate.low for estimate in estimates) / 2:
+        accuracy = f"The widest 95% interval is ±{float(f'{error:.2g}'):g}."
+    else:
+        accuracy = f"All are {'exact' if all(estimate.fraction for estimate in estimates) else 'certain'}."
+    return f"{unit}Darker is greater. {accuracy}"

@@ -1,0 +1,175 @@
+"""The structure behind the tables' text: sweeps, the parts of each group, and the scale of each axis.
+
+The tables are flat, so a scenario is called `fit[length=4]` and a group `3, FLUSH`. Labels may contain commas and
+brackets themselves, so that text cannot safely be taken apart again. The structure is therefore stored as well, in the
+Parquet metadata of `scenarios.parquet`, where it is always replaced together with the rows that it describes.
+"""
+
+import base64
+import json
+import zlib
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, NamedTuple, TypeAlias
+
+from cardsim.model.partial_result import Result
+from cardsim.model.plan import Axis, Plan
+from cardsim.model.scales import PLAIN_LABELS, LabelGrid, Scale
+from cardsim.model.scenario import Origin
+from cardsim.model.tally import Key, Tally
+
+METADATA_KEY = b"cardsim.structure"
+GROUP_SEPARATOR = ", "
+"""Stands between the values of `by` in the `group` column."""
+
+
+class Dimension(NamedTuple):
+    """Something along which results vary: a sweep, an expression of `by`, or an axis of a histogram."""
+
+    title: str
+    """The sweep's name, or the expression. It is empty if the folder does not record the expression."""
+    scale: Scale
+
+
+class ScenarioStructure(NamedTuple):
+    """The structure of one scenario's rows."""
+
+    base_name: str
+    """Its name as the study wrote it, before any sweep's values were added."""
+    name_scale: Scale
+    """The scale of that name, for a plot that compares scenarios by their names."""
+    sweeps: tuple[Dimension, ...]
+    point: tuple[str, ...]
+    """The label of its value in each of the sweeps."""
+    condition: tuple[str, ...]
+    """The condition, and then each definition that it uses. It is empty if there is no condition."""
+    by: tuple[Dimension, ...]
+    groups: Mapping[str, tuple[str, ...]]
+    """If `by` has several expressions: from the text of each group to its label for each of them."""
+    histograms: Mapping[str, tuple[Dimension, ...]]
+    """The one or two axes of each histogram, by the name of its measure."""
+
+    def group_parts(self, group: str) -> tuple[str, ...]:
+        """A group's label for each expression of `by`."""
+        return self.groups[group] if len(self.by) > 1 else (group,)
+
+
+Structure: TypeAlias = Mapping[str, ScenarioStructure]
+"""The structure of a whole study, by the name of each scenario."""
+
+
+def group_labels(plan: Plan, group: Key) -> tuple[str, ...]:
+    """The labels for the values that the expressions of `by` have in one group."""
+    return tuple(axis.scale.label(value) for axis, value in zip(plan.groups, group, strict=True))
+
+
+def build_structure(results: Sequence[Result]) -> Structure:
+    """The structure of the tables that `build_tables` makes from the same results."""
+    return {result.scenario.name: _scenario_structure(result) for result in results}
+
+
+def _scenario_structure(result: Result) -> ScenarioStructure:
+    scenario, plan = result.scenario, result.scenario.plan
+    base_name, name_scale, sweeps = scenario.origin or Origin(scenario.name, PLAIN_LABELS, {})
+    groups = [group_labels(plan, key) for key in _groups_seen(plan, result.total.tally)] if len(plan.by) > 1 else []
+    return ScenarioStructure(
+        base_name=base_name,
+        name_scale=name_scale,
+        sweeps=tuple(Dimension(name, scale) for name, scale in sweeps.items()),
+        point=tuple(scenario.swept[name] for name in sweeps),
+        condition=(plan.condition, *plan.definitions) if plan.condition else (),
+        by=_dimensions(plan.by, plan.groups),
+        groups={GROUP_SEPARATOR.join(labels): labels for labels in groups},
+        histograms={one.label: _dimensions(one.expressions, one.axes) for one in plan.frequencies},
+    )
+
+
+def _dimensions(expressions: Iterable[str], axes: Iterable[Axis]) -> tuple[Dimension, ...]:
+    return tuple(Dimension(expression, axis.scale) for expression, axis in zip(expressions, axes, strict=True))
+
+
+def _groups_seen(plan: Plan, tally: Tally) -> list[Key]:
+    """The values of `by` that turned up. Every key of a measure's tally starts with them."""
+    tables: list[Iterable[Key]] = [tally.moments.get(average.table, ()) for average in plan.averages]
+    tables += [tally.counts.get(player.table, ()) for player in plan.players]
+    tables += [tally.counts.get(frequency.table, ()) for frequency in plan.frequencies]
+    return sorted({key[: len(plan.groups)] for table in tables for key in table})
+
+
+def encode_structure(structure: Structure) -> bytes:
+    """The structure as it is stored: JSON, compressed by zlib, in Base64.
+
+    A sweep repeats nearly everything for each scenario, hence the compression. Parquet's checksums do not cover
+    metadata, but zlib's does. Each scale is listed once, and dimensions refer to it by its index.
+    """
+    scales: dict[Scale, int] = {}
+
+    def index(scale: Scale) -> int:
+        return scales.setdefault(scale, len(scales))
+
+    def pairs(dimensions: Iterable[Dimension]) -> list[tuple[str, int]]:
+        return [(title, index(scale)) for title, scale in dimensions]
+
+    scenarios = {
+        name: {
+            "base_name": one.base_name,
+            "name_scale": index(one.name_scale),
+            "sweeps": pairs(one.sweeps),
+            "point": one.point,
+            "condition": one.condition,
+            "by": pairs(one.by),
+            "groups": list(one.groups.values()),
+            "histograms": {measure: pairs(axes) for measure, axes in one.histograms.items()},
+        }
+        for name, one in structure.items()
+    }
+    document = {"scales": list(map(_scale_fields, scales)), "scenarios": scenarios}
+    return base64.b64encode(zlib.compress(json.dumps(document).encode()))
+
+
+def decode_structure(stored: bytes) -> Structure:
+    """The inverse of `encode_structure`. It raises `ValueError` if the bytes have been damaged."""
+    try:
+        document = json.loads(zlib.decompress(base64.b64decode(stored)))
+        scales = list(map(_read_scale, document["scales"]))
+        return {name: _read_scenario(fields, scales) for name, fields in document["scenarios"].items()}
+    except (zlib.error, LookupError, TypeError, AttributeError) as error:
+        raise ValueError("the stored structure is damaged") from error
+
+
+def _scale_fields(scale: Scale) -> dict[str, Any]:
+    return {
+        "kind": scale.kind,
+        "labels": scale.labels,
+        "grid": scale.grid._asdict() if scale.grid else None,
+        "precedence": scale.precedence,
+        "usual_order": scale.usual_order,
+        "lists_unseen": scale.lists_unseen,
+    }
+
+
+def _read_scale(fields: Mapping[str, Any]) -> Scale:
+    grid = fields["grid"]
+    return Scale(
+        kind=fields["kind"],
+        labels=tuple(fields["labels"]),
+        grid=LabelGrid(tuple(grid["headings"]), tuple(map(tuple, grid["rows"])), grid["explanation"]) if grid else None,
+        precedence=fields["precedence"],
+        usual_order=tuple(fields["usual_order"]),
+        lists_unseen=fields["lists_unseen"],
+    )
+
+
+def _read_scenario(fields: Mapping[str, Any], scales: Sequence[Scale]) -> ScenarioStructure:
+    def dimensions(pairs: Iterable[tuple[str, int]]) -> tuple[Dimension, ...]:
+        return tuple(Dimension(title, scales[index]) for title, index in pairs)
+
+    return ScenarioStructure(
+        base_name=fields["base_name"],
+        name_scale=scales[fields["name_scale"]],
+        sweeps=dimensions(fields["sweeps"]),
+        point=tuple(fields["point"]),
+        condition=tuple(fields["condition"]),
+        by=dimensions(fields["by"]),
+        groups={GROUP_SEPARATOR.join(labels): tuple(labels) for labels in fields["groups"]},
+        histograms={measure: dimensions(axes) for measure, axes in fields["histograms"].items()},
+    )

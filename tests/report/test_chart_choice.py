@@ -1,0 +1,69 @@
+"""The kind of chart that the page and Matplotlib each get for the same results."""
+
+import itertools
+
+import pytest
+
+from cardsim.games.poker.scales import STARTING_HANDS
+from cardsim.model.scales import NUMBERS, PLAIN_LABELS
+from cardsim.report.chart_choice import MATPLOTLIB, PAGE, choose_comparison, choose_for_histograms, choose_histogram
+
+
+def numbers(count):
+    return NUMBERS, [str(number) for number in range(count)]
+
+
+def words(count):
+    return PLAIN_LABELS, [f"word {number}" for number in range(count)]
+
+
+def hands(count):
+    return STARTING_HANDS, STARTING_HANDS.labels[:count]
+
+
+def scales_and_points(dimensions):
+    scales, labels = zip(*dimensions, strict=True)
+    return scales, list(itertools.product(*labels))
+
+
+@pytest.mark.parametrize(
+    ("dimensions", "on_page", "in_matplotlib"),
+    [
+        ([hands(10)], ("LABEL_GRID", 0), ("LABEL_GRID", 0)),
+        ([hands(9)], ("BARS", 0), ("CURVES", 0)),
+        ([(PLAIN_LABELS, STARTING_HANDS.labels)], ("BARS", 0), ("CURVES", 0)),
+        ([numbers(3), hands(169)], ("LABEL_GRID", 1), ("HEAT_MAP", 0)),
+        ([words(8), numbers(3)], ("CURVES", 1), ("CURVES", 1)),
+        ([words(9), numbers(3)], ("HEAT_MAP", 1), ("CURVES", 1)),
+        ([words(10), numbers(3)], ("HEAT_MAP", 1), ("HEAT_MAP", 1)),
+        ([numbers(2)], ("BARS", 0), ("CURVES", 0)),
+        ([numbers(70), numbers(100)], ("BARS", 1), ("HEAT_MAP", 1)),
+    ],
+)
+def test_comparisons(dimensions, on_page, in_matplotlib):
+    choices = [choose_comparison(*scales_and_points(dimensions), medium) for medium in (PAGE, MATPLOTLIB)]
+    assert [(choice.kind.name, choice.main) for choice in choices] == [on_page, in_matplotlib]
+
+
+def test_the_user_may_choose_what_runs_along_the_bottom():
+    assert choose_comparison(*scales_and_points([hands(169)]), MATPLOTLIB, along=0).kind.name == "CURVES"
+
+
+@pytest.mark.parametrize(
+    ("axes", "kinds"),
+    [
+        ([numbers(16)], ["BARS", "COLUMNS"]),
+        ([numbers(17)], ["COLUMNS", "COLUMNS"]),
+        ([hands(169)], ["LABEL_GRID", "LABEL_GRID"]),
+        ([numbers(5), numbers(60)], ["HEAT_MAP", "HEAT_MAP"]),
+        ([numbers(5), numbers(61)], ["BARS", "HEAT_MAP"]),
+    ],
+)
+def test_one_histogram(axes, kinds):
+    assert [choose_histogram(*scales_and_points(axes), medium).name for medium in (PAGE, MATPLOTLIB)] == kinds
+
+
+def test_several_histograms():
+    assert [choose_for_histograms(count, 20, MATPLOTLIB).name for count in (9, 10)] == ["CURVES", "HEAT_MAP"]
+    assert choose_for_histograms(180, 20, PAGE).name == "HEAT_MAP"
+    assert choose_for_histograms(181, 20, PAGE) is None
