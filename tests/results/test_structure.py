@@ -49,8 +49,12 @@ def invented_results(scales, groups):
     return [Result(dataclasses.replace(scenario, plan=plan), PartialResult("key", tally=tally), "trials")]
 
 
-def load_invented(scales, groups):
-    folder, results = Folder(run_one(game="bridge", trials=1).folder), invented_results(scales, groups)
+def any_folder(path):
+    return cardsim.run({"scenarios": [{"game": "bridge", "trials": 1}]}, path).folder
+
+
+def load_invented(path, scales, groups):
+    folder, results = Folder(any_folder(path)), invented_results(scales, groups)
     write_tables(folder, build_tables(results), build_structure(results))
     remake_reports(folder)
     return cardsim.load(folder.path)
@@ -72,22 +76,22 @@ def test_a_sweep_is_known_whatever_its_name_and_labels_contain():
     assert (ticks(ax), [len(curve.lines[0].get_xdata()) for curve in ax.containers]) == (list(labels), [3, 3])
 
 
-def test_the_parts_of_a_group_may_contain_commas_brackets_and_equals_signs():
+def test_the_parts_of_a_group_may_contain_commas_brackets_and_equals_signs(tmp_path):
     sizes, colours = Scale("size", ("z, small", "[a=1], b", "10", "9")), Scale("colour", ("red, dark", "=", "blue"))
     groups = [(size, colour) for size in range(4) for colour in range(3)]
-    results = load_invented([sizes, colours], groups)
+    results = load_invented(tmp_path, [sizes, colours], groups)
     parts = [(sizes.labels[size], colours.labels[colour]) for size, colour in groups]
     assert list(structure_of(results)["it"].groups.values()) == parts
     assert results.averages["group"].cat.categories.tolist() == [", ".join(labels) for labels in parts]
     page = page_of(results)
-    assert all(f'<th scope="row">{label}\n' in page for label in sizes.labels)
+    assert all(f'<th scope="row">{label}<td' in page for label in sizes.labels)
     assert all(f'<th scope="col">{label}' in page for label in colours.labels)
 
 
-def test_any_game_can_declare_a_grid():
+def test_any_game_can_declare_a_grid(tmp_path):
     rows = tuple(tuple(f"{row}{column}" for column in "1234") for row in "1234")
     scale = Scale("square", sum(rows, ()), LabelGrid(tuple("wxyz"), rows, "as on the board"))
-    results = load_invented([scale], [(index,) for index in range(16)])
+    results = load_invented(tmp_path, [scale], [(index,) for index in range(16)])
     ax = results.plot_average(ax=Figure().subplots())
     assert ax.images[0].get_array().tolist() == [[0, 1, 2, 3], [4, 5, 6, 7], [8, 9, 10, 11], [12, 13, 14, 15]]
     assert (ticks(ax), ax.get_xlabel()) == (list("wxyz"), "aces(north): as on the board")
@@ -125,8 +129,8 @@ def test_scenarios_that_are_named_after_starting_hands_make_a_grid():
     assert results.plot_equity(ax=Figure().subplots()).images[0].get_array().count() == len(hands)
 
 
-def test_damaged_structure_is_noticed():
-    path = run_one(game="bridge", trials=1).folder / "scenarios.parquet"
+def test_damaged_structure_is_noticed(tmp_path):
+    path = any_folder(tmp_path) / "scenarios.parquet"
     table = pq.read_table(path)
     stored = table.schema.metadata[METADATA_KEY]
     pq.write_table(table.replace_schema_metadata({METADATA_KEY: stored[:20] + stored[24:]}), path)

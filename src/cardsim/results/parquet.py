@@ -77,11 +77,10 @@ def as_arrow(rows: Sequence[Mapping[str, Any]], columns: Mapping[str, str]) -> A
     schema = pa.schema([(name, pa.type_for_alias(kind)) for name, kind in columns.items()])
     if not rows:
         return pa.Table.from_batches([], schema)
-    if len(rows) > _FEW_ROWS:
-        return pa.Table.from_pylist(rows, schema)
-    lines = "\n".join(map(json.dumps, rows)).encode()
-    return arrow_json.read_json(
-        pa.BufferReader(lines),
-        read_options=arrow_json.ReadOptions(use_threads=False, block_size=len(lines)),
-        parse_options=arrow_json.ParseOptions(explicit_schema=schema, unexpected_field_behavior="ignore"),
-    )
+    if len(rows) <= _FEW_ROWS:
+        text = "\n".join(map(json.dumps, rows)).encode()
+        read_options = arrow_json.ReadOptions(use_threads=False, block_size=len(text))
+        parse_options = arrow_json.ParseOptions(explicit_schema=schema, unexpected_field_behavior="ignore")
+        with contextlib.suppress(pa.ArrowInvalid):  # the reader refuses infinity, and a row of megabytes
+            return arrow_json.read_json(pa.BufferReader(text), read_options, parse_options)
+    return pa.Table.from_pylist(rows, schema)
