@@ -1,6 +1,6 @@
 """Work out the orderings behind top percentages, and write them into the package: `make orderings`.
 
-Each class of starting hands is dealt against three random hands, to the end of the deal.
+Each class of starting hands is played to a showdown against three random hands.
 """
 
 import itertools
@@ -24,7 +24,7 @@ CARDS_AND_TRIALS = {
 
 
 def classes(variant: str, cards: int) -> list[str]:
-    """One hand for each way to hold so many cards, if suits have no names."""
+    """One hand from each class of starting hands. The hands of a class differ only by a permutation of the suits."""
     values = range(14, VARIANTS[variant].lowest_value - 1, -1)
     found: dict[object, str] = {}
     for hand in itertools.combinations([cardsim.Card(value, suit) for value in values for suit in cardsim.Suit], cards):
@@ -34,7 +34,7 @@ def classes(variant: str, cards: int) -> list[str]:
 
 
 def write_ordering(variant: str) -> None:
-    """A line for each class, from the best: one of its hands, and its equity in millionths."""
+    """Write a variant's file. It has a line for each class, from the best: a hand, and its equity in millionths."""
     cards, trials = CARDS_AND_TRIALS[variant]
     scenario = {"game": "poker", "variant": variant, "players": ["${own}", *["random"] * 3], "method": "sample"}
     scenario |= {"trials": trials, "sweep": {"own": classes(variant, cards)}}

@@ -1,4 +1,15 @@
-"""Poker: twelve variants, and the course format in which hands share cards at will."""
+"""Poker: twelve variants, and the course format, in which any hands may share cards.
+
+A scenario's keys (`keys`) are read into a `Table` (`table`), which says who holds which known and dealt cards.
+`dealing` turns that into values in a graph. The rest is:
+
+- `variants`: the rules of each kind of poker.
+- `notation/` and `ranges/`: read cards, hands and ranges as users write them.
+- `sampling/`: draw hands from ranges. `exact/`: enumerate deals instead.
+- `functions/`: what an expression can ask. `aspects` is how each function tells `exact/` what it looks at.
+- `scales`: the labels of values in results. `sweeps`: the lists of all starting hands and all flops.
+- `kernels/`: the compiled code that deals and ranks.
+"""
 
 from pathlib import Path
 

@@ -41,7 +41,7 @@ def deal(entries: Mapping[str, Entry], graph: Graph, read_file: ReadFile) -> Dea
         from cardsim.games.poker.sampling.joint import deal_ranges  # it needs NumPy
 
         ranges = list(table.ranges.values())
-        from_ranges, seconds, clash_free_share = deal_ranges(graph, ranges, table.gone, entries["players"].at)
+        from_ranges, seconds, clash_free_share = deal_ranges(graph, ranges, table.removed, entries["players"].at)
     cards = _draw_cards(graph, table, from_ranges)
     seconds += table.dealt * _CARD_SECONDS + len(table.hands) * table.variant.hand_seconds
 
@@ -56,11 +56,11 @@ def deal(entries: Mapping[str, Entry], graph: Graph, read_file: ReadFile) -> Dea
 
 def _draw_cards(graph: Graph, table: Table, from_ranges: Sequence[Value]) -> Sequence[Value]:
     """All the dealt cards, starting with those that the ranges have drawn."""
-    gaps = _gaps([card for card in range(52) if table.gone >> card & 1])
+    gaps = _gaps([card for card in range(52) if table.removed >> card & 1])
     cards: Sequence[Value] = graph.call(
         DrawCards,
         given=from_ranges,
-        pack_size=52 - table.gone.bit_count(),
+        pack_size=52 - table.removed.bit_count(),
         gap_starts=gaps,
         gap_lengths=gaps.values(),
         cards=[(0, 51)] * table.dealt,
@@ -68,11 +68,11 @@ def _draw_cards(graph: Graph, table: Table, from_ranges: Sequence[Value]) -> Seq
     return cards
 
 
-def _gaps(gone: Sequence[int]) -> dict[int, int]:
+def _gaps(removed: Sequence[int]) -> dict[int, int]:
     """The runs of consecutive cards that the pack lacks, as a mapping from each run's first card to its length."""
     gaps, start = dict[int, int](), -1
-    for card in gone:
-        start = start if card - 1 in gone else card
+    for card in removed:
+        start = start if card - 1 in removed else card
         gaps[start] = card - start + 1
     return gaps
 
@@ -125,7 +125,7 @@ def _summary(table: Table) -> str:
     for what, slots in (("board", table.board), ("dead", table.dead)):
         if letters := " ".join(f"{slot:T}" if isinstance(slot, Card) else "??" for slot in slots).rstrip("? "):
             parts.append(f"{what} {letters}")
-    return ", ".join([*parts, f"{plural(table.dealt, 'card')} dealt from {52 - table.gone.bit_count()}"])
+    return ", ".join([*parts, f"{plural(table.dealt, 'card')} dealt from {52 - table.removed.bit_count()}"])
 
 
 def _describe_ranges(table: Table, range_arguments: RangeArguments) -> list[str]:
@@ -135,5 +135,5 @@ def _describe_ranges(table: Table, range_arguments: RangeArguments) -> list[str]
         return []
     from cardsim.games.poker.ranges import describe_range  # it needs NumPy
 
-    lines = [f"p{seat + 1} has {describe_range(hands, table.gone)}" for seat, hands in table.ranges.items()]
+    lines = [f"p{seat + 1} has {describe_range(hands, table.removed)}" for seat, hands in table.ranges.items()]
     return lines + [f"in_range asks after {describe_range(hands, 0)}" for hands in asked]

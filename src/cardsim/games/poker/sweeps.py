@@ -7,7 +7,7 @@ import operator
 from collections.abc import Mapping
 
 from cardsim.games.poker.exact.symmetry import Symmetry
-from cardsim.games.poker.notation.cards import card_set, read_marked, write_cards
+from cardsim.games.poker.notation.cards import card_set, read_cards_and_unknowns, write_cards
 from cardsim.games.poker.notation.players import as_text, is_hand, is_random, player_range
 from cardsim.games.poker.variants import HOLDEM, Variant, read_variant
 from cardsim.model.cards import VALUE_LETTERS
@@ -35,11 +35,14 @@ def _classes(lowest_value: int) -> Mapping[str, int]:
 
 
 def all_flops(entries: Mapping[str, Entry], read_file: ReadFile) -> Mapping[str, int]:
-    """The flops that differ by more than an exchange of suits that no hand tells apart: 1,755 if none does."""
+    """One flop for each class of flops that differ only by an exchange of suits, with the size of the class.
+
+    There are 1,755, or more if the players' hands and ranges or the dead cards treat some suits differently.
+    """
     variant = _variant(entries)
     players, dead = (_unswept(entries[key]) if key in entries else [] for key in ("players", "dead"))
     hands = [[player] for player in players if is_hand(player, variant)]
-    sets = [card_set(slot for text in texts for slot, _ in read_marked(text)) for texts in (dead, *hands)]
+    sets = [card_set(slot for text in texts for slot, _ in read_cards_and_unknowns(text)) for texts in (dead, *hands)]
     ranges = [
         player_range(player, variant, read_file)
         for player in players
@@ -49,25 +52,27 @@ def all_flops(entries: Mapping[str, Entry], read_file: ReadFile) -> Mapping[str,
 
 
 @functools.lru_cache(maxsize=16)
-def _flops(twins: tuple[int, ...], gone: int, lowest_value: int) -> Mapping[str, int]:
-    classes: list[int] = []
+def _flops(twins: tuple[int, ...], removed: int, lowest_value: int) -> Mapping[str, int]:
+    """Group the flops by the ranks that they have in each suit, ignoring the order of interchangeable suits."""
+    classes: list[int] = []  # for each suit, the first suit that it is interchangeable with
     for suit, twin in enumerate(twins):
         classes.append(suit if twin < 0 else classes[twin])
     flops: dict[object, list[tuple[int, ...]]] = collections.defaultdict(list)
     pack = [4 * rank + suit for rank in range(12, lowest_value - 3, -1) for suit in range(4)]
-    for flop in itertools.combinations([card for card in pack if not gone >> card & 1], 3):
+    for flop in itertools.combinations([card for card in pack if not removed >> card & 1], 3):
         suits = ((classes[suit], *(card // 4 for card in flop if card % 4 == suit)) for suit in range(4))
         flops[tuple(sorted(suits))].append(flop)
     return {write_cards(alike[0]): len(alike) for alike in flops.values()}
 
 
 def _unswept(entry: Entry) -> list[Text]:
+    """The texts of an entry, leaving out those that the sweep has yet to fill in."""
     texts = (as_text(item) for item in entry.items() if not item.blank)
     return [text for text in texts if "${" not in text.value]
 
 
 def _variant(entries: Mapping[str, Entry]) -> Variant:
-    """Hold'em stands in for a variant that is itself swept."""
+    """The scenario's variant. If the variant is itself swept, hold'em stands in for it."""
     if "variant" not in entries or "${" in entries["variant"].text().value:
         return HOLDEM
     return read_variant(entries["variant"].text())

@@ -1,4 +1,4 @@
-"""Who holds what: a scenario's keys as hands of known and dealt cards."""
+"""Read a scenario's keys into a `Table`, which says who holds which known cards and which dealt ones."""
 
 import functools
 import itertools
@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, TypeAlias
 
 from cardsim.errors import NoDealError, plural
-from cardsim.games.poker.notation.cards import Slot, card_set, pasted, read_marked
+from cardsim.games.poker.notation.cards import Slot, card_set, pasted, read_cards_and_unknowns
 from cardsim.games.poker.notation.course import read_course
 from cardsim.games.poker.notation.players import as_text, is_hand, is_random, player_range
 from cardsim.games.poker.variants import HOLDEM, Variant, read_variant
@@ -19,30 +19,38 @@ from cardsim.text.located import Text
 if TYPE_CHECKING:
     from cardsim.games.poker.ranges import Range
 
-_MOST_PLAYERS = 26
+_MAX_PLAYERS = 26
 
-_Written: TypeAlias = tuple[Card | None, ...]
-"""Cards in their order, with None for one that is marked as unknown."""
+_GivenCards: TypeAlias = tuple[Card | None, ...]
+"""Cards in the order in which they were written, with None for an unknown one such as `??`."""
+
+_CardUses: TypeAlias = dict[Card, str]
+"""Where each card has been used so far, for messages: `board 'Kc 7d 2h'`. It is empty if the deck lacks the card."""
 
 
 @dataclass(frozen=True)
 class Table:
-    """Every hand plays its own cards and the board's. Dealt cards are numbered from 0 with no gap."""
+    """Who holds which cards. Each hand plays its own cards together with the board.
+
+    A card is either known, or is the number of a card that is dealt. Those numbers run from 0 with no gap.
+    """
 
     hands: tuple[tuple[Slot, ...], ...]
     labels: tuple[str, ...]
+    """How results show each hand."""
     board: tuple[Slot, ...]
     dead: tuple[Card, ...]
     variant: Variant = HOLDEM
     ranges: "Mapping[int, Range]" = field(default_factory=dict)
-    """By seat, and `without` the known cards. Their cards are the first to be numbered."""
+    """The range of each seat that has one, less the hands that known cards block. Their cards are numbered first."""
     course: bool = False
-    written: "tuple[Range, ...]" = ()
-    """The ranges as they were read. Holding them lets the next scenario of a sweep use them again."""
+    """True for the course format, in which there is no board and any hands may share cards."""
+    ranges_as_read: "tuple[Range, ...]" = ()
+    """Nothing reads these. Holding them keeps them in `read_range`'s cache for the next scenario of a sweep."""
 
     @functools.cached_property
-    def gone(self) -> int:
-        """The set of the cards that are not in the pack."""
+    def removed(self) -> int:
+        """The set of the cards that cannot be dealt: those that are known or dead, and those that the deck lacks."""
         return card_set(itertools.chain(self.variant.stripped, self.dead, self.board, *self.hands))
 
     @functools.cached_property
@@ -59,56 +67,55 @@ def read_table(entries: Mapping[str, Entry], read_file: ReadFile) -> Table:
     if len(given) > 1:
         raise given[1].key.error(f"{given[0].key.quoted} and {given[1].key.quoted} both give the hands: keep one")
     variant = read_variant(entries["variant"].text()) if "variant" in entries else HOLDEM
-    places = dict.fromkeys(variant.stripped, "")
+    uses = dict.fromkeys(variant.stripped, "")
     if "players" in entries:
-        table, whole = _players(entries, variant, places, read_file), given[0].at
+        table, whole = _players(entries, variant, uses, read_file), given[0].at
     else:
         if variant != HOLDEM:
             raise entries["variant"].error("a 'variant' goes with 'players'; these hands play their best five, high")
         if "board" in entries:
             raise entries["board"].key.error("'board' goes with 'players'; in these hands, repeat the shared cards")
-        texts = [pasted(read_file(given[0]))] if "file" in entries else _listed(entries, "hands")
-        table, whole = _course(texts, entries, places), texts[0] if texts else given[0].at
+        texts = [pasted(read_file(given[0]))] if "file" in entries else _texts_of(entries, "hands")
+        table, whole = _course(texts, entries, uses), texts[0] if texts else given[0].at
         if not table.hands:
             raise whole.error("there are no hands here: write one to a line, such as 'As Ah Kc ?0 ?1'")
-    if table.dealt > (left := 52 - table.gone.bit_count()):
+    if table.dealt > (left := 52 - table.removed.bit_count()):
         raise whole.error(f"too few cards are left: the hands need {table.dealt} more, and the pack has {left}")
     return table
 
 
-def _players(entries: Mapping[str, Entry], variant: Variant, places: dict[Card, str], read_file: ReadFile) -> Table:
-    players = list(map(as_text, entries["players"].items()[: _MOST_PLAYERS + 1]))
-    if not 2 <= len(players) <= _MOST_PLAYERS:
+def _players(entries: Mapping[str, Entry], variant: Variant, uses: _CardUses, read_file: ReadFile) -> Table:
+    """The table for the key `players`. The known cards are read first, since they block hands of the ranges."""
+    players = list(map(as_text, entries["players"].items()[: _MAX_PLAYERS + 1]))
+    if not 2 <= len(players) <= _MAX_PLAYERS:
         raise entries["players"].error(
             "'players' is a list of two or more, such as [AsAh, 'QQ+,AKs', random], "
             f"and this has {len(entries['players'].items())}"
         )
-    known: dict[int, _Written] = {}
+    known: dict[int, _GivenCards] = {}
     for seat, player in enumerate(players):
         if is_random(player, variant):
             known[seat] = ()
         elif is_hand(player, variant):
-            known[seat] = _hand(player, variant, places)
-    board = _read_cards(_listed(entries, "board"), "board", places)
+            known[seat] = _hand(player, variant, uses)
+    board = _read_cards(_texts_of(entries, "board"), "board", uses)
     if len(board) > variant.board:
         cards = f"board '{_letters(board, ' ')}' has {plural(len(board), 'card')}"
         raise entries["board"].error(f"{cards}, and {variant.title} has {variant.board or 'none'}")
-    dead = _dead_cards(entries, places)
+    dead = _dead_cards(entries, uses)
 
     written = {
         seat: player_range(player, variant, read_file) for seat, player in enumerate(players) if seat not in known
     }
-    gone, numbers = card_set(places), itertools.count()
-    ranges = {seat: hands.without(gone) for seat, hands in written.items()}
+    removed, numbers = card_set(uses), itertools.count()
+    ranges = {seat: hands.without(removed) for seat, hands in written.items()}
     hands: dict[int, Sequence[Slot | None]] = dict(known)
     labels = {seat: _letters(own, "") or "random" for seat, own in known.items()}
     for seat, own_range in ranges.items():
-        if not own_range.has_any(gone):
+        if not own_range.has_any(removed):
             raise NoDealError(*players[seat].error(f"no hand of the range {players[seat].quoted} is left to deal").args)
-        hands[seat], labels[seat] = (
-            tuple(itertools.islice(numbers, own_range.cards)),
-            " ".join(players[seat].value.split()),
-        )
+        hands[seat] = tuple(itertools.islice(numbers, own_range.cards))
+        labels[seat] = " ".join(players[seat].value.split())
     return Table(
         tuple(_filled(hands[seat], variant.hole, numbers) for seat in sorted(hands)),
         tuple(labels[seat] for seat in sorted(labels)),
@@ -116,18 +123,18 @@ def _players(entries: Mapping[str, Entry], variant: Variant, places: dict[Card, 
         dead,
         variant,
         ranges,
-        written=tuple(written.values()),
+        ranges_as_read=tuple(written.values()),
     )
 
 
-def _hand(player: Text, variant: Variant, places: dict[Card, str]) -> _Written:
-    """A player's known cards. The unknown ones among them keep their places only in stud, where order counts."""
-    cards = _read_cards([player], "hand", places)
+def _hand(player: Text, variant: Variant, uses: _CardUses) -> _GivenCards:
+    """A player's known cards. Unknown cards among them keep their positions only in stud, where order matters."""
+    cards = _read_cards([player], "hand", uses)
     if len(cards) > variant.hole:
         raise player.error(f"hand {player.quoted} has {len(cards)} cards, and {variant.title} deals {variant.hole}")
     if variant.hole != 7 or not any(cards):
         return tuple(filter(None, cards))
-    (first, mark), *rest = read_marked(player)
+    (first, mark), *rest = read_cards_and_unknowns(player)
     if first is None and len(mark.value) == 2 and rest[0][0] is not None:
         raise player.error(
             f"the {mark.quoted} of {player.quoted} may be one unknown card or two: write '?' for one, or '? ?' for two"
@@ -136,38 +143,39 @@ def _hand(player: Text, variant: Variant, places: dict[Card, str]) -> _Written:
 
 
 def _filled(slots: Sequence[Slot | None], size: int, numbers: Iterator[int]) -> tuple[Slot, ...]:
-    """A hand or a board, with the next numbers for the cards that are unknown or left out."""
+    """Complete a hand or a board, by giving the next numbers to its unknown cards and to those that were left out."""
     return tuple(next(numbers) if slot is None else slot for slot in (*slots, *[None] * (size - len(slots))))
 
 
-def _course(texts: Sequence[Text], entries: Mapping[str, Entry], places: dict[Card, str]) -> Table:
+def _course(texts: Sequence[Text], entries: Mapping[str, Entry], uses: _CardUses) -> Table:
+    """The table for the course format. Its placeholders are numbered again, from 0 in the order of first use."""
     written, numbers = read_course(texts), dict[int, int]()
     for slots, line in written:
-        places |= {slot: f"hand {line.quoted}" for slot in slots if isinstance(slot, Card)}
+        uses |= {slot: f"hand {line.quoted}" for slot in slots if isinstance(slot, Card)}
     hands = tuple(
         tuple(slot if isinstance(slot, Card) else numbers.setdefault(slot, len(numbers)) for slot in hand.slots)
         for hand in written
     )
-    return Table(hands, tuple(hand.label for hand in written), (), _dead_cards(entries, places), course=True)
+    return Table(hands, tuple(hand.label for hand in written), (), _dead_cards(entries, uses), course=True)
 
 
-def _listed(entries: Mapping[str, Entry], key: str) -> list[Text]:
-    """The texts of a key that may be absent, or empty to say that there are no such cards."""
+def _texts_of(entries: Mapping[str, Entry], key: str) -> list[Text]:
+    """The texts that a key gives. There are none if the key is absent or blank."""
     items = entries[key].items() if key in entries else ()
     return [as_text(item) for item in items if not item.blank]
 
 
-def _dead_cards(entries: Mapping[str, Entry], places: dict[Card, str]) -> tuple[Card, ...]:
-    """Those that are known. To take an unknown card out of the pack changes no chance."""
-    return tuple(filter(None, _read_cards(_listed(entries, "dead"), "dead", places)))
+def _dead_cards(entries: Mapping[str, Entry], uses: _CardUses) -> tuple[Card, ...]:
+    """The known dead cards. An unknown one is ignored, since taking it out of the pack changes no probability."""
+    return tuple(filter(None, _read_cards(_texts_of(entries, "dead"), "dead", uses)))
 
 
-def _read_cards(texts: Sequence[Text], what: str, places: dict[Card, str]) -> _Written:
-    """Cards that may stand nowhere else. `places` says where those seen so far do."""
+def _read_cards(texts: Sequence[Text], what: str, uses: _CardUses) -> _GivenCards:
+    """Read cards that must not be used anywhere else, and add them to `uses`. `what` names them in messages."""
     cards: list[Card | None] = []
     for text in texts:
         here = f"{what} {text.quoted}"
-        for card, at in read_marked(text):
+        for card, at in read_cards_and_unknowns(text):
             if card is None:
                 cards.append(None)
                 continue
@@ -175,13 +183,13 @@ def _read_cards(texts: Sequence[Text], what: str, places: dict[Card, str]) -> _W
                 raise at.error(f"{here} has a placeholder, and only 'hands' takes those; what is left out is dealt")
             if card in cards:
                 raise at.error(f"{here} has the {card.name} twice")
-            if card in places:
-                why = f"is already in {places[card]}" if places[card] else "a short deck lacks"
+            if card in uses:
+                why = f"is already in {uses[card]}" if uses[card] else "a short deck lacks"
                 raise at.error(f"{here} has the {card.name}, which {why}")
-            places[card] = here
+            uses[card] = here
             cards.append(card)
     return tuple(cards)
 
 
-def _letters(cards: _Written, separator: str) -> str:
+def _letters(cards: _GivenCards, separator: str) -> str:
     return separator.join(f"{card:T}" if card else "??" for card in cards)

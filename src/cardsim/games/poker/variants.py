@@ -1,4 +1,4 @@
-"""The kinds of poker, each a description over the same kernels."""
+"""The rules of each kind of poker, as data. The same kernels serve them all."""
 
 import re
 from typing import Literal, NamedTuple
@@ -9,7 +9,7 @@ from cardsim.text.keys import WORD_SEPARATOR
 from cardsim.text.located import Text, plain
 
 CLASSES = range(-4 << 13, 4 << 13, 1 << 13)
-"""The eight classes of a strength, from a pair or less up."""
+"""The top three bits of a strength's `major` value, for each ranking from a pair up. No pair shares the first."""
 
 _USUAL = tuple(reversed(HandRanking))
 _SHORT = (*_USUAL[:5], HandRanking.FULL_HOUSE, HandRanking.FLUSH, *_USUAL[7:])
@@ -17,22 +17,25 @@ _SHORT_TRIPS = (*_SHORT[:3], HandRanking.STRAIGHT, HandRanking.THREE_OF_A_KIND, 
 
 
 class Variant(NamedTuple):
-    """A deck, the cards dealt, how a hand is made and ranked, and how the pot is split."""
+    """A kind of poker: its deck, the cards that are dealt, how a hand is made and ranked, and how the pot is split."""
 
     title: str
     hole: int
+    """The number of cards that each player has."""
     board: int = 5
+    """The number of shared cards."""
     hand: Literal["best five", "two and three", "ace to five"] = "best five"
-    """`two and three` takes exactly two hole cards. `ace to five` ignores straights and flushes."""
+    """`two and three` is Omaha's rule of exactly two hole cards. `ace to five` ignores straights and flushes."""
     order: tuple[HandRanking, ...] = _USUAL
     """The rankings, from the lowest."""
     lowest_value: int = 2
+    """The lowest card in the deck: 6 in short deck."""
     lowball: bool = False
-    """The lowest hand wins, and the ace has only one place."""
+    """The lowest hand wins. The ace is then always high or always low, so it cannot make both kinds of straight."""
     split: bool = False
     """Half of the pot goes to the best low of eight or better, if there is one."""
     ordering: str | None = None
-    """The variant whose starting hands give the order for top percentages."""
+    """The file in `ranges/orderings` that ranks its starting hands for top percentages, if it has one."""
 
     @property
     def stripped(self) -> list[Card]:
@@ -41,12 +44,12 @@ class Variant(NamedTuple):
 
     @property
     def rankings(self) -> tuple[HandRanking, ...]:
-        """The rankings, from the worst."""
+        """The rankings, from the worst to hold. In lowball that is the reverse of `order`."""
         return self.order[::-1] if self.lowball else self.order
 
     @property
     def rules(self) -> dict[str, int]:
-        """The fields of `RankingRules`."""
+        """The arguments that the ranking kernels need for this variant: the fields of `RankingRules`."""
         movable = {
             "trips_class": HandRanking.THREE_OF_A_KIND,
             "straight_class": HandRanking.STRAIGHT,
@@ -97,12 +100,12 @@ _OTHER_NAMES = {
     "deuce_seven": "deuce_to_seven",
 }
 VARIANT_NAMES = VARIANTS | {other: VARIANTS[name] for name, others in _OTHER_NAMES.items() for other in others.split()}
-"""With the names that players use."""
+"""Every variant under its own name, and under the other names that players use."""
 _BY_LETTERS = {name.replace("_", ""): variant for name, variant in VARIANT_NAMES.items()}
 
 
 def find_variant(name: str) -> Variant | None:
-    """The variant with a name, whatever its case and the marks between its words.
+    """The variant that has a name, ignoring case and the punctuation between its words.
 
     >>> find_variant("PLO-8") == find_variant("Omaha Hi/Lo") == VARIANTS["omaha_hi_lo"]
     True

@@ -54,7 +54,7 @@ class _SuitPatterns(NamedTuple):
 def enumerate_boards(table: Table) -> TableEnumeration:
     """Every board, with a sum over both ranges on each, or `NotEnumerableError`."""
     out_of_play = card_set([*table.variant.stripped, *table.dead, *table.board])
-    ranges = [table.ranges.get(seat) or _hand_as_range(card_set(table.hands[seat]), table.gone) for seat in range(2)]
+    ranges = [table.ranges.get(seat) or _hand_as_range(card_set(table.hands[seat]), table.removed) for seat in range(2)]
     heaviest = max(max(hands.whole_weights) for hands in ranges)
     if heaviest > _MAX_WEIGHT:
         raise NotEnumerableError("a range's weights have too many digits")
@@ -106,9 +106,9 @@ def enumerate_boards(table: Table) -> TableEnumeration:
 
 
 @functools.lru_cache(maxsize=256)
-def _hand_as_range(known: int, gone: int) -> Range:
+def _hand_as_range(known: int, removed: int) -> Range:
     """The combos that a player may hold, given the set of their known cards, which may have two, one or none."""
-    cards = [card for card in range(51, -1, -1) if (known | ~gone) >> card & 1]
+    cards = [card for card in range(51, -1, -1) if (known | ~removed) >> card & 1]
     combos = ((high, low) for high, low in itertools.combinations(cards, 2) if known & ~(1 << high | 1 << low) == 0)
     return Range.of_combos(dict.fromkeys(combos, Fraction(1)))
 

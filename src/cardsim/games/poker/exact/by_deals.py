@@ -80,7 +80,7 @@ def _cards_from_ranges(table: Table) -> int:
 def _wheel_choices(table: Table, piles: Sequence[list[int]]) -> list[int]:
     """How many choices each wheel has: first the ranges, and then the piles."""
     choices = [sum(hands.sizes) for hands in table.ranges.values()]
-    cards_left = 52 - table.gone.bit_count() - _cards_from_ranges(table)
+    cards_left = 52 - table.removed.bit_count() - _cards_from_ranges(table)
     for pile in piles:
         choices.append(math.comb(cards_left, len(pile)))
         cards_left -= len(pile)
@@ -111,8 +111,8 @@ def _list_deals(
         ListDeals,
         suit_exchanges=symmetry.ways,
         twins=symmetry.twins,
-        known_cards=table.gone,
-        place_count=positions,
+        known_cards=table.removed,
+        position_count=positions,
         wheel_cards=[*(hands.cards for hands in ranges), *map(len, piles[:-1])],
         wheel_choices=wheel_choices,
         last_wheel_cards=len(piles[-1]),

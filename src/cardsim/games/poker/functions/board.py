@@ -8,7 +8,7 @@ from cardsim.games.poker.aspects import named_suit
 from cardsim.games.poker.functions.arguments import cards_on_street, read_street
 from cardsim.games.poker.functions.deal_view import DealView, board_card_aspects
 from cardsim.games.poker.kernels.declarations import BoardTexture
-from cardsim.games.poker.notation.cards import read_tokens
+from cardsim.games.poker.notation.cards import read_cards
 from cardsim.games.poker.table import Table
 from cardsim.model.cards import Card
 from cardsim.query.compiling.graph import Value
@@ -59,7 +59,7 @@ def _on_board(deal: DealView, call: Call) -> Value:
 
 def _read_card(call: Call) -> Card:
     text = call.arguments[0].text
-    slots = [token.slot for token in read_tokens(text)]
+    slots = [written.slot for written in read_cards(text)]
     if len(slots) != 1 or not isinstance(card := slots[0], Card):
         raise text.marked_error(f"{text.quoted} is not one card, such as As")
     return card

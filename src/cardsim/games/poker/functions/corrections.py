@@ -1,6 +1,7 @@
-"""The calls whose results an earlier cardsim got wrong.
+"""Keep the wrong results of an earlier cardsim from being reused.
 
-Stored work is found by the spelling of its calls. These are spelt differently, so that wrong work is not used again.
+Stored work is found by the spelling of its calls. A call whose result has been corrected gets a mark added to its
+spelling, so that work which was stored before the correction no longer matches.
 """
 
 import re
@@ -13,16 +14,21 @@ _SUIT = f"[shdc{SUIT_SYMBOLS}]"
 
 
 def respell_straight_draw(variant: Variant, call: str) -> str:
-    """It counted a rank that makes a better straight on the board, and one of which the player holds all four."""
+    """Mark the calls of `straight_draw` that could count a false out.
+
+    That was a rank which puts a better straight on the board itself, or one of which the player holds all four cards.
+    """
     wrong = variant.hole == 6 or (variant.hole == 2 and call.endswith("turn)"))
     return call + _MARK * wrong
 
 
 def respell_in_range(variant: Variant, call: str) -> str:
-    """Some macros, and spans in brackets that name a suit, were not read as ProPokerTools reads them.
+    """Mark the calls of `in_range` with a pattern that was not read as ProPokerTools reads it.
 
-    `$2g` took two separate gaps, and others took all the cards of a long Omaha hand in place of four. A suit's letter
-    could take the suit of such a span, and one just after the bracket was not a further card.
+    - `$2g` allowed two separate gaps.
+    - The rundowns and `$ss` tested all the cards of a five or six-card Omaha hand, and not any four of them.
+    - A suit variable could take the suit of a span in brackets, such as `[Tc-]`.
+    - A suit just after such a span was not read as a further card.
     """
     macros = r"\$(?:[012]g|ss)" if variant.board and variant.hole > 4 else r"\$2g"
     written = call.lower().removeprefix("in_range")

@@ -1,4 +1,4 @@
-"""Whether a hand lies in a range, as a value in a graph."""
+"""Test whether a dealt hand lies in a range."""
 
 from collections.abc import Sequence
 
@@ -11,7 +11,10 @@ from cardsim.query.compiling.graph import Graph, Value
 
 
 def find_hand(graph: Graph, cards: Sequence[Value], wanted: Range) -> Value:
-    """1 if the cards have any weight in the range."""
+    """A value that is 1 if the cards have any weight in the range, and otherwise 0.
+
+    Two cards are looked up in a table of 52 by 52, and more by their `set_index`. Stud hands take a binary search.
+    """
     if wanted.cards == 2:
         high, low = wanted.hands & 255, wanted.hands >> 8
         table = np.zeros((52, 52), np.int16)

@@ -1,4 +1,4 @@
-"""Rank arrays of hands with the kernels that rank dealt ones."""
+"""Rank arrays of hands for `cardsim.evaluate`, with the same kernels that rank dealt hands."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -17,17 +17,17 @@ from cardsim.query.compiling.graph import Graph
 
 
 class Strengths(NamedTuple):
-    """For each hand, numbers that are greater for a better one."""
+    """The results for an array of hands. In each array, a better hand has a greater number."""
 
     strength: npt.NDArray[np.int32]
     ranking: npt.NDArray[np.int8]
-    """Its place among the variant's rankings."""
+    """The position of each hand's ranking among the variant's."""
     low: npt.NDArray[np.int16] | None
-    """In a split game; 0 for no low."""
+    """The strength of each hand's low, or 0 if it has none. It is None unless the game is hi-lo."""
 
 
 def rank_hands(hands: Numbers, boards: Numbers, variant: Variant) -> Strengths:
-    """Rank each hand with its board, which may have no cards. One hand, or one board, serves for all rows."""
+    """Rank each hand with its board, which may have no cards. A single hand or a single board is used for every row."""
     if len(hands) != len(boards) and 1 not in (len(hands), len(boards)):
         raise InputError(
             f"there are {plural(len(hands), 'hand')} and {plural(len(boards), 'board')}: "
@@ -66,7 +66,7 @@ def _check_size(own: int, shared: int, variant: Variant) -> None:
 
 
 def _ranking_program(variant: Variant, size: int) -> Evaluator:
-    """From a hand's cards to its strength, its ranking, its low if the game has one, and its cards as a set."""
+    """A program from a hand's cards to its strength, its ranking, its low in hi-lo, and the four suits of its set."""
     graph, slots = Graph(), tuple(range(size))
     cards, hole = read_columns(graph, [(0, 51)] * size), variant.hole if variant.hand == "two and three" else size
     showdown = Showdown(graph, Table((slots[:hole],), ("",), slots[hole:], (), variant), cards)
@@ -75,7 +75,7 @@ def _ranking_program(variant: Variant, size: int) -> Evaluator:
 
 
 def _check_cards(suits: npt.NDArray[np.int32], parts: Sequence[Numbers], start: int, variant: Variant) -> None:
-    """A set with fewer cards than went into it had one of them twice."""
+    """Refuse a row that has a card twice, or one that the deck lacks. A repeated card leaves its set too small."""
     faulty = np.bitwise_count(suits.view(np.uint32)).sum(axis=0, dtype=np.uint8) != sum(part.shape[1] for part in parts)
     if variant.stripped:
         faulty |= (suits & (1 << variant.lowest_value - 2) - 1).any(axis=0)

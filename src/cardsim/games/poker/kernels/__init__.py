@@ -1,1 +1,11 @@
-"""Poker's kernels. `declarations` has their contracts, and the other modules their code."""
+"""Poker's kernels. `declarations` has their contracts and explains how cards are encoded. The code is in:
+
+- `sets`: gather single cards into sets.
+- `ranking` and `omaha`: find a hand's strength. `pots`: name its ranking, and find the winners.
+- `features`: board texture, pairs and draws.
+- `ranges`: draw hands from ranges, and look hands up in them.
+- `listing`: enumerate deals or boards. `heads_up`: sum over two ranges on each board.
+
+The ranking kernels work on a vector of deals at once, so they cannot branch. They work out every case and pick one
+with `where`.
+"""

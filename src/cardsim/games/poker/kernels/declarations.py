@@ -1,11 +1,15 @@
-"""The declarations of poker's kernels.
+"""The declarations of poker's kernels, and the encodings that they share.
 
-A *card* is `4 * rank + suit`, with the two as rank 0. A *set* of cards is four rows or arguments, one for each suit,
-with a bit for each rank. Outside the rows, a set may also be one 52-bit number, and a *hand* one with a card to a byte.
+- A *card* is `4 * rank + suit`, where the two is rank 0 and the ace rank 12.
+- A *set* of cards is four rows or four arguments, one for each suit, with a bit for each rank. One suit of a set is
+  called a *holding*. Where a kernel works on one deal at a time, a set is one number with a bit for each card.
+- A *hand* from a range is one number with a card in each byte.
+- A *strength* is two 16-bit values, which are compared in turn. A better hand's is greater. The top three bits of
+  `major` are the hand's *class*, such as two pair. Its other 13 bits mark the ranks of the pairs, trips or quads (in a
+  full house, only the trips). `minor` marks the ranks that break ties. A hand with no pair has the class of one pair,
+  with no rank marked, so that nine rankings fit in three bits.
 
-A hand's *strength* is two values that are compared in turn, and a better hand's is greater. The `major` value has a
-class in its top three bits, above the ranks that are grouped; a hand with nothing is in the class of a pair, with no
-pair. The `minor` value has the ranks that break ties.
+For example, KK774 has the class of two pair and the bits of the king and the seven in `major`, and the four in `minor`.
 """
 
 from cardsim.model.kernel import (
@@ -43,8 +47,9 @@ class RankingRules(Kernel):
     """The fields that say how a variant ranks hands. `Variant.rules` gives their values."""
 
     low_ace = Argument()
-    """The bit below the lowest rank, at which an ace may start a straight; or 0."""
+    """The bit to which an ace is copied so that it can start the lowest straight, or 0 if it cannot."""
     trips_class = Argument()
+    """This and the next three are the classes of the rankings whose order differs between variants."""
     straight_class = Argument()
     flush_class = Argument()
     full_house_class = Argument()
@@ -53,7 +58,7 @@ class RankingRules(Kernel):
 class _OneSet(Kernel):
     dealt = Inputs()
     known = Arguments()
-    """The hand is these two sets together."""
+    """The hand is the union of the dealt set and the known one."""
 
 
 class RankHand(_OneSet, RankingRules):
@@ -67,7 +72,10 @@ class RankHand(_OneSet, RankingRules):
 
 
 class RankAceToFive(_OneSet):
-    """The strength, as a high hand, of the lowest five. Aces are low, and there is no straight or flush."""
+    """For razz: the strength of the lowest five cards, measured as a high hand, so that less is better.
+
+    Aces are low, and straights and flushes do not count.
+    """
 
     code = "ranking:rank_ace_to_five"
     cost = 80
@@ -76,7 +84,7 @@ class RankAceToFive(_OneSet):
 
 
 class RankEightOrBetter(_OneSet):
-    """The best low of any five cards: 0 for none, and else greater for a better one."""
+    """The best low of eight or better from any five cards. It is 0 if there is none, and greater for a better low."""
 
     code = "ranking:rank_eight_or_better"
     cost = 30
@@ -84,7 +92,7 @@ class RankEightOrBetter(_OneSet):
 
 
 class OmahaHand(Kernel):
-    """The fields of a hand that plays exactly two hole cards. Its hole and its board each have two sets."""
+    """The fields of a hand that plays exactly two hole cards. Hole and board each have a dealt and a known set."""
 
     dealt_hole = Inputs()
     known_hole = Arguments()
@@ -119,7 +127,7 @@ class Classify(Kernel):
 
 
 class FindWinners(Kernel):
-    """Among how many each player splits the pot; 0 for a loser."""
+    """For each player, how many share the best hand if this player is among them, and otherwise 0."""
 
     code = "pots:find_winners"
     cost = 20
@@ -139,7 +147,7 @@ class SuitSymmetric(Kernel):
 
 
 class BoardTexture(SuitSymmetric):
-    """Whether a rank repeats, how many suits there are, and the highest value."""
+    """Whether a board is paired, how many suits it has, and the value of its highest card."""
 
     code = "features:board_texture"
     cost = 40
@@ -162,9 +170,9 @@ class Pairings(SuitSymmetric):
 
 
 class Draws(SuitSymmetric):
-    """Whether one more card could make a flush with a hole card, and how many ranks would make a straight.
+    """Whether a hand has a flush draw, and how many ranks would give it a straight.
 
-    A rank counts if the straight that it makes is higher than any on the board alone.
+    A flush draw must use a hole card. A rank counts only if its straight is higher than any on the board alone.
     """
 
     code = "features:draws"
@@ -178,7 +186,7 @@ class Draws(SuitSymmetric):
 
 
 class UnseenPair(Kernel):
-    """The best two cards of given ranks that a rival could hold, and whether there are any."""
+    """The best two unseen cards of two given ranks that an opponent could hold, and whether there are any."""
 
     code = "features:unseen_pair"
     cost = 80
@@ -194,13 +202,13 @@ class UnseenPair(Kernel):
 # Ranges
 
 ALIAS = RecordType(combo="uint16", other_combo="uint16", threshold_low="uint16", threshold_high="uint16")
-"""A column of Walker's alias table. From its 32-bit threshold on, the other combo is taken."""
+"""A column of Walker's alias table. The other combo is taken if 32 random bits are at least the threshold."""
 
 
 class DrawCombos(Kernel):
     """Give each seat two cards from its range, by rejection sampling: on any clash, all seats draw again.
 
-    A combo has a place in the pack in each of its two bytes.
+    The cards are given as positions in the pack, which lacks the known cards. A combo has one in each of its two bytes.
     """
 
     code = "ranges:draw_combos"
@@ -208,48 +216,55 @@ class DrawCombos(Kernel):
     combo_counts = Arguments()
     is_weighted = Arguments()
     combos = LookupTables("uint16")
-    """For each seat; empty if it is weighted."""
+    """The combos of each seat that has no weights. The table is empty for the others."""
     alias_tables = LookupTables(ALIAS)
-    """For each seat; empty unless it is weighted."""
-    places = Outputs()
-    """Two for each seat."""
+    """The alias table of each seat that has weights. It is empty for the others."""
+    positions = Outputs()
+    """Two cards for each seat."""
     candidates = ScratchRows()
-    """One for each seat."""
+    """For each seat, the combos that have been drawn but not yet checked for clashes."""
     accepted = ScratchRow()
     coin_low = ScratchRow()
     coin_high = ScratchRow()
+    """The two halves of the random number that is compared with an alias threshold."""
 
 
 GROUP_CHOICE = RecordType(
     threshold="int64", first_hand="int64", hands="int64", first_next_choice="int64", next_choices="int64"
 )
-"""A seat's choice of a stretch of its list of hands, by a threshold on 62 random bits; and the next seat's choices."""
+"""One group of hands that a seat can choose. `sampling.counting` makes these, and explains the groups.
+
+The seat takes the first of its choices whose `threshold` is above 62 random bits. The record says where the group is in
+the seat's list of hands, and where the next seat's choices then are in this table.
+"""
 
 
 class DrawHands(Kernel):
     """Give each seat a hand of any size from its range, by rejection sampling: at the first failure, all draw again.
 
-    A narrow range draws from its list, and fails on a clash. A wide one is dealt cards, and fails if it lacks them.
+    A narrow range draws a hand from its list, and fails if that clashes. A wide one is dealt unused cards from the
+    pack, and fails unless they lie in the range. The cards are given as positions in the pack.
     """
 
     code = "ranges:draw_hands"
     cost = 20 * LANE_BY_LANE
     known_cards = Argument()
-    first_places = Arguments()
-    """For each seat, which of `places` has its first card."""
+    first_cards = Arguments()
+    """For each seat, which of the `positions` is its first card."""
     hand_sizes = Arguments()
-    is_wide = Arguments()
+    from_pack = Arguments()
+    """For each seat, 1 if it is dealt from the pack, and 0 if it draws from its list."""
     hand_lists = LookupTables()
-    """For each seat; empty if it is wide."""
+    """The hands of each seat that draws from its list. The table is empty for the others."""
     level_tables = LookupTables("uint8")
-    """For each seat, the level of weight of every possible hand; empty unless it is wide."""
+    """For each seat that is dealt from the pack, the level of weight of every possible hand, by its index."""
     level_chances = LookupTables()
-    """For each seat, the chance that a hand of each level is taken, in 62 bits."""
+    """For each such seat, the chance that a hand of each level is accepted, where 2**62 is certainty."""
     binomials = LookupTable()
     choices = LookupTable(GROUP_CHOICE)
     first_seat_choices = Argument()
-    """So many, from the start, are those of the first narrow seat."""
-    places = Outputs()
+    """How many of the `choices`, from the start, belong to the first seat that draws from its list."""
+    positions = Outputs()
 
 
 class FindInTable(Kernel):
@@ -280,44 +295,50 @@ class FindInList(Kernel):
 class FoldedSuits(Kernel):
     """The fields of an enumeration that folds suits, as `Symmetry` describes.
 
-    Of the deals that differ only by exchanging suits that nothing tells apart, the one is kept in which no suit is
-    less than its twin. It weighs as much as all of them.
+    Of the deals that differ only by an exchange of interchangeable suits, just one is listed: the one in which no
+    suit's cards sort before those of its twin. Its weight is the number of different deals that it stands for.
     """
 
     suit_exchanges = Argument()
+    """`Symmetry.ways`."""
     twins = Arguments()
+    """`Symmetry.twins`: for each suit, the nearest earlier one that it is interchangeable with, or -1."""
 
 
 class ListDeals(FoldedSuits):
-    """Count through the deals as an odometer does. Each wheel is a range, or a pile of cards from the pack."""
+    """Count through the deals as an odometer does. Each wheel is a range, or a pile of cards from the pack.
+
+    A *pile* is some cards whose order does not matter, and its wheel goes through their combinations.
+    """
 
     code = "listing:list_deals"
     cost = LANE_BY_LANE
     alive = Alive()
     known_cards = Argument()
-    place_count = Argument()
+    position_count = Argument()
     """How many settings all the wheels have together."""
     wheel_cards = Arguments()
     """The number of cards of each wheel but the last. The ranges come first."""
     wheel_choices = Arguments()
+    """The number of choices of each of those wheels."""
     last_wheel_cards = Argument()
     """The last wheel is a pile, which may be empty."""
     range_hands = LookupTables()
     range_levels = LookupTables("uint16")
-    """For each range, each hand's place among its `range_weights`."""
+    """For each range, each hand's index into its `range_weights`."""
     range_weights = LookupTables()
     binomials = LookupTable()
     cards = Outputs()
-    """Wheel by wheel."""
+    """The cards of the first wheel, then those of the second, and so on."""
     weight_digits = Outputs()
     current_cards = Workspace("int16")
     """An entry for each of `cards`."""
     current_weight = Workspace("int16")
     """An entry for each of `weight_digits`."""
     pack = Workspace("int16")
-    """The cards that the earlier wheels have left, and room for a vector that starts at the last of them."""
+    """The cards that the earlier wheels have left. It is a vector longer, so that one can be loaded at any card."""
     pile = Workspace("int16")
-    """The places in that pack of a pile's cards, from the highest."""
+    """The positions in that pack of a pile's cards, from the highest."""
 
 
 class ListBoards(FoldedSuits):
@@ -331,22 +352,22 @@ class ListBoards(FoldedSuits):
     holdings = LookupTable("int16")
     """Every holding of one suit, by length."""
     pattern_ends = Arguments()
-    """The place at which each pattern ends. Each has whole blocks to itself."""
+    """The position at which each pattern ends. No block has boards of two patterns."""
     first_holdings = Arguments()
-    """Four for each pattern: where the holdings of each suit's length start."""
+    """For each pattern and each suit, where the `holdings` of that suit's length start."""
     holding_counts = Arguments()
-    """Likewise, how many there are."""
+    """For each pattern and each suit, how many such holdings there are."""
     boards = Outputs()
     """The dealt cards, as a set."""
     weight = Output()
     chosen = Workspace()
-    """The holding at hand in each of the first three suits."""
+    """The index of the current holding in each of the first three suits."""
 
 
 class HeadsUp(RankingRules):
-    """The fields for two hold'em ranges over a block of boards. Each combo is ranked once a board, not once a pairing.
+    """The fields of a kernel that plays two hold'em ranges against each other on each board of a block.
 
-    Three deals are left in the block: the first player's losses, ties and wins, each with its weight.
+    It replaces the block's boards by three weighted deals: the first player's losses, ties and wins.
     """
 
     cost = 100 * LANE_BY_LANE
@@ -356,7 +377,7 @@ class HeadsUp(RankingRules):
     board_weight = Input()
     combo_count = Argument()
     own_combo_count = Argument()
-    """So many of the combos, from the start, are the first player's."""
+    """How many of the combos, from the start, are the first player's. Those are called *own*, the rest *other*."""
     winners = Outputs()
     """For both players, as `FindWinners` gives them."""
     weight_digits = Outputs()
@@ -364,53 +385,56 @@ class HeadsUp(RankingRules):
 
 COMBO = RecordType(high="int64", low="int64")
 CLASH = RecordType(own="int64", other="int64")
-"""Two combos that share a card."""
+"""The indexes of two combos, one from each range, that share a card."""
 
 
 class CompareKinds(HeadsUp):
-    """For short ranges with no weights. A lane is a board.
+    """Compare every combo with every other, a vector of boards at a time. It suits short ranges with no weights.
 
-    Combos of the same ranks are of one *kind*, unless they differ in the one suit that can make a flush. Each kind
-    meets each of the other player's, and the pairs of combos that share a card are then taken back.
+    Combos with the same ranks have the same strength, unless they differ in the one suit that can make a flush. Such
+    combos form a *kind*, which is ranked only once. Each kind is compared with each of the other player's, and the
+    pairs of combos that share a card are then subtracted.
     """
 
     code = "heads_up:compare_kinds"
     combos = LookupTable(COMBO)
-    """Each player's, with equal ranks together."""
+    """The first player's and then the second's. Within each, the combos of the same ranks are together."""
     clash_count = Argument()
     clashes = LookupTable(CLASH)
     kind_of_combo = Workspace()
     kinds = Workspace()
-    """Each kind's two ranks in four bits each, and above them its ranks in the flush suit; and an entry to spare."""
+    """For each kind, its two ranks in four bits each, and above them its holding in the flush suit. One is spare."""
     unblocked = Workspace("int32")
-    """A vector for each combo: whether the board leaves it."""
+    """A vector for each combo: 1 where the board has neither of its cards."""
     kind_counts = Workspace("int32")
-    """A vector for each kind: how many of it the board leaves."""
+    """A vector for each kind: how many of its combos each board leaves unblocked."""
     kind_strengths = Workspace("int32")
-    """A vector for each kind."""
+    """A vector for each kind: its strength on each board."""
 
 
 WEIGHTED_COMBO = RecordType(high="int64", low="int64", own_weight="int64", other_weight="int64")
 COMBO_SUMS = RecordType(met="int64", not_lost="int64", won="int64")
+"""The weight of the opposing combos that one combo meets, that it ties or beats, and that it beats."""
 STRENGTH_SLOTS = 1024
-"""A board gives the combos fewer than 200 different strengths."""
+"""The size of a hash table of strengths. On one board, the combos have fewer than 200 different ones."""
 
 
 class SweepCombos(HeadsUp):
-    """For any ranges. A lane is a combo. They are passed from the weakest up, adding the second range's weights.
+    """Sort the combos by strength on each board, and sweep through them once. It suits any ranges.
 
-    A combo beats what has been passed, less the part of that which holds one of its own two cards.
+    The sweep goes from the weakest up, and keeps the total weight of the second range's combos that it has passed. A
+    combo beats that total, less the weight of the passed combos that hold one of its own two cards.
     """
 
     code = "heads_up:sweep_combos"
     combos = LookupTable(WEIGHTED_COMBO)
-    """One that both players have is listed once."""
+    """The combos of both ranges. One that is in both is listed once, with both weights."""
     combo_suits = LookupTables("int16")
-    """The combos as sets: a table for each suit, with a vector to spare."""
+    """The combos as sets: a table for each suit, padded by one vector."""
     strengths = Workspace("int32")
-    """For each combo, with a vector to spare."""
+    """The strength of each combo on the current board, padded by one vector."""
     chain_heads = Workspace()
-    """A hash table of `STRENGTH_SLOTS`: for each strength, its first combo plus one."""
+    """A hash table. Combos of equal strength form a linked list, and a slot has its first combo plus 1, or 0."""
     next_in_chain = Workspace()
     """For each combo, the next of equal strength, or -1."""
     chain_order = Workspace()
@@ -418,4 +442,4 @@ class SweepCombos(HeadsUp):
     passed_with_card = Workspace()
     """For each card, the weight of the passed combos that hold it."""
     sums = Workspace(COMBO_SUMS)
-    """For each combo. Only those of the first player are read."""
+    """Each combo's sums over the block's boards. Only the first player's are used."""

@@ -1,4 +1,4 @@
-"""What a board looks like, and what a hand has with it."""
+"""The texture of a board, and the pairs and draws that a hand has with it."""
 
 import numpy as np
 
@@ -19,6 +19,7 @@ def board_texture(call: BoardTexture, block: Block) -> None:
         for suit in range(4):
             suits += cast(call.board[suit][v] != 0, np.int16)
         call.paired[v], call.suits[v] = cast(paired != 0, np.int16), suits
+        # A single bit, less 1, has as many bits set as its position.
         call.high_card[v] = popcount(_top(ranks) - 1) + 2
 
 
@@ -27,8 +28,10 @@ def pairings(call: Pairings, block: Block) -> None:
     for v in range(block.vectors):
         own, pocket = _ranks_and_pairs(call.hole, v)
         board, paired = _ranks_and_pairs(call.board, v)
+        # XOR takes the paired ranks out of a mask, and leaves those that are held exactly once.
         top, single = _top(board), board ^ paired
         call.top_pair[v] = cast((own ^ pocket) & single & top != 0, np.int16)
+        # If any pocket pair is above the top card, it is still at least as high when moved down one rank.
         call.overpair[v] = cast(pocket >> 1 >= top, np.int16)
         call.set[v] = cast(pocket & single != 0, np.int16)
 
@@ -65,14 +68,15 @@ def _top(ranks: Lanes) -> Lanes:
 
 @inline
 def _straights(own: Lanes, board: Lanes, omaha: int, lowest: int) -> tuple[Lanes, Lanes]:
-    """How high the player's best straight is, and how high that of the board alone; 0 for none.
+    """The height of the player's best straight, and of the best on the board alone. Each is 0 if there is none.
 
-    In Omaha the board alone never plays.
+    In Omaha the board alone never plays, so the second is always 0.
     """
+    # Move every rank up by one, and copy the ace in below the lowest rank of the deck.
     own, board = own << 1 | own >> 12 << lowest, board << 1 | board >> 12 << lowest
     best = on_board = splat(0, np.int16)
     for bottom in range(lowest, 10):
-        run = 31 << bottom
+        run = 31 << bottom  # five consecutive ranks
         made = (own | board) & run == run
         if omaha:
             made &= (popcount(own & run) >= 2) & (popcount(board & run) >= 3)
@@ -86,6 +90,7 @@ def unseen_pair(call: UnseenPair, block: Block) -> None:
     """Only a suit with three cards on the board can make a flush, so that suit is taken where it can be."""
     first_rank, second_rank = call.first_rank, call.second_rank
     for v in range(block.vectors):
+        # These have a bit for each suit: where each of the two ranks is unseen, and where a flush is possible.
         first = second = flush = splat(0, np.int16)
         for suit in range(4):
             first |= (call.seen[suit][v] >> first_rank & 1 ^ 1) << suit
@@ -100,5 +105,6 @@ def unseen_pair(call: UnseenPair, block: Block) -> None:
 
 @inline
 def _one_suit(suits: Lanes, wanted: Lanes) -> Lanes:
+    """The bit of the wanted suit if it is among `suits`, and otherwise the lowest of them, which is `x & -x`."""
     chosen: Lanes = where(suits & wanted != 0, wanted, suits & (0 - suits))
     return chosen

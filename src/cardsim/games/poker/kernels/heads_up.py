@@ -1,4 +1,4 @@
-"""Two hold'em ranges over a block of boards. The declarations give the method of each kernel."""
+"""Play two hold'em ranges against each other on a block of boards. The declarations give each kernel's method."""
 
 import numpy as np
 
@@ -17,7 +17,7 @@ _BLOCKED = -(2**31)
 
 def compare_kinds(call: CompareKinds, block: Block) -> None:
     """Sort the combos into kinds, and then for each vector of boards rank, count and compare the kinds."""
-    flush_suit = -1  # the boards of a block have the same lengths
+    flush_suit = -1  # all the boards of a block have the same number of cards in each suit, so the first decides
     for suit in range(4):
         flush_suit = suit if popcount(scalars(call.dealt_board[suit])[0] | call.known_board[suit]) >= 3 else flush_suit
     own_kinds = _sort_into_kinds(call, 0, call.own_combo_count, flush_suit, 0)
@@ -40,12 +40,14 @@ def compare_kinds(call: CompareKinds, block: Block) -> None:
 
 @inline
 def _sort_into_kinds(call: CompareKinds, start: int, stop: int, flush_suit: int, first: int) -> int:
-    """Number some combos' kinds from `first` on, and give the number after the last."""
+    """Find the kinds of the combos from `start` to `stop`, numbering them from `first`. Returns the next number."""
     kinds, end = call.kinds, first
     for combo in range(start, stop):
         a, b = call.combos[combo].high, call.combos[combo].low
         suited = (a & 3 == flush_suit) << (a >> 2) | (b & 3 == flush_suit) << (b >> 2)
-        kinds[end], kind = a >> 2 | b >> 2 << 4 | suited << 8, max(first, end - 4)  # equal ranks stand together
+        # Write the combo's kind after the last, where it ends the search. Combos of the same ranks are together and
+        # have at most four kinds, so only the last four need to be searched.
+        kinds[end], kind = a >> 2 | b >> 2 << 4 | suited << 8, max(first, end - 4)
         while kinds[kind] != kinds[end]:
             kind += 1
         call.kind_of_combo[combo], end = kind, end + (kind == end)
@@ -54,6 +56,7 @@ def _sort_into_kinds(call: CompareKinds, start: int, stop: int, flush_suit: int,
 
 @inline
 def _rank_kinds(call: CompareKinds, kinds: int, flush_suit: int, v: int) -> None:
+    """Find the strength of each kind on a vector of boards."""
     s, h, d, c = joined_at(call.dealt_board, call.known_board, v)
     board = repeats(s, h, d, c)
     for kind in range(kinds):
@@ -69,13 +72,14 @@ def _rank_kinds(call: CompareKinds, kinds: int, flush_suit: int, v: int) -> None
 
 @inline
 def _with_rank(held: tuple[Lanes, ...], rank: int) -> tuple[Lanes, ...]:
+    """The `repeats` of a set, after one more card is added. `rank` is that card's bit."""
     one, two, three, four = held
     return one | rank, two | (one & rank), three | (two & rank), four | (three & rank)
 
 
 @inline
 def _count_kinds(call: CompareKinds, kinds: int, v: int) -> None:
-    """No range has a known card, so only dealt ones can block a combo."""
+    """Count the combos of each kind that each board leaves. No combo has a known card, so only dealt ones can block."""
     board, counts = call.dealt_board, call.kind_counts
     for kind in range(kinds):
         store(counts, LANES * kind, splat(0, np.int32))
@@ -100,7 +104,7 @@ def _meet_kinds(call: CompareKinds, own_kinds: int, kinds: int) -> tuple[Lanes, 
             above, equal = above + where(own > theirs, count, 0), equal + where(own == theirs, count, 0)
         count = load(counts, LANES * kind)
         met, won, tied = met + count * rivals, won + count * above, tied + count * equal
-    for number in range(call.clash_count):
+    for number in range(call.clash_count):  # subtract the pairs that share a card, which can never meet
         clash = call.clashes[number]
         own, theirs = load(strengths, LANES * kind_of[clash.own]), load(strengths, LANES * kind_of[clash.other])
         count = load(call.unblocked, LANES * clash.own) & load(call.unblocked, LANES * clash.other)
@@ -126,6 +130,7 @@ def sweep_combos(call: SweepCombos, block: Block) -> None:
 
 @inline
 def _rank_combos(call: SweepCombos, lane: int) -> None:
+    """Find the strength of every combo on one board, a vector of combos at a time."""
     s, h, d, c = (
         _board_suit(call, 0, lane),
         _board_suit(call, 1, lane),
@@ -154,27 +159,34 @@ def _as_one_number(strength: Strength) -> Lanes:
 
 @inline
 def _chain_by_strength(call: SweepCombos) -> int:
-    """Chain the combos of each strength, and sort the chains by insertion. Gives the number of chains."""
+    """Link the combos of each strength into a list, or chain, and sort the chains. Returns how many there are.
+
+    The chains are found through a hash table with linear probing, and are kept in order by insertion sort.
+    """
     strengths, heads, order, chains = call.strengths, call.chain_heads, call.chain_order, 0
     for combo in range(call.combo_count):
         if strengths[combo] == _BLOCKED:
             continue
-        slot = (strengths[combo] * 0x9E3779B1 >> 24) % STRENGTH_SLOTS
+        slot = (strengths[combo] * 0x9E3779B1 >> 24) % STRENGTH_SLOTS  # Fibonacci hashing
         while heads[slot] and strengths[heads[slot] - 1] != strengths[combo]:
             slot = (slot + 1) % STRENGTH_SLOTS
         if heads[slot] == 0:
-            place, entry = chains, strengths[combo] * STRENGTH_SLOTS + slot
-            while place and order[place - 1] > entry:
-                order[place] = order[place - 1]
-                place -= 1
-            order[place], chains = entry, chains + 1
+            position, entry = chains, strengths[combo] * STRENGTH_SLOTS + slot
+            while position and order[position - 1] > entry:
+                order[position] = order[position - 1]
+                position -= 1
+            order[position], chains = entry, chains + 1
         call.next_in_chain[combo], heads[slot] = heads[slot] - 1, combo + 1
     return chains
 
 
 @inline
 def _sweep(call: SweepCombos, chains: int, weight: int) -> None:
-    """A combo beats what has been passed before its own chain, and ties with the rest of that chain."""
+    """Go through the chains from the weakest, and add one board's results to each combo's sums.
+
+    Each chain is walked three times: to count what its combos beat, which is all that was passed before it; to add its
+    own weights to what has been passed; and to count what its combos beat or tie.
+    """
     combos, following, passed = call.combos, call.next_in_chain, 0
     for card in range(52):
         call.passed_with_card[card] = 0
@@ -191,7 +203,7 @@ def _sweep(call: SweepCombos, chains: int, weight: int) -> None:
             call.passed_with_card[combos[combo].low] += combos[combo].other_weight
             passed, combo = passed + combos[combo].other_weight, following[combo]
         combo = first
-        while combo >= 0:  # the combo itself holds both cards, and has been taken away twice
+        while combo >= 0:  # the same combo in the other range has both cards, so it was subtracted twice
             call.sums[combo].not_lost += weight * (passed - _blocked_by(call, combo) + combos[combo].other_weight)
             combo = following[combo]
     for combo in range(call.own_combo_count):
@@ -201,6 +213,7 @@ def _sweep(call: SweepCombos, chains: int, weight: int) -> None:
 
 @inline
 def _blocked_by(call: SweepCombos, combo: int) -> int:
+    """The weight of the passed combos that hold this combo's high card, plus that of those that hold its low card."""
     return int(call.passed_with_card[call.combos[combo].high] + call.passed_with_card[call.combos[combo].low])
 
 
@@ -216,7 +229,7 @@ def _open_outcomes(winners: list[Row], digits: list[Row]) -> None:
 
 @inline
 def _add_weight(digits: list[Row], outcome: int, amount: int, factor: int) -> None:
-    """Add a product that may not fit 64 bits."""
+    """Add `amount * factor` to an outcome's weight. It goes digit by digit, since that may not fit 64 bits."""
     carry = 0
     for digit in range(len(digits)):
         row = scalars(digits[digit])
@@ -226,7 +239,7 @@ def _add_weight(digits: list[Row], outcome: int, amount: int, factor: int) -> No
 
 @inline
 def _close_outcomes(digits: list[Row], alive: Row, block: Block) -> None:
-    """An outcome lives only if it has any weight."""
+    """Leave the block with just the three outcomes. One that has no weight is not alive."""
     any_weight = splat(0, np.int16)
     for digit in range(len(digits)):
         any_weight |= digits[digit][0]

@@ -1,6 +1,7 @@
 """Rank hands that play exactly two hole cards with three of the board.
 
-Neither kernel tries the pairs and the triples one by one: the best hand follows from the sets.
+Neither kernel tries each pair of hole cards with each three of the board, which would be 60 hands or more. They work
+out the best hand directly from masks of ranks. In the names here, `own` is the hole cards.
 """
 
 import numpy as np
@@ -35,16 +36,19 @@ def rank_omaha(call: RankOmaha, block: Block) -> None:
     """The strength of the best high hand."""
     for v in range(block.vectors):
         own_suited = board_suited = splat(0, np.int16)
-        for suit in range(4):  # only one can have three cards on the board
+        for suit in range(4):  # find the flush suit; only one suit can have three cards on the board
             held = call.dealt_hole[suit][v] | call.known_hole[suit]
             shared = call.dealt_board[suit][v] | call.known_board[suit]
+            # Clearing the lowest bit leaves something only if there are two hole cards of the suit.
             flushes = (held & (held - 1) != 0) & (popcount(shared) >= 3)
             own_suited, board_suited = where(flushes, held, own_suited), where(flushes, shared, board_suited)
         own, board = _repeats(call.dealt_hole, call.known_hole, v), _repeats(call.dealt_board, call.known_board, v)
         flush = highest(own_suited, splat(2, np.int16), 4) | highest(board_suited, splat(3, np.int16), 2)
-        best = _or_line(_best_groups(own, board), STRAIGHT, _best_straight(own[0], board[0]))
-        best = _or_line(best, FLUSH, flush)
-        call.major[v], call.minor[v] = _or_line(best, STRAIGHT_FLUSH, _best_straight(own_suited, board_suited))
+        best = _or_straight_or_flush(_best_groups(own, board), STRAIGHT, _best_straight(own[0], board[0]))
+        best = _or_straight_or_flush(best, FLUSH, flush)
+        call.major[v], call.minor[v] = _or_straight_or_flush(
+            best, STRAIGHT_FLUSH, _best_straight(own_suited, board_suited)
+        )
 
 
 def rank_omaha_low(call: RankOmahaLow, block: Block) -> None:
@@ -67,11 +71,12 @@ def _repeats(dealt: list[Row], known: list[int], v: int) -> Repeats:
 
 @inline
 def _best_groups(own: Repeats, board: Repeats) -> Strength:
-    """The best hand that is no straight and no flush, from the `repeats` of the hole and of the board.
+    """The best hand made of pairs, trips or quads, or of none, given the `repeats` of the hole and of the board.
 
-    Each way to make a group is tried once, with its highest ranks. Where its kickers would in truth make a further
-    group, another way finds that better hand.
+    Each way to make such a hand is tried once, with the highest ranks that it can have. The kickers of one way may in
+    fact make a further pair, so that it is undervalued. That does no harm, since another way finds the better hand.
     """
+    # The highest two ranks in the hole, on the board and in both. Each is one bit, or 0 if there is no such rank.
     own1, own2 = _top_two(own[0])
     board1, board2 = _top_two(board[0])
     match1, match2 = _top_two(own[0] & board[0])
@@ -80,36 +85,42 @@ def _best_groups(own: Repeats, board: Repeats) -> Strength:
     best = splat(PAIR, np.int16), own1 | own2 | three_shared
 
     # A pair on the board, perhaps beside a hole card that pairs.
-    kickers = where(match1 != 0, _but(match1, own1, own2), own1 | own2 | _but(paired, board1, board2))
+    kickers = where(match1 != 0, _kicker(match1, own1, own2), own1 | own2 | _kicker(paired, board1, board2))
     best = _or_better(best, paired != 0, _pairs(paired, match1), kickers)
     # One hole card that pairs the board, or two.
     rest = three_shared ^ (three_shared & (match1 | match2))
-    kickers = where(match2 != 0, _top(rest), _but(match1, own1, own2) | _two_but(match1, three_shared))
+    kickers = where(match2 != 0, _top(rest), _kicker(match1, own1, own2) | _two_kickers(match1, three_shared))
     best = _or_better(best, match1 != 0, _pairs(match1, match2), kickers)
     # A pocket pair, perhaps beside a pair on the board.
-    kickers = where(paired != 0, _but(paired, board1, board2), three_shared)
+    kickers = where(paired != 0, _kicker(paired, board1, board2), three_shared)
     best = _or_better(best, pocket != 0, _pairs(pocket, paired), kickers)
 
     # Trips, with two, one or none of them in the hole.
     trips = _top(own[1] & board[0])
-    best = _or_trips(best, trips, paired, _two_but(trips, three_shared))
+    best = _or_trips(best, trips, paired, _two_kickers(trips, three_shared))
     trips = _top(own[0] & board[1])
-    best = _or_trips(best, trips, _but(trips, match1, match2), _but(trips, own1, own2) | _but(trips, board1, board2))
+    best = _or_trips(
+        best, trips, _kicker(trips, match1, match2), _kicker(trips, own1, own2) | _kicker(trips, board1, board2)
+    )
     best = _or_trips(best, tripled, pocket, own1 | own2)
 
     # Quads, with two of them in the hole, or one.
     quads = _top(own[1] & board[1])
-    best = _or_better(best, quads != 0, QUADS | quads, _but(quads, board1, board2))
-    return _or_better(best, own[0] & tripled != 0, QUADS | tripled, _but(tripled, own1, own2))
+    best = _or_better(best, quads != 0, QUADS | quads, _kicker(quads, board1, board2))
+    return _or_better(best, own[0] & tripled != 0, QUADS | tripled, _kicker(tripled, own1, own2))
 
 
 @inline
 def _best_straight(own: Lanes, board: Lanes) -> Lanes:
-    """A bit for the highest five ranks that the two cover, with two or more in the hand and three on the board."""
-    own, board = own << 1 | own >> 12, board << 1 | board >> 12
+    """The best straight, as a bit at its lowest rank, or 0 if there is none.
+
+    Five consecutive ranks make one if all are present, with at least two of them in the hole and three on the board.
+    """
+    own, board = own << 1 | own >> 12, board << 1 | board >> 12  # copy the ace in below the two
     covered, own_one, board_one = own | board, own, board
     own_two = board_two = board_three = splat(0, np.int16)
-    for _ in range(4):  # each bit counts the ranks in the run that starts there
+    # Bit n of `own_two` comes to say that at least two of the five ranks from n up are in the hole, and so on.
+    for _ in range(4):
         own, board = own >> 1, board >> 1
         covered &= own | board
         own_one, own_two = own_one | own, own_two | (own_one & own)
@@ -120,7 +131,7 @@ def _best_straight(own: Lanes, board: Lanes) -> Lanes:
 
 @inline
 def _top(ranks: Lanes) -> Lanes:
-    """The highest rank, found by setting every bit below it."""
+    """The bit of the highest rank. Every bit below it is set first, so that it is the only one with a 0 above it."""
     ranks |= ranks >> 1
     ranks |= ranks >> 2
     ranks |= ranks >> 4
@@ -136,37 +147,41 @@ def _top_two(ranks: Lanes) -> tuple[Lanes, Lanes]:
 
 
 @inline
-def _but(used: Lanes, first: Lanes, second: Lanes) -> Lanes:
-    """The higher of two ranks that is not used."""
+def _kicker(used: Lanes, first: Lanes, second: Lanes) -> Lanes:
+    """The `first` of two ranks, unless the hand has already used it, and then the `second`."""
     kicker: Lanes = where(first == used, second, first)
     return kicker
 
 
 @inline
-def _two_but(used: Lanes, three: Lanes) -> Lanes:
-    """The highest two of three ranks that are not used."""
+def _two_kickers(used: Lanes, three: Lanes) -> Lanes:
+    """The highest two of three ranks, leaving out the one that the hand has already used."""
     kickers: Lanes = where(three & used != 0, three ^ used, three & (three - 1))
     return kickers
 
 
 @inline
 def _pairs(first: Lanes, second: Lanes) -> Lanes:
+    """The major value of one pair, or of two pair if `second` is not 0."""
     grouped: Lanes = where(second != 0, TWO_PAIR, PAIR) | first | second
     return grouped
 
 
 @inline
 def _or_trips(best: Strength, trips: Lanes, pair: Lanes, kickers: Lanes) -> Strength:
+    """The better of `best` and trips, if there are any. With a pair beside them, they are a full house."""
     return _or_better(best, trips != 0, where(pair != 0, FULL_HOUSE, TRIPS) | trips, where(pair != 0, pair, kickers))
 
 
 @inline
-def _or_line(best: Strength, kind: int, ranks: Lanes) -> Strength:
-    wins = (ranks != 0) & (best[0] < kind)
-    return where(wins, kind, best[0]), where(wins, ranks, best[1])
+def _or_straight_or_flush(best: Strength, hand_class: int, ranks: Lanes) -> Strength:
+    """The better of `best` and a straight or flush with these ranks. If `ranks` is 0, there is no such hand."""
+    wins = (ranks != 0) & (best[0] < hand_class)
+    return where(wins, hand_class, best[0]), where(wins, ranks, best[1])
 
 
 @inline
-def _or_better(best: Strength, made: Lanes, first: Lanes, second: Lanes) -> Strength:
-    wins = made & ((first > best[0]) | ((first == best[0]) & (second > best[1])))
-    return where(wins, first, best[0]), where(wins, second, best[1])
+def _or_better(best: Strength, made: Lanes, major: Lanes, minor: Lanes) -> Strength:
+    """The better of `best` and another strength, which counts only where `made` is true."""
+    wins = made & ((major > best[0]) | ((major == best[0]) & (minor > best[1])))
+    return where(wins, major, best[0]), where(wins, minor, best[1])

@@ -1,4 +1,4 @@
-"""Find who wins, and with what."""
+"""Name a hand's ranking, and find who wins."""
 
 import numpy as np
 
@@ -14,11 +14,12 @@ def classify(call: Classify, block: Block) -> None:
     """From the major value of a high hand's strength to its ranking: 0 for nothing, up to 8."""
     for v in range(block.vectors):
         major = call.major[v]
+        # The top three bits run from -4 to 3. All but a hand with no pair then move up by one.
         call.ranking[v] = (major >> 13) + 4 + cast(major != _NOTHING, np.int16)
 
 
 def find_winners(call: FindWinners, block: Block) -> None:
-    """Find the best strength and how many have it, and then who they are."""
+    """One pass finds the best strength and how many players have it, and a second marks those players."""
     majors, minors = call.majors, call.minors
     for v in range(block.vectors):
         best_major, best_minor, winners = majors[0][v], minors[0][v], splat(1, np.int16)

@@ -1,4 +1,4 @@
-"""Draw hands from ranges, and find whether a hand lies in one. Hands and sets are as `ranges.subsets` has them."""
+"""Draw hands from ranges, and find whether a hand lies in one. `ranges.subsets` explains hands, sets and indexes."""
 
 import numpy as np
 
@@ -20,22 +20,24 @@ def draw_combos(call: DrawCombos, block: Block) -> None:
             streams = _draw_candidates(call, seat, vectors, streams)
         for v in range(vectors):
             call.accepted[v] = _no_clash(call.candidates, v)
-        # Each candidate is written, and only an accepted one is stepped past. A row has room for those left over.
+        # To avoid a branch, every candidate is written, and the end moves on only if it was accepted. The last round
+        # may write past the block's deals, for which a row has room.
         end = filled
         for seat in range(seats):
-            kept, combos, end = scalars(call.places[2 * seat]), scalars(call.candidates[seat]), filled
+            kept, combos, end = scalars(call.positions[2 * seat]), scalars(call.candidates[seat]), filled
             for lane in range(vectors * LANES):
                 kept[end] = combos[lane]
                 end += scalars(call.accepted)[lane]
         filled = end
-    for seat in range(seats):
+    for seat in range(seats):  # split each combo into its two cards
         for v in range(block.vectors):
-            combo = call.places[2 * seat][v]
-            call.places[2 * seat][v], call.places[2 * seat + 1][v] = combo & 255, combo >> 8
+            combo = call.positions[2 * seat][v]
+            call.positions[2 * seat][v], call.positions[2 * seat + 1][v] = combo & 255, combo >> 8
 
 
 @inline
 def _draw_candidates(call: DrawCombos, seat: int, vectors: int, streams: Streams) -> Streams:
+    """Draw a combo for one seat in each lane: choose an entry evenly, and with weights then use the alias method."""
     size, drawn = call.combo_counts[seat], call.candidates[seat]
     surplus, combos = 65536 % size, as_scalars(drawn, np.uint16)
     for v in range(vectors):
@@ -51,7 +53,7 @@ def _draw_candidates(call: DrawCombos, seat: int, vectors: int, streams: Streams
     for lane in range(vectors * LANES):
         column = call.alias_tables[seat][combos[lane]]
         coin = as_scalars(call.coin_low, np.uint16)[lane] + 65536 * as_scalars(call.coin_high, np.uint16)[lane]
-        # A product in place of a branch, which the processor could not predict.
+        # XOR with the difference turns one combo into the other. A branch here would often be mispredicted.
         is_other = coin >= column.threshold_low + 65536 * column.threshold_high
         combos[lane] = column.combo ^ (column.combo ^ column.other_combo) * is_other
     return streams
@@ -69,31 +71,38 @@ def _no_clash(combos: list[Row], v: int) -> Lanes:
 
 
 def draw_hands(call: DrawHands, block: Block) -> None:
-    """Go round the table for each lane, and start again from the first seat whenever a draw fails."""
+    """Go round the table for each lane, and start again from the first seat whenever a draw fails.
+
+    `purpose` numbers the random words of one deal, so that each draw uses new ones. `first` and `choices` are the part
+    of the table of choices that is open to the next seat that draws from its list.
+    """
     known = call.known_cards
     for lane in range(block.vectors * LANES):
         purpose, seat, first, choices, used = FIRST_PURPOSE, 0, 0, call.first_seat_choices, known
         while seat < len(call.hand_sizes):
             cards = call.hand_sizes[seat]
-            if call.is_wide[seat]:
+            if call.from_pack[seat]:
                 purpose, held = _deal(block, lane, purpose, cards, used)
-                chance = call.level_chances[seat][call.level_tables[seat][_number(held, call.binomials)]]
+                chance = call.level_chances[seat][call.level_tables[seat][_set_index(held, call.binomials)]]
                 hand, accepted = as_hand(held), bits_of_deal(block, lane, purpose + 1) >> 1 < chance
             else:
-                while choices > 1:  # a binary search
+                while choices > 1:  # a binary search for the first threshold above the random number
                     half = choices // 2
                     passed = bits_of_deal(block, lane, purpose + 1) >> 1 >= call.choices[first + half - 1].threshold
                     first, choices = first + half * passed, choices - half
                 choice = call.choices[first]
-                purpose, place = number_below(block, lane, purpose + 2, choice.hands)
-                hand = call.hand_lists[seat][choice.first_hand + place]
+                purpose, offset = number_below(block, lane, purpose + 2, choice.hands)
+                hand = call.hand_lists[seat][choice.first_hand + offset]
                 first, choices, held = choice.first_next_choice, choice.next_choices, as_set(hand, cards)
                 accepted = held & used == 0
             purpose += 2
             if accepted:
                 for k in range(cards):
+                    # A card's position in the pack is its code, less the number of known cards below it.
                     card = hand >> 8 * k & 63
-                    scalars(call.places[call.first_places[seat] + k])[lane] = card - popcount(known & ((1 << card) - 1))
+                    scalars(call.positions[call.first_cards[seat] + k])[lane] = card - popcount(
+                        known & ((1 << card) - 1)
+                    )
                 seat, used = seat + 1, used | held
             else:
                 seat, first, choices, used = 0, 0, call.first_seat_choices, known
@@ -101,12 +110,15 @@ def draw_hands(call: DrawHands, block: Block) -> None:
 
 @inline
 def _deal(block: Block, lane: int, purpose: int, cards: int, used: int) -> tuple[int, int]:
-    """The next purpose, and a set of unused cards. Each six bits name a card, which is taken if it is free."""
+    """Deal some unused cards. Returns the next `purpose`, and the set of the cards.
+
+    A random word is cut into ten numbers of six bits. Each names a card, which is taken if it is free and still needed.
+    """
     free = pack = (2**52 - 1) & ~used
     while cards:
         bits = bits_of_deal(block, lane, purpose)
-        for piece in range(10):
-            card = bits >> 6 * piece & 63
+        for part in range(10):
+            card = bits >> 6 * part & 63
             taken = free >> card & (cards > 0)
             free, cards = free ^ taken << card, cards - taken
         purpose += 1
@@ -114,16 +126,16 @@ def _deal(block: Block, lane: int, purpose: int, cards: int, used: int) -> tuple
 
 
 def find_in_table(call: FindInTable, block: Block) -> None:
-    """Look each hand up by its number."""
+    """Look each hand up by the index of its set."""
     for lane in range(block.vectors * LANES):
         held = 0
         for k in range(len(call.cards)):
             held |= 1 << scalars(call.cards[k])[lane]
-        scalars(call.found)[lane] = call.levels[_number(held, call.binomials)] != 0
+        scalars(call.found)[lane] = call.levels[_set_index(held, call.binomials)] != 0
 
 
 def find_in_list(call: FindInList, block: Block) -> None:
-    """Find each hand by a binary search. The order of its first two cards does not count."""
+    """Find each hand by a binary search. Its first two cards are sorted, since their order does not matter."""
     for lane in range(block.vectors * LANES):
         hand = as_hand(1 << scalars(call.cards[0])[lane] | 1 << scalars(call.cards[1])[lane])
         for k in range(2, len(call.cards)):
@@ -137,7 +149,7 @@ def find_in_list(call: FindInList, block: Block) -> None:
 
 @inline
 def as_set(hand: int, cards: int) -> int:
-    """A hand's cards, in no order."""
+    """From a hand, with a card in each byte, to the set of its cards."""
     held = 0
     for k in range(cards):
         held |= 1 << (hand >> 8 * k & 63)
@@ -146,7 +158,7 @@ def as_set(hand: int, cards: int) -> int:
 
 @inline
 def as_hand(held: int) -> int:
-    """A set's cards, from the highest."""
+    """From a set to a hand, with the highest card first. Each turn of the loop takes the lowest card out of the set."""
     hand = 0
     while held:
         hand, held = hand << 8 | lowest_bit(held), held & (held - 1)
@@ -154,9 +166,10 @@ def as_hand(held: int) -> int:
 
 
 @inline
-def _number(held: int, binomials: list[int]) -> int:
-    number = place = 0
+def _set_index(held: int, binomials: list[int]) -> int:
+    """A set's position among all the sets of its size, in the combinatorial number system."""
+    index = count = 0
     while held:
-        place += 1
-        number, held = number + binomials[64 * place + lowest_bit(held)], held & (held - 1)
-    return number
+        count += 1
+        index, held = index + binomials[64 * count + lowest_bit(held)], held & (held - 1)
+    return index

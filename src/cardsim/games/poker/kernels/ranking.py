@@ -1,4 +1,8 @@
-"""Rank hands that play their best five cards, high or low."""
+"""Rank hands that play their best five cards, high or low. `declarations` explains how a strength is encoded.
+
+Everything is done with masks that have a bit for each rank, and no table is looked up. `s`, `h`, `d` and `c` are the
+masks of the four suits.
+"""
 
 from typing import TypeAlias
 
@@ -34,7 +38,7 @@ def rules_of(call: RankingRules) -> tuple[int, ...]:
 
 @inline
 def best_five(s: Lanes, h: Lanes, d: Lanes, c: Lanes, spare: int, rules: tuple[int, ...]) -> Strength:
-    """The strength of a set that has at most so many spare cards."""
+    """The strength of the best five cards of a set that has at most `spare` cards more than five."""
     # Nine cards cannot hold two flushes.
     flush = where(
         popcount(s) > 4, s, where(popcount(h) > 4, h, where(popcount(d) > 4, d, where(popcount(c) > 4, c, 0)))
@@ -44,39 +48,46 @@ def best_five(s: Lanes, h: Lanes, d: Lanes, c: Lanes, spare: int, rules: tuple[i
 
 @inline
 def best_of(held: tuple[Lanes, ...], flush: Lanes, spare: int, rules: tuple[int, ...]) -> Strength:
-    """The same from a set's `repeats`, and its ranks in the suit of its flush, if it has one."""
+    """The same, given the set's `repeats` and its holding in the suit of its flush (0 if it has no flush).
+
+    The hand is ranked once by its pairs, trips and quads, and once as a straight or a flush. The better one is kept.
+    """
     low_ace, trips_class, straight_class, flush_class, boat_class = rules
     one, two, three, four = held
     # A flush beats a straight, so only its suit is searched. The ace is copied in at the bottom.
     ranks = where(flush != 0, flush, one)
     runs = where(ranks >= 1 << 12, ranks << 1 | low_ace, ranks << 1)
+    # After these three steps a bit is left only where 2, then 3, then 5 consecutive ranks start.
     runs &= runs >> 1
     runs &= runs >> 1
     runs &= runs >> 2
 
+    # The hand by its groups: the ranks that go in `major`, its class, and which and how many kickers it has.
     pairs = popcount(two)
     group = where(four != 0, four, where(three != 0, three, two))
     group = highest(group, where(three != 0, 1, 2), spare // 2)
     quads, boat = four != 0, (three != 0) & (pairs > 1)
-    kind = where(three != 0, trips_class, where(pairs > 1, TWO_PAIR, PAIR))
-    kind = where(quads, QUADS, where(boat, boat_class, kind))
-    kickers = where(kind == boat_class, two, one) ^ group
-    places = where(quads | (pairs > 1), 1, where(three != 0, 2, 5 - 2 * pairs))
+    hand_class = where(three != 0, trips_class, where(pairs > 1, TWO_PAIR, PAIR))
+    hand_class = where(quads, QUADS, where(boat, boat_class, hand_class))
+    kickers = where(hand_class == boat_class, two, one) ^ group
+    kicker_count = where(quads | (pairs > 1), 1, where(three != 0, 2, 5 - 2 * pairs))
 
     # The hand as a straight or a flush, and whether that beats the hand as groups.
-    line = where(flush != 0, where(runs != 0, STRAIGHT_FLUSH, flush_class), where(runs != 0, straight_class, PAIR))
-    better = line > kind
+    unpaired_class = where(
+        flush != 0, where(runs != 0, STRAIGHT_FLUSH, flush_class), where(runs != 0, straight_class, PAIR)
+    )
+    better = unpaired_class > hand_class
     kickers = where(better, where(runs != 0, runs, flush), kickers)
-    places = where(better, where(runs != 0, 1, 5), places)
-    return where(better, line, kind | group), highest(kickers, places, spare)
+    kicker_count = where(better, where(runs != 0, 1, 5), kicker_count)
+    return where(better, unpaired_class, hand_class | group), highest(kickers, kicker_count, spare)
 
 
 @inline
-def highest(ranks: Lanes, places: Lanes, most_dropped: int) -> Lanes:
-    """Keep the highest ranks, by clearing the lowest bit while there are more ranks than places."""
-    excess = popcount(ranks) - places
+def highest(ranks: Lanes, count: Lanes, most_dropped: int) -> Lanes:
+    """Keep the highest `count` ranks, by dropping the lowest while there are too many, at most `most_dropped` times."""
+    excess = popcount(ranks) - count
     for dropped in range(most_dropped):
-        ranks = where(excess > dropped, ranks & (ranks - 1), ranks)
+        ranks = where(excess > dropped, ranks & (ranks - 1), ranks)  # x & (x - 1) clears the lowest bit of x
     return ranks
 
 
@@ -85,18 +96,18 @@ def rank_ace_to_five(call: RankAceToFive, block: Block) -> None:
     for v in range(block.vectors):
         s, h, d, c = joined_at(call.dealt, call.known, v)
         one, two, three, _ = repeats(ace_low(s), ace_low(h), ace_low(d), ace_low(c))
-        # For each rank short of five, a card must repeat: the lowest that can.
+        # With fewer than five different ranks, the hand must repeat some, and it repeats the lowest that it can.
         short, pairs = 5 - popcount(one), popcount(two)
-        kind = where(
+        hand_class = where(
             short < 2, PAIR, where(short == 2, where(pairs > 1, TWO_PAIR, TRIPS), where(pairs > 1, FULL_HOUSE, QUADS))
         )
-        group = where(kind == TWO_PAIR, lowest(two, 2), lowest(where(kind == PAIR, two, three), 1))
+        group = where(hand_class == TWO_PAIR, lowest(two, 2), lowest(where(hand_class == PAIR, two, three), 1))
         group = where(short > 0, group, 0)
-        call.major[v], call.minor[v] = kind | group, lowest(one, 5) ^ group
+        call.major[v], call.minor[v] = hand_class | group, lowest(one, 5) ^ group
 
 
 def rank_eight_or_better(call: RankEightOrBetter, block: Block) -> None:
-    """The best low of any five cards, as `low_strength` has it."""
+    """The best low is the lowest five different ranks."""
     for v in range(block.vectors):
         s, h, d, c = joined_at(call.dealt, call.known, v)
         call.low[v] = low_strength(lowest(ace_low(s | h | d | c), 5))
@@ -105,6 +116,7 @@ def rank_eight_or_better(call: RankEightOrBetter, block: Block) -> None:
 @inline
 def repeats(s: Lanes, h: Lanes, d: Lanes, c: Lanes) -> tuple[Lanes, Lanes, Lanes, Lanes]:
     """The ranks that are held at least once, twice, three and four times."""
+    # A rank is held twice if it is in both of the first two suits, in both of the last two, or in one of each.
     two = (s & h) | (d & c) | ((s | h) & (d | c))
     return s | h | d | c, two, (s & h & (d | c)) | (d & c & (s | h)), s & h & d & c
 
@@ -116,16 +128,19 @@ def ace_low(ranks: Lanes) -> Lanes:
 
 
 @inline
-def lowest(ranks: Lanes, places: int) -> Lanes:
-    """Keep the lowest ranks."""
+def lowest(ranks: Lanes, count: int) -> Lanes:
+    """Keep the lowest `count` ranks: clear the lowest bit that many times, and see which bits went."""
     rest = ranks
-    for _ in range(places):
+    for _ in range(count):
         rest = rest & (rest - 1)
     return ranks ^ rest
 
 
 @inline
 def low_strength(ranks: Lanes) -> Lanes:
-    """0 unless there are five ranks from the low ace to the eight, and greater the lower they are."""
+    """The strength of a low, given its ranks with the ace low. It is 0 unless there are five, all eight or lower.
+
+    Of two masks of five ranks, the smaller number is the better low, so subtracting from 256 makes the better greater.
+    """
     strength: Lanes = where((popcount(ranks) == 5) & (ranks < 256), 256 - ranks, 0)
     return strength

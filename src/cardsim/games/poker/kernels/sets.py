@@ -18,7 +18,7 @@ def add_cards(call: AddCards, block: Block) -> None:
         spades, hearts, diamonds, clubs = set_at(call.before, v)
         for k in range(len(call.cards)):
             card = call.cards[k][v]
-            bit, suit = 1 << (card >> 2), card & 3
+            bit, suit = 1 << (card >> 2), card & 3  # a card is 4 * rank + suit
             spades = where(suit == 0, spades | bit, spades)
             hearts = where(suit == 1, hearts | bit, hearts)
             diamonds = where(suit == 2, diamonds | bit, diamonds)
@@ -28,11 +28,11 @@ def add_cards(call: AddCards, block: Block) -> None:
 
 @inline
 def set_at(rows: list[Row], v: int) -> Suits:
-    """One vector of a set."""
+    """The four holdings of a set, for vector `v` of the block."""
     return rows[0][v], rows[1][v], rows[2][v], rows[3][v]
 
 
 @inline
 def joined_at(dealt: list[Row], known: list[int], v: int) -> Suits:
-    """One vector of a dealt set, together with a known one."""
+    """The same for the union of a dealt set and a known one."""
     return dealt[0][v] | known[0], dealt[1][v] | known[1], dealt[2][v] | known[2], dealt[3][v] | known[3]

@@ -1,4 +1,4 @@
-"""Hands that a program brings, as checked arrays of card numbers."""
+"""Turn the hands that are given to `cardsim.evaluate` into checked arrays of card numbers."""
 
 import numbers
 from collections.abc import Iterable, Mapping
@@ -8,18 +8,18 @@ import numpy as np
 import numpy.typing as npt
 
 from cardsim.errors import InputError, plural
-from cardsim.games.poker.notation.cards import CARD_LETTERS, pasted, read_marked
+from cardsim.games.poker.notation.cards import CARD_LETTERS, pasted, read_cards_and_unknowns
 from cardsim.model.cards import Card
 from cardsim.text.located import Source, Text
 
 Numbers: TypeAlias = npt.NDArray[np.integer[Any]]
-"""A row for each hand, and in it the `Card.number` of each card."""
+"""An array with a row for each hand, which holds the `Card.number` of each of its cards."""
 
 _NUMBERS = {letters: Card.from_letters(letters).number for letters in CARD_LETTERS}
 
 
 def read_hands(given: object, name: str) -> Numbers:
-    """One hand or many. The errors call them by `name`, and give the row at fault.
+    """Read one hand or many. `name` is the argument that they came in, and an error gives it with the row at fault.
 
     >>> read_hands(["2s As", [Card.from_letters("Ac"), 13]], "hands").tolist()
     [[0, 12], [51, 13]]
@@ -28,7 +28,7 @@ def read_hands(given: object, name: str) -> Numbers:
         return _checked(array, name)
     items = [given] if isinstance(given, str) else _items(given, name)
     rows = [_numbers(item, f"{name}[{place}]" if items[0] is not given else name) for place, item in enumerate(items)]
-    if rows and all(len(row) == 1 for row in rows):
+    if rows and all(len(row) == 1 for row in rows):  # a list of single cards is one hand
         rows = [[number for (number,) in rows]]
     for place, row in enumerate(rows):
         if len(row) != len(rows[0]):
@@ -60,6 +60,7 @@ def _items(given: object, place: str) -> list[Any]:
 
 
 def _numbers(cards: object, place: str) -> list[int]:
+    """The card numbers of one hand or one card, however it is given. `place` names it in errors."""
     if isinstance(cards, str):
         return _read_text(cards, place)
     if isinstance(cards, Card):
@@ -75,12 +76,12 @@ def _numbers(cards: object, place: str) -> list[int]:
 
 
 def _read_text(text: str, place: str) -> list[int]:
-    """The usual spelling is looked up, which is many times quicker than parsing it."""
+    """The card numbers in a text. The usual spelling is looked up first, which is many times quicker than parsing."""
     try:
         return [_NUMBERS[word[at : at + 2]] for word in text.split() for at in range(0, len(word), 2)]
     except KeyError:
         found = []
-        for slot, at in read_marked(pasted(Text.of(Source(text, place, None)))):
+        for slot, at in read_cards_and_unknowns(pasted(Text.of(Source(text, place, None)))):
             if not isinstance(slot, Card):
                 raise at.error(f"{at.quoted} is a placeholder, and only known cards can be ranked") from None
             found.append(slot.number)

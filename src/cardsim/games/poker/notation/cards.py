@@ -1,4 +1,7 @@
-"""Cards and placeholders, from text and back to it."""
+"""Read and write cards and `?n` placeholders.
+
+Inside poker a card is its *code*, `4 * rank + suit`, where the two is rank 0. A *set* of cards has a bit for each code.
+"""
 
 import array
 import math
@@ -13,22 +16,22 @@ Slot: TypeAlias = Card | int
 """A known card, or the number of one that is dealt."""
 
 MAX_NOTATION = 200_000
-"""The characters of one range, or of one file of hands. A weight for each hold'em combo takes a tenth of that."""
+"""The most characters in one range or one file of hands. A weight for every hold'em combo takes a tenth of that."""
 CARD_LETTERS = [value + suit for value in VALUE_LETTERS for suit in "shdc"]
-"""By `card_code`."""
+"""The text of each card, by its code."""
 SPADES = sum(1 << code for code in range(0, 52, 4))
-"""As a set, with a bit for each card. Shifted by a suit's number, it is that suit."""
+"""The set of all the spades. Shifted left by a suit's number, it is the set of that suit."""
 BINOMIAL_TABLE = array.array("q", (math.comb(n, k) for k in range(10) for n in range(64))).tobytes()
-"""Word `64 * k + n` is the number of ways to choose k cards of n. Sets of cards are numbered by these."""
+"""Entry `64 * k + n` is the number of ways to choose k cards from n. The index of a set is a sum of these."""
 
 RANK = "(?ai:10|[02-9TJQKA])"
 CARD = rf"(?:{RANK}(?ai:[shdc]| ?[{SUIT_SYMBOLS}]))"
-"""A pattern for one card."""
+"""A regular expression for one card."""
 
 UNKNOWN_CARD = rf"(?:\?\?|\?(?={CARD}|(?![0-9]))|\.\.|__|[._](?!{CARD})|\*\*?|[xX]{{1,2}})"
-"""A pattern for the mark of one card that is not known. The mark may stand twice, for the value and the suit.
+"""A regular expression for one unknown card, such as `?` or `x`. The mark may be doubled, for the value and the suit.
 
-One point or underscore just before a card may only part the cards, so it is no mark.
+A single point or underscore just before a card may be only a separator, so it is not taken for an unknown card.
 """
 
 _JUNK = r"""[^\s,;\[\]{}()/|"'-][^\s,;]*"""
@@ -39,15 +42,15 @@ _ONLY_SLOTS = re.compile(rf"(?:{CARD}|\?[0-9]++|[\s,])*+")
 _IN_QUOTES = re.compile(r"""\s*+(['"])([^'"]*+)\1\s*+""")
 
 
-class Token(NamedTuple):
-    """A card or a placeholder, as it was written."""
+class WrittenCard(NamedTuple):
+    """A card or a placeholder, with the text that it was read from."""
 
     slot: Slot
     text: Text
 
 
 def pasted(text: Text) -> Text:
-    """Cards or a range in plain characters, without the quotes that a shell on Windows leaves around them."""
+    """Clean up pasted cards or a range: use plain characters, and drop the quotes that a Windows shell leaves on."""
     if text.stop - text.start > MAX_NOTATION:
         raise text.error(f"cards or a range may have {MAX_NOTATION:,} characters, and {text.quoted} has more")
     text = text.plain()
@@ -60,14 +63,14 @@ def is_cards(text: Text) -> bool:
     return bool(_ONLY_SLOTS.fullmatch(text.value))
 
 
-def read_tokens(text: Text) -> Iterator[Token]:
+def read_cards(text: Text) -> Iterator[WrittenCard]:
     """Cards and `?n` placeholders, with or without blanks or punctuation between them: `[Kc 7d 2h] [5s]`."""
     for match, at in text.find_all(_TOKEN):
-        yield Token(_slot(match, at, text), at)
+        yield WrittenCard(_slot(match, at, text), at)
 
 
-def read_marked(text: Text) -> Iterator[tuple[Slot | None, Text]]:
-    """As `read_tokens`, with None for the mark of an unknown card: `Kc 7d 2h ?? 5s`."""
+def read_cards_and_unknowns(text: Text) -> Iterator[tuple[Slot | None, Text]]:
+    """As `read_cards`, but also reads unknown cards, and gives None for them: `Kc 7d 2h ?? 5s`."""
     for match, at in text.find_all(_TOKEN_OR_MARK):
         yield None if match["mark"] else _slot(match, at, text), at
 
@@ -84,22 +87,22 @@ def _slot(match: re.Match[str], at: Text, whole: Text) -> Slot:
 
 
 def card_code(card: Card) -> int:
-    """A card as the kernels know it."""
+    """A card's code, from 0 for the two of spades to 51 for the ace of clubs."""
     return 4 * (card.value - 2) + card.suit
 
 
 def card_set(slots: Iterable[Slot | None]) -> int:
-    """The known cards among some slots, with a bit for each."""
+    """The set of the known cards among some slots."""
     return sum({1 << card_code(slot) for slot in slots if isinstance(slot, Card)})
 
 
 def write_cards(codes: Iterable[int]) -> str:
-    """`AhKd`."""
+    """The text of some cards, given their codes: `AhKd`."""
     return "".join(CARD_LETTERS[code] for code in codes)
 
 
 def write_hands(hands: Mapping[str, Sequence[Slot]], course: bool, dealt: Sequence[Any], deals: int) -> dict[str, Any]:
-    """A column of text for each hand, from a column of codes for each dealt card."""
+    """For kept deals: make a column of text for each hand, given a column of codes for each dealt card."""
     import pyarrow as pa
     import pyarrow.compute as pc
 

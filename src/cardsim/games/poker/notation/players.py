@@ -1,4 +1,4 @@
-"""What a study gives for a player: one hand, which may have unknown cards, or a range."""
+"""Decide what a study gives for a player: any hand, one hand that may have unknown cards, or a range."""
 
 import re
 from collections.abc import Mapping
@@ -16,14 +16,14 @@ if TYPE_CHECKING:
 _ONE_CARD = re.compile(rf"{CARD}|{UNKNOWN_CARD}|\?[0-9]++")
 _ONLY_CARDS = re.compile(rf"(?:{_ONE_CARD.pattern}|[\s,])*+")
 _COMBOS = re.compile(rf"[\s,]*+(?:{CARD}[^\S\n]*+{CARD}\s*?(?:[,\n][\s,]*+|$)|{CARD}{CARD}[\s,]++)*+")
-"""Cards that come in twos: `AsAh KsKh`, or `As Ah, Ks Kh`."""
+"""Cards that are written in twos, and so are a range of combos: `AsAh KsKh`, or `As Ah, Ks Kh`."""
 _BRACKETED = re.compile(r"\[[^\[\]{}()]++\]|\{[^\[\]{}()]++\}|\([^\[\]{}()]++\)")
 _NO_PATTERN = re.compile(rf"""[?._'"]|\[\s*+{CARD}\s*+(?:{CARD}|{UNKNOWN_CARD})|\{{[^{{}},]*+,""")
-"""What a hand may have and ProPokerTools' patterns do not. In those, `x`, `*` and brackets have other meanings."""
+"""Signs that a text is a hand and not one of ProPokerTools' patterns, where `x`, `*` and brackets mean other things."""
 
 
 def as_text(entry: Entry) -> Text:
-    """A hand, a range or a board. Where YAML has made a list or a mapping of it, it is put together again."""
+    """The text of a hand, a range or a board. If YAML read it as a list or a mapping, join the parts again."""
     if isinstance(entry.content, Mapping):
         items = [name if field.blank else f"{name}:{field.text().value}" for name, field in entry.content.items()]
     elif isinstance(entry.content, Text | None):
@@ -42,7 +42,7 @@ def is_one_card(written: str) -> bool:
 
 
 def is_random(player: Text, variant: Variant) -> bool:
-    """Whether a player may hold anything. In ProPokerTools' notation `any` is a pattern."""
+    """Whether a player may hold any hand. `any` says so only with two cards; in Omaha and stud it is a pattern."""
     word = " ".join(player.value.lower().split())
     return word in ("random", "*", "**") or (variant.hole == 2 and word in ("any", "any two", "any two cards"))
 
@@ -51,6 +51,7 @@ def is_hand(player: Text, variant: Variant) -> bool:
     """Whether a player is given one hand, such as `As, Ah, 2c` or `[As ??]`, and not a range, such as `AsAh,2c2d`."""
     if not (is_cards(player) or variant.hole == 2 or _NO_PATTERN.search(player.value)):
         return False
+    # Brackets, and quotes within them, only group the cards.
     written = _BRACKETED.sub(lambda part: re.sub("['\"]", " ", f" {part[0][1:-1]} "), player.value)
     if not _ONLY_CARDS.fullmatch(written):
         return False
@@ -60,11 +61,12 @@ def is_hand(player: Text, variant: Variant) -> bool:
         if "*" in written:  # with no single card beside it, this is the range of all hands
             return cards == 2 and bool(re.search(CARD, written))
         return cards <= 2 or not _COMBOS.fullmatch(written)
+    # With commas it is a hand only if each part is one card. Outside hold'em, `As,Kh` with no brackets is a range.
     return parts <= 1 or (parts == cards and (cards > 2 or variant.hole == 2 or written != player.value))
 
 
 def player_range(player: Text, variant: Variant, read_file: ReadFile) -> "Range":
-    """What a player who is not given one hand may hold."""
+    """The range of a player who is not given one hand."""
     from cardsim.games.poker.ranges import read_range  # it needs NumPy
 
     return read_range(player, variant, read_file)

@@ -1,85 +1,17 @@
-"""Ranges, as they are pasted from other tools. The variant says which notation they are in."""
+"""Ranges, as players paste them from other tools. This package needs NumPy, so others import it only when they must.
 
-import dataclasses
-import re
-import weakref
+`reading` picks the notation and returns a `Range`, which `weighted` defines. There are three notations:
 
-import numpy as np
+- Hold'em's: `holdem` parses the list, and `combos` expands each item, such as `TT+`.
+- ProPokerTools', for Omaha, stud and draw: `patterns` parses it into a `tree`, and `expansion` finds the hands, with
+  `fitting` for a single pattern and `macros` for `$ds` and the like.
+- MonkerSolver's: `monker`.
 
-from cardsim.errors import plural
-from cardsim.games.poker.notation.cards import pasted
-from cardsim.games.poker.ranges import monker
-from cardsim.games.poker.ranges.combos import write_combos
-from cardsim.games.poker.ranges.expansion import read_patterns
-from cardsim.games.poker.ranges.holdem import read_combos
-from cardsim.games.poker.ranges.remarks import give_remarks
-from cardsim.games.poker.ranges.subsets import as_hands, as_sets
+They share `weights` (`:0.5` and `@50`), `ordering` (`15%`), and `subsets`, which handles sets of cards in bulk.
+`likely_mistakes` finds what deserves a warning, and `remarks` keeps warnings with a range so that they can be repeated.
+"""
+
+from cardsim.games.poker.ranges.reading import describe_range, read_range
 from cardsim.games.poker.ranges.weighted import Range
-from cardsim.games.poker.variants import Variant
-from cardsim.query.game import ReadFile
-from cardsim.text.entry import Entry
-from cardsim.text.located import Text
 
 __all__ = ["Range", "describe_range", "read_range"]
-
-_EXAMPLES = 12
-_MONKER, _FILE = (re.compile(rf"\s*+{word}\s*+:\s*+", re.IGNORECASE) for word in ("monker", "file"))
-_FILE_NAME = re.compile(r"[^\n]*\.(?:rng|txt|csv)\s*+", re.IGNORECASE)
-_COMMENT = re.compile(r"(?:#|//)[^\n]*+")
-_in_use: weakref.WeakValueDictionary[tuple[object, ...], Range] = weakref.WeakValueDictionary()
-"""The scenarios of a sweep share their ranges, which may be large."""
-
-
-def read_range(text: Text, variant: Variant, read_file: ReadFile | None = None) -> Range:
-    """A range, or the one in a file that `file:` names. An item that cannot be read is an error that names it."""
-    is_monker, text = _without(_MONKER, text)
-    in_file, text = _without(_FILE, text)
-    if in_file:
-        assert read_file, "only a study can name a file"
-        name = Text.of(text.source._replace(content=pasted(text).written.strip(), original=None, line=text.line))
-        if not name.value:
-            raise text.error("'file:' needs a path after it, as in file:ranges/button.txt")
-        is_monker, text = is_monker or name.value.lower().endswith(".rng"), read_file(Entry(name, name, name))
-    elif len(text.value) < 1000 and _FILE_NAME.fullmatch(text.value):
-        raise text.error(f"{text.quoted} is not a range; for the range in that file, put file: before its name")
-    key = (text.value, variant, is_monker, in_file, bool(text.source.breaks))
-    if not (known := _in_use.get(key)):
-        known = _in_use[key] = dataclasses.replace(_read(text, variant, is_monker, in_file), text=text)
-    give_remarks(known.remarks, known.text or text, text)
-    return known
-
-
-def _read(text: Text, variant: Variant, is_monker: bool, in_file: bool) -> Range:
-    if in_file:
-        if text.stop > monker.MAX_CHARACTERS:
-            raise text.error(f"a file with a range may have {monker.MAX_CHARACTERS:,} characters, and this has more")
-        content = _COMMENT.sub(lambda comment: " " * len(comment[0]), text.plain().value)
-        if not content.strip():
-            raise text.error("this file has no range in it")
-        marked, text = _without(_MONKER, Text.of(text.source._replace(content=content)))
-        is_monker |= marked
-    if is_monker or monker.has_filed_weights(text):
-        return monker.read_monker(text, variant)
-    return (read_combos if variant.hole == 2 else read_patterns)(pasted(text), variant)
-
-
-def _without(prefix: re.Pattern[str], text: Text) -> tuple[bool, Text]:
-    """Whether a text has a prefix, and the rest of it."""
-    match = prefix.match(text.source.content, text.start, text.stop)
-    return bool(match), text._replace(start=match.end()) if match else text
-
-
-def describe_range(hands: Range, gone: int) -> str:
-    """How many of its combos some known cards leave, and what they are."""
-    count, examples = 0, list[int]()
-    for sets, _ in hands.members(gone):
-        count += len(sets)
-        examples += [] if hands.listed else as_hands(sets[:1], hands.cards).tolist()
-    if hands.spelling:
-        pool = hands.hands[as_sets(hands.hands, hands.cards) & gone == 0] if hands.listed else np.array(examples)
-        shown = pool[np.linspace(len(pool) - 1, 0, min(len(pool), _EXAMPLES)).astype(int)].tolist()
-        expansion = f"{hands.spelling}, {'namely' if len(shown) == count else 'such as'} "
-        expansion += " ".join(map(hands.write, shown))
-    else:
-        expansion = write_combos(hands)
-    return f"{plural(count, 'combo')}: {expansion}{hands.ordering and f' (percentages go by the {hands.ordering})'}"

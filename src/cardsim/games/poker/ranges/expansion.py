@@ -1,4 +1,10 @@
-"""From a tree of patterns to the hands that fit it."""
+"""Expand the syntax tree of a range in ProPokerTools' notation into its hands.
+
+The work is done on a *space*: an array of all the hands that the range might hold. Each node of the tree becomes an
+array of booleans over that space, and `,`, `:` and `!` are then or, and, and and-not. Where the order of the cards does
+not matter, the space is every set of cards. In stud that would be far too large, so it is only the hands that fit the
+range's leading patterns. A range that would take more than some seconds is refused before any of this starts.
+"""
 
 import dataclasses
 import itertools
@@ -12,33 +18,33 @@ import numpy as np
 from cardsim.errors import InputError
 from cardsim.games.poker.ranges.fitting import choices_for, estimate_fits, fitting_hands
 from cardsim.games.poker.ranges.macros import HAND_MACROS, OF_FOUR_CARDS
-from cardsim.games.poker.ranges.ordering import Band, ordered_cards, ordering_name
+from cardsim.games.poker.ranges.ordering import PercentBand, ordered_cards, ordering_name
 from cardsim.games.poker.ranges.patterns import PatternReader
 from cardsim.games.poker.ranges.remarks import Remark
-from cardsim.games.poker.ranges.subsets import Array, as_hands, as_sets, batches, grow, number
-from cardsim.games.poker.ranges.tree import Either, Narrowed, Node, Patterns, Place
-from cardsim.games.poker.ranges.weighted import MOST_LISTED, Range
+from cardsim.games.poker.ranges.subsets import Array, as_hands, as_sets, batches, combine_subsets, set_index
+from cardsim.games.poker.ranges.tree import CardPattern, Narrowed, Node, Patterns, UnionOf
+from cardsim.games.poker.ranges.weighted import MAX_LISTED, Range
 from cardsim.games.poker.variants import Variant
 from cardsim.text.located import Text
 
-_FREE = Place(2**52 - 1)
-_MOST_FITS = 100_000_000
-"""Wide choices that overlap fit each hand in many ways. So many take some seconds to go through."""
-_MOST_LISTED_FITS = 5 * MOST_LISTED
-"""In stud the fits are sorted, which is slower."""
+_ANY_CARD = CardPattern(2**52 - 1)
+_MAX_FITS = 100_000_000
+"""The most hands, with repeats, that the patterns may match. Overlapping choices match a hand in many orders."""
+_MAX_LISTED_FITS = 5 * MAX_LISTED
+"""The same for stud, where it is lower because the hands must be sorted."""
 _ENCLOSED = re.compile(
     r"\s*+(?:\{((?:[^{}]++|\{[^{}]*+\})++)\}|\[(?![\s0-9AKQJTakqjt]*+\])((?:[^\[\]]++|\[[^\[\]]*+\])++)\])\s*+"
 )
-"""All of a text in braces, or in brackets that have more than ranks in them."""
-_MOST_LEVELS = 255
-_MOST_VISITS = 2_000_000_000
-"""Each macro, percentage, bracket, `:`, `!` and weight looks at every hand once. So many looks take some seconds."""
+"""A text that is wholly in braces, or wholly in square brackets that hold more than ranks."""
+_MAX_LEVELS = 255
+_MAX_VISITS = 2_000_000_000
+"""The limit on hands times passes over them. Each macro, percentage, bracket, `:`, `!` and weight takes one pass."""
 _STUD_VISITS = 20
-"""In stud each pattern looks at every hand too, and takes as long as so many of those."""
+"""In stud each pattern is also tested on every hand, which takes as long as this many passes."""
 
 
 def read_patterns(text: Text, variant: Variant) -> Range:
-    """A range in ProPokerTools' notation. Brackets or braces around it all, that mean nothing there, are left out."""
+    """Read a range in ProPokerTools' notation. If that fails and it is all in brackets or braces, try without them."""
     try:
         return _read(text, variant)
     except InputError:
@@ -49,35 +55,32 @@ def read_patterns(text: Text, variant: Variant) -> Range:
 
 
 def _read(text: Text, variant: Variant) -> Range:
-    """A hand that fits several items has the largest of their weights."""
+    """Parse a range and expand it. A hand that fits several items gets the largest of their weights."""
     reader, parts, first_items = PatternReader(text, variant), dict[Fraction, list[Node]](), dict[Fraction, Text]()
     for item, node, weight in reader.items():
         parts.setdefault(weight, []).append(node)
         first_items.setdefault(weight, item)
     weights = sorted({Fraction(0), *parts})
-    if len(weights) > _MOST_LEVELS:
-        raise text.error(f"the range {text.quoted} has more than {_MOST_LEVELS - 1} different weights")
-    everything = Either(tuple(itertools.chain(*parts.values())))
-    cards = variant.hole if variant.board else _longest(everything, variant)
+    if len(weights) > _MAX_LEVELS:
+        raise text.error(f"the range {text.quoted} has more than {_MAX_LEVELS - 1} different weights")
+    everything = UnionOf(tuple(itertools.chain(*parts.values())))
+    cards = variant.hole if variant.board else _cards_described(everything, variant)
     _check_effort(everything, len(parts), cards, variant, text)
-    for leaf in _leaves(everything):
-        if isinstance(leaf, Patterns) and not any(
-            True for places in leaf.patterns for _ in fitting_hands(_bound(places), len(places))
-        ):
-            raise leaf.text.marked_error(f"no hand fits {leaf.text.quoted}")
-    space = _Sequences(cards, variant, everything, text) if variant.hole == 7 else _Sets(cards, variant)
+    _check_patterns_can_fit(everything)
+    space = _StudSpace(cards, variant, everything, text) if variant.hole == 7 else _UnorderedSpace(cards, variant)
     levels = np.zeros(space.size, np.uint8)
     empty, remarks = list[Text](), reader.remarks
+    # The heaviest items go first, and a hand keeps the first level that it is given.
     for level, weight in reversed(list(enumerate(weights))):
         if weight in parts:
-            fits = _fits(Either(tuple(parts[weight])), space, empty)
-            if not (free := fits & (levels == 0)).any() and fits.any():
+            fits = _fits(UnionOf(tuple(parts[weight])), space, empty)
+            if not (new := fits & (levels == 0)).any() and fits.any():
                 remarks.append(_outweighed(first_items[weight]))
-            levels[free] = level
+            levels[new] = level
     if empty and not levels.any():
         raise empty[0].marked_error(f"no hand fits {empty[0].quoted}")
     remarks += [Remark(part, None, f"no hand fits {part.quoted}") for part in empty]
-    ordering = ordering_name(variant) if any(isinstance(leaf, Band) for leaf in _leaves(everything)) else ""
+    ordering = ordering_name(variant) if any(isinstance(leaf, PercentBand) for leaf in _leaves(everything)) else ""
     return dataclasses.replace(
         space.range(tuple(weights), levels),
         spelling=reader.spelling,
@@ -85,6 +88,17 @@ def _read(text: Text, variant: Variant) -> Range:
         named_suits=frozenset(reader.suits),
         remarks=tuple(remarks),
     )
+
+
+def _check_patterns_can_fit(whole: Node) -> None:
+    """Refuse a pattern that no hand can fit, such as `AsAs`."""
+    for leaf in _leaves(whole):
+        if isinstance(leaf, Patterns):
+            found = (
+                hands for pattern in leaf.patterns for hands in fitting_hands(_without_wildcards(pattern), len(pattern))
+            )
+            if next(found, None) is None:
+                raise leaf.text.marked_error(f"no hand fits {leaf.text.quoted}")
 
 
 def _outweighed(item: Text) -> Remark:
@@ -99,49 +113,49 @@ def _check_effort(whole: Node, weights: int, cards: int, variant: Variant, text:
     """Refuse at once a range that would take long to work out."""
     stud, fits, patterns = variant.hole == 7, 0.0, 0
     for leaf in _leaves(whole):
-        for places in leaf.patterns if isinstance(leaf, Patterns) else ():
-            fits, patterns = fits + estimate_fits(_bound(places), len(places)), patterns + 1
-            if fits > _MOST_FITS:
+        for pattern in leaf.patterns if isinstance(leaf, Patterns) else ():
+            fits, patterns = fits + estimate_fits(_without_wildcards(pattern), len(pattern)), patterns + 1
+            if fits > _MAX_FITS:
                 raise _too_wide(text)
     hands: float = math.comb(52, cards)
     if stud:
         listed = 0.0
-        for places in _listed_patterns(whole, cards):
-            listed += (own := estimate_fits(places, 2))
-            if own > 2 * MOST_LISTED or listed > _MOST_LISTED_FITS:
+        for pattern in _listed_patterns(whole, cards):
+            listed += (own := estimate_fits(pattern, 2))
+            if own > 2 * MAX_LISTED or listed > _MAX_LISTED_FITS:
                 raise _too_wide(text)
-        hands = min(listed, MOST_LISTED, math.comb(52, 2) * math.perm(50, cards - 2))
-    if (passes := weights + _passes(whole) + stud * _STUD_VISITS * patterns) * hands > _MOST_VISITS:
+        hands = min(listed, MAX_LISTED, math.comb(52, 2) * math.perm(50, cards - 2))
+    if (passes := weights + _passes(whole) + stud * _STUD_VISITS * patterns) * hands > _MAX_VISITS:
         raise text.error(
             f"the range {text.quoted} has too many parts for {variant.title}: "
-            f"it takes {passes:,} passes over the hands, and {int(_MOST_VISITS / hands):,} is the most"
+            f"it takes {passes:,} passes over the hands, and {int(_MAX_VISITS / hands):,} is the most"
         )
 
 
 def _passes(node: Node) -> int:
-    """How many tables of all the hands `_fits` makes. The plain patterns of one list share theirs."""
-    if isinstance(node, Either):
+    """How many passes over the space `_fits` makes for a node. The plain patterns of one list share a pass."""
+    if isinstance(node, UnionOf):
         return 1 + sum(_passes(part) for part in node.parts if not isinstance(part, Patterns))
     return _passes(node.first) + sum(_passes(part) for _, part in node.rest) if isinstance(node, Narrowed) else 1
 
 
-def _bound(places: Sequence[Place]) -> list[Place]:
-    """The places that not every card will fill."""
-    return [place for place in places if place != _FREE]
+def _without_wildcards(pattern: Sequence[CardPattern]) -> list[CardPattern]:
+    """A pattern without the cards that may be anything."""
+    return [card for card in pattern if card != _ANY_CARD]
 
 
-def _listed_patterns(whole: Node, cards: int) -> list[tuple[Place, ...]]:
-    """In stud, the patterns that between them hold every hand of a range, each with all its places."""
+def _listed_patterns(whole: Node, cards: int) -> list[tuple[CardPattern, ...]]:
+    """For stud: patterns that between them match every hand of the range, each padded with wildcards to full length."""
     leaves = _leaves(whole, leading=True)
     patterns = (pattern for leaf in leaves for pattern in (leaf.patterns if isinstance(leaf, Patterns) else [()]))
-    return list(dict.fromkeys((*pattern, *[_FREE] * (cards - len(pattern))) for pattern in patterns))
+    return list(dict.fromkeys((*pattern, *[_ANY_CARD] * (cards - len(pattern))) for pattern in patterns))
 
 
-def _leaves(node: Node, *, leading: bool = False) -> Iterator[Patterns | Band | str]:
-    """All of a tree's, or only those that are not narrowing another."""
-    if isinstance(node, Either | Narrowed):
+def _leaves(node: Node, *, leading: bool = False) -> Iterator[Patterns | PercentBand | str]:
+    """The leaves of a tree. With `leading`, leave out those after a `:` or `!`, which can only take hands away."""
+    if isinstance(node, UnionOf | Narrowed):
         parts = (
-            node.parts if isinstance(node, Either) else (node.first, *(() if leading else (n for _, n in node.rest)))
+            node.parts if isinstance(node, UnionOf) else (node.first, *(() if leading else (n for _, n in node.rest)))
         )
         for part in parts:
             yield from _leaves(part, leading=leading)
@@ -149,23 +163,28 @@ def _leaves(node: Node, *, leading: bool = False) -> Iterator[Patterns | Band | 
         yield node
 
 
-def _longest(node: Node, variant: Variant) -> int:
-    """How many cards a range speaks of, where the rest are dealt afterwards."""
+def _cards_described(node: Node, variant: Variant) -> int:
+    """In a game with no board, how many cards of a hand the range describes. The rest are dealt afterwards.
+
+    That is the length of its longest pattern, and at least 2. A percentage describes the first three cards.
+    """
     leaves = list(_leaves(node))
-    sizes = [len(leaf.patterns[0]) if isinstance(leaf, Patterns) else 3 * isinstance(leaf, Band) for leaf in leaves]
+    sizes = [
+        len(leaf.patterns[0]) if isinstance(leaf, Patterns) else 3 * isinstance(leaf, PercentBand) for leaf in leaves
+    ]
     return max(2, *sizes) if any(sizes) else 3 if variant.hole == 7 else variant.hole
 
 
-def _fits(node: Node, space: "_Sets | _Sequences", empty: list[Text]) -> Array:
-    """Whether each of a space's hands is in a tree's range. `empty` gains the parts in which `:` or `!` leave none."""
+def _fits(node: Node, space: "_UnorderedSpace | _StudSpace", empty: list[Text]) -> Array:
+    """Whether each hand of a space lies in a node. Parts that `:` or `!` leave with no hand are added to `empty`."""
     match node:
         case Patterns():
             return space.fit([node])
-        case Band():
+        case PercentBand():
             return space.band(node)
         case str():
             return space.macro(node)
-        case Either(parts):
+        case UnionOf(parts):
             found = space.fit([part for part in parts if isinstance(part, Patterns)])
             for part in parts:
                 if not isinstance(part, Patterns):
@@ -180,26 +199,34 @@ def _fits(node: Node, space: "_Sets | _Sequences", empty: list[Text]) -> Array:
             return found
 
 
-class _Sets:
-    """All the hands of a size, where the order of their cards does not count."""
+class _UnorderedSpace:
+    """Every set of cards of one size, by `set_index`. It serves the games that ignore the order of the cards."""
 
     def __init__(self, cards: int, variant: Variant) -> None:
         self.size, self._cards, self._variant = math.comb(52, cards), cards, variant
         self._tested: dict[str, Array] = {}
 
     def fit(self, leaves: Sequence[Patterns]) -> Array:
-        """Short patterns mark small sets, and every set that holds a marked one is then marked too."""
+        """Whether each hand fits any of some patterns.
+
+        The work goes up by size. A pattern of two cards marks sets of two; each set of three that contains a marked one
+        is then marked, along with those that fit a pattern of three; and so on.
+        """
         found = np.zeros(1, bool)
-        patterns = [_bound(pattern) for leaf in leaves for pattern in leaf.patterns]
+        patterns = [_without_wildcards(pattern) for leaf in leaves for pattern in leaf.patterns]
         for size in range(self._cards + 1):
-            for places in patterns:
-                for hands in fitting_hands(places, size) if len(places) == size else ():
-                    found[number(as_sets(hands, size), size)] = True
+            for pattern in patterns:
+                for hands in fitting_hands(pattern, size) if len(pattern) == size else ():
+                    found[set_index(as_sets(hands, size), size)] = True
             if size < self._cards:
-                found = grow(found, size, np.logical_or) if found.any() else np.zeros(math.comb(52, size + 1), bool)
+                found = (
+                    combine_subsets(found, size, np.logical_or)
+                    if found.any()
+                    else np.zeros(math.comb(52, size + 1), bool)
+                )
         return found
 
-    def band(self, band: Band) -> Array:
+    def band(self, band: PercentBand) -> Array:
         return band.table(self._variant)
 
     def macro(self, name: str) -> Array:
@@ -207,7 +234,7 @@ class _Sets:
             cards = 4 if self._variant.board and name in OF_FOUR_CARDS else self._cards
             found = np.concatenate([HAND_MACROS[name](sets) for sets in batches(cards)])
             for size in range(cards, self._cards):
-                found = grow(found, size, np.logical_or)
+                found = combine_subsets(found, size, np.logical_or)
             self._tested[name] = found
         return self._tested[name].copy()
 
@@ -215,16 +242,16 @@ class _Sets:
         return Range.of_table(self._cards, weights, levels)
 
 
-class _Sequences:
-    """Stud's hands, in which the order counts after the first two cards. It has those that a range might hold."""
+class _StudSpace:
+    """The stud hands that a range might hold, sorted. The order of the cards matters, except between the first two."""
 
     def __init__(self, cards: int, variant: Variant, whole: Node, text: Text) -> None:
         self._cards, self._variant = cards, variant
-        found = (hands for places in _listed_patterns(whole, cards) for hands in fitting_hands(places, 2))
+        found = (hands for pattern in _listed_patterns(whole, cards) for hands in fitting_hands(pattern, 2))
         hands = np.concatenate([np.zeros(0, np.int64), *map(_higher_first, found)])
         hands.sort()
         self._hands = hands[np.diff(hands, prepend=-1) != 0]
-        if len(self._hands) > MOST_LISTED:
+        if len(self._hands) > MAX_LISTED:
             raise _too_wide(text)
         self.size = len(self._hands)
 
@@ -232,16 +259,17 @@ class _Sequences:
         found = np.zeros(self.size, bool)
         for pattern in (pattern for leaf in leaves for pattern in leaf.patterns):
             first, second = self._hands & 255, self._hands >> 8 & 255
+            # Try the first two cards in both orders.
             for hands in (self._hands, self._hands & ~0xFFFF | first << 8 | second):
                 fits = np.ones(self.size, bool)
-                for place in range(len(pattern)):
-                    fits &= choices_for(pattern, place, hands, 0) >> (hands >> 8 * place & 63) & 1 == 1
+                for position in range(len(pattern)):
+                    fits &= choices_for(pattern, position, hands, 0) >> (hands >> 8 * position & 63) & 1 == 1
                 found |= fits
         return found
 
-    def band(self, band: Band) -> Array:
+    def band(self, band: PercentBand) -> Array:
         size = ordered_cards(self._variant)
-        within: Array = band.table(self._variant)[number(as_sets(self._hands, size), size)]
+        within: Array = band.table(self._variant)[set_index(as_sets(self._hands, size), size)]
         return within
 
     def macro(self, name: str) -> Array:

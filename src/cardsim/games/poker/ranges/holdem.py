@@ -1,4 +1,11 @@
-"""Hold'em ranges as they are pasted from other tools: `TT+!AA, AKs:0.5, {A5s-A2s}, [25]KQo[/25]`."""
+"""Parse a hold'em range as it is pasted from other tools: `TT+!AA, AKs:0.5, {A5s-A2s}, [25]KQo[/25]`.
+
+The parser is recursive descent, and works out the combos as it goes. Its grammar is:
+
+    list   = items and tags such as [25], with commas, semicolons or blanks between them
+    item   = factor, then any number of ":" factor or "!" factor, then perhaps a weight
+    factor = a list in brackets or braces, or hands that `combos.read_item` expands
+"""
 
 import dataclasses
 import re
@@ -9,9 +16,9 @@ from typing import NamedTuple, TypeAlias
 from cardsim.errors import InputError
 from cardsim.games.poker.notation.cards import CARD, UNKNOWN_CARD, write_cards
 from cardsim.games.poker.ranges.combos import Combo, read_item
+from cardsim.games.poker.ranges.likely_mistakes import holdem_mistakes
 from cardsim.games.poker.ranges.ordering import ordering_name
 from cardsim.games.poker.ranges.remarks import Remark
-from cardsim.games.poker.ranges.slips import holdem_slips
 from cardsim.games.poker.ranges.weighted import Range
 from cardsim.games.poker.ranges.weights import BRACKET, WEIGHT, Weights
 from cardsim.games.poker.variants import Variant
@@ -19,10 +26,10 @@ from cardsim.text.located import Text
 
 _Weighted: TypeAlias = dict[Combo, Fraction]
 
-MOST_ITEMS = 5000
-MOST_COMBOS = 100 * 1326
-"""With repeats, each of which takes time."""
-_MOST_BRACKETS = 20
+MAX_ITEMS = 5000
+MAX_COMBOS = 100 * 1326
+"""The most combos that a range's items may list. Repeats count, since each takes time."""
+_MAX_BRACKETS = 20
 _CLOSING = {"(": ")", "[": "]", "{": "}"}
 
 _BLANKS = r"[^\S\n]*+"
@@ -41,26 +48,29 @@ _OPENING, _END_OF_ITEM, _REST_OF_ITEM = re.compile(r"[(\[{]"), re.compile(_ENDS)
 _ALL_UNKNOWN = re.compile(rf"\s*+(?:{UNKNOWN_CARD}\s*+){{1,2}}")
 
 
-class Item(NamedTuple):
-    """A part of a range between commas."""
+class RangeItem(NamedTuple):
+    """One item of a range, with the weight of each of its combos."""
 
     text: Text
     combos: _Weighted
 
 
 def read_combos(text: Text, variant: Variant) -> Range:
-    """A range of two cards."""
-    reader = _Reader(text, variant)
+    """Read a range of hold'em or short deck."""
+    reader = _HoldemParser(text, variant)
     hands = Range.of_combos(reader.whole())
     ordering = ordering_name(variant) if "%" in text.value else ""
     return dataclasses.replace(hands, ordering=ordering, remarks=tuple(reader.remarks))
 
 
-def join_items(items: Iterable[Item]) -> _Weighted:
-    """The combos of some items. Where two give a combo different weights, one must lie within the other, and wins."""
-    owners: dict[Combo, Item] = {}
+def join_items(items: Iterable[RangeItem]) -> _Weighted:
+    """The combos of all the items together.
+
+    Where two items give a combo different weights, the narrower wins. It is an error if neither lies within the other.
+    """
+    owners: dict[Combo, RangeItem] = {}
     for item in sorted(items, key=lambda item: len(item.combos)):
-        within: set[Text] = set()
+        within: set[Text] = set()  # the items already found to lie within this one
         for combo, weight in item.combos.items():
             owner = owners.setdefault(combo, item)
             if owner.combos[combo] != weight and owner.text not in within:
@@ -74,28 +84,29 @@ def join_items(items: Iterable[Item]) -> _Weighted:
     return {combo: owner.combos[combo] for combo, owner in owners.items()}
 
 
-class _Reader:
-    """Reads one range."""
+class _HoldemParser:
+    """Parses one range, and gathers the remarks about it."""
 
     def __init__(self, text: Text, variant: Variant) -> None:
         self.remarks: list[Remark] = []
         self._text, self._variant, self._at = text, variant, text.start
         self._weights, self._items, self._combos = Weights(), 0, 0
-        # `[99]` opens a weight, unless it is all there is.
+        # `[99]` opens a weighted part, unless it is the whole range: then it is a pair of nines.
         self._tagged = not _TAG.fullmatch(text.value.strip())
 
     def whole(self) -> _Weighted:
+        """The combos of the whole text."""
         if _ALL_UNKNOWN.fullmatch(self._text.value):
-            return _Reader(Text.of(self._text.source._replace(content="random")), self._variant).whole()
+            return _HoldemParser(Text.of(self._text.source._replace(content="random")), self._variant).whole()
         items = self._list(0)
         if self._at < self._text.stop:
             raise Text(self._text.source, self._at, self._at + 1).marked_error("there is no bracket for this to close")
-        self.remarks += [*self._weights.close(), *holdem_slips([item.text for item in items])]
+        self.remarks += [*self._weights.close(), *holdem_mistakes([item.text for item in items])]
         return join_items(items)
 
-    def _list(self, depth: int) -> list[Item]:
+    def _list(self, depth: int) -> list[RangeItem]:
         """The items up to a closing bracket, or the end."""
-        items: list[Item] = []
+        items: list[RangeItem] = []
         while self._take(_SEPARATORS) and self._at < self._text.stop and self._next() not in ")]}":
             if self._tagged and (tag := self._take(_TAG)):
                 self._count(0)
@@ -104,7 +115,7 @@ class _Reader:
                 items.append(self._item(depth))
         return items
 
-    def _item(self, depth: int) -> Item:
+    def _item(self, depth: int) -> RangeItem:
         start, combos = self._at, self._factor(self._at, depth)
         while not (given := self._take(_WEIGHT)) and (operator := self._take(_OPERATOR)):
             other, inside = self._factor(start, depth), operator[1] == ":"
@@ -117,7 +128,7 @@ class _Reader:
             if not combos:
                 self.remarks.append(Remark(empty := self._since(start), None, f"no hand fits {empty.quoted}"))
         if not self._take(_END_OF_ITEM):
-            raise self._stray(start)
+            raise self._unreadable(start)
         text = self._since(start)
         if given and given["mark"] == ":" and re.fullmatch("[2-9]{2}", given["weight"]) and not given["in_percent"]:
             number = given["weight"]
@@ -126,13 +137,13 @@ class _Reader:
                 f"write :0.{number} for the weight, or :({number}) for the combos that are in both"
             )
         weight = self._weights.of_item(given, text)
-        return Item(text, combos if weight == 1 else {combo: own * weight for combo, own in combos.items()})
+        return RangeItem(text, combos if weight == 1 else {combo: own * weight for combo, own in combos.items()})
 
     def _factor(self, item_start: int, depth: int) -> _Weighted:
         if opening := self._take(_OPENING):
             bracket = self._since(opening.start())
-            if depth == _MOST_BRACKETS:
-                raise bracket.marked_error(f"a range may have brackets {_MOST_BRACKETS} deep, and this has more")
+            if depth == _MAX_BRACKETS:
+                raise bracket.marked_error(f"a range may have brackets {_MAX_BRACKETS} deep, and this has more")
             closing, combos = _CLOSING[opening[0]], {}
             if self._text.source.content.find(closing, self._at, self._text.stop) >= 0:
                 with self._weights.group():
@@ -143,20 +154,20 @@ class _Reader:
         elif hands := self._take(_HANDS):
             combos = dict.fromkeys(read_item(self._since(hands.start()), self._variant, self.remarks), Fraction(1))
         else:
-            raise self._stray(item_start)
+            raise self._unreadable(item_start)
         self._count(len(combos))
         return combos
 
     def _count(self, combos: int) -> None:
+        """Count one more item with this many combos, and refuse a range that has grown too long."""
         self._items, self._combos, here = self._items + 1, self._combos + combos, self._since(self._at)
-        if self._items > MOST_ITEMS:
-            raise here.error(f"a range may have {MOST_ITEMS:,} items, and {self._text.quoted} has more")
-        if self._combos > MOST_COMBOS:
-            raise here.error(
-                f"a range may list {MOST_COMBOS:,} combos with repeats, and {self._text.quoted} lists more"
-            )
+        if self._items > MAX_ITEMS:
+            raise here.error(f"a range may have {MAX_ITEMS:,} items, and {self._text.quoted} has more")
+        if self._combos > MAX_COMBOS:
+            raise here.error(f"a range may list {MAX_COMBOS:,} combos with repeats, and {self._text.quoted} lists more")
 
-    def _stray(self, start: int) -> InputError:
+    def _unreadable(self, start: int) -> InputError:
+        """The error for an item that cannot be read, which begins at `start`."""
         self._take(_REST_OF_ITEM)
         item = self._since(start)
         if item.value.startswith("!"):
@@ -169,9 +180,11 @@ class _Reader:
         return self._text.source.content[self._at : min(self._at + 1, self._text.stop)]
 
     def _take(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
+        """Match a pattern at the current position, and move past it if it matches."""
         if match := pattern.match(self._text.source.content, self._at, self._text.stop):
             self._at = match.end()
         return match
 
     def _since(self, start: int) -> Text:
+        """The text from `start` to the current position."""
         return Text(self._text.source, start, self._at)

@@ -1,7 +1,7 @@
-"""Top percentages: hands in the order of their equity against three random hands.
+"""Top percentages, such as `15%`. Hands are ranked by their equity against three random hands.
 
-`orderings/` has that equity for each class of starting hands; `make orderings` works it out. A hand with more
-cards than those goes by the mean over the smaller hands within it.
+The files in `orderings/` give that equity for each class of starting hands, and `make orderings` works them out. An
+Omaha hand of five or six cards is ranked by the mean over the four-card hands that it contains.
 """
 
 import functools
@@ -14,7 +14,7 @@ from typing import NamedTuple
 import numpy as np
 
 from cardsim.games.poker.notation.cards import CARD_LETTERS
-from cardsim.games.poker.ranges.subsets import Array, grow, number, suit_orders
+from cardsim.games.poker.ranges.subsets import Array, combine_subsets, set_index, suit_orders
 from cardsim.games.poker.ranges.weights import NUMBER
 from cardsim.games.poker.variants import Variant
 from cardsim.text.located import Text
@@ -26,15 +26,15 @@ BAND = re.compile(
 """`15%`, `top 15%`, `5%-10%` or `5-10%`."""
 
 
-class Band(NamedTuple):
-    """The hands within one top share of all hands, but not within a smaller one."""
+class PercentBand(NamedTuple):
+    """A band of percentages: the hands that are in the top `high` of all hands, but not in the top `low`."""
 
     low: Fraction
     high: Fraction
 
     @classmethod
-    def read(cls, item: Text, variant: Variant) -> "Band":
-        """The band that a text begins with."""
+    def read(cls, item: Text, variant: Variant) -> "PercentBand":
+        """Read a band from a text that starts with a match of `BAND`."""
         match = BAND.match(item.value)
         assert match
         if variant.ordering is None:
@@ -49,28 +49,35 @@ class Band(NamedTuple):
         return cls(low, high)
 
     def table(self, variant: Variant) -> Array:
-        """Whether each set of `ordered_cards` lies in it. A class is in if those above it fall short of the share."""
-        scores, above = _scores(variant)
-        counts = [math.ceil(share * int(above[0])) for share in (self.high, self.low)]
-        least, beyond = len(above) - np.searchsorted(above[::-1], counts)
-        within: Array = (scores >= int(least) - 1) & (scores < int(beyond) - 1)
+        """Whether each starting hand lies in the band, by `set_index`.
+
+        Hands with equal scores stay together. They are in a top share if the better hands alone do not fill it.
+        """
+        scores, at_least = _scores(variant)
+        counts = [math.ceil(share * int(at_least[0])) for share in (self.high, self.low)]
+        # For each end of the band, the highest score that at least so many hands reach.
+        high_cutoff, low_cutoff = len(at_least) - np.searchsorted(at_least[::-1], counts) - 1
+        within: Array = (scores >= int(high_cutoff)) & (scores < int(low_cutoff))
         return within
 
 
 def ordered_cards(variant: Variant) -> int:
-    """How many cards a starting hand has."""
+    """How many cards of a hand the ordering looks at: the hole cards, or the first three in stud."""
     return variant.hole if variant.board else 3
 
 
 def ordering_name(variant: Variant) -> str:
-    """What percentages go by."""
+    """The measure by which percentages rank hands, for `cardsim check`."""
     within = "the mean, over the four-card hands within, of the " if ordered_cards(variant) > 4 else ""
     return f"{within}equity against three random hands"
 
 
 @functools.lru_cache(maxsize=2)
 def _scores(variant: Variant) -> tuple[Array, Array]:
-    """A score for each set of cards, 0 where the deck lacks one; and how many hands reach each score."""
+    """The score of each starting hand by `set_index`, and for each score the number of hands with at least that.
+
+    A score is an equity in millionths. It is 0 for a hand with a card that the deck lacks, and those are not counted.
+    """
     text = resources.files(__package__).joinpath("orderings", f"{variant.ordering}.txt").read_text("ascii")
     codes = {letters: code for code, letters in enumerate(CARD_LETTERS)}
     hands, equities = text.split()[::2], list(map(int, text.split()[1::2]))
@@ -78,9 +85,9 @@ def _scores(variant: Variant) -> tuple[Array, Array]:
     size = len(hands[0]) // 2
     scores = np.zeros(math.comb(52, size), np.int32)
     for exchanged in suit_orders(sets):
-        scores[number(exchanged, size)] = equities
+        scores[set_index(exchanged, size)] = equities
     for smaller in range(size, ordered_cards(variant)):
-        scores = grow(scores, smaller, np.add)
+        scores = combine_subsets(scores, smaller, np.add)
         scores //= smaller + 1
     counts = np.zeros(int(scores.max()) + 2, np.int64)
     np.add.at(counts, scores, 1)

@@ -1,4 +1,16 @@
-"""ProPokerTools' notation for Omaha and stud, from text to a tree: `AA$ds, KQJT-T987!xxx, 15%:RR`."""
+"""Parse ProPokerTools' notation for Omaha, stud and draw into a syntax tree: `AA$ds, KQJT-T987!xxx, 15%:RR`.
+
+The parser is recursive descent. Its grammar is:
+
+    range    = items, with commas, semicolons or line breaks between them; each is narrowed, then perhaps a weight
+    narrowed = factor, then any number of ":" factor, "!" factor or a macro such as $ds
+    factor   = "(" narrowed, ... ")", or a percentage, or a macro of a whole hand, or "random", or a span
+    span     = cards, then perhaps "+", "-" or "-" cards
+    cards    = one after another: a rank, a suit, a variable, "*", a choice such as [A-J], or a span such as [TT-77]
+
+Spans are written out here, so the tree has only single patterns. While a span is read, a rank is held as a *step*: its
+position in the variant's order of ranks, which starts with the ace in razz and otherwise with the two.
+"""
 
 import functools
 import itertools
@@ -10,22 +22,22 @@ from typing import NamedTuple
 
 from cardsim.errors import InputError, offer
 from cardsim.games.poker.notation.cards import SPADES
+from cardsim.games.poker.ranges.likely_mistakes import pattern_mistakes
 from cardsim.games.poker.ranges.macros import CARD_MACROS, HAND_MACROS
-from cardsim.games.poker.ranges.ordering import BAND, Band
+from cardsim.games.poker.ranges.ordering import BAND, PercentBand
 from cardsim.games.poker.ranges.remarks import Remark
-from cardsim.games.poker.ranges.slips import pattern_slips
-from cardsim.games.poker.ranges.tree import Either, Narrowed, Node, Patterns, Place
+from cardsim.games.poker.ranges.tree import CardPattern, Narrowed, Node, Patterns, UnionOf
 from cardsim.games.poker.ranges.weights import BRACKET, WEIGHT, Weights
 from cardsim.games.poker.variants import Variant
 from cardsim.model.cards import SUIT_SYMBOLS, VALUE_LETTERS, Suit
 from cardsim.text.located import Text
 
 _ANY_CARD = 2**52 - 1
-_MOST_BRACKETS = 20
-"""Each level holds a table while its parts are worked out, of 20 MB in six-card Omaha."""
-_MOST_PARTS = 5000
-"""Patterns, with spans written out, and macros and percentages. Reading so many takes about a second."""
-_MOST_CARDS = 52
+_MAX_BRACKETS = 20
+"""How deep brackets may nest. Each level holds a table while it is expanded, which is 20 MB in six-card Omaha."""
+_MAX_PARTS = 5000
+"""The most patterns (with spans written out), macros and percentages. Reading this many takes about a second."""
+_MAX_CARDS = 52
 _FLAGS = re.IGNORECASE | re.ASCII
 _RANK = r"10|[02-9AKQJT]"
 _SUIT = f"[shdc{SUIT_SYMBOLS}]"
@@ -50,42 +62,44 @@ _ITEM = re.compile(r"[^\s,;:!()]+|.", re.DOTALL)
 _compiled = functools.cache(re.compile)
 
 
-class _Written(NamedTuple):
-    """A card before spans are moved and letters kept off what is written out."""
+class _ParsedCard(NamedTuple):
+    """One card of a pattern as it was written. Its rank is kept apart, so that a span can still move it."""
 
-    place: Place
+    pattern: CardPattern
+    """What it asks for, apart from the rank and the suit below."""
     rank: int | None
-    """Its step on the variant's ladder of ranks, if one rank is written out."""
+    """The step of its rank, if one rank is written out."""
     suit: int | None
+    """Its suit, if that is written out."""
     letters: str
-    """As it was written, but for that rank."""
+    """Its text, without that rank."""
     span: int = 0
-    """The cards of one span in brackets have the same number, and move together."""
-    rungs: tuple[int, ...] = ()
-    """In such a span, the set of cards that it may be at each step."""
+    """A number for the span in brackets that it belongs to, or 0. The cards of one such span move together."""
+    span_cards: tuple[int, ...] = ()
+    """For each step of that span, the set of the cards that it may be."""
 
 
 class PatternReader:
-    """Reads one range."""
+    """Parses one range. As it goes, it gathers the range's spelling, the suits that it names, and remarks."""
 
     def __init__(self, text: Text, variant: Variant) -> None:
         self.spelling = ""
         """The text read so far, with spans written out."""
         self.suits: set[int] = set()
-        """Those that it names."""
+        """The suits that the text names."""
         self.remarks: list[Remark] = []
         self._text, self._variant, self._at, self._depth = text, variant, text.start, 0
         self._parts = 0
-        self._ladder = [12, *range(12)] if variant.hand == "ace to five" else list(range(13))
-        self._weighted = "[/" in text.value
-        self._folded = bool(text.source.breaks) and "," not in text.value
+        self._rank_order = [12, *range(12)] if variant.hand == "ace to five" else list(range(13))
+        self._has_weight_tags = "[/" in text.value
+        self._lines_joined_by_yaml = bool(text.source.breaks) and "," not in text.value
 
     def items(self) -> Iterator[tuple[Text, Node, Fraction]]:
         """The parts between the outermost commas, with their weights."""
         weights = Weights()
         while True:
             self._take(r"[\s,;]*")
-            if self._weighted and (tag := self._take(BRACKET)):
+            if self._has_weight_tags and (tag := self._take(BRACKET)):
                 weights.read_bracket(tag, self._since(tag.start()))
             elif self._at == self._text.stop:
                 return self.remarks.extend(weights.close())
@@ -95,26 +109,27 @@ class PatternReader:
                 weight = weights.of_item(given, item)
                 self.spelling += "" if weight == 1 else f"@{float(100 * weight):g}"
                 if not self._take(r"[\n,;]|(?=\[/)|$"):
-                    raise self._stray()
-                self.remarks += pattern_slips(item, self._variant)
+                    raise self._unreadable()
+                self.remarks += pattern_mistakes(item, self._variant)
                 yield item, node, weight
 
     def _narrowed(self) -> Node:
         start, first, rest = self._at, self._factor(), list[tuple[bool, Node]]()
         while True:
-            if self._sees(_HAND_MACRO):
+            if self._peek(_HAND_MACRO):
                 rest.append((True, self._factor()))
-            elif not self._sees(_WEIGHT) and (operator := self._take(r"\s*([:!])\s*")):
+            elif not self._peek(_WEIGHT) and (operator := self._take(r"\s*([:!])\s*")):
                 self.spelling += operator[1]
                 rest.append((operator[1] == ":", self._factor()))
             else:
                 return Narrowed(self._since(start), first, tuple(rest)) if rest else first
 
     def _count(self, parts: int) -> None:
+        """Count some more parts, and refuse a range that has grown too long."""
         self._parts += parts
-        if self._parts > _MOST_PARTS:
+        if self._parts > _MAX_PARTS:
             raise self._since(self._at).error(
-                f"a range may have {_MOST_PARTS:,} patterns once spans are spelt out, and {self._text.quoted} has more"
+                f"a range may have {_MAX_PARTS:,} patterns once spans are spelt out, and {self._text.quoted} has more"
             )
 
     def _factor(self) -> Node:
@@ -123,7 +138,7 @@ class PatternReader:
             return self._bracketed(self._since(bracket.start()))
         if match := self._take(f"(?i:{BAND.pattern})\\w*"):
             self.spelling += match[0]
-            return Band.read(self._since(match.start()), self._variant)
+            return PercentBand.read(self._since(match.start()), self._variant)
         if match := self._take(_HAND_MACRO):
             self.spelling += (name := match[0].lower())
             if name not in HAND_MACROS:
@@ -136,39 +151,43 @@ class PatternReader:
 
     def _bracketed(self, bracket: Text) -> Node:
         self._depth, self.spelling, parts = self._depth + 1, self.spelling + "(", []
-        if self._depth > _MOST_BRACKETS:
-            raise bracket.marked_error(f"a range may have brackets {_MOST_BRACKETS} deep, and this has more")
+        if self._depth > _MAX_BRACKETS:
+            raise bracket.marked_error(f"a range may have brackets {_MAX_BRACKETS} deep, and this has more")
         while self._take(r"\s*") and self._at < self._text.stop:
             parts.append(self._narrowed())
             if self._take(r"\s*\)"):
                 self._depth, self.spelling = self._depth - 1, self.spelling + ")"
-                return Either(tuple(parts))
+                return UnionOf(tuple(parts))
             if not self._take(r"\s*[,;]|\n|$"):
-                raise self._stray()
+                raise self._unreadable()
             self.spelling += ","
         raise bracket.marked_error("this bracket is never closed")
 
     def _span(self) -> Patterns:
-        start, rungs = self._at, self._rungs()
-        self._count(len(rungs) * math.prod(_steps(rungs[0]).values()) - 1)
-        spelt = ",".join(map(self._spell, rungs))
-        self.spelling += f"({spelt})" if len(rungs) > 1 else spelt
-        return Patterns(self._since(start), tuple(pattern for cards in rungs for pattern in self._patterns(cards)))
+        """Read one pattern, or a span of them."""
+        start, span_steps = self._at, self._span_steps()
+        self._count(len(span_steps) * math.prod(_bracket_span_lengths(span_steps[0]).values()) - 1)
+        spelt = ",".join(map(self._spell, span_steps))
+        self.spelling += f"({spelt})" if len(span_steps) > 1 else spelt
+        return Patterns(self._since(start), tuple(pattern for cards in span_steps for pattern in self._patterns(cards)))
 
-    def _rungs(self) -> list[list[_Written]]:
-        """Some cards; or if a sign follows them, the cards at each step of that span."""
+    def _span_steps(self) -> list[list[_ParsedCard]]:
+        """Read some cards and any `+` or `-` after them. Returns the cards at each step of the span, from the highest.
+
+        With two ends, as in `A5-A2`, only the ranks that differ between them move. With one end, all the ranks move
+        until one of them reaches the top or the bottom.
+        """
         start, cards = self._at, self._cards()
         ranks = [card.rank for card in cards if card.rank is not None]
         sign = self._take("[+-]")
-        last = self._cards() if sign and sign[0] == "-" and (self._sees(_CARD) or self._sees("[{]")) else None
+        last = self._cards() if sign and sign[0] == "-" and (self._peek(_CARD) or self._peek("[{]")) else None
         text = self._since(start)
         if sign and not ranks:
             raise text.marked_error(f"{text.quoted} has no rank to move: write a span as KK+, 664- or KQJT-T987")
         moving, steps = [True] * len(cards), range(1)
         if last:
             moves = [(b.rank or 0) - (a.rank or 0) for a, b in zip(cards, last, strict=False)]
-            forms = ([(c.letters, c.rank is None, bool(c.place.braces)) for c in end] for end in (cards, last))
-            if next(forms) != next(forms) or len(set(moves) - {0}) > 1:
+            if _form(cards) != _form(last) or len(set(moves) - {0}) > 1:
                 raise text.marked_error(
                     f"the ends of {text.quoted} must be alike, with ranks that stay or move together: KQJT-T987"
                 )
@@ -183,12 +202,13 @@ class PatternReader:
             for step in reversed(steps)
         ]
 
-    def _cards(self) -> list[_Written]:
-        start, cards, braces = self._at, list[_Written](), 0
-        while len(cards) <= _MOST_CARDS:
+    def _cards(self) -> list[_ParsedCard]:
+        """Read the cards of one pattern."""
+        start, cards, braces = self._at, list[_ParsedCard](), 0
+        while len(cards) <= _MAX_CARDS:
             if self._take("}" if braces else "[{]"):
                 braces = 0 if braces else self._at
-            elif self._weighted and self._sees(BRACKET):
+            elif self._has_weight_tags and self._peek(BRACKET):
                 break
             elif bracket := self._take(_SPAN_IN_BRACKETS):
                 cards += self._span_in_brackets(bracket.start(), braces)
@@ -197,60 +217,66 @@ class PatternReader:
             else:
                 break
         text = self._since(start)
-        if len(cards) > _MOST_CARDS:
+        if len(cards) > _MAX_CARDS:
             raise text.marked_error(f"{text.quoted} has more cards than a deck: put commas between patterns")
-        if not cards or self._sees(r"[^\s,;:!()@+\-$\[\]]"):
-            raise self._stray(start)
+        if not cards or self._peek(r"[^\s,;:!()@+\-$\[\]]"):
+            raise self._unreadable(start)
         if braces:
             raise text.marked_error(f"the brace in {text.quoted} is never closed")
-        if self._folded and any(text.start < at < text.stop for at in text.source.breaks or ()):
+        if self._lines_joined_by_yaml and any(text.start < at < text.stop for at in text.source.breaks or ()):
             raise text.marked_error(
                 f"YAML runs the lines of {text.quoted} together: put commas between patterns, or start them with |"
             )
-        shorthand = re.fullmatch(rf"(?i)((?:{_RANK}){{2,}}) ?(ds|ss)", text.value)
-        hint = (
-            f"for {'double' if shorthand[2] == 'ds' else 'single'} suits write {shorthand[1]}${shorthand[2]}"
-            if shorthand
-            else ""
-        )
-        if len(cards) > self._variant.hole:
+        self._check_pattern(text, len(cards))
+        return cards
+
+    def _check_pattern(self, text: Text, cards: int) -> None:
+        """Refuse a pattern with too many cards, and warn of one that was likely meant as something else."""
+        hint = ""
+        if shorthand := re.fullmatch(rf"(?i)((?:{_RANK}){{2,}}) ?(ds|ss)", text.value):
+            hint = f"for {'double' if shorthand[2] == 'ds' else 'single'} suits write {shorthand[1]}${shorthand[2]}"
+        if cards > self._variant.hole:
             deals = f"{self._variant.title} deals {self._variant.hole}"
             hint = hint or ("to list several, put commas between them" if len(text.value.split()) > 1 else "")
-            raise text.marked_error(f"{text.quoted} has {len(cards)} cards, and {deals}{hint and f'; {hint}'}")
+            raise text.marked_error(f"{text.quoted} has {cards} cards, and {deals}{hint and f'; {hint}'}")
         if hint:
             self._warn(text, "suit letters", f"the letters that end {text.quoted} are the suits of cards; {hint}")
         if re.search(rf"(?i)(?:{_RANK}){{2}} +(?:{_RANK}){{2}}", text.value):
             self._warn(
                 text, "blank in a pattern", f"{text.quoted} is one pattern; to list several, put commas between them"
             )
-        return cards
 
-    def _span_in_brackets(self, start: int, braces: int) -> list[_Written]:
-        """Its cards. They do not move with a span around them, and a rank's letter may take their ranks."""
-        rungs, closed, text = self._rungs(), self._take(r"\s*\]"), self._since(start)
+    def _span_in_brackets(self, start: int, braces: int) -> list[_ParsedCard]:
+        """Read a span within a pattern, such as `[TT-77]`, and return its cards.
+
+        They do not move with a span around them, and a rank variable may take their ranks.
+        """
+        span_steps, closed, text = self._span_steps(), self._take(r"\s*\]"), self._since(start)
         if not closed:
-            raise self._stray(start)
+            raise self._unreadable(start)
         written = "".join(text.value[1:-1].upper().split())
         if written.isdigit() and len(written) <= 3:
             raise text.marked_error(f"{text.quoted} opens a weight that is never closed: write [50]AA,KK[/50]")
-        if re.fullmatch(f"(?:{_RANK})+", written) and len({card.rank for card in rungs[0]}) == len(rungs[0]):
+        if re.fullmatch(f"(?:{_RANK})+", written) and len({card.rank for card in span_steps[0]}) == len(span_steps[0]):
             raise text.marked_error(
                 f"{text.quoted} may be those cards, one of them, or those in one suit: write {written}, "
                 f"[{','.join(written)}] or {'x'.join(written)}x"
             )
-        cards: list[_Written] = []
-        for steps in zip(*rungs, strict=True):
+        cards: list[_ParsedCard] = []
+        for steps in zip(*span_steps, strict=True):
             sets = tuple(self._of_rank(card.rank) for card in steps)
             letters = "" if cards else "".join(text.value.split())
-            place = steps[0].place._replace(braces=braces)
-            cards.append(_Written(place, None, steps[0].suit, letters, self._at, sets))
+            pattern = steps[0].pattern._replace(braces=braces)
+            cards.append(_ParsedCard(pattern, None, steps[0].suit, letters, self._at, sets))
         if len(cards) > 1:
             return cards
         if re.search("-.", written):
-            self._check_ace([card.rank or 0 for (card,) in rungs], text)
-        return [cards[0]._replace(rungs=(sum(cards[0].rungs),))]  # one pattern will do for all its steps
+            self._check_ace([card.rank or 0 for (card,) in span_steps], text)
+        # A span of a single card is just a choice of cards, so one pattern covers all its steps.
+        return [cards[0]._replace(span_cards=(sum(cards[0].span_cards),))]
 
-    def _card(self, match: re.Match[str], braces: int) -> _Written:
+    def _card(self, match: re.Match[str], braces: int) -> _ParsedCard:
+        """One card, from a match of `_CARD`."""
         text, cards, suit = self._since(match.start()), _ANY_CARD, self._suit(match["suit"])
         if match["list"]:
             choices = set("".join(match["list"][1:-1].split()).split(","))
@@ -259,12 +285,12 @@ class PatternReader:
             if macro.upper() not in CARD_MACROS:
                 raise text.marked_error(f"unknown macro '{macro}'{offer(macro, [*CARD_MACROS, *HAND_MACROS])}")
             cards = sum(15 << 4 * VALUE_LETTERS.index(letter) for letter in CARD_MACROS[macro.upper()])
-        place = Place(cards, (match["unknown"] or "").upper(), (match["unknown_suit"] or "").lower(), braces)
+        pattern = CardPattern(cards, (match["unknown"] or "").upper(), (match["unknown_suit"] or "").lower(), braces)
         letters = match[0].removeprefix(match["rank"] or "")
-        return _Written(place, self._step(match["rank"]), suit, letters)
+        return _ParsedCard(pattern, self._step(match["rank"]), suit, letters)
 
     def _choice(self, written: str, text: Text) -> list[int]:
-        """The cards of `A`, `s`, `As`, `A-J`, `T+`, `8-` or `As-Ts`."""
+        """The cards that one part of a choice allows: `A`, `s`, `As`, `A-J`, `T+`, `8-` or `As-Ts`."""
         match = _CHOICE.fullmatch(written)
         if (
             not match
@@ -276,10 +302,11 @@ class PatternReader:
         ends = (0, 12) if first is None else (first, {"+": 12, "-": last or 0, None: first}[match[3]])
         if match[4]:
             self._check_ace(ends, text)
-        ranks = self._ladder[min(ends) : max(ends) + 1]
+        ranks = self._rank_order[min(ends) : max(ends) + 1]
         return [4 * rank + own for rank in ranks for own in range(4) if suit in (None, own)]
 
     def _check_ace(self, ranks: Sequence[int], span: Text) -> None:
+        """In hi-lo, warn of a span such as `[A-5]`, which was likely meant to hold the low cards."""
         if self._variant.split and max(ranks) == 12 and min(ranks) <= 6:
             self._warn(span, "high ace", f"in {span.quoted} the ace is high; for low cards write [A,2-5] or $L")
 
@@ -287,8 +314,8 @@ class PatternReader:
         self.remarks.append(Remark(at, kind, message))
 
     def _of_rank(self, step: int | None) -> int:
-        """The set of the cards at a step of the ladder."""
-        return 0 if step is None else 15 << 4 * self._ladder[step]
+        """The set of the four cards whose rank is at a step, or the empty set for None."""
+        return 0 if step is None else 15 << 4 * self._rank_order[step]
 
     def _suit(self, letter: str | None) -> int | None:
         if letter is None:
@@ -299,52 +326,56 @@ class PatternReader:
     def _step(self, letter: str | None) -> int | None:
         if letter is None:
             return None
-        return self._ladder.index(VALUE_LETTERS.index("T" if "0" in letter else letter.upper()))
+        return self._rank_order.index(VALUE_LETTERS.index("T" if "0" in letter else letter.upper()))
 
-    def _patterns(self, cards: Sequence[_Written]) -> Iterator[tuple[Place, ...]]:
-        """One for each way to choose the steps of the spans in brackets.
+    def _patterns(self, cards: Sequence[_ParsedCard]) -> Iterator[tuple[CardPattern, ...]]:
+        """Turn parsed cards into finished patterns: one for each way to choose a step in each span in brackets.
 
-        A letter never takes a rank or a suit that is written out.
+        A variable never stands for a rank or a suit that is written out elsewhere in the pattern.
         """
         ranks = [self._of_rank(card.rank) for card in cards]
         suits = [0 if card.suit is None else SPADES << card.suit for card in cards]
-        places = []
-        for (place, *_), rank, suit in zip(cards, ranks, suits, strict=True):
-            barred = (sum(set(ranks)) if place.rank else 0) | (sum(set(suits)) if place.suit else 0)
-            places.append(place._replace(cards=place.cards & (rank or -1) & (suit or -1) & ~barred))
-        spans = _steps(cards)
+        pattern = []
+        for (own, *_), rank, suit in zip(cards, ranks, suits, strict=True):
+            barred = (sum(set(ranks)) if own.rank else 0) | (sum(set(suits)) if own.suit else 0)
+            pattern.append(own._replace(cards=own.cards & (rank or _ANY_CARD) & (suit or _ANY_CARD) & ~barred))
+        spans = _bracket_span_lengths(cards)
         for chosen in itertools.product(*map(range, spans.values())):
             steps = dict(zip(spans, chosen, strict=True))
             yield tuple(
-                place._replace(cards=place.cards & card.rungs[steps[card.span]]) if card.span else place
-                for place, card in zip(places, cards, strict=True)
+                own._replace(cards=own.cards & card.span_cards[steps[card.span]]) if card.span else own
+                for own, card in zip(pattern, cards, strict=True)
             )
 
-    def _spell(self, cards: Sequence[_Written]) -> str:
+    def _spell(self, cards: Sequence[_ParsedCard]) -> str:
+        """Write the cards of one step of a span as text again."""
         spelt, braces = "", 0
         for card in cards:
-            spelt += ("}" if braces else "") + ("{" if card.place.braces else "") if card.place.braces != braces else ""
-            spelt += ("" if card.rank is None else VALUE_LETTERS[self._ladder[card.rank]]) + card.letters
-            braces = card.place.braces
+            if card.pattern.braces != braces:
+                spelt += ("}" if braces else "") + ("{" if card.pattern.braces else "")
+            spelt += ("" if card.rank is None else VALUE_LETTERS[self._rank_order[card.rank]]) + card.letters
+            braces = card.pattern.braces
         return spelt + ("}" if braces else "")
 
-    def _sees(self, pattern: str | re.Pattern[str]) -> re.Match[str] | None:
-        """The match of what comes next, after any blanks on the line."""
+    def _peek(self, pattern: str | re.Pattern[str]) -> re.Match[str] | None:
+        """Match a pattern at the current position, after any blanks on the line, without moving."""
         content, stop = self._text.source.content, self._text.stop
         blanks = _BLANKS.match(content, self._at, stop)
         return _compiled(pattern).match(content, blanks.end() if blanks else self._at, stop)
 
     def _take(self, pattern: str | re.Pattern[str]) -> re.Match[str] | None:
-        if match := self._sees(pattern):
+        """As `_peek`, but move past the match."""
+        if match := self._peek(pattern):
             self._at = match.end()
         return match
 
     def _since(self, start: int) -> Text:
+        """The text from `start` to the current position, without its leading blanks."""
         written = self._text.source.content[start : self._at]
         return Text(self._text.source, self._at - len(written.lstrip()), self._at)
 
-    def _stray(self, start: int | None = None) -> InputError:
-        """An error for the item that cannot be read, from its start if that is known."""
+    def _unreadable(self, start: int | None = None) -> InputError:
+        """The error for an item that cannot be read. Without `start`, it begins after the last comma or line break."""
         if not self._take(_ITEM) and start in (None, self._at):
             return Text(self._text.source, self._at, self._at).marked_error(f"the range {self._text.quoted} ends early")
         if start is None:
@@ -360,6 +391,11 @@ class PatternReader:
         return text.marked_error(f"{text.quoted} is not a pattern: write items such as AA, AsKs, xxyy, KQJT-, AA$ds")
 
 
-def _steps(cards: Sequence[_Written]) -> dict[int, int]:
+def _form(cards: Sequence[_ParsedCard]) -> list[tuple[str, bool, bool]]:
+    """All about some cards except which ranks they have. The two ends of a span must agree in it."""
+    return [(card.letters, card.rank is None, bool(card.pattern.braces)) for card in cards]
+
+
+def _bracket_span_lengths(cards: Sequence[_ParsedCard]) -> dict[int, int]:
     """How many steps each span in brackets has."""
-    return {card.span: len(card.rungs) for card in cards if card.span}
+    return {card.span: len(card.span_cards) for card in cards if card.span}

@@ -1,4 +1,8 @@
-"""Warnings and notes about a range. They are kept with it, since a range is read once for all who write it alike."""
+"""Warnings and notes about a range.
+
+A range is parsed only once, however many scenarios have the same text. Its remarks are kept with it, so that each
+place where it is written still gets them.
+"""
 
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -12,12 +16,12 @@ class Remark(NamedTuple):
 
     at: Text
     kind: str | None
-    """As for `warn`. A note has none."""
+    """The kind of warning, as `warn` takes it, or None for a note."""
     message: str
 
 
 def give_remarks(remarks: Iterable[Remark], first_read: Text, text: Text) -> None:
-    """Give the remarks that were made about one text, at the same places in an equal one."""
+    """Issue the remarks that were made about `first_read`, pointing to the same parts of `text`, which is a copy."""
     shift, notes = text.start - first_read.start, 0
     for at, kind, message in remarks:
         here = Text(text.source, at.start + shift, at.stop + shift)

@@ -1,4 +1,4 @@
-"""A range once it has been read: hands, and their weights."""
+"""A range once it has been read: its hands and their weights."""
 
 import dataclasses
 import functools
@@ -12,39 +12,45 @@ import numpy as np
 
 from cardsim.games.poker.notation.cards import write_cards
 from cardsim.games.poker.ranges.remarks import Remark
-from cardsim.games.poker.ranges.subsets import Array, all_sets, as_hands, as_sets, batches, number, swap_suits
+from cardsim.games.poker.ranges.subsets import Array, all_sets, as_hands, as_sets, batches, set_index, swap_suits
 from cardsim.text.located import Text
 
-MOST_LISTED = 3_300_000
-"""A list takes 8 bytes a hand. This many hold any four stud cards, or a sixth of six-card Omaha."""
+MAX_LISTED = 3_300_000
+"""The most hands in a list, at 8 bytes each. That is enough for any four stud cards, or a sixth of six-card Omaha."""
 
-_MOST_SIFTED = 5000
-"""A longer list keeps the hands that known cards block, so that all of a sweep's scenarios share it."""
-_MOST_COMPARED = 300_000
+_MAX_FILTERED = 5000
+"""A longer list keeps the hands that known cards block, so that all the scenarios of a sweep can share one copy."""
+_MAX_COMPARED = 300_000
+"""A longer list is not searched for interchangeable suits. It is also the size of a batch of `members`."""
 _SUITS = frozenset(range(4))
 
 
 @dataclasses.dataclass(frozen=True, eq=False)
 class Range:
-    """Hands of one size, as `subsets` has them. Each has a level, from 1, which stands for its weight."""
+    """Hands of one size, each with a weight. `subsets` explains hands, sets and their indexes.
+
+    A range has few different weights, so each hand stores only a *level*: the position of its weight in `weights`.
+    The hands are held as a list, as a table over all possible hands, or both.
+    """
 
     cards: int
+    """The number of cards in each hand."""
     weights: tuple[Fraction, ...]
-    """By level. Level 0 is for the hands that are left out."""
+    """The weight of each level, rising. Level 0 has weight 0, and is for the hands that are not in the range."""
     listing: bytes | None
-    """`hands`, as kernels read them; None if they are too many to list."""
+    """The bytes of `hands`, as kernels read them, or None if there are too many hands to list."""
     levels: Array
-    """Those of `hands`, rising."""
+    """The level of each listed hand. The list is sorted by level."""
     table: bytes | None = None
-    """A byte for each set of its size, with its level. None if the order of the cards counts, or levels are many."""
+    """The level of every possible hand, by `set_index`. None if it is `ordered`, or a level does not fit a byte."""
     ordered: bool = False
-    """The order of its cards counts, after the first two."""
+    """True in stud, where the order of the cards matters except between the first two."""
     spelling: str = ""
-    """Its patterns, with their spans written out."""
+    """Its patterns with their spans written out, for `cardsim check`. It is empty for a hold'em range."""
     ordering: str = ""
-    """What its percentages go by, if it has any."""
+    """The measure by which its percentages rank hands, if it has any percentages."""
     named_suits: frozenset[int] = _SUITS
-    """It treats all other suits alike."""
+    """The suits that it may treat specially. All the others are known to be interchangeable."""
     text: Text | None = None
     """Where it was first read."""
     remarks: tuple[Remark, ...] = ()
@@ -52,9 +58,9 @@ class Range:
 
     @classmethod
     def of_table(cls, cards: int, weights: tuple[Fraction, ...], table: Array) -> "Range":
-        """A range in which the order of the cards does not count."""
+        """Make an unordered range from the level of every possible hand, by `set_index`."""
         small = table.astype(np.uint8, copy=False).tobytes() if len(weights) <= 256 else None
-        if np.count_nonzero(table) > MOST_LISTED:
+        if np.count_nonzero(table) > MAX_LISTED:
             return cls(cards, weights, None, table[:0].copy(), small)
         members = [all_sets(cards)[table != 0]] if cards < 5 else (sets for sets, _ in _members(cards, table))
         hands = np.concatenate([as_hands(sets, cards) for sets in members])
@@ -63,7 +69,7 @@ class Range:
 
     @classmethod
     def of_combos(cls, combos: Mapping[tuple[int, int], Fraction]) -> "Range":
-        """A range of two cards, the higher first."""
+        """Make a range of two cards from the weight of each combo. A combo has its higher card first."""
         levels = {weight: level for level, weight in enumerate(sorted({Fraction(0), *combos.values()}))}
         table = np.zeros(math.comb(52, 2), np.uint16)
         for (high, low), weight in combos.items():
@@ -72,7 +78,7 @@ class Range:
 
     @property
     def listed(self) -> bool:
-        """Whether `hands` has them all."""
+        """Whether it has a list. If not, `hands` is empty and only `table` says what it holds."""
         return self.listing is not None
 
     @property
@@ -93,12 +99,12 @@ class Range:
 
     @functools.cached_property
     def total_weight(self) -> int:
-        """That of all its hands, in `whole_weights`."""
+        """The sum of the `whole_weights` of all its hands."""
         return sum(size * weight for size, weight in zip(self.sizes, self.whole_weights, strict=True))
 
     @functools.cached_property
     def whole_weights(self) -> list[int]:
-        """By level, the least whole numbers in the proportions of the weights that are in use."""
+        """The weight of each level, scaled to the smallest whole numbers. A level that has no hands gets 0."""
         used = {level for level, size in enumerate(self.sizes) if size}
         unit = math.lcm(*(self.weights[level].denominator for level in used))
         common = math.gcd(*(int(self.weights[level] * unit) for level in used))
@@ -106,18 +112,18 @@ class Range:
 
     @functools.cached_property
     def shares(self) -> Array:
-        """Each listed hand's part of the `total_weight`."""
+        """Each listed hand's share of the total weight."""
         return np.array([weight / self.total_weight for weight in self.whole_weights])[self.levels]
 
     @functools.cached_property
     def demand(self) -> list[float]:
-        """How many cards of each rank a listed hand has, on average."""
-        ranks = (self.hands >> 8 * place + 2 & 15 for place in range(self.cards))
+        """For each rank, the mean number of its cards in a hand that is drawn from the list."""
+        ranks = (self.hands >> 8 * position + 2 & 15 for position in range(self.cards))
         return [float(mean) for mean in np.sum([np.bincount(rank, self.shares, 13) for rank in ranks], axis=0)]
 
     @functools.cached_property
     def digest(self) -> str:
-        """Equal for ranges with the same hands in the same proportions."""
+        """A hash that is equal for ranges with the same hands in the same proportions. Stored work is found by it."""
         levels = [(size, weight) for size, weight in zip(self.sizes, self.whole_weights, strict=True) if size]
         content = hashlib.sha256(repr((self.cards, levels)).encode())
         content.update(self.listing or self.table or b"")
@@ -125,18 +131,18 @@ class Range:
 
     @functools.cached_property
     def lookup(self) -> bytes:
-        """A byte for each set of its size, which is 0 for those that it lacks. The order of cards must not count."""
+        """For an unordered range, a byte for every possible hand by `set_index`. It is 0 for those that it lacks."""
         if self.table is not None:
             return self.table
         present = np.zeros(math.comb(52, self.cards), np.uint8)
-        present[number(self.sets, self.cards)] = 1
+        present[set_index(self.sets, self.cards)] = 1
         return present.tobytes()
 
     @functools.cached_property
     def membership(self) -> str:
-        """Equal for ranges with the same hands, whatever their weights. Stored results are found by it.
+        """A hash that is equal for ranges with the same hands, whatever their weights. Stored work is found by it.
 
-        It is a digest of one bit for each set of cards, or where their order counts, of the sorted hands.
+        It hashes the sorted hands of an ordered or two-card range, and otherwise one bit for every possible hand.
         """
         if self.ordered or self.cards == 2:
             form, content = "hands", np.sort(self.hands).astype("<i8")
@@ -146,55 +152,65 @@ class Range:
 
     @functools.cached_property
     def alike_suits(self) -> frozenset[tuple[int, int]]:
-        """The pairs of suits that can be exchanged without changing it. A very long range is not searched."""
+        """The pairs of suits that can be exchanged without changing the range.
+
+        Each exchange is tried on the list. For a very long range, only the suits that it never names are returned.
+        """
         pairs = list(itertools.combinations(range(4), 2))
-        if not self.named_suits or not self.listed or len(self.hands) > _MOST_COMPARED:
+        if not self.named_suits or not self.listed or len(self.hands) > _MAX_COMPARED:
             return frozenset(pair for pair in pairs if self.named_suits.isdisjoint(pair))
         order = np.argsort(self.hands)
 
         def alike(a: int, b: int) -> bool:
-            cards = [swap_suits(1 << (self.hands >> 8 * place & 63), a, b) for place in range(self.cards)]
-            free = 2 if self.ordered else self.cards  # the cards whose order does not count
-            hands = as_hands(functools.reduce(np.add, cards[:free]), free)
-            for place in range(free, self.cards):
-                hands |= as_hands(cards[place], 1) << 8 * place
+            cards = [swap_suits(1 << (self.hands >> 8 * position & 63), a, b) for position in range(self.cards)]
+            unordered = 2 if self.ordered else self.cards  # these cards are in no order, so they must be sorted again
+            hands = as_hands(functools.reduce(np.add, cards[:unordered]), unordered)
+            for position in range(unordered, self.cards):
+                hands |= as_hands(cards[position], 1) << 8 * position
             theirs = np.argsort(hands)
-            return all(np.array_equal(x[order], y[theirs]) for x, y in ((self.hands, hands), (self.levels,) * 2))
+            same_hands = np.array_equal(self.hands[order], hands[theirs])
+            return same_hands and np.array_equal(self.levels[order], self.levels[theirs])
 
         return frozenset(pair for pair in pairs if alike(*pair))
 
-    def without(self, gone: int) -> "Range":
-        """A short range less the hands that touch a set of cards. A long one stays as it is."""
-        if not gone or not self.listed or len(self.hands) > _MOST_SIFTED or (kept := self.sets & gone == 0).all():
+    def without(self, removed: int) -> "Range":
+        """The range without the hands that use a card in `removed`. A long range is returned as it is."""
+        if (
+            not removed
+            or not self.listed
+            or len(self.hands) > _MAX_FILTERED
+            or (kept := self.sets & removed == 0).all()
+        ):
             return self
         return dataclasses.replace(
             self, listing=self.hands[kept].tobytes(), levels=self.levels[kept], named_suits=_SUITS
         )
 
-    def has_any(self, gone: int) -> bool:
-        """Whether any of its hands is clear of a set of cards."""
-        if self.listed and len(self.hands) <= _MOST_SIFTED:
-            return bool((self.sets & gone == 0).any())
-        return any(len(sets) for sets, _ in self.members(gone))
+    def has_any(self, removed: int) -> bool:
+        """Whether it has a hand that uses no card in `removed`."""
+        if self.listed and len(self.hands) <= _MAX_FILTERED:
+            return bool((self.sets & removed == 0).any())
+        return any(len(sets) for sets, _ in self.members(removed))
 
-    def members(self, gone: int) -> Iterator[tuple[Array, Array]]:
-        """Its sets that do not touch some cards, and their levels, a batch at a time."""
+    def members(self, removed: int) -> Iterator[tuple[Array, Array]]:
+        """The sets and the levels of its hands that use no card in `removed`, a batch at a time."""
         if self.listed:
-            parts = (slice(start, start + _MOST_COMPARED) for start in range(0, len(self.hands), _MOST_COMPARED))
+            parts = (slice(start, start + _MAX_COMPARED) for start in range(0, len(self.hands), _MAX_COMPARED))
             pairs: Iterator[tuple[Array, Array]] = (
                 (as_sets(self.hands[at], self.cards), self.levels[at]) for at in parts
             )
         else:
             pairs = _members(self.cards, np.frombuffer(self.table or b"", np.uint8))
         for sets, levels in pairs:
-            yield sets[sets & gone == 0], levels[sets & gone == 0]
+            yield sets[sets & removed == 0], levels[sets & removed == 0]
 
     def write(self, hand: int) -> str:
-        """One of its hands: `AsAhKd2c`."""
-        return write_cards(hand >> 8 * place & 63 for place in range(self.cards))
+        """One of its hands as text, such as `AsAhKd2c`."""
+        return write_cards(hand >> 8 * position & 63 for position in range(self.cards))
 
 
 def _members(cards: int, table: Array) -> Iterator[tuple[Array, Array]]:
+    """The sets whose level in a table is not 0, and those levels, a batch at a time."""
     start = 0
     for sets in batches(cards):
         levels = table[start : start + len(sets)]

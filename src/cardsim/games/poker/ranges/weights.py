@@ -13,25 +13,28 @@ WEIGHT = rf"(?P<weight>{NUMBER}(?:[eE]-[0-9]{{1,2}})?)(?P<in_percent>[^\S\n]?%)?
 BRACKET = rf"\[(?P<closes>/)?(?P<percent>{NUMBER})%?\]"
 
 _DECIMALS = 12
-"""A program that prints a third as a float gives more, which would only lengthen the whole numbers of a range."""
+"""Further digits, as in a third printed as a float, would only make a range's whole-number weights larger."""
 _DECIMAL_COMMA = re.compile(r",[0-9]++(?![^\s,;\[])")
 
 
 def rounded(number: str) -> Fraction:
-    """A weight's digits as a number."""
+    """A weight as an exact fraction, rounded to `_DECIMALS` places."""
     return round(Fraction(number), _DECIMALS)
 
 
 class Weights:
-    """Reads the weights of one range, and follows `[50]` and `[/50]` through it."""
+    """Reads the weights of one range, and keeps track of whether a `[50]` is open."""
 
     def __init__(self) -> None:
         self._bracket = Fraction(1)
         self._open: Text | None = None
-        self._percents: dict[Fraction, Text] = {}  # those with no percent sign, and where each first stands
+        self._percents: dict[Fraction, Text] = {}  # the percents written with no %, and where each is first used
 
     def of_item(self, match: re.Match[str] | None, item: Text) -> Fraction:
-        """The weight in a match of `WEIGHT` after a group `mark`, if any, times that of the brackets around it."""
+        """An item's weight: its own, times that of the `[50]` around it.
+
+        The match is of `WEIGHT`, with a group `mark` for the `:` or `@` before it. It is None if there is no weight.
+        """
         if not match or not match["weight"]:
             return self._bracket
         if match["weight"] == "0" and (rest := _DECIMAL_COMMA.match(match.string, match.end(), match.endpos)):
@@ -50,7 +53,7 @@ class Weights:
         return weight * self._bracket
 
     def read_bracket(self, match: re.Match[str], tag: Text) -> None:
-        """Take in a match of `BRACKET`."""
+        """Open or close a weighted part, given a match of `BRACKET`."""
         share = rounded(match["percent"]) / 100
         if bool(match["closes"]) != bool(self._open) or (self._open and share != self._bracket) or share > 1:
             raise tag.marked_error(f"{tag.quoted} is out of place: write a weighted part as [50]AKs,QQ[/50]")
@@ -60,14 +63,14 @@ class Weights:
 
     @contextlib.contextmanager
     def group(self) -> Iterator[None]:
-        """Read a part in round brackets or braces. A `[50]` around it weighs the whole, and not each item again."""
+        """Use this to read a part in round brackets or braces, so that a `[50]` around it is applied only once."""
         outside, self._bracket, self._open = (self._bracket, self._open), Fraction(1), None
         yield
         self._check_closed()
         self._bracket, self._open = outside
 
     def close(self) -> list[Remark]:
-        """Come to the end of the range. If no percent in it passes 1, they were probably meant as parts of 1."""
+        """Finish the range. If no percent is above 1, they were likely meant as fractions, so return a warning."""
         self._check_closed()
         small = [(number, at) for number, at in self._percents.items() if 0 < number < 1]
         if not small or max(self._percents) > 1:

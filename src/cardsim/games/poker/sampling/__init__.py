@@ -1,1 +1,7 @@
-"""Draw hands from several ranges at once."""
+"""Draw a hand from each of several ranges, with no card used twice. Two hands that share a card are said to *clash*.
+
+- `joint` chooses the method and adds its kernel to the graph. Start there.
+- `clashes` estimates how often the ranges clash, and explains why some can never be dealt together.
+- `counting` makes the tables that avoid most clashes, for ranges that would nearly always clash.
+- `two_cards` makes the tables for the quickest kernel, which serves ranges of two cards.
+"""

@@ -1,4 +1,4 @@
-"""Legal items of a range that mean something else in the notation which their writer likely had in mind."""
+"""Warnings about items that are legal, but mean something else in the notation that their writer likely had in mind."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -16,7 +16,7 @@ _CARDS_AS_CHOICE = re.compile(rf"\[\s*+(?:{CARD}\s*+,\s*+){{3,6}}{CARD}\s*+\]")
 _WEIGHT_IN_PERCENT = re.compile(rf"(?P<hands>[^:]++):\s*+(?P<share>{NUMBER} ?%)")
 
 
-def holdem_slips(items: Sequence[Text]) -> Iterator[Remark]:
+def holdem_mistakes(items: Sequence[Text]) -> Iterator[Remark]:
     """The warnings about the outermost items of a hold'em range."""
     for item in items:
         if ranks := _one_suit_for_monker(item):
@@ -29,7 +29,7 @@ def holdem_slips(items: Sequence[Text]) -> Iterator[Remark]:
         yield Remark(items[0], "weight on a whole range", message)
 
 
-def pattern_slips(item: Text, variant: Variant) -> Iterator[Remark]:
+def pattern_mistakes(item: Text, variant: Variant) -> Iterator[Remark]:
     """The warnings about an outermost item of a range in ProPokerTools' notation."""
     written = item.value
     if variant.board and (ranks := _one_suit_for_monker(item)):
@@ -51,7 +51,7 @@ def pattern_slips(item: Text, variant: Variant) -> Iterator[Remark]:
 
 
 def _one_suit_for_monker(item: Text) -> str:
-    """The ranks of an item such as `(AQ)`, if they could all have one suit."""
+    """The ranks of an item such as `(AQ)`, which Monker reads as one suit. It is empty for any other item."""
     match = _RANKS_IN_BRACKETS.fullmatch(item.value)
     ranks = match["ranks"].upper().replace("10", "T") if match else ""
     return ranks if len(set(ranks)) == len(ranks) else ""
