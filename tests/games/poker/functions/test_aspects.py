@@ -4,6 +4,7 @@ import pytest
 
 from cardsim import Card, InputError, Suit
 from cardsim.games.poker.aspects import ALL_SUITS, CARDS, POT, named_suit, street
+from cardsim.games.poker.exact.symmetry import Symmetry
 from cardsim.games.poker.functions import registry
 from cardsim.games.poker.functions.board import board_functions
 from cardsim.games.poker.functions.deal_view import UndeclaredAspectError
@@ -117,3 +118,17 @@ def test_a_false_declaration_fails_as_a_bug(plant, looks_at, build, missing, met
 def test_a_function_that_shares_its_name_with_a_ranking_says_so(condition, words):
     with pytest.raises(InputError, match=words):
         planned(game="poker", players=["AsAh", "random"], condition=condition)
+
+
+def test_suits_are_not_folded_where_they_decide_which_cards_come_first():
+    """The first two cards of AKK32 are the ace and one of the kings, and its suit is the ace's one time in four."""
+    keys = {"game": "poker", "variant": "deuce_seven", "players": ["AKK32", "QQQQJ"], "method": "exact"}
+    assert run_one(**keys, average="in_range(p1, xx)").averages["exact"].tolist() == ["1/4"]
+
+
+def test_suits_are_still_folded_if_such_a_question_is_about_ranks(monkeypatch):
+    found, of = [], Symmetry.of
+    monkeypatch.setattr(Symmetry, "of", lambda *arguments: found.append(of(*arguments)) or found[-1])
+    for question in ("in_range(p1, AK)", "in_range(p1, xx)", "in_range(p1, xxy)"):
+        planned(game="poker", variant="deuce_seven", players=["AKK32", "QQQQJ"], method="exact", average=question)
+    assert [symmetry.ways for symmetry in found] == [24, 1, 24]

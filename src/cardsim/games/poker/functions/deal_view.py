@@ -120,7 +120,7 @@ class DealView:
         """Whether a player's hand has any weight in a range. It needs `in_range_aspects`."""
         from cardsim.games.poker.functions.range_lookup import find_hand  # it needs NumPy
 
-        self._require(*in_range_aspects(self.table, hands))
+        self._require(*in_range_aspects(self.table, seat, hands))
         cards = [self._showdown.row(slot) for slot in self.table.hands[seat][: hands.cards]]
         return find_hand(self.graph, cards, hands)
 
@@ -131,6 +131,8 @@ class DealView:
 
     def _hand(self, seat: int, street: int | None) -> Sequence[Slot]:
         self._require_street(street)
+        if street is not None and _suits_decide_first(self.table, seat, street):
+            self._require(*ALL_SUITS)
         return self.table.hands[seat][: None if self.table.board else street]
 
     def _board(self, street: int | None) -> Sequence[Slot]:
@@ -163,14 +165,20 @@ def board_card_aspects(position: int) -> list[Aspect]:
     return [CARDS, aspects.street(position), aspects.street(position + 1), *ALL_SUITS]
 
 
-def in_range_aspects(table: Table, hands: "Range") -> list[Aspect]:
-    """What it takes to say whether a hand lies in a range.
+def in_range_aspects(table: Table, seat: int, hands: "Range") -> list[Aspect]:
+    """What it takes to say whether a player's hand lies in a range.
 
     In a game with no board, a range describes only the first cards of a hand. In stud their order matters too, from
     the third on.
     """
     streets = () if table.board else range(2 if hands.ordered else hands.cards, hands.cards + 1)
-    return [CARDS, aspects.membership(hands), *map(aspects.street, streets)]
+    suits = ALL_SUITS if _suits_decide_first(table, seat, hands.cards) and not hands.ignores_suits else ()
+    return [CARDS, aspects.membership(hands), *map(aspects.street, streets), *suits]
+
+
+def _suits_decide_first(table: Table, seat: int, count: int) -> bool:
+    """Whether a player's first cards are a street that depends on suits, because a range supplies them sorted."""
+    return not table.board and seat in table.ranges and table.ranges[seat].suits_decide_first(count)
 
 
 @functools.cache

@@ -54,7 +54,7 @@ def hole_card_functions(table: Table, ranges: RangeArguments) -> dict[str, Funct
             f"in_range(p1, {example})",
             [2],
             lambda deal, call: deal.in_range(read_seat(table, call), ranges.read(call)),
-            looks_at=lambda call: in_range_aspects(table, ranges.read(call)),
+            looks_at=lambda call: in_range_aspects(table, read_seat(table, call), ranges.read(call)),
             patterned=True,
             respell=partial(respell_in_range, table.variant),
             # The spelling will not do: a line break separates two items, and the order of the items does not matter.

@@ -1,5 +1,6 @@
 """A range once it has been read: its hands and their weights."""
 
+import collections
 import dataclasses
 import functools
 import hashlib
@@ -172,6 +173,26 @@ class Range:
             return same_hands and np.array_equal(self.levels[order], self.levels[theirs])
 
         return frozenset(pair for pair in pairs if alike(*pair))
+
+    @functools.cached_property
+    def ignores_suits(self) -> bool:
+        """For a listed, unordered range: whether it has every hand with the same ranks as any of its hands."""
+        rank_mask = int.from_bytes(bytes([0b111100] * self.cards))
+        possible = 0
+        for ranks in np.unique(self.hands & rank_mask).tolist():
+            repeats = collections.Counter(ranks.to_bytes(self.cards)).values()
+            possible += math.prod(math.comb(4, count) for count in repeats)
+        return possible == len(self.hands)
+
+    def suits_decide_first(self, count: int) -> bool:
+        """Whether suits decide which are the first `count` cards of any listed hand.
+
+        Cards whose order does not matter are held from the highest, and those of one rank are then sorted by suit.
+        """
+        if not 0 < count < (2 if self.ordered else self.cards):
+            return False
+        before, after = (self.hands >> 8 * position + 2 & 15 for position in (count - 1, count))
+        return bool((before == after).any())
 
     def without(self, removed: int) -> "Range":
         """The range without the hands that use a card in `removed`. A long range is returned as it is."""
