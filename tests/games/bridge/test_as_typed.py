@@ -62,7 +62,7 @@ def meaning(write, content):
     """All that a script's output and its scenario's key follow from."""
     path = write(content, "l'été 1.dlr")
     script, scenario = read_script(read_file(path), {}), planned(game="bridge", file=path)
-    return scenario.key(1), scenario.limits, scenario.plan.program, script.seed, script.actions.at_end
+    return scenario.key(1), scenario.limits, vars(scenario.plan.program), script.seed, script.actions.at_end
 
 
 @pytest.mark.parametrize("save", SAVED.values(), ids=SAVED)
