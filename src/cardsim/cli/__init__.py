@@ -73,7 +73,6 @@ class _Commands(click.Group):
         schema.schema,
         completion.completion,
     ],
-    context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(VERSION, prog_name="cardsim")
 def cardsim() -> None:
@@ -87,6 +86,11 @@ def cardsim() -> None:
 
     Each command has its own --help, with an example.
     """
+
+
+# Click caches a command's help option at its first use, which may be outside the group. So each is given the names.
+for _command in (cardsim, *cardsim.commands.values()):
+    _command.context_settings["help_option_names"] = ["-h", "--help"]
 
 
 def main() -> NoReturn:
