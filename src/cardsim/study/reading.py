@@ -120,7 +120,7 @@ class _StudyReader:
         self._files = dict(files or {})
         self._file_characters = 0
         self._names: dict[str, Entry] = {}
-        self._understood: dict[int, ScenarioRequest] = {}
+        self._requests: dict[int, ScenarioRequest] = {}
 
     def study(self, document: Entry, *, logged: bool = True) -> Study:
         top = _top_keys(document)
@@ -162,14 +162,14 @@ class _StudyReader:
             note(item.entry.at.place, f"the sweep leaves out {cases} in which nothing can be dealt: {listed}")
 
     def _read_ahead(self, item: _Item) -> None:
-        """Understand an item's first scenario. If that fails, plan it, which raises the error with its context."""
+        """Check an item's first scenario. If that fails, plan it, which raises the error with its context."""
         entries = for_game(given(item.sweep.point(item.entries, item.sweep.first).entries), item.entry)
         try:
-            self._understood[item.number] = self._understand(item, entries)
+            self._requests[item.number] = self._read_request(item, entries)
         except InputError:
             self._plan(item, item.sweep.first)
 
-    def _understand(self, item: _Item, entries: Mapping[str, Entry]) -> ScenarioRequest:
+    def _read_request(self, item: _Item, entries: Mapping[str, Entry]) -> ScenarioRequest:
         return read_request(entries, item.entry.fields(), self._read_file, by_spelling=self._by_spelling)
 
     def _plan(self, item: _Item, labels: Combination) -> _Planned:
@@ -184,8 +184,8 @@ class _StudyReader:
             at = entries.get("name", item.entry)
             raise at.error(f"two scenarios are named {quote(name)}; the other is at {other.at.place}")
         try:
-            asked = self._understood.pop(item.number, None) or self._understand(item, entries)
-            scenario = plan_request(name, entries, asked)
+            request = self._requests.pop(item.number, None) or self._read_request(item, entries)
+            scenario = plan_request(name, entries, request)
         except InputError as error:
             mistake = InputError(f"{error}\n    in the sweep, at {abridged(point.suffix)}") if labels else error
             if not (point.weight and isinstance(error, NoDealError)):
