@@ -219,7 +219,13 @@ class Kernel:
     """By name, with those of its bases first."""
     caller_fields: ClassVar[frozenset[str]]
     """The names of the fields that a caller gives."""
+    inputs: ClassVar[tuple[RowField[Any], ...]]
     outputs: ClassVar[tuple[RowField[Any], ...]]
+    scratch_rows: ClassVar[tuple[RowField[Any], ...]]
+    plain_lists: ClassVar[tuple[str, ...]]
+    """The names of the lists that a caller gives, apart from inputs."""
+    outputs_in_use: ClassVar[str | None]
+    """The name of its `OutputsInUse` field, if it has one."""
     reads_tables: ClassVar[bool]
     offsets: ClassVar[Mapping[str, int]]
     """Each field's first word in the kernel's frame, which `cardsim.jit.linking` describes."""
@@ -231,7 +237,14 @@ class Kernel:
         cls.caller_fields = frozenset(name for name, field in cls.fields.items() if not field.automatic)
         *offsets, cls.frame_words = itertools.accumulate((1 + one.is_list for one in cls.fields.values()), initial=0)
         cls.offsets = dict(zip(cls.fields, offsets, strict=True))
-        cls.outputs = tuple(field for field in cls.fields.values() if isinstance(field, Output | Outputs))
+        # Planning goes through these for every call, so they are sorted out once.
+        rows = [field for field in cls.fields.values() if isinstance(field, RowField)]
+        cls.inputs, cls.outputs, cls.scratch_rows = (
+            tuple(field for field in rows if field.kind is kind) for kind in (Kind.INPUT, Kind.OUTPUT, Kind.SCRATCH)
+        )
+        given_lists = (field for field in cls.fields.values() if field.is_list and not field.automatic)
+        cls.plain_lists = tuple(field.name for field in given_lists if field.kind not in (Kind.INPUT, Kind.SCRATCH))
+        cls.outputs_in_use = next((name for name, one in cls.fields.items() if isinstance(one, OutputsInUse)), None)
         cls.reads_tables = any(field.kind is Kind.TABLE for field in cls.fields.values())
         if "code" in vars(cls) and not hasattr(cls, "cost"):
             raise TypeError(f"the kernel {cls.__name__} must declare its cost")

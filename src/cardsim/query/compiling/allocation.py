@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from cardsim.model.kernel import LANE_BY_LANE, Kind, OutputsInUse
+from cardsim.model.kernel import LANE_BY_LANE, Kernel
 from cardsim.model.program import BLOCK_DEALS, Instruction
 from cardsim.query.compiling.graph import Step, Value
 from cardsim.query.kernels.declarations import Filter
@@ -26,34 +26,36 @@ class _Allocator:
         self._free: dict[bool, list[int]] = {False: [], True: []}
 
     def instruction(self, number: int, cost_ahead: int) -> Instruction:
-        """Take the steps in order."""
-        step, rows, scratch = self._steps[number], self._rows, list[int]()
-        given = vars(step.fields)
-        if step.kernel is Filter:
-            given = given | self._rows_to_move(number, cost_ahead)
+        """A step with rows in place of its values. The steps must be taken in order."""
+        step, rows, last_use = self._steps[number], self._rows, self._last_use
+        kernel, fields = step.kernel, vars(step.fields).copy()
+        if kernel is Filter:
+            fields |= self._rows_to_move(number, cost_ahead)
         for output in step.outputs:
             rows[output] = self._take_row(wide=output.wide)
+        for field in kernel.inputs + kernel.outputs:
+            given = fields[field.name]
+            fields[field.name] = tuple([rows[value] for value in given]) if field.is_list else rows[given]
+        scratch = self._add_scratch_rows(kernel, fields) if kernel.scratch_rows else []
+        if kernel.outputs_in_use:
+            fields[kernel.outputs_in_use] = tuple(output in last_use for output in step.outputs)
 
-        fields = []
-        field: Any
-        for field, value in zip(step.kernel.fields.values(), given.values(), strict=True):
-            if field.kind is Kind.INPUT or field.kind is Kind.OUTPUT:
-                value = tuple([rows[one] for one in value]) if field.is_list else rows[value]
-            elif field.kind is Kind.SCRATCH:
-                taken = [self._take_row(wide=field.wide) for _ in range(value if field.is_list else 1)]
-                scratch, value = scratch + taken, tuple(taken) if field.is_list else taken[0]
-            elif isinstance(field, OutputsInUse):
-                value = tuple(output in self._last_use for output in step.outputs)
-            fields.append(value)
-
-        dead = [
-            rows.pop(one)
-            for one in step.inputs + step.outputs
-            if self._last_use.get(one, number) == number and one in rows
-        ]
-        for row in dead + scratch:
+        # A value's row is free again after its last use. An output that is never used has no last use.
+        for value in step.inputs + step.outputs:
+            if last_use.get(value, number) == number and value in rows:
+                self._free[value.wide].append(rows.pop(value))
+        for row in scratch:
             self._free[self.wide_rows[row]].append(row)
-        return Instruction(step.kernel, tuple(fields), tuple([(value.low, value.high) for value in step.outputs]))
+        return Instruction(kernel, tuple(fields.values()), tuple([(value.low, value.high) for value in step.outputs]))
+
+    def _add_scratch_rows(self, kernel: type[Kernel], fields: dict[str, Any]) -> list[int]:
+        """Put a row into each of a kernel's scratch fields, and return all those rows."""
+        scratch: list[int] = []
+        for field in kernel.scratch_rows:
+            taken = [self._take_row(wide=bool(field.wide)) for _ in range(fields[field.name] if field.is_list else 1)]
+            fields[field.name] = tuple(taken) if field.is_list else taken[0]
+            scratch += taken
+        return scratch
 
     def _take_row(self, *, wide: bool) -> int:
         if self._free[wide]:

@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from types import SimpleNamespace
 from typing import Any
 
-from cardsim.model.kernel import Alive, Kernel, Kind, check_given
+from cardsim.model.kernel import Alive, Kernel, check_given
 from cardsim.model.program import BLOCK_DEALS, DIGIT_BITS
 from cardsim.query.kernels.declarations import Arithmetic, LookUp, Narrow, OpenBlock, Operation, WideArithmetic, Widen
 from cardsim.query.parsing.syntax import wrap
@@ -78,19 +78,18 @@ class Graph:
     def _fields(self, kernel: type[Kernel], given: Mapping[str, Any]) -> tuple[dict[str, Any], tuple[Value, ...]]:
         """Each field's value in the order of the declaration, with inputs in their declared width; and those inputs."""
         check_given(kernel, given)
-        fields, inputs = dict[str, Any](), list[Value]()
-        declared: Any
-        for name, declared in kernel.fields.items():
-            kind, value = declared.kind, given.get(name)
-            if kind is Kind.INPUT and declared.is_list:
-                value = tuple([self.with_width(one, wide=declared.wide) for one in value])  # type: ignore[union-attr]
-                inputs += value
-            elif kind is Kind.INPUT:
-                value = self._lane_row(declared) if value is None else self.with_width(value, wide=declared.wide)
-                inputs.append(value)
-            elif declared.is_list and value is not None and kind is not Kind.SCRATCH:
-                value = tuple(value)
-            fields[name] = value
+        fields: dict[str, Any] = {**dict.fromkeys(kernel.fields), **given}
+        inputs: list[Value] = []
+        for declared in kernel.inputs:
+            name, wide = declared.name, declared.wide
+            if declared.is_list:
+                fields[name] = tuple([self.with_width(value, wide=wide) for value in given[name]])
+                inputs += fields[name]
+            else:
+                fields[name] = self.with_width(given[name], wide=wide) if name in given else self._lane_row(declared)
+                inputs.append(fields[name])
+        for name in kernel.plain_lists:
+            fields[name] = tuple(given[name])
         return fields, tuple(inputs)
 
     @functools.cached_property
