@@ -73,6 +73,7 @@ def test_a_likely_mistake_gets_one_warning_that_says_what_to_write(scenario, wor
         {"condition": "(hcp(south) > 9) + (hcp(north) > 9) == 1"},
         {"condition": "${on} == 1 or hcp(south) > 9", "sweep": {"on": [0, 1]}},
         {"condition": "ltc(south) <= 750 and cccc(south) / 100 >= 12 and cccc(north) > 100 * hcp(north)"},
+        {"game": "arithmetic", "preset": "twenty_four", "average": "2 * (solutions + total) + target"},
         {"define": {"unused": "1 < hcp(south) < 3"}},
         {"average": "100 * hcp(south) / (hcp(south) + hcp(north) + 1)", "by": "hcp(south) / 5"},
         {"average": {"a": "hcp(south) / 5 == 2", "b": "(2 * hcp(south) + 4) / 2", "c": "-2147483648 + aces(east)"}},

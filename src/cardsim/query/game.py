@@ -1,4 +1,4 @@
-"""What a game must supply to the rest of cardsim. `Game` is the entry in the registry, and it makes a `Dealing`."""
+"""What a game must supply to the rest of cardsim. `GameDefinition` is the entry in the registry, and it makes a `Dealing`."""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -152,7 +152,7 @@ ReadFile: TypeAlias = Callable[[Entry], Text]
 """Reads the file that an entry names, relative to the study."""
 
 
-class Game(NamedTuple):
+class GameDefinition(NamedTuple):
     """A game, as the registry holds it."""
 
     keys: Keys

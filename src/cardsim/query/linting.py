@@ -44,6 +44,8 @@ class _Part(NamedTuple):
     is_test: bool = False
     rounded: tuple[Text, str] | None = None
     """Where it is rounded down in a way that would bias a mean, and the warning to give if it is averaged."""
+    unbounded: bool = False
+    """Its range is only a limit of storage, so it is no sign that arithmetic on it will overflow."""
 
     @property
     def quoted(self) -> str:
@@ -99,7 +101,7 @@ class _Linter:
             yield self.part(call.arguments[place])
         unit = _Unit.HUNDREDTHS if function.hundredths else _Unit.UNKNOWN if function.operands else _Unit.WHOLE
         rounded = (call.text, f"{call.text.quoted} {function.rounding}") if function.rounding else None
-        return _Part(call.text, value, unit, rounded=rounded)
+        return _Part(call.text, value, unit, rounded=rounded, unbounded=function.unbounded)
 
     def _choice(self, node: Conditional, value: Value) -> Recursion[_Part]:
         results: list[_Part] = []
@@ -113,6 +115,7 @@ class _Linter:
             _common_unit(results),
             math.gcd(*(result.multiple_of for result in results)),
             rounded=next((result.rounded for result in results if result.rounded), None),
+            unbounded=any(result.unbounded for result in results),
         )
 
     def _chain(self, node: Chain) -> Recursion[_Part]:
@@ -185,13 +188,14 @@ def _check_chained_comparison(node: Chain, operands: list[_Part]) -> None:
 
 def _arithmetic(whole: _Part, operator: str, a: _Part, b: _Part) -> _Part:
     """Check `a operator b`, and work out what is known about it."""
-    rounded = a.rounded or b.rounded
+    rounded, whole = a.rounded or b.rounded, whole._replace(unbounded=a.unbounded or b.unbounded)
     if operator == "%":
         return whole._replace(unit=_Unit.UNKNOWN)
     if operator == "/":
         unit = a.unit if b.unit is _Unit.WHOLE and 0 < (b.value.constant or 0) < _DELIBERATE_SCALE else _Unit.UNKNOWN
         return whole._replace(unit=unit, rounded=_check_division(whole, a, b) or rounded)
-    _check_overflow(whole, operator, a.value, b.value)
+    if not whole.unbounded:
+        _check_overflow(whole, operator, a.value, b.value)
     if operator == "*":
         return whole._replace(
             unit=_unit_of_product(a, b), multiple_of=a.multiple_of * b.multiple_of % 2**32, rounded=rounded

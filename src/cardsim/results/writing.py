@@ -33,7 +33,7 @@ def reporting_write_errors(path: Path) -> Iterator[None]:
         if _is_in_use(error):
             cause = f"{cause} (another program may have it open)"
         raise RunError(
-            f"cannot write '{printable(str(path))}': {cause}. Saved work is safe: mend this and run again"
+            f"cannot write '{printable(str(path))}': {cause}. Saved work is safe: fix this and run again"
         ) from None
 
 

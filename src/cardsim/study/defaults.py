@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from cardsim.errors import offer
 from cardsim.games import GAMES
-from cardsim.query.game import Game
+from cardsim.query.game import GameDefinition
 from cardsim.study.keys import EVERY_KEY, SCENARIO
 from cardsim.text.entry import Entry, declare
 from cardsim.text.keys import Fields
@@ -30,7 +30,7 @@ def drawn_on(own: Mapping[str, Entry], defaults: Mapping[str, Entry]) -> list[En
     return [entry for entry in (*own.values(), *inherited) if entry.key.value != "sweep"]
 
 
-def check_keys(entries: Mapping[str, Entry], scenario: Entry) -> Game:
+def check_keys(entries: Mapping[str, Entry], scenario: Entry) -> GameDefinition:
     """Check that a scenario names a game, and gives no key that the game does not have. Return the game."""
     if "game" not in entries:
         scenario.with_shape(Fields(EVERY_KEY)).fields()  # report a misspelt 'game' as such

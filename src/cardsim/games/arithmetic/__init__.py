@@ -16,11 +16,11 @@ from pathlib import Path
 
 from cardsim.games.arithmetic import dealing, keys
 from cardsim.games.arithmetic.knock import dealing as whole_games
-from cardsim.query.game import Game
+from cardsim.query.game import GameDefinition
 
 _HERE = Path(__file__).parent
 
 GAMES = {
-    "arithmetic": Game(keys.KEYS, dealing.deal, _HERE / "starter.yaml", alternatives=("cards", "operands")),
-    "knock": Game(keys.KNOCK_KEYS, whole_games.deal, _HERE / "knock" / "starter.yaml"),
+    "arithmetic": GameDefinition(keys.KEYS, dealing.deal, _HERE / "starter.yaml", alternatives=("cards", "operands")),
+    "knock": GameDefinition(keys.KNOCK_KEYS, whole_games.deal, _HERE / "knock" / "starter.yaml"),
 }

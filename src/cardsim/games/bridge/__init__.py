@@ -16,6 +16,6 @@ from pathlib import Path
 
 from cardsim.games.bridge.keys import KEYS
 from cardsim.games.bridge.scenario import deal
-from cardsim.query.game import Game
+from cardsim.query.game import GameDefinition
 
-GAME = Game(KEYS, deal, Path(__file__).with_name("starter.yaml"))
+GAME = GameDefinition(KEYS, deal, Path(__file__).with_name("starter.yaml"))

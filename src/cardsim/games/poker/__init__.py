@@ -17,9 +17,9 @@ from cardsim.games.poker.dealing import deal
 from cardsim.games.poker.keys import KEYS
 from cardsim.games.poker.scales import STARTING_HANDS
 from cardsim.games.poker.sweeps import all_flops, starting_hands
-from cardsim.query.game import Game
+from cardsim.query.game import GameDefinition
 
-GAME = Game(
+GAME = GameDefinition(
     KEYS,
     deal,
     Path(__file__).with_name("starter.yaml"),
