@@ -1,4 +1,4 @@
-"""What a game must supply to the rest of cardsim. `GameDefinition` is the entry in the registry, and it makes a `Dealing`."""
+"""What a game must supply to the rest of cardsim: a `GameDefinition`, which makes a `Dealing` for each scenario."""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
