@@ -17,7 +17,7 @@ def _read_seats(text: Text) -> list[int]:
     """Read `--seats`, such as `north,south` or `NS`, as seat numbers."""
     names = ["north", "east", "south", "west"]
     seats: list[int] = []
-    for word in text.value.lower().replace(",", " ").split() or [""]:
+    for word in text.value.lower().replace(",", " ").split() or [""]:  # an empty list is an error too
         if word not in names and not (word and set(word) <= set("nesw")):
             raise text.error(f"{text.quoted} is not a list of seats: write south, or north,south, or NS")
         seats += [names.index(word)] if word in names else map("nesw".index, word)
@@ -32,6 +32,7 @@ def _read_seats(text: Text) -> list[int]:
     default="csv",
     show_default=True,
     type=click.Choice(["csv", "pbn", "lin", "sheets"], case_sensitive=False),
+    help="CSV for the tables and kept deals; or kept bridge deals as PBN, LIN or printable hand sheets.",
 )
 @click.option("--scenario", "scenarios", metavar="NAME", multiple=True, help="Take only this one. It may be repeated.")
 @click.option(

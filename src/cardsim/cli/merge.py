@@ -14,6 +14,8 @@ from cardsim.cli.run import report_and_exit
 def merge(folder: Path, partial: bool) -> None:
     """Turn the work of shards into the tables of a single run.
 
+    A shard is the part of a study that 'cardsim run --shard I/N' deals, often on one node of a cluster.
+
     \b
     Example:
       cardsim merge results/poker

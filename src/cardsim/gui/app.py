@@ -1,5 +1,6 @@
 """The main window. It shows one screen at a time, and tells the game how much time has passed."""
 
+import functools
 import time
 import tkinter as tk
 from collections.abc import Callable
@@ -42,7 +43,7 @@ class App:
             self.game_screen.advance(self._last_tick_ms - previous)
 
     def stop(self) -> None:
-        """Stop the background search, if one is running."""
+        """Stop the search for the current hand's solutions, which runs in the background."""
         if self.game_screen:
             self.game_screen.controller.stop()
 
@@ -57,6 +58,7 @@ class App:
         self.tick()
 
     def _start(self, setup: GameSetup) -> None:
+        # A setup with no seats is for practising alone.
         controller = (
             GameController(setup, self._seed) if setup.seats else PracticeController(setup.settings, self._seed)
         )
@@ -65,7 +67,8 @@ class App:
         self.settings_screen.pack_forget()
         if self.game_screen:
             self.game_screen.destroy()
-        self.game_screen = GameScreen(self.root, controller, lambda: self._start(setup), self._leave)
+        play_again = functools.partial(self._start, setup)
+        self.game_screen = GameScreen(self.root, controller, play_again, self._leave)
         self.game_screen.pack(fill="both", expand=True)
 
     def _leave(self) -> None:

@@ -33,9 +33,11 @@ MAX_SEED = 2**128 - 1
 _ShapeT = TypeVar("_ShapeT", bound=Shape)
 
 _MAX_NUMBER_LENGTH = 200
-"""Longer text is refused at once, before any pattern is matched against it."""
+"""A number or a duration that is longer is refused at once, before any pattern is matched against it."""
 _NUMBER = re.compile(r"([-+]?(?:\d+\.?\d*|\.\d+))(?:e([-+]?\d{1,3}))? *([a-z]*)", re.ASCII | re.IGNORECASE)
+# 1,000,000, 1 000 000, 1.000.000 or 1_000_000
 _GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}(?:(?:[, ']\d{3})+|(?:\.\d{3}){2,})|\d+(?:_\d+)+", re.ASCII)
+# The start of 10^6, 10**6 or 2.5 x 10^6. \xd7 is the multiplication sign.
 _POWER_OF_TEN = re.compile(r"^(?:([0-9.]+) *[x*\xd7] *)?10 *(?:\^|\*\*) *(?=[-+]?[0-9]+$)")
 _POINT_OR_THOUSANDS = re.compile(r"[-+]?[1-9][0-9]{0,2}\.[0-9]{3}")
 _SCALES = {"": 0, "k": 3, "thousand": 3, "m": 6, "million": 6, "g": 9, "b": 9, "bn": 9, "billion": 9}
@@ -48,6 +50,7 @@ _UNITS = {
 }
 _UNIT_SECONDS = {unit: seconds for seconds, units in _UNITS.items() for unit in units.split()}
 _TIME_PART = re.compile(rf" *([0-9]{{1,12}}(?:\.[0-9]+)?|\.[0-9]+) *({'|'.join(_UNIT_SECONDS)})(?![a-z])")
+# 1:30:00, or with days as Slurm writes them, 2-01:30:00
 _CLOCK = re.compile(r"^(?:([0-9]+)-)?([0-9]+):([0-5][0-9]):([0-5][0-9])$")
 
 
@@ -202,7 +205,7 @@ class Entry(NamedTuple):
         return word
 
     def _written_items(self) -> "tuple[Entry, ...]":
-        content = self.content
+        content = self.content  # a `Text` is a named tuple, so it must be told from a list
         return content if isinstance(content, tuple) and not isinstance(content, Text) else (self,)
 
     def _find_shape(self, kind: type[_ShapeT]) -> _ShapeT | None:
@@ -212,7 +215,7 @@ class Entry(NamedTuple):
         return shape if type(shape) is kind else None
 
     def _require_shape(self, kind: type[_ShapeT]) -> _ShapeT:
-        """Reading a key as something that it does not declare is a bug in cardsim, and no mistake of the user's."""
+        """The entry's declared shape of some kind. If it has none, that is a bug in cardsim, not in the study."""
         if (shape := self._find_shape(kind)) is None:
             raise TypeError(f"{self.key.quoted} is read as a {kind.__name__}, but is not declared as one")
         return shape

@@ -38,6 +38,11 @@ class Variant(NamedTuple):
     """The file in `ranges/orderings` that ranks its starting hands for top percentages, if it has one."""
 
     @property
+    def is_stud(self) -> bool:
+        """Whether each player gets seven cards of their own, whose order matters."""
+        return self.hole == 7
+
+    @property
     def stripped(self) -> list[Card]:
         """The cards that its deck lacks."""
         return [Card(value, suit) for value in range(2, self.lowest_value) for suit in Suit]

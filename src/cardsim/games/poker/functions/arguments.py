@@ -18,7 +18,7 @@ def street_names(table: Table) -> dict[str, int]:
     """From each street's name to the number of cards that the board, or a stud hand, has by then."""
     if table.board:
         return _BOARD_STREETS
-    return _STUD_STREETS if table.variant.hole == 7 else {}
+    return _STUD_STREETS if table.variant.is_stud else {}
 
 
 def read_seat(table: Table, call: Call) -> int:

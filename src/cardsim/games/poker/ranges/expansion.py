@@ -1,9 +1,12 @@
 """Expand the syntax tree of a range in ProPokerTools' notation into its hands.
 
 The work is done on a *space*: an array of all the hands that the range might hold. Each node of the tree becomes an
-array of booleans over that space, and `,`, `:` and `!` are then or, and, and and-not. Where the order of the cards does
-not matter, the space is every set of cards. In stud that would be far too large, so it is only the hands that fit the
-range's leading patterns. A range that would take more than some seconds is refused before any of this starts.
+array of booleans over that space, and `,`, `:` and `!` are then union, intersection and difference. Where the order
+of the cards does not matter, the space is every set of cards. In stud that would be far too large, so the space lists
+only the hands that fit a pattern before a `:` or `!`.
+
+Each hand ends up with a *level*: the index of its weight among the sorted weights, which is 0 if it is not in the
+range. A range that would take more than some seconds is refused before any of this starts.
 """
 
 import dataclasses
@@ -67,13 +70,13 @@ def _read(text: Text, variant: Variant) -> Range:
     cards = variant.hole if variant.board else _cards_described(everything, variant)
     _check_effort(everything, len(parts), cards, variant, text)
     _check_patterns_can_fit(everything)
-    space = _StudSpace(cards, variant, everything, text) if variant.hole == 7 else _UnorderedSpace(cards, variant)
+    space = _StudSpace(cards, variant, everything, text) if variant.is_stud else _UnorderedSpace(cards, variant)
     levels = np.zeros(space.size, np.uint8)
     empty, remarks = list[Text](), reader.remarks
     # The heaviest items go first, and a hand keeps the first level that it is given.
     for level, weight in reversed(list(enumerate(weights))):
         if weight in parts:
-            fits = _fits(UnionOf(tuple(parts[weight])), space, empty)
+            fits = _members(UnionOf(tuple(parts[weight])), space, empty)
             if not (new := fits & (levels == 0)).any() and fits.any():
                 remarks.append(_outweighed(first_items[weight]))
             levels[new] = level
@@ -111,7 +114,7 @@ def _outweighed(item: Text) -> Remark:
 
 def _check_effort(whole: Node, weights: int, cards: int, variant: Variant, text: Text) -> None:
     """Refuse at once a range that would take long to work out."""
-    stud, fits, patterns = variant.hole == 7, 0.0, 0
+    stud, fits, patterns = variant.is_stud, 0.0, 0
     for leaf in _leaves(whole):
         for pattern in leaf.patterns if isinstance(leaf, Patterns) else ():
             fits, patterns = fits + estimate_fits(_without_wildcards(pattern), len(pattern)), patterns + 1
@@ -121,7 +124,7 @@ def _check_effort(whole: Node, weights: int, cards: int, variant: Variant, text:
     if stud:
         listed = 0.0
         for pattern in _listed_patterns(whole, cards):
-            listed += (own := estimate_fits(pattern, 2))
+            listed += (own := estimate_fits(pattern, unordered=2))
             if own > 2 * MAX_LISTED or listed > _MAX_LISTED_FITS:
                 raise _too_wide(text)
         hands = min(listed, MAX_LISTED, math.comb(52, 2) * math.perm(50, cards - 2))
@@ -133,7 +136,7 @@ def _check_effort(whole: Node, weights: int, cards: int, variant: Variant, text:
 
 
 def _passes(node: Node) -> int:
-    """How many passes over the space `_fits` makes for a node. The plain patterns of one list share a pass."""
+    """How many passes over the space `_members` makes for a node. The plain patterns of one list share a pass."""
     if isinstance(node, UnionOf):
         return 1 + sum(_passes(part) for part in node.parts if not isinstance(part, Patterns))
     return _passes(node.first) + sum(_passes(part) for _, part in node.rest) if isinstance(node, Narrowed) else 1
@@ -169,31 +172,32 @@ def _cards_described(node: Node, variant: Variant) -> int:
     That is the length of its longest pattern, and at least 2. A percentage describes the first three cards.
     """
     leaves = list(_leaves(node))
-    sizes = [
-        len(leaf.patterns[0]) if isinstance(leaf, Patterns) else 3 * isinstance(leaf, PercentBand) for leaf in leaves
-    ]
-    return max(2, *sizes) if any(sizes) else 3 if variant.hole == 7 else variant.hole
+    sizes = [len(leaf.patterns[0]) for leaf in leaves if isinstance(leaf, Patterns)]
+    sizes += [3 for leaf in leaves if isinstance(leaf, PercentBand)]
+    if any(sizes):
+        return max(2, *sizes)
+    return 3 if variant.is_stud else variant.hole  # it has only macros
 
 
-def _fits(node: Node, space: "_UnorderedSpace | _StudSpace", empty: list[Text]) -> Array:
+def _members(node: Node, space: "_UnorderedSpace | _StudSpace", empty: list[Text]) -> Array:
     """Whether each hand of a space lies in a node. Parts that `:` or `!` leave with no hand are added to `empty`."""
     match node:
         case Patterns():
             return space.fit([node])
         case PercentBand():
             return space.band(node)
-        case str():
+        case str():  # a macro's name
             return space.macro(node)
         case UnionOf(parts):
             found = space.fit([part for part in parts if isinstance(part, Patterns)])
             for part in parts:
                 if not isinstance(part, Patterns):
-                    found |= _fits(part, space, empty)
+                    found |= _members(part, space, empty)
             return found
         case Narrowed(text, first, rest):
-            found = _fits(first, space, empty)
-            for inside, part in rest:
-                found &= _fits(part, space, empty) == inside
+            found = _members(first, space, empty)
+            for inside, part in rest:  # `inside` is True after `:`, and False after `!`
+                found &= _members(part, space, empty) == inside
             if not found.any():
                 empty.append(text)
             return found
@@ -243,11 +247,15 @@ class _UnorderedSpace:
 
 
 class _StudSpace:
-    """The stud hands that a range might hold, sorted. The order of the cards matters, except between the first two."""
+    """The stud hands that a range might hold, sorted. The order of the cards matters, except between the first two.
+
+    A hand is an integer with a byte for each card, the first card lowest.
+    """
 
     def __init__(self, cards: int, variant: Variant, whole: Node, text: Text) -> None:
         self._cards, self._variant = cards, variant
-        found = (hands for pattern in _listed_patterns(whole, cards) for hands in fitting_hands(pattern, 2))
+        patterns = _listed_patterns(whole, cards)
+        found = (hands for pattern in patterns for hands in fitting_hands(pattern, unordered=2))
         hands = np.concatenate([np.zeros(0, np.int64), *map(_higher_first, found)])
         hands.sort()
         self._hands = hands[np.diff(hands, prepend=-1) != 0]
@@ -263,7 +271,9 @@ class _StudSpace:
             for hands in (self._hands, self._hands & ~0xFFFF | first << 8 | second):
                 fits = np.ones(self.size, bool)
                 for position in range(len(pattern)):
-                    fits &= choices_for(pattern, position, hands, 0) >> (hands >> 8 * position & 63) & 1 == 1
+                    allowed = choices_for(pattern, position, hands, unordered=0)  # a bit for each card
+                    card = (hands >> 8 * position) & 63
+                    fits &= ((allowed >> card) & 1) == 1
                 found |= fits
         return found
 
@@ -276,6 +286,7 @@ class _StudSpace:
         return HAND_MACROS[name](as_sets(self._hands, self._cards))
 
     def range(self, weights: tuple[Fraction, ...], levels: Array) -> Range:
+        # The hands of level 0 are not in the range. They sort first, and are cut off.
         order = np.argsort(levels, kind="stable")[self.size - np.count_nonzero(levels) :]
         return Range(self._cards, weights, self._hands[order].tobytes(), levels[order], ordered=True)
 
