@@ -83,6 +83,8 @@ class _Linter:
                 if text.value not in self._definitions:
                     self._definitions[text.value] = yield self.part(body)
                 return self._definitions[text.value]._replace(text=text)
+            case Name() if self._binder.is_function(text.value):  # one that needs no brackets
+                return (yield from self._call(Call(text, text, ()), value))
             case Name():
                 return _Part(text, value)
             case Call():

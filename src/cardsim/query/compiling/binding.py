@@ -82,6 +82,10 @@ class Binder:
         """The value of a node that has been bound. A chain has one after each of its operators."""
         return self._values[id(node)]
 
+    def is_function(self, name: str) -> bool:
+        """Whether a name that is not defined stands for a function, and not for a constant."""
+        return name in self._functions and name not in self._dealing.vocabulary.constants
+
     def function(self, name: str) -> Function:
         """The function with a name."""
         return self._functions[name]
