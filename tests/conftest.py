@@ -19,10 +19,13 @@ def pytest_configure(config):
 
 
 @pytest.fixture(autouse=True)
-def checked_kernels(request, monkeypatch):
+def checked_kernels(request):
     """The tests of games and of expressions run in checked mode, so they also test each kernel's declaration."""
-    if any(request.path.is_relative_to(Path(__file__).with_name(folder)) for folder in ("games", "query")):
-        monkeypatch.setenv("CARDSIM_CHECKED", "1")
+    # Asking for the `monkeypatch` fixture here would keep each test's patches in force while its other fixtures end.
+    with pytest.MonkeyPatch.context() as patch:
+        if any(request.path.is_relative_to(Path(__file__).with_name(folder)) for folder in ("games", "query")):
+            patch.setenv("CARDSIM_CHECKED", "1")
+        yield
 
 
 @pytest.fixture
