@@ -11,14 +11,13 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 import numpy.typing as npt
 
-from cardsim.model.kernel import Kind, MemoryField
+from cardsim.model.kernel import Kernel, MemoryField, RowField
 from cardsim.model.program import Instruction
 
 KERNEL_FUNCTION = ctypes.CFUNCTYPE(None, ctypes.c_void_p, ctypes.c_void_p)
 """A kernel as C sees it: it takes the addresses of a frame and of the block."""
 
 Words: TypeAlias = npt.NDArray[np.int64]
-_MEMORY_KINDS = (Kind.TABLE, Kind.WORKSPACE)
 
 
 class MemoryUse(NamedTuple):
@@ -30,6 +29,19 @@ class MemoryUse(NamedTuple):
     """As the instruction gives it."""
 
 
+_slots_of: dict[type[Kernel], list[tuple[Any, int, bool, bool]]] = {}
+
+
+def _slots(kernel: type[Kernel]) -> list[tuple[Any, int, bool, bool]]:
+    """Each field, with its offset in the frame, whether it is a row, and whether it is a table or a workspace."""
+    if kernel not in _slots_of:
+        _slots_of[kernel] = [
+            (field, kernel.offsets[name], isinstance(field, RowField), isinstance(field, MemoryField))
+            for name, field in kernel.fields.items()
+        ]
+    return _slots_of[kernel]
+
+
 class Frames:
     """The frames of some instructions, without their addresses."""
 
@@ -37,25 +49,28 @@ class Frames:
         self.memory: list[MemoryUse] = []
         words, starts = list[int](), list[int]()
         row_words, list_words, memory_words = list[int](), list[int](), list[int]()
-        items: tuple[Any, ...]
         for number, (kernel, values, _) in enumerate(instructions):
-            starts.append(slot := len(words))
+            starts.append(start := len(words))
             words += [0] * kernel.frame_words
-            for field, value in zip(kernel.fields.values(), values, strict=True):
-                first, items = slot, (value,)
-                if field.is_list:
-                    first, items = len(words), value
+            for (field, offset, is_row, is_memory), value in zip(_slots(kernel), values, strict=True):
+                slot = start + offset
+                if field.is_list:  # its items follow the frame
+                    places = range(len(words), len(words) + len(value))
+                    words[slot], words[slot + 1] = 8 * places.start, len(value)
                     list_words.append(slot)
-                    words[slot : slot + 2] = 8 * first, len(items)
-                slot += 1 + field.is_list
-                if field.kind in _MEMORY_KINDS:
-                    assert isinstance(field, MemoryField)
-                    self.memory += (MemoryUse(number, field, item) for item in items)
-                    memory_words += range(first, first + len(items))
-                    items = (0,) * len(items)
-                elif field.kind is not Kind.ARGUMENT:
-                    row_words += range(first, first + len(items))
-                words[first : first + len(items)] = items
+                    words += [0] * len(value) if is_memory else value
+                    if is_row:
+                        row_words += places
+                    elif is_memory:
+                        memory_words += places
+                        self.memory += (MemoryUse(number, field, item) for item in value)
+                elif is_memory:
+                    memory_words.append(slot)
+                    self.memory.append(MemoryUse(number, field, value))
+                else:
+                    words[slot] = value
+                    if is_row:
+                        row_words.append(slot)
         self._words, self._starts = np.array(words, np.int64), 8 * np.array(starts, np.int64)
         self._row_words, self._list_words, self._memory_words = (
             np.array(places, np.intp) for places in (row_words, list_words, memory_words)

@@ -36,7 +36,11 @@ class KernelCall:
         self._memory = Memory((), frames.memory, {})
         addresses = [array.ctypes.data for array in self._memory.arrays]
         self._words, _ = frames.link(self._memory.row_addresses, addresses)
-        self._function = KERNEL_FUNCTION(kernel_address(kernel))
+        self._kernel, self._function = kernel, KERNEL_FUNCTION(kernel_address(kernel))
+
+    def set_argument(self, name: str, value: int) -> None:
+        """Change an `Argument` for the next run. That is far quicker than making a new call."""
+        self._words[self._kernel.offsets[name]] = value
 
     def run(self, block: npt.NDArray[Any] | None = None) -> None:
         """Call it."""

@@ -33,7 +33,7 @@ class Function(NamedTuple):
     arguments: Collection[int]
     """The numbers of arguments that it can take. If that is only 0, it needs no brackets."""
     build: Callable[..., Value]
-    """Adds the function to the graph. It takes the `Call`, and then the value of each of the `operands`."""
+    """Adds the function to the graph. It takes any `Vocabulary.view`, the `Call`, and each operand's value."""
     looks_at: Collection[Aspect] | Callable[[Call], Collection[Aspect]]
     """What its value depends on, apart from its operands. Where the arguments decide that, a function of the call."""
     labels: Scale | None = None

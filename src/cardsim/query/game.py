@@ -12,6 +12,7 @@ from cardsim.model.scales import Scale
 from cardsim.query.compiling.graph import Graph, Step, Value
 from cardsim.query.functions import Aspect, Function
 from cardsim.query.kernels.declarations import SerialRandomBelow
+from cardsim.query.parsing.syntax import Call
 from cardsim.query.questions import Preset
 from cardsim.text.entry import Entry
 from cardsim.text.keys import Keys
@@ -46,6 +47,8 @@ class Vocabulary:
     words: Collection[str] = ()
     """What only a function's argument can be, such as `north`."""
     constants: Mapping[str, int] = field(default_factory=dict)
+    view: Callable[[Function, Call], object] | None = None
+    """If given, its result is the first argument of each function's `build`: the deal, as that call may see it."""
 
 
 @dataclass(frozen=True)

@@ -8,6 +8,7 @@ from cardsim.errors import plural
 from cardsim.games.poker.exact.choosing import quickest_enumeration
 from cardsim.games.poker.exact.enumeration import TableEnumeration
 from cardsim.games.poker.functions.arguments import player_names
+from cardsim.games.poker.functions.deal_view import DealView
 from cardsim.games.poker.functions.hole_cards import RangeArguments
 from cardsim.games.poker.functions.registry import poker_functions
 from cardsim.games.poker.functions.showdown import Showdown
@@ -90,12 +91,12 @@ def _enumerated(table: Table, read_file: ReadFile, enumeration: TableEnumeration
 def _dealing(graph: Graph, table: Table, read_file: ReadFile, source: DealSource, showdown: Showdown) -> Dealing:
     """All that sampled and enumerated deals have in common."""
     players, range_arguments = player_names(table), RangeArguments(table.variant, read_file)
-    functions = poker_functions(graph, table, showdown, range_arguments)
+    functions, view = poker_functions(table, range_arguments), functools.partial(DealView, graph, table, showdown)
     columns = dict(zip(players, table.hands, strict=True)) | ({"board": table.board} if table.board else {})
     return Dealing(
         identity=_identity(table),
         source=source,
-        vocabulary=Vocabulary(functions, players, _ranking_constants(table.variant)),
+        vocabulary=Vocabulary(functions, players, _ranking_constants(table.variant), view),
         description=Description(
             _summary(table),
             functools.partial(write_hands, columns, table.course),

@@ -208,7 +208,8 @@ class Binder:
 
     def _build(self, function: Function, call: Call, operands: list[Term]) -> Value:
         """Add a call to the graph, and note what it looks at. Different calls may come to the same value."""
-        value = function.build(call, *(operand.value for operand in operands))
+        view, arguments = self._dealing.vocabulary.view, (call, *(operand.value for operand in operands))
+        value = function.build(view(function, call), *arguments) if view else function.build(*arguments)
         self.looks_at[value] = function.aspects(call) | self.looks_at.get(value, frozenset())
         return value
 

@@ -52,14 +52,20 @@ class Printer:
         }
         self._board_bytes = sum(lengths) + _MOST_FIELD_BYTES * (len(parts) + 1)
         self._buffer = np.empty(max(_BUFFER_BYTES, self._board_bytes), np.uint8)
+        # One call serves every page: the boards are copied into its array, and it leaves the text's length in another.
+        self._call: KernelCall | None = None
+        self._boards, self._length = np.empty((0, 0), np.int64), np.zeros(1, np.int64)
 
     def pages(self, table: npt.NDArray[np.int64]) -> Iterator[memoryview]:
         """The text of a table's boards, in pieces. They share a buffer, so use each before asking for the next."""
         step = len(self._buffer) // self._board_bytes
+        if self._call is None or self._boards.shape[1] != table.shape[1]:
+            self._boards = np.empty((step, table.shape[1]), np.int64)
+            arrays = {"boards": self._boards, "text": self._buffer, "text_length": self._length}
+            self._call = KernelCall(PrintBoards, **self._template, **arrays, board_count=0, column_count=table.shape[1])
         for start in range(0, len(table), step):
-            boards, length = np.ascontiguousarray(table[start : start + step]), np.zeros(1, np.int64)
-            shape = {"board_count": len(boards), "column_count": boards.shape[1]}
-            KernelCall(
-                PrintBoards, **self._template, **shape, boards=boards, text=self._buffer, text_length=length
-            ).run()
-            yield self._buffer[: length[0]].data
+            boards = table[start : start + step]
+            self._boards[: len(boards)] = boards
+            self._call.set_argument("board_count", len(boards))
+            self._call.run()
+            yield self._buffer[: self._length[0]].data

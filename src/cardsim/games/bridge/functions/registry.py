@@ -1,13 +1,13 @@
 """The declaration of every bridge function. A new one goes into `NEWER_FUNCTIONS`.
 
-Each `build` here takes the `DealtHands` first. `functions_of` fills that in for one scenario.
+Each `build` here takes the scenario's `DealtHands` first.
 """
 
 from collections.abc import Callable
 from functools import partial
 
 from cardsim.games.bridge.functions import double_dummy, evaluators, one_hand, scoring
-from cardsim.games.bridge.functions.hands import SUIT_SUMS, DealtHands
+from cardsim.games.bridge.functions.hands import SUIT_SUMS, DealtHands, ScriptSettings
 from cardsim.games.bridge.functions.one_hand import COUNTS
 from cardsim.games.bridge.notation import SUITS, with_plain_card
 from cardsim.query.compiling.graph import Value
@@ -69,16 +69,14 @@ NEWER_FUNCTIONS = {
 FUNCTIONS = CLASSIC_FUNCTIONS | NEWER_FUNCTIONS
 
 
-def functions_of(hands: DealtHands) -> dict[str, Function]:
-    """The functions as one scenario has them: bound to its hands, and adjusted to its script's settings."""
+def functions_of(settings: ScriptSettings) -> dict[str, Function]:
+    """The functions as one scenario has them: adjusted to its script's settings."""
     # A script writes decimals as hundredths, so a count that it has given 100 or more a card is in hundredths.
-    changed = hands.settings.points
+    changed = settings.points
     decimal_counts = (names.split() for names in COUNTS if max(changed.get(names.split()[0]) or [0]) >= 100)
-    in_hundredths = {name for names in decimal_counts for name in names}
-    functions = {
-        name: one._replace(build=partial(one.build, hands), hundredths=one.hundredths or name in in_hundredths)
-        for name, one in FUNCTIONS.items()
+    functions = FUNCTIONS | {
+        name: FUNCTIONS[name]._replace(hundredths=True) for names in decimal_counts for name in names
     }
     for name in ("par", "_par"):
-        functions[name] = functions[name]._replace(respell=partial(double_dummy.spell_par, hands.settings))
+        functions[name] = functions[name]._replace(respell=partial(double_dummy.spell_par, settings))
     return functions
