@@ -40,7 +40,8 @@ class Threads:
         from cardsim.jit.tables import make_table
 
         kernels = [interpreter(), *kernels] if kernels else []
-        with precompiling(kernels, min(self.count, granted_cores()) - 1):
+        spare_cores = min(self.count, granted_cores()) - 1 if self.count > 1 else 0
+        with precompiling(kernels, spare_cores):
             for table in tables:
                 yield from make_table(table)
                 yield

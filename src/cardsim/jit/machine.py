@@ -62,6 +62,7 @@ class Machine:
             self._memory: Memory = GuardedMemory(program, frames.memory, supplied or {})
         else:
             self._memory = Memory(program.wide_rows, frames.memory, supplied or {})
+        self._is_unused = not is_checked()  # guarded memory starts full of guard bytes
         self._uses, arrays = frames.memory, self._memory.arrays
         self._words, addresses = frames.link(self._memory.row_addresses, [array.ctypes.data for array in arrays])
         self._workspaces = {
@@ -80,8 +81,11 @@ class Machine:
     def run(self, start: int, stop: int) -> None:
         """Run the deals from `start` up to `stop`. A kernel may end the run early, by lowering `block["stop"]`."""
         for use, array in zip(self._uses, self._memory.arrays, strict=True):
-            if isinstance(use.field, Workspace) and use.field.zeroed:
+            # New memory is zero already, and to fill it would touch pages that the run may never need.
+            is_new = self._is_unused and isinstance(use.source, int)
+            if isinstance(use.field, Workspace) and use.field.zeroed and not is_new:
                 array.view(np.uint8).fill(0)
+        self._is_unused = False
         self.block["start"], self.block["stop"] = start, stop
         self._interpreter.run(self.block)
         raise_callback_error()

@@ -23,9 +23,9 @@ def row_bytes(wide: bool) -> int:
     return BLOCK_DEALS * (4 if wide else 2) + _ROW_SLACK_BYTES
 
 
-def aligned_bytes(size: int) -> npt.NDArray[np.uint8]:
-    """Memory with any content, at an address that suits any vector."""
-    memory = np.empty(size + ALIGNMENT, np.uint8)
+def aligned_bytes(size: int, *, zeroed: bool = False) -> npt.NDArray[np.uint8]:
+    """Memory at an address that suits any vector. One that straddled two cache lines would be slower to load."""
+    memory = (np.zeros if zeroed else np.empty)(size + ALIGNMENT, np.uint8)
     start = -memory.ctypes.data % ALIGNMENT
     return memory[start : start + size]
 
@@ -47,7 +47,9 @@ class Memory:
     def _make_array(self, use: MemoryUse, supplied: Mapping[str, Any]) -> npt.NDArray[Any]:
         source = supplied[use.source] if isinstance(use.source, str) else use.source
         if isinstance(source, int) and isinstance(use.field, Workspace):
-            return np.zeros(source, use.field.dtype) if use.field.zeroed else np.empty(source, use.field.dtype)
+            entry = np.dtype(use.field.dtype)
+            workspace: npt.NDArray[Any] = aligned_bytes(source * entry.itemsize, zeroed=use.field.zeroed).view(entry)
+            return workspace
         if isinstance(source, bytes):
             return np.frombuffer(source, use.field.dtype)
         array: npt.NDArray[Any] = table_of(source) if isinstance(source, LazyTable) else source
