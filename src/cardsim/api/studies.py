@@ -13,6 +13,7 @@ from typing import Any
 from cardsim.api.arguments import as_text
 from cardsim.api.results import Results
 from cardsim.engine.cores import MAX_WORKERS
+from cardsim.runs.garbage import rare_garbage_collection
 from cardsim.runs.run import Options, default_folder, run_study
 from cardsim.study.reading import read_study
 from cardsim.text.entry import whole_number
@@ -20,6 +21,7 @@ from cardsim.text.entry import whole_number
 _log = logging.getLogger(__name__)
 
 
+@rare_garbage_collection()
 def run(
     study: str | os.PathLike[str] | Mapping[str, Any],
     out: str | os.PathLike[str] | None = None,

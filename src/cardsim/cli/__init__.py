@@ -4,7 +4,6 @@ A subcommand imports what it needs only when it runs, so that `--help` and compl
 """
 
 import errno
-import gc
 import logging
 import os
 import signal
@@ -33,6 +32,7 @@ from cardsim.cli.console import NoteHandler, note
 from cardsim.engine.signals import STOP_SIGNALS
 from cardsim.errors import InputError, RunError
 from cardsim.model.version import VERSION
+from cardsim.runs.garbage import rare_garbage_collection
 
 _BROKEN_PIPE = 128 + 13
 
@@ -106,10 +106,9 @@ def main() -> NoReturn:
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(errors="backslashreplace")
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # NumPy would start a thread for each core, for nothing
-    # Plans are many small, long-lived objects. With the default thresholds, scanning them takes most of the time.
-    gc.set_threshold(200_000, 100)
     try:
-        cardsim(prog_name="cardsim")
+        with rare_garbage_collection():
+            cardsim(prog_name="cardsim")
     except (InputError, RunError, OSError) as error:
         note(f"cardsim: {error}" if isinstance(error, OSError) else str(error))
         sys.exit(2 if isinstance(error, InputError) else 1)

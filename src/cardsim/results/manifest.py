@@ -17,6 +17,8 @@ _UNSAFE = re.compile(
 )
 """What some file system or Parquet reader would misread in a folder's name, such as `/` or Windows' device names."""
 _LONGEST_NAME_BYTES = 120
+_INDENTED_LEVELS = 3
+_encode = json.JSONEncoder(ensure_ascii=False).encode
 
 
 class RecordedStudy(Protocol):
@@ -71,4 +73,16 @@ def write_manifest(
         "warnings": study.warnings,
         "timings": timings,
     }
-    write_text(folder.manifest, json.dumps(manifest, indent=1, ensure_ascii=False) + "\n")
+    write_text(folder.manifest, _indented(manifest) + "\n")
+
+
+def _indented(value: Any, depth: int = 0) -> str:
+    """JSON with a line for each scenario. `json.dumps` takes five times as long when it is asked to indent."""
+    if depth == _INDENTED_LEVELS or not value or not isinstance(value, dict | list | tuple):
+        return _encode(value)
+    if isinstance(value, dict):
+        brackets, lines = "{}", [f"{_encode(key)}: {_indented(item, depth + 1)}" for key, item in value.items()]
+    else:
+        brackets, lines = "[]", [_indented(item, depth + 1) for item in value]
+    indent = "\n" + " " * (depth + 1)
+    return brackets[0] + indent + f",{indent}".join(lines) + indent[:-1] + brackets[1]

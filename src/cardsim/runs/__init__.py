@@ -14,5 +14,7 @@ Without one:
 - `dealer`, `poker`, `forecast`: use it for dealer scripts, for one poker question, and for `cardsim check`
 - `starter`: writes the study of `cardsim init`
 
+`garbage` makes Python's collector run less often during any of these.
+
 Nothing is imported here, so that a command loads only what it needs.
 """

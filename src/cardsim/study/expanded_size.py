@@ -40,7 +40,7 @@ class ExpandedSize:
     def __init__(self) -> None:
         self._values = self._characters = 0
         self._sizes: dict[int, tuple[object, _Size]] = {}
-        """Sizes by the `id` of the content, which defaults and aliases share. KeptLayout the content stops id reuse."""
+        """Sizes by the `id` of the content, which defaults and aliases share. Keeping the content stops id reuse."""
 
     def add(self, entries: Iterable[Entry], sweep: Sweep, at: Text) -> None:
         """Add the scenarios of one sweep. Raise `InputError` if the largest of them, or the total, exceeds a bound."""

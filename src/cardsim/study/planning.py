@@ -33,12 +33,11 @@ def plan_scenario(
     method: str,
     *,
     game: str,
-    name: str = "",
     keep: int = 0,
     kept_measures: Collection[str] = ("average", "frequency"),
     replicate: int = 0,
 ) -> Scenario:
-    """Compile questions into a scenario that is ready to run.
+    """Compile questions into a scenario that is ready to run. It has no name yet.
 
     If no deal can meet the condition, the scenario's `plan.always` is False. The caller decides whether that is
     an error.
@@ -48,7 +47,6 @@ def plan_scenario(
         limits: When to stop.
         method: `sample`, `exact`, or `auto` for whichever is expected to be quicker.
         game: The game's name.
-        name: The scenario's name.
         keep: How many of the first matches to keep.
         kept_measures: The kinds of measure whose values are stored with each kept deal.
         replicate: Scenarios that differ only in this number get independent deals.
@@ -60,6 +58,6 @@ def plan_scenario(
         graph = Graph()
         compiled = plan(BoundQuestions(graph, enumeration.deal(graph), bound.questions))
         sampling = Sampling(bound.fingerprint, limits) if method == "auto" else None
-        return Scenario(name, game, compiled, Limits(seconds=limits.seconds), "exact", sampling=sampling)
+        return Scenario("", game, compiled, Limits(seconds=limits.seconds), "exact", sampling=sampling)
     compiled = plan_sampling(bound, limits.trials or MAX_COUNT, kept_measures if keep else ())
-    return Scenario(name, game, compiled, limits, keep=keep, replicate=replicate)
+    return Scenario("", game, compiled, limits, keep=keep, replicate=replicate)

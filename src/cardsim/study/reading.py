@@ -1,6 +1,7 @@
 """Read a whole study: apply its defaults, expand its sweeps, and plan each scenario."""
 
 import dataclasses
+import json
 import os
 import re
 from collections.abc import Iterator, Mapping, Sequence
@@ -18,7 +19,7 @@ from cardsim.study.defaults import check_keys, drawn_on, for_game, given, with_d
 from cardsim.study.expanded_size import ExpandedSize, count_scenarios
 from cardsim.study.keys import EVERY_KEY, STUDY
 from cardsim.study.plain_entries import from_plain, to_plain
-from cardsim.study.scenarios import ScenarioRequest, plan_request, read_request
+from cardsim.study.scenarios import ScenarioRequest, plan_request, read_replicate, read_request
 from cardsim.study.sweep_warnings import lint_sweep
 from cardsim.study.sweeps import Combination, Sweep, name_scale, with_sweep_columns
 from cardsim.text.entry import Entry
@@ -121,6 +122,7 @@ class _StudyReader:
         self._file_characters = 0
         self._names: dict[str, Entry] = {}
         self._requests: dict[int, ScenarioRequest] = {}
+        self._plans: dict[str, Scenario] = {}
 
     def study(self, document: Entry, *, logged: bool = True) -> Study:
         top = _top_keys(document)
@@ -183,21 +185,32 @@ class _StudyReader:
         if (other := self._names.setdefault(name, item.entry)) is not item.entry:
             at = entries.get("name", item.entry)
             raise at.error(f"two scenarios are named {quote(name)}; the other is at {other.at.place}")
+        resolved = {key: to_plain(entry) for key, entry in entries.items()} | {"name": name}
         try:
-            request = self._requests.pop(item.number, None) or self._read_request(item, entries)
-            scenario = plan_request(name, entries, request)
+            scenario = self._plan_or_reuse(item, entries, resolved)
         except InputError as error:
             mistake = InputError(f"{error}\n    in the sweep, at {abridged(point.suffix)}") if labels else error
             if not (point.weight and isinstance(error, NoDealError)):
                 raise mistake from None
             planned = _Planned(mistake, point.suffix, {})
         else:
-            resolved = {key: to_plain(entry) for key, entry in entries.items()} | {"name": name}
             origin = Origin(base_name, name_scale(base_name), item.sweep.scales)
-            scenario = dataclasses.replace(scenario, swept=point.columns, origin=origin)
+            scenario = dataclasses.replace(scenario, name=name, swept=point.columns, origin=origin)
             planned = _Planned(scenario, point.suffix, resolved)
         item.planned[labels] = planned
         return planned
+
+    def _plan_or_reuse(self, item: _Item, entries: Mapping[str, Entry], resolved: Mapping[str, Any]) -> Scenario:
+        """Plan a scenario, unless an earlier one differs from it only in its name and `replicate`."""
+        request, own = self._requests.pop(item.number, None), item.entry.fields()
+        shared = {key: value for key, value in resolved.items() if key not in ("name", "replicate")}
+        # Own keys are checked more strictly than those from the defaults.
+        identity = json.dumps([shared, list(own), to_plain(own["define"]) if "define" in own else None])
+        if earlier := self._plans.get(identity):
+            replicate = read_replicate(entries)
+            return earlier if earlier.exact else dataclasses.replace(earlier, replicate=replicate)
+        self._plans[identity] = scenario = plan_request(entries, request or self._read_request(item, entries))
+        return scenario
 
     def _read_file(self, entry: Entry) -> Text:
         named = entry.text()

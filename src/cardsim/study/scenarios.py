@@ -44,16 +44,20 @@ def read_request(
     keep = entries["keep"].whole_number() if "keep" in entries else keep
     if questions.by and "by" in own and not (questions.measures or dealing.claims):
         raise entries["by"].key.error("'by' has nothing to split: add an 'average' or a 'frequency'")
-    replicate = entries["replicate"].whole_number() if "replicate" in entries else 0
-    return ScenarioRequest(check_questions(graph, dealing, questions), limits, keep, replicate)
+    return ScenarioRequest(check_questions(graph, dealing, questions), limits, keep, read_replicate(entries))
 
 
-def plan_request(name: str, entries: Mapping[str, Entry], request: ScenarioRequest) -> Scenario:
+def read_replicate(entries: Mapping[str, Entry]) -> int:
+    """The number that gives an otherwise equal scenario other deals."""
+    return entries["replicate"].whole_number() if "replicate" in entries else 0
+
+
+def plan_request(entries: Mapping[str, Entry], request: ScenarioRequest) -> Scenario:
     """Plan a study's scenario, and report what cannot be done at the key that asks for it."""
     bound, limits, keep, replicate = request
     game, method = entries["game"].choice(), read_method(entries)
     try:
-        scenario = plan_scenario(bound, limits, method, game=game, name=name, keep=keep, replicate=replicate)
+        scenario = plan_scenario(bound, limits, method, game=game, keep=keep, replicate=replicate)
     except NotEnumerableError as reason:
         message = f"there is no exact answer here: {reason}. Use method 'auto' or 'sample'"
         raise entries["method"].error(message) from None
