@@ -35,7 +35,7 @@ class CopyWide(Kernel):
     cost = 1
     place = Place()
     factor = Argument()
-    copy = Output(wide=True)
+    copy = Output(bits=32)
 
 
 SOUND = {"odd_lane": 5, "odd_value": 7, "odd_entry": 9, "count": (0, 7), "counts": 10}
@@ -86,7 +86,7 @@ def test_calls_are_one_step_only_if_their_ranges_agree_too():
     graph = Graph()
     first, again, wider = (graph.call(DrawNumbers, bounds=[6], numbers=[(0, top)]).numbers[0] for top in (5, 5, 9))
     assert (first is again, first.high, wider.high) == (True, 5, 9)
-    assert [graph.constant(3, wide=wide).wide for wide in (False, True)] == [False, True]
+    assert [graph.constant(3, bits).bits for bits in (16, 32, 64)] == [16, 32, 64]
 
 
 def test_a_call_must_give_just_what_is_declared():
@@ -94,7 +94,7 @@ def test_a_call_must_give_just_what_is_declared():
     with pytest.raises(TypeError, match=r"DrawNumbers takes \['bounds', 'numbers'\], not \['bound', 'numbers'\]"):
         graph.call(DrawNumbers, bound=[6], numbers=[(0, 5)])
     with pytest.raises(ValueError, match="does not fit 16 bits"):
-        graph.with_width(graph.call(CopyWide, factor=100, copy=(0, 102_300)).copy, wide=False)
+        graph.with_width(graph.call(CopyWide, factor=100, copy=(0, 102_300)).copy, 16)
 
 
 def test_a_declaration_must_have_a_cost():

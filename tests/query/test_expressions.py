@@ -22,6 +22,8 @@ trees = st.recursive(
         | st.tuples(st.sampled_from("+-*/%"), tree, tree)
         | st.tuples(st.sampled_from(["not", "-"]), tree)
         | st.tuples(st.just("?"), tree, tree, tree)
+        | st.tuples(st.sampled_from(["min", "max", "between"]), tree, tree, tree).map(list)
+        | st.tuples(st.just("abs"), tree).map(list)
     ),
     max_leaves=14,
 )
@@ -31,7 +33,7 @@ def deal(**keys):
     """Deals with their measures. The machine is given one key, so they are the same deals for any question."""
     plan = planned(game="bridge", keep=1, **keys).plan
     outcome = deal_chunk(Chunk(plan.program, "a key", 0, DEALS, None, DEALS))
-    places = {label: 17 + plan.keeping.values.index(stored) for label, stored in plan.keeping.columns}
+    places = {column.name: 17 + plan.keeping.values.index(column.stored) for column in plan.keeping.columns}
     return outcome, {row[0]: {label: row[place] for label, place in places.items()} for row in outcome.kept.tolist()}
 
 

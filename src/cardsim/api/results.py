@@ -58,6 +58,11 @@ class Results:
         """A row for each bin of each histogram."""
         return self._frames.table("frequencies")
 
+    @functools.cached_property
+    def comparisons(self) -> "pd.DataFrame":
+        """A row for each option of a comparison, against each other option and against them all, for each scoring."""
+        return self._frames.table("comparisons")
+
     def deals(self, name: str) -> "pd.DataFrame":
         """The deals that a scenario kept. They are read from the folder at each call."""
         if name in self._deals:

@@ -40,20 +40,20 @@ def check(file: Path, strict: bool, listed: bool) -> None:
     lines = [f"{file}: {plural(len(study.scenarios), 'scenario')}, {seed}"]
     pilots = itertools.count()
     first_with_key: dict[str, str] = {}
-    for scenario, entries in zip(study.scenarios, study.resolved, strict=True):
+    for scenario in study.scenarios:
         plan = scenario.plan
         measures = [
             *(["equity"] if plan.players else []),
             *(f"average {average.label}" for average in plan.averages),
             *(f"frequency {frequency.label}" for frequency in plan.frequencies),
+            *(f"compare {comparison.label}" for comparison in plan.comparisons),
         ]
-        first = first_with_key.setdefault(scenario.key(0), scenario.name)
-        by = entries.get("by", [])
+        first = first_with_key.setdefault(scenario.deals_key(0), scenario.name)
         facts = {
             scenario.game: plan.summary,
             "condition": plan.condition + ("  (no deal can meet this)" if plan.always is False else ""),
             "measures": ", ".join(measures),
-            "by": by if isinstance(by, str) else "; ".join(by),
+            "by": "; ".join(plan.by),
             "keep": f"{scenario.keep:,}" if scenario.keep else "",
             "limits": str(scenario.limits),
             "method": f"{scenario.method}, {plural(len(plan.program.instructions), 'instruction')} for each block",

@@ -41,7 +41,7 @@ def equity(players: tuple[str, ...], seed: int | None, as_json: bool, **keys: st
             warn(hand, "unquoted range", f"{hand.quoted} ends at the blank; a range with blanks needs quotes")
     given = {key: Text.of(Source(value, f"--{key}", None)) for key, value in keys.items() if value is not None}
     seed = draw_seed() if seed is None else seed
-    tables = build_tables([run_equity(hands, given, seed)])
+    tables = build_tables([run_equity(hands, given, seed)]).rows
     if as_json:
         rows = [{column: row.get(column) for column in COLUMNS["equity"]} for row in tables["equity"]]
         (run,) = tables["scenarios"]

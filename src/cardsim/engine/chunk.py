@@ -16,7 +16,7 @@ class Chunk(NamedTuple):
 
     program: Program
     key: str
-    """Seeds the random streams. See `Scenario.key`."""
+    """Seeds the random streams. See `Scenario.deals_key`."""
     start: int
     stop: int
     produce: int | None

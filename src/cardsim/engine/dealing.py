@@ -10,7 +10,7 @@ import numpy as np
 from cardsim.engine.chunk import Chunk, ChunkResult
 from cardsim.jit.linking import Words
 from cardsim.jit.machine import Machine
-from cardsim.model.program import DIGIT_BITS, DRAIN_ENTRIES, Program, TallyLayout
+from cardsim.model.program import DIGIT_BITS, DRAIN_ENTRIES, HALF_BITS, Program, TallyLayout
 from cardsim.model.tally import MAX_CELLS, Key, Moments, Tally
 
 
@@ -63,13 +63,24 @@ def _read_counts(machine: Machine, layout: TallyLayout) -> dict[Key, int]:
 def _read_moments(machine: Machine, layout: TallyLayout) -> dict[Key, Moments]:
     cells = machine.workspace(layout.instruction, "totals")
     used = cells["count"].nonzero()[0]
-    parts = (
-        cells[part][used].tolist() for part in ("count", "sum", "squares_low", "squares_high", "least", "greatest")
-    )
-    return {
-        key: Moments(count, total, low + (high << 32), least, greatest)
-        for key, count, total, low, high, least, greatest in zip(_keys(machine, layout, used), *parts, strict=False)
-    }
+    read = _joined_long_moments if "sum_high" in (cells.dtype.names or ()) else _joined_moments
+    return dict(zip(_keys(machine, layout, used), itertools.starmap(read, cells[used].tolist()), strict=False))
+
+
+def _joined_moments(count: int, total: int, squares_low: int, squares_high: int, least: int, greatest: int) -> Moments:
+    """The moments in a record of `MOMENTS`."""
+    return Moments(count, total, squares_low + (squares_high << 32), least, greatest)
+
+
+def _joined_long_moments(count: int, *parts: int) -> Moments:
+    """The moments in a record of `LONG_MOMENTS`."""
+    *halves, least, greatest = parts
+    total, low_low, low_high, high_high = map(_joined, halves[1::2], halves[::2])
+    return Moments(count, total, _joined(_joined(high_high, 2 * low_high), low_low), least, greatest)
+
+
+def _joined(high: int, low: int) -> int:
+    return (high << HALF_BITS) + low
 
 
 def _read_weights(machine: Machine, layout: TallyLayout) -> dict[Key, int]:
@@ -89,8 +100,8 @@ def _read_kept(machine: Machine, program: Program) -> Words:
 def _keys(machine: Machine, layout: TallyLayout, cells: Words) -> Iterable[Key]:
     """Turn the numbers of a tally's cells back into its keys.
 
-    The last parts of a key are digits of the cell's number, in mixed radix. The first parts, whose ranges were too wide
-    for that, are looked up in the hash tables that numbered them.
+    In a dense tally the parts of a key are the digits of the cell's number, in mixed radix. In a sparse one they are
+    looked up in the hash tables that numbered them.
     """
     parts = []
     for values in reversed(layout.ranges):
@@ -99,7 +110,10 @@ def _keys(machine: Machine, layout: TallyLayout, cells: Words) -> Iterable[Key]:
     for index in reversed(layout.indexes):
         part, cells = np.divmod(machine.workspace(index, "pairs")[cells], DRAIN_ENTRIES)
         parts.append(part.tolist())
-    return zip(*reversed(parts), strict=True) if parts else itertools.repeat(())
+    parts.reverse()
+    for place in layout.split_parts:
+        parts[place : place + 2] = [list(map(_joined, *parts[place : place + 2]))]
+    return zip(*parts, strict=True) if parts else itertools.repeat(())
 
 
 def _as_moments(weights: dict[Key, int]) -> dict[Key, Moments]:

@@ -34,14 +34,19 @@ class ScenarioRun:
     """Hands out a scenario's chunks and takes in their results, until one of its limits is reached."""
 
     def __init__(
-        self, scenario: Scenario, empty: PartialResult, stop: int | None = None, stored: Iterable[PartialResult] = ()
+        self,
+        scenario: Scenario,
+        deals_key: str,
+        empty: PartialResult,
+        stop: int | None = None,
+        stored: Iterable[PartialResult] = (),
     ) -> None:
         """Prepare to deal from `empty.start` up to `stop`, which by default is the scenario's last deal.
 
-        `empty` is a result with no deals, which gives the key and the version of the deal stream. Those of the `stored`
-        results that fit the limits are reused, and their deals are not dealt again.
+        `deals_key` seeds the deals. `empty` is a result with no deals, which gives the key for storing and the
+        version of the deal stream. Those of the `stored` results that fit the limits are reused, and not dealt again.
         """
-        self.scenario = scenario
+        self.scenario, self._deals_key = scenario, deals_key
         self.done = empty
         """The total of the unbroken prefix of its deals."""
         self.stop = stop or scenario.most_deals
@@ -112,7 +117,7 @@ class ScenarioRun:
         start, keep, produce = self._next_deal, self._matches_to_keep(), self._matches_left()
         self._next_deal = stop = self._chunk_stop(start, seconds, workers)
         self._pending_seconds[start] = self._sizer(start).seconds_for(stop - start)
-        return Chunk(plan.program_at(start), self.done.key, start, stop, produce, keep, self._carry)
+        return Chunk(plan.program_at(start), self._deals_key, start, stop, produce, keep, self._carry)
 
     def receive(self, chunk: Chunk, dealt: ChunkResult, workers: int) -> list[KeptRows]:
         """Take in a chunk's result, extend the prefix as far as possible, and return the newly kept deals."""
@@ -178,7 +183,8 @@ class ScenarioRun:
             where = "" if self.scenario.exact else f", in deal {chunk.start + tally.deals + 1:,}"
             fault = f"division by zero in {division.quoted}{where}"
         produced, imprecise_at = tally.matches == chunk.produce, self.scenario.limits.precision
-        return PartialResult(chunk.key, chunk.start, tally, dealt.seconds / workers, produced, imprecise_at, fault)
+        key, stream = self.done.key, self.done.stream
+        return PartialResult(key, chunk.start, tally, dealt.seconds / workers, produced, imprecise_at, fault, stream)
 
     def _add(self, partial: PartialResult) -> None:
         done = self.done

@@ -52,7 +52,7 @@ def _read_frame(kernel: type[Kernel], frame: int, lanes: int) -> SimpleNamespace
         word = words[offsets[name]]
         items = _view(word, np.int64, words[offsets[name] + 1]).tolist() if field.is_list else [word]
         if isinstance(field, RowField):
-            items = [_view(address, np.int32 if field.wide else np.int16, lanes) for address in items]
+            items = [_view(address, f"int{field.bits}", lanes) for address in items]
         setattr(call, name, items if field.is_list else items[0])
     return call
 

@@ -48,12 +48,12 @@ class GuardedMemory(Memory):
 
     def __init__(self, program: Program, uses: Sequence[MemoryUse], supplied: Mapping[str, Any]) -> None:
         self._program, self._checks = program, list[_Check]()
-        super().__init__(program.wide_rows, uses, supplied)
+        super().__init__(program.row_bits, uses, supplied)
         for number, instruction in enumerate(program.instructions):
             for field, row in instruction.items(Kind.INPUT, Kind.OUTPUT, Kind.SCRATCH):
                 self._guard(number, field.name, self._guarded_rows[row])
             for (field, row), (low, high) in zip(instruction.items(Kind.OUTPUT), instruction.ranges, strict=True):
-                bits = 32 if program.wide_rows[row] else 16
+                bits = program.row_bits[row]
                 self._checks.append(_Check(number, int(self.row_addresses[row]), bits, low, high, field.name))
         for use, array in zip(uses, self.arrays, strict=True):
             if not isinstance(use.source, str):
@@ -79,8 +79,8 @@ class GuardedMemory(Memory):
         where = f"{function_name(kernel)}, instruction {check.instruction}"
         return ContractError(f"CARDSIM_CHECKED: the kernel {kernel.__name__} ({where}) {fault}")
 
-    def _make_rows(self, wide_rows: Sequence[bool]) -> Words:
-        self._guarded_rows = [_between_guards(row_bytes(wide)) for wide in wide_rows]
+    def _make_rows(self, row_bits: Sequence[int]) -> Words:
+        self._guarded_rows = [_between_guards(row_bytes(bits)) for bits in row_bits]
         return np.array([row.ctypes.data for row in self._guarded_rows], np.int64)
 
     def _make_array(self, use: MemoryUse, supplied: Mapping[str, Any]) -> npt.NDArray[Any]:

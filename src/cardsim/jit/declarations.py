@@ -5,8 +5,8 @@ from cardsim.model.kernel import Argument, Kernel, LookupTable, RecordType, Work
 CALL = RecordType(code="int64", frame="int64")
 """An instruction, as two addresses."""
 CHECK = RecordType(instruction="int64", address="int64", bits="int64", low="int64", high="int64")
-"""Something to verify after an instruction: a row of 16 or 32 bits, or with 0 bits a guard. Its values must lie from
-`low` to `high`."""
+"""Something to verify after an instruction: a row of 16, 32 or 64 bits, or with 0 bits a guard. Its values must lie
+from `low` to `high`."""
 VIOLATION = RecordType(failed="int64", check="int64", place="int64", value="int64")
 GUARD_BYTES = 128
 

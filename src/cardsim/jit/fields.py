@@ -58,7 +58,7 @@ class _AddressModel(models.PrimitiveModel):  # type: ignore[misc]
 def _type_of(field: Field[Any]) -> Any:
     item = types.int64
     if isinstance(field, RowField):
-        item = types.CPointer(Vector(types.int32 if field.wide else types.int16, LANES))
+        item = types.CPointer(Vector(types.Integer.from_bitwidth(field.bits or 16), LANES))
     elif isinstance(field, MemoryField):
         entry = numba.from_dtype(np.dtype(field.dtype, align=True))
         item = _RecordsType(entry) if isinstance(entry, types.Record) else types.CPointer(entry)

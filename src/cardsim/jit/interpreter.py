@@ -47,20 +47,23 @@ def _holds(call: RunBlocksChecked, number: int, block: Block) -> bool:
     """Whether a check holds. If not, its first bad value is noted."""
     check = call.checks[number]
     for first in range(0, block.vectors * LANES if check.bits else GUARD_BYTES // 2, LANES):
-        values = _load_wide(check.address, check.bits, first)
+        values = _load_as_64_bits(check.address, check.bits, first)
         bad = mask_bits((values < check.low) | (values > check.high))
         if bad:
             violation = call.violation[0]
             violation.failed, violation.check, violation.place = 1, number, first + lowest_bit(bad)
-            violation.value = lane_of(cast(values, np.int64), lowest_bit(bad))
+            violation.value = lane_of(values, lowest_bit(bad))
             return False
     return True
 
 
 @inline
-def _load_wide(address: int, bits: int, first: int) -> Lanes:
+def _load_as_64_bits(address: int, bits: int, first: int) -> Lanes:
+    if bits == 64:
+        long: Lanes = load(at_address(address, np.int64), first)
+        return long
     if bits == 32:
-        wide: Lanes = load(at_address(address, np.int32), first)
+        wide: Lanes = cast(load(at_address(address, np.int32), first), np.int64)
         return wide
-    widened: Lanes = cast(load(at_address(address, np.int16), first), np.int32)
-    return widened
+    narrow: Lanes = cast(load(at_address(address, np.int16), first), np.int64)
+    return narrow

@@ -90,8 +90,10 @@ def divide(_: Any, dividend: Any, divisor: Any) -> Any:
     """The quotient, rounded toward zero as in C. No lane of the divisor may be zero.
 
     Processors divide vectors of floats only. With a mantissa wider than the integers, rounding never
-    carries a quotient up to the next whole number.
+    carries a quotient up to the next whole number. No float is that wide for 64 bits, which go lane by lane.
     """
+    if dividend.bits == 64:
+        return dividend(dividend, divisor), lambda _, builder, __, values: builder.sdiv(*values)
     real = ir.VectorType(ir.FloatType() if dividend.bits <= 16 else ir.DoubleType(), dividend.count)
     roomy = ir.VectorType(ir.IntType(2 * dividend.bits), dividend.count)  # the least integer over -1 wraps
 

@@ -61,7 +61,7 @@ class Machine:
         if is_checked():
             self._memory: Memory = GuardedMemory(program, frames.memory, supplied or {})
         else:
-            self._memory = Memory(program.wide_rows, frames.memory, supplied or {})
+            self._memory = Memory(program.row_bits, frames.memory, supplied or {})
         self._is_unused = not is_checked()  # guarded memory starts full of guard bytes
         self._uses, arrays = frames.memory, self._memory.arrays
         self._words, addresses = frames.link(self._memory.row_addresses, [array.ctypes.data for array in arrays])

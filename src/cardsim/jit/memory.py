@@ -18,9 +18,9 @@ _ROW_SLACK_BYTES = 128
 """A kernel may store a whole vector that starts at a row's end. The gap also spreads rows over the cache's sets."""
 
 
-def row_bytes(wide: bool) -> int:
+def row_bytes(bits: int) -> int:
     """The size of a row."""
-    return BLOCK_DEALS * (4 if wide else 2) + _ROW_SLACK_BYTES
+    return BLOCK_DEALS * bits // 8 + _ROW_SLACK_BYTES
 
 
 def aligned_bytes(size: int, *, zeroed: bool = False) -> npt.NDArray[np.uint8]:
@@ -33,14 +33,14 @@ def aligned_bytes(size: int, *, zeroed: bool = False) -> npt.NDArray[np.uint8]:
 class Memory:
     """That of one run of a program."""
 
-    def __init__(self, wide_rows: Sequence[bool], uses: Sequence[MemoryUse], supplied: Mapping[str, Any]) -> None:
+    def __init__(self, row_bits: Sequence[int], uses: Sequence[MemoryUse], supplied: Mapping[str, Any]) -> None:
         """`supplied` has the arrays that instructions give by name."""
-        self.row_addresses = self._make_rows(wide_rows)
+        self.row_addresses = self._make_rows(row_bits)
         self.arrays = [self._make_array(use, supplied) for use in uses]
         """One for each of the uses."""
 
-    def _make_rows(self, wide_rows: Sequence[bool]) -> Words:
-        *starts, end = itertools.accumulate(map(row_bytes, wide_rows), initial=0)
+    def _make_rows(self, row_bits: Sequence[int]) -> Words:
+        *starts, end = itertools.accumulate(map(row_bytes, row_bits), initial=0)
         self._rows = aligned_bytes(end)
         return np.array(starts, np.int64) + self._rows.ctypes.data
 

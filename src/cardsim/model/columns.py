@@ -1,4 +1,7 @@
-"""The columns of the four tables, with their Arrow types. Each sweep adds a column, and may not use these names."""
+"""The columns of the tables, with their Arrow types. Each sweep adds a column, and so does each named `by`."""
+
+import itertools
+from collections.abc import Collection, Container
 
 _ERROR_BARS = {"stderr": "double", "ci_low": "double", "ci_high": "double", "exact": "string"}
 
@@ -52,4 +55,38 @@ COLUMNS = {
         **_ERROR_BARS,
         "axes_text": "string",
     },
+    "comparisons": {
+        "scenario": "string",
+        "measure": "string",
+        "option": "string",
+        "against": "string",
+        "scoring": "string",
+        "group": "string",
+        "matches": "int64",
+        "mean": "double",
+        **_ERROR_BARS,
+    },
 }
+
+
+def free_name(name: str, taken: Container[str]) -> str:
+    """The name itself, or else the first of `name_2`, `name_3` and so on that is not taken."""
+    names = itertools.chain([name], (f"{name}_{number}" for number in itertools.count(2)))
+    return next(one for one in names if one not in taken)
+
+
+def added_columns(table: str, sweeps: Collection[str], by: Collection[str]) -> tuple[dict[str, str], dict[str, str]]:
+    """What a table calls the column of each of a study's sweeps, and of each of its names in `by`.
+
+    >>> added_columns("averages", ["k"], ["k", "band", "mean"])
+    ({'k': 'k'}, {'k': 'k_2', 'band': 'band', 'mean': 'mean_2'})
+    """
+    taken, added = set(COLUMNS[table]), []
+    for names in (sweeps, by if "group" in taken else ()):
+        clashing = taken & set(names)
+        taken |= set(names)
+        added.append(columns := {name: name for name in names})
+        for name in filter(clashing.__contains__, names):
+            columns[name] = free_name(name, taken)
+            taken.add(columns[name])
+    return added[0], added[1]

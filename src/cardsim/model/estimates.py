@@ -8,7 +8,7 @@ from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
-from cardsim.model.plan import Plan
+from cardsim.model.plan import Average, Plan
 from cardsim.model.tally import Key, Moments, Tally
 
 _Z = 1.959963984540054
@@ -52,6 +52,23 @@ class Sample(NamedTuple):
         parts = [(int(shares[outcome] * unit), count) for outcome, count in counts.items()]
         cells = [Moments(count, count * part, count * part * part, part, part) for part, count in parts]
         return cls(add_moments(cells), (0, unit), unit)
+
+    @classmethod
+    def of_average(cls, average: Average, moments: Moments) -> "Sample":
+        """The true values of an average, given the moments of the integers that were tallied for it."""
+        if (average.unit, average.offset) == (1, 0):
+            return cls(moments, average.span, reach=average.reach)
+        unit = math.lcm(average.unit.denominator, average.offset.denominator)
+        factor, shift = int(average.unit * unit), int(average.offset * unit)
+
+        def moved(low: int, high: int) -> tuple[int, int]:
+            ends = shift + factor * low, shift + factor * high
+            return min(ends), max(ends)
+
+        n, total, squares, least, greatest = moments
+        squares = factor * factor * squares + 2 * factor * shift * total + n * shift * shift
+        moments = Moments(n, factor * total + n * shift, squares, *moved(least, greatest))
+        return cls(moments, moved(*average.span), unit, average.reach and moved(*average.reach))
 
     def exactly(self) -> Estimate:
         """The exact mean, for values that are the whole population and not a sample of it."""
@@ -171,16 +188,23 @@ def by_group(table: Mapping[Key, int], group_parts: int) -> dict[Key | None, dic
     return groups
 
 
+def overall_sample(average: Average, tally: Tally) -> Sample:
+    """An average's values in all the groups together."""
+    return Sample.of_average(average, add_moments(list(tally.moments.get(average.table, {}).values())))
+
+
 def overall_samples(plan: Plan, tally: Tally) -> dict[str, Sample]:
-    """Every overall equity and average, and the condition's probability if it is in doubt, by name."""
+    """Every overall equity, average and option's mean, and the condition's probability if it is in doubt, by name."""
     samples = {}
     for player in plan.players:
         counts = by_group(tally.counts.get(player.table, {}), len(plan.groups))[None]
         outcomes = {outcome: count for (outcome,), count in counts.items()}
         samples[f"equity of {player.table}"] = Sample.of_shares(outcomes, player.shares)
     for average in plan.averages:
-        cells = list(tally.moments.get(average.table, {}).values())
-        samples[f"average '{average.label}'"] = Sample(add_moments(cells), average.span)
+        samples[f"average '{average.label}'"] = overall_sample(average, tally)
+    for label, scores in plan.comparisons:
+        for score in (score for score in scores if score.scoring == "value"):
+            samples[f"average of '{score.option}' in '{label}'"] = overall_sample(score.average, tally)
     if plan.always is None:
         samples["probability"] = Sample.of_hits(tally.matches, tally.deals)
     return samples

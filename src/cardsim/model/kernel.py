@@ -90,10 +90,10 @@ class Field(Generic[_InKernel]):
 
 
 class RowField(Field[_InKernel]):
-    """Rows of 16 bits for each deal, or of 32 if `wide`. With None, an input keeps whichever width it has."""
+    """Rows of 16, 32 or 64 bits for each deal. With None, an input keeps whichever width it has."""
 
-    def __init__(self, *, wide: bool | None = False) -> None:
-        self.wide = wide
+    def __init__(self, *, bits: int | None = 16) -> None:
+        self.bits = bits
 
 
 class Input(RowField[Row]):

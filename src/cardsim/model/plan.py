@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from decimal import Decimal
 from fractions import Fraction
 from typing import Any, NamedTuple, TypeAlias
 
@@ -13,18 +14,45 @@ Notation: TypeAlias = Callable[[Sequence[Any], int], Mapping[str, Any]]
 """Writes kept deals as Arrow columns of text. It takes a NumPy column for each card value, and the number of deals."""
 
 
+def as_number(value: int | Fraction) -> int | float:
+    """An integer as it is, and a fraction as the nearest float."""
+    return value if isinstance(value, int) else float(value)
+
+
+def write_number(value: float) -> str:
+    """A value of a measure as text, with as many decimals as it needs.
+
+    >>> write_number(3), write_number(3.0), write_number(-2.5), write_number(0.000001)
+    ('3', '3', '-2.5', '0.000001')
+    """
+    return str(int(value)) if value == int(value) else f"{Decimal(repr(float(value))):f}"
+
+
 class Axis(NamedTuple):
     """An expression of `by`, or one axis of a histogram. Each is one part of a tally's key."""
 
     labels: Scale | None = None
     """The names of its values, if they have names."""
     bounds: range | None = None
-    """The lowest value of each bin that the user asked to see."""
+    """The key of each bin that the user asked to see."""
+    unit: int | Fraction = 1
+    """A key stands for `origin + key * unit`. The unit is a `Fraction` if the axis has fractions, even whole ones."""
+    origin: int | Fraction = 0
+    binned: bool = False
+    """Whether a key stands for all the values from its own up to the next key's."""
 
     @property
     def scale(self) -> Scale:
         """What kind of values it has."""
         return self.labels or NUMBERS
+
+    def number(self, key: int) -> int | float:
+        """The value that a key stands for, as the tables have it."""
+        return as_number(self.origin + key * self.unit)
+
+    def label(self, key: int) -> str:
+        """The same as text: its label, if it has one."""
+        return self.labels.labels[key] if self.labels else write_number(self.number(key))
 
     def bins(self) -> list[int]:
         """The key of each bin within `bounds`, with one before them for all lower values and one after for higher."""
@@ -38,9 +66,32 @@ class Average(NamedTuple):
     table: str
     """The name of its table in a tally."""
     span: tuple[int, int]
-    """The lowest and the highest value that the expression can have."""
+    """The lowest and the highest integer that can be tallied."""
     reach: tuple[int, int] | None = None
     """The same among the matches. It is None if the values have no natural bound, and `span` is only what fits."""
+    unit: int | Fraction = 1
+    """A tallied integer stands for `offset + integer * unit`. The unit is a `Fraction` if the measure is a fraction."""
+    offset: int | Fraction = 0
+    rounded: bool = False
+    """It depends on a rounded quotient, so no exact value is claimed for it."""
+
+
+class Score(NamedTuple):
+    """One row of a comparison."""
+
+    option: str
+    against: str | None
+    """Another option, or None for all the others."""
+    scoring: str
+    """`value` for the option's own mean, `difference`, `matchpoints`, or one of the game's."""
+    average: Average
+
+
+class Comparison(NamedTuple):
+    """Options that are measured on the same deals, and scored against each other."""
+
+    label: str
+    scores: tuple[Score, ...]
 
 
 class Frequency(NamedTuple):
@@ -50,6 +101,7 @@ class Frequency(NamedTuple):
     table: str
     axes: tuple[Axis, ...]
     expressions: tuple[str, ...]
+    rounded: bool = False
 
 
 class Equity(NamedTuple):
@@ -61,6 +113,18 @@ class Equity(NamedTuple):
     """The part of the pot that each counted outcome stands for."""
 
 
+class KeptColumn(NamedTuple):
+    """A column of kept deals that has the values of an expression."""
+
+    name: str
+    stored: str
+    """Which of `KeptLayout.values` it has."""
+    axis: Axis
+    """What the stored integers stand for."""
+    where: str | None = None
+    """Another of those values. The column is null where that is 0."""
+
+
 class KeptLayout(NamedTuple):
     """How the stored values of a kept deal become columns."""
 
@@ -69,8 +133,10 @@ class KeptLayout(NamedTuple):
     """How many values describe the cards. They come first."""
     values: tuple[str, ...]
     """A digest of the expression behind each further value."""
-    columns: tuple[tuple[str, str], ...]
-    """For each measure, its label and the digest of its value."""
+    columns: tuple[KeptColumn, ...]
+    """Those of the measures."""
+    groups: tuple[KeptColumn, ...] = ()
+    """Those of the expressions of `by` that have names."""
     tags: tuple[tuple[str, str], ...] = ()
     """The name and the text of each column that is the same for every deal."""
 
@@ -81,6 +147,8 @@ class Plan:
 
     fingerprint: str
     """Equal for plans that deal and measure the same, whatever their labels, order and spacing."""
+    deals_fingerprint: str
+    """Equal for plans that deal the same under the same condition, whatever they measure."""
     summary: str
     """One line that tells people what is dealt."""
     details: Callable[[], list[str]]
@@ -92,15 +160,20 @@ class Plan:
     """The definitions that the conditions use, as `name = expression`."""
     by: tuple[str, ...]
     """The expressions of `by`. `groups` has an axis for each."""
+    by_names: tuple[str | None, ...]
+    """For each of those, the name of its column if it has one."""
     always: bool | None
     """True if every deal matches, False if none can, and None if only dealing will tell."""
     groups: tuple[Axis, ...]
     players: tuple[Equity, ...]
     averages: tuple[Average, ...]
     frequencies: tuple[Frequency, ...]
+    comparisons: tuple[Comparison, ...]
     divisions: tuple[Text, ...]
     """The divisions that might be by zero. A program reports a failed one by its position here, counted from 1."""
     keeping: KeptLayout
+    rounded: bool = False
+    """The condition or the groups depend on a rounded quotient, so no exact value is claimed for any result."""
     size: int | None = None
     """How many deals there are, if they can run out."""
     caveat: str | None = None

@@ -20,6 +20,9 @@ DRAIN_ENTRIES = 1 << 15
 DIGIT_BITS = 15
 """An enumerated deal's weight can be of any size. It is split into digits of this many bits, one in each row."""
 
+HALF_BITS = 31
+"""A value of 64 bits is tallied in two halves, of which the low one has this many bits."""
+
 PLAIN_DEALS = 2**24
 """Direct sampling starts after this many plain deals. So a short run need not plan it, and can still be extended."""
 
@@ -66,6 +69,8 @@ class TallyLayout(NamedTuple):
     """For a sparse tally, the instructions that number the keys as they turn up, one for each part."""
     digits: int = 0
     """If deals have weights, a cell has a sum for each of their digits. An averaged value then ends the key."""
+    split_parts: tuple[int, ...] = ()
+    """The places in a sparse key of the parts that need 64 bits. Each is numbered in two halves, the high one first."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,8 +78,8 @@ class Program:
     """Everything that a worker needs to deal and measure. It is plain data, and travels by pickle."""
 
     instructions: tuple[Instruction, ...]
-    wide_rows: tuple[bool, ...]
-    """For each row, whether it has 32 bits for each deal rather than 16."""
+    row_bits: tuple[int, ...]
+    """For each row, whether it has 16, 32 or 64 bits for each deal."""
     tallies: tuple[TallyLayout, ...] = ()
     kept_values: int = 0
     """How many values the last instruction stores for a kept deal; 0 if the program keeps none."""

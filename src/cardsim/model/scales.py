@@ -10,8 +10,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
-NUMBER, LABEL = "number", "label"
-"""The two kinds that belong to no game."""
+NUMBER, LABEL, CATEGORY = "number", "label", "category"
+"""The kinds that belong to no game."""
 
 
 class LabelGrid(NamedTuple):
@@ -37,7 +37,7 @@ class Scale:
     """
 
     kind: str
-    """`number`, `label`, or a game's own name for the values, such as `card`."""
+    """`number`, `label`, `category`, or a game's own name for the values, such as `card`."""
     labels: tuple[str, ...] = ()
     """The labels in order. For a function, the value 0 has the first label, 1 the second, and so on."""
     grid: LabelGrid | None = None
@@ -53,10 +53,6 @@ class Scale:
     def positions(self) -> Mapping[str, int]:
         """The index of each label."""
         return {label: position for position, label in enumerate(self.labels)}
-
-    def label(self, value: int) -> str:
-        """How results show one value of an expression."""
-        return self.labels[value] if self.labels else str(value)
 
 
 NUMBERS = Scale(NUMBER)

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from cardsim.model.digest import digest
 from cardsim.model.plan import Plan
 from cardsim.model.scales import Scale
+from cardsim.model.version import STREAM_VERSION, UNMEASURED_STREAM_VERSION
 from cardsim.text.entry import MAX_COUNT
 
 
@@ -100,7 +101,17 @@ class Scenario:
         return min(self.limits.trials or MAX_COUNT, self.plan.size or MAX_COUNT)
 
     def key(self, seed: int) -> str:
-        """The name under which its work is stored, which also seeds its deals. Equal scenarios have the same key."""
+        """The name under which its work is stored. Equal scenarios have the same key."""
         if self.exact:
             return digest(self.plan.fingerprint, self.method)
         return digest(seed, self.plan.fingerprint, self.method, self.replicate)
+
+    def deals_key(self, seed: int) -> str:
+        """What seeds its deals. It does not depend on what is measured."""
+        return self.key(seed) if self.exact else digest(seed, self.plan.deals_fingerprint, self.method, self.replicate)
+
+    @property
+    def stream(self) -> int:
+        """The last version of the deal stream that changed its deals. See `STREAM_VERSION`."""
+        is_measured = self.plan.fingerprint != self.plan.deals_fingerprint
+        return STREAM_VERSION if is_measured and not self.exact else UNMEASURED_STREAM_VERSION

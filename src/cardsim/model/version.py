@@ -6,11 +6,13 @@ from pathlib import Path
 
 VERSION = "0.1.0"
 
-STREAM_VERSION = 3
+STREAM_VERSION = 4
 """Increase this when a seed would give different deals than before, or `auto` would choose a different method.
 
 A sample that was begun under an earlier version continues with the current one. An unfinished enumeration starts again.
 """
+UNMEASURED_STREAM_VERSION = 3
+"""The same for enumerations, and for samples with no measures or groups. Their deals have changed less often."""
 
 
 @functools.cache

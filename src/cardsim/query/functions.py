@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from cardsim.errors import offer
 from cardsim.model.scales import Scale
+from cardsim.query.compiling.fractional import Scaled
 from cardsim.query.compiling.graph import Value
 from cardsim.query.parsing.syntax import Call, Name
 
@@ -32,8 +33,11 @@ class Function(NamedTuple):
     """One or more calls that work, joined by ` or `: `par(NS) or par(NS, both)`. Messages and tests use them."""
     arguments: Collection[int]
     """The numbers of arguments that it can take. If that is only 0, it needs no brackets."""
-    build: Callable[..., Value]
-    """Adds the function to the graph. It takes any `Vocabulary.view`, the `Call`, and each operand's value."""
+    build: Callable[..., Value | Scaled]
+    """Adds the function to the graph. It takes any `Vocabulary.view`, the `Call`, and each operand's value.
+
+    It returns a `Scaled` if its values are fractions.
+    """
     looks_at: Collection[Aspect] | Callable[[Call], Collection[Aspect]]
     """What its value depends on, apart from its operands. Where the arguments decide that, a function of the call."""
     labels: Scale | None = None

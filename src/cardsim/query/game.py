@@ -9,6 +9,7 @@ from typing import NamedTuple, TypeAlias
 from cardsim.model.plan import Notation
 from cardsim.model.program import BLOCK_DEALS
 from cardsim.model.scales import Scale
+from cardsim.query.compiling.fractional import Scaled
 from cardsim.query.compiling.graph import Graph, Step, Value
 from cardsim.query.functions import Aspect, Function
 from cardsim.query.kernels.declarations import SerialRandomBelow
@@ -39,6 +40,10 @@ class DealSource:
     """Further steps to run with the cards, because their kernels drop some of the deals."""
 
 
+Scoring: TypeAlias = Callable[[Graph, Scaled], Value]
+"""Scores the difference between two options of a comparison. A difference and its negative must cancel out."""
+
+
 @dataclass(frozen=True)
 class Vocabulary:
     """The names that a scenario's expressions can use."""
@@ -49,6 +54,8 @@ class Vocabulary:
     constants: Mapping[str, int] = field(default_factory=dict)
     view: Callable[[Function, Call], object] | None = None
     """If given, its result is the first argument of each function's `build`: the deal, as that call may see it."""
+    scorings: Mapping[str, Scoring] = field(default_factory=dict)
+    """The game's own ways to score a comparison, by name."""
 
 
 @dataclass(frozen=True)
@@ -145,10 +152,12 @@ class Dealing:
     """One for each player, in a game with equities."""
     optimiser: Optimiser = field(default_factory=Optimiser)
     preset: Preset | None = None
+    deals_identity: object = None
+    """The part of `identity` that decides which deals are made, if some of it decides only how they are counted."""
 
     def distinguished_by(self, detail: object) -> "Dealing":
         """The same, with more to its identity, such as a digest of the file that its deals are from."""
-        return replace(self, identity=(self.identity, detail))
+        return replace(self, identity=(self.identity, detail), deals_identity=None)
 
 
 ReadFile: TypeAlias = Callable[[Entry], Text]

@@ -9,17 +9,18 @@ import math
 from typing import NamedTuple
 
 from cardsim.errors import quote
+from cardsim.model.plan import as_number
 from cardsim.query.compiling.binding import Binder
 from cardsim.query.compiling.graph import INT32, Value
 from cardsim.query.compiling.planning import BoundQuestions
+from cardsim.query.compiling.terms import COMPARISONS, Term
 from cardsim.query.parsing.scanner import without_comments
-from cardsim.query.parsing.syntax import Call, Chain, Conditional, Name, Node, Number, Prefix
+from cardsim.query.parsing.syntax import Argument, Call, Category, Chain, Conditional, Name, Node, Number, Prefix
 from cardsim.query.questions import Measure
 from cardsim.query.recursion import Recursion, complete
 from cardsim.text.located import Text
 from cardsim.text.warnings import warn
 
-_COMPARISONS = ("<", "<=", ">", ">=", "==", "!=")
 _FEW_HUNDREDTHS = 40
 """A number up to this, compared with a value in hundredths, was surely meant as whole points or losers."""
 _DELIBERATE_SCALE = 10
@@ -38,7 +39,7 @@ class _Part(NamedTuple):
     """What is known about a part of an expression."""
 
     text: Text
-    value: Value
+    term: Term
     unit: _Unit = _Unit.WHOLE
     multiple_of: int = 1
     is_test: bool = False
@@ -52,8 +53,22 @@ class _Part(NamedTuple):
         return quote(without_comments(self.text))
 
     @property
-    def size(self) -> int:
-        return max(-self.value.low, self.value.high)
+    def value(self) -> Value:
+        return self.term.value
+
+    @property
+    def ends(self) -> tuple[float, float]:
+        """Its least and its greatest true value."""
+        unit = self.term.unit or 1
+        return as_number(self.value.low * unit), as_number(self.value.high * unit)
+
+    @property
+    def constant(self) -> float | None:
+        return None if self.value.constant is None else self.ends[0]
+
+    @property
+    def size(self) -> float:
+        return max(map(abs, self.ends))
 
 
 def lint(bound: BoundQuestions) -> None:
@@ -63,6 +78,8 @@ def lint(bound: BoundQuestions) -> None:
     for expression in (*bound.questions.conditions, *bound.questions.by):
         complete(linter.part(bound.binder.tree(expression)))
     for measure in bound.questions.measures:
+        if measure.where:
+            complete(linter.part(bound.binder.tree(measure.where)))
         parts = [complete(linter.part(bound.binder.tree(axis.expression))) for axis in measure.axes]
         _check_measure(measure, parts)
 
@@ -71,73 +88,98 @@ class _Linter:
     def __init__(self, binder: Binder, *, impossible: bool) -> None:
         self._binder = binder
         self._impossible = impossible  # such a condition gets a warning of its own
-        self._definitions: dict[str, _Part] = {}
+        self._shared: dict[int, _Part] = {}  # by the identity of a definition's tree, or of an argument
 
     def part(self, node: Node) -> Recursion[_Part]:
         """Check a node and all below it."""
-        text, value = node.text, self._binder.values_of(node)[-1]
+        text, term = node.text, self._binder.terms_of(node)[-1]
         match node:
+            case _ if self._binder.is_label(node):
+                return _Part(text, term, _Unit.UNKNOWN)
             case Number():
-                return _Part(text, value, _Unit.HUNDREDTHS if "." in text.value else _Unit.WHOLE, abs(node.value))
+                in_hundredths = "." in text.value and term.unit is None
+                return _Part(text, term, _Unit.HUNDREDTHS if in_hundredths else _Unit.WHOLE, abs(int(node.value)))
             case Name() if body := self._binder.body(text.value):
-                if text.value not in self._definitions:
-                    self._definitions[text.value] = yield self.part(body)
-                return self._definitions[text.value]._replace(text=text)
+                return (yield from self._once(body))._replace(text=text)
             case Name() if self._binder.is_function(text.value):  # one that needs no brackets
-                return (yield from self._call(Call(text, text, ()), value))
+                return (yield from self._call(Call(text, text, ()), term))
             case Name():
-                return _Part(text, value)
+                return _Part(text, term)
+            case Argument():
+                return (yield from self._once(node.node))
+            case Call() if expansion := self._binder.expansion_of(node):
+                return (yield from self._once(expansion))._replace(text=text)
             case Call():
-                return (yield from self._call(node, value))
+                return (yield from self._call(node, term))
             case Prefix(_, operator, operand):
                 inner: _Part = yield self.part(operand)
-                return inner._replace(text=text, value=value) if operator == "-" else _Part(text, value, is_test=True)
+                return inner._replace(text=text, term=term) if operator == "-" else _Part(text, term, is_test=True)
             case Chain():
                 return (yield from self._chain(node))
             case Conditional():
-                return (yield from self._choice(node, value))
+                return (yield from self._choice(node, term))
+            case Category():
+                for test in node.tests:
+                    yield self.part(test)
+                return _Part(text, term, _Unit.UNKNOWN)
 
-    def _call(self, call: Call, value: Value) -> Recursion[_Part]:
-        function = self._binder.function(call.name.value)
+    def _once(self, node: Node) -> Recursion[_Part]:
+        """Check a tree that may be used many times."""
+        if id(node) not in self._shared:
+            self._shared[id(node)] = yield self.part(node)
+        return self._shared[id(node)]
+
+    def _call(self, call: Call, term: Term) -> Recursion[_Part]:
+        if not (function := self._binder.function(call.name.value)):
+            return (yield from self._general_call(call, term))
         for place in function.operands:
             yield self.part(call.arguments[place])
         unit = _Unit.HUNDREDTHS if function.hundredths else _Unit.UNKNOWN if function.operands else _Unit.WHOLE
         rounded = (call.text, f"{call.text.quoted} {function.rounding}") if function.rounding else None
-        return _Part(call.text, value, unit, rounded=rounded, unbounded=function.unbounded)
+        return _Part(call.text, term, unit, rounded=rounded, unbounded=function.unbounded)
 
-    def _choice(self, node: Conditional, value: Value) -> Recursion[_Part]:
+    def _general_call(self, call: Call, term: Term) -> Recursion[_Part]:
+        """Check `min`, `max`, `abs` or `between`."""
+        whole, operands = _Part(call.text, term), list[_Part]()
+        for argument in call.arguments:
+            operands.append((yield self.part(argument)))
+            _check_units(whole, operands[0], operands[-1])
+        if call.name.value != "between":
+            return _one_of(whole, operands)
+        tested, low, high = operands
+        if low.constant is not None and high.constant is not None and low.constant > high.constant:
+            message = f"{whole.quoted} is always false, since {low.quoted} is above {high.quoted}; put the lower first"
+            warn(call.text, "constant comparison", message)
+        elif term.value.constant == 0 and tested.constant is None:
+            self._check_comparison(whole, "<=", tested, high if high.constant is not None else low)
+        return whole._replace(is_test=True)
+
+    def _choice(self, node: Conditional, term: Term) -> Recursion[_Part]:
         results: list[_Part] = []
         for test, result in (*node.cases, (None, node.otherwise)):
             if test:
                 yield self.part(test)
             results.append((yield self.part(result)))
-        return _Part(
-            node.text,
-            value,
-            _common_unit(results),
-            math.gcd(*(result.multiple_of for result in results)),
-            rounded=next((result.rounded for result in results if result.rounded), None),
-            unbounded=any(result.unbounded for result in results),
-        )
+        return _one_of(_Part(node.text, term), results)
 
     def _chain(self, node: Chain) -> Recursion[_Part]:
         first_operator = node.rest[0][0]
         operands: list[_Part] = []
         for operand in (node.first, *(operand for _, operand in node.rest)):
             operands.append((yield self.part(operand)))
-        values = self._binder.values_of(node)
+        terms = self._binder.terms_of(node)
         if first_operator in ("and", "or"):
             self._check_bare_numbers(node)
-        elif first_operator in _COMPARISONS and len(node.rest) > 1:
+        elif first_operator in COMPARISONS and len(node.rest) > 1:
             _check_chained_comparison(node, operands)
-        elif first_operator in _COMPARISONS:
-            self._check_comparison(_Part(node.text, values[0]), first_operator, *operands)
+        elif first_operator in COMPARISONS:
+            self._check_comparison(_Part(node.text, terms[0]), first_operator, *operands)
         else:
             result = operands[0]
-            for (operator, _), other, value in zip(node.rest, operands[1:], values, strict=True):
-                result = _arithmetic(_Part(node.text, value), operator, result, other)
+            for (operator, _), other, term in zip(node.rest, operands[1:], terms, strict=True):
+                result = _arithmetic(_Part(node.text, term), operator, result, other)
             return result
-        return _Part(node.text, values[-1], is_test=True)
+        return _Part(node.text, terms[-1], is_test=True)
 
     def _check_bare_numbers(self, node: Chain) -> None:
         """Warn of `hcp(north) == 15 or 16`. A 0, a 1 or a defined name may be meant as a switch, and passes."""
@@ -145,7 +187,7 @@ class _Linter:
         for operator, operand in node.rest:
             bare = isinstance(operand, Number | Name) and not self._binder.body(operand.text.value)
             comparison = before.rest[-1][0] if isinstance(before, Chain) else ""
-            if bare and comparison in _COMPARISONS and (self._binder.values_of(operand)[-1].constant or 0) > 1:
+            if bare and comparison in COMPARISONS and (self._binder.terms_of(operand)[-1].scaled.constant or 0) > 1:
                 assert isinstance(before, Chain)
                 again = quote(f"{operator} {without_comments(before.first.text)} {comparison} {operand.text.value}")
                 message = f"{operand.text.quoted} stands alone after '{operator}', where it is always true"
@@ -155,6 +197,8 @@ class _Linter:
     def _check_comparison(self, whole: _Part, operator: str, a: _Part, b: _Part) -> None:
         if _check_units(whole, a, b) or whole.value.constant is None:
             return
+        if a.term.labels and b.term.labels:
+            return  # a sweep may well go through all the labels
         if a.value.constant is not None and b.value.constant is not None:
             return  # parameters and sweeps make such switches
         varying, other = (a, b) if b.value.constant is not None else (b, a)
@@ -164,15 +208,30 @@ class _Linter:
             negated = varying.text.value.startswith(("not", "!"))
             advice = "write 'not (a >= b)', with brackets" if negated else "write each comparison in full, with 'and'"
             warn(whole.text, "compared test", f"{verdict}, since {varying.quoted} is a test, worth 0 or 1; {advice}")
-        elif not (operator != "!=" and _is_no_limit(other, varying.value) if always else self._impossible):
-            span = f"{varying.quoted} goes from {varying.value.low:,} to {varying.value.high:,}"
+        elif not (operator != "!=" and _is_no_limit(other, varying) if always else self._impossible):
+            span = "{} goes from {:,.15g} to {:,.15g}".format(varying.quoted, *varying.ends)
+            if varying.term.unit and varying.ends[0] < other.ends[0] < varying.ends[1]:
+                span += f" in steps of {varying.term.unit}"
+            elif other.term.unit and varying.ends[0] < other.ends[0] < varying.ends[1]:
+                span += " in whole numbers"
             warn(whole.text, "constant comparison", f"{verdict}, since {span}; correct the number, or leave it out")
 
 
-def _is_no_limit(bound: _Part, value: Value) -> bool:
+def _one_of(whole: _Part, results: list[_Part]) -> _Part:
+    """What is known about a part whose value is that of one of several others."""
+    return whole._replace(
+        unit=_common_unit(results),
+        multiple_of=math.gcd(*(result.multiple_of for result in results)),
+        rounded=next((result.rounded for result in results if result.rounded), None),
+        unbounded=any(result.unbounded for result in results),
+    )
+
+
+def _is_no_limit(bound: _Part, bounded: _Part) -> bool:
     """Whether a bound that always holds looks like a way to say 'any', as in `hcp(north) >= 0` or `>= ${k} - 3`."""
-    ends = (0, -1, value.low, value.low - 1, value.high, value.high + 1, *_NO_LIMIT)
-    return bound.value.constant is not None and (bound.value.constant in ends or not bound.text.value.isalnum())
+    low, high = bounded.ends
+    ends = (0, -1, low, low - 1, high, high + 1, *_NO_LIMIT)
+    return bound.constant is not None and (bound.constant in ends or not bound.text.value.isalnum())
 
 
 def _check_chained_comparison(node: Chain, operands: list[_Part]) -> None:
@@ -194,9 +253,9 @@ def _arithmetic(whole: _Part, operator: str, a: _Part, b: _Part) -> _Part:
     if operator == "%":
         return whole._replace(unit=_Unit.UNKNOWN)
     if operator == "/":
-        unit = a.unit if b.unit is _Unit.WHOLE and 0 < (b.value.constant or 0) < _DELIBERATE_SCALE else _Unit.UNKNOWN
-        return whole._replace(unit=unit, rounded=_check_division(whole, a, b) or rounded)
-    if not whole.unbounded:
+        unit = a.unit if b.unit is _Unit.WHOLE and 0 < (b.constant or 0) < _DELIBERATE_SCALE else _Unit.UNKNOWN
+        return whole._replace(unit=unit, rounded=(None if whole.term.unit else _check_division(whole, a, b)) or rounded)
+    if not (whole.unbounded or whole.term.unit):
         _check_overflow(whole, operator, a.value, b.value)
     if operator == "*":
         return whole._replace(
@@ -221,7 +280,9 @@ def _check_division(whole: _Part, a: _Part, b: _Part) -> tuple[Text, str] | None
     divisor = b.value.constant
     if divisor == 0 or (divisor and a.multiple_of % divisor == 0) or a.value.constant == 0:
         return None
-    advice = "multiply first, as in '100 * a / b', and read the result as hundredths"
+    advice = "for real division make one side a decimal, as in '1.0 * a / b'"
+    if whole.text.source.script:
+        advice = "multiply first, as in '100 * a / b', and read the result as hundredths"
     if whole.value.constant == 0 or (divisor is None and a.size <= b.size and a.multiple_of < _DELIBERATE_SCALE):
         warn(whole.text, "division", f"in {whole.quoted} '/' drops the remainder, so a fraction becomes 0; {advice}")
     elif a.multiple_of < _DELIBERATE_SCALE and whole.value.constant is None:
@@ -230,7 +291,8 @@ def _check_division(whole: _Part, a: _Part, b: _Part) -> tuple[Text, str] | None
 
 
 def _unit_of_product(a: _Part, b: _Part) -> _Unit:
-    scaled = any(part.unit is _Unit.WHOLE and abs(part.value.constant or 0) >= _DELIBERATE_SCALE for part in (a, b))
+    factors = (abs(part.constant) for part in (a, b) if part.unit is _Unit.WHOLE and part.constant)
+    scaled = any(not 1 / _DELIBERATE_SCALE < factor < _DELIBERATE_SCALE for factor in factors)
     if scaled or _Unit.WHOLE not in (a.unit, b.unit):
         return _Unit.UNKNOWN
     return a.unit if b.unit is _Unit.WHOLE else b.unit
@@ -249,10 +311,10 @@ def _check_units(whole: _Part, a: _Part, b: _Part) -> bool:
     if {a.unit, b.unit} != {_Unit.WHOLE, _Unit.HUNDREDTHS}:
         return False
     plain, fine = (a, b) if a.unit is _Unit.WHOLE else (b, a)
-    if (number := plain.value.constant) is None:
+    if (number := plain.constant) is None:
         advice = f"write {quote(f'100 * ({without_comments(plain.text)})')}"
     elif 0 < abs(number) <= _FEW_HUNDREDTHS:
-        advice = f"for {number} write {f'{number}.0' if whole.text.source.script else 100 * number}"
+        advice = f"for {number:.15g} write {f'{number}.0' if whole.text.source.script else f'{100 * number:.15g}'}"
     else:
         return False
     warn(
@@ -265,7 +327,7 @@ def _check_units(whole: _Part, a: _Part, b: _Part) -> bool:
 
 def _check_measure(measure: Measure, parts: list[_Part]) -> None:
     for axis, part in zip(measure.axes, parts, strict=True):
-        if measure.kind == "average" and part.rounded:
+        if measure.kind in ("average", "compare") and part.rounded:
             warn(part.rounded[0], "biased mean", part.rounded[1])
         if part.unit is _Unit.HUNDREDTHS and axis.bounds and 0 < axis.bounds[-1] <= _FEW_HUNDREDTHS < part.size:
             top = axis.bounds[-1]

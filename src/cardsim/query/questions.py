@@ -3,43 +3,69 @@
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from fractions import Fraction
 from typing import Literal, NamedTuple, TypeAlias
 
 from cardsim.model.scenario import Limits
-from cardsim.query.parsing.scanner import without_comments
+from cardsim.query.parsing.scanner import KEYWORDS, without_comments
 from cardsim.query.parsing.syntax import Node
 from cardsim.query.parsing.tokens import NAME
 from cardsim.text.entry import Entry
 from cardsim.text.located import Text
 
 MAX_BINS = 1_000_000
+MAX_PARAMETERS = 100
 
 Expression: TypeAlias = Text | Node
 """An expression's text, or its tree if a script's parser has already read it."""
 
 
 class Definition(NamedTuple):
-    """A name for an expression."""
+    """A name for an expression or, if its entry is a mapping, for a category."""
 
     name: Text
     body: Entry | Node
     required: bool = True
     """It must be valid even if unused. One from a study's defaults need not be, since it may be for another game."""
+    parameters: tuple[str, ...] = ()
+
+    def __str__(self) -> str:
+        body, head = self.body, self.name.value + (f"({', '.join(self.parameters)})" if self.parameters else "")
+        if isinstance(body, Entry) and isinstance(body.content, Mapping):
+            tests = (f"{label}: {spelling(test.at)}" for label, test in body.content.items())
+            return f"{head} = {{{', '.join(tests)}}}"
+        return f"{head} = {spelling(body.at if isinstance(body, Entry) else body)}"
+
+
+class Bins(NamedTuple):
+    """The lowest values of a histogram's first and last bin, and the bins' width, as far as the user gave them."""
+
+    first: int | Fraction | None
+    last: int | Fraction | None
+    width: int | Fraction | None
 
 
 class Binned(NamedTuple):
-    """An expression, with the lowest value of each bin if the user chose them."""
+    """An expression, with its bins if the user chose them."""
 
     expression: Expression
     bounds: range | None = None
+    """The lowest value of each bin, where that says it all."""
+    bins: Bins | None = None
+    """Otherwise, the bins."""
 
 
 class Measure(NamedTuple):
     """Something to work out for each match. A `value` is only stored with kept deals."""
 
-    kind: Literal["average", "frequency", "value"]
+    kind: Literal["average", "frequency", "compare", "value"]
     label: str
     axes: tuple[Binned, ...]
+    """One expression, the two of a histogram, or one for each option of a comparison."""
+    where: Expression | None = None
+    """The measure's own filter."""
+    options: tuple[str, ...] = ()
+    """The names of a comparison's options."""
 
     @property
     def bins(self) -> int:
@@ -55,6 +81,8 @@ class Questions:
     conditions: Sequence[Expression]
     measures: Sequence[Measure] = ()
     by: Sequence[Expression] = ()
+    by_names: Sequence[str | None] = ()
+    """For each expression of `by`, the name of its column, if it has one."""
     by_spelling: bool = False
     """Identify every call by its text, as cardsim 0.1 did. This serves only to find the work that it stored."""
 
@@ -64,9 +92,8 @@ class Questions:
         texts = list(map(spelling, self.conditions)) if unused else []
         for text in texts:  # the list grows as it is read
             for name in filter(unused.__contains__, NAME.findall(text)):
-                body = unused.pop(name).body
-                texts.append(spelling(body.at if isinstance(body, Entry) else body))
-                yield f"{name} = {texts[-1]}"
+                texts.append(str(unused.pop(name)))
+                yield texts[-1]
 
 
 class Preset(NamedTuple):
@@ -86,6 +113,23 @@ def text_of(expression: Expression) -> Text:
 def spelling(expression: Expression) -> str:
     """An expression on one line."""
     return without_comments(text_of(expression))
+
+
+def check_parameters(name: Text, parameters: Sequence[Text]) -> tuple[str, ...]:
+    """The names of a definition's parameters, once they are known to be sound."""
+    if not 1 <= len(parameters) <= MAX_PARAMETERS:
+        raise name.error(
+            f"{name.quoted} has {len(parameters):,} parameters: give 1 to {MAX_PARAMETERS}, or no brackets"
+        )
+    names = tuple(parameter.value for parameter in parameters)
+    for place, parameter in enumerate(parameters):
+        if not NAME.fullmatch(parameter.value) or parameter.value in KEYWORDS:
+            raise parameter.error(
+                f"{parameter.quoted} cannot name a parameter: use a letter, then letters, digits or _"
+            )
+        if parameter.value in names[:place]:
+            raise parameter.error(f"{name.quoted} has two parameters called {parameter.quoted}")
+    return names
 
 
 def check_bins(measure: Measure, at: Text) -> Measure:

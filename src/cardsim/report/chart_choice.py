@@ -9,7 +9,7 @@ from collections.abc import Collection, Hashable, Sequence
 from typing import NamedTuple, TypeAlias
 
 from cardsim.model.scales import NUMBER, Scale
-from cardsim.results.tables import HIGH, LOW
+from cardsim.results.rows import HIGH, LOW
 
 Point: TypeAlias = tuple[Hashable, ...]
 

@@ -4,7 +4,8 @@ import math
 from collections.abc import Callable, Hashable, Iterable
 from typing import TypeVar
 
-from cardsim.results.tables import HIGH, LOW, Row, Tables
+from cardsim.results.rows import HIGH, LOW, Row
+from cardsim.results.tables import Tables
 
 _Item = TypeVar("_Item")
 _Key = TypeVar("_Key", bound=Hashable)

@@ -6,7 +6,8 @@ from collections.abc import Iterator, Sequence
 from cardsim.errors import display_width, plural, printable
 from cardsim.model.estimates import write_estimate
 from cardsim.report.rows import bin_name, bin_names, by_scenario, group_by
-from cardsim.results.tables import Row, Tables
+from cardsim.results.rows import Row
+from cardsim.results.tables import Tables
 
 _BAR_WIDTH = 40
 _MOST_LINES = 200

@@ -2,7 +2,7 @@
 
 What users read:
 
-- `tables` turns tallies into the rows of the four tables, and writes them with `parquet`.
+- `rows` turns tallies into rows. `tables` gathers those into the tables, and writes them with `parquet`.
 - `structure` is stored with the tables. It says which sweep made each scenario, and what each axis's values are.
 - `frames` gives the tables as DataFrames, with labels in the order that `categories` works out.
 - `manifest` records what was run, and `kept` stores the kept deals.

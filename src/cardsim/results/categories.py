@@ -8,7 +8,7 @@ from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
 from cardsim.model.scales import NUMBER, Scale
-from cardsim.results.tables import HIGH, LOW
+from cardsim.results.rows import HIGH, LOW
 
 _NUMBERS_FIRST, _THEN_LABELS = range(2)
 
@@ -46,17 +46,17 @@ def ordered_bin_labels(labels: Collection[str], scales: Iterable[Scale]) -> list
     return first + ordered + last
 
 
-def _sort_keys(labels: Sequence[tuple[str, Scale]]) -> dict[str, tuple[int, ...]]:
+def _sort_keys(labels: Sequence[tuple[str, Scale]]) -> dict[str, tuple[float, ...]]:
     """A key for each label. The same text may be both a number and a label, and can have only one place.
 
     It goes with the labels, which follow the numbers, unless that would put it after a greater number.
     """
     scales = list(dict.fromkeys(scale for _, scale in labels if scale.kind != NUMBER))
     keys = {label: (_THEN_LABELS, place) for place, label in enumerate(_labels_in_order(scales))}
-    numbers = {label: int(label) for label, scale in labels if scale.kind == NUMBER}
+    numbers = {label: float(label) for label, scale in labels if scale.kind == NUMBER}
     both = numbers.keys() & {label for label, scale in labels if scale.kind != NUMBER}
     only_numbers = {label: number for label, number in numbers.items() if label not in both}
-    if both and all(number < min(map(int, both)) for number in only_numbers.values()):
+    if both and all(number < min(map(float, both)) for number in only_numbers.values()):
         numbers = only_numbers
     return {**keys, **{label: (_NUMBERS_FIRST, number) for label, number in numbers.items()}}
 

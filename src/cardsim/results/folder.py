@@ -13,7 +13,7 @@ from cardsim.model.columns import COLUMNS
 from cardsim.results.checksums import checksummed_line, read_checksummed_line
 from cardsim.results.writing import TEMPORARY_FILES, remove, reporting_write_errors, write_if_first, write_text
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 _DEALS_FILE = "deals.parquet"
 

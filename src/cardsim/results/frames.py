@@ -6,8 +6,8 @@ from typing import Any
 
 import pandas as pd
 
-from cardsim.model.columns import COLUMNS
-from cardsim.model.scales import Scale
+from cardsim.model.columns import COLUMNS, added_columns
+from cardsim.model.scales import NUMBERS, Scale
 from cardsim.results.categories import Category, ordered_bin_labels, ordered_categories
 from cardsim.results.parquet import read_arrow
 from cardsim.results.structure import Structure
@@ -17,24 +17,30 @@ _LABEL_COLUMNS = ("label", "label2")
 
 
 class DataFrames:
-    """Converts the four Arrow tables to DataFrames, each when it is asked for."""
+    """Converts the Arrow tables to DataFrames, each when it is asked for."""
 
     def __init__(self, tables: Mapping[str, Any], structure: Structure) -> None:
         self._tables, self._structure = tables, structure
         scenarios = tables["scenarios"]
+        self._sweeps = [name for name in scenarios.column_names if name not in COLUMNS["scenarios"]]
+        self._by_scales: dict[str, dict[Scale, None]] = {}
+        for dimension in (one for scenario in structure.values() for one in scenario.by):
+            if dimension.name is not None:
+                self._by_scales.setdefault(dimension.name, {})[dimension.scale] = None
         # The values of a sweep of text come in the order in which the study wrote them.
         self._sweep_types = {
             name: pd.CategoricalDtype(scenarios[name].drop_null().unique().to_pylist(), ordered=True)
-            for name in scenarios.column_names
-            if name not in COLUMNS["scenarios"] and scenarios[name].type == "string"
+            for name in self._sweeps
+            if scenarios[name].type == "string"
         }
 
     def table(self, name: str) -> pd.DataFrame:
-        """One of the four tables."""
+        """One of the tables."""
         frame: pd.DataFrame = self._tables[name].to_pandas(use_threads=False)
-        for column, dtype in self._sweep_types.items():
-            frame[column] = frame[column].astype(dtype)
-        for column, labels in self._label_orders(frame):
+        sweeps, by = added_columns(name, self._sweeps, self._by_scales)
+        for sweep, dtype in self._sweep_types.items():
+            frame[sweeps[sweep]] = frame[sweeps[sweep]].astype(dtype)
+        for column, labels in [*self._label_orders(frame), *self._named_group_orders(frame, by)]:
             categories = pd.Index(labels, dtype=frame[column].dtype)
             frame[column] = frame[column].astype(pd.CategoricalDtype(categories, ordered=True))
         return frame
@@ -55,6 +61,20 @@ class DataFrames:
             if column in frame:
                 orders.append((column, ordered_bin_labels(set(frame[column].dropna().unique()), self._scales(axis))))
         return orders
+
+    def _named_group_orders(self, frame: pd.DataFrame, columns: Mapping[str, str]) -> Iterator[tuple[str, list[str]]]:
+        """The same for the columns of text that names in `by` have added."""
+        for name, column in columns.items():
+            if scales := [scale for scale in self._by_scales[name] if scale.labels]:
+                seen = set(frame[column].dropna().unique())
+                on_scales = (
+                    (label, next((one for one in scales if label in one.positions), NUMBERS)) for label in seen
+                )
+                categories = [Category(label, [label], [scale]) for label, scale in on_scales]
+                yield (
+                    column,
+                    ordered_categories(sorted(categories, key=lambda one: [*scales, NUMBERS].index(one.scales[0]))),
+                )
 
     def _scales(self, axis: int) -> list[Scale]:
         """The scales that the study's histograms have on their first or second axis."""

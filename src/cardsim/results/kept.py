@@ -14,8 +14,9 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from cardsim.engine.scenario_run import KeptRows
+from cardsim.model.columns import free_name
 from cardsim.model.partial_result import PartialResult, Result
-from cardsim.model.plan import KeptLayout
+from cardsim.model.plan import KeptColumn, KeptLayout
 from cardsim.results.checksums import checksum
 from cardsim.results.folder import Folder
 from cardsim.results.parquet import read_arrow, reading, writing
@@ -200,16 +201,34 @@ def as_table(keeping: KeptLayout, rows: Any) -> Any:
 
 
 def labelled(keeping: KeptLayout, table: Any, swept: Mapping[str, Any]) -> Any:
-    """Turn a table from `as_table` into what users see: with measures named by label, and a column for each sweep and
-    tag.
+    """Turn a table from `as_table` into what users see.
+
+    After the cards come the measures, the sweeps and tags, the named groups, and the labels of labelled measures.
     """
     import pyarrow as pa
 
     columns = {name: table[name] for name in table.column_names if name not in keeping.values}
-    for label, stored in keeping.columns:
-        names = (label if number == 1 else f"{label}_{number}" for number in range(1, len(columns) + 2))
-        columns[next(name for name in names if name not in columns)] = table[stored]
-    tags = {**swept, **dict(keeping.tags)}
-    return pa.table(
-        columns | {name: pa.repeat(value, len(table)) for name, value in tags.items() if name not in columns}
-    )
+    labels = []
+    for column in keeping.columns:
+        columns[name := free_name(column.name, columns)] = _numbers(column, table)
+        labels += [column._replace(name=f"{name}_label")] if column.axis.labels else []
+    for name, value in {**swept, **dict(keeping.tags)}.items():
+        columns.setdefault(name, pa.repeat(value, len(table)))
+    for column in (*keeping.groups, *labels):
+        numbers, scale = _numbers(column, table), column.axis.labels
+        columns[free_name(column.name, columns)] = pa.array(scale.labels).take(numbers) if scale else numbers
+    return pa.table(columns)
+
+
+def _numbers(column: KeptColumn, table: Any) -> Any:
+    """The true values of a column. They are null for a group that the deals were stored without, under format 1."""
+    import pyarrow as pa
+
+    unit = column.axis.unit
+    if column.stored not in table.column_names:
+        return pa.nulls(len(table), pa.int64())
+    if isinstance(unit, int) and not column.where:
+        return table[column.stored]
+    values = table[column.stored].to_numpy()
+    values = values if isinstance(unit, int) else values * float(unit.numerator) / float(unit.denominator)
+    return pa.array(values, mask=table[column.where].to_numpy() == 0 if column.where else None)

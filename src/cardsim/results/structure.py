@@ -12,7 +12,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple, TypeAlias
 
 from cardsim.model.partial_result import Result
-from cardsim.model.plan import Axis, Plan
+from cardsim.model.plan import Axis, Plan, as_number
 from cardsim.model.scales import PLAIN_LABELS, LabelGrid, Scale
 from cardsim.model.scenario import Origin
 from cardsim.model.tally import Key, Tally
@@ -28,6 +28,10 @@ class Dimension(NamedTuple):
     title: str
     """The sweep's name, or the expression. It is empty if the folder does not record the expression."""
     scale: Scale
+    name: str | None = None
+    """For an expression of `by`, the name of its column if it has one. See `added_columns`."""
+    width: float | None = None
+    """For an axis of a histogram, the width of its bins if each takes in several values."""
 
 
 class ScenarioStructure(NamedTuple):
@@ -59,7 +63,7 @@ Structure: TypeAlias = Mapping[str, ScenarioStructure]
 
 def group_labels(plan: Plan, group: Key) -> tuple[str, ...]:
     """The labels for the values that the expressions of `by` have in one group."""
-    return tuple(axis.scale.label(value) for axis, value in zip(plan.groups, group, strict=True))
+    return tuple(axis.label(value) for axis, value in zip(plan.groups, group, strict=True))
 
 
 def build_structure(results: Sequence[Result]) -> Structure:
@@ -77,19 +81,30 @@ def _scenario_structure(result: Result) -> ScenarioStructure:
         sweeps=tuple(Dimension(name, scale) for name, scale in sweeps.items()),
         point=tuple(scenario.swept[name] for name in sweeps),
         condition=(plan.condition, *plan.definitions) if plan.condition else (),
-        by=_dimensions(plan.by, plan.groups),
+        by=tuple(
+            Dimension(title, axis.scale, name)
+            for title, axis, name in zip(plan.by, plan.groups, plan.by_names, strict=True)
+        ),
         groups={GROUP_SEPARATOR.join(labels): labels for labels in groups},
         histograms={one.label: _dimensions(one.expressions, one.axes) for one in plan.frequencies},
     )
 
 
 def _dimensions(expressions: Iterable[str], axes: Iterable[Axis]) -> tuple[Dimension, ...]:
-    return tuple(Dimension(expression, axis.scale) for expression, axis in zip(expressions, axes, strict=True))
+    return tuple(
+        Dimension(expression, axis.scale, width=_width(axis))
+        for expression, axis in zip(expressions, axes, strict=True)
+    )
+
+
+def _width(axis: Axis) -> float | None:
+    return as_number(axis.unit * (axis.bounds.step if axis.bounds else 1)) if axis.binned else None
 
 
 def _groups_seen(plan: Plan, tally: Tally) -> list[Key]:
     """The values of `by` that turned up. Every key of a measure's tally starts with them."""
     tables: list[Iterable[Key]] = [tally.moments.get(average.table, ()) for average in plan.averages]
+    tables += [tally.moments.get(score.average.table, ()) for one in plan.comparisons for score in one.scores]
     tables += [tally.counts.get(player.table, ()) for player in plan.players]
     tables += [tally.counts.get(frequency.table, ()) for frequency in plan.frequencies]
     return sorted({key[: len(plan.groups)] for table in tables for key in table})
@@ -106,19 +121,19 @@ def encode_structure(structure: Structure) -> bytes:
     def index(scale: Scale) -> int:
         return scales.setdefault(scale, len(scales))
 
-    def pairs(dimensions: Iterable[Dimension]) -> list[tuple[str, int]]:
-        return [(title, index(scale)) for title, scale in dimensions]
+    def listed(dimensions: Iterable[Dimension]) -> list[tuple[Any, ...]]:
+        return [(title, index(scale), *rest) for title, scale, *rest in dimensions]
 
     scenarios = {
         name: {
             "base_name": one.base_name,
             "name_scale": index(one.name_scale),
-            "sweeps": pairs(one.sweeps),
+            "sweeps": listed(one.sweeps),
             "point": one.point,
             "condition": one.condition,
-            "by": pairs(one.by),
+            "by": listed(one.by),
             "groups": list(one.groups.values()),
-            "histograms": {measure: pairs(axes) for measure, axes in one.histograms.items()},
+            "histograms": {measure: listed(axes) for measure, axes in one.histograms.items()},
         }
         for name, one in structure.items()
     }
@@ -160,8 +175,8 @@ def _read_scale(fields: Mapping[str, Any]) -> Scale:
 
 
 def _read_scenario(fields: Mapping[str, Any], scales: Sequence[Scale]) -> ScenarioStructure:
-    def dimensions(pairs: Iterable[tuple[str, int]]) -> tuple[Dimension, ...]:
-        return tuple(Dimension(title, scales[index]) for title, index in pairs)
+    def dimensions(stored: Iterable[list[Any]]) -> tuple[Dimension, ...]:
+        return tuple(Dimension(title, scales[index], *rest) for title, index, *rest in stored)
 
     return ScenarioStructure(
         base_name=fields["base_name"],

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Mapping
 
 from cardsim.report.page.cards import CardNotation, CardsInText, Holding
-from cardsim.results.tables import Row
+from cardsim.results.rows import Row
 
 _SUITS = "shdc"
 _SEATS = ("north", "east", "south", "west")

@@ -34,7 +34,13 @@ def merge(path: Path, *, partial: bool = False) -> RunSummary:
         if not finished and not partial:
             raise RunError(_what_is_missing(work))
         with contextlib.closing(Threads()) as workers:
-            deal(runs_for_missing_deals([run.result() for run in work.runs], kept), workers, kept, kept.save, ())
+            deal(
+                runs_for_missing_deals([run.result() for run in work.runs], work.record.seed, kept),
+                workers,
+                kept,
+                kept.save,
+                (),
+            )
         results = [_result_so_far(run) for run in work.runs]
         report = publish_results(folder, _with_warnings(work, manifest), work.record.seed, results, kept, began)
     return RunSummary(report, failures(results), finished=finished)

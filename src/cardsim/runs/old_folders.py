@@ -14,8 +14,9 @@ from cardsim.games.poker.variants import HOLDEM, find_variant
 from cardsim.model.columns import COLUMNS
 from cardsim.model.scales import LABEL, NUMBERS, Scale
 from cardsim.results.categories import Category, ordered_categories
+from cardsim.results.rows import HIGH, LOW, TEXT_SEPARATOR, Row
 from cardsim.results.structure import GROUP_SEPARATOR, Dimension, ScenarioStructure, Structure
-from cardsim.results.tables import HIGH, LOW, TEXT_SEPARATOR, Row, sweep_label
+from cardsim.results.tables import sweep_label
 from cardsim.study.sweeps import name_scale, sweep_scale
 
 _INTEGER = re.compile(r"-?[0-9]+")

@@ -39,13 +39,14 @@ def failures(results: Sequence[Result]) -> list[str]:
     ]
 
 
-def runs_for_missing_deals(results: Sequence[Result], kept: KeptDeals) -> list[ScenarioRun]:
+def runs_for_missing_deals(results: Sequence[Result], seed: int, kept: KeptDeals) -> list[ScenarioRun]:
     """Make runs that deal again only to get kept deals, where `keep` was raised or stored deals were lost."""
     runs = []
     for result in results:
         if (gap := kept.missing(result)) and gap.start < gap.stop:
             scenario = dataclasses.replace(result.scenario, limits=Limits(produce=gap.matches), keep=gap.matches)
-            runs.append(ScenarioRun(scenario, PartialResult(result.total.key, gap.start), gap.stop))
+            empty = PartialResult(result.total.key, gap.start, stream=result.total.stream)
+            runs.append(ScenarioRun(scenario, scenario.deals_key(seed), empty, gap.stop))
         elif gap:
             _log.warning(
                 f"{quote(result.scenario.name)} lacks {plural(gap.matches, 'deal')} to keep: an earlier cardsim dealt "
@@ -72,4 +73,4 @@ def publish_results(
     }
     write_manifest(folder, study, seed, folders, timings)
     folder.remove_deals(but=set(paths.values()))
-    return write_reports(folder, tables, structure, seed=seed, deals=paths, warnings=study.warnings)
+    return write_reports(folder, tables.rows, structure, seed=seed, deals=paths, warnings=study.warnings)

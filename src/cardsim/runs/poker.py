@@ -24,13 +24,13 @@ def run_equity(players: Sequence[Text], keys: Mapping[str, Text], seed: int) -> 
     if not keys.keys() & {"trials", "precision"}:
         entries |= {"precision": _DEFAULT_PRECISION, "trials": _trials_within(entries, _DEFAULT_SECONDS)}
     scenario = _read_scenario(entries)
-    return run_scenario(scenario, scenario.key(seed))
+    return run_scenario(scenario, scenario.deals_key(seed))
 
 
 def run_hands_file(hands: Text, trials: int, seed: int) -> Result:
     """Sample the hands of a file in the course's notation, which has one hand to a line."""
     scenario = _read_scenario({"hands": hands, "trials": trials, "method": "sample"})
-    return run_scenario(scenario, scenario.key(seed))
+    return run_scenario(scenario, scenario.deals_key(seed))
 
 
 def _read_scenario(entries: Mapping[str, Any]) -> Scenario:

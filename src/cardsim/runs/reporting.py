@@ -6,8 +6,9 @@ from pathlib import Path
 from cardsim.report.text import text_report
 from cardsim.results.folder import Folder
 from cardsim.results.parquet import first_rows
+from cardsim.results.rows import Row
 from cardsim.results.structure import Structure
-from cardsim.results.tables import Row, Tables
+from cardsim.results.tables import Tables
 from cardsim.results.writing import write_text
 from cardsim.runs.loading import load_tables
 

@@ -12,7 +12,6 @@ from cardsim.engine.shards import Shard, divide
 from cardsim.errors import plural, quote
 from cardsim.model.partial_result import PartialResult
 from cardsim.model.scenario import Scenario
-from cardsim.model.version import STREAM_VERSION
 from cardsim.results.checkpoints import StoredResults
 from cardsim.results.kept import KeptDeals
 
@@ -29,13 +28,13 @@ def resume_scenarios(
 def _resume_scenario(scenario: Scenario, seed: int, stored: StoredResults, kept: KeptDeals | None) -> ScenarioRun:
     def lacks_kept_deals(run: ScenarioRun) -> bool:
         """Whether it is finished but lacks kept deals, and has no current deals in which to find them."""
-        has_current_deals = any(segment.stream == STREAM_VERSION for segment in run.done.segments)
+        has_current_deals = any(segment.stream == scenario.stream for segment in run.done.segments)
         return bool(run.stopped_by and not has_current_deals and kept and kept.missing(run.result()))
 
-    key = scenario.key(seed)
-    run = _resume(scenario, PartialResult(key), None, stored.get(key, ()))
+    run = resume_range(scenario, seed, stored, range(scenario.most_deals))
     if run.done.earlier and lacks_kept_deals(run):
-        run = ScenarioRun(scenario, PartialResult(key), stored=filter(_is_current, stored[key]))
+        current = {run.done.key: _current(scenario, stored[run.done.key])}
+        run = resume_range(scenario, seed, current, range(scenario.most_deals))
     if scenario.exact and stored and not run.stopped_by:
         return next(_finished_earlier(scenario, seed, stored), run)
     return run
@@ -48,20 +47,14 @@ def _finished_earlier(scenario: Scenario, seed: int, stored: StoredResults) -> I
     """
     for version in [scenario, scenario.sampled()] if scenario.sampling else [scenario]:
         key = version.key(seed)
-        earlier = [partial for partial in stored.get(key, ()) if not _is_current(partial)]
+        earlier = [partial for partial in stored.get(key, ()) if not _current(version, [partial])]
         for stream in sorted({partial.stream for partial in earlier}, reverse=True):
-            if (run := ScenarioRun(version, PartialResult(key, stream=stream), stored=earlier)).stopped_by:
+            if (run := ScenarioRun(version, key, PartialResult(key, stream=stream), stored=earlier)).stopped_by:
                 yield run
 
 
-def _resume(scenario: Scenario, empty: PartialResult, stop: int | None, stored: Sequence[PartialResult]) -> ScenarioRun:
-    """Make a run from the current stored work if that finishes it, and otherwise from all the stored work."""
-    run = ScenarioRun(scenario, empty, stop, filter(_is_current, stored))
-    return run if run.stopped_by or all(map(_is_current, stored)) else ScenarioRun(scenario, empty, stop, stored)
-
-
-def _is_current(partial: PartialResult) -> bool:
-    return partial.stream == STREAM_VERSION and not partial.earlier
+def _current(scenario: Scenario, stored: Sequence[PartialResult]) -> list[PartialResult]:
+    return [partial for partial in stored if partial.stream == scenario.stream and not partial.earlier]
 
 
 def resume_shard(scenarios: Sequence[Scenario], seed: int, stored: StoredResults, shard: Shard) -> list[ScenarioRun]:
@@ -74,9 +67,13 @@ def resume_shard(scenarios: Sequence[Scenario], seed: int, stored: StoredResults
 
 
 def resume_range(scenario: Scenario, seed: int, stored: StoredResults, deals: range) -> ScenarioRun:
-    """Make a run for one shard's range of a scenario's deals."""
-    key = scenario.key(seed)
-    return _resume(scenario, PartialResult(key, deals.start), deals.stop, stored.get(key, ()))
+    """Make a run for a range of a scenario's deals: from the current stored work if that finishes it, else from all."""
+    key, deals_key = scenario.key(seed), scenario.deals_key(seed)
+    empty, partials = PartialResult(key, deals.start, stream=scenario.stream), stored.get(key, ())
+    run = ScenarioRun(scenario, deals_key, empty, deals.stop, current := _current(scenario, partials))
+    if run.stopped_by or len(current) == len(partials):
+        return run
+    return ScenarioRun(scenario, deals_key, empty, deals.stop, partials)
 
 
 def explain_resume(
@@ -107,7 +104,7 @@ def _why_dealt_again(
 ) -> str | None:
     """Why a scenario reuses no stored work, or None if it is simply new."""
     key = scenario.key(seed)
-    if any(map(_is_current, stored.get(key, ()))):
+    if _current(scenario, stored.get(key, ())):
         return "the stored work does not fit the limits"
     if key in stored and scenario.exact:
         return "an earlier cardsim began the enumeration in another order"

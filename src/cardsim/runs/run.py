@@ -94,7 +94,7 @@ def run_study(study: Study, out: Path, options: Options) -> RunSummary:
             results = [run.result("interrupted" if signals else "time") for run in runs]
             report = ""
             if not shard:
-                if not signals and (extra_runs := runs_for_missing_deals(results, kept)):
+                if not signals and (extra_runs := runs_for_missing_deals(results, seed, kept)):
                     deal(extra_runs, workers, kept, save, signals, deadline, options.on_progress)
                     runs += extra_runs  # only now, since their tallies must not be saved, but they may be unfinished
                 report = publish_results(folder, study, seed, results, kept, began)

@@ -43,7 +43,7 @@ def run_scenario(
 
     Args:
         scenario: What to deal.
-        key: Seeds the deals. With `scenario.key(seed)` they are those of a study with that seed.
+        key: Seeds the deals. With `scenario.deals_key(seed)` they are those of a study with that seed.
         workers: Workers to use and leave open, so that many calls can share them. By default, a thread for each core.
         on_kept: Called with the kept deals, in order, as they come. They are rows as in `ChunkResult.kept`.
         on_progress: Called with the tally so far, after each chunk and several times a second in between.
@@ -52,7 +52,7 @@ def run_scenario(
     Raises:
         DealingError: A deal divided by zero, or the histograms have too many bins.
     """
-    run = ScenarioRun(scenario, PartialResult(key))
+    run = ScenarioRun(scenario, key, PartialResult(key))
     with contextlib.ExitStack() as stack:
         workers = workers or stack.enter_context(contextlib.closing(Threads()))
         for update in advance([run], workers):

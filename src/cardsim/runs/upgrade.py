@@ -103,7 +103,7 @@ def _stored_names(scenario: Scenario) -> dict[tuple[str, str, int], str]:
     plan, uses = scenario.plan, collections.Counter[str]()
     names = {("average", one.label, 0): one.table for one in plan.averages}
     names |= {("frequency", one.label, 0): one.table for one in plan.frequencies}
-    for label, column in plan.keeping.columns:
+    for label, column, *_ in plan.keeping.columns:
         names["kept", label, uses[label]] = column
         uses[label] += 1
     return names

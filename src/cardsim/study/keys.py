@@ -1,14 +1,31 @@
 """The keys that a scenario of any game takes, and those at the top of a study."""
 
 from cardsim.games import GAMES
-from cardsim.query.compiling.graph import INT32
 from cardsim.text.entry import MAX_SEED
-from cardsim.text.keys import ANYTHING, NUMBER, TEXT, AnyOf, Choice, Fields, Key, MappingOf, OneOrList, WholeNumber
+from cardsim.text.keys import (
+    ANYTHING,
+    NUMBER,
+    TEXT,
+    AnyOf,
+    Choice,
+    Fields,
+    Key,
+    MappingOf,
+    OneOrList,
+    RealNumber,
+    WholeNumber,
+)
 
+_ANY_NUMBER = RealNumber(-1e18, 1e18)
+_WHERE = Key(TEXT, "Measure only the matches for which this expression is not 0.")
+
+AVERAGE = {"of": Key(TEXT, "The expression to average."), "where": _WHERE}
 AXIS = {
     "of": Key(TEXT, "The expression to count."),
-    "from": Key(WholeNumber(*INT32), "The first bin. What is less goes in a Low row."),
-    "to": Key(WholeNumber(*INT32), "The last bin. What is more goes in a High row."),
+    "from": Key(_ANY_NUMBER, "The first bin. What is less goes in a Low row."),
+    "to": Key(_ANY_NUMBER, "The last bin. What is more goes in a High row."),
+    "width": Key(_ANY_NUMBER, "The width of a bin. Each bin is listed under its lowest value."),
+    "where": _WHERE,
 }
 
 SCENARIO = {
@@ -22,14 +39,27 @@ SCENARIO = {
         Choice(("auto", "sample", "exact")),
         "Sample, or enumerate exactly. The default, auto, takes whichever is quicker.",
     ),
-    "define": Key(MappingOf(TEXT), "Names for expressions. They are merged with those of the defaults."),
+    "define": Key(
+        MappingOf(AnyOf(TEXT, MappingOf(TEXT))),
+        "Names for expressions, which may have parameters: name(a, b). A mapping from labels to tests is a category.",
+    ),
     "condition": Key(TEXT, "A deal matches if this expression is not 0. Only matches are measured."),
-    "average": Key(AnyOf(MappingOf(TEXT), TEXT), "Labels and expressions. The average of a test is its probability."),
+    "average": Key(
+        AnyOf(MappingOf(AnyOf(TEXT, Fields(AVERAGE))), TEXT),
+        "Labels and expressions, or {of: E, where: TEST}. The average of a test is its probability.",
+    ),
     "frequency": Key(
         AnyOf(MappingOf(OneOrList(AnyOf(TEXT, Fields(AXIS)))), TEXT),
-        "Labels and histograms: an expression, {of: E, from: 0, to: 20}, or a list of two for a 2-D one.",
+        "Labels and histograms: an expression, {of: E, from: 0, to: 20, width: 5}, or a list of two for a 2-D one.",
     ),
-    "by": Key(OneOrList(TEXT), "An expression, or a list. Each measure and equity is also given for each value."),
+    "compare": Key(
+        MappingOf(MappingOf(AnyOf(TEXT, MappingOf(TEXT)))),
+        "Labels, each with options and their expressions. The options are scored against each other on the same deals.",
+    ),
+    "by": Key(
+        AnyOf(OneOrList(TEXT), MappingOf(TEXT)),
+        "An expression, a list, or names and expressions. Each measure and equity is also given for each value.",
+    ),
     "keep": Key(WholeNumber(least=0), "Store the first N matches, with a column for each measure."),
     "sweep": Key(
         MappingOf(AnyOf(Choice([name for game in GAMES.values() for name in game.sweeps]), ANYTHING)),

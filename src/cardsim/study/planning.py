@@ -34,7 +34,7 @@ def plan_scenario(
     *,
     game: str,
     keep: int = 0,
-    kept_measures: Collection[str] = ("average", "frequency"),
+    kept_measures: Collection[str] = ("average", "frequency", "compare"),
     replicate: int = 0,
 ) -> Scenario:
     """Compile questions into a scenario that is ready to run. It has no name yet.

@@ -53,7 +53,14 @@ class Study:
         """Equal for studies that give the same tables from the same seed."""
         return digest(
             [
-                (one.name, one.key(0), one.limits, one.keep, one.swept, one.plan.keeping.columns)
+                (
+                    one.name,
+                    one.key(0),
+                    one.limits,
+                    one.keep,
+                    one.swept,
+                    [column[:2] for column in one.plan.keeping.columns],
+                )
                 for one in self.scenarios
             ]
         )

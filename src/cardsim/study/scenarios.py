@@ -42,7 +42,11 @@ def read_request(
     limits = read_limits(entries, Limits() if dealing.source.size else defaults and defaults.limits)
     keep = (limits.produce or defaults.keeps) if defaults and defaults.keeps else 0
     keep = entries["keep"].whole_number() if "keep" in entries else keep
-    if questions.by and "by" in own and not (questions.measures or dealing.claims):
+    if (
+        questions.by
+        and "by" in own
+        and not (questions.measures or dealing.claims or (keep and any(questions.by_names)))
+    ):
         raise entries["by"].key.error("'by' has nothing to split: add an 'average' or a 'frequency'")
     return ScenarioRequest(check_questions(graph, dealing, questions), limits, keep, read_replicate(entries))
 

@@ -23,7 +23,8 @@ REFERENCE = re.compile(r"\$\{((?:[^}$]|\$(?!\{))*+)\}")
 _WEIGHT = "weight"
 _LISTS = {name: values for game in GAMES.values() for name, values in game.sweeps.items()}
 _GAME_SCALES = [scale for game in GAMES.values() for scale in game.sweep_scales]
-_COLUMN_NAMES = {name for columns in COLUMNS.values() for name in columns}
+_COLUMN_NAMES = {name for table, columns in COLUMNS.items() if table != "comparisons" for name in columns}
+"""A sweep may not have these names. It may have one that only `comparisons` uses, and gets `_2` in that table."""
 _NUMERAL = re.compile(r"-?[0-9]{1,15}(\.[0-9]+)?")
 _LOSSLESS_FORMS = {
     int: re.compile(r"0|-?[1-9][0-9]{0,14}"),

@@ -8,6 +8,7 @@ import math
 import re
 from collections.abc import Collection, Mapping
 from decimal import Decimal
+from fractions import Fraction
 from typing import NamedTuple, TypeVar
 
 from cardsim.errors import InputError, offer
@@ -88,6 +89,18 @@ def whole_number(text: Text, what: str, least: int = 1, most: int = MAX_COUNT) -
         bound = f"at least {least:,}" if number < least else f"at most {most:,}"
         raise text.error(f"{what} must be {bound}, not {text.quoted}")
     return int(number)
+
+
+def exact_number(text: Text, what: str, most: int = MAX_COUNT) -> int | Fraction:
+    """Read a number that may have decimals, up to `most` in size. It is an integer if it is whole."""
+    number = read_number(text.value)
+    if number is None:
+        raise text.error(f"{what} must be a number, such as 40 or 2.5, not {text.quoted}{number_hint(text)}")
+    if (exact := Fraction(number)).denominator == 1:
+        return whole_number(text, what, -most, most)
+    if abs(exact) > most or exact.denominator > MAX_COUNT:
+        raise text.error(f"{what} may be up to {most:,} in size and have 18 decimals, unlike {text.quoted}")
+    return exact
 
 
 def read_seconds(text: Text) -> float:

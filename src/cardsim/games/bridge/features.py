@@ -158,6 +158,8 @@ class FeatureAnalysis:
         step, inputs = value.step, value.step.inputs
         if len(self.seats[value]) != 1 or (value.low, value.high) == INT32:  # that range means that it may overflow
             return None
+        if value.bits == 64:  # the tables have 32 bits
+            return None
         (seat,) = self.seats[value]
         if inputs[0] in self._holding_numbers:
             tables = np.zeros((4, len(HOLDINGS)), np.int32)
@@ -168,7 +170,7 @@ class FeatureAnalysis:
             return None
         first, last = self.features[inputs[0]].tables, self.features[inputs[-1]].tables
         match operation_of(value):
-            case Operation.SCALE:
+            case Operation.SCALE if max(abs(step.fields.x), abs(step.fields.y)) <= INT32[1]:
                 tables = first * step.fields.x
                 tables[0] += step.fields.y
                 return Feature(seat, tables)

@@ -9,7 +9,7 @@ KEYS = {
         OneOrList(TEXT),
         "Fixed cards or lengths, as in 'south SAKx, HQ2', 'south AK32.Q2.JT98.765' or 'spades(north) == 5'.",
     ),
-    "pointcount": Key(OneOrList(TEXT), "Other points for hcp, from the ace down, as in [5, 3, 2, 1]."),
+    "pointcount": Key(OneOrList(TEXT), "Other points for hcp, from the ace down, as in [4, 2.8, 1.8, 1, 0.4]."),
     "file": Key(TEXT, "A dealer script, relative to the study. The other keys add to it."),
     "params": Key(Fields(_PARAMS), "The script's parameters, as in {0: west}."),
     "deals": Key(

@@ -3,12 +3,13 @@
 import functools
 import re
 from collections.abc import Sequence
+from fractions import Fraction
 from typing import Any
 
 from cardsim.model.cards import VALUE_LETTERS, Card, Suit
 from cardsim.query.compiling.graph import INT32
 from cardsim.query.parsing.scanner import SUIT_SIGNS
-from cardsim.text.entry import whole_number
+from cardsim.text.entry import exact_number
 from cardsim.text.located import Text
 
 SEATS = {"north": 0, "east": 1, "south": 2, "west": 3}
@@ -31,12 +32,12 @@ _SUIT_MARK = re.compile(f"([{_SUIT_MARKS}])", re.IGNORECASE)
 _LAST_ARGUMENT = re.compile(r"[^,()]+(?=\)+$)")
 
 
-def read_pointcount(texts: Sequence[Text]) -> list[int]:
-    """The points for each rank, from the ace down."""
+def read_pointcount(texts: Sequence[Text]) -> list[int | Fraction]:
+    """The points for each rank, from the ace down. They may have decimals."""
     words = [word for text in texts for _, word in text.plain().find_all(_WORD)]
     if len(words) > 13:
         raise words[13].error(f"the pointcount has {len(words)} values, and there are only 13 ranks")
-    return [whole_number(word, "a point count", *INT32) for word in words]
+    return [exact_number(word, "a point count", INT32[1]) for word in words]
 
 
 def read_card(text: Text) -> Card:

@@ -46,7 +46,7 @@ def _preset(script: Script, entries: Mapping[str, Entry]) -> Preset:
     if script.generate < 0 or script.produce < 0:
         raise entries["file"].error("this script has a negative limit, so it would deal nothing")
     questions, (generate, produce) = script.questions(printed=False), script.limits()
-    has_measures = bool(entries.keys() & {"average", "frequency"})
+    has_measures = bool(entries.keys() & {"average", "frequency", "compare"})
     if script.asks_nothing and (has_measures or "condition" in entries):
         return Preset(questions, None, produce if "produce" in entries or not has_measures else 0)
     is_exact = "method" in entries and entries["method"].word == "exact"

@@ -10,7 +10,7 @@ from cardsim.games.poker.exact.enumeration import TableEnumeration
 from cardsim.games.poker.functions.arguments import player_names
 from cardsim.games.poker.functions.deal_view import DealView
 from cardsim.games.poker.functions.hole_cards import RangeArguments
-from cardsim.games.poker.functions.registry import poker_functions
+from cardsim.games.poker.functions.registry import PokerFunctions
 from cardsim.games.poker.functions.showdown import Showdown
 from cardsim.games.poker.notation.cards import write_hands
 from cardsim.games.poker.table import Table, read_table
@@ -91,7 +91,7 @@ def _enumerated(table: Table, read_file: ReadFile, enumeration: TableEnumeration
 def _dealing(graph: Graph, table: Table, read_file: ReadFile, source: DealSource, showdown: Showdown) -> Dealing:
     """All that sampled and enumerated deals have in common."""
     players, range_arguments = player_names(table), RangeArguments(table.variant, read_file)
-    functions, view = poker_functions(table, range_arguments), functools.partial(DealView, graph, table, showdown)
+    functions, view = PokerFunctions(table, range_arguments), functools.partial(DealView, graph, table, showdown)
     columns = dict(zip(players, table.hands, strict=True)) | ({"board": table.board} if table.board else {})
     return Dealing(
         identity=_identity(table),

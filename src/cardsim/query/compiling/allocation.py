@@ -9,21 +9,21 @@ from cardsim.query.compiling.graph import Step, Value
 from cardsim.query.kernels.declarations import Filter
 
 
-def allocate_rows(steps: Sequence[Step], lasting: Sequence[Value]) -> tuple[tuple[Instruction, ...], tuple[bool, ...]]:
-    """An instruction for each step, and whether each row is wide. The `lasting` values keep their rows to the end."""
+def allocate_rows(steps: Sequence[Step], lasting: Sequence[Value]) -> tuple[tuple[Instruction, ...], tuple[int, ...]]:
+    """An instruction for each step, and the bits of each row. The `lasting` values keep their rows to the end."""
     allocator, costs_ahead = _Allocator(steps, lasting), _costs_ahead(steps)
     instructions = tuple(allocator.instruction(number, costs_ahead[number]) for number in range(len(steps)))
-    return instructions, tuple(allocator.wide_rows)
+    return instructions, tuple(allocator.row_bits)
 
 
 class _Allocator:
     def __init__(self, steps: Sequence[Step], lasting: Sequence[Value]) -> None:
-        self.wide_rows: list[bool] = []
+        self.row_bits: list[int] = []
         self._steps = steps
         self._last_use = {value: number for number, step in enumerate(steps) for value in step.inputs}
         self._last_use |= dict.fromkeys(lasting, len(steps))
         self._rows: dict[Value, int] = {}
-        self._free: dict[bool, list[int]] = {False: [], True: []}
+        self._free: dict[int, list[int]] = {16: [], 32: [], 64: []}
 
     def instruction(self, number: int, cost_ahead: int) -> Instruction:
         """A step with rows in place of its values. The steps must be taken in order."""
@@ -32,7 +32,7 @@ class _Allocator:
         if kernel is Filter:
             fields |= self._rows_to_move(number, cost_ahead)
         for output in step.outputs:
-            rows[output] = self._take_row(wide=output.wide)
+            rows[output] = self._take_row(output.bits)
         for field in kernel.inputs + kernel.outputs:
             given = fields[field.name]
             fields[field.name] = tuple([rows[value] for value in given]) if field.is_list else rows[given]
@@ -43,33 +43,34 @@ class _Allocator:
         # A value's row is free again after its last use. An output that is never used has no last use.
         for value in step.inputs + step.outputs:
             if last_use.get(value, number) == number and value in rows:
-                self._free[value.wide].append(rows.pop(value))
+                self._free[value.bits].append(rows.pop(value))
         for row in scratch:
-            self._free[self.wide_rows[row]].append(row)
+            self._free[self.row_bits[row]].append(row)
         return Instruction(kernel, tuple(fields.values()), tuple([(value.low, value.high) for value in step.outputs]))
 
     def _add_scratch_rows(self, kernel: type[Kernel], fields: dict[str, Any]) -> list[int]:
         """Put a row into each of a kernel's scratch fields, and return all those rows."""
         scratch: list[int] = []
         for field in kernel.scratch_rows:
-            taken = [self._take_row(wide=bool(field.wide)) for _ in range(fields[field.name] if field.is_list else 1)]
+            taken = [self._take_row(field.bits or 16) for _ in range(fields[field.name] if field.is_list else 1)]
             fields[field.name] = tuple(taken) if field.is_list else taken[0]
             scratch += taken
         return scratch
 
-    def _take_row(self, *, wide: bool) -> int:
-        if self._free[wide]:
-            return self._free[wide].pop()
-        self.wide_rows.append(wide)
-        return len(self.wide_rows) - 1
+    def _take_row(self, bits: int) -> int:
+        if self._free[bits]:
+            return self._free[bits].pop()
+        self.row_bits.append(bits)
+        return len(self.row_bits) - 1
 
     def _rows_to_move(self, number: int, cost_ahead: int) -> dict[str, Any]:
         """Moving the survivors to the front costs a pass over each live row, and shortens all later steps."""
         live = [value for value in self._rows if self._last_use[value] > number]
         return {
             "most_to_move": BLOCK_DEALS * cost_ahead // (cost_ahead + LANE_BY_LANE * (len(live) + 1)),
-            "narrow_rows": [value for value in live if not value.wide],
-            "wide_rows": [value for value in live if value.wide],
+            "narrow_rows": [value for value in live if value.bits == 16],
+            "wide_rows": [value for value in live if value.bits == 32],
+            "long_rows": [value for value in live if value.bits == 64],
         }
 
 

@@ -5,17 +5,19 @@ from collections.abc import Sequence
 from typing import Any
 
 from cardsim.model.kernel import Kernel
-from cardsim.model.program import BLOCK_DEALS, DRAIN_ENTRIES, Program, TallyLayout
+from cardsim.model.program import BLOCK_DEALS, DRAIN_ENTRIES, HALF_BITS, Program, TallyLayout
 from cardsim.model.tally import MATCHES, OUTCOMES
 from cardsim.query.compiling.allocation import allocate_rows
-from cardsim.query.compiling.graph import Graph, Step, Value
+from cardsim.query.compiling.graph import Graph, Step, Value, bits_for
 from cardsim.query.kernels.declarations import (
     CountCells,
     CountMatches,
     Filter,
+    GatherLongMoments,
     GatherMoments,
     KeepDeals,
     NumberKeys,
+    SplitLong,
     StopAtFault,
     WeighCells,
 )
@@ -34,6 +36,7 @@ class Assembler:
         self._steps: list[Step] = []
         self._done: set[Step] = set()
         self._tallies: dict[str, TallyLayout] = {}
+        self._numbered: dict[tuple[Value, Value, Value], tuple[Value, int]] = {}  # tallies share their groups' cells
         self._kept_values = 0
         self.compute([graph.lanes.alive, *cards])
         for step in effects:
@@ -70,7 +73,8 @@ class Assembler:
         self.drops_every_deal |= truth.constant == 0
         if truth.constant != 1:
             # Which rows to move, and when that pays, is known only once the rest of the program is.
-            self.emit(Filter, test=truth, survivors=BLOCK_DEALS, most_to_move=0, narrow_rows=(), wide_rows=())
+            rows = dict.fromkeys(("narrow_rows", "wide_rows", "long_rows"), ())
+            self.emit(Filter, test=truth, survivors=BLOCK_DEALS, most_to_move=0, **rows)
 
     def count_matches(self) -> None:
         """Take the deals that are left as matches."""
@@ -78,38 +82,42 @@ class Assembler:
         if self._weights:
             self.tally(MATCHES, [])
 
-    def tally(self, name: str, key: Sequence[Value], averaged: Value | None = None) -> None:
-        """Count the matches for each key, or gather the moments of a value."""
+    def tally(self, name: str, key: Sequence[Value], averaged: Value | None = None, where: Value | None = None) -> None:
+        """Count the matches for each key, or gather the moments of a value. Those where `where` is 0 are left out."""
         if name in self._tallies:
             return
         if averaged and self._weights:  # weight times square could overflow, so each value gets its own cell
             key = [*key, averaged]
-        ranges, indexes = tuple(range(part.low, part.high + 1) for part in key), list[int]()
-        if (cells := math.prod(map(len, ranges))) <= DRAIN_ENTRIES:
+        alive = self._graph.lanes.alive
+        counted = self._graph.both(alive, where) if where else alive
+        layout = TallyLayout(name, 0, averaged is not None, (), (), len(self._weights))
+        if (cells := math.prod(part.high - part.low + 1 for part in key)) <= DRAIN_ENTRIES:
             cell = self._dense_cell(key)
+            layout = layout._replace(ranges=tuple(range(part.low, part.high + 1) for part in key))
         else:
-            cells, ranges, (cell, indexes) = DRAIN_ENTRIES, (), self._sparse_cell(key)
-
-        digits = len(self._weights)
-        if digits:
-            self.emit(WeighCells, cell=cell, cell_count=cells, weight_digits=self._weights, totals=cells * digits)
+            cells, (cell, indexes) = DRAIN_ENTRIES, self._sparse_cell(key, counted)
+            split_parts = tuple(place for place, part in enumerate(key) if bits_for(part.low, part.high) == 64)
+            layout = layout._replace(indexes=indexes, split_parts=split_parts)
+        fields = {"counted": counted, "cell": cell, "cell_count": cells}
+        if self._weights:
+            self.emit(WeighCells, **fields, weight_digits=self._weights, totals=cells * layout.digits)
         elif averaged is None:
-            self.emit(CountCells, cell=cell, cell_count=cells, totals=cells)
+            self.emit(CountCells, **fields, totals=cells)
         else:
-            self.emit(GatherMoments, cell=cell, cell_count=cells, value=averaged, totals=cells)
-        last = len(self._steps) - 1
-        self._tallies[name] = TallyLayout(name, last, averaged is not None, ranges, tuple(indexes), digits)
+            kernel = GatherLongMoments if bits_for(averaged.low, averaged.high) == 64 else GatherMoments
+            self.emit(kernel, **fields, value=averaged, totals=cells)
+        self._tallies[name] = layout._replace(instruction=len(self._steps) - 1)
 
     def keep(self, values: Sequence[Value]) -> None:
         """Store these values of the matches, with each deal's number. This must come last."""
-        self._kept_values, widths = len(values), [value.wide for value in values]
-        self.emit(KeepDeals, values=values, is_wide=widths, count=1, store=(1 + len(values)) * DRAIN_ENTRIES)
+        self._kept_values, widths = len(values), [value.bits for value in values]
+        self.emit(KeepDeals, values=values, value_bits=widths, count=1, store=(1 + len(values)) * DRAIN_ENTRIES)
 
     def finish(self, block_deals: int = BLOCK_DEALS, *, serial: bool = False, deal_seconds: float = 0) -> Program:
         """The program. `Program` explains the arguments."""
-        instructions, wide_rows = allocate_rows(self._steps, self._graph.lanes.alive.step.outputs)
+        instructions, row_bits = allocate_rows(self._steps, self._graph.lanes.alive.step.outputs)
         tallies = tuple(self._tallies.values())
-        return Program(instructions, wide_rows, tallies, self._kept_values, block_deals, serial, deal_seconds)
+        return Program(instructions, row_bits, tallies, self._kept_values, block_deals, serial, deal_seconds)
 
     def _append(self, step: Step) -> None:
         self.compute(step.inputs)
@@ -118,16 +126,27 @@ class Assembler:
 
     def _dense_cell(self, key: Sequence[Value]) -> Value:
         """Every possible key has a cell: its parts are the digits of the cell's number."""
-        graph, cell = self._graph, self._graph.constant(0)
+        graph, cell = self._graph.exact, self._graph.constant(0)
         for part in key:
             cell = graph.add(graph.scale(cell, part.high - part.low + 1), graph.scale(part, 1, -part.low))
         return cell
 
-    def _sparse_cell(self, key: Sequence[Value]) -> tuple[Value, list[int]]:
+    def _sparse_cell(self, key: Sequence[Value], counted: Value) -> tuple[Value, tuple[int, ...]]:
         """Give cells only to the keys that turn up. Return the cell, and the instructions that number the keys."""
         cell, instructions, room = self._graph.constant(0), [], DRAIN_ENTRIES
-        for part in key:
-            sizes = {"count": 1, "pairs": room, "slots": 2 * room}
-            cell = self.emit(NumberKeys, cell=cell, value=part, new_cell=(0, room - 1), **sizes).new_cell
-            instructions.append(len(self._steps) - 1)
-        return cell, instructions
+        fields = {"counted": counted, "new_cell": (0, room - 1), "count": 1, "pairs": room, "slots": 2 * room}
+        for part in (half for whole in key for half in self._halves(whole)):
+            if (counted, cell, part) not in self._numbered:
+                new_cell = self.emit(NumberKeys, cell=cell, value=part, **fields).new_cell
+                self._numbered[counted, cell, part] = new_cell, len(self._steps) - 1
+            cell, instruction = self._numbered[counted, cell, part]
+            instructions.append(instruction)
+        return cell, tuple(instructions)
+
+    def _halves(self, value: Value) -> list[Value]:
+        """The value itself, or its two halves if it needs 64 bits."""
+        if bits_for(value.low, value.high) < 64:
+            return [value]
+        high = (value.low >> HALF_BITS, value.high >> HALF_BITS)
+        halves = self._graph.call(SplitLong, value=value, high=high, low=(0, 2**HALF_BITS - 1))
+        return [halves.high, halves.low]

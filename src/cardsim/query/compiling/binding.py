@@ -1,17 +1,22 @@
 """Bind an expression: look up each name in its tree, and add the calls that it stands for to a graph."""
 
-from collections.abc import Iterable
+import functools
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from cardsim.errors import InputError, did_you_mean
+from cardsim.model.scales import CATEGORY, Scale
+from cardsim.query.compiling.fractional import Scaled
 from cardsim.query.compiling.graph import Graph, Value
-from cardsim.query.compiling.terms import Operators, Term
+from cardsim.query.compiling.labels import OTHER, category_scale, find_label, may_be_label, read_category
+from cardsim.query.compiling.parameters import Expander, with_words_put_in
+from cardsim.query.compiling.terms import COMPARISONS, Operators, Term, too_large_or_fine
 from cardsim.query.functions import Aspect, Function
 from cardsim.query.game import Dealing
 from cardsim.query.kernels.declarations import RandomBelow
 from cardsim.query.parsing import syntax
 from cardsim.query.parsing.scanner import KEYWORDS, without_comments
-from cardsim.query.parsing.syntax import Call, Chain, Conditional, Name, Node, Number, Prefix
+from cardsim.query.parsing.syntax import Argument, Call, Category, Chain, Conditional, Name, Node, Number, Prefix
 from cardsim.query.parsing.tokens import NAME, comma_hint
 from cardsim.query.questions import Expression, Questions
 from cardsim.query.recursion import Recursion, complete
@@ -22,6 +27,15 @@ MAX_DRAWS = 2000
 """The most uses of `rnd`. Each use of a definition draws anew, so a few nested definitions can make very many."""
 MAX_REPEATED_PARTS = 25_000
 """A definition with a `rnd` is bound again at each use. This limits the numbers, names and operations so repeated."""
+
+
+GENERAL_FUNCTIONS = {
+    "min": ("min(a, b, ...)", range(1, 2**31)),
+    "max": ("max(a, b, ...)", range(1, 2**31)),
+    "abs": ("abs(x)", range(1, 2)),
+    "between": ("between(x, low, high)", range(3, 4)),
+}
+"""The functions that every game has and that take fractions too, each with its usage and its numbers of arguments."""
 
 
 @dataclass(slots=True)
@@ -49,26 +63,41 @@ class Binder:
         self._definitions = definitions = questions.definitions
         self._by_spelling = questions.by_spelling
         self._meanings: dict[str, object] = {}  # by spelling
-        self._functions = {
-            **dealing.vocabulary.functions,
-            "rnd": Function("rnd(100)", [1], self._draw, looks_at=(), operands=(0,)),
-        }
-        self._patterned = {name for name, function in dealing.vocabulary.functions.items() if function.patterned}
+        self._expander = Expander(definitions, self._body_tree)
         self._bound: dict[str, Term] = {}
         self._calls: dict[str, Term] = {}
-        self._trees: dict[Text, Node] = {}
-        self._values: dict[int, list[Value]] = {}  # by the identity of a node
+        self._trees: dict[Text | str, Node] = {}  # by an expression's text, or by the name of a category
+        self._expansions: dict[object, tuple[Node, Term]] = {}  # by what a call of a definition stands for
+        # These three are by the identity of a node.
+        self._terms: dict[int, list[Term]] = {}
+        self._expanded: dict[int, Node] = {}
+        self._labels: set[int] = set()
+        self._copies: list[Node] = []  # all the expansions, since another node might get the identity of a dead one
         self._open: set[str] = set()
         self._drawing: set[str] = set()  # the definitions with a `rnd` that have been used
         self._repeating: Text | None = None  # the outermost repeated use of such a definition
         self._repeated_parts = 0
         self._checking = True  # while the definitions are first checked, none is bound twice
         for name, definition in definitions.items():
-            if definition.required:
+            if definition.required and definition.parameters:
+                self._check_name(name)
+                complete(self._expander.check(name, self._check_call))
+            elif definition.required:
                 complete(self._defined(name, definition.name, None))
                 self.draws.clear()
         self._checking = False
         self._bound = {name: term for name, term in self._bound.items() if not term.last_draw}
+
+    @functools.cached_property
+    def _functions(self) -> Mapping[str, Function]:
+        """Many scenarios have no expression, and so never need these."""
+        rnd = Function("rnd(100)", [1], self._draw, looks_at=(), operands=(0,))
+        return {**self._dealing.vocabulary.functions, "rnd": rnd}
+
+    @functools.cached_property
+    def _patterned(self) -> set[str]:
+        patterned = (name for name, function in self._functions.items() if function.patterned)
+        return {name for name in patterned if not self._expander.takes_arguments(name)}
 
     def tree(self, expression: Expression) -> Node:
         """An expression, parsed."""
@@ -78,21 +107,29 @@ class Binder:
             self._trees[expression] = syntax.parse(expression, self._patterned)
         return self._trees[expression]
 
-    def values_of(self, node: Node) -> list[Value]:
-        """The value of a node that has been bound. A chain has one after each of its operators."""
-        return self._values[id(node)]
+    def terms_of(self, node: Node) -> list[Term]:
+        """The term of a node that has been bound. A chain has one after each of its operators."""
+        return self._terms[id(node)]
+
+    def is_label(self, node: Node) -> bool:
+        """Whether a node that has been bound was taken for a label."""
+        return id(node) in self._labels
+
+    def expansion_of(self, call: Call) -> Node | None:
+        """The tree that a bound call stands for, if it calls a definition."""
+        return self._expanded.get(id(call))
 
     def is_function(self, name: str) -> bool:
         """Whether a name that is not defined stands for a function, and not for a constant."""
         return name in self._functions and name not in self._dealing.vocabulary.constants
 
-    def function(self, name: str) -> Function:
-        """The function with a name."""
-        return self._functions[name]
+    def function(self, name: str) -> Function | None:
+        """The game's function with a name. It is None for one of the `GENERAL_FUNCTIONS`."""
+        return self._functions.get(name)
 
     def body(self, name: str) -> Node | None:
-        """The tree that a name stands for, if it is defined."""
-        return self._body_tree(name) if name in self._definitions else None
+        """The tree that a name stands for, if it is defined and has no parameters."""
+        return self._body_tree(name) if name in self._definitions and not self._expander.takes_arguments(name) else None
 
     def bind(self, expression: Expression) -> Term:
         """The term for an expression."""
@@ -100,7 +137,20 @@ class Binder:
 
     def _body_tree(self, name: str) -> Node:
         body = self._definitions[name].body
-        return self.tree(body.text() if isinstance(body, Entry) else body)
+        if not isinstance(body, Entry):
+            return body
+        if not isinstance(body.content, Mapping):
+            return self.tree(body.text())
+        if name not in self._trees:
+            self._trees[name] = read_category(body, self.tree, self._definitions)
+        return self._trees[name]
+
+    def _check_name(self, name: str) -> None:
+        key = self._definitions[name].name
+        if not NAME.fullmatch(name):
+            raise key.error(f"{key.quoted} cannot be a name: use a letter, then letters, digits or _")
+        if name in KEYWORDS or name in self._dealing.vocabulary.words:
+            raise key.error(f"{key.quoted} already has a meaning in expressions: choose another name")
 
     def _defined(self, name: str, use: Text, guard: _Guard | None) -> Recursion[Term]:
         """A definition is bound once however often it is used, unless it has a `rnd`."""
@@ -109,10 +159,7 @@ class Binder:
         key = self._definitions[name].name
         if name in self._open:
             raise key.error(f"{key.quoted} is defined in terms of itself")
-        if not NAME.fullmatch(name):
-            raise key.error(f"{key.quoted} cannot be a name: use a letter, then letters, digits or _")
-        if name in KEYWORDS or name in self._dealing.vocabulary.words:
-            raise key.error(f"{key.quoted} already has a meaning in expressions: choose another name")
+        self._check_name(name)
         self._open.add(name)
         outside, self._repeating = self._repeating, self._repeating or (use if name in self._drawing else None)
         term: Term = yield self._term(self._body_tree(name), guard)
@@ -124,40 +171,121 @@ class Binder:
             self._drawing.add(name)
         return term
 
+    def _expand(self, call: Call, guard: _Guard | None) -> Recursion[Term]:
+        """Calls of a definition with the same arguments are bound once, unless they have a `rnd`."""
+        yield self._expander.check(call.name.value, self._check_call)
+        if not (found := self._expansions.get(key := self._expander.identify(call))):
+            self._copies.append(tree := self._expander.expand(call))
+            found = tree, (yield self._term(tree, guard))
+            if not found[1].last_draw:
+                self._expansions[key] = found
+        self._expanded[id(call)] = found[0]
+        return found[1]
+
     def _term(self, node: Node, guard: _Guard | None) -> Recursion[Term]:
-        operators = self.operators
         if self._repeating:
             self._count_repeat(self._repeating)
-        term: Term
-        values = []
-        match node:
-            case Number():
-                term = operators.number(node.value)
-            case Name(text) if text.value in self._definitions:
-                term = yield from self._defined(text.value, text, guard)
-            case Name(text):
-                term = yield from self._name(text)
-            case Call():
-                term = yield from self._call(node, guard)
-            case Prefix(_, operator, operand):
-                term = operators.prefix(operator, (yield self._term(operand, guard)))
-            case Chain(text, first, rest):
-                term = yield self._term(first, guard)
-                for operator, operand in rest:
-                    inner = _Guard(guard, term.value, operator == "and") if operator in ("and", "or") else guard
-                    term = operators.binary(operator, term, (yield self._term(operand, inner)), text)
-                    values.append(term.value)
-            case Conditional(_, cases, otherwise):
-                bound = []
-                for test_node, result in cases:
-                    test = yield self._term(test_node, guard)
-                    bound.append((test, (yield self._term(result, _Guard(guard, test.value, True)))))
-                    guard = _Guard(guard, test.value, False)
-                term = yield self._term(otherwise, guard)
-                for test, chosen in reversed(bound):
-                    term = operators.choice(test, chosen, term)
-        self._values[id(node)] = values or [term.value]
+        operators = self.operators
+        terms: list[Term]
+        try:
+            match node:
+                case Number():
+                    terms = [operators.number(node.value)]
+                case Name(text) if self._expander.takes_arguments(text.value):
+                    raise self._expander.needs_arguments(node)
+                case Name(text) if text.value in self._definitions:
+                    terms = [(yield from self._defined(text.value, text, guard))]
+                case Name(text):
+                    terms = [(yield from self._name(text))]
+                case Argument():
+                    is_bound = id(node) in self._terms and not self.is_label(node)
+                    terms = self._terms[id(node)] if is_bound else [(yield self._term(node.node, guard))]
+                    self._labels.discard(id(node))
+                case Call() if self._expander.takes_arguments(node.name.value):
+                    terms = [(yield from self._expand(node, guard))]
+                case Call():
+                    terms = [(yield from self._call(node, guard))]
+                case Prefix(_, operator, operand):
+                    terms = [operators.prefix(operator, (yield self._term(operand, guard)))]
+                case Chain():
+                    terms = yield from self._chain(node, guard)
+                case Conditional():
+                    terms = [(yield from self._conditional(node, guard))]
+                case Category():
+                    terms = [(yield from self._category(node, guard))]
+        except OverflowError:
+            raise too_large_or_fine(node.text) from None
+        self._terms[id(node)] = terms
+        return terms[-1]
+
+    def _chain(self, node: Chain, guard: _Guard | None) -> Recursion[list[Term]]:
+        (operator, operand), *rest = node.rest
+        terms = []
+        if operator in COMPARISONS:
+            a, b = yield from self._compared(node.text, [node.first, operand], guard)
+            terms.append(term := self.operators.binary(operator, a, b, node.text))
+        else:
+            term, rest = (yield self._term(node.first, guard)), list(node.rest)
+        for operator, operand in rest:
+            inner = _Guard(guard, term.value, operator == "and") if operator in ("and", "or") else guard
+            terms.append(term := self.operators.binary(operator, term, (yield self._term(operand, inner)), node.text))
+        return terms
+
+    def _compared(self, whole: Text, nodes: Sequence[Node], guard: _Guard | None) -> Recursion[list[Term]]:
+        """Bind values that are compared with each other. Once one has labels, the others may be written as those."""
+        terms: dict[int, Term] = {}
+        scale = None
+        for place, node in sorted(enumerate(nodes), key=lambda pair: not self._has_own_value(pair[1])):
+            terms[place] = (scale and self._label(node, scale)) or (yield self._term(node, guard))
+            scale = scale or terms[place].labels
+        for place, node in enumerate(nodes if scale and scale.kind == CATEGORY else ()):
+            assert scale
+            if terms[place].labels is None:  # it may have been bound as a definition before the category was met
+                terms[place] = self._label(node, scale) or terms[place]
+            elif terms[place].labels is not scale:
+                raise whole.marked_error(f"{whole.quoted} compares values that have different labels")
+        return [terms[place] for place in range(len(nodes))]
+
+    def _has_own_value(self, node: Node) -> bool:
+        """Whether a node can be bound without knowing what it is compared with. The others wait, and draw nothing."""
+        if not may_be_label(node):
+            return True
+        word = node.text.value
+        return (word in self._definitions and word not in self._open and not self._expander.takes_arguments(word)) or (
+            self.is_function(word) and list(self._functions[word].arguments) == [0]
+        )
+
+    def _label(self, node: Node, scale: Scale) -> Term | None:
+        """The term for a node that names one of a scale's labels."""
+        constants = self._dealing.vocabulary.constants
+
+        def is_known(word: str) -> bool:
+            return word in self._functions or (word in constants and scale.kind != CATEGORY)
+
+        if (position := find_label(node, scale, self._definitions, is_known)) is None:
+            return None
+        self._labels.add(id(node))
+        self._terms[id(node)] = [self.operators.number(position)._replace(labels=scale)]
+        return self._terms[id(node)][0]
+
+    def _conditional(self, node: Conditional, guard: _Guard | None) -> Recursion[Term]:
+        bound = []
+        for test_node, result in node.cases:
+            test = yield self._term(test_node, guard)
+            bound.append((test, (yield self._term(result, _Guard(guard, test.value, True)))))
+            guard = _Guard(guard, test.value, False)
+        term: Term = yield self._term(node.otherwise, guard)
+        for test, chosen in reversed(bound):
+            term = self.operators.choice(test, chosen, term)
         return term
+
+    def _category(self, node: Category, guard: _Guard | None) -> Recursion[Term]:
+        tests = []
+        for test in node.tests:
+            tests.append((yield self._term(test, guard)))
+            guard = _Guard(guard, tests[-1].value, False)
+        otherwise = node.labels.index(OTHER) if OTHER in node.labels else len(node.labels) - 1
+        return self.operators.category(category_scale(node.labels), tests, otherwise)
 
     def _count_repeat(self, use: Text) -> None:
         self._repeated_parts += 1
@@ -175,47 +303,80 @@ class Binder:
             return (yield from self._call(Call(text, text, ()), None))
         if name in self._functions:
             raise text.marked_error(f"{text.quoted} needs arguments, as in {self._functions[name].usage_with_hint}")
+        if name in GENERAL_FUNCTIONS:
+            raise text.marked_error(f"{text.quoted} needs arguments, as in {GENERAL_FUNCTIONS[name][0]}")
+        if name.startswith('"'):
+            raise text.marked_error(
+                f"{text.quoted} is a label, so it can only be compared with a value that has labels"
+            )
         if name in vocabulary.words:
             example = next(iter(vocabulary.functions.values())).usage
             raise text.marked_error(f"{text.quoted} is not a number: give it to a function, as in {example}")
         known = [*vocabulary.constants, *self._functions, *vocabulary.words, *KEYWORDS, *self._definitions]
         raise text.marked_error(f"unknown name {text.quoted}{did_you_mean(name, known)}")
 
-    def _call(self, call: Call, guard: _Guard | None) -> Recursion[Term]:
+    def _check_call(self, call: Call) -> None:
+        """Check that a function exists, and takes so many arguments."""
         name = call.name.value
-        if name not in self._functions:
-            raise unknown_function(call.name, self._functions, [*KEYWORDS, *self._definitions])
-        function = self._functions[name]
-        if len(call.arguments) not in function.arguments:
-            advice = f"write it as {function.usage_with_hint}{comma_hint(call.text)}"
+        if function := self._functions.get(name):
+            usage, counts = function.usage_with_hint, function.arguments
+        elif name in GENERAL_FUNCTIONS:
+            usage, counts = GENERAL_FUNCTIONS[name]
+        elif name in self._definitions:
+            raise call.text.marked_error(f"{call.name.quoted} has no parameters, so write it without brackets")
+        else:
+            raise unknown_function(call.name, [*self._functions, *GENERAL_FUNCTIONS], [*KEYWORDS, *self._definitions])
+        if len(call.arguments) not in counts:
+            advice = f"write it as {usage}{comma_hint(call.text)}"
             raise call.text.marked_error(f"wrong number of arguments for '{name}': {advice}")
-        operands: list[Term] = []
-        for place in function.operands:
-            operands.append((yield self._term(call.arguments[place], guard)))
+
+    def _call(self, call: Call, guard: _Guard | None) -> Recursion[Term]:
+        self._check_call(call)
+        name = call.name.value
+        if not (function := self._functions.get(name)):
+            return (yield from self._general_call(call, guard))
+        call, written = with_words_put_in(call, function.operands) if call.copied else (call, call.text)
+        operands, values = list[Term](), list[Value]()
+        for node in (call.arguments[place] for place in function.operands):
+            operands.append((yield self._term(node, guard)))
+            if not (value := self.operators.whole_number(operands[-1])):
+                raise node.text.marked_error(f"'{name}' takes a whole number, and {node.text.quoted} is a fraction")
+            values.append(value)
         if name == "rnd":
-            value = function.build(call, operands[0].value, guard)
+            value = self._draw(call, values[0], guard)
             return self.operators.function(value, (name, len(self.draws)), operands)._replace(last_draw=value)
         if operands:
             words = [
                 _unspaced(node.text) for place, node in enumerate(call.arguments) if place not in function.operands
             ]
-            value = self._build(function, call, operands)
-            return self.operators.function(value, (name, *words), operands)._replace(labels=function.labels)
-        if (written := call.text.value) not in self._calls:
-            term = self.operators.function(self._build(function, call, []), self._identity(call, function))
-            self._calls[written] = term._replace(labels=function.labels, unbounded=function.unbounded)
-        return self._calls[written]
+            term = self.operators.function(self._build(function, call, values), (name, *words), operands)
+            return term._replace(labels=function.labels)
+        if written.value not in self._calls:
+            term = self.operators.function(self._build(function, call, []), self._identity(call, written, function))
+            self._calls[written.value] = term._replace(labels=function.labels, unbounded=function.unbounded)
+        return self._calls[written.value]
 
-    def _build(self, function: Function, call: Call, operands: list[Term]) -> Value:
+    def _general_call(self, call: Call, guard: _Guard | None) -> Recursion[Term]:
+        name, operators = call.name.value, self.operators
+        if name == "abs":
+            return operators.absolute((yield self._term(call.arguments[0], guard)))
+        if name == "between":
+            term, low, high = yield from self._compared(call.text, call.arguments, guard)
+            sides = operators.binary(">=", term, low, call.text), operators.binary("<=", term, high, call.text)
+            return operators.binary("and", *sides, call.text)
+        return operators.extreme(name, (yield from self._compared(call.text, call.arguments, guard)))
+
+    def _build(self, function: Function, call: Call, operands: list[Value]) -> Value | Scaled:
         """Add a call to the graph, and note what it looks at. Different calls may come to the same value."""
-        view, arguments = self._dealing.vocabulary.view, (call, *(operand.value for operand in operands))
-        value = function.build(view(function, call), *arguments) if view else function.build(*arguments)
+        view = self._dealing.vocabulary.view
+        result = function.build(view(function, call), call, *operands) if view else function.build(call, *operands)
+        value = result.value if isinstance(result, Scaled) else result
         self.looks_at[value] = function.aspects(call) | self.looks_at.get(value, frozenset())
-        return value
+        return result
 
-    def _identity(self, call: Call, function: Function) -> object:
+    def _identity(self, call: Call, written: Text, function: Function) -> object:
         """What stands for a call in fingerprints."""
-        spelling, meaning = function.respell(_unspaced(call.text)), function.meaning and function.meaning(call)
+        spelling, meaning = function.respell(_unspaced(written)), function.meaning and function.meaning(call)
         # Where one spelling has two meanings, cardsim 0.1 gave wrong results, and those must not be found.
         if meaning is None or (self._by_spelling and self._meanings.setdefault(spelling, meaning) == meaning):
             return spelling

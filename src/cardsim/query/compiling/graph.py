@@ -1,10 +1,11 @@
 """Values as a graph of kernel calls, in which equal calls are one node (common subexpressions are shared).
 
 Each value knows the range that it can take. That picks its width, folds constants, and sizes the tallies.
-Arithmetic is C's on 32 bits, whatever the width in which it is carried out.
+Arithmetic is C's on 32 bits, whatever the width in which it is carried out. `Graph.exact` never wraps instead.
 """
 
 import array
+import copy
 import functools
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -13,10 +14,29 @@ from typing import Any
 
 from cardsim.model.kernel import Alive, Kernel, check_given
 from cardsim.model.program import BLOCK_DEALS, DIGIT_BITS
-from cardsim.query.kernels.declarations import Arithmetic, LookUp, Narrow, OpenBlock, Operation, WideArithmetic, Widen
+from cardsim.query.kernels.declarations import (
+    Arithmetic,
+    Copy,
+    LongArithmetic,
+    LookUp,
+    Narrow,
+    NarrowFromLong,
+    OpenBlock,
+    Operation,
+    WideArithmetic,
+    Widen,
+    WidenToLong,
+)
 from cardsim.query.parsing.syntax import wrap
 
 INT32 = (-(2**31), 2**31 - 1)
+MAX_EXACT = 2**62 - 1
+"""The greatest size of a value in `Graph.exact`."""
+
+_ARITHMETIC = {16: Arithmetic, 32: WideArithmetic, 64: LongArithmetic}
+_COPIES = {(16, 32): Widen, (32, 16): Narrow, (32, 64): WidenToLong, (64, 32): NarrowFromLong}
+_MOST_SPLIT_LEVELS = 4
+"""A test of nested minimums and maximums is turned into tests of their operands down to this depth."""
 
 
 @dataclass(eq=False, slots=True)
@@ -39,8 +59,8 @@ class Value:
     step: Step = field(repr=False)
     low: int
     high: int
-    wide: bool = False
-    """Its row has 32 bits for each deal, not 16."""
+    bits: int = 16
+    """The width of its row: 16, 32 or 64."""
 
     @property
     def constant(self) -> int | None:
@@ -54,6 +74,14 @@ class Graph:
     def __init__(self) -> None:
         self._steps: dict[object, Step] = {}
         self._results: dict[object, Value] = {}
+        self._wraps = True
+
+    @functools.cached_property
+    def exact(self) -> "Graph":
+        """The same graph, with arithmetic that never wraps. A result past `MAX_EXACT` raises `OverflowError`."""
+        exact = copy.copy(self)
+        exact._wraps = False
+        return exact
 
     def call(self, kernel: type[Kernel], **given: Any) -> Any:
         """Call a kernel with the fields of its declaration. The result has each output's `Value` under its name.
@@ -81,12 +109,12 @@ class Graph:
         fields: dict[str, Any] = {**dict.fromkeys(kernel.fields), **given}
         inputs: list[Value] = []
         for declared in kernel.inputs:
-            name, wide = declared.name, declared.wide
+            name, bits = declared.name, declared.bits
             if declared.is_list:
-                fields[name] = tuple([self.with_width(value, wide=wide) for value in given[name]])
+                fields[name] = tuple([self.with_width(value, bits) for value in given[name]])
                 inputs += fields[name]
             else:
-                fields[name] = self.with_width(given[name], wide=wide) if name in given else self._lane_row(declared)
+                fields[name] = self.with_width(given[name], bits) if name in given else self._lane_row(declared)
                 inputs.append(fields[name])
         for name in kernel.plain_lists:
             fields[name] = tuple(given[name])
@@ -97,20 +125,21 @@ class Graph:
         """The rows `alive` and `place`, which any kernel may declare."""
         return self.call(OpenBlock, alive=(0, 1), place=(0, BLOCK_DEALS - 1))
 
-    def constant(self, value: int, *, wide: bool = False) -> Value:
-        """The same value in every deal."""
-        wide = wide or not _fits_16_bits(value, value)
-        return self._arithmetic(Operation.FILL, (), value, 0, (value, value), wide=wide)
+    def constant(self, value: int, bits: int = 16) -> Value:
+        """The same value in every deal, in a row of at least so many bits."""
+        return self._arithmetic(Operation.FILL, (), value, 0, (value, value), max(bits, bits_for(value, value)))
 
-    def with_width(self, value: Value, *, wide: bool | None) -> Value:
-        """The value in a row of the given width. With None, either will do."""
-        if wide is None or value.wide == wide:
+    def with_width(self, value: Value, bits: int | None) -> Value:
+        """The value in a row of the given width. With None, any will do."""
+        if bits is None or value.bits == bits:
             return value
-        if not (wide or _fits_16_bits(value.low, value.high)):
-            raise ValueError(f"{value} does not fit 16 bits")
+        if bits_for(value.low, value.high) > bits:
+            raise ValueError(f"{value} does not fit {bits} bits")
         if value.constant is not None:
-            return self.constant(value.constant, wide=wide)
-        result: Value = self.call(Widen if wide else Narrow, value=value, result=(value.low, value.high)).result
+            return self.constant(value.constant, bits)
+        if (value.bits, bits) not in _COPIES:
+            value = self.with_width(value, 32)
+        result: Value = self.call(_COPIES[value.bits, bits], value=value, result=(value.low, value.high)).result
         return result
 
     def look_up(self, index: Value, table: bytes) -> Value:
@@ -129,7 +158,7 @@ class Graph:
         if (factor, offset) == (1, 0):
             return value
         ends = (value.low * factor + offset, value.high * factor + offset)
-        return self._apply(Operation.SCALE, [value], ends, wrap(factor), wrap(offset))
+        return self._apply(Operation.SCALE, [value], ends, self._wrap(factor), self._wrap(offset))
 
     def add(self, a: Value, b: Value) -> Value:
         """`a + b`."""
@@ -156,29 +185,61 @@ class Graph:
 
     def divide(self, a: Value, b: Value) -> Value:
         """`a / b`, rounded toward zero. A zero divisor acts as 1: the caller must report it."""
-        b = self._nonzero(b)
+        b = self.nonzero(b)
         divisors = [y or 1 for y in (b.low, b.high, -1, 0, 1) if b.low <= y <= b.high]
-        corners = [int(x / y) for x in (a.low, a.high) for y in divisors]
+        corners = [abs(x) // abs(y) * (1 if (x < 0) == (y < 0) else -1) for x in (a.low, a.high) for y in divisors]
         return self._apply(Operation.DIVIDE, [a, b], corners)
 
     def remainder(self, a: Value, b: Value) -> Value:
         """`a % b`, with the sign of `a`."""
-        rest = self.subtract(a, self.multiply(self.divide(a, b), self._nonzero(b)))
+        rest = self.subtract(a, self.multiply(self.divide(a, b), self.nonzero(b)))
         most = max(abs(b.low), abs(b.high), 1) - 1
-        if rest.constant is not None:
-            return rest
-        # Subtraction cannot know that the result is small, so a copy carries that knowledge.
-        ends = (max(min(a.low, 0), -most), min(max(a.high, 0), most))
-        return self._apply(Operation.SCALE, [rest], ends, 1, 0)
+        return self.known_within(rest, max(min(a.low, 0), -most), min(max(a.high, 0), most))
 
-    def between(self, value: Value, low: int, high: int) -> Value:
+    def minimum(self, a: Value, b: Value) -> Value:
+        """The lesser of two values."""
+        if a is b or a.high <= b.low or b.high <= a.low:
+            return a if a.high <= b.low else b
+        return self._apply(Operation.MINIMUM, [a, b], (min(a.low, b.low), min(a.high, b.high)))
+
+    def maximum(self, a: Value, b: Value) -> Value:
+        """The greater of two values."""
+        if a is b or a.high <= b.low or b.high <= a.low:
+            return b if a.high <= b.low else a
+        return self._apply(Operation.MAXIMUM, [a, b], (max(a.low, b.low), max(a.high, b.high)))
+
+    def absolute(self, value: Value) -> Value:
+        """The value without its sign. As in C, that of the least 32-bit integer wraps around to itself."""
+        negated = self.scale(value, -1)
+        if value.low >= 0 or value.high <= 0 or negated.low != -value.high:
+            return self.maximum(value, negated)
+        return self._apply(Operation.MAXIMUM, [value, negated], (0, max(value.high, negated.high)))
+
+    def between(self, value: Value, low: int, high: int, *, depth: int = 0) -> Value:
         """Whether `low <= value <= high`."""
         low, high = max(low, value.low), min(high, value.high)
         if low > high or (low, high) == (value.low, value.high):
             return self.constant(int(low <= high))
         if (value.low, value.high, low) == (0, 1, 1):
             return value
+        if depth < _MOST_SPLIT_LEVELS and operation_of(value) in (Operation.MINIMUM, Operation.MAXIMUM):
+            return self._extreme_between(value, low, high, depth + 1)
         return self._apply(Operation.BETWEEN, [value], (0, 1), low, high)
+
+    def _extreme_between(self, value: Value, low: int, high: int, depth: int) -> Value:
+        """Test a minimum or a maximum through its operands: `max(a, b) >= 5` is `a >= 5 or b >= 5`.
+
+        A game's analysis of a rare condition can then tell what is required of each.
+        """
+        a, b = value.step.inputs
+        is_minimum = operation_of(value) == Operation.MINIMUM
+        for_low, for_high = (self.both, self.either) if is_minimum else (self.either, self.both)
+        test = self.constant(1)
+        if low > value.low:
+            test = for_low(*(self.between(one, low, one.high, depth=depth) for one in (a, b)))
+        if high < value.high:
+            test = self.both(test, for_high(*(self.between(one, one.low, high, depth=depth) for one in (a, b))))
+        return test
 
     def less(self, a: Value, b: Value) -> Value:
         """Whether `a < b`."""
@@ -239,7 +300,14 @@ class Graph:
         beyond = self.choose(self.between(value, value.low, low), *map(self.constant, ends))
         return self._apply(Operation.CHOOSE, [self.between(value, low, high), value, beyond], ends)
 
-    def _nonzero(self, divisor: Value) -> Value:
+    def known_within(self, value: Value, low: int, high: int) -> Value:
+        """A copy of a value, which the caller knows to lie within a smaller range than the graph can tell."""
+        if low <= value.low and value.high <= high:
+            return value
+        return self._apply(Operation.SCALE, [value], (max(low, value.low), min(high, value.high)), 1, 0)
+
+    def nonzero(self, divisor: Value) -> Value:
+        """The value, with 1 in place of 0."""
         return self.choose(divisor, divisor, self.constant(1))
 
     def _apply(
@@ -247,21 +315,26 @@ class Graph:
     ) -> Value:
         """An arithmetic step whose result, before any wrapping, lies within the extremes."""
         low, high = int(min(extremes)), int(max(extremes))
+        if not self._wraps and max(-low, high) > MAX_EXACT:
+            raise OverflowError
         if low == high:
-            return self.constant(wrap(low))
-        if low < INT32[0] or high > INT32[1]:
+            return self.constant(self._wrap(low))
+        if self._wraps and (low < INT32[0] or high > INT32[1]):
             low, high = INT32
-        wide = not (_fits_16_bits(low, high) and all(_fits_16_bits(value.low, value.high) for value in operands))
-        return self._arithmetic(operation, operands, x, y, (low, high), wide=wide)
+        bits = max([bits_for(low, high), *[bits_for(value.low, value.high) for value in operands if value.bits > 16]])
+        return self._arithmetic(operation, operands, x, y, (low, high), bits)
+
+    def _wrap(self, number: int) -> int:
+        return wrap(number) if self._wraps else (number + 2**63) % 2**64 - 2**63
 
     def _arithmetic(
-        self, operation: Operation, operands: Sequence[Value], x: int, y: int, ends: tuple[int, int], *, wide: bool
+        self, operation: Operation, operands: Sequence[Value], x: int, y: int, ends: tuple[int, int], bits: int
     ) -> Value:
         """Add an arithmetic step. Most steps are these, so they have a cache that is quicker than `step`'s."""
-        key = (operation, x, y, ends, wide, *operands)
+        key = (operation, x, y, ends, bits, *operands)
         if key not in self._results:
             given = {"operation": operation, "operands": operands, "x": x, "y": y, "result": ends}
-            self._results[key] = self.step(WideArithmetic if wide else Arithmetic, given).outputs[0]
+            self._results[key] = self.step(_ARITHMETIC[bits], given).outputs[0]
         return self._results[key]
 
     def _lane_row(self, declared: object) -> Value:
@@ -274,7 +347,7 @@ def _new_step(kernel: type[Kernel], fields: dict[str, Any], inputs: tuple[Value,
     step.slow = kernel.slow or any([value.step.slow for value in inputs])  # noqa: C419, since a list is quicker
     for declared in kernel.outputs:
         ranges = fields[declared.name] if declared.is_list else [fields[declared.name]]
-        values = tuple([Value(step, low, high, bool(declared.wide)) for low, high in ranges])
+        values = tuple([Value(step, low, high, declared.bits or 16) for low, high in ranges])
         fields[declared.name] = values if declared.is_list else values[0]
         outputs += values
     step.fields, step.outputs = SimpleNamespace(**fields), tuple(outputs)
@@ -287,8 +360,8 @@ def operation_of(value: Value) -> Operation | None:
 
 
 def is_copy(value: Value) -> bool:
-    """Whether a value is its step's one input, in a row of the other width."""
-    return value.step.kernel in (Widen, Narrow)
+    """Whether a value is its step's one input, in a row of another width."""
+    return issubclass(value.step.kernel, Copy)
 
 
 def tested_range(test: Value, value: Value) -> tuple[int, int] | None:
@@ -314,8 +387,10 @@ def _extremes(table: bytes) -> tuple[int, int]:
     return min(entries), max(entries)
 
 
-def _fits_16_bits(low: int, high: int) -> bool:
-    return low >= -(2**15) and high < 2**15
+def bits_for(low: int, high: int) -> int:
+    """The narrowest row that holds a range of values."""
+    size = max(-low - 1, high)
+    return 16 if size < 2**15 else 32 if size < 2**31 else 64
 
 
 def _constant_last(a: Value, b: Value) -> tuple[Value, Value]:

@@ -8,6 +8,7 @@ from cardsim.model.program import Instruction, LazyTable, Program
 from cardsim.query.kernels.declarations import Arithmetic, Operation
 
 _MOST_ITEMS = 16
+_ROW_LETTERS = {16: "r", 32: "w", 64: "q"}
 _FORMULAS = {
     Operation.FILL: "{x}",
     Operation.BETWEEN: "{x} <= {0} <= {y}",
@@ -20,13 +21,15 @@ _FORMULAS = {
     Operation.EQUAL: "{0} == {1}",
     Operation.BOTH: "{0} and {1}",
     Operation.EITHER: "{0} or {1}",
+    Operation.MINIMUM: "min({0}, {1})",
+    Operation.MAXIMUM: "max({0}, {1})",
     Operation.CHOOSE: "{0} ? {1} : {2}",
 }
 
 
 def list_program(program: Program) -> Iterator[str]:
-    """A line for each instruction. `r3` is a row of 16 bits and `w3` one of 32; each output has its range."""
-    rows = [f"{'w' if wide else 'r'}{number}" for number, wide in enumerate(program.wide_rows)]
+    """A line for each instruction. Rows `r3`, `w3` and `q3` have 16, 32 and 64 bits; each output has its range."""
+    rows = [f"{_ROW_LETTERS[bits]}{number}" for number, bits in enumerate(program.row_bits)]
     for number, instruction in enumerate(program.instructions):
         call, outputs = f"{instruction.kernel.__name__}({_operands(instruction, rows)})", _outputs(instruction, rows)
         yield f"{number:>4}  {call} -> {outputs}" if outputs else f"{number:>4}  {call}"

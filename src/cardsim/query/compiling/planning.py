@@ -3,11 +3,20 @@
 from collections.abc import Collection, Sequence
 
 from cardsim.model.digest import digest
-from cardsim.model.plan import Average, Axis, Equity, Frequency, KeptLayout, Plan
+from cardsim.model.plan import Average, Comparison, Equity, Frequency, KeptColumn, KeptLayout, Plan
 from cardsim.model.program import Program
 from cardsim.query.compiling.assembly import Assembler
 from cardsim.query.compiling.binding import Binder
-from cardsim.query.compiling.graph import INT32, Graph, Value, tested_range
+from cardsim.query.compiling.comparisons import plan_comparison
+from cardsim.query.compiling.graph import Graph
+from cardsim.query.compiling.measures import (
+    BoundMeasure,
+    Request,
+    kept_columns,
+    plain_axis,
+    plan_average,
+    plan_frequency,
+)
 from cardsim.query.compiling.terms import Term
 from cardsim.query.game import Dealing, Needs
 from cardsim.query.questions import Measure, Questions, spelling, text_of
@@ -60,21 +69,64 @@ class BoundQuestions:
             earlier: Term | None = self.condition
             self.condition = binder.operators.binary("and", earlier, term, text_of(expression)) if earlier else term
         self.groups = [binder.bind(expression) for expression in questions.by]
-        self.measures = [(one, [binder.bind(axis.expression) for axis in one.axes]) for one in questions.measures]
+        self.measures = list(map(self._bind_measure, questions.measures))
+        self.required = list(self.condition.parts()) if self.condition else []
+        """The parts of the condition, which must all hold."""
+        self.averages, self.frequencies, self.comparisons = list[Average](), list[Frequency](), list[Comparison]()
+        self.tallies = [request for measure in self.measures for request in self._lay_out(measure)]
+
+    @property
+    def terms(self) -> list[Term]:
+        """The terms that are worked out for each match, in order and each once."""
+        measured = (term for one in self.measures for term in (one.where, *one.terms) if term)
+        return [*self.groups, *{(term.digest, term.fault): term for term in measured}.values()]
 
     @property
     def needs(self) -> Needs:
         """Every value that the questions need, and what their functions look at."""
-        terms = [*filter(None, [self.condition]), *self.groups, *(term for _, terms in self.measures for term in terms)]
+        terms = [*filter(None, [self.condition]), *self.terms]
         return Needs([value for term in terms for value in (term.value, term.fault)], self.binder.looks_at)
 
     @property
     def fingerprint(self) -> str:
         """A hash that is equal for questions that deal and measure the same, however they are written."""
-        tables = {f"p{seat + 1}" for seat in range(len(self.dealing.claims))}
-        tables |= {_tally_name(measure, terms) for measure, terms in self.measures if measure.kind != "value"}
-        groups = [term.digest for term in self.groups]
-        return digest(self.dealing.identity, self.condition and self.condition.digest, groups, sorted(tables))
+        names = [request.name for request in self.tallies]
+        return self._fingerprint(self.dealing.identity, [term.stored_name for term in self.groups], names)
+
+    @property
+    def deals_fingerprint(self) -> str:
+        """A hash of what is dealt and of the condition. It is the fingerprint that they have with no measures."""
+        return self._fingerprint(self.dealing.deals_identity or self.dealing.identity, [], [])
+
+    def _fingerprint(self, identity: object, groups: list[str], tallies: list[str]) -> str:
+        players = [f"p{seat + 1}" for seat in range(len(self.dealing.claims))]
+        return digest(identity, self.condition and self.condition.digest, groups, sorted({*players, *tallies}))
+
+    def _bind_measure(self, measure: Measure) -> BoundMeasure:
+        where = self.binder.bind(measure.where) if measure.where else None
+        terms = [self.binder.bind(axis.expression) for axis in measure.axes]
+        return BoundMeasure(
+            measure, [self.binder.operators.where(where, one) for one in terms] if where else terms, where
+        )
+
+    def _lay_out(self, bound: BoundMeasure) -> list[Request]:
+        """Add a measure to the list of its kind, and return the tallies that it needs."""
+        match bound.measure.kind:
+            case "average":
+                average, request = plan_average(bound, self.required)
+                self.averages.append(average)
+                return [request]
+            case "frequency":
+                frequency, request = plan_frequency(self.graph, bound)
+                self.frequencies.append(frequency)
+                return [request]
+            case "compare":
+                comparison, requests = plan_comparison(
+                    self.graph, bound, self.dealing.vocabulary.scorings, self.required
+                )
+                self.comparisons.append(comparison)
+                return requests
+        return []
 
 
 def plan(bound: BoundQuestions, *, keeps: Collection[str] = ()) -> Plan:
@@ -82,94 +134,62 @@ def plan(bound: BoundQuestions, *, keeps: Collection[str] = ()) -> Plan:
 
     `keeps` lists the kinds of measure to store with kept deals. If it is empty, the program keeps no deals.
     """
-    graph, dealing, binder, questions = bound.graph, bound.dealing, bound.binder, bound.questions
-    condition, groups, measures = bound.condition, bound.groups, bound.measures
-    planner = Planner(graph, dealing, binder)
-    assembler, terms = planner.assembler, {term.digest: term for _, terms in measures for term in terms}
-
-    parts = list(condition.parts()) if condition else []
-    planner.require(parts)
-    for term in (*groups, *terms.values()):
+    graph, dealing, questions, condition = bound.graph, bound.dealing, bound.questions, bound.condition
+    planner = Planner(graph, dealing, bound.binder)
+    assembler = planner.assembler
+    planner.require(bound.required)
+    for term in bound.terms:
         planner.add_effects(term)
     assembler.count_matches()
 
-    key = [term.value for term in groups]
-    players, averages, frequencies = [], [], []
+    groups, players = [term.value for term in bound.groups], []
     for number, claim in enumerate(dealing.claims, 1):
         players.append(Equity(claim.hand, f"p{number}", claim.shares))
-        assembler.tally(players[-1].table, [*key, claim.outcome])
-    for measure, measured in measures:
-        if measure.kind == "average":
-            (term,) = measured
-            span = (term.value.low, term.value.high)
-            averages.append(
-                Average(measure.label, _tally_name(measure, measured), span, _range_among_matches(term, parts))
-            )
-            assembler.tally(averages[-1].table, key, term.value)
-        elif measure.kind == "frequency":
-            axes = [(term, Axis(term.labels, axis.bounds)) for term, axis in zip(measured, measure.axes, strict=True)]
-            table = _tally_name(measure, measured)
-            written = tuple(spelling(axis.expression) for axis in measure.axes)
-            frequencies.append(Frequency(measure.label, table, tuple(axis for _, axis in axes), written))
-            assembler.tally(table, [*key, *(_bin(graph, term.value, axis.bounds) for term, axis in axes)])
-    kept = ((measure.label, term.digest) for measure, terms in measures if measure.kind in keeps for term in terms)
-    columns = tuple(dict.fromkeys(kept))
-    stored = tuple(sorted({name for _, name in columns}))
-    if keeps:
-        assembler.keep([*dealing.source.cards, *(terms[name].value for name in stored)])
+        assembler.tally(players[-1].table, [*groups, claim.outcome])
+    for name, key, averaged, where in bound.tallies:
+        assembler.tally(name, [*groups, *key], averaged, where and where.value)
 
-    program = planner.program()
+    keeping = _kept_layout(bound, keeps)
+    if keeps:
+        values = {term.stored_name: term.value for term in bound.terms}
+        assembler.keep([*dealing.source.cards, *(values[name] for name in keeping.values)])
+
     verdict = graph.truth(condition.value).constant if condition else 1
     return Plan(
         fingerprint=bound.fingerprint,
+        deals_fingerprint=bound.deals_fingerprint,
         summary=dealing.description.summary,
         details=dealing.description.details,
-        program=program,
+        program=planner.program(),
         conditions=tuple(map(spelling, questions.conditions)),
         definitions=tuple(questions.definitions_in_use()),
         by=tuple(map(spelling, questions.by)),
+        by_names=tuple(questions.by_names),
         always=None if verdict is None else bool(verdict),
-        groups=tuple(Axis(term.labels) for term in groups),
+        groups=tuple(map(plain_axis, bound.groups)),
         players=tuple(players),
-        averages=tuple(averages),
-        frequencies=tuple(frequencies),
-        divisions=tuple(binder.operators.divisions),
-        keeping=KeptLayout(
-            dealing.description.notation, len(dealing.source.cards), stored, columns, dealing.description.tags
-        ),
+        averages=tuple(bound.averages),
+        frequencies=tuple(bound.frequencies),
+        comparisons=tuple(bound.comparisons),
+        divisions=tuple(bound.binder.operators.divisions),
+        keeping=keeping,
+        rounded=any(term.rounded for term in (condition, *bound.groups) if term),
         size=dealing.source.size,
         caveat=dealing.description.caveat,
     )
 
 
-def _range_among_matches(term: Term, required: Sequence[Term]) -> tuple[int, int] | None:
-    """The least and the greatest value of a term among the matches, as far as the parts of the condition say."""
-    low, high = term.value.low, term.value.high
-    if term.unbounded or (low, high) == INT32:
-        return None
-    for least, greatest in filter(None, (tested_range(part.value, term.value) for part in required)):
-        low, high = max(low, least), min(high, greatest)
-    return low, high
-
-
-def _tally_name(measure: Measure, terms: Sequence[Term]) -> str:
-    """The name of a measure's tally."""
-    if measure.kind == "average":
-        return digest("average", terms[0].digest)
-    axes = zip(terms, measure.axes, strict=True)
-    return digest("frequency", [(term.digest, _plain_bounds(axis.bounds)) for term, axis in axes])
-
-
-def _plain_bounds(bounds: range | None) -> list[int] | None:
-    return [bounds[0], bounds[-1], *([bounds.step] if bounds.step > 1 else [])] if bounds else None
-
-
-def _bin(graph: Graph, value: Value, bounds: range | None) -> Value:
-    """A value's key among `Axis.bins`."""
-    if not bounds:
-        return value
-    value = graph.clamp(value, bounds.start - 1, bounds[-1] + bounds.step)
-    if bounds.step == 1:
-        return value
-    excess = graph.remainder(graph.scale(value, 1, -bounds.start), graph.constant(bounds.step))
-    return graph.subtract(value, graph.clamp(excess, 0, bounds.step))
+def _kept_layout(bound: BoundQuestions, keeps: Collection[str]) -> KeptLayout:
+    """The values of `by` are stored even if they have no names, since they may get names before the run is resumed."""
+    kept = (column for one in bound.measures if one.measure.kind in keeps for column in kept_columns(one))
+    columns, groups = tuple(dict.fromkeys(kept)), bound.groups if keeps else []
+    stored = {name for column in columns for name in (column.stored, column.where) if name}
+    named = zip(bound.questions.by_names, groups, strict=False)
+    return KeptLayout(
+        notation=bound.dealing.description.notation,
+        cards=len(bound.dealing.source.cards),
+        values=tuple(sorted(stored | {term.stored_name for term in groups})),
+        columns=columns,
+        groups=tuple(KeptColumn(name, term.stored_name, plain_axis(term)) for name, term in named if name),
+        tags=bound.dealing.description.tags,
+    )

@@ -5,11 +5,15 @@ be reached first, and in which order `rnd` draws.
 """
 
 from collections.abc import Callable, Iterator, Sequence
+from fractions import Fraction
 from typing import NamedTuple
 
+from cardsim.errors import InputError
 from cardsim.model.digest import digest
-from cardsim.model.scales import Scale
-from cardsim.query.compiling.graph import Graph, Value
+from cardsim.model.scales import CATEGORY, Scale
+from cardsim.query.compiling import fractional
+from cardsim.query.compiling.fractional import MAX_DIGITS, ONE, Scaled, constant
+from cardsim.query.compiling.graph import Graph, Value, bits_for
 from cardsim.text.located import Text
 
 _OPERATORS: dict[str, Callable[[Graph, Value, Value], Value]] = {
@@ -27,6 +31,12 @@ _OPERATORS: dict[str, Callable[[Graph, Value, Value], Value]] = {
     "and": Graph.both,
     "or": Graph.either,
 }
+
+
+COMPARISONS = ("<", "<=", ">", ">=", "==", "!=")
+
+_MOST_TESTS_UNFOLDED = 64
+"""A comparison with a category of up to so many labels is turned into a combination of the category's own tests."""
 
 
 class Term(NamedTuple):
@@ -49,6 +59,22 @@ class Term(NamedTuple):
     """If it needs a solver: whether it may be true, and whether it may be false, going by its other parts alone."""
     unbounded: bool = False
     """It uses a function whose declared range is only a limit of storage, so its own range says little."""
+    unit: Fraction | None = None
+    """If it is a fraction, what `value` is multiplied by. It is None for an integer, which follows C's rules."""
+    rounded: bool = False
+    """It has a rounded quotient in it, so no result that depends on it is exact."""
+    category: tuple[Sequence[Value], int] | None = None
+    """If it is a category: the test for each label, and the position of the label for deals that pass none."""
+
+    @property
+    def scaled(self) -> Scaled:
+        """Its true value, as a fraction."""
+        return Scaled(self.value, self.unit or ONE)
+
+    @property
+    def stored_name(self) -> str:
+        """What stands for its values in stored work. Those are integers, so the name must settle their unit too."""
+        return self.digest if self.unit is None else digest(self.digest, str(self.unit))
 
     @property
     def slow(self) -> bool:
@@ -76,29 +102,50 @@ class Operators:
         """The divisions whose divisor may be zero. A fault of 1 means the first of them, and so on."""
         self._graph = graph
         self._zero = graph.constant(0)
-        self._numbers: dict[int, Term] = {}
+        self._numbers: dict[str, Term] = {}
         self._results: dict[tuple[str, str, str], Term] = {}
 
-    def number(self, number: int) -> Term:
+    def number(self, number: int | Fraction) -> Term:
         """A constant."""
-        if number not in self._numbers:
-            self._numbers[number] = Term(self._graph.constant(number), self._zero, str(number))
-        return self._numbers[number]
+        name = str(number) if isinstance(number, int) else f"{number.numerator}/{number.denominator}"
+        if name not in self._numbers:
+            graph = self._graph
+            value, unit = (graph.constant(number), None) if isinstance(number, int) else constant(graph, number)
+            self._numbers[name] = Term(value, self._zero, name, unit=unit)
+        return self._numbers[name]
 
-    def function(self, value: Value, spelling: object, operands: Sequence[Term] = ()) -> Term:
-        """The term for a value that C would get by working out all the operands, in order."""
-        fault = self._zero
+    def function(self, result: Value | Scaled, spelling: object, operands: Sequence[Term] = ()) -> Term:
+        """The term for a result that C would get by working out all the operands, in order."""
+        value, unit = result if isinstance(result, Scaled) else (result, None)
+        fault, unbounded, rounded, last_draw = self._zero, False, False, None
         for operand in operands:
-            fault = self._first_fault(fault, operand.fault)
-        name, unbounded = digest(spelling, *(term.digest for term in operands)), any(one.unbounded for one in operands)
-        return Term(value, fault, name, last_draw=_last_draw(operands), unbounded=unbounded and value.high > 1)
+            fault, last_draw = self._first_fault(fault, operand.fault), operand.last_draw or last_draw
+            unbounded, rounded = unbounded or operand.unbounded, rounded or operand.rounded
+        name, unbounded = digest(spelling, *[term.digest for term in operands]), unbounded and value.high > 1
+        return Term(value, fault, name, last_draw=last_draw, unbounded=unbounded, unit=unit, rounded=rounded)
 
     def prefix(self, operator: str, term: Term) -> Term:
         """`not a`, or `-a`."""
         if operator == "-":
-            return self.function(self._graph.scale(term.value, -1), operator, [term])
+            return self.function(self._in_one_unit(lambda graph, a: graph.scale(a, -1), [term]), operator, [term])
         negated = self.function(self._graph.negation(term.value), operator, [term])
         return negated._replace(possibilities=self.possibilities(term)[::-1]) if term.slow else negated
+
+    def absolute(self, term: Term) -> Term:
+        """`abs(a)`."""
+        return self.function(self._in_one_unit(Graph.absolute, [term]), "abs", [term])
+
+    def extreme(self, name: str, terms: Sequence[Term]) -> Term:
+        """`min(a, b, ...)` or `max(a, b, ...)`. If all have the same labels, so has the result."""
+
+        def in_pairs(graph: Graph, *values: Value) -> Value:
+            if len(values) == 1:
+                return values[0]
+            halves = in_pairs(graph, *values[: len(values) // 2]), in_pairs(graph, *values[len(values) // 2 :])
+            return graph.minimum(*halves) if name == "min" else graph.maximum(*halves)
+
+        labels = terms[0].labels if all(term.labels is terms[0].labels for term in terms) else None
+        return self.function(self._in_one_unit(in_pairs, terms), name, terms)._replace(labels=labels)
 
     def binary(self, operator: str, a: Term, b: Term, text: Text) -> Term:
         """`a operator b`. The text is where to report a division by zero."""
@@ -114,7 +161,9 @@ class Operators:
         elif operator in ("/", "%") and b.value.low <= 0 <= b.value.high:
             self.divisions.append(text)
             later = self._first_fault(later, graph.scale(graph.negation(b.value), len(self.divisions)))
-        term = self.function(_OPERATORS[operator](graph, a.value, b.value), operator, [a, b._replace(fault=later)])
+        term = self.function(self._result(operator, a, b), operator, [a, b._replace(fault=later)])
+        if operator == "/" and term.unit and b.value.constant is None:
+            term = term._replace(rounded=True)
         term = term._replace(conjuncts=(a, b) if operator == "and" else None, possibilities=possibilities)
         if not (self.divisions or term.last_draw):  # a division or a draw has its own number, so is not shared
             self._results[key] = term
@@ -124,8 +173,31 @@ class Operators:
         """`test ? a : b`."""
         chosen = self._graph.choose(test.value, a.fault, b.fault)
         operands = [test, a._replace(fault=chosen), b._replace(fault=self._zero)]
-        term = self.function(self._graph.choose(test.value, a.value, b.value), "?", operands)
-        return term._replace(possibilities=self._possibilities_of_choice(test, a, b))
+        result = self._in_one_unit(lambda graph, yes, no: graph.choose(test.value, yes, no), [a, b])
+        # A game's labels end here, as they always have: results would otherwise change from numbers to text.
+        labels = a.labels if a.labels is b.labels and a.labels and a.labels.kind == CATEGORY else None
+        term = self.function(result, "?", operands)
+        return term._replace(labels=labels, possibilities=self._possibilities_of_choice(test, a, b))
+
+    def category(self, scale: Scale, tests: Sequence[Term], otherwise: int) -> Term:
+        """The position of the first test that holds, or else `otherwise`."""
+        term = self.number(otherwise)
+        for position, test in reversed(list(enumerate(tests))):
+            term = self.choice(test, self.number(position), term)
+        return term._replace(labels=scale, category=([test.value for test in tests], otherwise))
+
+    def where(self, test: Term, term: Term) -> Term:
+        """A term that is worked out only if a test holds, so that it cannot divide by zero elsewhere."""
+        return term._replace(fault=self._graph.choose(test.value, term.fault, self._zero))
+
+    def whole_number(self, term: Term) -> Value | None:
+        """A term's value as an integer of 32 bits. None if it may be no such integer."""
+        if term.unit is None:
+            return term.value
+        if fractional.common_unit([term.scaled]).denominator > 1:
+            return None
+        value = fractional.in_unit(self._graph, term.scaled, ONE)
+        return value if bits_for(value.low, value.high) <= 32 else None
 
     def possibilities(self, term: Term) -> tuple[Value, Value]:
         """Whether a term may be true, and whether it may be false, without asking a solver."""
@@ -133,6 +205,46 @@ class Operators:
         if term.slow:
             return term.possibilities or (graph.constant(1), graph.constant(1))
         return graph.either(term.value, term.fault), graph.either(graph.negation(term.value), term.fault)
+
+    def _result(self, operator: str, a: Term, b: Term) -> Value | Scaled:
+        graph, operation = self._graph, _OPERATORS[operator]
+        if operator in COMPARISONS and (test := self._category_test(operator, a, b)):
+            return test
+        if (a.unit is None and b.unit is None) or operator in ("and", "or"):
+            return operation(graph, a.value, b.value)
+        if operator in COMPARISONS:
+            return operation(graph, *fractional.comparable(graph, operator, a.scaled, b.scaled))
+        if operator in ("*", "/"):
+            return (fractional.multiply if operator == "*" else fractional.divide)(graph, a.scaled, b.scaled)
+        return fractional.combine(graph, operation, [a.scaled, b.scaled])
+
+    def _in_one_unit(self, operation: Callable[..., Value], terms: Sequence[Term]) -> Value | Scaled:
+        """Apply an operation whose result is an integer if all its operands are, and otherwise a fraction."""
+        if all(term.unit is None for term in terms):
+            return operation(self._graph, *(term.value for term in terms))
+        return fractional.combine(self._graph, operation, [term.scaled for term in terms])
+
+    def _category_test(self, operator: str, a: Term, b: Term) -> Value | None:
+        """Compare a category with one of its labels, as a person would write that out with `and`, `or` and `not`.
+
+        A game's analysis of a rare condition can then tell what each part requires.
+        """
+        category, label = (a.category, b) if a.category else (b.category, a)
+        if not category or len(category[0]) > _MOST_TESTS_UNFOLDED or label.value.constant is None or label.unit:
+            return None
+        graph, (tests, otherwise) = self._graph, category
+
+        def passes(position: int) -> Value:
+            sides = (graph.constant(position), label.value)
+            return _OPERATORS[operator](graph, *(sides if a.category else sides[::-1]))
+
+        result = passes(otherwise)
+        for position, test in reversed(list(enumerate(tests))):
+            if passes(position).constant:
+                result = graph.either(test, result)
+            else:
+                result = graph.both(graph.negation(test), result)
+        return result
 
     def _possibilities_of_choice(self, test: Term, a: Term, b: Term) -> tuple[Value, Value] | None:
         if not (test.slow or a.slow or b.slow):
@@ -146,5 +258,9 @@ class Operators:
         return earlier if later.constant == 0 else self._graph.choose(earlier, earlier, later)
 
 
-def _last_draw(terms: Sequence[Term]) -> Value | None:
-    return next((term.last_draw for term in reversed(terms) if term.last_draw), None)
+def too_large_or_fine(text: Text, context: str = "") -> InputError:
+    """The error for an expression whose fractions raised `OverflowError`."""
+    return text.marked_error(
+        f"{context}{text.quoted} is too large or too fine to hold exactly: a fraction's numerator and denominator may "
+        f"each have {MAX_DIGITS} digits. Use fewer decimals or smaller numbers"
+    )

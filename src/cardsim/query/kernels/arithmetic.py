@@ -7,8 +7,20 @@ import numpy as np
 from cardsim.jit.intrinsics import as_scalars, cast, divide, scalars, splat, where
 from cardsim.jit.kernel import Block, inline
 from cardsim.jit.streams import bits_of_deal
-from cardsim.model.program import LANES
-from cardsim.query.kernels.declarations import Arithmetic, LookUp, Narrow, Operation, RandomBelow, WideArithmetic, Widen
+from cardsim.model.program import HALF_BITS, LANES
+from cardsim.query.kernels.declarations import (
+    Arithmetic,
+    LongArithmetic,
+    LookUp,
+    Narrow,
+    NarrowFromLong,
+    Operation,
+    RandomBelow,
+    SplitLong,
+    WideArithmetic,
+    Widen,
+    WidenToLong,
+)
 
 
 def compute(call: Arithmetic, block: Block) -> None:
@@ -19,6 +31,11 @@ def compute(call: Arithmetic, block: Block) -> None:
 def compute_wide(call: WideArithmetic, block: Block) -> None:
     """One operation on 32 bits."""
     _compute(call, block.vectors, np.int32)
+
+
+def compute_long(call: LongArithmetic, block: Block) -> None:
+    """One operation on 64 bits."""
+    _compute(call, block.vectors, np.int64)
 
 
 @inline
@@ -62,6 +79,12 @@ def _compute(call: Arithmetic, vectors: int, width: Any) -> None:
     elif operation == Operation.EITHER:
         for v in range(vectors):
             result[v] = a[v] | b[v]
+    elif operation == Operation.MINIMUM:
+        for v in range(vectors):
+            result[v] = where(a[v] < b[v], a[v], b[v])
+    elif operation == Operation.MAXIMUM:
+        for v in range(vectors):
+            result[v] = where(a[v] > b[v], a[v], b[v])
     else:
         c = call.operands[2]
         for v in range(vectors):
@@ -78,6 +101,25 @@ def narrow(call: Narrow, block: Block) -> None:
     """Copy a row of 32 bits to one of 16."""
     for v in range(block.vectors):
         call.result[v] = cast(call.value[v], np.int16)
+
+
+def widen_to_long(call: WidenToLong, block: Block) -> None:
+    """Copy a row of 32 bits to one of 64."""
+    for v in range(block.vectors):
+        call.result[v] = cast(call.value[v], np.int64)
+
+
+def narrow_from_long(call: NarrowFromLong, block: Block) -> None:
+    """Copy a row of 64 bits to one of 32."""
+    for v in range(block.vectors):
+        call.result[v] = cast(call.value[v], np.int32)
+
+
+def split_long(call: SplitLong, block: Block) -> None:
+    """Split each value into its two halves."""
+    for v in range(block.vectors):
+        call.high[v] = cast(call.value[v] >> HALF_BITS, np.int32)
+        call.low[v] = cast(call.value[v] & (2**HALF_BITS - 1), np.int32)
 
 
 def look_up(call: LookUp, block: Block) -> None:

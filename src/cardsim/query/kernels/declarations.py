@@ -35,7 +35,9 @@ class Operation(enum.IntEnum):
     EQUAL = 8
     BOTH = 9
     EITHER = 10
-    CHOOSE = 11  # a ? b : c
+    MINIMUM = 11
+    MAXIMUM = 12
+    CHOOSE = 13  # a ? b : c
 
 
 class Arithmetic(Kernel):
@@ -54,26 +56,65 @@ class WideArithmetic(Arithmetic):
     """One operation on 32 bits."""
 
     code = "arithmetic:compute_wide"
-    operands = Inputs(wide=True)
-    result = Output(wide=True)
+    operands = Inputs(bits=32)
+    result = Output(bits=32)
 
 
-class Widen(Kernel):
+class LongArithmetic(Arithmetic):
+    """One operation on 64 bits. Only fractions need so many."""
+
+    code = "arithmetic:compute_long"
+    cost = 4
+    operands = Inputs(bits=64)
+    result = Output(bits=64)
+
+
+class Copy(Kernel):
+    """The base of the kernels that copy a row to one of another width. The values must fit."""
+
+    cost = 1
+    value = Input()
+    result = Output()
+
+
+class Widen(Copy):
     """Copy a row of 16 bits to one of 32."""
 
     code = "arithmetic:widen"
-    cost = 1
-    value = Input()
-    result = Output(wide=True)
+    result = Output(bits=32)
 
 
-class Narrow(Kernel):
-    """Copy a row of 32 bits to one of 16. Its values must fit."""
+class Narrow(Copy):
+    """Copy a row of 32 bits to one of 16."""
 
     code = "arithmetic:narrow"
-    cost = 1
-    value = Input(wide=True)
-    result = Output()
+    value = Input(bits=32)
+
+
+class WidenToLong(Copy):
+    """Copy a row of 32 bits to one of 64."""
+
+    code = "arithmetic:widen_to_long"
+    value = Input(bits=32)
+    result = Output(bits=64)
+
+
+class NarrowFromLong(Copy):
+    """Copy a row of 64 bits to one of 32."""
+
+    code = "arithmetic:narrow_from_long"
+    value = Input(bits=64)
+    result = Output(bits=32)
+
+
+class SplitLong(Kernel):
+    """Split a value of 63 bits in two, so that it is `high * 2**HALF_BITS + low`."""
+
+    code = "arithmetic:split_long"
+    cost = 4
+    value = Input(bits=64)
+    high = Output(bits=32)
+    low = Output(bits=32)
 
 
 class LookUp(Kernel):
@@ -92,23 +133,23 @@ class RandomBelow(Kernel):
     code = "arithmetic:random_below"
     cost = LANE_BY_LANE
     place = Place()
-    bound = Input(wide=True)
+    bound = Input(bits=32)
     number = Argument()
     """Which of the scenario's uses of `rnd` this is."""
-    result = Output(wide=True)
+    result = Output(bits=32)
 
 
 class SerialRandomBelow(Kernel):
     """The fields of a game's own `rnd`, which draws from the same generator as its deals. A block has one deal."""
 
     alive = Alive()
-    bound = Input(wide=True)
+    bound = Input(bits=32)
     reached = Input()
     """Whether C would have come to this `rnd`. Only then does the generator move on."""
-    earlier = Inputs(wide=True)
+    earlier = Inputs(bits=32)
     """The draw before this one, if there is one. It is here only so that it is made first."""
     number = Argument()
-    result = Output(wide=True)
+    result = Output(bits=32)
 
 
 # Dealing
@@ -177,8 +218,9 @@ class Filter(Kernel):
     most_to_move = Argument()
     """The most survivors, out of a full block, for which moving pays."""
     narrow_rows = Inputs()
-    """With `wide_rows`, all the rows that are still needed. They are moved in place."""
-    wide_rows = Inputs(wide=True)
+    """With the next two, all the rows that are still needed. They are moved in place."""
+    wide_rows = Inputs(bits=32)
+    long_rows = Inputs(bits=64)
     survivors = Workspace("int16")
 
 
@@ -189,7 +231,7 @@ class StopAtFault(Kernel):
     cost = 1
     alive = Alive()
     place = Place()
-    fault = Input(wide=True)
+    fault = Input(bits=32)
 
 
 class CountMatches(Kernel):
@@ -218,7 +260,8 @@ MOMENTS = RecordType(
 
 class _Tally(Kernel):
     cost = LANE_BY_LANE
-    alive = Alive()
+    counted = Input()
+    """1 for the deals to count: those that are alive, and pass the measure's own filter if it has one."""
     cell = Input()
     cell_count = Argument()
 
@@ -243,8 +286,27 @@ class GatherMoments(_Tally):
     """Add each match's value to its cell's moments."""
 
     code = "tallies:gather_moments"
-    value = Input(wide=True)
+    value = Input(bits=32)
     totals = Workspace(MOMENTS)
+
+
+LONG_MOMENTS = RecordType(
+    count="int64",
+    sum_low="int64",
+    sum_high="int64",
+    **{f"{product}_{half}": "int64" for product in ("low_low", "low_high", "high_high") for half in ("low", "high")},
+    least="int64",
+    greatest="int64",
+)
+"""The sums of a value's two halves and of their three products. Each product is added up in two halves again."""
+
+
+class GatherLongMoments(_Tally):
+    """As `GatherMoments`, for a value of 63 bits."""
+
+    code = "tallies:gather_long_moments"
+    value = Input(bits=64)
+    totals = Workspace(LONG_MOMENTS)
 
 
 class NumberKeys(Kernel):
@@ -252,9 +314,9 @@ class NumberKeys(Kernel):
 
     code = "tallies:number_keys"
     cost = LANE_BY_LANE
-    alive = Alive()
+    counted = Input()
     cell = Input()
-    value = Input(wide=True)
+    value = Input(bits=32)
     new_cell = Output()
     count = Workspace()
     pairs = Workspace(zeroed=False)
@@ -270,8 +332,8 @@ class KeepDeals(Kernel):
     cost = LANE_BY_LANE
     alive = Alive()
     place = Place()
-    values = Inputs(wide=None)
-    is_wide = Arguments()
+    values = Inputs(bits=None)
+    value_bits = Arguments()
     count = Workspace()
     store = Workspace(zeroed=False)
     """For each stored deal, its number and then its values."""
@@ -295,6 +357,6 @@ class WriteColumns(Kernel):
 
     code = "columns:write_columns"
     cost = 1
-    values = Inputs(wide=True)
+    values = Inputs(bits=32)
     column_length = Argument()
     columns = Workspace("int32", zeroed=False)

@@ -41,6 +41,8 @@ def filter_deals(call: Filter, block: Block) -> None:
         _move_to_front(scalars(call.narrow_rows[k]), call.survivors, count)
     for k in range(len(call.wide_rows)):
         _move_to_front(scalars(call.wide_rows[k]), call.survivors, count)
+    for k in range(len(call.long_rows)):
+        _move_to_front(scalars(call.long_rows[k]), call.survivors, count)
     keep_first(count, alive, block)
 
 

@@ -1,7 +1,8 @@
-"""Dealer's expression language, from text to a tree: integers, with C's operators and precedence."""
+"""Dealer's expression language, from text to a tree: C's operators and precedence, on integers and fractions."""
 
 import re
 from collections.abc import Collection
+from fractions import Fraction
 from typing import NamedTuple, TypeAlias
 
 from cardsim.query.parsing.scanner import Token
@@ -13,24 +14,26 @@ from cardsim.text.warnings import warn
 
 
 class Number(NamedTuple):
-    """A literal."""
+    """A literal. A decimal in a study is a `Fraction`, even if it is whole."""
 
     text: Text
-    value: int
+    value: int | Fraction
 
 
 class Name(NamedTuple):
-    """A definition, a constant, or one of a game's words."""
+    """A definition, a constant, one of a game's words, or a label, which may be in double quotes."""
 
     text: Text
 
 
 class Call(NamedTuple):
-    """A function of the game."""
+    """A call of a function, or of a definition with parameters."""
 
     text: Text
     name: Text
     arguments: tuple["Node", ...]
+    copied: bool = False
+    """It is in a copy of a definition's tree, so its text may have parameters where its arguments are now."""
 
 
 class Prefix(NamedTuple):
@@ -57,7 +60,22 @@ class Conditional(NamedTuple):
     otherwise: "Node"
 
 
-Node: TypeAlias = Number | Name | Call | Prefix | Chain | Conditional
+class Category(NamedTuple):
+    """The label of the first test that holds. If there is no test for the last label, it is that of all other deals."""
+
+    text: Text
+    labels: tuple[str, ...]
+    tests: tuple["Node", ...]
+
+
+class Argument(NamedTuple):
+    """What a call gave for a definition's parameter. It is worked out once, however often the parameter is used."""
+
+    text: Text
+    node: "Node"
+
+
+Node: TypeAlias = Number | Name | Call | Prefix | Chain | Conditional | Category | Argument
 
 DECIMAL = re.compile(r"[0-9]*\.[0-9]*")
 _WHOLE = re.compile(r"[0-9][0-9_]*(?:E[0-9]*|e|[kKMG])?")
@@ -67,6 +85,11 @@ LEVELS = {
     for operator in operators.split()
 }
 """How tightly each operator binds, from 0 for the loosest."""
+
+
+def bare(node: Node) -> Node:
+    """A node as it was written, without the `Argument` that may be around it."""
+    return node.node if isinstance(node, Argument) else node
 
 
 def wrap(value: int) -> int:
@@ -100,6 +123,9 @@ def parse(text: Text, patterned: Collection[str] = ()) -> Node:
 class Parser:
     """Reads expressions from tokens. A script's parser overrides how words and numbers are taken."""
 
+    takes_labels = True
+    """Whether a string can be an operand."""
+
     def __init__(self, tokens: Tokens, patterned: Collection[str]) -> None:
         """A `patterned` function has a notation of its own after its first comma. That becomes one `Name`."""
         self.tokens = tokens
@@ -111,16 +137,18 @@ class Parser:
         return complete(self._expression(in_list))
 
     def literal(self, text: Text) -> Number:
-        """A number. Plain digits wrap, as in dealer; `1e6`, `1_000` and `10M` must fit."""
+        """A number. Plain digits wrap, as in dealer; `1e6`, `1_000` and `10M` must fit. `0.5` is a fraction."""
         written = text.value
         if written.isdigit():
             # 2**32 divides 10**32, so the last 32 digits decide the wrapped value.
             return wrapped_number(text, int(written[-32:]), longer=bool(written[:-32].strip("0")))
         number = read_number(written)
-        if number is None or number != number.to_integral_value() or DECIMAL.fullmatch(written):
-            raise text.marked_error(f"{text.quoted} is not a plain whole number, and expressions have no others")
+        if number is None:
+            raise text.marked_error(f"{text.quoted} is not a number")
+        if DECIMAL.fullmatch(written.replace("_", "")) or Fraction(number).denominator > 1:
+            return Number(text, Fraction(number))
         if number >= 2**31:
-            raise text.marked_error(f"{text.quoted} is too large: an expression's numbers go up to {2**31 - 1:,}")
+            raise text.marked_error(f"{text.quoted} is too large: an expression's whole numbers go up to {2**31 - 1:,}")
         return Number(text, int(number))
 
     def is_called(self, word: Text) -> bool:
@@ -167,6 +195,8 @@ class Parser:
             return node
         if is_number(tokens.next):
             return self.literal(tokens.number(commas=not self._in_list))
+        if kind == "string" and self.takes_labels and text.value.startswith('"'):
+            return Name(tokens.advance().text)
         if not self.is_called(tokens.expect("word", "a number, a name or a bracket")):
             return Name(text)
         return (yield from self._call(text) if tokens.next.kind == "(" else self._braced_call(text))

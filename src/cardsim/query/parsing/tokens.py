@@ -72,6 +72,13 @@ class Tokens:
                 self.advance()
         return self.since(first)
 
+    def at_parameters(self) -> bool:
+        """Whether the next tokens have the form `name(a, b) =`."""
+        place, opening = self._at + 1, "("
+        while self._tokens[place].kind == opening and self._tokens[place + 1].kind == "word":
+            place, opening = place + 2, ","
+        return opening == "," and self._tokens[place].kind == ")" and self._tokens[place + 1].kind == "="
+
     def definition_of(self, name: str) -> Text | None:
         """The next place where `name =` defines a name, if there is one."""
         pairs = itertools.pairwise(self._tokens[self._at :])

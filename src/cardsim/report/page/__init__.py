@@ -20,8 +20,9 @@ from cardsim.report.page.charts import Chart
 from cardsim.report.page.layout import Bars, HeatMap, XYPlot
 from cardsim.report.page.outline import ScenarioRows, ScenarioSet, scenario_sets
 from cardsim.report.page.sections import scenario_charts, sweep_charts
+from cardsim.results.rows import Row
 from cardsim.results.structure import Structure
-from cardsim.results.tables import Row, Tables
+from cardsim.results.tables import Tables
 
 FirstDeals: TypeAlias = Callable[[str, int], Sequence[Row]]
 """Takes a scenario's name and a number, and returns up to that many of its kept deals."""

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from markupsafe import Markup
 
 from cardsim.errors import printable
-from cardsim.results.tables import Row
+from cardsim.results.rows import Row
 
 _SYMBOLS = {"s": "♠", "h": "♥", "d": "♦", "c": "♣"}
 

@@ -17,8 +17,8 @@ from cardsim.report.chart_choice import (
 from cardsim.report.page.estimates import RoundedEstimate
 from cardsim.report.page.layout import Bar, Bars, HeatMap, XYPlot, heat_map, xy_plot
 from cardsim.report.rows import bin_name, bin_names, group_by
+from cardsim.results.rows import Row
 from cardsim.results.structure import Dimension
-from cardsim.results.tables import Row
 
 Chart: TypeAlias = Bars | XYPlot | HeatMap
 Estimates: TypeAlias = Mapping[tuple[str, ...], RoundedEstimate]

@@ -3,7 +3,7 @@
 import math
 from typing import NamedTuple
 
-from cardsim.results.tables import Row
+from cardsim.results.rows import Row
 
 _LEAST_STEPS = 7
 """An estimate is rounded so that its interval spans between 7 and 70 steps of the last digit."""

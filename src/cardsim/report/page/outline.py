@@ -9,8 +9,9 @@ from typing import NamedTuple
 
 from cardsim.report.page.estimates import RoundedEstimate
 from cardsim.report.rows import by_scenario
+from cardsim.results.rows import Row
 from cardsim.results.structure import Dimension, ScenarioStructure, Structure
-from cardsim.results.tables import Row, Tables
+from cardsim.results.tables import Tables
 
 _BADGES = {"error": "failed", "interrupted": "partial", "time": "partial"}
 """By the value of `stopped_by`."""

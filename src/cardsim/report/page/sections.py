@@ -8,8 +8,8 @@ from cardsim.report.page.estimates import RoundedEstimate
 from cardsim.report.page.layout import Bar, Bars
 from cardsim.report.page.outline import ScenarioRows, ScenarioSet
 from cardsim.report.rows import group_by
+from cardsim.results.rows import Row
 from cardsim.results.structure import ScenarioStructure
-from cardsim.results.tables import Row
 
 
 def scenario_charts(scenario: ScenarioRows) -> Iterator[Chart]:

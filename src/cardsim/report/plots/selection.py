@@ -9,8 +9,8 @@ import pandas as pd
 from cardsim.errors import InputError, did_you_mean, offer, quote
 from cardsim.model.columns import COLUMNS
 from cardsim.model.scales import NUMBER, NUMBERS, PLAIN_LABELS, Scale
+from cardsim.results.rows import HIGH, LOW
 from cardsim.results.structure import ScenarioStructure, Structure
-from cardsim.results.tables import HIGH, LOW
 
 OVERALL = "all"
 """The `group` argument that asks for the overall rows."""
@@ -105,7 +105,7 @@ class Selection:
 
     def group_title(self, rows: pd.DataFrame) -> str:
         """The expressions of `by`, if the rows' scenarios all have the same ones."""
-        titles = {", ".join(title for title, _ in one.by) for one in self._scenarios_in(rows) if one.by}
+        titles = {", ".join(axis.title for axis in one.by) for one in self._scenarios_in(rows) if one.by}
         return titles.pop() if len(titles) == 1 else "group"
 
     def title(self, rows: pd.DataFrame) -> str:
@@ -156,7 +156,7 @@ def _group_variable(rows: pd.DataFrame, scenarios: list[ScenarioStructure]) -> V
 
 
 def _sweep_scale(scenarios: Iterable[ScenarioStructure], name: str) -> Scale:
-    return _common_scale(scale for one in scenarios for title, scale in one.sweeps if title == name)
+    return _common_scale(sweep.scale for one in scenarios for sweep in one.sweeps if sweep.title == name)
 
 
 def _common_scale(scales: Iterable[Scale]) -> Scale:

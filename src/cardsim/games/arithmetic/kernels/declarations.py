@@ -40,7 +40,7 @@ class FindHands(Kernel):
     terms = LookupTables("int32")
     """For each card of a hand, the term for each place in the pack."""
     hand_of_index = LookupTable("int32")
-    hand = Output(wide=True)
+    hand = Output(bits=32)
 
 
 class DrawAnyHand(Kernel):
@@ -49,7 +49,7 @@ class DrawAnyHand(Kernel):
     code = "dealing:draw_any_hand"
     cost = 2 * LANE_BY_LANE
     hand_count = Argument()
-    hand = Output(wide=True)
+    hand = Output(bits=32)
 
 
 class ListHands(Kernel):
@@ -69,7 +69,7 @@ class ListHands(Kernel):
     """The number of ways to deal each target."""
     targets_share_pack = Argument()
     """Whether the target is dealt from the same pack, so that each equal card in the hand leaves one way fewer."""
-    hand = Output(wide=True)
+    hand = Output(bits=32)
     column = Output()
     weight_digits = Outputs()
 
@@ -79,11 +79,11 @@ class LookUpHand(Kernel):
 
     code = "dealing:look_up_hand"
     cost = LANE_BY_LANE
-    hand = Input(wide=True)
+    hand = Input(bits=32)
     column = Input()
     row_length = Argument()
     table = LookupTable("int32")
-    entry = Output(wide=True)
+    entry = Output(bits=32)
 
 
 STYLE = RecordType(skill="int64", search_ms="int64", bluff="int64")
@@ -121,12 +121,12 @@ class PlayGames(Kernel):
     """A table of solution counts for each of those hand sizes and each set of barred operations."""
     row_length = Argument()
 
-    rounds = Output(wide=True)
-    seconds = Output(wide=True)
-    void_rounds = Output(wide=True)
-    wrong_answers = Output(wide=True)
-    players_left = Output(wide=True)
-    points = Outputs(wide=True)
+    rounds = Output(bits=32)
+    seconds = Output(bits=32)
+    void_rounds = Output(bits=32)
+    wrong_answers = Output(bits=32)
+    players_left = Output(bits=32)
+    points = Outputs(bits=32)
 
     drawn = Workspace()
     """The places in the pack of the cards that this round has drawn so far, in ascending order."""

@@ -11,8 +11,10 @@ from cardsim.games.bridge.dealing.sources import BridgeSource, listed_deals
 from cardsim.games.bridge.functions.hands import DealtHands, ScriptSettings
 from cardsim.games.bridge.functions.one_hand import COUNTS
 from cardsim.games.bridge.functions.registry import functions_of
+from cardsim.games.bridge.functions.scoring import imps_scoring
 from cardsim.games.bridge.notation import SEATS, VULNERABILITIES
 from cardsim.games.bridge.script.statements import Script
+from cardsim.model.plan import as_number, write_number
 from cardsim.query.compiling.graph import Graph
 from cardsim.query.game import (
     ConditionAnalysis,
@@ -48,8 +50,9 @@ def script_dealing(graph: Graph, script: Script, source: BridgeSource, *, direct
     can_sample_directly = source.uniform and direct and not script.predeal.counted_holdings
     return Dealing(
         identity=_identity(script, direct),
+        deals_identity=_identity(dataclasses.replace(script, points={}), direct) if script.points else None,
         source=source,
-        vocabulary=Vocabulary(functions_of(settings), SEATS, view=lambda *_: hands),
+        vocabulary=Vocabulary(functions_of(settings), SEATS, view=lambda *_: hands, scorings={"imps": imps_scoring}),
         description=_description(script, source),
         optimiser=Optimiser(
             functools.partial(_enumerate, script, source) if source.uniform else None,
@@ -62,7 +65,8 @@ def _identity(script: Script, direct: bool) -> object:
     """What decides the deals and the point counts. Stored results are found by it, so its form must not change."""
     predeal = script.predeal
     counts = {names.split()[0]: weights for names, weights in COUNTS.items()} | script.points
-    points = {name: [*counts[name], *[0] * 13][:13] for name in ("hcp", *sorted(script.points))}
+    as_data = {name: [one if isinstance(one, int) else str(one) for one in worths] for name, worths in counts.items()}
+    points = {name: [*as_data[name], *[0] * 13][:13] for name in ("hcp", *sorted(script.points))}
     hcp = points.pop("hcp")
     # Each of these is included only if it is used, so that adding another leaves all older identities as they were.
     small_cards = {"small cards": sorted(predeal.small_cards.items())} if predeal.small_cards else None
@@ -74,7 +78,10 @@ def _description(script: Script, source: BridgeSource) -> Description:
     summary = [
         f"{plural(source.size, 'deal')} from a file" if source.size and not source.weights else "whole deals",
         *script.predeal.describe(),
-        *(f"{name} counts {' '.join(map(str, weights))}" for name, weights in script.points.items()),
+        *(
+            f"{name} counts {' '.join(write_number(as_number(one)) for one in weights)}"
+            for name, weights in script.points.items()
+        ),
     ]
     settings = [("dealer", list(SEATS), script.dealer), ("vulnerable", list(VULNERABILITIES), script.vulnerable)]
     tags = tuple((column, names[value]) for column, names, value in settings if value >= 0)

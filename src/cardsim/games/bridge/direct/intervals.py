@@ -132,7 +132,7 @@ def _step_bounds(value: Value, operands: Sequence[Bounds]) -> Bounds:
         case Operation.MULTIPLY:
             corners = [a * b for a in (a_low, a_high) for b in (b_low, b_high)]
             return functools.reduce(np.minimum, corners), functools.reduce(np.maximum, corners)
-        case Operation.DIVIDE:
+        case Operation.DIVIDE if value.bits < 64:  # floats would round larger dividends
             known_divisor = (b_low == b_high) & (b_low != 0)
             quotients = [np.trunc(a / np.where(known_divisor, b_low, 1)).astype(np.int64) for a in (a_low, a_high)]
             return np.where(known_divisor, np.minimum(*quotients), value.low), np.where(
@@ -146,8 +146,12 @@ def _step_bounds(value: Value, operands: Sequence[Bounds]) -> Bounds:
             return np.logical_and(a_low, b_low), np.logical_and(a_high, b_high)
         case Operation.EITHER:
             return np.logical_or(a_low, b_low), np.logical_or(a_high, b_high)
+        case Operation.MINIMUM:
+            return np.minimum(a_low, b_low), np.minimum(a_high, b_high)
+        case Operation.MAXIMUM:
+            return np.maximum(a_low, b_low), np.maximum(a_high, b_high)
         case Operation.CHOOSE:
             taken, skipped = _may_be_true(operands[0]), np.logical_and(a_low <= 0, a_high >= 0)
-            low = np.minimum(np.where(taken, operands[1][0], INT32[1]), np.where(skipped, b_low, INT32[1]))
-            return low, np.maximum(np.where(taken, operands[1][1], INT32[0]), np.where(skipped, b_high, INT32[0]))
+            low = np.minimum(np.where(taken, operands[1][0], value.high), np.where(skipped, b_low, value.high))
+            return low, np.maximum(np.where(taken, operands[1][1], value.low), np.where(skipped, b_high, value.low))
     return value.low, value.high

@@ -11,6 +11,7 @@ A wrong declaration cannot give a wrong result, because `cardsim.games.bridge.fe
 """
 
 from collections.abc import Callable, Mapping, Sequence
+from fractions import Fraction
 from typing import NamedTuple
 
 from cardsim.games.bridge.functions.evaluators import table_of
@@ -27,7 +28,7 @@ SUIT_SUMS = Aspect("sums over one seat's suits")
 class ScriptSettings(NamedTuple):
     """What the values of functions depend on, apart from the cards."""
 
-    points: Mapping[str, Sequence[int]]
+    points: Mapping[str, Sequence[int | Fraction]]
     """The point counts that `pointcount` or `altcount` has changed, such as `hcp` or `pt3`."""
     dealer: int
     """A seat, or -1 if the script names none."""

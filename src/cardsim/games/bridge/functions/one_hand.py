@@ -1,13 +1,14 @@
 """The functions of one hand. Each adds its steps to the graph, and returns the value of the call."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
 
 from cardsim.games.bridge.functions import evaluators
 from cardsim.games.bridge.functions.hands import DealtHands
 from cardsim.games.bridge.functions.rich_shapes import read_rich_shapes
 from cardsim.games.bridge.functions.shapes import read_shapes, shape_table
 from cardsim.games.bridge.notation import SUITS, rank_bit, read_card
-from cardsim.query.compiling.graph import Value
+from cardsim.query.compiling.fractional import Scaled, checked, common_divisor
+from cardsim.query.compiling.graph import Graph, Value
 from cardsim.query.parsing.syntax import Call
 
 COUNTS = {
@@ -38,11 +39,19 @@ def has_card(hands: DealtHands, call: Call) -> Value:
     return hands.count_cards([hand[card.suit]], rank_bit(card))
 
 
-def points(hands: DealtHands, call: Call, names: str) -> Value:
-    """One of the `COUNTS`. Ranks that are worth the same are counted in one step."""
-    graph, holdings = hands.graph, hands.hand_or_suit(call)
+def points(hands: DealtHands, call: Call, names: str) -> Value | Scaled:
+    """One of the `COUNTS`. It is a fraction if a study has given the count decimals."""
+    holdings, worths = hands.hand_or_suit(call), hands.settings.points.get(names.split()[0], COUNTS[names])
+    if all(isinstance(worth, int) for worth in worths):
+        return _whole_points(hands.graph, hands, holdings, map(int, worths))
+    unit = common_divisor(worths)
+    return checked(Scaled(_whole_points(hands.graph.exact, hands, holdings, (worth // unit for worth in worths)), unit))
+
+
+def _whole_points(graph: Graph, hands: DealtHands, holdings: Sequence[Value], worths: Iterable[int]) -> Value:
+    """Ranks that are worth the same are counted in one step."""
     ranks_by_worth: dict[int, int] = {}
-    for place, worth in enumerate(hands.settings.points.get(names.split()[0], COUNTS[names])):
+    for place, worth in enumerate(worths):
         ranks_by_worth[worth] = ranks_by_worth.get(worth, 0) | 1 << (12 - place)
     return graph.sum(
         graph.scale(hands.count_cards(holdings, ranks), worth) for worth, ranks in ranks_by_worth.items() if worth

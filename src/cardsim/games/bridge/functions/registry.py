@@ -10,12 +10,13 @@ from cardsim.games.bridge.functions import double_dummy, evaluators, one_hand, s
 from cardsim.games.bridge.functions.hands import SUIT_SUMS, DealtHands, ScriptSettings
 from cardsim.games.bridge.functions.one_hand import COUNTS
 from cardsim.games.bridge.notation import SUITS, with_plain_card
+from cardsim.query.compiling.fractional import Scaled
 from cardsim.query.compiling.graph import Value
 from cardsim.query.functions import WHOLE_DEAL, Function
 from cardsim.query.parsing.syntax import Call
 
 
-def _of_hand_or_suit(name: str, build: Callable[..., Value]) -> Function:
+def _of_hand_or_suit(name: str, build: Callable[..., Value | Scaled]) -> Function:
     return Function(f"{name}(north) or {name}(north, spades)", [1, 2], build, [SUIT_SUMS])
 
 

@@ -6,6 +6,7 @@ import re
 from typing import NamedTuple
 
 from cardsim.games.bridge.functions.hands import DealtHands
+from cardsim.query.compiling.fractional import Scaled, floor_divide
 from cardsim.query.compiling.graph import Graph, Value, pack
 from cardsim.query.functions import word_argument
 from cardsim.query.parsing.syntax import Call
@@ -84,7 +85,18 @@ def imps_for(difference: int) -> int:
 
 def imps_function(hands: DealtHands, call: Call, difference: Value) -> Value:
     """`imps(420)`."""
-    graph = hands.graph
+    return _imps(hands.graph, difference)
+
+
+def imps_scoring(graph: Graph, difference: Scaled) -> Value:
+    """The IMPs for the difference between two options of a comparison. A fraction is rounded away from zero."""
+    value, unit = graph.scale(difference.value, difference.unit.numerator), difference.unit.denominator
+    if unit > 1:
+        value = floor_divide(graph, graph.add(value, graph.scale(graph.between(value, 1, value.high), unit - 1)), unit)
+    return _imps(graph, value)
+
+
+def _imps(graph: Graph, difference: Value) -> Value:
     if difference.constant is not None:
         return graph.constant(imps_for(difference.constant))
     return graph.look_up(

@@ -39,6 +39,8 @@ _ON_ARRAYS: dict[Operation | None, Any] = {
     Operation.EQUAL: lambda a, b, x, y: a == b,
     Operation.BOTH: lambda a, b, x, y: a & b,
     Operation.EITHER: lambda a, b, x, y: a | b,
+    Operation.MINIMUM: lambda a, b, x, y: np.minimum(a, b),
+    Operation.MAXIMUM: lambda a, b, x, y: np.maximum(a, b),
     Operation.CHOOSE: lambda a, b, c, x, y: np.where(a, b, c),
 }
 

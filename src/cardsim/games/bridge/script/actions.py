@@ -92,6 +92,7 @@ class ActionReader:
         known = (self._parser.definitions, STATEMENTS, NEWER_STATEMENTS, FUNCTIONS)
         if (
             tokens.after_next.kind != "="
+            and not tokens.at_parameters()
             and not any(word.value in words for words in known)
             and (hint := did_you_mean(word.value, (*ACTIONS, *NEWER_ACTIONS)))
         ):
@@ -100,7 +101,9 @@ class ActionReader:
 
     def _at_action(self) -> bool:
         word = self._tokens.next.text.value
-        is_name = word in self._parser.definitions or self._tokens.after_next.kind == "="
+        is_name = (
+            word in self._parser.definitions or self._tokens.after_next.kind == "=" or self._tokens.at_parameters()
+        )
         return word in ACTIONS or (word in NEWER_ACTIONS and not is_name)
 
     def _action(self, word: Text) -> None:

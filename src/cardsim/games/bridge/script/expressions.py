@@ -1,15 +1,15 @@
 """Read the expressions, numbers and words of a script."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from decimal import Decimal
 
 from cardsim.errors import did_you_mean, offer
 from cardsim.games.bridge.functions.registry import FUNCTIONS, NEWER_FUNCTIONS
 from cardsim.games.bridge.notation import SEATS, STRAINS, VULNERABLE
-from cardsim.query.compiling.binding import unknown_function
+from cardsim.query.compiling.binding import GENERAL_FUNCTIONS, unknown_function
 from cardsim.query.parsing.scanner import KEYWORDS
-from cardsim.query.parsing.syntax import DECIMAL, Name, Number, Parser, is_number, wrap, wrapped_number
+from cardsim.query.parsing.syntax import DECIMAL, Name, Node, Number, Parser, is_number, wrap, wrapped_number
 from cardsim.query.parsing.tokens import Tokens
 from cardsim.query.questions import Definition
 from cardsim.text.entry import whole_number
@@ -28,9 +28,10 @@ NEWER_ACTIONS = ("printns", "printside", "printrpt", "csvrpt", "export", "bktfre
 """DealerV2's words are not reserved, since a classic script may use them as names."""
 
 _THOUSANDS = re.compile(r"[^\S\n\t][0-9]{3}")
-_CALLABLE = dict.fromkeys([*FUNCTIONS, "rnd"])
+_CALLABLE = dict.fromkeys([*FUNCTIONS, "rnd", *GENERAL_FUNCTIONS])
+_UNRESERVED = {*NEWER_FUNCTIONS, *GENERAL_FUNCTIONS}
 _RESERVED = {*STATEMENTS, *ACTIONS, *_CALLABLE, *SEATS, *STRAINS, *VULNERABLE, "any", "nv", "vul"} - {
-    *NEWER_FUNCTIONS,
+    *_UNRESERVED,
     "both",
 }
 _LOOKS_LIKE = {
@@ -55,9 +56,20 @@ class ScriptParser(Parser):
     error near its cause.
     """
 
+    takes_labels = False
+
     def __init__(self, tokens: Tokens, definitions: Mapping[str, Definition]) -> None:
         super().__init__(tokens, ["shape"])
         self.definitions = definitions
+        self._defining = ""
+        self._parameters: Collection[str] = ()
+
+    def definition_body(self, name: Text, parameters: Collection[str]) -> Node:
+        """Read the expression of a definition, in which its parameters are names too."""
+        self._defining, self._parameters = name.value, parameters
+        body = self.whole_expression()
+        self._defining, self._parameters = "", ()
+        return body
 
     def literal(self, text: Text) -> Number:
         """Read a number. As in DealerV2, one with a decimal point is worth a hundred times its value."""
@@ -69,16 +81,23 @@ class ScriptParser(Parser):
         if "." in text.value:
             cause = "in a script a number with a point is worth 100 times its value"
             raise text.error(f"{text.quoted} is not a plain whole number; {cause}, so write this one without")
-        return super().literal(text)
+        number = super().literal(text)
+        if not isinstance(number.value, int):
+            raise text.error(f"{text.quoted} is not a plain whole number, and a script has no others")
+        return number
 
     def is_called(self, word: Text) -> bool:
         """Whether a name is a function, or an error if it is unknown. A bracket after a variable starts a statement."""
         name = word.value
+        if name in self._parameters:  # one that stands for a function, as `suit` in `suit(north)`, touches its bracket
+            return self.tokens.next.kind == "(" and self.tokens.next.text.start == word.stop
         if name in self.definitions:
-            return False
+            return bool(self.definitions[name].parameters) and self.tokens.next.kind == "("
+        if name == self._defining and self._parameters and name not in _CALLABLE:
+            raise word.error(f"{word.quoted} is defined in terms of itself")
         if name in STATEMENTS or name in ACTIONS:
             raise word.error(f"expected a number, a name or a bracket, but found the keyword {word.quoted}")
-        if name in _CALLABLE and (name not in NEWER_FUNCTIONS or self.tokens.next.kind == "("):
+        if name in _CALLABLE and (name not in _UNRESERVED or self.tokens.next.kind == "("):
             return super().is_called(word)
         if self.tokens.next.kind == "=":
             raise word.error(f"the expression before the definition of {word.quoted} is unfinished")
@@ -93,6 +112,9 @@ class ScriptParser(Parser):
 
     def word_argument(self, function: str, index: int) -> Name | None:
         """Take an argument as one word, such as a seat or a card, unless the function wants an expression there."""
+        if function in self.definitions or function in self._parameters:
+            is_alone = self.tokens.after_next.kind in (",", ")") and not is_number(self.tokens.next)
+            return Name(self.tokens.advance().text) if self.tokens.next.kind == "word" and is_alone else None
         is_word = function in FUNCTIONS and index not in FUNCTIONS[function].operands
         if is_word and not (function == "shape" and index):
             return Name(self.tokens.expect("word", f"a word, as in {FUNCTIONS[function].usage}"))
@@ -107,7 +129,7 @@ class ScriptParser(Parser):
         if not self.at_number():
             raise self.tokens.unexpected(f"{what}, as a plain number")
         sign = -1 if self.tokens.take("-") else 1
-        return wrap(sign * self.literal(self.tokens.number(commas=False)).value)
+        return wrap(sign * int(self.literal(self.tokens.number(commas=False)).value))
 
     def count(self, what: str, least: int, most: int) -> int:
         """Read a limit, a seed or a board number. Here a decimal point does not mean hundredths."""

@@ -38,7 +38,7 @@ class ScriptOutput:
                 templates.setdefault(files[stream], []).extend(template + pbn)
         self._printers = {file: Printer(template) for file, template in templates.items() if any(template)}
         stored = {name: 1 + plan.keeping.cards + place for place, name in enumerate(plan.keeping.values)}
-        self._columns = np.array([stored[name] for _, name in plan.keeping.columns], np.intp)
+        self._columns = np.array([stored[column.stored] for column in plan.keeping.columns], np.intp)
         self._saved_deals = tempfile.TemporaryFile() if script.actions.lists_hands else None  # noqa: SIM115
 
     def add(self, rows: Any) -> None:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from fractions import Fraction
 
 from cardsim.games.bridge.dealing.predeal import Predeal
 from cardsim.games.bridge.notation import SEATS, VULNERABLE
@@ -19,7 +20,7 @@ from cardsim.games.bridge.script.parameters import with_parameters
 from cardsim.query.parsing.scanner import KEYWORDS
 from cardsim.query.parsing.syntax import Node
 from cardsim.query.parsing.tokens import NAME, Tokens
-from cardsim.query.questions import Definition, Questions
+from cardsim.query.questions import Definition, Questions, check_parameters
 from cardsim.text.entry import MAX_COUNT, whole_number
 from cardsim.text.located import Text
 from cardsim.text.warnings import note, warn
@@ -43,7 +44,7 @@ class Script:
     generate: int = 0
     produce: int = 0
     predeal: Predeal = field(default_factory=Predeal)
-    points: dict[str, list[int]] = field(default_factory=dict)
+    points: dict[str, Sequence[int | Fraction]] = field(default_factory=dict)
     dealer: int = -1
     vulnerable: int = -1
     title: str = ""
@@ -88,7 +89,7 @@ class _ScriptReader:
         while tokens.next.kind != "end":
             kind, word = tokens.next
             _check_name(word)
-            if tokens.after_next.kind == "=" and (NAME.fullmatch(word.value) or why_not_a_name(word.value)):
+            if self._at_definition():
                 self._define()
             elif word.value in STATEMENTS or (
                 word.value in NEWER_STATEMENTS and word.value not in self._script.definitions
@@ -104,6 +105,13 @@ class _ScriptReader:
                 raise tokens.unexpected("a statement" if kind not in KEYWORDS else "an expression before this")
         return self._script
 
+    def _at_definition(self) -> bool:
+        """Whether `name =` or `name(a, b) =` comes next. `hcp(north) =` is rather a comparison that lacks an `=`."""
+        word = self._tokens.next.text.value
+        if self._tokens.after_next.kind == "=":
+            return bool(NAME.fullmatch(word) or why_not_a_name(word))
+        return self._tokens.at_parameters() and bool(NAME.fullmatch(word)) and not why_not_a_name(word)
+
     def _define(self) -> None:
         name, definitions = self._tokens.advance().text, self._script.definitions
         if what := why_not_a_name(name.value):
@@ -111,8 +119,19 @@ class _ScriptReader:
         if name.value in definitions:
             line = definitions[name.value].name.line
             raise name.error(f"{name.quoted} is already defined, on line {line}; to compare, write ==")
+        parameters = self._parameters(name) if self._tokens.take("(") else ()
         self._tokens.advance()
-        definitions[name.value] = Definition(name, self._parser.whole_expression())
+        definitions[name.value] = Definition(name, self._parser.definition_body(name, parameters), True, parameters)
+
+    def _parameters(self, name: Text) -> tuple[str, ...]:
+        """Read the rest of `(a, b)` in a definition."""
+        words = [self._tokens.advance().text]
+        while self._tokens.advance().kind == ",":
+            words.append(self._tokens.advance().text)
+        for word in words:
+            if what := why_not_a_name(word.value):
+                raise word.error(f"{word.quoted} is {what}, so it cannot name a parameter: choose another")
+        return check_parameters(name, words)
 
     def _condition(self) -> None:
         earlier, self._script.condition = self._script.condition, self._parser.whole_expression()

@@ -1,0 +1,144 @@
+"""Definitions with parameters. Each call gets a copy of the definition's tree, with its arguments put in."""
+
+from collections.abc import Callable, Container, Iterator, Mapping
+
+from cardsim.errors import InputError, plural
+from cardsim.query.parsing.syntax import Argument, Call, Category, Chain, Conditional, Name, Node, Prefix, bare
+from cardsim.query.questions import Definition
+from cardsim.query.recursion import Recursion, complete
+from cardsim.text.located import Source, Text
+
+MAX_EXPANDED_PARTS = 100_000
+"""The most numbers, names and operations in all of a scenario's copies. Calls with the same arguments share one."""
+
+
+class Expander:
+    """Makes the copies for one scenario."""
+
+    def __init__(self, definitions: Mapping[str, Definition], body: Callable[[str], Node]) -> None:
+        """`body` gives the tree of a definition."""
+        self._definitions, self._body = definitions, body
+        self._checked: set[str] = set()
+        self._open: set[str] = set()
+        self._parts = 0
+
+    def takes_arguments(self, name: str) -> bool:
+        """Whether a name is that of a definition with parameters."""
+        return name in self._definitions and bool(self._definitions[name].parameters)
+
+    def check(self, name: str, check_function: Callable[[Call], object]) -> Recursion[None]:
+        """Check the calls in a definition, and in those that it calls. `check_function` gets the calls of functions."""
+        definition = self._definitions[name]
+        if name in self._open:
+            raise definition.name.error(f"{definition.name.quoted} is defined in terms of itself")
+        if name in self._checked:
+            return
+        self._open.add(name)
+        for call in _calls_in(self._body(name), definition.parameters):
+            if self.takes_arguments(call.name.value):
+                self._check_count(call)
+                yield self.check(call.name.value, check_function)
+            else:
+                check_function(call)
+        self._open.remove(name)
+        self._checked.add(name)
+
+    def identify(self, call: Call) -> tuple[object, ...]:
+        """A key that is equal for calls that stand for the same expression."""
+        self._check_count(call)
+        return call.name.value, *(node.text.value if _is_leaf(node) else id(node) for node in call.arguments)
+
+    def expand(self, call: Call) -> Node:
+        """A copy of the called definition's tree, in which each parameter is replaced by its argument."""
+        name = call.name.value
+        arguments = (node if isinstance(node, Argument) else Argument(node.text, node) for node in call.arguments)
+        by_name = dict(zip(self._definitions[name].parameters, arguments, strict=True))
+        tree = complete(self._copy(self._body(name), by_name))
+        if self._parts > MAX_EXPANDED_PARTS:
+            raise call.text.marked_error(
+                f"with their arguments put in, the definitions come to over {MAX_EXPANDED_PARTS:,} numbers, names and "
+                "operations, which is the most"
+            )
+        return tree
+
+    def needs_arguments(self, use: Name) -> InputError:
+        """The error for a definition's name with no brackets after it."""
+        return use.text.marked_error(f"{use.text.quoted} needs arguments, as in {self._usage(use.text.value)}")
+
+    def _usage(self, name: str) -> str:
+        return f"{name}({', '.join(self._definitions[name].parameters)})"
+
+    def _check_count(self, call: Call) -> None:
+        name = call.name.value
+        if len(call.arguments) != len(parameters := self._definitions[name].parameters):
+            takes = f"{self._usage(name)} takes {plural(len(parameters), 'argument')}"
+            raise call.text.marked_error(f"wrong number of arguments for '{name}': {takes}, not {len(call.arguments)}")
+
+    def _copy(self, node: Node, arguments: Mapping[str, Argument]) -> Recursion[Node]:
+        self._parts += 1
+        if isinstance(node, Name) and node.text.value in arguments:
+            return arguments[node.text.value]
+        copies: list[Node] = []
+        for child in _children(node):
+            copies.append((yield self._copy(child, arguments)))
+        if isinstance(node, Call) and (function := arguments.get(node.name.value)):  # as in `suit(north)`
+            if not isinstance(function.node, Name):
+                raise function.text.marked_error(
+                    f"{node.text.quoted} needs a function here, not {function.text.quoted}"
+                )
+            node = node._replace(name=function.text)
+        return _with_children(node, copies)
+
+
+def with_words_put_in(call: Call, operands: Container[int]) -> tuple[Call, Text]:
+    """A copied call of a game's function, and its text as if its words had been written in place of the parameters."""
+    arguments = tuple(node if place in operands else bare(node) for place, node in enumerate(call.arguments))
+    opening, closing = "{}" if call.text.value.endswith("}") else "()"
+    written = f"{call.name.value}{opening}{', '.join(node.text.value for node in arguments)}{closing}"
+    return Call(call.text, call.name, arguments), Text.of(Source(written, call.text.source.file))
+
+
+def _is_leaf(node: Node) -> bool:
+    """Whether an argument is known by its text. One with parts may have other parameters in it."""
+    return not _children(bare(node))
+
+
+def _calls_in(tree: Node, parameters: Container[str]) -> Iterator[Call]:
+    waiting = [tree]
+    while waiting:
+        node = waiting.pop()
+        if isinstance(node, Call) and node.name.value not in parameters:
+            yield node
+        waiting += reversed(_children(node))
+
+
+def _children(node: Node) -> list[Node]:
+    match node:
+        case Call():
+            return list(node.arguments)
+        case Prefix():
+            return [node.operand]
+        case Chain():
+            return [node.first, *(operand for _, operand in node.rest)]
+        case Conditional():
+            return [*(part for case in node.cases for part in case), node.otherwise]
+        case Category():
+            return list(node.tests)
+    return []
+
+
+def _with_children(node: Node, children: list[Node]) -> Node:
+    """A new node like another, with other children in the order of `_children`."""
+    match node:
+        case Call():
+            return node._replace(arguments=tuple(children), copied=True)
+        case Prefix():
+            return node._replace(operand=children[0])
+        case Chain():
+            operators = (operator for operator, _ in node.rest)
+            return Chain(node.text, children[0], tuple(zip(operators, children[1:], strict=True)))
+        case Conditional():
+            return Conditional(node.text, tuple(zip(children[:-1:2], children[1::2], strict=True)), children[-1])
+        case Category():
+            return node._replace(tests=tuple(children))
+    return node._replace()
