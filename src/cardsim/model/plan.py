@@ -1,5 +1,6 @@
 """A scenario's questions once compiled: the program to run, and what its tallies mean."""
 
+import functools
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
@@ -183,6 +184,22 @@ class Plan:
     plain_deals: int = 0
     approach: str = ""
     """Tells people what `direct_program` draws directly."""
+
+    @classmethod
+    @functools.cache
+    def empty(cls) -> "Plan":
+        """A plan with no program and no measures. It only gives a row in `scenarios`."""
+        nothing: dict[str, Any] = dict.fromkeys(
+            ("conditions", "definitions", "by", "by_names", "groups", "players"), ()
+        )
+        nothing |= dict.fromkeys(("averages", "frequencies", "comparisons", "divisions"), ())
+        keeping = KeptLayout(lambda *_: {}, 0, (), ())
+        return cls("", "", "", list, Program((), ()), always=None, keeping=keeping, **nothing)
+
+    @property
+    def table_bytes(self) -> int:
+        """The size of its programs' tables, which is most of the memory of a large plan."""
+        return self.program.table_bytes + (self.direct_program.table_bytes if self.direct_program else 0)
 
     @property
     def condition(self) -> str:

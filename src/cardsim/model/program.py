@@ -1,5 +1,6 @@
 """A scenario as the machine runs it: a list of kernel calls over the rows of a block of deals."""
 
+import functools
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -94,23 +95,29 @@ class Program:
     deal_seconds: float = 0.0
     """Roughly the most that a deal takes, if its game knows. It is a fixed figure, never a measured one."""
 
-    @property
+    @functools.cached_property
     def weighted(self) -> bool:
         """Whether its deals are places in an enumeration, each of which stands for any number of outcomes."""
         return any(tally.digits for tally in self.tallies)
 
-    @property
+    @functools.cached_property
     def slow(self) -> bool:
         """Whether a single deal can take a noticeable time."""
         return any(instruction.kernel.slow for instruction in self.instructions)
 
-    @property
+    @functools.cached_property
+    def table_bytes(self) -> int:
+        """The size of the tables that it carries."""
+        with_tables = (one for one in self.instructions if one.kernel.reads_tables)
+        return sum(len(table) for one in with_tables for _, table in one.items(Kind.TABLE) if isinstance(table, bytes))
+
+    @functools.cached_property
     def lazy_tables(self) -> list[LazyTable]:
         """The tables that a worker must build before it runs this program."""
         with_tables = (one for one in self.instructions if one.kernel.reads_tables)
         return [table for one in with_tables for _, table in one.items(Kind.TABLE) if isinstance(table, LazyTable)]
 
-    @property
+    @functools.cached_property
     def kernels(self) -> list[type[Kernel]]:
         """Each kernel that it calls, once."""
         return list(dict.fromkeys(instruction.kernel for instruction in self.instructions))

@@ -15,6 +15,7 @@ from cardsim.results.structure import (
     GROUP_SEPARATOR,
     METADATA_KEY,
     Structure,
+    build_structure,
     decode_structure,
     encode_structure,
     group_labels,
@@ -105,6 +106,28 @@ def _fractional_columns(table: str, plans: Sequence[Plan]) -> list[str]:
     histograms = (one for plan in plans for one in plan.frequencies) if table == "frequencies" else ()
     axes = (pair for one in histograms for pair in zip(("value", "value2"), one.axes, strict=False))
     return sorted({column for column, axis in axes if _type_of(axis) == "double"})
+
+
+class TableWriter:
+    """Takes in a study's results in any order, and writes the tables in the order of the scenarios."""
+
+    def __init__(self, folder: Folder, sweep_types: Mapping[str, type]) -> None:
+        """`sweep_types` has the type of each column that the study's sweeps add, in order."""
+        self._folder, self._sweep_types = folder, sweep_types
+        self._results: dict[int, Result] = {}
+
+    def add(self, position: int, result: Result) -> None:
+        """Take in the result of the scenario at a position in the study. Some positions may never be given."""
+        self._results[position] = result
+
+    def write(self) -> None:
+        """Write the tables."""
+        results = [self._results[position] for position in sorted(self._results)]
+        write_tables(self._folder, build_tables(results), build_structure(results))
+
+    def close(self) -> None:
+        """Release what it holds, whether or not the tables were written."""
+        self._results.clear()
 
 
 def write_tables(folder: Folder, tables: BuiltTables, structure: Structure) -> None:

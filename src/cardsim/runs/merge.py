@@ -49,7 +49,7 @@ def merge(path: Path, *, partial: bool = False) -> RunSummary:
 def _with_warnings(work: StoredWork, manifest: Mapping[str, Any]) -> Study:
     """Return the study with the manifest's warnings, which have the line numbers that the stored study has lost."""
     if "warnings" in manifest and manifest.get("study", {}).get("scenarios") == list(work.study.resolved):
-        return dataclasses.replace(work.study, warnings=tuple(manifest["warnings"]))
+        work.study.warnings = manifest["warnings"]
     return work.study
 
 

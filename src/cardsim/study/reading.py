@@ -1,81 +1,139 @@
-"""Read a whole study: apply its defaults, expand its sweeps, and plan each scenario."""
+"""Read a whole study: apply its defaults, find its sweeps, and check as much of it as is cheap."""
 
-import dataclasses
-import json
+import collections
+import functools
+import itertools
 import os
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
-from cardsim.errors import InputError, NoDealError, abridged, plural, quote
+from cardsim.errors import InputError, abridged, quote
 from cardsim.games import GAMES
 from cardsim.model.digest import digest
-from cardsim.model.scenario import Origin, Scenario
+from cardsim.model.scenario import Scenario
 from cardsim.query.game import ReadFile
 from cardsim.study.bounds import MAX_FILES_CHARACTERS, MAX_STUDY_BYTES
-from cardsim.study.defaults import check_keys, drawn_on, for_game, given, with_defaults
+from cardsim.study.defaults import check_keys, drawn_on, given, with_defaults
 from cardsim.study.expanded_size import ExpandedSize, count_scenarios
+from cardsim.study.jobs import MAX_CACHED_PLANS, Item, Job, PlanningContext
 from cardsim.study.keys import EVERY_KEY, STUDY
 from cardsim.study.plain_entries import from_plain, to_plain
-from cardsim.study.scenarios import ScenarioRequest, plan_request, read_replicate, read_request
 from cardsim.study.sweep_warnings import lint_sweep
-from cardsim.study.sweeps import Combination, Sweep, name_scale, with_sweep_columns
+from cardsim.study.sweeps import Sweep, column_types
 from cardsim.text.entry import Entry
 from cardsim.text.keys import Fields
 from cardsim.text.located import Source, Text, find_path, read_file
-from cardsim.text.warnings import collect_warnings, note
+from cardsim.text.warnings import collect_warnings, current_warnings
 
 _YAML_SUFFIXES = (".yaml", ".yml", ".json")
 _MOST_READ_AHEAD = 200
 """This many items are checked before any is planned. It is a bound on memory, since each holds its graph."""
+_MOST_VARIATIONS = 200
+"""Of each sweep that the user typed, this many values and the last are tried before a run."""
 _SCENARIOS_KEY = re.compile(r"^[^\w\n]*+scenarios[^\w:\n]*+:", re.MULTILINE)
 
 
-@dataclass(frozen=True)
 class Study:
-    """Scenarios that have passed every check."""
+    """A study whose form has been checked. A large one may still have a mistake in some of its scenarios."""
 
-    seed: int | None
-    scenarios: tuple[Scenario, ...]
-    resolved: tuple[dict[str, Any], ...]
-    """Each scenario's keys, with the defaults and its sweep's values put in."""
-    source: dict[str, Any]
-    """The study as it was written, as plain data."""
-    files: dict[str, str]
-    """The content of each file that it names. With `source`, this is all that `restore_study` needs."""
-    warnings: tuple[str, ...]
-    """A message for each thing in it that is legal, but likely a mistake."""
+    def __init__(
+        self,
+        seed: int | None,
+        items: Sequence[Item],
+        document: Entry,
+        files: Mapping[str, Text],
+        context: PlanningContext,
+    ) -> None:
+        self.seed, self.items = seed, items
+        self.size = items[-1].start + items[-1].sweep.size
+        """How many scenarios it has, counting those that a sweep will skip."""
+        self.column_types = context.column_types
+        """The type of each column that its sweeps add to the tables."""
+        self.warnings = context.warnings.messages
+        """A message for each thing that is legal, but likely a mistake. Planning more of the study may add to them."""
+        self._document, self._files, self._context = document, files, context
+
+    @functools.cached_property
+    def source(self) -> dict[str, Any]:
+        """The study as it was written, as plain data."""
+        source: dict[str, Any] = to_plain(self._document)
+        return source
+
+    @property
+    def files(self) -> dict[str, str]:
+        """The content of each file that it has read so far. With `source`, that is all that `restore_study` needs."""
+        return {name: text.value for name, text in self._files.items()}
+
+    def jobs(self) -> Iterator[Job]:
+        """A job for each scenario, in order."""
+        return itertools.chain.from_iterable(item.jobs() for item in self.items)
+
+    def planned(self) -> Iterator[Scenario]:
+        """Plan each scenario in turn. A mistake raises `InputError`."""
+        yield from filter(None, (job.plan() for job in self.jobs()))
+        self.note_skipped()
+
+    def note_skipped(self) -> None:
+        """Tell the user which combinations the sweeps have left out."""
+        with self._context.warnings.collecting():
+            for item in self.items:
+                item.note_skipped()
+
+    @functools.cached_property
+    def scenarios(self) -> tuple[Scenario, ...]:
+        """All the scenarios, planned and held at once. That suits only a small study."""
+        return tuple(self.planned())
+
+    @property
+    def resolved(self) -> list[dict[str, Any]]:
+        """Each scenario's keys, with the defaults and its sweep's values put in."""
+        return [job.resolved for job in self.jobs() if job.number not in job.item.skipped]
 
     @property
     def identity(self) -> str:
-        """Equal for studies that give the same tables from the same seed."""
+        """Equal for studies that give the same tables from the same seed. It takes the planning of all of them."""
         return digest(
             [
-                (
-                    one.name,
-                    one.key(0),
-                    one.limits,
-                    one.keep,
-                    one.swept,
-                    [column[:2] for column in one.plan.keeping.columns],
-                )
-                for one in self.scenarios
+                (one.name, one.key(0), one.limits, one.keep, one.swept, [kept[:2] for kept in one.plan.keeping.columns])
+                for one in self.planned()
             ]
         )
 
+    def check(self, most_plans: int) -> None:
+        """Plan the scenarios that are likeliest to show a mistake, and raise it. The plans are kept for the run."""
+        context = self._context
+        with context.warnings.collecting():
+            for item in self.items[: min(most_plans, _MOST_READ_AHEAD)]:
+                item.read_ahead()
+        for job in self._in_order_of_suspicion(most_plans):
+            if context.plans_made >= most_plans or context.has_dropped_plans:
+                return
+            number = job.number
+            while not job.item.plan(number) and job.number == 0:  # the sweep must have one case that can be dealt
+                number += 1
+        if self.size <= most_plans:
+            self.note_skipped()
 
-def read_study(study: str | os.PathLike[str] | Mapping[str, Any]) -> Study:
-    """Read a study from a YAML file or a dict."""
+    def _in_order_of_suspicion(self, most_plans: int) -> Iterator[Job]:
+        """Each item's first scenario, then each value that the user typed, and then in a small study all the rest."""
+        yield from (Job(item, 0) for item in self.items)
+        yield from (Job(item, number) for item in self.items for number in item.sweep.variations(_MOST_VARIATIONS))
+        if self.size <= most_plans:
+            yield from (job for job in self.jobs() if job.number)
+
+
+def read_study(study: str | os.PathLike[str] | Mapping[str, Any], *, most_plans: int = MAX_CACHED_PLANS) -> Study:
+    """Read a study from a YAML file or a dict. Up to `most_plans` scenarios are planned, to find mistakes early."""
     if isinstance(study, Mapping):
-        return _StudyReader(Path()).study(from_plain(study))
+        return _StudyReader(Path()).study(from_plain(study), most_plans)
     if not isinstance(study, str | os.PathLike):
         raise InputError(f"a study is a path or a dict, not a {type(study).__name__}")
     from cardsim.study.yaml_entries import read_yaml
 
     path = find_path(Path(study))
-    return _StudyReader(path.parent).study(read_yaml(read_file(path, most_bytes=MAX_STUDY_BYTES)))
+    return _StudyReader(path.parent).study(read_yaml(read_file(path, most_bytes=MAX_STUDY_BYTES)), most_plans)
 
 
 def read_study_or_script(path: Path) -> Study:
@@ -94,29 +152,9 @@ def read_study_or_script(path: Path) -> Study:
 
 
 def restore_study(source: Mapping[str, Any], files: Mapping[str, str], *, by_spelling: bool = False) -> Study:
-    """Read the copy of a study that a results folder stored. Warnings are not logged again."""
+    """Read the copy of a study that a results folder stored. Nothing is planned, and no warning is logged."""
     texts = {name: Text.of(Source(content, name)) for name, content in files.items()}
-    return _StudyReader(Path(), texts, by_spelling=by_spelling).study(from_plain(source), logged=False)
-
-
-class _Planned(NamedTuple):
-    """The outcome of planning one combination of a sweep."""
-
-    scenario: Scenario | InputError
-    """It is an error if a value from a game's list leaves nothing to deal. The sweep then skips that value."""
-    suffix: str
-    resolved: dict[str, Any]
-
-
-class _Item(NamedTuple):
-    """One item of the list of `scenarios`."""
-
-    entry: Entry
-    number: int
-    entries: Mapping[str, Entry]
-    """Its keys, with the defaults applied."""
-    sweep: Sweep
-    planned: dict[Combination, _Planned]
+    return _StudyReader(Path(), texts, by_spelling=by_spelling).study(from_plain(source), 0, logged=False)
 
 
 class _StudyReader:
@@ -127,97 +165,22 @@ class _StudyReader:
         self._by_spelling = by_spelling
         self._files = dict(files or {})
         self._file_characters = 0
-        self._names: dict[str, Entry] = {}
-        self._requests: dict[int, ScenarioRequest] = {}
-        self._plans: dict[str, Scenario] = {}
 
-    def study(self, document: Entry, *, logged: bool = True) -> Study:
+    def study(self, document: Entry, most_plans: int = MAX_CACHED_PLANS, *, logged: bool = True) -> Study:
         top = _top_keys(document)
         seed = top["seed"].whole_number() if "seed" in top else None
-        with collect_warnings(logged=logged) as warnings:
-            scenarios, resolved = zip(*self._plan_all(top), strict=True)
-        files = {name: text.value for name, text in self._files.items()}
-        return Study(seed, with_sweep_columns(scenarios), resolved, to_plain(document), files, tuple(warnings))
-
-    def _plan_all(self, top: Mapping[str, Entry]) -> list[tuple[Scenario, dict[str, Any]]]:
-        items = list(_items(top, self._read_file))
-        # Planning a large study takes a while, so the steps that are likeliest to find a mistake come first:
-        # the quick checks, each item's first scenario, each value that the user typed, and only then all the rest.
-        for item in items:
-            lint_sweep(item.sweep, item.entries)
-        for item in items[:_MOST_READ_AHEAD]:
-            self._read_ahead(item)
-        for item in items:
-            self._plan(item, item.sweep.first)
-        for item in items:
-            for labels in item.sweep.variations():
-                self._plan(item, labels)
-        return [pair for item in items for pair in self._scenarios(item)]
-
-    def _scenarios(self, item: _Item) -> Iterator[tuple[Scenario, dict[str, Any]]]:
-        """The scenarios that an item stands for, each with its keys."""
-        skipped = dict[str, InputError]()
-        for labels in item.sweep.combinations():
-            scenario, suffix, resolved = self._plan(item, labels)
-            if isinstance(scenario, Scenario):
-                yield scenario, resolved
-            else:
-                skipped[suffix] = scenario
-        if len(skipped) == item.sweep.size:
-            raise next(iter(skipped.values()))
-        if skipped:
-            listed = ", ".join(map(abridged, list(skipped)[:3])) + (", ..." if len(skipped) > 3 else "")
-            cases = plural(len(skipped), "case")
-            note(item.entry.at.place, f"the sweep leaves out {cases} in which nothing can be dealt: {listed}")
-
-    def _read_ahead(self, item: _Item) -> None:
-        """Check an item's first scenario. If that fails, plan it, which raises the error with its context."""
-        entries = for_game(given(item.sweep.point(item.entries, item.sweep.first).entries), item.entry)
-        try:
-            self._requests[item.number] = self._read_request(item, entries)
-        except InputError:
-            self._plan(item, item.sweep.first)
-
-    def _read_request(self, item: _Item, entries: Mapping[str, Entry]) -> ScenarioRequest:
-        return read_request(entries, item.entry.fields(), self._read_file, by_spelling=self._by_spelling)
-
-    def _plan(self, item: _Item, labels: Combination) -> _Planned:
-        """Plan one combination of an item's sweep, unless that has been done already."""
-        if labels in item.planned:
-            return item.planned[labels]
-        point = item.sweep.point(item.entries, labels)
-        entries = for_game(given(point.entries), item.entry)
-        base_name = entries["name"].text().value if "name" in entries else f"scenario_{item.number}"
-        name = base_name + point.suffix
-        if (other := self._names.setdefault(name, item.entry)) is not item.entry:
-            at = entries.get("name", item.entry)
-            raise at.error(f"two scenarios are named {quote(name)}; the other is at {other.at.place}")
-        resolved = {key: to_plain(entry) for key, entry in entries.items()} | {"name": name}
-        try:
-            scenario = self._plan_or_reuse(item, entries, resolved)
-        except InputError as error:
-            mistake = InputError(f"{error}\n    in the sweep, at {abridged(point.suffix)}") if labels else error
-            if not (point.weight and isinstance(error, NoDealError)):
-                raise mistake from None
-            planned = _Planned(mistake, point.suffix, {})
-        else:
-            origin = Origin(base_name, name_scale(base_name), item.sweep.scales)
-            scenario = dataclasses.replace(scenario, name=name, swept=point.columns, origin=origin)
-            planned = _Planned(scenario, point.suffix, resolved)
-        item.planned[labels] = planned
-        return planned
-
-    def _plan_or_reuse(self, item: _Item, entries: Mapping[str, Entry], resolved: Mapping[str, Any]) -> Scenario:
-        """Plan a scenario, unless an earlier one differs from it only in its name and `replicate`."""
-        request, own = self._requests.pop(item.number, None), item.entry.fields()
-        shared = {key: value for key, value in resolved.items() if key not in ("name", "replicate")}
-        # Own keys are checked more strictly than those from the defaults.
-        identity = json.dumps([shared, list(own), to_plain(own["define"]) if "define" in own else None])
-        if earlier := self._plans.get(identity):
-            replicate = read_replicate(entries)
-            return earlier if earlier.exact else dataclasses.replace(earlier, replicate=replicate)
-        self._plans[identity] = scenario = plan_request(entries, request or self._read_request(item, entries))
-        return scenario
+        with collect_warnings(logged=logged):
+            context = PlanningContext(self._read_file, current_warnings(), by_spelling=self._by_spelling)
+            items = list(_items(top, context))
+            for item in items:
+                lint_sweep(item.sweep, item.entries)
+            context.column_types = column_types(item.sweep for item in items)
+            _check_names(items)
+        study = Study(seed, items, document, self._files, context)
+        study.check(most_plans)
+        if context.warnings.strict:
+            collections.deque(study.planned(), maxlen=0)
+        return study
 
     def _read_file(self, entry: Entry) -> Text:
         named = entry.text()
@@ -250,17 +213,34 @@ def _top_keys(document: Entry) -> Mapping[str, Entry]:
     return top
 
 
-def _items(top: Mapping[str, Entry], read_file: ReadFile) -> Iterator[_Item]:
+def _items(top: Mapping[str, Entry], context: PlanningContext) -> Iterator[Item]:
     """Each item of the list of `scenarios`, with the defaults applied."""
     defaults = top["defaults"].fields() if "defaults" in top else {}
     if "name" in defaults:
         raise defaults["name"].key.error("'name' cannot have a default: each scenario needs its own")
-    written = top["scenarios"].items()
-    for number, (entry, sweep) in enumerate(zip(written, _sweeps(written, defaults, read_file), strict=True), 1):
+    written, start = top["scenarios"].items(), 0
+    for number, (entry, sweep) in enumerate(
+        zip(written, _sweeps(written, defaults, context.read_file), strict=True), 1
+    ):
         entries = given(with_defaults(entry.fields(), defaults))
         if "game" in entries and entries["game"].word in GAMES:  # a misspelt key need not wait for any planning
             check_keys(entries, entry)
-        yield _Item(entry, number, entries, sweep, {})
+        yield Item(entry, number, entries, sweep, start, context)
+        start += sweep.size
+
+
+def _check_names(items: Sequence[Item]) -> None:
+    """Refuse two scenarios with one name. Only items whose names start alike need to be gone through."""
+    written = [item.entries["name"].content if "name" in item.entries else None for item in items]
+    names = [text.value if isinstance(text, Text) else f"scenario_{n}" for n, text in enumerate(written, 1)]
+    starts = [name.partition("[")[0] for name in names]
+    counts, any_swept = collections.Counter(starts), any("${" in name for name in names)
+    owners: dict[str, Item] = {}
+    for item, start in zip(items, starts, strict=True):
+        for job in item.jobs() if counts[start] > 1 or (any_swept and len(items) > 1) else ():
+            if (other := owners.setdefault(job.name, item)) is not item:
+                at = item.entries.get("name", item.entry)
+                raise at.error(f"two scenarios are named {quote(job.name)}; the other is at {other.entry.at.place}")
 
 
 def _sweeps(written: Sequence[Entry], defaults: Mapping[str, Entry], read_file: ReadFile) -> list[Sweep]:

@@ -2,17 +2,15 @@
 
 import dataclasses
 import functools
-import itertools
 import math
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import NamedTuple, TypeAlias
+from collections.abc import Iterable, Iterator, Mapping
+from typing import TypeAlias
 
 from cardsim.errors import did_you_mean, quote
 from cardsim.games import GAMES
 from cardsim.model.columns import COLUMNS
 from cardsim.model.scales import LABEL, NUMBER, PLAIN_LABELS, Scale
-from cardsim.model.scenario import Scenario
 from cardsim.query.game import ReadFile
 from cardsim.query.parsing.tokens import NAME
 from cardsim.text.entry import Entry
@@ -34,25 +32,6 @@ _LOSSLESS_FORMS = {
 
 Combination: TypeAlias = tuple[str, ...]
 """The label of one value from each of a scenario's sweeps."""
-
-
-class SweepPoint(NamedTuple):
-    """A scenario's entries with one combination of values put in."""
-
-    labels: dict[str, str]
-    entries: Mapping[str, Entry]
-    weight: int | None = None
-    """How many cases it stands for, if a value comes from a game's list: `AKs` stands for four combos."""
-
-    @property
-    def columns(self) -> dict[str, str]:
-        """The text of each column that it adds to the tables."""
-        return self.labels | {_WEIGHT: str(self.weight)} if self.weight else self.labels
-
-    @property
-    def suffix(self) -> str:
-        """What follows the scenario's name: `[a=1,b=2]`."""
-        return f"[{','.join(f'{name}={label}' for name, label in self.labels.items())}]" if self.labels else ""
 
 
 class Sweep:
@@ -81,32 +60,50 @@ class Sweep:
         """What kind of values each sweep has, by its name."""
         return {name: sweep_scale(tuple(values)) for name, values in self.values.items()}
 
-    @property
-    def first(self) -> Combination:
-        """The first combination."""
-        return tuple(next(iter(values)) for values in self.values.values())
+    def combination(self, number: int) -> Combination:
+        """The combination with a number, counted from 0. The last sweep varies fastest."""
+        labels = []
+        for choices in reversed(self._labels):
+            number, place = divmod(number, len(choices))
+            labels.append(choices[place])
+        return tuple(reversed(labels))
 
-    def combinations(self) -> Iterator[Combination]:
-        """All the combinations. The last sweep varies fastest."""
-        return itertools.product(*self.values.values())
+    @functools.cached_property
+    def _labels(self) -> list[list[str]]:
+        return [list(values) for values in self.values.values()]
 
-    def variations(self) -> Iterator[Combination]:
-        """The combinations that differ from the first in one value that the user typed.
+    def variations(self, most: int) -> Iterator[int]:
+        """The numbers of the combinations that differ from the first in one value that the user typed.
 
-        They are few, and planning them finds most mistakes.
+        They are few, and planning them finds most mistakes. A long sweep gives only its first `most` and its last.
         """
-        first = self.first
-        for place, (name, values) in enumerate(self.values.items()):
-            for label in () if self._weights[name] else itertools.islice(values, 1, None):
-                yield (*first[:place], label, *first[place + 1 :])
+        stride = self.size
+        for name, values in self.values.items():
+            stride //= len(values)
+            places = dict.fromkeys([*range(1, min(len(values), most)), len(values) - 1])
+            yield from (place * stride for place in places if place and not self._weights[name])
 
-    def point(self, entries: Mapping[str, Entry], labels: Combination) -> SweepPoint:
-        """Put a combination's values into a scenario's entries."""
+    def column_labels(self) -> Mapping[str, Iterable[str]]:
+        """For each column that it adds to the tables, enough of its labels to tell the column's type."""
+        return {**self.values, **({} if self.typed else {_WEIGHT: ["1"]})}
+
+    def columns(self, labels: Combination) -> dict[str, str]:
+        """The text of each column that a combination adds to the tables.
+
+        If a value comes from a game's list, `weight` is how many cases it stands for: `AKs` stands for four combos.
+        """
         chosen = dict(zip(self.values, labels, strict=True))
-        values = {name: self.values[name][label] for name, label in chosen.items()}
         weights = [self._weights[name][label] for name, label in chosen.items() if self._weights[name]]
-        filled = {key: _substitute(entry, values) for key, entry in entries.items() if key != "sweep"}
-        return SweepPoint(chosen, filled, math.prod(weights) if weights else None)
+        return chosen | {_WEIGHT: str(math.prod(weights))} if weights else chosen
+
+    def suffix(self, labels: Combination) -> str:
+        """What follows a combination's scenario's name: `[a=1,b=2]`."""
+        return f"[{','.join(map('='.join, zip(self.values, labels, strict=True)))}]" if labels else ""
+
+    def fill(self, entries: Mapping[str, Entry], labels: Combination) -> dict[str, Entry]:
+        """Put a combination's values into some of a scenario's entries."""
+        values = {name: choices[label] for (name, choices), label in zip(self.values.items(), labels, strict=True)}
+        return {key: _substitute(entry, values) for key, entry in entries.items() if key != "sweep"}
 
 
 def sweep_scale(labels: tuple[str, ...]) -> Scale:
@@ -128,22 +125,16 @@ def name_scale(name: str) -> Scale:
     return next((scale for scale in _GAME_SCALES if name in scale.positions), PLAIN_LABELS)
 
 
-def with_sweep_columns(scenarios: Sequence[Scenario]) -> tuple[Scenario, ...]:
-    """Give a study's scenarios their `sweep_columns`.
+def column_types(sweeps: Iterable[Sweep]) -> dict[str, type]:
+    """The type of each column that a study's sweeps add to the tables.
 
     All the sweeps with one name share a column. It is numeric only if that loses nothing of how any label was written.
     """
     labels: dict[str, set[str]] = {}
-    for scenario in scenarios:
-        for name, label in scenario.swept.items():
-            labels.setdefault(name, set()).add(label)
-    types = {name: _column_type(column) for name, column in labels.items()}
-    return tuple(
-        dataclasses.replace(one, sweep_columns={name: types[name](label) for name, label in one.swept.items()})
-        if one.swept
-        else one
-        for one in scenarios
-    )
+    for sweep in dict.fromkeys(sweeps):
+        for name, column in sweep.column_labels().items():
+            labels.setdefault(name, set()).update(column)
+    return {name: _column_type(column) for name, column in labels.items()}
 
 
 def _column_type(labels: set[str]) -> type:

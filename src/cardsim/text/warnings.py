@@ -24,7 +24,7 @@ class Warnings:
 
     def __init__(self, *, logged: bool = True, strict: bool = False) -> None:
         self.messages: list[str] = []
-        self._logged, self._strict = logged, strict
+        self._logged, self.strict = logged, strict
         self._kinds: dict[tuple[str, int | None], set[str]] = {}  # by file and line, the kinds already given
         self._counts: collections.Counter[str] = collections.Counter()
         self._notes: set[str] = set()
@@ -41,8 +41,17 @@ class Warnings:
         if self._counts[kind] > MAX_OF_A_KIND:
             message += ". Further warnings of this kind are not shown"
         self.messages.append(f"{at.place}: warning: {message}")
-        if self._logged and not self._strict:
+        if self._logged and not self.strict:
             _log.warning(self.messages[-1])
+
+    @contextlib.contextmanager
+    def collecting(self) -> Iterator[None]:
+        """Add the block's warnings to these. That serves input which is read a part at a time."""
+        token = _current.set(self)
+        try:
+            yield
+        finally:
+            _current.reset(token)
 
     def add_note(self, message: str) -> None:
         """Log a note, unless the same note has been logged already."""
@@ -54,6 +63,11 @@ class Warnings:
 _current: contextvars.ContextVar[Warnings | None] = contextvars.ContextVar("warnings", default=None)
 
 
+def current_warnings() -> Warnings:
+    """The warnings that are being collected, or else new ones."""
+    return _current.get() or Warnings()
+
+
 def warn(at: Text, kind: str, message: str, *, unless_explained: bool = False) -> None:
     """Warn of a likely mistake. The message quotes the text, says what it means, and says what to write instead.
 
@@ -61,12 +75,12 @@ def warn(at: Text, kind: str, message: str, *, unless_explained: bool = False) -
     out if its line already has another warning. A function that caches its results must not call this, since it would
     stay silent the second time.
     """
-    (_current.get() or Warnings()).add(at, kind, message, unless_explained=unless_explained)
+    current_warnings().add(at, kind, message, unless_explained=unless_explained)
 
 
 def note(place: str, message: str) -> None:
     """Tell the user once how some correct input was read. Unlike a warning, a note is no error under `--strict`."""
-    (_current.get() or Warnings()).add_note(f"{place}: note: {message}")
+    current_warnings().add_note(f"{place}: note: {message}")
 
 
 @contextlib.contextmanager
@@ -79,11 +93,8 @@ def collect_warnings(*, strict: bool = False, logged: bool = True) -> Iterator[l
         yield outer.messages
         return
     warnings = Warnings(logged=logged, strict=strict)
-    token = _current.set(warnings)
-    try:
+    with warnings.collecting():
         yield warnings.messages
-    finally:
-        _current.reset(token)
     if strict and warnings.messages:
         errors = [message.replace(": warning: ", ": error: ", 1) for message in warnings.messages]
         raise InputError(

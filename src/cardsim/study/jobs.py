@@ -1,0 +1,205 @@
+"""A study's scenarios before they are planned. Each is planned only when it is wanted, so a study may be very large."""
+
+import collections
+import dataclasses
+import functools
+import json
+from collections.abc import Iterator, Mapping
+from typing import Any, NamedTuple
+
+from cardsim.errors import InputError, NoDealError, abridged, plural
+from cardsim.model.digest import digest
+from cardsim.model.plan import Plan
+from cardsim.model.scenario import Limits, Origin, Scenario
+from cardsim.query.game import ReadFile
+from cardsim.study.defaults import for_game, given
+from cardsim.study.keys import SCENARIO
+from cardsim.study.plain_entries import to_plain
+from cardsim.study.scenarios import ScenarioRequest, plan_request, read_replicate, read_request
+from cardsim.study.sweeps import Combination, Sweep, name_scale
+from cardsim.text.entry import Entry, declare
+from cardsim.text.warnings import Warnings, note
+
+MAX_CACHED_PLANS, MAX_CACHED_BYTES = 2000, 100_000_000
+"""How many plans are kept for use later, and how large their tables may be in all."""
+
+_OUTSIDE_THE_PLAN = ("name", "replicate")
+
+
+class PlanningContext:
+    """What all of a study's scenarios share while they are planned."""
+
+    def __init__(self, read_file: ReadFile, warnings: Warnings, *, by_spelling: bool) -> None:
+        self.read_file, self.warnings, self.by_spelling = read_file, warnings, by_spelling
+        self.column_types: Mapping[str, type] = {}
+        self.plans_made = 0
+        self.has_dropped_plans = False
+        self._plans = collections.OrderedDict[object, Scenario]()
+        self._bytes = 0
+
+    def cached(self, identity: object) -> Scenario | None:
+        """An earlier scenario that was written alike, apart from its name and `replicate`."""
+        if scenario := self._plans.get(identity):
+            self._plans.move_to_end(identity)
+        return scenario
+
+    def remember(self, identity: object, scenario: Scenario) -> None:
+        """Keep a plan, and drop those that have gone unused for longest if there are too many."""
+        self._plans[identity] = scenario
+        self._bytes += scenario.plan.table_bytes
+        self.plans_made += 1
+        while len(self._plans) > 1 and (len(self._plans) > MAX_CACHED_PLANS or self._bytes > MAX_CACHED_BYTES):
+            self._bytes -= self._plans.popitem(last=False)[1].plan.table_bytes
+            self.has_dropped_plans = True
+
+
+class Item:
+    """One item of the list of `scenarios`. It stands for a scenario for each combination of its sweep."""
+
+    def __init__(
+        self,
+        entry: Entry,
+        number: int,
+        entries: Mapping[str, Entry],
+        sweep: Sweep,
+        start: int,
+        context: PlanningContext,
+    ) -> None:
+        """`number` counts the items from 1, and `start` is the position of the item's first scenario in the study."""
+        self.entry, self.number, self.sweep, self.start, self.context = entry, number, sweep, start, context
+        self.entries = entries
+        """Its keys, with the defaults applied."""
+        self.skipped: set[int] = set()
+        """The combinations that have been found to leave nothing to deal."""
+        self._why_skipped: InputError | None = None
+        self._first_request: ScenarioRequest | None = None
+
+    def jobs(self) -> Iterator["Job"]:
+        """Its jobs, in order."""
+        return (Job(self, number) for number in range(self.sweep.size))
+
+    @functools.cached_property
+    def digest(self) -> str:
+        """Equal for items that are written alike, with their defaults."""
+        return digest({key: to_plain(entry) for key, entry in self.entries.items()})
+
+    def filled(self, labels: Combination, keys: tuple[str, ...] | None = None) -> dict[str, Entry]:
+        """The entries of one combination: all of them, or only some of those that every game has."""
+        if keys is None:
+            return for_game(given(self.sweep.fill(self.entries, labels)), self.entry)
+        chosen = {key: self.entries[key] for key in keys if key in self.entries}
+        return declare(given(self.sweep.fill(chosen, labels)), SCENARIO)
+
+    def base_name(self, entries: Mapping[str, Entry]) -> str:
+        """A combination's name without the values of its sweep."""
+        return entries["name"].text().value if "name" in entries else f"scenario_{self.number}"
+
+    def read_ahead(self) -> None:
+        """Check its first scenario, which is quicker than planning it. If that fails, planning raises the error."""
+        labels = self.sweep.combination(0)
+        try:
+            self._first_request = self._read_request(self.filled(labels))
+        except InputError:
+            self.plan(0)
+
+    def plan(self, number: int) -> Scenario | None:
+        """Plan a combination. It is None if a value from a game's list leaves nothing to deal."""
+        labels = self.sweep.combination(number)
+        columns, own = self.sweep.columns(labels), self.filled(labels, _OUTSIDE_THE_PLAN)
+        base_name = self.base_name(own)
+        try:
+            planned, replicate = self._shared_plan(number, labels), read_replicate(own)
+        except InputError as error:
+            suffix = abridged(self.sweep.suffix(labels))
+            mistake = InputError(f"{error}\n    in the sweep, at {suffix}") if labels else error
+            if self.sweep.typed or not isinstance(error, NoDealError):
+                raise mistake from None
+            self.skipped.add(number)
+            self._why_skipped = self._why_skipped or mistake
+            if len(self.skipped) == self.sweep.size:
+                raise self._why_skipped from None
+            return None
+        return self.named(planned, base_name, labels, columns, 0 if planned.exact else replicate)
+
+    def named(
+        self, planned: Scenario, base_name: str, labels: Combination, columns: Mapping[str, str], replicate: int = 0
+    ) -> Scenario:
+        """A planned scenario, with the name and the columns of one combination."""
+        types = self.context.column_types
+        return dataclasses.replace(
+            planned,
+            name=base_name + self.sweep.suffix(labels),
+            replicate=replicate,
+            swept=columns,
+            sweep_columns={name: types[name](label) for name, label in columns.items()},
+            origin=Origin(base_name, name_scale(base_name), self.sweep.scales),
+        )
+
+    def note_skipped(self) -> None:
+        """Tell the user which combinations have been found to leave nothing to deal."""
+        if self.skipped:
+            suffixes = (self.sweep.suffix(self.sweep.combination(number)) for number in sorted(self.skipped)[:3])
+            listed = ", ".join(map(abridged, suffixes)) + (", ..." if len(self.skipped) > 3 else "")
+            cases = plural(len(self.skipped), "case")
+            note(self.entry.at.place, f"the sweep leaves out {cases} in which nothing can be dealt: {listed}")
+
+    def _shared_plan(self, number: int, labels: Combination) -> Scenario:
+        """Plan a combination, unless a scenario has been planned that differs only in its name and `replicate`."""
+        request, self._first_request = self._first_request if number == 0 else None, None
+        written, places = self._plan_identity
+        identity = (written, self.sweep, *(labels[place] for place in places)) if places else written
+        if not (scenario := self.context.cached(identity)):
+            entries = self.filled(labels)
+            with self.context.warnings.collecting():
+                scenario = plan_request(entries, request or self._read_request(entries))
+            self.context.remember(identity, scenario)
+        return scenario
+
+    @functools.cached_property
+    def _plan_identity(self) -> tuple[str, list[int]]:
+        """All that its plans depend on: some text, and the places of the sweeps that the text refers to."""
+        own, left_out = self.entry.fields(), (*_OUTSIDE_THE_PLAN, "sweep")
+        shared = {key: to_plain(entry) for key, entry in self.entries.items() if key not in left_out}
+        # A scenario's own keys are checked more strictly than those from the defaults.
+        written = json.dumps([shared, list(own), to_plain(own["define"]) if "define" in own else None])
+        return written, [place for place, name in enumerate(self.sweep.values) if f"${{{name}}}" in written]
+
+    def _read_request(self, entries: Mapping[str, Entry]) -> ScenarioRequest:
+        return read_request(entries, self.entry.fields(), self.context.read_file, by_spelling=self.context.by_spelling)
+
+
+class Job(NamedTuple):
+    """A scenario that has not been planned. Only `plan` takes a noticeable time."""
+
+    item: Item
+    number: int
+    """Which of the item's combinations it is."""
+
+    @property
+    def position(self) -> int:
+        """Its place among all the study's scenarios, from 0."""
+        return self.item.start + self.number
+
+    @property
+    def name(self) -> str:
+        """The scenario's name."""
+        labels = self.item.sweep.combination(self.number)
+        return self.item.base_name(self.item.filled(labels, ("name",))) + self.item.sweep.suffix(labels)
+
+    @property
+    def resolved(self) -> dict[str, Any]:
+        """Its keys as plain data, with the defaults and its sweep's values put in."""
+        entries = self.item.filled(self.item.sweep.combination(self.number))
+        return {key: to_plain(entry) for key, entry in entries.items()} | {"name": self.name}
+
+    def plan(self) -> Scenario | None:
+        """Plan it, or raise `InputError`. It is None if the sweep skips it, since it leaves nothing to deal."""
+        return self.item.plan(self.number)
+
+    def stand_in(self) -> Scenario:
+        """A scenario with its name and no plan, for the row of one that has a mistake or was never reached."""
+        item, labels = self.item, self.item.sweep.combination(self.number)
+        entries = item.filled(labels, ("name", "game", "method"))
+        game, method = (entries[key].word if key in entries else "" for key in ("game", "method"))
+        empty = Scenario("", game, Plan.empty(), Limits(), "exact" if method == "exact" else "sample")
+        return item.named(empty, item.base_name(entries), labels, item.sweep.columns(labels))
