@@ -12,10 +12,10 @@ from typing import Any, TypeAlias
 
 from cardsim.model.partial_result import PartialResult, Segment
 from cardsim.model.scenario import Precision
-from cardsim.model.tally import Moments, Tally
 from cardsim.results.checksums import checksummed_line, read_checksummed_line
 from cardsim.results.folder import FORMAT_VERSION, Folder
 from cardsim.results.locks import LockHolder, lock_holders
+from cardsim.results.tally_encoding import decode_tally, encode_tally
 from cardsim.results.writing import remove, write_text
 
 _log = logging.getLogger(__name__)
@@ -95,22 +95,13 @@ def _write(folder: Folder, name: str, lines: list[str]) -> None:
 
 
 def _encode(partial: PartialResult) -> dict[str, Any]:
-    tally = partial.tally
     return {name: value for name, value in vars(partial).items() if value != ()} | {
-        "tally": {
-            "deals": tally.deals,
-            "matches": tally.matches,
-            "counts": {name: list(table.items()) for name, table in tally.counts.items()},
-            "moments": {name: list(table.items()) for name, table in tally.moments.items()},
-        }
+        "tally": encode_tally(partial.tally)
     }
 
 
 def _decode(fields: dict[str, Any]) -> PartialResult:
-    tally = fields["tally"]
-    counts = {name: {tuple(key): count for key, count in cells} for name, cells in tally["counts"].items()}
-    moments = {name: {tuple(key): Moments(*cell) for key, cell in cells} for name, cells in tally["moments"].items()}
-    fields["tally"] = Tally(tally["deals"], tally["matches"], counts, moments)
+    fields["tally"] = decode_tally(fields["tally"])
     fields["imprecise_at"] = fields["imprecise_at"] and Precision(*fields["imprecise_at"])
     fields["earlier"] = tuple(Segment(*segment) for segment in fields.get("earlier", ()))
     return PartialResult(**fields)
