@@ -9,7 +9,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from cardsim.model.plan import Average, Plan
-from cardsim.model.tally import Key, Moments, Tally
+from cardsim.model.tally import Key, LargeTable, Moments, Tally
 
 _Z = 1.959963984540054
 """95% of a normal distribution lies within this many standard deviations of its mean."""
@@ -176,28 +176,45 @@ def add_moments(cells: Sequence[Moments]) -> Moments:
     return sum(cells[1:], cells[0]) if cells else Moments(0, 0, 0, 0, 0)
 
 
-def by_group(table: Mapping[Key, int], group_parts: int) -> dict[Key | None, dict[Key, int]]:
-    """Split a table by the first `group_parts` values of its keys. The overall counts come first, under None."""
+def overall_counts(table: Mapping[Key, int], group_parts: int) -> dict[Key, int]:
+    """The counts of all the groups together, where the first `group_parts` values of a key are its group."""
+    if isinstance(table, LargeTable):
+        return dict(table.overall(group_parts).items())
     overall: dict[Key, int] = {}
-    groups: dict[Key | None, dict[Key, int]] = {None: overall}
     for key, count in sorted(table.items()):
         value = key[group_parts:]
         overall[value] = overall.get(value, 0) + count
-        if group_parts:
-            groups.setdefault(key[:group_parts], {})[value] = count
+    return overall
+
+
+def overall_moments(table: Mapping[Key, Moments]) -> Moments:
+    """The moments of all the groups together."""
+    if isinstance(table, LargeTable) and table:
+        table = table.overall(table.key_length)
+    return add_moments(list(table.values()))
+
+
+def by_group(table: Mapping[Key, int], group_parts: int) -> dict[Key | None, dict[Key, int]]:
+    """Split a table by the first `group_parts` values of its keys. The overall counts come first, under None."""
+    groups: dict[Key | None, dict[Key, int]] = {None: overall_counts(table, group_parts)}
+    if group_parts and isinstance(table, LargeTable):
+        groups.update(table.by_group(group_parts).items())
+    elif group_parts:
+        for key, count in sorted(table.items()):
+            groups.setdefault(key[:group_parts], {})[key[group_parts:]] = count
     return groups
 
 
 def overall_sample(average: Average, tally: Tally) -> Sample:
     """An average's values in all the groups together."""
-    return Sample.of_average(average, add_moments(list(tally.moments.get(average.table, {}).values())))
+    return Sample.of_average(average, overall_moments(tally.moments.get(average.table, {})))
 
 
 def overall_samples(plan: Plan, tally: Tally) -> dict[str, Sample]:
     """Every overall equity, average and option's mean, and the condition's probability if it is in doubt, by name."""
     samples = {}
     for player in plan.players:
-        counts = by_group(tally.counts.get(player.table, {}), len(plan.groups))[None]
+        counts = overall_counts(tally.counts.get(player.table, {}), len(plan.groups))
         outcomes = {outcome: count for (outcome,), count in counts.items()}
         samples[f"equity of {player.table}"] = Sample.of_shares(outcomes, player.shares)
     for average in plan.averages:

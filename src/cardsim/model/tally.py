@@ -1,5 +1,6 @@
 """The counts and sums that dealing produces. They are integers, so they add exactly and in any order."""
 
+import abc
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple, TypeAlias, TypeVar
@@ -33,9 +34,36 @@ class Moments(NamedTuple):
         )
 
 
+Cell = TypeVar("Cell", int, Moments)
+
+
+class LargeTable(Mapping[Key, Cell]):
+    """A table that is held as arrays. `tally_arrays` has the code, so that small tables need no NumPy."""
+
+    @property
+    @abc.abstractmethod
+    def key_length(self) -> int:
+        """How many parts a key has."""
+
+    @abc.abstractmethod
+    def plus(self, other: Mapping[Key, Cell]) -> "LargeTable[Cell]":
+        """The sum of two tables."""
+
+    @abc.abstractmethod
+    def overall(self, group_parts: int) -> "LargeTable[Cell]":
+        """The groups added together: a table whose keys lack their first `group_parts`."""
+
+    @abc.abstractmethod
+    def by_group(self, group_parts: int) -> dict[Key, dict[Key, Cell]]:
+        """A dict for each group, whose keys lack their first `group_parts`."""
+
+
 @dataclass(frozen=True)
 class Tally:
-    """The totals of some deals. `counts` and `moments` are tables by name, with only the keys that turned up."""
+    """The totals of some deals. `counts` and `moments` are tables by name, with only the keys that turned up.
+
+    A table is a dict or a `LargeTable`. Tallies share their tables, so nothing may change one.
+    """
 
     deals: int = 0
     matches: int = 0
@@ -64,16 +92,21 @@ class Tally:
         return sum(map(len, self.counts.values())) + sum(map(len, self.moments.values()))
 
 
-_Cell = TypeVar("_Cell", int, Moments)
-
-
 def _add_tables(
-    ours: Mapping[str, Mapping[Key, _Cell]], theirs: Mapping[str, Mapping[Key, _Cell]]
-) -> dict[str, Mapping[Key, _Cell]]:
+    ours: Mapping[str, Mapping[Key, Cell]], theirs: Mapping[str, Mapping[Key, Cell]]
+) -> dict[str, Mapping[Key, Cell]]:
     tables = dict(ours)
     for name, table in theirs.items():
-        merged = dict(ours.get(name, ()))
-        for key, cell in table.items():
-            merged[key] = merged[key] + cell if key in merged else cell
-        tables[name] = merged
+        tables[name] = _add_table(ours[name], table) if name in ours else table
     return tables
+
+
+def _add_table(ours: Mapping[Key, Cell], theirs: Mapping[Key, Cell]) -> Mapping[Key, Cell]:
+    if isinstance(ours, LargeTable):
+        return ours.plus(theirs)
+    if isinstance(theirs, LargeTable):
+        return theirs.plus(ours)
+    merged = dict(ours)
+    for key, cell in theirs.items():
+        merged[key] = merged[key] + cell if key in merged else cell
+    return merged
