@@ -11,8 +11,13 @@ MAX_PUNCTUATION = 500_000
 MAX_VALUES = 1_000_000
 """The number of keys and values in a dict, or in a YAML file with its aliases expanded."""
 MAX_CHARACTERS = 100_000_000
-"""The total length of all the keys and values, with aliases, defaults and sweeps expanded."""
-MAX_SCENARIOS = 200_000
+"""The total length of all the keys and values, with aliases and defaults expanded."""
+MAX_SCENARIOS = 10_000_000
+"""The number of scenarios, with sweeps and rows expanded. Only those in progress take up memory."""
 MAX_SWEPT_VALUES = 10_000_000
-"""The number of keys and values in all the scenarios, with defaults and sweeps expanded."""
+"""The number of keys and values in all the items of `scenarios`, with defaults and one combination of each put in."""
 MAX_SCENARIO_VALUES, MAX_SCENARIO_CHARACTERS = 100_000, 5_000_000
+MAX_COLUMNS, MAX_TABLE_BYTES = 1000, 1_000_000_000
+"""The size of a table of `rows`. A CSV file is also held to the bound on any text file, which is 100 MB."""
+MAX_SPANS = 100
+"""The number of spans in one sweep's list."""

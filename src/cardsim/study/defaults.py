@@ -27,7 +27,7 @@ def with_defaults(own: Mapping[str, Entry], defaults: Mapping[str, Entry]) -> di
 def drawn_on(own: Mapping[str, Entry], defaults: Mapping[str, Entry]) -> list[Entry]:
     """The entries that each scenario of a sweep would have, own and inherited. This is quicker than merging them."""
     inherited = (entry for key, entry in defaults.items() if key not in own or key == "define")
-    return [entry for entry in (*own.values(), *inherited) if entry.key.value != "sweep"]
+    return [entry for entry in (*own.values(), *inherited) if entry.key.value not in ("sweep", "rows")]
 
 
 def check_keys(entries: Mapping[str, Entry], scenario: Entry) -> GameDefinition:

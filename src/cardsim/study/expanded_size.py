@@ -11,7 +11,9 @@ from cardsim.study.bounds import (
     MAX_SCENARIOS,
     MAX_SWEPT_VALUES,
 )
-from cardsim.study.sweeps import REFERENCE, Sweep
+from cardsim.study.references import REFERENCE
+from cardsim.study.spans import Values
+from cardsim.study.sweeps import Sweep
 from cardsim.text.entry import Entry
 from cardsim.text.located import Text
 
@@ -35,7 +37,7 @@ def count_scenarios(before: int, sweep: Sweep, at: Text) -> int:
 
 
 class ExpandedSize:
-    """A running total of the size that the study's scenarios will have once they are expanded."""
+    """A running total of the study's size, with the largest scenario of each sweep standing for the sweep."""
 
     def __init__(self) -> None:
         self._values = self._characters = 0
@@ -43,19 +45,18 @@ class ExpandedSize:
         """Sizes by the `id` of the content, which defaults and aliases share. Keeping the content stops id reuse."""
 
     def add(self, entries: Iterable[Entry], sweep: Sweep, at: Text) -> None:
-        """Add the scenarios of one sweep. Raise `InputError` if the largest of them, or the total, exceeds a bound."""
-        count = sweep.size
+        """Add one sweep. Raise `InputError` if its largest scenario, or the total, exceeds a bound."""
         values, characters, references = self._total(entries, keyed=True)
-        self._values += count * values
-        self._characters += count * characters
         for name, choices in sweep.values.items():
-            uses, repeats = references.get(name, 0), count // len(choices)
-            sizes = {label: self._size(choice) for label, choice in choices.items()}
-            added_values = [1 + uses * size.values for size in sizes.values()]
-            added_characters = [len(name + label) + uses * size.characters for label, size in sizes.items()]
-            values, characters = values + max(added_values), characters + max(added_characters)
-            self._values += repeats * sum(added_values)
-            self._characters += repeats * sum(added_characters)
+            uses, sizes = references.get(name, 0), self._largest(choices)
+            values += 1 + uses * sizes.values
+            characters += len(name) + (uses + 1) * sizes.characters
+        for name, uses in references.items():
+            if column := sweep.column(name):
+                characters += uses * column.longest
+                values += 0 if sweep.rows and sweep.rows.has_only_text else uses * column.longest
+        self._values += values
+        self._characters += characters
         for whole, size, most, unit in (
             ("a scenario", values, MAX_SCENARIO_VALUES, "keys and values"),
             ("a scenario", characters, MAX_SCENARIO_CHARACTERS, "characters"),
@@ -64,6 +65,14 @@ class ExpandedSize:
         ):
             if size > most:
                 raise at.error(f"with defaults and sweeps put in, {whole} has more than {most:,} {unit}")
+
+    def _largest(self, choices: Values) -> _Size:
+        """The size of a sweep's largest value. A label counts as a value too."""
+        if id(choices) not in self._sizes:
+            sizes = {label: self._size(choice) for label, choice in choices.outline().items()}
+            characters = max(max(len(label), size.characters) for label, size in sizes.items())
+            self._sizes[id(choices)] = choices, _Size(max(size.values for size in sizes.values()), characters, {})
+        return self._sizes[id(choices)][1]
 
     def _size(self, entry: Entry) -> _Size:
         content = entry.content

@@ -15,6 +15,7 @@ from cardsim.query.game import ReadFile
 from cardsim.study.defaults import for_game, given
 from cardsim.study.keys import SCENARIO
 from cardsim.study.plain_entries import to_plain
+from cardsim.study.references import find_references
 from cardsim.study.scenarios import ScenarioRequest, plan_request, read_replicate, read_request
 from cardsim.study.sweeps import Combination, Sweep, name_scale
 from cardsim.text.entry import Entry, declare
@@ -81,7 +82,8 @@ class Item:
     @functools.cached_property
     def digest(self) -> str:
         """Equal for items that are written alike, with their defaults."""
-        return digest({key: to_plain(entry) for key, entry in self.entries.items()})
+        written = {key: to_plain(entry) for key, entry in self.entries.items()}
+        return digest(written, self.sweep.rows.digest) if self.sweep.rows else digest(written)
 
     def filled(self, labels: Combination, keys: tuple[str, ...] | None = None) -> dict[str, Entry]:
         """The entries of one combination: all of them, or only some of those that every game has."""
@@ -105,13 +107,11 @@ class Item:
     def plan(self, number: int) -> Scenario | None:
         """Plan a combination. It is None if a value from a game's list leaves nothing to deal."""
         labels = self.sweep.combination(number)
-        columns, own = self.sweep.columns(labels), self.filled(labels, _OUTSIDE_THE_PLAN)
-        base_name = self.base_name(own)
         try:
+            base_name = self.base_name(own := self.filled(labels, _OUTSIDE_THE_PLAN))
             planned, replicate = self._shared_plan(number, labels), read_replicate(own)
         except InputError as error:
-            suffix = abridged(self.sweep.suffix(labels))
-            mistake = InputError(f"{error}\n    in the sweep, at {suffix}") if labels else error
+            mistake = self._located(error, labels)
             if self.sweep.typed or not isinstance(error, NoDealError):
                 raise mistake from None
             self.skipped.add(number)
@@ -119,7 +119,15 @@ class Item:
             if len(self.skipped) == self.sweep.size:
                 raise self._why_skipped from None
             return None
-        return self.named(planned, base_name, labels, columns, 0 if planned.exact else replicate)
+        return self.named(planned, base_name, labels, self.sweep.columns(labels), 0 if planned.exact else replicate)
+
+    def _located(self, error: InputError, labels: Combination) -> InputError:
+        """An error that also says in which combination it is, unless it is in a cell that says so itself."""
+        rows = self.sweep.rows
+        if not labels or (rows and len(labels) == 1 and str(error).startswith(rows.place(int(labels[0]) - 1))):
+            return error
+        names = [reference.name for reference in find_references(self.entries)]
+        return InputError(f"{error}\n    {self.sweep.whereabouts(labels, names)}")
 
     def named(
         self, planned: Scenario, base_name: str, labels: Combination, columns: Mapping[str, str], replicate: int = 0
@@ -146,8 +154,8 @@ class Item:
     def _shared_plan(self, number: int, labels: Combination) -> Scenario:
         """Plan a combination, unless a scenario has been planned that differs only in its name and `replicate`."""
         request, self._first_request = self._first_request if number == 0 else None, None
-        written, places = self._plan_identity
-        identity = (written, self.sweep, *(labels[place] for place in places)) if places else written
+        written, names = self._plan_identity
+        identity = (written, self.sweep, *self.sweep.chosen(labels, names)) if names else written
         if not (scenario := self.context.cached(identity)):
             entries = self.filled(labels)
             with self.context.warnings.collecting():
@@ -156,13 +164,14 @@ class Item:
         return scenario
 
     @functools.cached_property
-    def _plan_identity(self) -> tuple[str, list[int]]:
-        """All that its plans depend on: some text, and the places of the sweeps that the text refers to."""
-        own, left_out = self.entry.fields(), (*_OUTSIDE_THE_PLAN, "sweep")
+    def _plan_identity(self) -> tuple[str, list[str]]:
+        """All that its plans depend on: some text, and the sweeps and columns that the text refers to."""
+        own, left_out = self.entry.fields(), (*_OUTSIDE_THE_PLAN, "sweep", "rows")
         shared = {key: to_plain(entry) for key, entry in self.entries.items() if key not in left_out}
         # A scenario's own keys are checked more strictly than those from the defaults.
         written = json.dumps([shared, list(own), to_plain(own["define"]) if "define" in own else None])
-        return written, [place for place, name in enumerate(self.sweep.values) if f"${{{name}}}" in written]
+        references = find_references({key: self.entries[key] for key in shared}) if "${" in written else ()
+        return written, list(dict.fromkeys(reference.name for reference in references))
 
     def _read_request(self, entries: Mapping[str, Entry]) -> ScenarioRequest:
         return read_request(entries, self.entry.fields(), self.context.read_file, by_spelling=self.context.by_spelling)

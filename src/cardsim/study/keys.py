@@ -63,7 +63,12 @@ SCENARIO = {
     "keep": Key(WholeNumber(least=0), "Store the first N matches, with a column for each measure."),
     "sweep": Key(
         MappingOf(AnyOf(Choice([name for game in GAMES.values() for name in game.sweeps]), ANYTHING)),
-        "Names and their values: one scenario for each combination, with ${name} standing for the value.",
+        "Names, each with a list or a span such as 10..30 step 5: one scenario for each combination, "
+        "with ${name} standing for the value.",
+    ),
+    "rows": Key(
+        AnyOf(TEXT, OneOrList(MappingOf(ANYTHING))),
+        "A CSV or Parquet file, or a list of mappings: one scenario for each row, with ${column} for its cell.",
     ),
     "replicate": Key(WholeNumber(least=0), "A number that gives an otherwise equal scenario other deals."),
 }
@@ -80,6 +85,7 @@ def _keys_of_any_game() -> dict[str, Key]:
         name: Key(
             AnyOf(*(key.shape for key in keys.values())),
             " ".join(f"({title}) {key.description}" for title, key in keys.items()),
+            any(key.reads_spans for key in keys.values()),
         )
         for name, keys in meanings.items()
     }

@@ -20,6 +20,9 @@ from cardsim.study.expanded_size import ExpandedSize, count_scenarios
 from cardsim.study.jobs import MAX_CACHED_PLANS, Item, Job, PlanningContext
 from cardsim.study.keys import EVERY_KEY, STUDY
 from cardsim.study.plain_entries import from_plain, to_plain
+from cardsim.study.references import find_references
+from cardsim.study.rows_reading import RowsReader, take_out_tables
+from cardsim.study.rows_typed import is_parquet, store_parquet
 from cardsim.study.sweep_warnings import lint_sweep
 from cardsim.study.sweeps import Sweep, column_types
 from cardsim.text.entry import Entry
@@ -127,7 +130,8 @@ class Study:
 def read_study(study: str | os.PathLike[str] | Mapping[str, Any], *, most_plans: int = MAX_CACHED_PLANS) -> Study:
     """Read a study from a YAML file or a dict. Up to `most_plans` scenarios are planned, to find mistakes early."""
     if isinstance(study, Mapping):
-        return _StudyReader(Path()).study(from_plain(study), most_plans)
+        plain, tables = take_out_tables(study)
+        return _StudyReader(Path(), tables).study(from_plain(plain), most_plans)
     if not isinstance(study, str | os.PathLike):
         raise InputError(f"a study is a path or a dict, not a {type(study).__name__}")
     from cardsim.study.yaml_entries import read_yaml
@@ -171,7 +175,7 @@ class _StudyReader:
         seed = top["seed"].whole_number() if "seed" in top else None
         with collect_warnings(logged=logged):
             context = PlanningContext(self._read_file, current_warnings(), by_spelling=self._by_spelling)
-            items = list(_items(top, context))
+            items = list(_items(top, context, RowsReader(self._read_table_file)))
             for item in items:
                 lint_sweep(item.sweep, item.entries)
             context.column_types = column_types(item.sweep for item in items)
@@ -182,16 +186,26 @@ class _StudyReader:
             collections.deque(study.planned(), maxlen=0)
         return study
 
+    def _read_table_file(self, entry: Entry) -> Text:
+        """The text of a CSV file, or the text that is stored for a Parquet file."""
+        name = entry.text().value
+        if name not in self._files and is_parquet(path := find_path(self._path(entry))):
+            self._files[name] = Text.of(Source(store_parquet(path), str(path)))
+        return self._read_file(entry)
+
+    def _path(self, entry: Entry) -> Path:
+        named = entry.text()
+        if re.search("[\0-\x1f]", named.value):
+            raise named.error(
+                f"the path '{abridged(named.value)}' has a control character; "
+                "in double quotes a backslash starts an escape: use single quotes, or /"
+            )
+        return self._folder / os.path.expanduser(named.value)  # noqa: PTH111
+
     def _read_file(self, entry: Entry) -> Text:
         named = entry.text()
         if named.value not in self._files:
-            if re.search("[\0-\x1f]", named.value):
-                raise named.error(
-                    f"the path '{abridged(named.value)}' has a control character; "
-                    "in double quotes a backslash starts an escape: use single quotes, or /"
-                )
-            path = self._folder / os.path.expanduser(named.value)  # noqa: PTH111
-            self._files[named.value] = text = read_file(path, named)
+            self._files[named.value] = text = read_file(self._path(entry), named)
             self._file_characters += text.stop
             if self._file_characters > MAX_FILES_CHARACTERS:
                 raise named.error(f"the study's files have more than {MAX_FILES_CHARACTERS // 10**6} MB in all")
@@ -213,14 +227,14 @@ def _top_keys(document: Entry) -> Mapping[str, Entry]:
     return top
 
 
-def _items(top: Mapping[str, Entry], context: PlanningContext) -> Iterator[Item]:
+def _items(top: Mapping[str, Entry], context: PlanningContext, tables: RowsReader) -> Iterator[Item]:
     """Each item of the list of `scenarios`, with the defaults applied."""
     defaults = top["defaults"].fields() if "defaults" in top else {}
     if "name" in defaults:
         raise defaults["name"].key.error("'name' cannot have a default: each scenario needs its own")
     written, start = top["scenarios"].items(), 0
     for number, (entry, sweep) in enumerate(
-        zip(written, _sweeps(written, defaults, context.read_file), strict=True), 1
+        zip(written, _sweeps(written, defaults, context.read_file, tables), strict=True), 1
     ):
         entries = given(with_defaults(entry.fields(), defaults))
         if "game" in entries and entries["game"].word in GAMES:  # a misspelt key need not wait for any planning
@@ -243,16 +257,23 @@ def _check_names(items: Sequence[Item]) -> None:
                 raise at.error(f"two scenarios are named {quote(job.name)}; the other is at {other.entry.at.place}")
 
 
-def _sweeps(written: Sequence[Entry], defaults: Mapping[str, Entry], read_file: ReadFile) -> list[Sweep]:
+def _sweeps(
+    written: Sequence[Entry], defaults: Mapping[str, Entry], read_file: ReadFile, tables: RowsReader
+) -> list[Sweep]:
     """Each item's sweep. It raises an error if the study would be too large once they are all expanded."""
     sweeps, scenarios, inherited = list[tuple[Sweep, Text]](), 0, None
     for entry in written:
         if not isinstance(own := entry.content, Mapping):
             raise entry.error("a scenario is a mapping, such as {name: ..., game: poker, players: [...]}")
-        # Items that take a typed-out sweep from the defaults share one `Sweep`.
-        sweep = inherited if inherited and "sweep" not in own else Sweep(given({**defaults, **own}), read_file)
-        inherited = sweep if sweep.typed and "sweep" not in own else inherited
-        at = own["sweep"].key if "sweep" in own else entry.at
+        # Items that take a typed-out sweep from the defaults, and have no rows, share one `Sweep`.
+        entries = given(with_defaults(own, defaults) if "rows" in own or "rows" in defaults else {**defaults, **own})
+        rows = tables.read(entries)
+        inherits = "sweep" not in own and not rows
+        sweep = inherited if inherited and inherits else Sweep(entries, read_file, rows)
+        inherited = sweep if inherits and sweep is not inherited and sweep.fits_any_scenario else inherited
+        for reference in find_references(entries) if rows else ():
+            sweep.check_name(reference.name, reference.at)
+        at = next((own[key].key for key in ("sweep", "rows") if key in own), entry.at)
         scenarios = count_scenarios(scenarios, sweep, at)
         sweeps.append((sweep, at))
     expanded_size = ExpandedSize()

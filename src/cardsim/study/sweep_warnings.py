@@ -2,17 +2,18 @@
 
 import contextlib
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 
 from cardsim.errors import InputError, quote
 from cardsim.query.parsing.scanner import scan
 from cardsim.query.parsing.syntax import LEVELS
-from cardsim.study.sweeps import REFERENCE, Sweep
+from cardsim.study.references import EXPRESSION_KEYS, EmptyCell, find_references
+from cardsim.study.sweeps import Sweep
 from cardsim.text.entry import Entry
 from cardsim.text.located import Source, Text, plain
 from cardsim.text.warnings import warn
 
-_EXPRESSION_KEYS = ("define", "condition", "average", "frequency", "by")
+_MOST_ROWS = 1000
 _SPAN = re.compile(r" *([0-9]{1,9}) *- *([0-9]{1,9}) *")
 _SPAN_LABELS = ({"from", "to"}, {"start", "stop"}, {"start", "end"})
 _MAY_HAVE_OPERATOR = re.compile(r".(?:[^\w\s(),]|\b(?:and|or)\b)", re.DOTALL)
@@ -23,16 +24,29 @@ _REGROUPS_SAFELY = {"+": {"+", "-"}, "*": {"*"}, "and": {"and"}, "or": {"or"}}
 
 def lint_sweep(sweep: Sweep, entries: Mapping[str, Entry]) -> None:
     """Warn of likely mistakes in a scenario's sweep, and in how its values are substituted into expressions."""
-    if "sweep" not in entries:
+    if not sweep.values:
         return
-    for written in entries["sweep"].fields().values():
-        _check_span(written)
-    for key in _EXPRESSION_KEYS:
-        for text in _texts(entries[key]) if key in entries else ():
-            for match, reference in text.find_all(REFERENCE):
-                for value in sweep.values.get(match[1], {}).values():
-                    if isinstance(value.content, Text) and _MAY_HAVE_OPERATOR.search(value.content.value):
-                        _check_value(text, reference, value.content)
+    written = entries["sweep"].fields() if "sweep" in entries else {}
+    for entry in written.values():
+        _check_span(entry)
+    for reference in find_references(entries):
+        name = reference.name
+        if sweep.rows and name in written and sweep.rows.find(name):
+            message = f"{reference.at.quoted} stands for the sweep, and not for the column of that name in 'rows'"
+            warn(reference.at, "sweep hides a column", f"{message}; rename one of them")
+        for value in _values_with_operators(sweep, name) if reference.key in EXPRESSION_KEYS else ():
+            _check_value(reference.within, reference.at, value)
+
+
+def _values_with_operators(sweep: Sweep, name: str) -> Iterator[Text]:
+    """The values of a sweep, or the first cells of a column, that may have an operator in them."""
+    values: Iterable[Entry | EmptyCell] = ()
+    if sweep.rows and (column := sweep.column(name)):
+        values = (sweep.rows.value(row, column) for row in range(min(len(column), _MOST_ROWS)))
+    elif name in sweep.values:
+        values = sweep.values[name].outline().values()
+    texts = (value.content for value in values if isinstance(value, Entry) and isinstance(value.content, Text))
+    return (text for text in texts if _MAY_HAVE_OPERATOR.search(text.value))
 
 
 def _check_span(sweep: Entry) -> None:
@@ -43,16 +57,14 @@ def _check_span(sweep: Entry) -> None:
     elif isinstance(content, Mapping) and content.keys() - {"step", "by"} in _SPAN_LABELS:
         labels = " and ".join(map(quote, content))
         message = f"the sweep {sweep.key.quoted} has one value for each of the labels {labels}, and none between"
-        warn(sweep.key, "span in a sweep", f"{message}; list the values, as in [10, 11, 12]")
+        warn(sweep.key, "span in a sweep", f"{message}; write a span as 10..14, or 10..30 step 5")
 
 
 def _check_dashed_span(value: Text, meaning: str, ending: str = "") -> bool:
     """Warn if a value looks like `10-14`, and return whether it does."""
     if not (span := _SPAN.fullmatch(plain(value.value))) or int(span[1]) >= int(span[2]):
         return False
-    first, last = int(span[1]), int(span[2])
-    listed = ", ".join(map(str, range(first, last + 1))) if last - first < 8 else f"{first}, {first + 1}, ..., {last}"
-    warn(value, "span in a sweep", f"{value.quoted} {meaning}, not a span; list the values, as in [{listed}]{ending}")
+    warn(value, "span in a sweep", f"{value.quoted} {meaning}, not a span; write that as {span[1]}..{span[2]}{ending}")
     return True
 
 
@@ -112,13 +124,3 @@ def _ends_operand(kind: str) -> bool:
 
 def _token_kinds(content: str) -> list[str]:
     return [token.kind for token in scan(Text.of(Source(content, "")))]
-
-
-def _texts(entry: Entry) -> Iterator[Text]:
-    """Every value below an entry."""
-    content = entry.content
-    if isinstance(content, Text):
-        yield content
-    elif content is not None:
-        for inner in content.values() if isinstance(content, Mapping) else content:
-            yield from _texts(inner)

@@ -91,6 +91,8 @@ class Key(NamedTuple):
     shape: Shape
     description: str
     """One line, which an editor shows beside the key."""
+    reads_spans: bool = False
+    """Whether the key gives `1..10` a meaning of its own. A sweep then passes that text on as one value."""
 
 
 Keys: TypeAlias = Mapping[str, Key]

@@ -52,10 +52,16 @@ _PRESET_KEYS = {
     "preset": Key(Choice(PRESETS), "A known game, as a starting point for the other keys."),
     "cards": Key(NUMBER, "How many cards are dealt. By default, 4."),
     "values": Key(
-        AnyOf(OneOrList(TEXT), MappingOf(_COPIES)), "The deck: 1-10, or [1-10, 25], or with copies, {1-10: 2, 25: 1}."
+        AnyOf(OneOrList(TEXT), MappingOf(_COPIES)),
+        "The deck: 1-10, or [1-10, 25], or with copies, {1-10: 2, 25: 1}.",
+        reads_spans=True,
     ),
     "copies": Key(AnyOf(_COPIES, Choice(["unlimited"])), "How many there are of each value. By default, 4."),
-    "target": Key(AnyOf(Choice(["card"]), TEXT), "The number to make: one more card, a number, or a span, 100-999."),
+    "target": Key(
+        AnyOf(Choice(["card"]), TEXT),
+        "The number to make: one more card, a number, or a span, 100-999.",
+        reads_spans=True,
+    ),
     "operations": Key(_OPERATIONS, "What may be done with the cards. By default add, subtract, multiply and divide."),
     "intermediates": Key(Choice(INTERMEDIATES), "What a step may give. By default, fractions."),
     "use": Key(Choice(USES), "Whether an answer takes all the cards, which is the default, or some."),
