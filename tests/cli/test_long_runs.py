@@ -17,9 +17,9 @@ from tests.support import COMMAND, cli, run_one
 ENDLESS = {"name": "it", "game": "bridge", "condition": "hcp(north) > 20", "average": "hcp(south)", "trials": 1e15}
 ENDLESS |= {"method": "sample"}
 HURRY = """
-from cardsim.runs import run
+from cardsim.runs import dealing
 from cardsim.cli import console, main
-run.SAVE_SECONDS, console._FIRST_LINE_SECONDS = (0.05, 0.05, 0.05), 0.5
+dealing.SAVE_SECONDS, console._FIRST_LINE_SECONDS = (0.05, 0.05, 0.05), 0.5
 main()
 """
 HURRIED = [sys.executable, "-c", HURRY]

@@ -6,7 +6,7 @@ import threading
 
 import cardsim
 from cardsim.engine.threads import Threads
-from cardsim.runs import merge, run
+from cardsim.runs import dealing, merge, run
 from cardsim.study.reading import read_study
 from tests.support import mixed_study
 
@@ -22,7 +22,7 @@ def warm_up():
 
 def run_and_die(out, shard, step, pattern, count):
     """Die at the count'th such step on a file that fits the pattern: `write` leaves it half written."""
-    run.SAVE_SECONDS, Threads.chunk_seconds = (0.005, 0.02, 0.02), 0.01
+    dealing.SAVE_SECONDS, Threads.chunk_seconds = (0.005, 0.02, 0.02), 0.01
     replace, unlink, left = os.replace, os.unlink, [count]
 
     def is_due(name, path):

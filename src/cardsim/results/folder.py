@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 from cardsim.errors import InputError, printable, quote
 from cardsim.model.columns import COLUMNS
+from cardsim.model.digest import digest
 from cardsim.results.checksums import checksummed_line, read_checksummed_line
 from cardsim.results.writing import TEMPORARY_FILES, remove, reporting_write_errors, write_if_first, write_text
 
@@ -27,8 +28,9 @@ class StudyRecord(NamedTuple):
     source: dict[str, Any]
     files: dict[str, str]
     identity: str
-    """A digest of the resolved scenarios. Shards compare it to check that they run the same study."""
+    """A digest of the source and the files. In format 1 it is `Study.identity`."""
     shards: int | None = None
+    format_version: int = FORMAT_VERSION
 
 
 class Folder:
@@ -45,6 +47,7 @@ class Folder:
         self.checkpoints = self.work / "checkpoints"
         self.kept = self.work / "kept"
         self.running = self.work / "running"
+        self._late_files = self.work / "files"
         self._record = self.work / "study.json"
         self._shards_record = self.work / "shards" / "study.json"
 
@@ -132,6 +135,16 @@ class Folder:
             )
         return agreed
 
+    def store_late_file(self, name: str, content: str) -> None:
+        """Store a file that the record lacks, because only a scenario that was planned later names it."""
+        write_text(self._late_files / f"{digest(name)}.json", checksummed_line([name, content]))
+
+    def files_of(self, record: StudyRecord) -> dict[str, str]:
+        """The content of all the files that a record's study has read."""
+        with reporting_write_errors(self._late_files):
+            late = [read_checksummed_line(path.read_bytes()) for path in self._late_files.glob("[!.]*.json")]
+        return dict(filter(None, late)) | record.files
+
     def remove_unfinished_files(self) -> None:
         """Remove the temporary files that killed runs left behind. No other run may be writing meanwhile."""
         for path in [
@@ -157,7 +170,7 @@ class Folder:
         with reporting_write_errors(self.path):
             for path in (*map(self.table, COLUMNS), self.report, self.page):
                 remove(path)
-            for folder in (self.checkpoints, self.kept, self._shards_record.parent):
+            for folder in (self.checkpoints, self.kept, self._late_files, self._shards_record.parent):
                 if folder.exists():
                     shutil.rmtree(folder)
             remove(self._record)
@@ -171,9 +184,9 @@ class Folder:
         if fields is None:
             _log.warning(f"'{path}' is damaged, and is not used")
             return None
-        self.check_format(fields.pop("format_version"))
+        self.check_format(fields["format_version"])
         return StudyRecord(**fields)
 
 
 def _record_line(record: StudyRecord) -> str:
-    return checksummed_line({"format_version": FORMAT_VERSION, **record._asdict()})
+    return checksummed_line(record._asdict())

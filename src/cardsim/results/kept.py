@@ -8,7 +8,7 @@ cut.
 import contextlib
 import logging
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -84,6 +84,12 @@ class KeptDeals:
             if sum(map(len, part.rows)) >= _SMALL_PART_DEALS / len(self._open):
                 del self._open[owner]
         self._unsaved = 0
+
+    def close(self, owners: Iterable[object]) -> None:
+        """Save the open parts of owners that will add no more."""
+        for part in filter(None, (self._open.pop(owner, None) for owner in owners)) if self._open else ():
+            if part.saved_stop != part.stop:
+                self._save(part)
 
     def missing(self, result: Result) -> MissingDeals | None:
         """Find which of a scenario's kept deals are not stored, or return None if all are.

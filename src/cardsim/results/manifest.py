@@ -7,10 +7,12 @@ from collections.abc import Mapping, Sequence
 from typing import Any, Protocol
 
 from cardsim.model.digest import digest
-from cardsim.model.scenario import Scenario
 from cardsim.model.version import VERSION
 from cardsim.results.folder import FORMAT_VERSION, Folder
 from cardsim.results.writing import write_text
+
+MOST_LISTED = 200
+"""For a study with more scenarios, the manifest has the study as it was written, and no list of them."""
 
 _UNSAFE = re.compile(
     r'[\x00-\x1f\x7f/\\:*?"<>|%]|^[._ ]|[. ]$|^(?=(con|prn|aux|nul|com\d|lpt\d)(\.|$)).', re.IGNORECASE
@@ -24,9 +26,12 @@ _encode = json.JSONEncoder(ensure_ascii=False).encode
 class RecordedStudy(Protocol):
     """What the manifest records of a study. A `Study` has all this, but importing it would import the games."""
 
+    size: int
+    warnings: list[str]
+
     @property
-    def scenarios(self) -> Sequence[Scenario]:
-        """The planned scenarios."""
+    def source(self) -> Mapping[str, Any]:
+        """The study as it was written."""
 
     @property
     def resolved(self) -> Sequence[Mapping[str, Any]]:
@@ -36,44 +41,43 @@ class RecordedStudy(Protocol):
     def files(self) -> Mapping[str, str]:
         """The content of each file that the study names."""
 
-    @property
-    def warnings(self) -> Sequence[str]:
-        """The warnings about the study."""
 
+def deals_folder(name: str, *, is_twin: bool) -> str:
+    """The name of the folder for a scenario's kept deals.
 
-def deals_folders(scenarios: Sequence[Scenario]) -> dict[str, str]:
-    """The name of the folder for each scenario that keeps deals.
-
-    It is the scenario's name, with unsafe characters escaped as in a URL. A name that is too long, or that differs
-    from an earlier one only in case, gets a digest at its end.
+    It is the scenario's name, with unsafe characters escaped as in a URL. A name that is too long gets a digest at its
+    end. So does a twin: a name whose `caseless` form is that of an earlier one.
     """
-    folders, taken = {}, set()
-    for name in (scenario.name for scenario in scenarios if scenario.keep):
-        safe = _UNSAFE.sub(lambda found: f"%{ord(found[0]):02X}", name)
-        caseless = unicodedata.normalize("NFD", safe).casefold()
-        if len(safe.encode()) > _LONGEST_NAME_BYTES or caseless in taken:
-            safe = f"{safe.encode()[:_LONGEST_NAME_BYTES].decode(errors='ignore')}~{digest(name)[:12]}"
-        taken.add(caseless)
-        folders[name] = safe
-    return folders
+    safe = _UNSAFE.sub(lambda found: f"%{ord(found[0]):02X}", name)
+    if len(safe.encode()) > _LONGEST_NAME_BYTES or is_twin:
+        return f"{safe.encode()[:_LONGEST_NAME_BYTES].decode(errors='ignore')}~{digest(name)[:12]}"
+    return safe
 
 
-def write_manifest(
-    folder: Folder, study: RecordedStudy, seed: int, deals: Mapping[str, str], timings: Mapping[str, Any] | None = None
-) -> None:
-    """Write the manifest. A run writes it at its start with no timings, and again after the tables."""
+def caseless(name: str) -> str:
+    """A form that is equal for names which some file system would not tell apart."""
+    return unicodedata.normalize("NFD", name).casefold()
+
+
+def manifest_study(study: RecordedStudy, seed: int) -> dict[str, Any]:
+    """The study as the manifest has it. In either form it can be run again."""
+    return {**study.source, "seed": seed} if study.size > MOST_LISTED else {"seed": seed, "scenarios": study.resolved}
+
+
+def write_manifest(folder: Folder, study: RecordedStudy, seed: int, **results: Any) -> None:
+    """Write the manifest. A run does so at its start, and after the tables with `keys`, `deals` and `timings`."""
     manifest = {
         "format_version": FORMAT_VERSION,
         "cardsim_version": VERSION,
         "seed": seed,
-        "study": {"seed": seed, "scenarios": study.resolved},
+        "study": manifest_study(study, seed),
         "files": study.files,
-        "keys": {scenario.name: scenario.key(seed) for scenario in study.scenarios},
-        "deals": deals,
+        "keys": {},
+        "deals": {},
         "warnings": study.warnings,
-        "timings": timings,
+        "timings": None,
     }
-    write_text(folder.manifest, _indented(manifest) + "\n")
+    write_text(folder.manifest, _indented(manifest | results) + "\n")
 
 
 def _indented(value: Any, depth: int = 0) -> str:

@@ -2,7 +2,6 @@
 
 import contextlib
 import dataclasses
-import datetime
 import shlex
 from collections.abc import Mapping
 from pathlib import Path
@@ -11,46 +10,57 @@ from typing import Any
 from cardsim.engine.scenario_run import ScenarioRun
 from cardsim.engine.shards import write_numbers
 from cardsim.engine.threads import Threads
-from cardsim.errors import RunError, plural
-from cardsim.model.partial_result import Result
+from cardsim.errors import InputError, RunError, plural
+from cardsim.model.partial_result import PartialResult, Result
 from cardsim.model.tally import Tally
 from cardsim.results import locks
 from cardsim.results.folder import Folder
 from cardsim.results.kept import KeptDeals
-from cardsim.runs.output import RunSummary, failures, publish_results, runs_for_missing_deals
-from cardsim.runs.run import deal
+from cardsim.results.manifest import manifest_study
+from cardsim.runs.dealing import Dealer
+from cardsim.runs.output import Output, RunSummary
 from cardsim.runs.status import StoredWork
+from cardsim.study.jobs import Job
 from cardsim.study.reading import Study
 
 
 def merge(path: Path, *, partial: bool = False) -> RunSummary:
     """Write a folder's tables from its stored work. Unless `partial` is set, missing work is an error."""
-    began, folder = datetime.datetime.now(datetime.UTC), Folder(path)
+    folder = Folder(path)
     manifest = folder.require()
-    with locks.hold_lock(folder, "merge"):
+    with locks.hold_lock(folder, "merge"), contextlib.closing(Threads()) as workers:
         kept = KeptDeals(folder)
         work = StoredWork(folder, kept)
-        finished = all(run.stopped_by for run in work.runs)
-        if not finished and not partial:
+        if not (partial or work.finished):
             raise RunError(_what_is_missing(work))
-        with contextlib.closing(Threads()) as workers:
-            deal(
-                runs_for_missing_deals([run.result() for run in work.runs], work.record.seed, kept),
-                workers,
-                kept,
-                kept.save,
-                (),
-            )
-        results = [_result_so_far(run) for run in work.runs]
-        report = publish_results(folder, _with_warnings(work, manifest), work.record.seed, results, kept, began)
-    return RunSummary(report, failures(results), finished=finished)
+        with contextlib.closing(Output(folder, work.study, work.record.seed, kept)) as output:
+            dealer, finished = Dealer(workers, kept, kept.save), True
+            for job in work.study.jobs():
+                if result := _result_of(job, work, dealer):
+                    finished &= result.stopped_by != "interrupted"
+                    output.add(job, result)
+            _keep_line_numbers(work.study, manifest)
+            return RunSummary(output.write(), output.failures, finished=finished)
 
 
-def _with_warnings(work: StoredWork, manifest: Mapping[str, Any]) -> Study:
-    """Return the study with the manifest's warnings, which have the line numbers that the stored study has lost."""
-    if "warnings" in manifest and manifest.get("study", {}).get("scenarios") == list(work.study.resolved):
-        work.study.warnings = manifest["warnings"]
-    return work.study
+def _result_of(job: Job, work: StoredWork, dealer: Dealer) -> Result | None:
+    """A job's result from the stored work, with any kept deals that are missing dealt again."""
+    try:
+        scenario = job.plan()
+    except InputError as error:
+        return Result(job.stand_in(), PartialResult(""), "error", str(error))
+    if not scenario:
+        return None
+    run = work.resume(scenario)
+    dealer.complete_kept_deals([run.result()], work.record.seed)
+    return _result_so_far(run)
+
+
+def _keep_line_numbers(study: Study, manifest: Mapping[str, Any]) -> None:
+    """Give the study the manifest's warnings, which have the line numbers that the stored study has lost."""
+    recorded = manifest.get("study", {})
+    if "warnings" in manifest and recorded.get("scenarios") == manifest_study(study, 0)["scenarios"]:
+        study.warnings = manifest["warnings"]
 
 
 def _result_so_far(run: ScenarioRun) -> Result:

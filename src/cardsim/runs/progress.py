@@ -1,8 +1,9 @@
 """Measure a run's progress, and do periodic tasks during it."""
 
+import contextlib
 import math
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from cardsim.engine.scenario_run import ScenarioRun
@@ -27,12 +28,19 @@ class Progress(NamedTuple):
     """The name and the main estimate of the first scenario that is still running."""
 
 
-def seconds_left(runs: Sequence[ScenarioRun]) -> float:
-    """Estimate the time left from each scenario's own speed. One that has not started is assumed to be average."""
-    spent = [sum(partial.seconds for partial in run.partials) for run in runs]
-    fractions = [run.fraction() for run in runs]
-    totals = [seconds / fraction for seconds, fraction in zip(spent, fractions, strict=True) if fraction]
-    return max(0, sum(totals) / len(totals) * len(runs) - sum(spent)) if totals else math.inf
+def seconds_left(spent: float, projected: Sequence[float], scenarios: int) -> float:
+    """Estimate the time left, from the whole times of the scenarios that have begun. The others count as average."""
+    return max(0, sum(projected) / len(projected) * scenarios - spent) if projected else math.inf
+
+
+def seconds_spent(run: ScenarioRun) -> float:
+    """The time that has gone into a run's work."""
+    return sum(partial.seconds for partial in run.partials)
+
+
+def projected_seconds(runs: Iterable[ScenarioRun]) -> list[float]:
+    """The whole time that each run will take at its own speed, for those that have begun."""
+    return [seconds_spent(run) / fraction for run in runs if (fraction := run.fraction())]
 
 
 def leading_estimate(run: ScenarioRun) -> str:
@@ -46,40 +54,61 @@ def leading_estimate(run: ScenarioRun) -> str:
 
 
 class ProgressMeter:
-    """Measures the progress of some scenarios from the moment that it is made."""
+    """Measures the progress of a run, whose scenarios it is shown a window at a time."""
 
-    def __init__(self, runs: Sequence[ScenarioRun], deadline: float) -> None:
-        self._runs = runs
-        self._deadline = deadline
+    def __init__(self, scenarios: int, deadline: float) -> None:
+        self._scenarios, self._deadline = scenarios, deadline
         self._began = time.monotonic()
-        self._deals_before, self._seconds_before = self._deals(), self._seconds()
+        self._runs: Sequence[ScenarioRun] = ()
+        self._finished: list[float] = []  # the time of each scenario that ended in an earlier window
+        self._finished_deals = 0
+        # What this process has dealt is these plus what the present runs have.
+        self._own_deals, self._own_seconds = 0, 0.0
+
+    @contextlib.contextmanager
+    def watching(self, runs: Sequence[ScenarioRun]) -> Iterator[None]:
+        """Follow some runs while they are dealt."""
+        self._runs = runs
+        self._own_deals -= _deals(runs)
+        self._own_seconds -= sum(map(seconds_spent, runs))
+        yield
+        self._runs, finished = (), [run for run in runs if run.stopped_by]
+        self._own_deals += _deals(runs)
+        self._own_seconds += sum(map(seconds_spent, runs))
+        self._finished += map(seconds_spent, finished)
+        self._finished_deals += _deals(finished)
+
+    def count_as_finished(self) -> None:
+        """Count a scenario that ended with nothing dealt."""
+        self._finished.append(0)
 
     def read(self) -> Progress:
         """Take a snapshot of the progress."""
-        now, deals = time.monotonic(), self._deals()
-        if deals == self._deals_before:  # compiling is not part of the rate
+        now, runs = time.monotonic(), self._runs
+        deals, spent = _deals(runs), sum(map(seconds_spent, runs))
+        own_deals, own_seconds = self._own_deals + deals, self._own_seconds + spent
+        if not own_deals:  # compiling is not part of the rate
             self._began = now
         # Workers are timed only while they deal, so allow for any waiting, such as on the writing of kept deals.
-        spent = self._seconds()
-        slowdown = max(1.0, (now - self._began) / (spent - self._seconds_before)) if spent > self._seconds_before else 1
-        spent, left = spent * slowdown, max(0.0, min(seconds_left(self._runs) * slowdown, self._deadline - now))
-        running = [run for run in self._runs if not run.stopped_by]
+        slowdown = max(1.0, (now - self._began) / own_seconds) if own_deals and own_seconds > 0 else 1
+        spent += sum(self._finished)
+        left = seconds_left(spent, self._finished + projected_seconds(runs), self._scenarios)
+        spent, left = spent * slowdown, max(0.0, min(left * slowdown, self._deadline - now))
+        running = [run for run in runs if not run.stopped_by]
         estimate = f"{printable(running[0].scenario.name)}: {leading_estimate(running[0])}" if running else ""
         return Progress(
             fraction=spent / (spent + left) if left else 1.0,
-            deals=deals,
-            deals_per_second=(deals - self._deals_before) / max(now - self._began, 1e-6),
+            deals=self._finished_deals + deals,
+            deals_per_second=own_deals / max(now - self._began, 1e-6),
             seconds_left=left,
-            finished=len(self._runs) - len(running),
-            scenarios=len(self._runs),
+            finished=len(self._finished) + len(runs) - len(running),
+            scenarios=self._scenarios,
             estimate=estimate.removesuffix(": "),
         )
 
-    def _seconds(self) -> float:
-        return sum(partial.seconds for run in self._runs for partial in run.partials)
 
-    def _deals(self) -> int:
-        return sum(partial.tally.deals for run in self._runs for partial in run.partials)
+def _deals(runs: Iterable[ScenarioRun]) -> int:
+    return sum(partial.tally.deals for run in runs for partial in run.partials)
 
 
 class PeriodicTask:

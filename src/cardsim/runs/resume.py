@@ -10,22 +10,56 @@ from collections.abc import Iterator, Mapping, Sequence
 from cardsim.engine.scenario_run import ScenarioRun
 from cardsim.engine.shards import Shard, divide
 from cardsim.errors import plural, quote
+from cardsim.model.digest import digest
 from cardsim.model.partial_result import PartialResult
 from cardsim.model.scenario import Scenario
-from cardsim.results.checkpoints import StoredResults
+from cardsim.model.version import STREAM_VERSION, VERSION
+from cardsim.results.checkpoints import CheckpointStore, Line, StoredResults
+from cardsim.results.folder import StudyRecord
 from cardsim.results.kept import KeptDeals
+from cardsim.study.jobs import Job
+from cardsim.study.reading import Study
 
 _log = logging.getLogger(__name__)
 
 
-def resume_scenarios(
-    scenarios: Sequence[Scenario], seed: int, stored: StoredResults, kept: KeptDeals | None = None
-) -> list[ScenarioRun]:
-    """Make a run for each scenario, starting from whatever stored work fits it."""
-    return [_resume_scenario(scenario, seed, stored, kept) for scenario in scenarios]
+class NotedWork:
+    """What the notes in the checkpoints tell of a study's jobs, with nothing planned.
+
+    A note names its job by how the job's item is written, the seed and the study's files. So an edit to one item leaves
+    the notes on the others true. Notes only save planning: what is dealt and what the tables hold go by keys.
+    """
+
+    def __init__(self, study: Study, record: StudyRecord, store: CheckpointStore) -> None:
+        salt = digest(record.seed, sorted(record.files.items()), VERSION, STREAM_VERSION)
+        self._prefixes = [digest(salt, item.digest)[:16] for item in study.items]
+        self._store, self._known = store, set(self._prefixes)
+        self._has_other_work = any(
+            not self.is_in_study(name) and any(line.key for line in lines) for name, lines in store.by_job.items()
+        )
+
+    def name(self, job: Job) -> str:
+        """What a job is called in notes."""
+        return f"{self._prefixes[job.item.number - 1]}:{job.number}"
+
+    def is_in_study(self, name: str | None) -> bool:
+        """Whether a name in a note is that of one of the study's jobs."""
+        return name is not None and name.partition(":")[0] in self._known
+
+    def final_line(self, job: Job) -> Line | None:
+        """The line that has all of a job's work, if it is noted as finished."""
+        return next(
+            (line for line in self._store.by_job.get(self.name(job), ()) if line.note and line.note.stopped_by), None
+        )
+
+    def may_have_work(self, job: Job) -> bool:
+        """Whether the folder may hold any of a job's work. With other notes there, only planning can tell."""
+        return self._has_other_work or self.name(job) in self._store.by_job
 
 
-def _resume_scenario(scenario: Scenario, seed: int, stored: StoredResults, kept: KeptDeals | None) -> ScenarioRun:
+def resume_scenario(scenario: Scenario, seed: int, stored: StoredResults, kept: KeptDeals | None = None) -> ScenarioRun:
+    """Make a run for a scenario, starting from whatever stored work fits it."""
+
     def lacks_kept_deals(run: ScenarioRun) -> bool:
         """Whether it is finished but lacks kept deals, and has no current deals in which to find them."""
         has_current_deals = any(segment.stream == scenario.stream for segment in run.done.segments)
@@ -57,13 +91,15 @@ def _current(scenario: Scenario, stored: Sequence[PartialResult]) -> list[Partia
     return [partial for partial in stored if partial.stream == scenario.stream and not partial.earlier]
 
 
-def resume_shard(scenarios: Sequence[Scenario], seed: int, stored: StoredResults, shard: Shard) -> list[ScenarioRun]:
-    """Make a run for each scenario that a shard works on."""
-    return [
-        resume_range(scenario, seed, stored, parts[shard.number])
-        for scenario, parts in zip(scenarios, divide(scenarios, shard.of), strict=True)
-        if shard.number in parts
-    ]
+def shard_ranges(study: Study, shard: Shard) -> dict[Job, range]:
+    """The range of deals that a shard takes of each job that it works on."""
+    return {job: parts[shard.number] for job, parts in division(study, shard.of).items() if shard.number in parts}
+
+
+def division(study: Study, shards: int) -> dict[Job, dict[int, range]]:
+    """For each job, the range of deals of each shard that works on it."""
+    planned = {job: scenario for job in study.jobs() if (scenario := job.plan())}
+    return dict(zip(planned, divide(list(planned.values()), shards), strict=True))
 
 
 def resume_range(scenario: Scenario, seed: int, stored: StoredResults, deals: range) -> ScenarioRun:

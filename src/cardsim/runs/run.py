@@ -1,10 +1,10 @@
 """Run a study, or one shard of it, into a folder."""
 
 import contextlib
-import datetime
+import logging
 import math
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -12,25 +12,26 @@ from typing import Any
 from cardsim.engine.chunk import Workers
 from cardsim.engine.cluster import Cluster
 from cardsim.engine.scenario_run import ScenarioRun
-from cardsim.engine.scheduler import advance
 from cardsim.engine.shards import Shard
 from cardsim.engine.signals import deferred_signals
 from cardsim.engine.threads import Threads
-from cardsim.errors import InputError, RunError
-from cardsim.model.scenario import draw_seed
+from cardsim.errors import InputError, plural
+from cardsim.model.digest import digest
+from cardsim.model.scenario import Scenario, draw_seed
 from cardsim.results import locks
-from cardsim.results.checkpoints import CheckpointStore
 from cardsim.results.folder import Folder, StudyRecord
 from cardsim.results.kept import KeptDeals
 from cardsim.results.manifest import write_manifest
-from cardsim.runs.output import RunSummary, failures, publish_results, runs_for_missing_deals
+from cardsim.runs.dealing import Dealer, StudyDealer
+from cardsim.runs.output import Output, RunSummary
 from cardsim.runs.progress import PeriodicTask, Progress, ProgressMeter
-from cardsim.runs.resume import explain_resume, resume_scenarios, resume_shard
+from cardsim.runs.resume import explain_resume, resume_range, resume_scenario, shard_ranges
+from cardsim.runs.saving import Saver
 from cardsim.runs.upgrade import upgrade_folder
+from cardsim.study.jobs import Job
 from cardsim.study.reading import Study, restore_study
 
-SAVE_SECONDS = (1.0, 5.0, 20.0)
-"""When work is first saved, and then the least and the greatest interval between saves."""
+_log = logging.getLogger(__name__)
 _PROGRESS_SECONDS = (0.25, 0.25, 5.0)
 
 
@@ -56,11 +57,10 @@ def default_folder(study: Path) -> Path:
 def run_study(study: Study, out: Path, options: Options) -> RunSummary:
     """Deal whatever the folder does not hold yet. Then write the tables, unless this is a shard.
 
-    The steps are: lock the folder, record the study and its seed, resume each scenario from the checkpoints, deal and
-    save periodically, deal again for any kept deals that are missing, and write the output.
+    The steps are: lock the folder, record the study and its seed, read the checkpoints, plan and deal each scenario
+    from its stored work, and write the output.
     """
-    began, deadline = datetime.datetime.now(datetime.UTC), time.monotonic() + options.seconds
-    folder, shard = Folder(out), options.shard
+    deadline, folder, shard = time.monotonic() + options.seconds, Folder(out), options.shard
     if shard and options.fresh:
         raise InputError("--fresh would remove the other shards' work: choose a new folder for the shards")
     if options.workers and options.cluster is not None:
@@ -74,65 +74,50 @@ def run_study(study: Study, out: Path, options: Options) -> RunSummary:
                 folder.remove_unfinished_files()
             if options.fresh:
                 folder.clear()
-            upgrade_folder(folder, study)
+            upgrade_folder(folder)
             earlier = folder.read_manifest()
-            seed = _record_study(folder, study, options, earlier)
-            checkpoints, kept = CheckpointStore(folder, writer), KeptDeals(folder)
-            if shard:
-                runs = resume_shard(study.scenarios, seed, checkpoints.partials, shard)
-            else:
-                runs = resume_scenarios(study.scenarios, seed, checkpoints.partials, kept)
-            explain_resume(runs, seed, checkpoints.partials, earlier.get("keys", {}))
-
-            def save() -> None:
-                kept.save()
-                partials = [partial for run in runs for partial in run.partials]
-                checkpoints.save(holder, partials, [partial for run in runs for partial in run.reused])
-                locks.renew(folder, holder)
-
-            deal(runs, workers, kept, save, signals, deadline, options.on_progress)
-            results = [run.result("interrupted" if signals else "time") for run in runs]
-            report = ""
-            if not shard:
-                if not signals and (extra_runs := runs_for_missing_deals(results, seed, kept)):
-                    deal(extra_runs, workers, kept, save, signals, deadline, options.on_progress)
-                    runs += extra_runs  # only now, since their tallies must not be saved, but they may be unfinished
-                report = publish_results(folder, study, seed, results, kept, began)
-    return RunSummary(report, failures(results), next(iter(signals), None), all(run.stopped_by for run in runs))
+            record, kept = _record_study(folder, study, options, earlier), KeptDeals(folder)
+            saver = Saver(folder, holder, study, record, kept)
+            dealer = Dealer(workers, kept, saver.save, signals, deadline)
+            with contextlib.closing(Output(folder, study, record.seed, kept, has_tables=not shard)) as output:
+                finished = _deal_study(study, options, dealer, saver, output, earlier.get("keys", {}))
+                report = output.write()
+    return RunSummary(report, output.failures, next(iter(signals), None), finished)
 
 
-def deal(
-    runs: Sequence[ScenarioRun],
-    workers: Workers,
-    kept: KeptDeals,
-    save: Callable[[], None],
-    signals: Sequence[int],
-    deadline: float = math.inf,
-    on_progress: Callable[[Progress], None] | None = None,
-) -> None:
-    """Deal until the scenarios end, a signal arrives or the deadline passes. Save periodically, and at the end."""
-    tasks = [PeriodicTask(save, *SAVE_SECONDS)]
-    if on_progress:
-        meter = ProgressMeter(runs, deadline)
-        tasks.append(PeriodicTask(lambda: on_progress(meter.read()), *_PROGRESS_SECONDS))
-    try:
-        for update in advance(runs, workers, deadline):
-            if update:
-                for deals in update.kept:
-                    kept.add(update.run, update.run.done, update.run.scenario.plan.keeping, deals)
-            if signals:
-                break
-            for task in tasks:
-                task.run_if_due()
-    except BaseException:
-        with contextlib.suppress(RunError):  # the first failure is the one to report
-            save()
-        raise
-    save()
+def _deal_study(
+    study: Study, options: Options, dealer: Dealer, saver: Saver, output: Output, earlier_keys: Mapping[str, str]
+) -> bool:
+    """Deal the study, or a shard's part of it, and return whether that is finished."""
+    seed, stored = saver.seed, saver.store
+    ranges = shard_ranges(study, options.shard) if options.shard else None
+    jobs = [job for job in study.jobs() if ranges is None or job in ranges]
+    # What was finished earlier must be planned again only for the tables, so it need not hold up the rest.
+    done = {job for job in jobs if saver.noted.final_line(job)} if stored else set()
+    jobs.sort(key=done.__contains__)
+
+    def start(job: Job, scenario: Scenario) -> list[ScenarioRun]:
+        if ranges is None:
+            return [resume_scenario(scenario, seed, stored, dealer.kept)]
+        return [resume_range(scenario, seed, stored, ranges[job])]
+
+    def explain(runs: Sequence[ScenarioRun], is_all: bool) -> None:
+        if is_all:
+            explain_resume(runs, seed, stored, earlier_keys)
+        elif done:
+            _log.info(f"resuming with {len(done):,} of {plural(len(jobs), 'scenario')} finished")
+
+    meter = ProgressMeter(len(jobs), dealer.deadline)
+    if show := options.on_progress:
+        dealer.tasks.append(PeriodicTask(lambda: show(meter.read()), *_PROGRESS_SECONDS))
+    study_dealer = StudyDealer(dealer, saver, start, output, meter, explain)
+    study_dealer.run(jobs)
+    study.note_skipped()
+    return study_dealer.finished
 
 
-def _record_study(folder: Folder, study: Study, options: Options, manifest: dict[str, Any]) -> int:
-    """Choose the seed, store it with the study, and return it. A shard must agree with the first shard's record.
+def _record_study(folder: Folder, study: Study, options: Options, manifest: dict[str, Any]) -> StudyRecord:
+    """Choose the seed, store it with the study, and return that record. A shard must agree with the first shard's.
 
     The seed is the first of these that exists: the one asked for, the one in the folder, and a newly drawn one.
     """
@@ -140,24 +125,26 @@ def _record_study(folder: Folder, study: Study, options: Options, manifest: dict
     asked = study.seed if options.seed is None else options.seed
     seeds = (asked, recorded and recorded.seed, manifest.get("seed"), draw_seed())
     seed = next(seed for seed in seeds if isinstance(seed, int))
-    record = StudyRecord(seed, study.source, study.files, study.identity, shard and shard.of)
+    record = StudyRecord(seed, study.source, study.files, digest(study.source, study.files), shard and shard.of)
     if shard:
         agreed = folder.agree_on_record(record)
         for differs, what in (
             (agreed.shards != shard.of, f"is divided into {agreed.shards} shards, not {shard.of}"),
-            (not _is_record_of(agreed, study), "holds the shards of another study"),
+            (not _is_same_study(agreed, record, study), "holds the shards of another study"),
             (asked not in (None, agreed.seed), f"holds shards with the seed {agreed.seed}, not {asked}"),
         ):
             if differs:
                 raise InputError(f"'{folder}' {what}: run this shard as the others were, or choose a new folder")
-        seed = agreed.seed
+        record = agreed
     else:
         folder.write_record(record)
     if not manifest:
-        write_manifest(folder, study, seed, {})
-    return seed
+        write_manifest(folder, study, record.seed)
+    return record
 
 
-def _is_record_of(record: StudyRecord, study: Study) -> bool:
-    """Whether a record is of this study. Its identity is computed again, in case an earlier cardsim wrote it."""
-    return study.identity == record.identity or study.identity == restore_study(record.source, record.files).identity
+def _is_same_study(agreed: StudyRecord, own: StudyRecord, study: Study) -> bool:
+    """Whether a record is of this study. If it is written differently, both must be planned to tell."""
+    if agreed.source == own.source and all(agreed.files.get(name, text) == text for name, text in own.files.items()):
+        return True
+    return study.identity == restore_study(agreed.source, agreed.files).identity

@@ -45,10 +45,10 @@ class Renaming(NamedTuple):
         return dataclasses.replace(partial, key=self.new_key, tally=tally, stream=stream)
 
 
-def upgrade_folder(folder: Folder, study: Study) -> None:
+def upgrade_folder(folder: Folder) -> None:
     """Copy any work with outdated keys to its new keys. Call this before a run replaces the folder's record."""
     record = folder.read_record()
-    if not record or record.identity == study.identity:
+    if not record or record.format_version > 1:
         return
     if not _CALLS_KNOWN_BY_MEANING.search(json.dumps([record.source, record.files])):
         return
@@ -57,7 +57,7 @@ def upgrade_folder(folder: Folder, study: Study) -> None:
     except InputError:  # it may need an extra that is no longer installed
         return
     if renamings:
-        store_renamed(folder, CheckpointStore(folder).partials, renamings)
+        store_renamed(folder, CheckpointStore(folder), renamings)
 
 
 def store_renamed(folder: Folder, stored: StoredResults, renamings: list[Renaming]) -> None:
@@ -71,7 +71,7 @@ def store_renamed(folder: Folder, stored: StoredResults, renamings: list[Renamin
 
 def find_renamings(record: StudyRecord, study: Study) -> list[Renaming]:
     """Find the scenarios of a record whose keys have changed. `study` is the recorded study as it is planned today."""
-    if record.identity == study.identity:
+    if record.format_version > 1 or record.identity == study.identity:
         return []
     old_study = restore_study(record.source, record.files, by_spelling=True)
     by_old_key: dict[str, list[Renaming]] = collections.defaultdict(list)

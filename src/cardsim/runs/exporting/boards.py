@@ -1,7 +1,7 @@
 """Print a study's kept bridge deals as one numbered set of boards."""
 
 import functools
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -30,8 +30,7 @@ def export_boards(
     """Yield the text of the boards. A shuffle depends only on the study's seed, so that partners' sheets agree."""
     folder = Folder(path)
     manifest = folder.require()
-    resolved = manifest.get("study", {}).get("scenarios", ())
-    bridge = {keys["name"]: keys for keys in resolved if keys["game"].strip().lower() == "bridge"}
+    bridge = {keys["name"]: keys for keys in _resolved_scenarios(manifest) if keys["game"].strip().lower() == "bridge"}
     kept = {name: file for name, file in folder.deals_tables(manifest.get("deals", {})).items() if name in bridge}
     sets = _boards_by_scenario(folder, kept, scenarios)
     scripts = _scripts([bridge[name] for name in sets], manifest.get("files", {}))
@@ -55,6 +54,17 @@ def export_boards(
         holdings, (dealers, vulnerabilities) = boards[rows, :_HOLDINGS], boards[rows, _HOLDINGS:].T
         table = board_table(holdings, title_numbers[rows], offsets[rows] + start, dealers, vulnerabilities)
         yield from map(bytes, printer.pages(table))
+
+
+def _resolved_scenarios(manifest: Mapping[str, Any]) -> Iterable[Mapping[str, Any]]:
+    """The keys of the scenarios that keep deals, and perhaps of others. A large study must be expanded for that."""
+    study, kept = manifest.get("study", {}), manifest.get("deals", {})
+    listed = [keys for keys in study.get("scenarios", ()) if keys.get("name") in kept]
+    if len(listed) == len(kept) and "defaults" not in study:
+        return listed
+    from cardsim.study.reading import restore_study
+
+    return (job.resolved for job in restore_study(study, manifest.get("files", {})).jobs() if job.name in kept)
 
 
 def _boards_by_scenario(folder: Folder, kept: Mapping[str, Path], chosen: Sequence[str]) -> dict[str, Any]:

@@ -1,0 +1,70 @@
+"""Save a run's work: its kept deals, its partial results with a note on each, and any file that it read late."""
+
+from collections.abc import Sequence
+
+from cardsim.engine.scenario_run import ScenarioRun
+from cardsim.model.partial_result import PartialResult
+from cardsim.results import locks
+from cardsim.results.checkpoints import CheckpointStore, Line, Note
+from cardsim.results.folder import Folder, StudyRecord
+from cardsim.results.kept import KeptDeals
+from cardsim.runs.progress import leading_estimate
+from cardsim.runs.resume import NotedWork
+from cardsim.study.jobs import Job
+from cardsim.study.reading import Study
+
+_MOST_ESTIMATES = 2000
+"""In a study with more scenarios, the notes on finished ones have no estimate. Nobody reads so long a status."""
+
+
+class Saver:
+    """Saves the work of one run or shard."""
+
+    def __init__(
+        self, folder: Folder, holder: locks.LockHolder, study: Study, record: StudyRecord, kept: KeptDeals
+    ) -> None:
+        self.seed = record.seed
+        self.store = CheckpointStore(folder, holder.writer)
+        self.noted = NotedWork(study, record, self.store)
+        self.running: Sequence[tuple[Job, ScenarioRun]] = ()
+        """The scenarios that are being dealt."""
+        self._folder, self._holder, self._study, self._kept = folder, holder, study, kept
+        self._stored_files = set(record.files)
+        self._lines: dict[ScenarioRun, tuple[PartialResult, list[Line]]] = {}  # so that each result is encoded once
+
+    def save(self) -> None:
+        """Write all the work so far to disk."""
+        self._kept.save()
+        for name in (files := self._study.files).keys() - self._stored_files:
+            self._folder.store_late_file(name, files[name])
+            self._stored_files.add(name)
+        self.store.save(self._holder, [line for job, run in self.running for line in self._lines_of(job, run)])
+        locks.renew(self._folder, self._holder)
+
+    def end_turn(self) -> None:
+        """Take the work of the running scenarios into the store, since they are no longer being dealt."""
+        for job, run in self.running:
+            for line in self._lines_of(job, run):
+                self.store.add(line, is_final=bool(run.stopped_by))
+        self.running = ()
+        self._lines.clear()
+
+    def note_end(self, job: Job, reason: str) -> None:
+        """Record that a job ended with nothing dealt."""
+        self.store.add(Line.of(PartialResult(""), Note(self.noted.name(job), reason)), is_final=True)
+
+    def _lines_of(self, job: Job, run: ScenarioRun) -> list[Line]:
+        """The lines for a run's work so far. They take the place of the stored ones that it has reused."""
+        if run not in self._lines or self._lines[run][0] is not run.done:
+            note = Note(self.noted.name(job))
+            if run.stopped_by and (run.done.start, run.stop) == (0, run.scenario.most_deals):
+                estimate = leading_estimate(run) if self._study.size <= _MOST_ESTIMATES else ""
+                first_note = Note(note.job, run.stopped_by, estimate)
+            else:
+                first_note = note
+            lines = [Line.of(partial, first_note if partial is run.done else note) for partial in run.partials]
+            self._lines[run] = run.done, lines
+            # An equal scenario's line stays, since its note tells of that scenario.
+            texts = {line.text for line in lines}
+            self.store.supersede(run.reused, texts, lambda name: name != note.job and self.noted.is_in_study(name))
+        return self._lines[run][1]
