@@ -15,7 +15,7 @@ from cardsim.results.parquet import as_arrow
 STUDY = {"seed": 1, "scenarios": [{"name": "it", "game": "bridge", "trials": 100, "keep": 2, "average": "hcp(north)"}]}
 
 
-@pytest.mark.parametrize("count", [0, 1, 9, 4096, 5000])
+@pytest.mark.parametrize("count", [0, 1, 2, 9, 5000])
 def test_rows_become_the_table_that_arrow_would_make(count):
     kinds = [
         {"text": "♠ é" * 300, "whole": 2**63 - 1, "real": -0.1},

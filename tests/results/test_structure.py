@@ -1,9 +1,12 @@
 """The structure that is stored with the tables, and what depends on it."""
 
 import base64
+import contextlib
 import dataclasses
 import html
 import zlib
+from collections.abc import Mapping
+from pathlib import Path
 
 import hypothesis
 import pyarrow.parquet as pq
@@ -17,10 +20,12 @@ from cardsim.model.plan import Axis
 from cardsim.model.scales import LabelGrid, Scale
 from cardsim.model.tally import Moments, Tally
 from cardsim.results.folder import Folder
-from cardsim.results.structure import METADATA_KEY, build_structure, decode_structure, encode_structure
-from cardsim.results.tables import build_tables, write_tables
+from cardsim.results.stored_structure import StoredStructure, alike
+from cardsim.results.structure import METADATA_KEY, build_structure
+from cardsim.results.tables import TableWriter
 from cardsim.runs.loading import load_tables
 from cardsim.runs.reporting import remake_reports
+from tests.results.test_table_writer import planned_study
 from tests.support import planned, run_one
 
 PAIRS = {"game": "poker", "players": ["22,33,44", "random"], "by": "starting_hand(p1)"}
@@ -53,9 +58,16 @@ def any_folder(path):
     return cardsim.run({"scenarios": [{"game": "bridge", "trials": 1}]}, path).folder
 
 
+def write_tables(folder, results, sweep_types=None):
+    with contextlib.closing(TableWriter(folder, sweep_types or {})) as writer:
+        for position, result in enumerate(results):
+            writer.add(position, result)
+        writer.write()
+
+
 def load_invented(path, scales, groups):
-    folder, results = Folder(any_folder(path)), invented_results(scales, groups)
-    write_tables(folder, build_tables(results), build_structure(results))
+    folder = Folder(any_folder(path))
+    write_tables(folder, invented_results(scales, groups))
     remake_reports(folder)
     return cardsim.load(folder.path)
 
@@ -81,7 +93,7 @@ def test_the_parts_of_a_group_may_contain_commas_brackets_and_equals_signs(tmp_p
     groups = [(size, colour) for size in range(4) for colour in range(3)]
     results = load_invented(tmp_path, [sizes, colours], groups)
     parts = [(sizes.labels[size], colours.labels[colour]) for size, colour in groups]
-    assert list(structure_of(results)["it"].groups.values()) == parts
+    assert list(map(structure_of(results)["it"].group_parts, results.averages["group"].dropna())) == parts
     assert results.averages["group"].cat.categories.tolist() == [", ".join(labels) for labels in parts]
     page = page_of(results)
     assert all(f'<th scope="row">{label}<td' in page for label in sizes.labels)
@@ -138,21 +150,47 @@ def test_damaged_structure_is_noticed(tmp_path):
         cardsim.load(path.parent)
 
 
+def by_value(item):
+    """A structure in which scales compare by their fields."""
+    if isinstance(item, Scale):
+        return dataclasses.astuple(item)
+    if isinstance(item, Mapping):
+        return [(key, by_value(value)) for key, value in item.items()]
+    return list(map(by_value, item)) if isinstance(item, tuple) else item
+
+
+def test_storing_loses_nothing(tmp_path):
+    sweep = {"k": [1, 2], "x": [0.5, 3], "who": ["a", "b; c"]}
+    keys = {"define": {"n": "${k}"}, "condition": "hcp(north) > n", "by": {"a": "aces(east)"}, "sweep": sweep}
+    histogram = {"h": {"of": "hcp(south) * ${x}", "width": 2}}
+    study = planned_study({"scenarios": [{"game": "bridge", **keys, "frequency": histogram}]})
+    odd = dataclasses.replace(study[0], name="odd", plan=dataclasses.replace(study[0].plan, conditions=("a; b",)))
+    results = [Result(one, PartialResult("key"), "trials") for one in [*study, odd]]
+    results += invented_results([Scale("size", ("a, b", "c"))] * 2, [(0, 1), (1, 1)])
+    write_tables(Folder(tmp_path), results, {"k": int, "x": float, "who": str})
+    structure = load_tables(Folder(tmp_path), {}).structure
+    assert by_value(structure) == by_value(build_structure(results))
+    assert [len(names) for _, names in alike(structure)] == [4, 4, 1, 1]
+
+
+def test_rows_that_another_program_has_sorted_keep_their_own_structure(tmp_path):
+    scenarios = [{"name": "b", **POINTS}, {"name": "a", "game": "bridge"}]
+    path = cardsim.run({"defaults": {"trials": 9}, "scenarios": scenarios}, tmp_path).folder / "scenarios.parquet"
+    pq.write_table(pq.read_table(path).sort_by("scenario"), path)
+    assert [(name, len(one.by)) for name, one in structure_of(cardsim.load(tmp_path)).items()] == [("a", 0), ("b", 1)]
+
+
 @pytest.fixture(scope="module")
-def stored():
-    return encode_structure(build_structure(invented_results([Scale("size", ("a", "b"))] * 2, [(0, 1), (1, 1)])))
+def scenarios_table(tmp_path_factory):
+    folder = Folder(tmp_path_factory.mktemp("stored"))
+    write_tables(folder, invented_results([Scale("size", ("a, b", "c"))] * 2, [(0, 1), (1, 1)]))
+    return pq.read_table(folder.table("scenarios"))
 
 
-def test_decoding_loses_nothing(stored):
-    assert encode_structure(decode_structure(stored)) == stored
-
-
-@hypothesis.given(start=strategies.integers(0, 400), cut=strategies.integers(0, 12), text=strategies.text('[]{}",:01'))
-def test_any_change_to_the_json_gives_a_structure_or_a_value_error(stored, start, cut, text):
-    document = zlib.decompress(base64.b64decode(stored))
+@hypothesis.given(start=strategies.integers(0, 600), cut=strategies.integers(0, 12), text=strategies.text('[]{}",:01'))
+def test_any_change_to_the_json_gives_a_structure_or_a_clear_error(scenarios_table, start, cut, text):
+    document = zlib.decompress(base64.b64decode(scenarios_table.schema.metadata[METADATA_KEY]))
     changed = base64.b64encode(zlib.compress(document[:start] + text.encode() + document[start + cut :]))
-    try:
-        structure = decode_structure(changed)
-    except ValueError:
-        return
-    assert len(structure) == 1
+    with contextlib.suppress(cardsim.InputError):
+        structure = StoredStructure(Path("it"), scenarios_table.replace_schema_metadata({METADATA_KEY: changed}))
+        assert [names for _, names in alike(structure)] == [list(dict(structure))] == [["it"]]

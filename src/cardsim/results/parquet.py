@@ -6,7 +6,6 @@ bytes that Python allows.
 
 import contextlib
 import itertools
-import json
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -16,8 +15,6 @@ from cardsim.results.writing import atomic_file
 
 _READ_OPTIONS = {"page_checksum_verification": True, "pre_buffer": False}
 """With `pre_buffer`, a file that we read in batches would still be held in memory as a whole."""
-_FEW_ROWS = 2**12
-"""A table with no more rows than this is converted by way of JSON. See `as_arrow`."""
 
 
 def unreadable(path: Path, cause: str = "it is damaged") -> InputError:
@@ -64,23 +61,18 @@ def first_rows(path: Path, most: int) -> list[dict[str, Any]]:
         return list(itertools.islice((row for batch in batches for row in batch.to_pylist()), most))
 
 
-def as_arrow(rows: Sequence[Mapping[str, Any]], columns: Mapping[str, str]) -> Any:
-    """Convert rows to an Arrow table with these columns and types. A column that a row leaves out is null there.
-
-    Arrow imports pandas the first time that it converts any Python value. With PyArrow 27 that takes 0.4 s, which is
-    a large part of a short run. Its JSON reader needs no pandas and starts in 5 ms, so small tables go through that.
-    Python writes each float with enough digits to give back the same bits.
-    """
+def arrow_schema(columns: Mapping[str, str]) -> Any:
+    """The schema of a table with these columns and types."""
     import pyarrow as pa
-    import pyarrow.json as arrow_json
 
-    schema = pa.schema([(name, pa.type_for_alias(kind)) for name, kind in columns.items()])
-    if not rows:
-        return pa.Table.from_batches([], schema)
-    if len(rows) <= _FEW_ROWS:
-        text = "\n".join(map(json.dumps, rows)).encode()
-        read_options = arrow_json.ReadOptions(use_threads=False, block_size=len(text))
-        parse_options = arrow_json.ParseOptions(explicit_schema=schema, unexpected_field_behavior="ignore")
-        with contextlib.suppress(pa.ArrowInvalid):  # the reader refuses infinity, and a row of megabytes
-            return arrow_json.read_json(pa.BufferReader(text), read_options, parse_options)
-    return pa.Table.from_pylist(rows, schema)
+    return pa.schema([(name, pa.type_for_alias(kind)) for name, kind in columns.items()])
+
+
+def as_arrow(rows: Sequence[Mapping[str, Any]], columns: Mapping[str, str]) -> Any:
+    """Convert rows to an Arrow table with these columns and types. A column that a row leaves out is null there."""
+    import pyarrow as pa
+
+    from cardsim.results.arrays import arrow_array
+
+    arrays = [arrow_array([row.get(name) for row in rows], kind) for name, kind in columns.items()]
+    return pa.Table.from_arrays(arrays, schema=arrow_schema(columns))

@@ -48,46 +48,56 @@ class ScenarioStructure(NamedTuple):
     """The condition, and then each definition that it uses. It is empty if there is no condition."""
     by: tuple[Dimension, ...]
     groups: Mapping[str, tuple[str, ...]]
-    """If `by` has several expressions: from the text of each group to its label for each of them."""
+    """From a group's text to its label for each expression of `by`, where a label has the separator in it."""
     histograms: Mapping[str, tuple[Dimension, ...]]
     """The one or two axes of each histogram, by the name of its measure."""
 
     def group_parts(self, group: str) -> tuple[str, ...]:
         """A group's label for each expression of `by`."""
-        return self.groups[group] if len(self.by) > 1 else (group,)
+        return (self.groups.get(group) or tuple(group.split(GROUP_SEPARATOR))) if len(self.by) > 1 else (group,)
 
 
 Structure: TypeAlias = Mapping[str, ScenarioStructure]
 """The structure of a whole study, by the name of each scenario."""
 
 
-def group_labels(plan: Plan, group: Key) -> tuple[str, ...]:
-    """The labels for the values that the expressions of `by` have in one group."""
-    return tuple(axis.label(value) for axis, value in zip(plan.groups, group, strict=True))
+def sweep_label(value: object) -> str:
+    """A value in a sweep's column, as the study wrote it. In a column with nulls or decimals, 3 has become 3.0.
+
+    >>> sweep_label(3.0), sweep_label(0.000001), sweep_label(100)
+    ('3', '0.000001', '100')
+    """
+    return f"{value:f}".rstrip("0").removesuffix(".") if isinstance(value, float) else str(value)
 
 
-def build_structure(results: Sequence[Result]) -> Structure:
+def build_structure(results: Iterable[Result]) -> Structure:
     """The structure of the tables that `build_tables` makes from the same results."""
-    return {result.scenario.name: _scenario_structure(result) for result in results}
+    return {result.scenario.name: scenario_structure(result) for result in results}
 
 
-def _scenario_structure(result: Result) -> ScenarioStructure:
+def scenario_structure(result: Result) -> ScenarioStructure:
+    """The structure of one scenario's rows."""
     scenario, plan = result.scenario, result.scenario.plan
     base_name, name_scale, sweeps = scenario.origin or Origin(scenario.name, PLAIN_LABELS, {})
-    groups = [group_labels(plan, key) for key in _groups_seen(plan, result.total.tally)] if len(plan.by) > 1 else []
+    condition = plan.condition
     return ScenarioStructure(
-        base_name=base_name,
-        name_scale=name_scale,
-        sweeps=tuple(Dimension(name, scale) for name, scale in sweeps.items()),
-        point=tuple(scenario.swept[name] for name in sweeps),
-        condition=(plan.condition, *plan.definitions) if plan.condition else (),
-        by=tuple(
-            Dimension(title, axis.scale, name)
-            for title, axis, name in zip(plan.by, plan.groups, plan.by_names, strict=True)
-        ),
-        groups={GROUP_SEPARATOR.join(labels): labels for labels in groups},
-        histograms={one.label: _dimensions(one.expressions, one.axes) for one in plan.frequencies},
+        base_name,
+        name_scale,
+        tuple(map(Dimension, sweeps, sweeps.values())),
+        tuple(map(scenario.swept.__getitem__, sweeps)),
+        (condition, *plan.definitions) if condition else (),
+        tuple(map(Dimension, plan.by, [axis.scale for axis in plan.groups], plan.by_names)),
+        _ambiguous_groups(plan, result.total.tally) if len(plan.by) > 1 else {},
+        {one.label: _dimensions(one.expressions, one.axes) for one in plan.frequencies},
     )
+
+
+def _ambiguous_groups(plan: Plan, tally: Tally) -> dict[str, tuple[str, ...]]:
+    """The labels of the groups whose text cannot simply be split at each separator."""
+    if not any(GROUP_SEPARATOR in "".join(axis.scale.labels) for axis in plan.groups):
+        return {}
+    groups = (tuple(map(Axis.label, plan.groups, key)) for key in _groups_seen(plan, tally))
+    return {GROUP_SEPARATOR.join(labels): labels for labels in groups if GROUP_SEPARATOR in "".join(labels)}
 
 
 def _dimensions(expressions: Iterable[str], axes: Iterable[Axis]) -> tuple[Dimension, ...]:

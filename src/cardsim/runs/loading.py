@@ -5,8 +5,9 @@ from typing import Any, NamedTuple
 
 from cardsim.model.columns import COLUMNS
 from cardsim.results.folder import Folder
-from cardsim.results.structure import Structure
-from cardsim.results.tables import read_table, stored_structure
+from cardsim.results.stored_structure import StoredStructure
+from cardsim.results.structure import METADATA_KEY, Structure
+from cardsim.results.tables import read_table
 
 
 class LoadedTables(NamedTuple):
@@ -20,9 +21,11 @@ class LoadedTables(NamedTuple):
 def load_tables(folder: Folder, manifest: Mapping[str, Any]) -> LoadedTables:
     """Read the tables. If no structure is stored with them, work it out from their text."""
     tables = {name: read_table(folder, name) for name in COLUMNS}
-    structure = stored_structure(folder, tables["scenarios"])
-    if structure is None:
-        from cardsim.runs.old_folders import infer_structure  # this imports the games
+    scenarios = tables["scenarios"]
+    if METADATA_KEY in (scenarios.schema.metadata or {}):
+        stored = StoredStructure(folder.table("scenarios"), scenarios)
+        if stored.describes(stored):
+            return LoadedTables(tables, stored)
+    from cardsim.runs.old_folders import infer_structure  # this imports the games
 
-        structure = infer_structure(tables, manifest)
-    return LoadedTables(tables, structure)
+    return LoadedTables(tables, infer_structure(tables, manifest))

@@ -33,7 +33,7 @@ def infer_structure(tables: Mapping[str, Any], manifest: Mapping[str, Any]) -> S
     for row in rows:
         name = row["scenario"]
         rankings = ranking_scale(find_variant(variants.get(name, "")) or HOLDEM)
-        by, group_parts = _by(_expressions(row.get("by_text")), groups.get(name, ()), rankings)
+        by = _by(_expressions(row.get("by_text")), groups.get(name, ()), rankings)
         base_name = _base_name(name, points[name])
         structure[name] = ScenarioStructure(
             base_name=base_name,
@@ -42,7 +42,7 @@ def infer_structure(tables: Mapping[str, Any], manifest: Mapping[str, Any]) -> S
             point=tuple(points[name].values()),
             condition=tuple(_expressions(row.get("condition_text"))),
             by=by,
-            groups=group_parts,
+            groups={},
             histograms={measure: _axes(bins, rankings) for measure, bins in histograms.get(name, {}).items()},
         )
     return structure
@@ -102,20 +102,18 @@ def _groups(tables: Mapping[str, Any]) -> dict[str, set[str]]:
     return groups
 
 
-def _by(
-    expressions: Sequence[str], groups: Collection[str], rankings: Scale
-) -> tuple[tuple[Dimension, ...], dict[str, tuple[str, ...]]]:
-    """A scenario's dimensions of `by`, and the parts of its groups if there are several."""
+def _by(expressions: Sequence[str], groups: Collection[str], rankings: Scale) -> tuple[Dimension, ...]:
+    """A scenario's dimensions of `by`."""
     if not groups:
-        return tuple(Dimension(expression, NUMBERS) for expression in expressions), {}
+        return tuple(Dimension(expression, NUMBERS) for expression in expressions)
     parts = {group: tuple(group.split(GROUP_SEPARATOR)) for group in groups}
     scales = [_guess_scale(set(labels), rankings) for labels in zip(*parts.values(), strict=True)]
     if len(scales) > 1 and len(scales) == len(expressions):
-        return tuple(map(Dimension, expressions, scales)), parts
+        return tuple(map(Dimension, expressions, scales))
     if len(scales) > 1:  # the parts have no titles, so each group counts as one label
         labels = ordered_categories([Category(group, parts[group], scales) for group in groups])
         scales = [Scale(LABEL, tuple(labels))]
-    return (Dimension(TEXT_SEPARATOR.join(expressions) or "group", scales[0]),), {}
+    return (Dimension(TEXT_SEPARATOR.join(expressions) or "group", scales[0]),)
 
 
 def _histograms(frequencies: Any) -> dict[str, dict[str, list[Row]]]:

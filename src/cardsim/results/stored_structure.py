@@ -1,0 +1,205 @@
+"""Store a study's structure in the Parquet metadata of `scenarios.parquet`, and read it back as it is wanted.
+
+There it is always replaced together with the rows that it describes. Whatever a scenario's row says without ambiguity
+is left out: the values of its sweeps, and its condition. What remains is its *outline*, which most scenarios of a sweep
+share. The stored text has a line of JSON for each of these, in this order:
+
+1. A header, with the number of each scenario's outline.
+2. Each distinct scale.
+3. Each distinct outline, which refers to scales by their numbers.
+
+It is compressed by zlib, whose checksum covers it as Parquet's do not, and is written in Base64.
+"""
+
+import array
+import base64
+import functools
+import json
+import weakref
+import zlib
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from cardsim.model.columns import added_columns
+from cardsim.model.scales import Scale
+from cardsim.results.parquet import unreadable
+from cardsim.results.rows import TEXT_SEPARATOR
+from cardsim.results.structure import (
+    GROUP_SEPARATOR,
+    METADATA_KEY,
+    Dimension,
+    ScenarioStructure,
+    Structure,
+    _read_scale,
+    _scale_fields,
+    sweep_label,
+)
+
+_DAMAGE = (zlib.error, ValueError, LookupError, TypeError, AttributeError, RecursionError)
+"""What decoding may raise if the text is not as it was written."""
+_CACHED_OUTLINES = 1024
+
+
+class StructureEncoder:
+    """Takes in the structure of each scenario, in any order. It holds 16 bytes for each, and the distinct outlines."""
+
+    def __init__(self, sweeps: Iterable[str]) -> None:
+        """`sweeps` names the columns that the study's sweeps add."""
+        self._sweep_columns, _ = added_columns("scenarios", list(sweeps), ())
+        self._scale_numbers = weakref.WeakKeyDictionary[Scale, int]()
+        self._scales: dict[str, int] = {}
+        self._outlines: dict[str, int] = {}
+        self._last: tuple[object, int] = None, 0
+        self._positions, self._numbers, self._checksums = array.array("q"), array.array("I"), array.array("I")
+
+    def add(self, positions: Sequence[int], names: Iterable[str], structure: ScenarioStructure) -> None:
+        """Take in some scenarios that have the same structure, apart from the values of their sweeps."""
+        base_name, name_scale, sweeps, _, condition, by, groups, histograms = structure
+        is_in_row = TEXT_SEPARATOR not in "".join(condition)
+        outline = (base_name, name_scale, sweeps, None if is_in_row else condition, by, groups, histograms)
+        if outline != self._last[0]:
+            self._last = outline, self._outlines.setdefault(self._outline_text(*outline), len(self._outlines))
+        self._positions.extend(positions)
+        self._numbers.extend([self._last[1]] * len(positions))
+        self._checksums.extend(map(_checksum, names))
+
+    def encode(self) -> bytes:
+        """The text to store. It is the same in whatever order the scenarios came."""
+        order = np.argsort(self._positions, kind="stable")
+        numbers = np.array(self._numbers)[order].tolist()
+        outlines, scales = _Renumbering(), _Renumbering()
+        header = {"outlines": [outlines[number] for number in numbers], "sweep_columns": self._sweep_columns}
+        outline_texts, scale_texts = list(self._outlines), list(self._scales)
+        lines = []
+        for number in outlines:
+            fields, used = json.loads(outline_texts[number])
+            lines.append(json.dumps([fields, [scales[scale] for scale in used]]))
+        checks = {"scales": len(scales), "names": _checksum_of_all(np.array(self._checksums)[order])}
+        text = "\n".join([json.dumps(header | checks), *(scale_texts[number] for number in scales), *lines])
+        return base64.b64encode(zlib.compress(text.encode()))
+
+    def _outline_text(
+        self,
+        base_name: str,
+        name_scale: Scale,
+        sweeps: Sequence[Dimension],
+        condition: Sequence[str] | None,
+        by: Sequence[Dimension],
+        groups: Mapping[str, Sequence[str]],
+        histograms: Mapping[str, Sequence[Dimension]],
+    ) -> str:
+        """An outline as two lists: its fields, and the scale of its name and of each of its dimensions."""
+        lists = [sweeps, by, *histograms.values()]
+        dimensions = [[(title, name, width) for title, _, name, width in one] for one in lists]
+        scales = [name_scale, *(dimension.scale for one in lists for dimension in one)]
+        fields = [base_name, condition, list(groups.values()), list(histograms), dimensions]
+        return json.dumps([fields, list(map(self._scale_number, scales))])
+
+    def _scale_number(self, scale: Scale) -> int:
+        """Equal scales get one number, although each plan may make its own."""
+        if (number := self._scale_numbers.get(scale)) is None:
+            number = self._scales.setdefault(json.dumps(_scale_fields(scale)), len(self._scales))
+            self._scale_numbers[scale] = number
+        return number
+
+
+class _Renumbering(dict[int, int]):
+    """Gives numbers new ones, in the order in which they are first looked up."""
+
+    def __missing__(self, old: int) -> int:
+        return self.setdefault(old, len(self))
+
+
+class StoredStructure(Structure):
+    """A study's structure, of which each part is decoded only when it is wanted."""
+
+    def __init__(self, path: Path, scenarios: Any) -> None:
+        """`scenarios` is the Arrow table that was read from `path`, or the first of its rows."""
+        self._path, self._table = path, scenarios
+        self._names: list[str] = scenarios["scenario"].to_pylist()
+        try:
+            first, *lines = zlib.decompress(base64.b64decode(scenarios.schema.metadata[METADATA_KEY])).split(b"\n")
+            header = json.loads(first)
+            self._numbers, self._sweep_columns = list(header["outlines"]), header["sweep_columns"]
+            self._scale_texts, self._outline_texts = lines[: header["scales"]], lines[header["scales"] :]
+            self._names_checksum = header["names"]
+        except _DAMAGE:
+            raise unreadable(path) from None
+        self._column = functools.cache(lambda name: scenarios[name].to_pylist())
+        self._scale = functools.cache(functools.partial(_decode_scale, self._scale_texts))
+        self._outline = functools.lru_cache(_CACHED_OUTLINES)(self._decode_outline)
+
+    def describes(self, names: Iterable[str]) -> bool:
+        """Whether it was stored for these scenarios in this order. Another program may have sorted or cut the rows."""
+        return bool(self._names_checksum == _checksum_of_all(np.fromiter(map(_checksum, names), np.uint32)))
+
+    def __len__(self) -> int:
+        return len(self._names)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._names)
+
+    def __contains__(self, name: object) -> bool:
+        return name in self._rows
+
+    def __getitem__(self, name: str) -> ScenarioStructure:
+        return self._at(self._rows[name])
+
+    def alike(self) -> Iterator[tuple[ScenarioStructure, Sequence[str]]]:
+        """See the function `alike`."""
+        rows: dict[int, list[int]] = {}
+        try:
+            for row in range(len(self)):
+                rows.setdefault(self._numbers[row], []).append(row)
+        except _DAMAGE:
+            raise unreadable(self._path) from None
+        return ((self._at(some[0]), [self._names[row] for row in some]) for some in rows.values())
+
+    @functools.cached_property
+    def _rows(self) -> dict[str, int]:
+        return {name: row for row, name in enumerate(self._names)}
+
+    def _at(self, row: int) -> ScenarioStructure:
+        try:
+            base_name, name_scale, sweeps, _, condition, by, groups, axes = self._outline(self._numbers[row])
+            point = tuple([sweep_label(self._column(self._sweep_columns[one.title])[row]) for one in sweeps])
+            if not condition and (text := self._column("condition_text")[row]):
+                condition = tuple(text.split(TEXT_SEPARATOR))
+        except _DAMAGE:
+            raise unreadable(self._path) from None
+        return ScenarioStructure(base_name, name_scale, sweeps, point, condition, by, groups, axes)
+
+    def _decode_outline(self, number: int) -> ScenarioStructure:
+        (base_name, condition, groups, measures, dimensions), used = json.loads(self._outline_texts[number])
+        name_scale, *scales = map(self._scale, used)
+        sweeps, by, *axes = [
+            tuple([Dimension(title, scales.pop(0), name, width) for title, name, width in one]) for one in dimensions
+        ]
+        parts = {GROUP_SEPARATOR.join(labels): tuple(labels) for labels in groups}
+        histograms = dict(zip(measures, axes, strict=True))
+        return ScenarioStructure(base_name, name_scale, sweeps, (), tuple(condition or ()), by, parts, histograms)
+
+
+def alike(structure: Structure) -> Iterator[tuple[ScenarioStructure, Sequence[str]]]:
+    """Go quickly through a large study's structure: yield one scenario's, with the names of those that are like it.
+
+    They may differ in their `point` and their `condition`, and in nothing else.
+    """
+    if isinstance(structure, StoredStructure):
+        return structure.alike()
+    return ((one, [name]) for name, one in structure.items())
+
+
+def _decode_scale(texts: Sequence[bytes], number: int) -> Scale:
+    return _read_scale(json.loads(texts[number]))
+
+
+def _checksum(name: str) -> int:
+    return zlib.crc32(name.encode())
+
+
+def _checksum_of_all(checksums: Any) -> int:
+    return zlib.crc32(checksums.astype("<u4").tobytes())
