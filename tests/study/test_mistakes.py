@@ -44,7 +44,7 @@ MISTAKES = [
     ("scenarios: [{game: bridge, predeal: south SAK, HQ2}]", 1, "'HQ2' is left over: the value needs quotes"),
     (BRIDGE + "  average:\n\tx: 5", 4, "not tabs"),
     (BRIDGE + "  average: {a: hcp(north)\n  keep: 1", 3, "left open"),
-    (BRIDGE + "  average: {a: hcp(north, spades)}", 3, "leaves 'hcp(north': the expression needs quotes"),
+    (BRIDGE + "  average: {a: hcp(north, spades}", 3, "ends after 'hcp(north': a round bracket is left open"),
     (BRIDGE + "  condition: !hascard(north,AS) and 1", 3, "needs quotes"),
     (BRIDGE + "  condition: ! 1", 3, "for a tag: write 'not'"),
     (BRIDGE + "  condition: 1 ? 2 : 3", 3, "needs quotes"),

@@ -40,7 +40,17 @@ def read_yaml(text: Text) -> Entry:
             f"the study has more than {MAX_PUNCTUATION:,} colons, commas, dashes and brackets; "
             "a sweep says as much in fewer"
         )
-    content, file = repair_yaml(text, punctuation_count), text.source.file
+    try:
+        return _parse(repair_yaml(text, punctuation_count), text.source.file)
+    except InputError:
+        if "(" not in text.value:
+            raise
+    # Perhaps a comma has split something like `min(a, b)`. Only a second attempt mends that, so that it can never
+    # change the meaning of a file that is sound as it stands.
+    return _parse(repair_yaml(text, punctuation_count, quote_calls=True), text.source.file)
+
+
+def _parse(content: str, file: str) -> Entry:
     reader = _YamlReader(content, file)
     try:
         return reader.document()
@@ -177,7 +187,8 @@ class _YamlReader:
             text = Text.of(text.source._replace(breaks=self._line_starts(event)))
         if in_flow and not event.style and "(" in value and value.count("(") > value.count(")"):
             raise text.error(
-                f"inside [ ] or {{ }} a comma ends the value, which leaves {text.quoted}: the expression needs quotes"
+                f"inside [ ] or {{ }} the value ends after {text.quoted}: "
+                "a round bracket is left open, or else the expression needs quotes"
             )
         return Entry(key, text, text)
 
@@ -225,7 +236,7 @@ class _YamlReader:
             self._count(event, 1, len(event.value), depth)
             key = self._at(event, event.value)
             entry = self._entry(next(self._events), key, depth, in_flow=in_flow)
-            if in_flow and fields and entry.blank and not self._has_colon(event):
+            if in_flow and (fields or "(" in event.value) and entry.blank and not self._has_colon(event):
                 raise key.error(
                     f"inside {{ }} a comma ends a value, so {key.quoted} is left over: the value needs quotes"
                 )
