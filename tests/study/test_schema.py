@@ -23,6 +23,24 @@ BLOCKS = [
     if not block.startswith("# src/")  # a file of the game that contributors are shown how to add
 ]
 POKER = "game: poker, players: [AsAh, KsKh]"
+EVERY_MEASURE = """
+scenarios:
+  - name: opposite_an_opening
+    game: bridge
+    define:
+      balanced(seat): shape(seat, any 4333 + any 4432 + any 5332)
+      band: {weak: hcp(north) < 10, medium: hcp(north) < 15, strong: else}
+    condition: between(hcp(south), 12, 14) and balanced(south)
+    by: band
+    average:
+      adjusted: hcp(north) + 0.5 * tens(north)
+      when_flat: {of: hcp(north), where: balanced(north)}
+    frequency:
+      bands: band
+      value: {of: cccc(north), width: 100}
+    compare:
+      longest: {spades: spades(north), hearts: hearts(north)}
+"""
 
 
 def complaints(study):
@@ -74,6 +92,11 @@ def test_it_accepts_the_configs_the_starters_and_the_manuals_studies():
         "scenarios: [{game: arithmetic, values: {1-3: 2, 25: 1}, target: 24, operations: '+-', distinct: yes}]",
         "scenarios: [{game: arithmetic, operands: [1, 3], copies: unlimited, operations: [add, x], target: card}]",
         "scenarios: [{game: knock, players: [{}, {skill: 0.5}], barred: {cycle: [none, [add, divide]]}, timer: 20}]",
+        EVERY_MEASURE,
+        "scenarios: [{game: bridge, pointcount: [4, 2.8], by: {a: c, b: 0.5}, define: {c: {1: else}}, average: 1}]",
+        "scenarios: [{game: bridge, frequency: {h: [1, {of: 1.5, from: -0.5, to: 2, width: 0.25, where: 1}]}}]",
+        "scenarios: [{game: bridge, compare: {c: {of: {a: hcp(north), b: 2.5}, where: aces(north)}}}]",
+        "scenarios: [{game: bridge, compare: {c: '${o}'}, sweep: {o: {one: {a: 1, b: 2}}}}]",
         "scenarios: [{game: knock, players: 3, barred: random}, {game: knock, barred: [none, divide]}]",
     ],
 )
@@ -103,6 +126,9 @@ def test_it_accepts_what_the_reader_accepts(write, study):
         ("scenarios: [{game: bridge, condition: [1, 2]}]", "[1, 2]"),
         ("scenarios: [{game: bridge, frequency: {h: {of: 1, form: 0, to: 3}}}]", "form"),
         ("scenarios: [{game: knock, players: [{skil: 1}, {}]}]", "skil"),
+        ("scenarios: [{game: bridge, average: {a: {of: 1, were: 1}}}]", "were"),
+        ("scenarios: [{game: bridge, frequency: {h: {of: 1, width: wide}}}]", "wide"),
+        ("scenarios: [{game: bridge, compare: {a: hcp(north), b: hcp(south)}}]", "hcp(north)"),
         ("scenarios: []", "[]"),
         ("seed: 1", "scenarios"),
     ],

@@ -9,10 +9,17 @@ defaults:                     # for each scenario that does not say
 scenarios:
   # How often can a deal be solved, and in how many ways?
   - name: standard
+    define:
+      difficulty:             # a category: the label of the first test that holds
+        impossible: not solvable
+        hard: solutions <= 2
+        easy: else
     average:                  # label: expression; the average of a test is its probability
       solvable: solvable
       only_one_way: solutions == 1
+      ways_if_any: {of: solutions, where: solvable}   # measures only some of the deals
     frequency:                # label: expression, for a histogram
+      difficulty: difficulty
       ways: {of: solutions, from: 0, to: 15}
 
   # A sweep makes a scenario for each value, which ${goal} stands for. The report draws a curve.
