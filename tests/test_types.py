@@ -13,6 +13,10 @@ from tests.support import ROOT
 USES = {
     "cardsim.run('study.yaml').equity": "DataFrame",
     "cardsim.load('folder').deals('name')": "DataFrame",
+    "cardsim.load('folder').deals('name', cards='numbers')": "DataFrame",
+    "cardsim.load('folder').comparisons": "DataFrame",
+    "cardsim.load('folder').quantiles('points', [0.05, 0.5], scenario='name')": "DataFrame",
+    "cardsim.load('folder').correlation('both')": "DataFrame",
     "cardsim.load('folder').folder": "Path",
     "cardsim.load('folder').plot_equity(player=1)": "Axes",
     "cardsim.equity('AsAh', [cardsim.Card.from_number(3), 'Kd'], trials=1e6)": "DataFrame",

@@ -1,10 +1,12 @@
 """`Results`: a folder's tables as DataFrames, and their plots."""
 
 import functools
+from collections.abc import Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
-from cardsim.errors import InputError, did_you_mean, plural, quote
+from cardsim.api.arguments import read_shares
+from cardsim.errors import InputError, did_you_mean, offer, plural, quote
 from cardsim.model.columns import COLUMNS
 from cardsim.results.folder import Folder
 
@@ -13,12 +15,16 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
     from cardsim.report.plots import Plotter
+    from cardsim.results.histograms import Histograms
+    from cardsim.results.structure import Structure
+
+_CARD_FORMS = ("text", "numbers")
 
 
 class Results:
     """The tables of a study. `cardsim.run` and `cardsim.load` make these.
 
-    `group`, `label`, `label2` and sweeps of text are ordered categories. Each `plot` method draws on `ax`, or
+    Groups, labels, options and sweeps of text are ordered categories. Each `plot` method draws on `ax`, or
     else on a new figure, and returns the axes. Its `scenario` is the name of one scenario, or of a whole sweep.
 
     Attributes:
@@ -34,8 +40,8 @@ class Results:
         absolute = Folder(folder.absolute())  # kept deals are read later, perhaps from another working directory
         self.folder: Path = absolute.path
         self.seed: int = manifest["seed"]
-        tables, self._structure = load_tables(absolute, manifest)
-        self._frames = DataFrames(tables, self._structure)
+        self._tables, self._structure = load_tables(absolute, manifest)
+        self._frames = DataFrames(self._tables, self._structure)
         self._deals = absolute.deals_tables(manifest["deals"])
 
     @functools.cached_property
@@ -63,14 +69,65 @@ class Results:
         """A row for each option of a comparison, against each other option and against them all, for each scoring."""
         return self._frames.table("comparisons")
 
-    def deals(self, name: str) -> "pd.DataFrame":
-        """The deals that a scenario kept. They are read from the folder at each call."""
-        if name in self._deals:
-            return self._frames.deals(self._deals[name])
-        names = list(self.scenarios["scenario"])
-        if name in names:
+    def deals(self, name: str, *, cards: Literal["text", "numbers"] = "text") -> "pd.DataFrame":
+        """The deals that a scenario kept. They are read from the folder at each call.
+
+        Args:
+            name: A scenario, or a whole sweep. A sweep's deals come with a `scenario` column.
+            cards: With `numbers`, a poker or bridge hand such as `p1` becomes a column for each card: `p1_1`, `p1_2`
+                and so on, numbered as `Card.number`.
+        """
+        from cardsim.results.frames import read_deals
+
+        if cards not in _CARD_FORMS:
+            raise InputError(f"cards: {quote(str(cards))} is not a form of cards{offer(str(cards), _CARD_FORMS)}")
+        tables = {one: read_deals(self._deals[one]) for one in self._chosen(name) if one in self._deals}
+        if not tables:
             raise InputError(f"the scenario {quote(name)} kept no deals: give it a 'keep'")
-        raise InputError(f"there is no scenario {quote(str(name))}{did_you_mean(str(name), names)}")
+        if cards == "numbers":
+            from cardsim.runs.card_numbers import with_card_numbers
+
+            games = dict(zip(self.scenarios["scenario"], self.scenarios["game"], strict=True))
+            tables = {one: with_card_numbers(table, games[one], one) for one, table in tables.items()}
+        return self._frames.deals(tables, name_scenarios=name not in tables)
+
+    def quantiles(
+        self, measure: str, q: float | Iterable[float] = (0.25, 0.5, 0.75), *, scenario: str | None = None
+    ) -> "pd.DataFrame":
+        """The quantiles of a histogram, with 95% intervals: a row for each scenario, group and quantile.
+
+        `value` and `label` are those of the first bin at which the cumulative share reaches `q`. So `value` is null in
+        a Low or High bin. If bins have a `width`, it is the bin's lowest value, and the interval takes in whole bins.
+
+        Args:
+            measure: The label of a histogram of one expression.
+            q: One share or several, from 0 to 1.
+            scenario: A scenario, or a whole sweep. By default all that have the histogram.
+        """
+        return self._histograms(measure, scenario).quantiles(read_shares(q, "q"))
+
+    def correlation(self, measure: str, *, scenario: str | None = None) -> "pd.DataFrame":
+        """Pearson's correlation in a 2-D histogram, with its error: a row for each scenario and group.
+
+        It is null, and `message` says why, if a value never varies or any match is in a Low or High bin. Bins with a
+        `width` raise `InputError`. Labels count as their numbers. See `quantiles` for the arguments.
+        """
+        return self._histograms(measure, scenario).correlations()
+
+    def _histograms(self, measure: str, scenario: str | None) -> "Histograms":
+        from cardsim.results.histograms import Histograms
+
+        structure = self._structure if scenario is None else self._chosen(scenario)
+        return Histograms(self._tables["frequencies"], self.frequencies, structure, str(measure))
+
+    def _chosen(self, name: str) -> "Structure":
+        """The scenario with this name, or else all those of the sweep with it."""
+        if isinstance(name, str) and name in self._structure:
+            return {name: self._structure[name]}
+        if swept := {full_name: one for full_name, one in self._structure.items() if one.base_name == name}:
+            return swept
+        known = [*self._structure, *(one.base_name for one in self._structure.values())]
+        raise InputError(f"there is no scenario {quote(str(name))}{did_you_mean(str(name), known)}")
 
     def plot(self, scenario: str | None = None, *, ax: "Axes | None" = None) -> "Axes":
         """Draw a scenario's first histogram, else its first average, else its equity, else its probability.

@@ -7,7 +7,7 @@ One column holds the labels of all a study's scenarios and measures, so it may m
 from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
-from cardsim.model.scales import NUMBER, Scale
+from cardsim.model.scales import NUMBER, NUMBERS, Scale
 from cardsim.results.rows import HIGH, LOW
 
 _NUMBERS_FIRST, _THEN_LABELS = range(2)
@@ -25,7 +25,6 @@ class Category(NamedTuple):
 def ordered_categories(categories: Collection[Category]) -> list[str]:
     """The distinct texts in order. Those with several parts are compared part by part.
 
-    >>> from cardsim.model.scales import NUMBERS
     >>> size = Scale("size", ("small", "large"))
     >>> groups = [("10", "small"), ("2", "large"), ("2", "small")]
     >>> ordered_categories([Category(" ".join(parts), parts, (NUMBERS, size)) for parts in groups])
@@ -36,6 +35,16 @@ def ordered_categories(categories: Collection[Category]) -> list[str]:
         parts |= {label: (label,) for label in scale.labels}
     keys = _sort_keys([pair for one in categories for pair in zip(one.parts, one.scales, strict=True)])
     return sorted(parts, key=lambda text: ([keys[label] for label in parts[text]], text))
+
+
+def ordered_labels(labels: Collection[str], scales: Sequence[Scale]) -> list[str]:
+    """The same for a column in which each text is a label on one of some scales, or else a number."""
+    categories, left = [], set(labels)
+    for scale in scales:
+        categories += [Category(label, [label], [scale]) for label in left if label in scale.positions]
+        categories += [Category(label, [label], [scale]) for label in scale.labels[:1] if scale.lists_unseen]
+        left -= scale.positions.keys()
+    return ordered_categories(categories + [Category(label, [label], [NUMBERS]) for label in left])
 
 
 def ordered_bin_labels(labels: Collection[str], scales: Iterable[Scale]) -> list[str]:

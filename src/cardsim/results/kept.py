@@ -17,9 +17,11 @@ from cardsim.engine.scenario_run import KeptRows
 from cardsim.model.columns import free_name
 from cardsim.model.partial_result import PartialResult, Result
 from cardsim.model.plan import KeptColumn, KeptLayout
+from cardsim.model.scales import Scale
 from cardsim.results.checksums import checksum
 from cardsim.results.folder import Folder
 from cardsim.results.parquet import read_arrow, reading, writing
+from cardsim.results.structure import label_metadata
 from cardsim.results.writing import atomic_file
 
 _log = logging.getLogger(__name__)
@@ -214,10 +216,12 @@ def labelled(keeping: KeptLayout, table: Any, swept: Mapping[str, Any]) -> Any:
         labels += [column._replace(name=f"{name}_label")] if column.axis.labels else []
     for name, value in {**swept, **dict(keeping.tags)}.items():
         columns.setdefault(name, pa.repeat(value, len(table)))
+    scales: dict[str, Scale] = {}
     for column in (*keeping.groups, *labels):
-        numbers, scale = _numbers(column, table), column.axis.labels
-        columns[free_name(column.name, columns)] = pa.array(scale.labels).take(numbers) if scale else numbers
-    return pa.table(columns)
+        name, numbers, scale = free_name(column.name, columns), _numbers(column, table), column.axis.labels
+        columns[name] = pa.array(scale.labels).take(numbers) if scale else numbers
+        scales |= {name: scale} if scale else {}
+    return pa.table(columns, metadata=label_metadata(scales))
 
 
 def _numbers(column: KeptColumn, table: Any) -> Any:

@@ -6,6 +6,7 @@ Parquet metadata of `scenarios.parquet`, where it is always replaced together wi
 """
 
 import base64
+import functools
 import json
 import zlib
 from collections.abc import Iterable, Mapping, Sequence
@@ -18,6 +19,7 @@ from cardsim.model.scenario import Origin
 from cardsim.model.tally import Key, Tally
 
 METADATA_KEY = b"cardsim.structure"
+_LABELS_KEY = b"cardsim.labels"
 GROUP_SEPARATOR = ", "
 """Stands between the values of `by` in the `group` column."""
 
@@ -149,6 +151,30 @@ def decode_structure(stored: bytes) -> Structure:
         return {name: _read_scenario(fields, scales) for name, fields in document["scenarios"].items()}
     except (zlib.error, LookupError, TypeError, AttributeError) as error:
         raise ValueError("the stored structure is damaged") from error
+
+
+def label_metadata(scales: Mapping[str, Scale]) -> dict[bytes, bytes] | None:
+    """The Parquet metadata of a table of kept deals, given the scale of each of its columns of labels."""
+    if not scales:
+        return None
+    document = {column: _scale_fields(scale) for column, scale in scales.items()}
+    return {_LABELS_KEY: base64.b64encode(zlib.compress(json.dumps(document).encode()))}
+
+
+def label_scales(schema: Any) -> Mapping[str, Scale]:
+    """The inverse of `label_metadata`, given an Arrow schema. It raises `ValueError` if that has been damaged."""
+    stored = (schema.metadata or {}).get(_LABELS_KEY)
+    return _decode_scales(stored) if stored else {}
+
+
+@functools.lru_cache(maxsize=16)
+def _decode_scales(stored: bytes) -> Mapping[str, Scale]:
+    """The scenarios of a sweep mostly store the same bytes, and so share their scales."""
+    try:
+        document = json.loads(zlib.decompress(base64.b64decode(stored)))
+        return {column: _read_scale(fields) for column, fields in document.items()}
+    except (zlib.error, LookupError, TypeError, AttributeError) as error:
+        raise ValueError("the stored labels are damaged") from error
 
 
 def _scale_fields(scale: Scale) -> dict[str, Any]:

@@ -6,6 +6,7 @@ With a results folder:
 - `merge`, `status`: combine and inspect the stored work
 - `output`, `reporting`: write the tables and the reports
 - `exporting`: writes results as CSV or as bridge boards
+- `card_numbers`: gives the cards of kept deals as numbers
 - `progress`: measures a run's progress
 
 Without one:
