@@ -10,8 +10,8 @@ import pytest
 
 import cardsim
 from cardsim.model.columns import COLUMNS
-from cardsim.runs.exporting import Spreadsheets, csv_text, spreadsheets
-from tests.support import cli
+from cardsim.runs.exporting import Spreadsheets, csv_text, export_boards, spreadsheets
+from tests.support import ROOT, cli, run_one
 
 STUDY = {
     "seed": 3,
@@ -80,7 +80,7 @@ def test_export_writes_the_tables_and_the_deals_beside_the_folder(folder):
     assert sorted(folder.rglob("*")) == before
     sources = {out / f"{name}.csv": folder / f"{name}.parquet" for name in COLUMNS}
     sources |= {out / "deals" / f"{path.parent.name}.csv": path for path in folder.glob("deals/*/*.parquet")}
-    assert (len(sources), set(out.rglob("*.csv"))) == (6, sources.keys())
+    assert (len(sources), set(out.rglob("*.csv"))) == (7, sources.keys())
     for path, source in sources.items():
         table = pq.ParquetFile(source).read()
         names, *written = rows(path.read_bytes())
@@ -144,3 +144,46 @@ def test_a_damaged_or_missing_table_is_named(folder, tmp_path):
     (copy / "scenarios.parquet").unlink()
     with pytest.raises(cardsim.InputError, match="has no tables yet"):
         Spreadsheets(copy)
+
+
+def exported(folder, table):
+    names, *lines = rows(b"".join(Spreadsheets(folder).table(table)))
+    return [dict(zip(names, line, strict=True)) for line in lines]
+
+
+def test_fractions_stay_numbers_and_options_and_categories_stay_text():
+    results = run_one(
+        game="bridge",
+        trials=200,
+        keep=200,
+        define={"band": {"1-9": "hcp(north) < 10", "+10": "else"}},
+        by={"=band": "band", "half": "aces(north) * -0.5"},
+        frequency={"band": {"of": "band", "where": "aces(north) > 0"}},
+        compare={"pick": {"=A1": "hcp(north) * -0.25", "@b": "0"}},
+    )
+    table = exported(results.folder, "comparisons")
+    assert {row["option"] for row in table} == {row["against"] for row in table} - {""} == {"'=A1", "'@b"}
+    assert [float(row["mean"]) for row in table] == results.comparisons["mean"].tolist()
+    assert {row["'=band"] for row in table} == {"", "'1-9", "'+10"}
+    assert {"", "-0.5", "-1"} <= {row["half"] for row in table}
+    deals = exported(results.folder, "deals")
+    assert {row["band_label"] for row in deals} == {"", "'1-9", "'+10"}
+    assert [float(row["pick_=A1"]) for row in deals] == results.deals("it")["pick_=A1"].tolist()
+
+
+def test_a_folder_of_format_1_gives_comparisons_with_no_rows(tmp_path):
+    Spreadsheets(ROOT / "tests" / "folders" / "release_9e2bc7b" / "finished").write(tmp_path)
+    (names,) = rows((tmp_path / "comparisons.csv").read_bytes())
+    assert names[: len(COLUMNS["comparisons"])] == list(COLUMNS["comparisons"])
+
+
+def test_boards_are_the_same_whatever_columns_the_deals_have():
+    columns = {
+        "define": {"dealer": {"west": "hcp(west) > 9", "east": "else"}},
+        "by": "dealer",
+        "frequency": {"north": {"of": "dealer", "where": "aces(north)"}},
+        "compare": {"pick": {"a": "hcp(north) * 0.5", "b": "1"}},
+    }
+    runs = [run_one(game="bridge", trials=8, keep=8, **keys) for keys in ({"average": "hcp(north)"}, columns)]
+    plain, measured = (b"".join(export_boards(results.folder, "pbn")) for results in runs)
+    assert (plain.count(b"[Deal "), measured) == (8, plain)

@@ -16,6 +16,7 @@ from cardsim.games.bridge.notation import SEATS, VULNERABILITIES, all_holdings
 from cardsim.games.bridge.script.statements import Script, read_script
 from cardsim.results.folder import Folder
 from cardsim.results.parquet import reading
+from cardsim.results.structure import label_scales
 from cardsim.text.located import Source, Text
 from cardsim.text.warnings import collect_warnings
 
@@ -97,11 +98,12 @@ def _scripts(scenarios: Sequence[Mapping[str, Any]], files: Mapping[str, str]) -
 def _read(path: Path) -> Iterator[Any]:
     """Read kept deals as arrays of boards. The dealer and the vulnerability are -1 where no script set them."""
     with reading(path, SEATS) as file:
+        groups = label_scales(file.schema_arrow)  # a group that is called `dealer` does not say who deals
         for batch in file.iter_batches(_BOARDS_AT_ONCE):
             suits = [pc.list_flatten(pc.split_pattern(batch[seat], ".")) for seat in SEATS]
             columns = [pc.index_in(ranks, all_holdings()).to_numpy().reshape(-1, 4) for ranks in suits]
             for name, values in (("dealer", list(SEATS)), ("vulnerable", list(VULNERABILITIES))):
-                tagged = name in batch.schema.names and pa.types.is_string(batch[name].type)
+                tagged = name in batch.schema.names and name not in groups and pa.types.is_string(batch[name].type)
                 column = batch[name] if tagged else pa.nulls(len(batch), pa.string())
                 columns.append(pc.index_in(column, pa.array(values)).fill_null(-1).to_numpy())
             yield np.column_stack(columns).astype(np.int16)

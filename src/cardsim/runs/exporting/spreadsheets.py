@@ -44,15 +44,15 @@ class Spreadsheets:
         return path.parent / f"{path.name}-csv"
 
     def table(self, name: str) -> Iterator[bytes]:
-        """The text of one of the four tables, or of the `deals` of the one scenario that kept any."""
+        """The text of one of the tables, or of the `deals` of the one scenario that kept any."""
         if name != _DEALS:
-            return self._text(self._folder.table(name), name, self._scenarios)
+            return self._text(self._batches(name), name, self._scenarios)
         if not self._kept:
             raise InputError(f"there are no kept deals to export from '{self._folder}': give a scenario a 'keep'")
         if len(self._kept) > 1:
             first = quote(next(iter(self._kept)))
             raise InputError(f"{len(self._kept):,} scenarios kept deals: choose one, as with --scenario {first}")
-        return self._text(next(iter(self._kept.values())), name, ())
+        return self._text(_read(next(iter(self._kept.values()))), name, ())
 
     def write(self, out: Path) -> list[Path]:
         """Write a file for each table, and one in `deals` for each scenario that kept any. Other files are kept."""
@@ -60,7 +60,7 @@ class Spreadsheets:
             raise InputError(f"'{printable(str(out))}' is a file, and the tables need a folder")
         texts = {out / f"{name}.csv": self.table(name) for name in COLUMNS}
         for name, path in self._kept.items():
-            texts[out / _DEALS / f"{path.parent.name}.csv"] = self._text(path, f"the deals of {quote(name)}", ())
+            texts[out / _DEALS / f"{path.parent.name}.csv"] = self._text(_read(path), f"the deals of {quote(name)}", ())
         for path, text in texts.items():
             with atomic_file(path) as file:
                 file.writelines(text)
@@ -69,9 +69,16 @@ class Spreadsheets:
             _log.warning(f"left {plural(len(others), 'file')} that this export did not write, such as '{first}'")
         return list(texts)
 
-    def _text(self, path: Path, title: str, scenarios: Sequence[str]) -> Iterator[bytes]:
-        """The CSV of one Parquet file. It ends by warning of anything that a spreadsheet cannot hold."""
-        batches, rows, rounded = _read(path), 0, dict[str, None]()
+    def _batches(self, name: str) -> Iterator[pa.RecordBatch]:
+        """Read one of the tables as `_read` does. A folder of format 1 has no file for its empty `comparisons`."""
+        if (path := self._folder.table(name)).exists():
+            yield from _read(path)
+        else:
+            yield pa.RecordBatch.from_pylist([], read_table(self._folder, name).schema)
+
+    def _text(self, batches: Iterator[pa.RecordBatch], title: str, scenarios: Sequence[str]) -> Iterator[bytes]:
+        """The CSV of one table. It ends by warning of anything that a spreadsheet cannot hold."""
+        rows, rounded = 0, dict[str, None]()
         yield csv_text.heading(next(batches).schema.names)
         for batch in batches:
             if scenarios:
