@@ -139,6 +139,39 @@ def test_direct_sampling_and_enumeration_see_through(condition, written_out):
     assert exact[0].scenarios["exact"][0] == exact[1].scenarios["exact"][0]
 
 
+@pytest.mark.parametrize(
+    ("function", "spelling", "label"),
+    [
+        ("card(turn)", "10s", "Ts"),
+        ("card(turn)", "A♥", "Ah"),
+        ("combo(p1)", "KsKh", "KhKs"),
+        ("combo(p1)", '"10♣As"', "AsTc"),
+        ("starting_hand(p1)", "KAs", "AKs"),
+        ("starting_hand(p1)", "j10o", "JTo"),
+    ],
+)
+def test_cards_as_labels_are_spelt_as_cards_are_elsewhere(function, spelling, label):
+    def fingerprint(word):
+        return planned(game="poker", players=["random", "random"], condition=f"{function} == {word}").plan.fingerprint
+
+    assert fingerprint(spelling) == fingerprint(label) != fingerprint("0")
+
+
+@pytest.mark.parametrize(
+    ("keys", "warns"),
+    [
+        ({"condition": "band"}, True),
+        ({"condition": "hcp(south) > 3 and band"}, True),
+        ({"average": "band"}, True),
+        ({"average": {"a": {"of": "hcp(south)", "where": "band"}}}, True),
+        ({"condition": "band != weak", "by": "band", "frequency": "band", "average": "band > medium"}, False),
+    ],
+)
+def test_a_category_in_place_of_a_test_or_an_amount_gets_a_warning(keys, warns):
+    warnings = read_study({"scenarios": [{"game": "bridge", "define": {"band": BAND}, **keys}]}).warnings
+    assert ["'band' is a category" in warning for warning in warnings] == [True] * warns
+
+
 DOUBLING = "".join(f"f{n + 1}(x): f{n}(x + 1) + f{n}(x + 2)\n" for n in range(40))
 
 
@@ -148,8 +181,8 @@ DOUBLING = "".join(f"f{n + 1}(x): f{n}(x + 1) + f{n}(x + 2)\n" for n in range(40
         ("f(x): f(x - 1)", "1", 5, "'f' is defined in terms of itself"),
         ("f(x): g(x)\ng(y): 1 + f(y)", "1", 5, "'f' is defined in terms of itself"),
         ("a: f(1)\nf(x): a + x", "1", 5, "'a' is defined in terms of itself"),
-        ("f(g): g(g)", "f(f)", 5, "come to over 100,000"),
-        ("f0(x): x\n" + DOUBLING, "f40(1)", None, "come to over 100,000"),
+        ("f(g): g(g)", "f(f)", 5, "'f' is defined in terms of itself"),
+        ("f0(x): x\n" + DOUBLING, "f40(1)", 3, "come to over 100,000"),
         ("f(x): x", "f(1, 2)", 3, r"wrong number of arguments for 'f': f\(x\) takes 1 argument, not 2"),
         ("f(x): x\ng(x): f()", "1", 6, "wrong number of arguments for 'f'"),
         ("f(x): x", "f > 1", 3, r"'f' needs arguments, as in f\(x\)"),

@@ -9,7 +9,9 @@ import pytest
 from cardsim import InputError
 from cardsim.engine.chunk import Chunk
 from cardsim.engine.dealing import deal_chunk
+from cardsim.games.bridge.functions.rich_shapes import read_rich_shapes
 from cardsim.model.estimates import overall_sample
+from cardsim.text.located import Source, Text
 from tests.oracles import expressions
 from tests.support import planned, run_one
 
@@ -120,6 +122,14 @@ def test_andrews_fifths_count_has_the_exact_mean_ten():
     assert (row.exact, row.min, row.max) == ("10", 0, 35.4)
     assert list(results.frequencies["value"][:4]) == [0, 0.2, 0.4, 0.6]
     assert results.frequencies["exact"].map(Fraction).sum() == 1
+
+
+def test_the_test_of_a_shape_does_not_wrap_a_fraction():
+    def shapes(test):
+        return read_rich_shapes(Text.of(Source(f"xxxx:{test}", "file")))
+
+    assert shapes("c*1.0000000001>d*1.0") == shapes("c>=d,c>0")
+    assert shapes("c*1000000.0/(d+1)>2000000") == shapes("c>2*d+2")
 
 
 def test_only_a_constant_divisor_gives_an_exact_answer():

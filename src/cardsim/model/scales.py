@@ -6,7 +6,7 @@ game, and never have to guess whether `22` is a number or a pair of twos.
 """
 
 import functools
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -48,6 +48,8 @@ class Scale:
     """The order to use where one column has scales of this kind that disagree, as the variants' rankings may."""
     lists_unseen: bool = False
     """Whether a DataFrame's categories include the labels that never turned up, so that users can compare with any."""
+    normal_form: Callable[[str], str] = str.lower
+    """Gives the same text for all the ways in which an expression may spell one label."""
 
     @functools.cached_property
     def positions(self) -> Mapping[str, int]:

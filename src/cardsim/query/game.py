@@ -89,6 +89,8 @@ class Needs(NamedTuple):
     values: Sequence[Value]
     looks_at: Mapping[Value, frozenset[Aspect]]
     """For the result of each call in the scenario, what its function has declared that it looks at."""
+    has_fractions: bool = False
+    """The values are those of a condition with fractions in it, whose sums may therefore have very fine steps."""
 
     @property
     def aspects(self) -> frozenset[Aspect]:

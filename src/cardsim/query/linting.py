@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from cardsim.errors import quote
 from cardsim.model.plan import as_number
+from cardsim.model.scales import CATEGORY
 from cardsim.query.compiling.binding import Binder
 from cardsim.query.compiling.graph import INT32, Value
 from cardsim.query.compiling.planning import BoundQuestions
@@ -75,11 +76,13 @@ def lint(bound: BoundQuestions) -> None:
     """Warn of the likely mistakes in a scenario's questions."""
     impossible = bool(bound.condition and bound.condition.value.constant == 0)
     linter = _Linter(bound.binder, impossible=impossible)
-    for expression in (*bound.questions.conditions, *bound.questions.by):
+    for expression in bound.questions.conditions:
+        _check_not_a_category(complete(linter.part(bound.binder.tree(expression))))
+    for expression in bound.questions.by:
         complete(linter.part(bound.binder.tree(expression)))
     for measure in bound.questions.measures:
         if measure.where:
-            complete(linter.part(bound.binder.tree(measure.where)))
+            _check_not_a_category(complete(linter.part(bound.binder.tree(measure.where))))
         parts = [complete(linter.part(bound.binder.tree(axis.expression))) for axis in measure.axes]
         _check_measure(measure, parts)
 
@@ -170,6 +173,8 @@ class _Linter:
         terms = self._binder.terms_of(node)
         if first_operator in ("and", "or"):
             self._check_bare_numbers(node)
+            for tested in operands:
+                _check_not_a_category(tested)
         elif first_operator in COMPARISONS and len(node.rest) > 1:
             _check_chained_comparison(node, operands)
         elif first_operator in COMPARISONS:
@@ -325,10 +330,19 @@ def _check_units(whole: _Part, a: _Part, b: _Part) -> bool:
     return True
 
 
+def _check_not_a_category(part: _Part) -> None:
+    """Warn of a category that stands where a test or an amount belongs."""
+    if (scale := part.term.labels) and scale.kind == CATEGORY:
+        meaning = f"{part.quoted} is a category, so here it counts as its label's position, from 0"
+        warn(part.text, "category as a number", f"{meaning}; compare it with a label, such as {quote(scale.labels[0])}")
+
+
 def _check_measure(measure: Measure, parts: list[_Part]) -> None:
     for axis, part in zip(measure.axes, parts, strict=True):
         if measure.kind in ("average", "compare") and part.rounded:
             warn(part.rounded[0], "biased mean", part.rounded[1])
+        if measure.kind == "average":
+            _check_not_a_category(part)
         if part.unit is _Unit.HUNDREDTHS and axis.bounds and 0 < axis.bounds[-1] <= _FEW_HUNDREDTHS < part.size:
             top = axis.bounds[-1]
             message = f"{part.quoted} is in hundredths, and its histogram ends at {top}; for {top} write {100 * top}"

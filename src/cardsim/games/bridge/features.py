@@ -34,18 +34,20 @@ LENGTHS = np.bitwise_count(HOLDINGS).astype(np.int64)
 _HOLDINGS_BY_LENGTH = np.argsort(LENGTHS, kind="stable")
 _FIRST_OF_LENGTH = np.searchsorted(LENGTHS[_HOLDINGS_BY_LENGTH], np.arange(14))
 _MOST_POINTS = 24
-"""The most points in one suit. A feature with finer steps would divide the hands into too many classes."""
+"""The most points in one suit. Finer steps would divide the hands into too many classes."""
 _MOST_FEATURES = 400
 """Each feature takes 128 kB. Past this many, a sum of features counts as other arithmetic: less is known of it."""
 
 
 class PointScale(NamedTuple):
-    """A feature written as `base + unit * points`, where the points are small whole numbers."""
+    """A feature written as `base + unit * points + rest`, where the points are small whole numbers."""
 
     tables: Array
     """For each suit, the points of each holding. The least is 0."""
     unit: int
     base: int
+    most_rest: int
+    """The rest is from 0 to this. It is 0 unless the points have been rounded down."""
 
 
 @dataclass(eq=False)
@@ -55,6 +57,11 @@ class Feature:
     seat: int
     tables: Array
     """For each suit, the term that each holding adds."""
+    may_round: bool
+    """Whether its points may be rounded, if its steps are too fine.
+
+    That is so only in a condition with fractions. Elsewhere it would change the deals that a seed has always given.
+    """
 
     @functools.cached_property
     def by_length(self) -> tuple[Array, Array]:
@@ -76,12 +83,16 @@ class Feature:
 
     @functools.cached_property
     def points(self) -> PointScale | None:
-        """The feature as points; None if a suit would have more than `_MOST_POINTS`."""
+        """The feature as points; None if a suit would have more than `_MOST_POINTS`, and they may not be rounded."""
         least = self.tables.min(axis=1, keepdims=True).astype(np.int64)
         above = self.tables - least
         unit = int(np.gcd.reduce(np.flatnonzero(np.bincount(above.ravel())))) if above.max() < 10**5 else 1
-        steps = above // max(unit, 1)
-        return PointScale(steps, unit, int(least.sum())) if steps.max() <= _MOST_POINTS else None
+        unit = max(unit, 1)
+        coarser = int(above.max()) // unit // (_MOST_POINTS + 1) + 1
+        if coarser > 1 and not self.may_round:
+            return None
+        points, rest = np.divmod(above, unit * coarser)
+        return PointScale(points, unit * coarser, int(least.sum()), int(rest.max(axis=1).sum()))
 
 
 class FeatureAnalysis:
@@ -98,7 +109,7 @@ class FeatureAnalysis:
         self.opaque: set[Value] = set()
         """The values of which only the range is known."""
         self._holding_numbers = {holding: number for number, holding in enumerate(holdings)}
-        self._looks_at = needs.looks_at
+        self._looks_at, self._may_round = needs.looks_at, needs.has_fractions
 
         waiting = list(needs.values)  # a stack of our own, since a graph can be deeper than Python's calls may nest
         while waiting:
@@ -165,7 +176,7 @@ class FeatureAnalysis:
             tables = np.zeros((4, len(HOLDINGS)), np.int32)
             suits = [self._holding_numbers[holding] % 4 for holding in inputs]
             tables[suits] = LENGTHS[HOLDINGS & step.fields.ranks] if step.kernel is CountCards else look_up_table(value)
-            return Feature(seat, tables)
+            return Feature(seat, tables, self._may_round)
         if len(self.features) >= _MOST_FEATURES or not all(other in self.features for other in inputs):
             return None
         first, last = self.features[inputs[0]].tables, self.features[inputs[-1]].tables
@@ -173,11 +184,11 @@ class FeatureAnalysis:
             case Operation.SCALE if max(abs(step.fields.x), abs(step.fields.y)) <= INT32[1]:
                 tables = first * step.fields.x
                 tables[0] += step.fields.y
-                return Feature(seat, tables)
+                return Feature(seat, tables, self._may_round)
             case Operation.ADD:
-                return Feature(seat, first + last)
+                return Feature(seat, first + last, self._may_round)
             case Operation.SUBTRACT:
-                return Feature(seat, first - last)
+                return Feature(seat, first - last, self._may_round)
         return self.features[inputs[0]] if is_copy(value) else None
 
 

@@ -6,6 +6,7 @@ from cardsim.games.poker.notation.cards import CARD_LETTERS, write_cards
 from cardsim.games.poker.variants import HOLDEM, Variant
 from cardsim.model.cards import VALUE_LETTERS
 from cardsim.model.scales import LabelGrid, Scale
+from cardsim.query.parsing.scanner import SUIT_SIGNS
 
 _VALUES = tuple(reversed(VALUE_LETTERS))
 
@@ -17,7 +18,22 @@ def ranking_scale(variant: Variant) -> Scale:
     return Scale("ranking", names, precedence=1, usual_order=usual, lists_unseen=True)
 
 
-CARDS = Scale("card", tuple(CARD_LETTERS), precedence=2)
+_SUIT_LETTERS = str.maketrans(SUIT_SIGNS, "shdc" * 2)
+
+
+def _normal_cards(word: str) -> str:
+    """`10♠Kh` and `KhTs` are the same cards."""
+    letters = word.lower().replace("10", "t").translate(_SUIT_LETTERS)
+    return "".join(sorted(letters[place : place + 2] for place in range(0, len(letters), 2)))
+
+
+def _normal_starting_hand(word: str) -> str:
+    """`10Js` and `JTs` are the same starting hand."""
+    letters = word.lower().replace("10", "t")
+    return "".join(sorted(letters[:2])) + letters[2:]
+
+
+CARDS = Scale("card", tuple(CARD_LETTERS), precedence=2, normal_form=_normal_cards)
 """The 52 cards, from the twos up."""
 
 
@@ -33,7 +49,7 @@ def _starting_hands() -> Scale:
         hand for high in range(size) for low in range(high, size) for hand in (rows[high][low], rows[low][high])
     )
     grid = LabelGrid(_VALUES, rows, "suited above the diagonal, offsuit below")
-    return Scale("starting hand", tuple(in_order), grid, precedence=3)
+    return Scale("starting hand", tuple(in_order), grid, precedence=3, normal_form=_normal_starting_hand)
 
 
 STARTING_HANDS = _starting_hands()
@@ -44,4 +60,4 @@ STARTING_HANDS = _starting_hands()
 def combo_scale() -> Scale:
     """The 1,326 pairs of cards, from the aces down."""
     pairs = ((high, low) for high in reversed(range(52)) for low in reversed(range(high)))
-    return Scale("combo", tuple(map(write_cards, pairs)), precedence=4)
+    return Scale("combo", tuple(map(write_cards, pairs)), precedence=4, normal_form=_normal_cards)

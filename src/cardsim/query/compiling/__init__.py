@@ -4,8 +4,9 @@ In the order in which they work: `binding` looks up the names in a tree, and thr
 `graph`. `planning` decides what to filter and tally, `assembly` puts the calls in order, and `allocation` gives each
 value a row of memory. `direct_sampling` adds a second program for a rare condition.
 
-Binding has help from `parameters` for definitions that take arguments, `labels` for categories, and `fractional` for
-exact fractions. Planning has help from `measures` and `comparisons`.
+Binding has help from `parameters` for definitions that take arguments, `labels` for categories, `fractional` for
+exact fractions, `draws` for `rnd`, and `names` for wrong names.
+Planning has help from `measures` and `comparisons`.
 
 `listing` prints a program, `explaining` makes one that counts each part of a condition, and `evaluating` makes one for
 a caller's own arrays.

@@ -1,52 +1,28 @@
 """Bind an expression: look up each name in its tree, and add the calls that it stands for to a graph."""
 
 import functools
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
 
-from cardsim.errors import InputError, did_you_mean
 from cardsim.model.scales import CATEGORY, Scale
+from cardsim.query.compiling.draws import Draws, Guard
 from cardsim.query.compiling.fractional import Scaled
 from cardsim.query.compiling.graph import Graph, Value
 from cardsim.query.compiling.labels import OTHER, category_scale, find_label, may_be_label, read_category
+from cardsim.query.compiling.names import check_call, check_new_name, not_a_value
 from cardsim.query.compiling.parameters import Expander, with_words_put_in
 from cardsim.query.compiling.terms import COMPARISONS, Operators, Term, too_large_or_fine
 from cardsim.query.functions import Aspect, Function
 from cardsim.query.game import Dealing
-from cardsim.query.kernels.declarations import RandomBelow
 from cardsim.query.parsing import syntax
-from cardsim.query.parsing.scanner import KEYWORDS, without_comments
+from cardsim.query.parsing.scanner import without_comments
 from cardsim.query.parsing.syntax import Argument, Call, Category, Chain, Conditional, Name, Node, Number, Prefix
-from cardsim.query.parsing.tokens import NAME, comma_hint
 from cardsim.query.questions import Expression, Questions
 from cardsim.query.recursion import Recursion, complete
 from cardsim.text.entry import Entry
 from cardsim.text.located import Text
 
-MAX_DRAWS = 2000
-"""The most uses of `rnd`. Each use of a definition draws anew, so a few nested definitions can make very many."""
 MAX_REPEATED_PARTS = 25_000
 """A definition with a `rnd` is bound again at each use. This limits the numbers, names and operations so repeated."""
-
-
-GENERAL_FUNCTIONS = {
-    "min": ("min(a, b, ...)", range(1, 2**31)),
-    "max": ("max(a, b, ...)", range(1, 2**31)),
-    "abs": ("abs(x)", range(1, 2)),
-    "between": ("between(x, low, high)", range(3, 4)),
-}
-"""The functions that every game has and that take fractions too, each with its usage and its numbers of arguments."""
-
-
-@dataclass(slots=True)
-class _Guard:
-    """A test that must have come out as `wanted` for C to reach a part of an expression, as `a` in `a and b`."""
-
-    outer: "_Guard | None"
-    test: Value
-    wanted: bool
-    reached: Value | None = None
-    """Whether this test and all the outer ones did. It is worked out only when a serial draw needs it."""
 
 
 class Binder:
@@ -54,11 +30,11 @@ class Binder:
 
     def __init__(self, graph: Graph, dealing: Dealing, questions: Questions) -> None:
         self.operators = Operators(graph)
-        self.draws: list[Value] = []
+        self._draws = Draws(graph, dealing.source.serial_draw)
+        self.draws = self._draws.values
         """Each `rnd`, in the order in which C would reach them."""
         self.looks_at: dict[Value, frozenset[Aspect]] = {}
         """For the result of each call, what its function declares that it looks at."""
-        self._graph = graph
         self._dealing = dealing
         self._definitions = definitions = questions.definitions
         self._by_spelling = questions.by_spelling
@@ -73,14 +49,14 @@ class Binder:
         self._expanded: dict[int, Node] = {}
         self._labels: set[int] = set()
         self._copies: list[Node] = []  # all the expansions, since another node might get the identity of a dead one
-        self._open: set[str] = set()
+        self._open: set[object] = set()  # the names of the definitions, and the keys of the calls, that are being bound
         self._drawing: set[str] = set()  # the definitions with a `rnd` that have been used
         self._repeating: Text | None = None  # the outermost repeated use of such a definition
         self._repeated_parts = 0
         self._checking = True  # while the definitions are first checked, none is bound twice
         for name, definition in definitions.items():
             if definition.required and definition.parameters:
-                self._check_name(name)
+                check_new_name(definition.name, dealing.vocabulary)
                 complete(self._expander.check(name, self._check_call))
             elif definition.required:
                 complete(self._defined(name, definition.name, None))
@@ -91,7 +67,7 @@ class Binder:
     @functools.cached_property
     def _functions(self) -> Mapping[str, Function]:
         """Many scenarios have no expression, and so never need these."""
-        rnd = Function("rnd(100)", [1], self._draw, looks_at=(), operands=(0,))
+        rnd = Function("rnd(100)", [1], self._draws.add, looks_at=(), operands=(0,))
         return {**self._dealing.vocabulary.functions, "rnd": rnd}
 
     @functools.cached_property
@@ -145,21 +121,14 @@ class Binder:
             self._trees[name] = read_category(body, self.tree, self._definitions)
         return self._trees[name]
 
-    def _check_name(self, name: str) -> None:
-        key = self._definitions[name].name
-        if not NAME.fullmatch(name):
-            raise key.error(f"{key.quoted} cannot be a name: use a letter, then letters, digits or _")
-        if name in KEYWORDS or name in self._dealing.vocabulary.words:
-            raise key.error(f"{key.quoted} already has a meaning in expressions: choose another name")
-
-    def _defined(self, name: str, use: Text, guard: _Guard | None) -> Recursion[Term]:
+    def _defined(self, name: str, use: Text, guard: Guard | None) -> Recursion[Term]:
         """A definition is bound once however often it is used, unless it has a `rnd`."""
         if name in self._bound:
             return self._bound[name]
         key = self._definitions[name].name
         if name in self._open:
             raise key.error(f"{key.quoted} is defined in terms of itself")
-        self._check_name(name)
+        check_new_name(key, self._dealing.vocabulary)
         self._open.add(name)
         outside, self._repeating = self._repeating, self._repeating or (use if name in self._drawing else None)
         term: Term = yield self._term(self._body_tree(name), guard)
@@ -171,18 +140,22 @@ class Binder:
             self._drawing.add(name)
         return term
 
-    def _expand(self, call: Call, guard: _Guard | None) -> Recursion[Term]:
+    def _expand(self, call: Call, guard: Guard | None) -> Recursion[Term]:
         """Calls of a definition with the same arguments are bound once, unless they have a `rnd`."""
         yield self._expander.check(call.name.value, self._check_call)
         if not (found := self._expansions.get(key := self._expander.identify(call))):
+            if key in self._open:  # through a parameter that stands for a definition, which the check cannot follow
+                raise call.text.marked_error(f"{call.name.quoted} is defined in terms of itself")
+            self._open.add(key)
             self._copies.append(tree := self._expander.expand(call))
             found = tree, (yield self._term(tree, guard))
+            self._open.remove(key)
             if not found[1].last_draw:
                 self._expansions[key] = found
         self._expanded[id(call)] = found[0]
         return found[1]
 
-    def _term(self, node: Node, guard: _Guard | None) -> Recursion[Term]:
+    def _term(self, node: Node, guard: Guard | None) -> Recursion[Term]:
         if self._repeating:
             self._count_repeat(self._repeating)
         operators = self.operators
@@ -218,7 +191,7 @@ class Binder:
         self._terms[id(node)] = terms
         return terms[-1]
 
-    def _chain(self, node: Chain, guard: _Guard | None) -> Recursion[list[Term]]:
+    def _chain(self, node: Chain, guard: Guard | None) -> Recursion[list[Term]]:
         (operator, operand), *rest = node.rest
         terms = []
         if operator in COMPARISONS:
@@ -227,11 +200,11 @@ class Binder:
         else:
             term, rest = (yield self._term(node.first, guard)), list(node.rest)
         for operator, operand in rest:
-            inner = _Guard(guard, term.value, operator == "and") if operator in ("and", "or") else guard
+            inner = Guard(guard, term.value, operator == "and") if operator in ("and", "or") else guard
             terms.append(term := self.operators.binary(operator, term, (yield self._term(operand, inner)), node.text))
         return terms
 
-    def _compared(self, whole: Text, nodes: Sequence[Node], guard: _Guard | None) -> Recursion[list[Term]]:
+    def _compared(self, whole: Text, nodes: Sequence[Node], guard: Guard | None) -> Recursion[list[Term]]:
         """Bind values that are compared with each other. Once one has labels, the others may be written as those."""
         terms: dict[int, Term] = {}
         scale = None
@@ -268,22 +241,22 @@ class Binder:
         self._terms[id(node)] = [self.operators.number(position)._replace(labels=scale)]
         return self._terms[id(node)][0]
 
-    def _conditional(self, node: Conditional, guard: _Guard | None) -> Recursion[Term]:
+    def _conditional(self, node: Conditional, guard: Guard | None) -> Recursion[Term]:
         bound = []
         for test_node, result in node.cases:
             test = yield self._term(test_node, guard)
-            bound.append((test, (yield self._term(result, _Guard(guard, test.value, True)))))
-            guard = _Guard(guard, test.value, False)
+            bound.append((test, (yield self._term(result, Guard(guard, test.value, True)))))
+            guard = Guard(guard, test.value, False)
         term: Term = yield self._term(node.otherwise, guard)
         for test, chosen in reversed(bound):
             term = self.operators.choice(test, chosen, term)
         return term
 
-    def _category(self, node: Category, guard: _Guard | None) -> Recursion[Term]:
+    def _category(self, node: Category, guard: Guard | None) -> Recursion[Term]:
         tests = []
         for test in node.tests:
             tests.append((yield self._term(test, guard)))
-            guard = _Guard(guard, tests[-1].value, False)
+            guard = Guard(guard, tests[-1].value, False)
         otherwise = node.labels.index(OTHER) if OTHER in node.labels else len(node.labels) - 1
         return self.operators.category(category_scale(node.labels), tests, otherwise)
 
@@ -301,36 +274,12 @@ class Binder:
             return self.operators.number(vocabulary.constants[name])
         if name in self._functions and list(self._functions[name].arguments) == [0]:
             return (yield from self._call(Call(text, text, ()), None))
-        if name in self._functions:
-            raise text.marked_error(f"{text.quoted} needs arguments, as in {self._functions[name].usage_with_hint}")
-        if name in GENERAL_FUNCTIONS:
-            raise text.marked_error(f"{text.quoted} needs arguments, as in {GENERAL_FUNCTIONS[name][0]}")
-        if name.startswith('"'):
-            raise text.marked_error(
-                f"{text.quoted} is a label, so it can only be compared with a value that has labels"
-            )
-        if name in vocabulary.words:
-            example = next(iter(vocabulary.functions.values())).usage
-            raise text.marked_error(f"{text.quoted} is not a number: give it to a function, as in {example}")
-        known = [*vocabulary.constants, *self._functions, *vocabulary.words, *KEYWORDS, *self._definitions]
-        raise text.marked_error(f"unknown name {text.quoted}{did_you_mean(name, known)}")
+        raise not_a_value(text, vocabulary, self._functions, self._definitions)
 
     def _check_call(self, call: Call) -> None:
-        """Check that a function exists, and takes so many arguments."""
-        name = call.name.value
-        if function := self._functions.get(name):
-            usage, counts = function.usage_with_hint, function.arguments
-        elif name in GENERAL_FUNCTIONS:
-            usage, counts = GENERAL_FUNCTIONS[name]
-        elif name in self._definitions:
-            raise call.text.marked_error(f"{call.name.quoted} has no parameters, so write it without brackets")
-        else:
-            raise unknown_function(call.name, [*self._functions, *GENERAL_FUNCTIONS], [*KEYWORDS, *self._definitions])
-        if len(call.arguments) not in counts:
-            advice = f"write it as {usage}{comma_hint(call.text)}"
-            raise call.text.marked_error(f"wrong number of arguments for '{name}': {advice}")
+        check_call(call, self._functions, self._definitions)
 
-    def _call(self, call: Call, guard: _Guard | None) -> Recursion[Term]:
+    def _call(self, call: Call, guard: Guard | None) -> Recursion[Term]:
         self._check_call(call)
         name = call.name.value
         if not (function := self._functions.get(name)):
@@ -343,7 +292,7 @@ class Binder:
                 raise node.text.marked_error(f"'{name}' takes a whole number, and {node.text.quoted} is a fraction")
             values.append(value)
         if name == "rnd":
-            value = self._draw(call, values[0], guard)
+            value = self._draws.add(call, values[0], guard)
             return self.operators.function(value, (name, len(self.draws)), operands)._replace(last_draw=value)
         if operands:
             words = [
@@ -356,7 +305,7 @@ class Binder:
             self._calls[written.value] = term._replace(labels=function.labels, unbounded=function.unbounded)
         return self._calls[written.value]
 
-    def _general_call(self, call: Call, guard: _Guard | None) -> Recursion[Term]:
+    def _general_call(self, call: Call, guard: Guard | None) -> Recursion[Term]:
         name, operators = call.name.value, self.operators
         if name == "abs":
             return operators.absolute((yield self._term(call.arguments[0], guard)))
@@ -381,35 +330,6 @@ class Binder:
         if meaning is None or (self._by_spelling and self._meanings.setdefault(spelling, meaning) == meaning):
             return spelling
         return call.name.value, meaning
-
-    def _draw(self, call: Call, bound: Value, guard: _Guard | None) -> Value:
-        if len(self.draws) == MAX_DRAWS:
-            raise call.text.marked_error(f"with the definitions put in, 'rnd' is used more than {MAX_DRAWS:,} times")
-        fields = {"bound": bound, "number": len(self.draws), "result": (min(bound.low + 1, 0), max(bound.high - 1, 0))}
-        if serial := self._dealing.source.serial_draw:
-            # A draw moves the generator on, so it is made only where C would reach it, and after the one before.
-            drawn = self._graph.call(serial, reached=self._reached(guard), earlier=self.draws[-1:], **fields)
-        else:
-            drawn = self._graph.call(RandomBelow, **fields)
-        self.draws.append(drawn.result)
-        return self.draws[-1]
-
-    def _reached(self, guard: _Guard | None) -> Value:
-        graph, waiting = self._graph, []
-        while guard and not guard.reached:
-            waiting.append(guard)
-            guard = guard.outer
-        reached = (guard and guard.reached) or graph.constant(1)
-        for guard in reversed(waiting):
-            reached = guard.reached = graph.both(reached, guard.test if guard.wanted else graph.negation(guard.test))
-        return reached
-
-
-def unknown_function(name: Text, functions: Iterable[str], other_words: Iterable[str]) -> InputError:
-    """An error that offers a close guess, or else lists the functions."""
-    listed = sorted(function for function in functions if NAME.fullmatch(function))
-    hint = did_you_mean(name.value, [*listed, *other_words]) or f"; the functions here are {', '.join(listed)}"
-    return name.marked_error(f"unknown function {name.quoted}{hint}")
 
 
 def _unspaced(text: Text) -> str:

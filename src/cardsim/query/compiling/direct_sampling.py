@@ -32,7 +32,7 @@ def plan_sampling(bound: BoundQuestions, most_deals: int, keeps: Collection[str]
     key = digest(bound.dealing.identity, condition.digest)
     if most_deals <= program.PLAIN_DEALS and key in _possible:
         return plain
-    analysis = analyse(Needs([condition.value], bound.binder.looks_at))
+    analysis = analyse(Needs([condition.value], bound.binder.looks_at, condition.has_fractions))
     possible = analysis.possible and plain.always is not False
     direct = analysis.direct_sampling() if possible and most_deals > program.PLAIN_DEALS else None
     if not possible or (direct and not direct.share):
@@ -55,9 +55,11 @@ def _why_impossible(bound: BoundQuestions, analyse: Callable[[Needs], ConditionA
     """Name as few of the condition's parts as are enough to rule out every deal."""
     binder = Binder(bound.graph, bound.dealing, bound.questions)  # a new one, so that its count of `rnd` starts at 0
     parts = {node.text: binder.bind(node).value for node in top_parts(binder, bound.questions)}
+    has_fractions = bool(bound.condition and bound.condition.has_fractions)
     for text in list(parts) if len(parts) <= _MOST_PARTS else ():
         rest = [value for other, value in parts.items() if other != text]
-        if rest and (any(value.constant == 0 for value in rest) or not analyse(Needs(rest, binder.looks_at)).possible):
+        needs = Needs(rest, binder.looks_at, has_fractions)
+        if rest and (any(value.constant == 0 for value in rest) or not analyse(needs).possible):
             del parts[text]
     *others, last = (quote(without_comments(text)) for text in list(parts)[:_MOST_PARTS])
     return f"no deal can meet {', '.join(others)} together with {last}" if others else f"no deal can meet {last}"

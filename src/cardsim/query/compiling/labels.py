@@ -77,8 +77,9 @@ def find_label(node: Node, scale: Scale, defined: Container[str], known: Callabl
 
 
 def _position(word: str, scale: Scale) -> int | None:
-    """A label's position. Letter case counts only where it tells two labels apart."""
+    """A label's position. Its spelling, such as its letter case, counts only where it tells two labels apart."""
     if word in scale.positions:
         return scale.positions[word]
-    alike = [place for place, label in enumerate(scale.labels) if plain(label).lower() == plain(word).lower()]
+    wanted = scale.normal_form(plain(word))
+    alike = [place for place, label in enumerate(scale.labels) if scale.normal_form(plain(label)) == wanted]
     return alike[0] if len(alike) == 1 else None

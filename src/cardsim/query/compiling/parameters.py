@@ -18,7 +18,7 @@ class Expander:
     def __init__(self, definitions: Mapping[str, Definition], body: Callable[[str], Node]) -> None:
         """`body` gives the tree of a definition."""
         self._definitions, self._body = definitions, body
-        self._checked: set[str] = set()
+        self._least_parts: dict[str, int] = {}  # for each checked definition, the fewest parts that a call copies
         self._open: set[str] = set()
         self._parts = 0
 
@@ -31,17 +31,23 @@ class Expander:
         definition = self._definitions[name]
         if name in self._open:
             raise definition.name.error(f"{definition.name.quoted} is defined in terms of itself")
-        if name in self._checked:
+        if name in self._least_parts:
             return
         self._open.add(name)
-        for call in _calls_in(self._body(name), definition.parameters):
-            if self.takes_arguments(call.name.value):
-                self._check_count(call)
-                yield self.check(call.name.value, check_function)
+        parts = 0
+        for node in _nodes_in(self._body(name)):
+            parts += 1
+            if not isinstance(node, Call) or node.name.value in definition.parameters:
+                continue
+            if self.takes_arguments(node.name.value):
+                self._check_count(node)
+                yield self.check(node.name.value, check_function)
+                if not all(map(_is_leaf, node.arguments)):  # such a call shares its copy with no other
+                    parts += self._least_parts[node.name.value]
             else:
-                check_function(call)
+                check_function(node)
         self._open.remove(name)
-        self._checked.add(name)
+        self._least_parts[name] = parts
 
     def identify(self, call: Call) -> tuple[object, ...]:
         """A key that is equal for calls that stand for the same expression."""
@@ -49,17 +55,16 @@ class Expander:
         return call.name.value, *(node.text.value if _is_leaf(node) else id(node) for node in call.arguments)
 
     def expand(self, call: Call) -> Node:
-        """A copy of the called definition's tree, in which each parameter is replaced by its argument."""
+        """A copy of a checked definition's tree, in which each parameter is replaced by its argument."""
         name = call.name.value
-        arguments = (node if isinstance(node, Argument) else Argument(node.text, node) for node in call.arguments)
-        by_name = dict(zip(self._definitions[name].parameters, arguments, strict=True))
-        tree = complete(self._copy(self._body(name), by_name))
-        if self._parts > MAX_EXPANDED_PARTS:
+        if self._parts + self._least_parts[name] > MAX_EXPANDED_PARTS:
             raise call.text.marked_error(
                 f"with their arguments put in, the definitions come to over {MAX_EXPANDED_PARTS:,} numbers, names and "
                 "operations, which is the most"
             )
-        return tree
+        arguments = (node if isinstance(node, Argument) else Argument(node.text, node) for node in call.arguments)
+        by_name = dict(zip(self._definitions[name].parameters, arguments, strict=True))
+        return complete(self._copy(self._body(name), by_name))
 
     def needs_arguments(self, use: Name) -> InputError:
         """The error for a definition's name with no brackets after it."""
@@ -103,12 +108,10 @@ def _is_leaf(node: Node) -> bool:
     return not _children(bare(node))
 
 
-def _calls_in(tree: Node, parameters: Container[str]) -> Iterator[Call]:
+def _nodes_in(tree: Node) -> Iterator[Node]:
     waiting = [tree]
     while waiting:
-        node = waiting.pop()
-        if isinstance(node, Call) and node.name.value not in parameters:
-            yield node
+        yield (node := waiting.pop())
         waiting += reversed(_children(node))
 
 

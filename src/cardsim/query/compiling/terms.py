@@ -4,6 +4,7 @@ A `Term` is an expression's `Value` in the graph together with what C's rules ad
 be reached first, and in which order `rnd` draws.
 """
 
+import math
 from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from typing import NamedTuple
@@ -63,7 +64,9 @@ class Term(NamedTuple):
     """If it is a fraction, what `value` is multiplied by. It is None for an integer, which follows C's rules."""
     rounded: bool = False
     """It has a rounded quotient in it, so no result that depends on it is exact."""
-    category: tuple[Sequence[Value], int] | None = None
+    has_fractions: bool = False
+    """It, or any part of it, is a fraction."""
+    category: "tuple[Sequence[Term], int] | None" = None
     """If it is a category: the test for each label, and the position of the label for deals that pass none."""
 
     @property
@@ -111,7 +114,7 @@ class Operators:
         if name not in self._numbers:
             graph = self._graph
             value, unit = (graph.constant(number), None) if isinstance(number, int) else constant(graph, number)
-            self._numbers[name] = Term(value, self._zero, name, unit=unit)
+            self._numbers[name] = Term(value, self._zero, name, unit=unit, has_fractions=unit is not None)
         return self._numbers[name]
 
     def function(self, result: Value | Scaled, spelling: object, operands: Sequence[Term] = ()) -> Term:
@@ -122,7 +125,17 @@ class Operators:
             fault, last_draw = self._first_fault(fault, operand.fault), operand.last_draw or last_draw
             unbounded, rounded = unbounded or operand.unbounded, rounded or operand.rounded
         name, unbounded = digest(spelling, *[term.digest for term in operands]), unbounded and value.high > 1
-        return Term(value, fault, name, last_draw=last_draw, unbounded=unbounded, unit=unit, rounded=rounded)
+        has_fractions = unit is not None or any(operand.has_fractions for operand in operands)
+        return Term(
+            value,
+            fault,
+            name,
+            last_draw=last_draw,
+            unbounded=unbounded,
+            unit=unit,
+            rounded=rounded,
+            has_fractions=has_fractions,
+        )
 
     def prefix(self, operator: str, term: Term) -> Term:
         """`not a`, or `-a`."""
@@ -161,6 +174,8 @@ class Operators:
         elif operator in ("/", "%") and b.value.low <= 0 <= b.value.high:
             self.divisions.append(text)
             later = self._first_fault(later, graph.scale(graph.negation(b.value), len(self.divisions)))
+        elif operator in COMPARISONS and (a.slow or b.slow):
+            possibilities = self._possibilities_of_category_test(operator, a, b)
         term = self.function(self._result(operator, a, b), operator, [a, b._replace(fault=later)])
         if operator == "/" and term.unit and b.value.constant is None:
             term = term._replace(rounded=True)
@@ -184,7 +199,7 @@ class Operators:
         term = self.number(otherwise)
         for position, test in reversed(list(enumerate(tests))):
             term = self.choice(test, self.number(position), term)
-        return term._replace(labels=scale, category=([test.value for test in tests], otherwise))
+        return term._replace(labels=scale, category=(tests, otherwise))
 
     def where(self, test: Term, term: Term) -> Term:
         """A term that is worked out only if a test holds, so that it cannot divide by zero elsewhere."""
@@ -229,22 +244,36 @@ class Operators:
 
         A game's analysis of a rare condition can then tell what each part requires.
         """
-        category, label = (a.category, b) if a.category else (b.category, a)
-        if not category or len(category[0]) > _MOST_TESTS_UNFOLDED or label.value.constant is None or label.unit:
+        if not (cases := self._category_cases(operator, a, b, _MOST_TESTS_UNFOLDED)):
             return None
-        graph, (tests, otherwise) = self._graph, category
-
-        def passes(position: int) -> Value:
-            sides = (graph.constant(position), label.value)
-            return _OPERATORS[operator](graph, *(sides if a.category else sides[::-1]))
-
-        result = passes(otherwise)
-        for position, test in reversed(list(enumerate(tests))):
-            if passes(position).constant:
-                result = graph.either(test, result)
-            else:
-                result = graph.both(graph.negation(test), result)
+        graph, (_, passes) = self._graph, cases.pop()
+        result = graph.constant(passes)
+        for test, passes in reversed(cases):
+            result = graph.either(test.value, result) if passes else graph.both(graph.negation(test.value), result)
         return result
+
+    def _possibilities_of_category_test(self, operator: str, a: Term, b: Term) -> tuple[Value, Value] | None:
+        """What a category's quick tests say of a comparison with one of its labels."""
+        if not (cases := self._category_cases(operator, a, b, math.inf)):
+            return None
+        term = self.number(cases.pop()[1])
+        for test, passes in reversed(cases):
+            term = self.choice(test, self.number(passes), term)
+        return term.possibilities
+
+    def _category_cases(self, operator: str, a: Term, b: Term, most_tests: float) -> list[tuple[Term, int]]:
+        """For a comparison of a category with a label: each test, and the result if it is the first that holds.
+
+        The last case is for the deals that pass no test. Any other comparison has no cases.
+        """
+        category, label = (a.category, b) if a.category else (b.category, a)
+        if not category or len(category[0]) > most_tests or label.value.constant is None or label.unit:
+            return []
+        graph, (tests, otherwise), cases = self._graph, category, []
+        for position, test in [*enumerate(tests), (otherwise, self.number(1))]:
+            sides = (graph.constant(position), label.value)
+            cases.append((test, _OPERATORS[operator](graph, *(sides if a.category else sides[::-1])).low))
+        return cases
 
     def _possibilities_of_choice(self, test: Term, a: Term, b: Term) -> tuple[Value, Value] | None:
         if not (test.slow or a.slow or b.slow):

@@ -100,6 +100,36 @@ def test_each_way_to_draw_agrees_with_plain_dealing(monkeypatch, condition, keys
     assert_agrees(plan, 3 * 10**7, 30_000, 2 * len(CONDITIONS))
 
 
+FIFTHS = "4 2.8 1.8 1 0.4"
+FINE_STEPS = [
+    {"pointcount": FIFTHS, "condition": "hcp(north) >= 21"},
+    {"pointcount": FIFTHS, "condition": "hcp(north) == 1.2 or hcp(east) > 22.5"},
+    {"pointcount": FIFTHS, "condition": "between(hcp(north), 18.2, 19) and spades(south) >= 6", "predeal": "north ST"},
+    {"condition": "hcp(north) + 0.01 * tens(north) - 0.3 * jacks(north) >= 21"},
+]
+
+
+@pytest.mark.parametrize("keys", FINE_STEPS)
+def test_points_with_fine_steps_are_drawn_directly_and_agree_with_plain_dealing(keys):
+    plan = plan_of(**keys)
+    assert "draws north" in plan.approach or "then north" in plan.approach
+    assert_agrees(plan, 2 * 10**7, 30_000, len(FINE_STEPS))
+
+
+def test_rounded_points_lose_no_hand_and_draw_few_others():
+    keys = {"pointcount": FIFTHS, "condition": "hcp(north) >= 28"}
+    exact = run_one(game="bridge", method="exact", **keys).scenarios["probability"][0]
+    plan = plan_of(**keys)
+    found, deals = matches(plan.direct_program, 10**11, 50_000)
+    assert stats.binomtest(len(found), deals, exact).pvalue > 0.001
+    assert int(plan.approach.split()[-1].replace(",", "")) > 0.2 / exact
+
+
+def test_points_are_not_rounded_in_a_condition_of_whole_numbers():
+    """That would change the deals which its seed has always given. A fraction in a measure makes no difference."""
+    assert not plan_of(condition="10 * hcp(north) + tens(north) >= 280", average="0.5 * hcp(north)").plain_deals
+
+
 @pytest.mark.parametrize("name", sample_scripts.DIRECT)
 def test_a_real_script_is_still_drawn_directly(name):
     assert plan_of(file=sample_scripts.path_of(name)).plain_deals

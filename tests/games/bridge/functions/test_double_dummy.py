@@ -57,11 +57,15 @@ def test_more_deals_than_a_batch_of_the_solver_on_more_workers_than_it_has_threa
         "(rare and tricks(north, spades) > 0) or (tricks(south, spades) > 13 - 14 and rare)",
         "not (not rare or tricks(north, spades) < 1)",
         "rare ? tricks(north, spades) : 0",
+        "between(tricks(north, spades), 1, 13) and rare",
+        "outcome == makes",
+        "outcome > common and outcome != other",
     ],
 )
 def test_only_deals_that_pass_the_rest_are_solved_and_once_for_each_strain(solves, condition):
+    define = {"rare": "spades(north) == 12", "outcome": {"common": "not rare", "makes": "tricks(north, spades) > 0"}}
     results = run_one(
-        game="bridge", predeal=EASY, define={"rare": "spades(north) == 12"}, condition=condition, trials=5000,
+        game="bridge", predeal=EASY, define=define, condition=condition, trials=5000,
         average={"south": "tricks(south, spades)", "again": "dds(north, spade)"},
     )  # fmt: skip
     assert 0 < len(solves) == len(set(solves)) == results.scenarios["matches"][0] < 50

@@ -111,13 +111,14 @@ def _allowed_classes(
     ways = _convolve(*_major_and_minor_ways(counts))
 
     def feature_bounds(feature: Feature) -> Bounds:
-        """The feature that serves as the points is known exactly. Any other is bounded by the shape."""
+        """The feature that serves as the points is known, but for any rounding. The shape bounds the others."""
         least, greatest = (
             np.take_along_axis(ends, SHAPE_LENGTHS, 1).sum(axis=0)[:, None] for ends in feature.by_length
         )
         scale = feature.points if len(feature.suits) == 4 and not np.array_equal(least, greatest) else None
         if scale and np.array_equal(scale.tables, points):
-            return (scale.base + scale.unit * np.arange(ways.shape[1])[None],) * 2
+            rounded = scale.base + scale.unit * np.arange(ways.shape[1])[None]
+            return rounded, rounded + scale.most_rest
         return least, greatest
 
     allowed = may_hold(analysis, clauses, seat, feature_bounds) & (ways > 0)

@@ -34,7 +34,7 @@ _ON_ARRAYS: dict[Operation | None, Any] = {
     Operation.ADD: lambda a, b, x, y: a + b,
     Operation.SUBTRACT: lambda a, b, x, y: a - b,
     Operation.MULTIPLY: lambda a, b, x, y: a * b,
-    Operation.DIVIDE: lambda a, b, x, y: a / b,  # the conversion to integers rounds toward zero
+    Operation.DIVIDE: lambda a, b, x, y: (a - np.fmod(a, b)) // b,  # rounded toward zero
     Operation.LESS: lambda a, b, x, y: a < b,
     Operation.EQUAL: lambda a, b, x, y: a == b,
     Operation.BOTH: lambda a, b, x, y: a & b,
@@ -83,5 +83,6 @@ def _evaluate(value: Value, known: dict[Value, Any], size: int) -> Recursion[Any
             operands.append((yield _evaluate(operand, known, size)))
         fields = value.step.fields
         result = operands[0] if is_copy(value) else _ON_ARRAYS[operation_of(value)](*operands, fields.x, fields.y)
-        known[value] = np.full(size, result).astype(np.int64).astype(np.int32).astype(np.int64)  # wrap to 32 bits
+        stored = np.int64 if value.bits == 64 else np.int32  # whole numbers wrap, and only fractions have 64 bits
+        known[value] = np.full(size, result).astype(stored).astype(np.int64)
     return known[value]

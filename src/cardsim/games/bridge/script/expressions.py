@@ -7,7 +7,7 @@ from decimal import Decimal
 from cardsim.errors import did_you_mean, offer
 from cardsim.games.bridge.functions.registry import FUNCTIONS, NEWER_FUNCTIONS
 from cardsim.games.bridge.notation import SEATS, STRAINS, VULNERABLE
-from cardsim.query.compiling.binding import GENERAL_FUNCTIONS, unknown_function
+from cardsim.query.compiling.names import GENERAL_FUNCTIONS, unknown_function
 from cardsim.query.parsing.scanner import KEYWORDS
 from cardsim.query.parsing.syntax import DECIMAL, Name, Node, Number, Parser, is_number, wrap, wrapped_number
 from cardsim.query.parsing.tokens import Tokens
