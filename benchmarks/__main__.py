@@ -2,14 +2,14 @@
 
 import sys
 
-from benchmarks import arithmetic, dealing, overnight, poker, rare, scripts, starting
+from benchmarks import arithmetic, dealing, measures, overnight, poker, rare, scripts, starting
 from benchmarks.measuring import Figure, MissingPeerError, processor
 
 _ROWS = [dealing.poker, dealing.bridge, dealing.workers, dealing.memory, starting.start, starting.first_runs]
 _ROWS += [arithmetic.arithmetic, rare.direct, rare.classes, rare.long_scripts, rare.worst]
 _ROWS += [overnight.overheads, overnight.endless, overnight.wide, overnight.shards, overnight.dask]
 _ROWS += [scripts.samples, scripts.printing, scripts.solver, poker.ranges, poker.variants, poker.exact, poker.tables]
-_ROWS += [poker.arrays]
+_ROWS += [poker.arrays, measures.measures]
 
 
 def main(names: list[str]) -> int:
