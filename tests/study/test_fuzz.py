@@ -148,6 +148,65 @@ def test_mutated_studies(write, name):
             assert restore_study(study.source, study.files).identity == study.identity
 
 
+MEASURES = """scenarios:
+- game: bridge
+  define:
+    length(seat, suit): suit(seat)
+    band(seat):
+      weak: hcp(seat) < 9.5
+      1NT: between(hcp(seat), 15, 17)
+      very strong: else
+  condition: band(south) != "very strong" and length(north, spades) > 0.5
+  by: {band: band(north)}
+  average:
+    a: {of: 1.5 * hcp(north) / (1 + tens(north)), where: band(east) >= 1NT}
+  frequency:
+    f: [{of: cccc(north) / 100.0, from: 0.5, to: 20, width: 2.5}, {of: abs(hcp(west) - 9) % 1.5, width: 1}]
+  compare:
+    c: {of: {x: 'min(hcp(north), 7.25)', y: -3}, where: aces(west)}
+"""
+NUMBERS = ["0", "1", "-7", "0.0", "0.5", "2.75", "1e-9", "1e-18", "2147483647", "40000.001", "999999999999999999.0"]
+WORDS = [*NUMBERS, *'(),"/%', "of", "where", "width", "else", "weak", "band", "length", "min", "seat", "null", "{}"]
+
+
+def test_mutated_measures(write):
+    rng, parts = random.Random(1), re.findall(r"(?s)[\w.]+|.", MEASURES)
+    assert not read_study(write(MEASURES)).warnings
+    words = [place for place, part in enumerate(parts) if part[0].isalnum()]
+    for _ in range(60 * EFFORT):
+        place = rng.choice(words)
+        attempt(read_study, write("".join([*parts[:place], rng.choice(WORDS), *parts[place + 1 :]])))
+        attempt(read_study, write(mutated(rng, MEASURES, WORDS)))
+
+
+expressions = st.recursive(
+    st.sampled_from([*NUMBERS, "hcp(north)", "cccc(south)", "rnd(9)", "band", "weak", '"other"', "north", "twice"]),
+    lambda inner: st.builds(
+        str.format,
+        st.sampled_from(
+            [f"({{}} {sign} {{}})" for sign in ("+", "-", "*", "/", "%", "<", "==", "and", "or")]
+            + ["-{}", "abs({})", "imps({})", "twice({})", "min({}, {})", "apply({}, {})", "between({}, {}, {})"]
+            + ["({} ? {} : {})"]
+        ),
+        *[inner] * 3,
+    ),
+    max_leaves=7,
+)
+
+
+@fuzz
+@hypothesis.given(expressions, expressions, st.sampled_from(NUMBERS))
+def test_expressions_with_decimals_labels_and_parameters(a, b, width):
+    define = {"band": {"weak": "hcp(north) < 9"}, "twice(x)": "x + x", "apply(f, x)": "f(x)"}
+    for keys in (
+        {"condition": a, "trials": 1e9},
+        {"average": {"m": {"of": a, "where": b}}, "by": b, "keep": 1},
+        {"frequency": {"m": {"of": a, "width": width}}, "method": "auto"},
+        {"compare": {"m": {"a": a, "b": b, "c": width}}},
+    ):
+        attempt(planned, game="bridge", define=define, **keys)
+
+
 def test_mutated_course_files():
     rng, paths = random.Random(1), [ROOT / "configs" / "three_hands.txt", *sorted(SAMPLES.glob("course-poker/*.txt"))]
     for _ in range(100 * EFFORT):

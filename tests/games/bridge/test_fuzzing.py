@@ -24,8 +24,11 @@ NEWER_SCRIPT = r"""title "a" startboard 3 dealer east vulnerable both altcount 2
 r = rnd(9) /* c */ ltc($0) < 6.5 ? imps(score(nv, x3Nx, r)) / r : not -r % 2
 action printes("a", r, \n), csvrpt(NS, trix(north), parcontract), bktfreq (r, 0, 9, 2), export(EW), print(north),
   evalcontract(NS, z3N, vul)"""
+PARAMETERS_SCRIPT = """flat(seat) = shape(seat, any 4333) fit(suit, n) = suit(north) + suit(south) >= n
+twice(f, x) = f(f(x))
+condition flat($0) and fit(spades, min(8, twice(abs, -9))) or between(ltc(east), 4.5, max(1, 700))"""
 FRAGMENTS = [
-    *re.findall(r"\w+|\S", SCRIPT + NEWER_SCRIPT + FILES["PBN"]),
+    *re.findall(r"\w+|\S", SCRIPT + NEWER_SCRIPT + PARAMETERS_SCRIPT + FILES["PBN"]),
     *" \n\t\xa0\u200b\ufe0f\x1a“”\u2013≥♠♥²٣\u017f\u212a\uff11{};_",
     *(
         "|",
@@ -70,11 +73,16 @@ def read_script_and_plan(text):
 
 READERS = {
     "script": (read_script_and_plan, mutants(SCRIPT, NEWER_SCRIPT)),
+    "script with parameters": (read_script_and_plan, mutants(PARAMETERS_SCRIPT)),
     "deals": (lambda text: read_deals(Text.of(Source(text, "file"))), mutants(*FILES.values())),
     "other deals": (lambda text: read_deals(Text.of(Source(text, "file"))), mutants(*WRITTEN.values())),
     "expression": (
         lambda text: planned(game="bridge", average={"a": text}),
         mutants("hascard(north, A♠) ? imps(-1_000) / rnd(3) : shape(east, any 4333) + shape{west, 5+M[2-4]x(x):s>h}"),
+    ),
+    "pointcount": (
+        lambda text: planned(game="bridge", pointcount=text, condition="hcp(north) > 9.5"),
+        mutants("4 2.8 1.8 1 0.4"),
     ),
     "predeal": (
         lambda text: planned(game="bridge", predeal=text),
@@ -92,6 +100,10 @@ def test_a_result_or_a_located_error(read, texts, data):
     except InputError as error:
         outcome = re.match(r"\S+: \S", str(error))
     assert outcome
+
+
+def test_the_script_with_parameters_is_sound_before_it_is_mutated():
+    assert read_script_and_plan(PARAMETERS_SCRIPT)
 
 
 tests_of_shapes = st.recursive(
