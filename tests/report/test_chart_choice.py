@@ -6,7 +6,7 @@ import pytest
 
 from cardsim.games.poker.scales import STARTING_HANDS
 from cardsim.model.scales import NUMBERS, PLAIN_LABELS
-from cardsim.report.chart_choice import MATPLOTLIB, PAGE, choose_comparison, choose_for_histograms, choose_histogram
+from cardsim.report.chart_choice import MATPLOTLIB, PAGE, choose_for_estimates, choose_for_histograms, choose_histogram
 
 
 def numbers(count):
@@ -40,13 +40,13 @@ def scales_and_points(dimensions):
         ([numbers(70), numbers(100)], ("BARS", 1), ("HEAT_MAP", 1)),
     ],
 )
-def test_comparisons(dimensions, on_page, in_matplotlib):
-    choices = [choose_comparison(*scales_and_points(dimensions), medium) for medium in (PAGE, MATPLOTLIB)]
+def test_estimates_over_sweeps_or_groups(dimensions, on_page, in_matplotlib):
+    choices = [choose_for_estimates(*scales_and_points(dimensions), medium) for medium in (PAGE, MATPLOTLIB)]
     assert [(choice.kind.name, choice.main) for choice in choices] == [on_page, in_matplotlib]
 
 
 def test_the_user_may_choose_what_runs_along_the_bottom():
-    assert choose_comparison(*scales_and_points([hands(169)]), MATPLOTLIB, along=0).kind.name == "CURVES"
+    assert choose_for_estimates(*scales_and_points([hands(169)]), MATPLOTLIB, along=0).kind.name == "CURVES"
 
 
 @pytest.mark.parametrize(

@@ -35,13 +35,14 @@ def test_any_label_is_reported_plotted_and_exported(tmp_path_factory, labels):
     scenario = {"name": name, "game": "bridge", "method": "sample", "trials": 300, "keep": 2, "by": "aces(east)"}
     scenario |= {"condition": "hcp(south) >= ${k} + ${j}", "average": {average: "hcp(north)"}}
     scenario["frequency"] = {histogram: "aces(north)", grid: ["aces(north)", "aces(south)"]}
+    scenario["compare"] = {grid: dict(zip(values, ("aces(north)", "kings(north)", "tens(north)"), strict=True))}
     scenario["sweep"] = {"k": dict(zip(values, (5, 8, 10), strict=True)), "j": {values[0]: 0, values[1]: 1}}
     results = cardsim.run({"seed": 1, "scenarios": [scenario]}, tmp_path_factory.mktemp("labels") / "out", workers=1)
     assert len(results.scenarios) == 6
 
     page = html.unescape((results.folder / "report.html").read_text(encoding="utf-8"))
     text = (results.folder / "report.txt").read_text(encoding="utf-8")
-    for label in (name, average, histogram):
+    for label in (name, average, histogram, grid, *values):
         assert printable(label) in page
         assert printable(label) in text
     assert printable(name) in html.unescape(re.sub("</?span>", "", results._repr_html_()))

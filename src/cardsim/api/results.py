@@ -130,7 +130,7 @@ class Results:
         raise InputError(f"there is no scenario {quote(str(name))}{did_you_mean(str(name), known)}")
 
     def plot(self, scenario: str | None = None, *, ax: "Axes | None" = None) -> "Axes":
-        """Draw a scenario's first histogram, else its first average, else its equity, else its probability.
+        """Draw a scenario's first histogram, else its first average or comparison, else its equity or probability.
 
         By default the scenario is the study's first.
         """

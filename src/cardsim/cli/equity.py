@@ -30,6 +30,7 @@ def equity(players: tuple[str, ...], seed: int | None, as_json: bool, **keys: st
     from cardsim.model.columns import COLUMNS
     from cardsim.model.scenario import draw_seed
     from cardsim.report.text import text_report
+    from cardsim.results.structure import build_structure
     from cardsim.results.tables import build_tables
     from cardsim.runs.poker import run_equity
 
@@ -41,7 +42,8 @@ def equity(players: tuple[str, ...], seed: int | None, as_json: bool, **keys: st
             warn(hand, "unquoted range", f"{hand.quoted} ends at the blank; a range with blanks needs quotes")
     given = {key: Text.of(Source(value, f"--{key}", None)) for key, value in keys.items() if value is not None}
     seed = draw_seed() if seed is None else seed
-    tables = build_tables([run_equity(hands, given, seed)]).rows
+    results = [run_equity(hands, given, seed)]
+    tables = build_tables(results).rows
     if as_json:
         rows = [{column: row.get(column) for column in COLUMNS["equity"]} for row in tables["equity"]]
         (run,) = tables["scenarios"]
@@ -49,4 +51,4 @@ def equity(players: tuple[str, ...], seed: int | None, as_json: bool, **keys: st
             json.dumps({"seed": seed, "method": run["method"], "deals": run["deals"], "players": rows}, indent=1)
         )
     else:
-        click.echo(text_report(tables, seed), nl=False)
+        click.echo(text_report(tables, build_structure(results), seed), nl=False)

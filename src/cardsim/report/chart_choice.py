@@ -57,7 +57,7 @@ class ChartChoice(NamedTuple):
     """The dimensions that tell apart the curves, the rows of a heat map, or several label grids."""
 
 
-def choose_comparison(
+def choose_for_estimates(
     scales: Sequence[Scale], points: Collection[Point], medium: Medium, along: int | None = None
 ) -> ChartChoice:
     """Choose the chart for one measure over some sweeps or groups. `along` is the user's choice of main dimension.

@@ -2,16 +2,21 @@
 
 import html
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import pandas as pd
 
 from cardsim.errors import plural, printable
 from cardsim.model.estimates import write_estimate
+from cardsim.report.ranking import Ranking, is_percentage
+from cardsim.report.rows import short_number
+from cardsim.results.rows import Row
 
 _MOST_ROWS = 10
+_MOST_COMPARISONS = 3
 _LONGEST_TEXT = 60
+_LONGEST_VERDICT = 2000
 _SHOWN = {
     "scenarios": ("scenario", "game", "deals", "matches", "stopped_by", "message", "probability"),
     "equity": ("scenario", "player", "hand", "group", "win", "tie", "equity"),
@@ -30,7 +35,8 @@ def notebook_html(tables: Mapping[str, pd.DataFrame], seed: int, folder: str) ->
     if unfinished := int(scenarios["stopped_by"].isin(_UNFINISHED).sum()):
         summary += f" <strong>Interrupted or failed: {unfinished:,}.</strong>"
     parts = [f"<p><strong>cardsim.Results</strong>: {summary} A figure after ± is one standard error.</p>"]
-    parts += [_table(name, table) for name, table in tables.items() if len(table)]
+    filled = ((name, table) for name, table in tables.items() if len(table))
+    parts += [_comparisons(table) if name == "comparisons" else _table(name, table) for name, table in filled]
     return f'<div class="tex2jax_ignore mathjax_ignore">{"".join(parts)}</div>'
 
 
@@ -38,16 +44,53 @@ def _table(name: str, table: pd.DataFrame) -> str:
     top = table.head(_MOST_ROWS)
     *columns, estimate = (column for column in _SHOWN[name] if column in top)
     columns = [column for column in columns if top[column].notna().any()]
-    lines = ["".join(f"<th>{column}</th>" for column in (*columns, estimate))]
-    for row in top.to_dict("records"):
-        cells = [*(_cell(column, row[column]) for column in columns), _estimate(row, estimate)]
-        lines.append("".join(f"<td>{cell}</td>" for cell in cells))
-    head, *body = (f"<tr>{line}</tr>" for line in lines)
-    rows = (f"the first {len(top)} of " if len(top) < len(table) else "") + plural(len(table), "row")
-    return (
-        f"<details open><summary><code>.{name}</code>: {rows}</summary>"
-        f'<table class="dataframe"><thead>{head}</thead><tbody>{"".join(body)}</tbody></table></details>'
-    )
+    lines = [
+        [*(_cell(column, row[column]) for column in columns), _estimate(row, estimate, percent=estimate != "mean")]
+        for row in top.to_dict("records")
+    ]
+    return _details(name, _first_of(len(top), len(table), "row"), _html_table([*columns, estimate], lines))
+
+
+def _comparisons(table: pd.DataFrame) -> str:
+    """The first comparisons, each with its verdict and its best options."""
+    overall = table[table["group"].isna()]
+    numbers = overall.groupby(["scenario", "measure"], sort=False, observed=True).ngroup()
+    count = int(numbers.max()) + 1
+    shown = [_comparison(overall[numbers == number]) for number in range(min(count, _MOST_COMPARISONS))]
+    return _details("comparisons", _first_of(len(shown), count, "comparison"), "".join(shown))
+
+
+def _comparison(table: pd.DataFrame) -> str:
+    def write(row: Row) -> str:
+        return _estimate(row, "mean", percent=is_percentage(row))
+
+    rows: list[Any] = table.astype(object).where(table.notna(), None).to_dict("records")
+    ranking = Ranking(rows)
+    best = ranking.options[:_MOST_ROWS]
+    lines = [
+        [_text(option), *(write(ranking.score(scoring, option)) for scoring in ("value", *ranking.scorings))]
+        for option in best
+    ]
+    headings = [_first_of(len(best), len(ranking.options), "option"), "mean"]
+    headings += [f"{_text(scoring)} against all" for scoring in ranking.scorings]
+    title = f"<strong>{_text(rows[0]['scenario'])}, {_text(rows[0]['measure'])}</strong>"
+    verdict = f"<p>{title}: {_text(ranking.verdict(write), _LONGEST_VERDICT)}</p>"
+    return verdict + _html_table(headings, lines) if ranking.counted else verdict
+
+
+def _first_of(shown: int, total: int, noun: str) -> str:
+    return (f"the first {shown} of " if shown < total else "") + plural(total, noun)
+
+
+def _details(name: str, summary: str, content: str) -> str:
+    return f"<details open><summary><code>.{name}</code>: {summary}</summary>{content}</details>"
+
+
+def _html_table(headings: Sequence[str], lines: Iterable[Sequence[str]]) -> str:
+    """A table of cells that are already escaped."""
+    head = "".join(f"<th>{heading}</th>" for heading in headings)
+    body = "".join(f"<tr>{''.join(f'<td>{cell}</td>' for cell in line)}</tr>" for line in lines)
+    return f'<table class="dataframe"><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>'
 
 
 def _cell(column: str, value: Any) -> str:
@@ -55,11 +98,10 @@ def _cell(column: str, value: Any) -> str:
         return ""
     if isinstance(value, str):
         return _text(value)
-    return f"{value:.2%}" if column in ("win", "tie") else f"{int(value):,}"
+    return f"{value:.2%}" if column in ("win", "tie") else short_number(value, ",")
 
 
-def _estimate(row: Mapping[Any, Any], column: str) -> str:
-    percent = column != "mean"
+def _estimate(row: Mapping[Any, Any], column: str, *, percent: bool) -> str:
     if pd.isna(row[column]):
         return ""
     if pd.notna(row.get("exact")):

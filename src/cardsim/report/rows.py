@@ -1,10 +1,12 @@
 """Helpers for the tables' rows that the reports share."""
 
 import math
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import TypeVar
 
+from cardsim.model.plan import write_number
 from cardsim.results.rows import HIGH, LOW, Row
+from cardsim.results.structure import Dimension
 from cardsim.results.tables import Tables
 
 _Item = TypeVar("_Item")
@@ -20,8 +22,45 @@ def group_by(items: Iterable[_Item], key: Callable[[_Item], _Key]) -> dict[_Key,
 
 
 def by_scenario(tables: Tables) -> list[dict[str, list[Row]]]:
-    """The rows of `equity`, of `averages` and of `frequencies`, each grouped by the name of their scenario."""
-    return [group_by(tables[name], lambda row: row["scenario"]) for name in ("equity", "averages", "frequencies")]
+    """The rows of `equity`, `averages`, `frequencies` and `comparisons`, each grouped by the name of their scenario."""
+    names = ("equity", "averages", "frequencies", "comparisons")
+    return [group_by(tables[name], lambda row: row["scenario"]) for name in names]
+
+
+def short_number(value: float, separator: str = "") -> str:
+    """A value of a measure for display. It has up to six decimals, not counting the first zeros of a small one.
+
+    >>> [short_number(value, ",") for value in (1200.0, -2.5, 10 / 3, 0.00000025)]
+    ['1,200', '-2.5', '3.333333', '0.00000025']
+    """
+    if value == int(value):
+        return f"{int(value):{separator}}"
+    decimals = 6 + max(0, -1 - math.floor(math.log10(abs(value))))
+    return f"{value:{separator}.{decimals}f}".rstrip("0").removesuffix(".")
+
+
+def dimension_title(dimension: Dimension) -> str:
+    """What to call a sweep or an expression of `by`: its name, if it has one."""
+    return dimension.name or dimension.title
+
+
+def describe_bins(axes: Sequence[Dimension]) -> str:
+    """The words after a histogram's title that give the width of its bins. There are none if each bin is one value."""
+    directions = (" down", " across") if len(axes) == 2 else ("",)
+    widths = [write_number(axis.width) + way for axis, way in zip(axes, directions, strict=True) if axis.width]
+    return f" (bin width {' and '.join(widths)})" if widths else ""
+
+
+def describe_filter(counted: int | None, scenario: Row) -> str:
+    """Say how many of a scenario's matches a measure counted. It is empty unless its `where` left some out."""
+    matches = scenario["matches"]
+    return f"{counted:,} of {matches:,} matches" if counted is not None and matches and counted < matches else ""
+
+
+def histogram_total(rows: Iterable[Row]) -> int | None:
+    """How many matches a histogram counted, or None if a count is too large for its column."""
+    counts = [row["count"] for row in rows]
+    return None if None in counts else sum(counts)
 
 
 def bin_name(row: Row, suffix: str = "") -> str:
@@ -30,7 +69,7 @@ def bin_name(row: Row, suffix: str = "") -> str:
     With the suffix `2` it is that on the second axis, which is empty if the histogram has only one.
     """
     value = row.get(f"value{suffix}")
-    return row.get(f"label{suffix}") or ("" if value is None else str(value))
+    return row.get(f"label{suffix}") or ("" if value is None else write_number(value))
 
 
 def bin_names(rows: Iterable[Row], suffix: str = "") -> list[str]:

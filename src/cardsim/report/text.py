@@ -1,40 +1,53 @@
-"""`report.txt`: each scenario's equities, averages and histograms as plain text."""
+"""`report.txt`: each scenario's equities, averages, comparisons and histograms as plain text."""
 
 import itertools
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from cardsim.errors import display_width, plural, printable
 from cardsim.model.estimates import write_estimate
-from cardsim.report.rows import bin_name, bin_names, by_scenario, group_by
+from cardsim.report.ranking import Ranking, columns_left_out, is_percentage, rank_comparisons
+from cardsim.report.rows import (
+    bin_name,
+    bin_names,
+    by_scenario,
+    describe_bins,
+    describe_filter,
+    dimension_title,
+    group_by,
+    histogram_total,
+    short_number,
+)
 from cardsim.results.rows import Row
+from cardsim.results.structure import GROUP_SEPARATOR, ScenarioStructure, Structure
 from cardsim.results.tables import Tables
 
 _BAR_WIDTH = 40
 _MOST_LINES = 200
 """A longer table is cut short, with a pointer to the Parquet file."""
 _MOST_COLUMNS = 40
+_MOST_OPPONENTS = 5
+"""How many options have a column in a cross-table. Every option has a row."""
 _LONGEST_FRACTION = 25
 
 
-def text_report(tables: Tables, seed: int | None, warnings: Sequence[str] = ()) -> str:
+def text_report(tables: Tables, structure: Structure, seed: int | None, warnings: Sequence[str] = ()) -> str:
     """The text of the whole report."""
-    equity, averages, frequencies = by_scenario(tables)
+    equity, averages, frequencies, comparisons = by_scenario(tables)
     sections = [[("" if seed is None else f"Seed {seed}. ") + "A figure after ± is one standard error."]]
     sections += [list(map(printable, warnings))] if warnings else []
     for scenario in tables["scenarios"]:
         name = scenario["scenario"]
+        group_heading = _group_names(structure[name]) or "group"
         sections.append(_heading(scenario))
         if name in equity:
-            sections.append(_equity(equity[name]))
+            sections.append(_equity(equity[name], group_heading))
         if name in averages:
-            sections.append(_averages(averages[name]))
-        histograms = group_by(frequencies.get(name, ()), lambda row: (row["measure"], row["group"]))
-        for (measure, group), rows in itertools.islice(histograms.items(), _MOST_LINES):
-            title = printable(measure if group is None else f"{measure}, in group {group}")
-            two_axes = bool(bin_name(rows[0], "2"))
-            sections.append([f"  {title}", *(_grid(rows) if two_axes else _histogram(rows))])
-        if len(histograms) > _MOST_LINES:
-            sections.append([f"  ... and {len(histograms) - _MOST_LINES:,} more histograms in the Parquet table"])
+            sections.append(_averages(averages[name], scenario, group_heading))
+        for measure, rankings in rank_comparisons(comparisons.get(name, ())).items():
+            sections += _comparison(measure, rankings[None], scenario)
+            if groups := {group: ranking for group, ranking in rankings.items() if group is not None}:
+                sections.append([f"  {printable(measure)}, the best in each group", *_leaders(groups, group_heading)])
+        sections += _histograms(frequencies.get(name, ()), scenario, structure[name])
     return "\n\n".join("\n".join(section) for section in sections) + "\n"
 
 
@@ -48,45 +61,96 @@ def _heading(row: Row) -> list[str]:
     elif row["matches"] == 0 and row["deals"]:
         lines.append(f"no deal matches: the probability is at most {100 * row['ci_high']:.2g}%, with 95% confidence")
     elif row["probability"] not in (None, 1):
-        matches = _count(row["matches"]) if row["matches"] else "some"
+        matches = _number(row["matches"]) if row["matches"] else "some"
         lines.append(f"{matches} match: {_estimate(row, 'probability', percent=True)}")
     return [*lines, printable(row["message"])] if row["message"] else lines
 
 
-def _equity(rows: Sequence[Row]) -> list[str]:
-    grouped = _group_heading(rows)
-    cells = [["", "hand", *grouped, "win", "tie", "equity"]]
+def _group_names(structure: ScenarioStructure) -> str:
+    """What to call the values of `by`. It is empty unless some expression of `by` has a name."""
+    named = any(dimension.name for dimension in structure.by)
+    return GROUP_SEPARATOR.join(map(dimension_title, structure.by)) if named else ""
+
+
+def _equity(rows: Sequence[Row], group_heading: str) -> list[str]:
+    grouped = any(row["group"] is not None for row in rows)
+    cells = [["", "hand", *[group_heading, "matches"] * grouped, "win", "tie", "equity"]]
     for row in rows:
-        equity = _estimate(row, "equity", percent=True)
-        cells.append(
-            [f"p{row['player']}", row["hand"], *_group(row, rows), _percent(row["win"]), _percent(row["tie"]), equity]
-        )
-    return _align(cells, left=2 + bool(grouped))
+        group = [row["group"] or "all", _number(row["matches"])] * grouped
+        shares = [_percent(row["win"]), _percent(row["tie"]), _estimate(row, "equity", percent=True)]
+        cells.append([f"p{row['player']}", row["hand"], *group, *shares])
+    return _align(cells, left=2 + grouped)
 
 
-def _averages(rows: Sequence[Row]) -> list[str]:
-    grouped = _group_heading(rows)
-    cells = [["average", *grouped, "mean", "stddev", "min", "max"]]
+def _averages(rows: Sequence[Row], scenario: Row, group_heading: str) -> list[str]:
+    """The averages. They have a column of matches if groups or a `where` make those differ from the scenario's."""
+    grouped = any(row["group"] is not None for row in rows)
+    with_matches = grouped or any(row["matches"] != scenario["matches"] for row in rows)
+    cells = [["average", *[group_heading] * grouped, *["matches"] * with_matches, "mean", "stddev", "min", "max"]]
     for row in rows:
-        spread = ["-" if row["stddev"] is None else f"{row['stddev']:.4g}", _count(row["min"]), _count(row["max"])]
-        cells.append([row["measure"], *_group(row, rows), _estimate(row, "mean"), *spread])
-    return _align(cells, left=1 + bool(grouped))
+        group = [row["group"] or "all"] * grouped + [_number(row["matches"])] * with_matches
+        spread = ["-" if row["stddev"] is None else f"{row['stddev']:.4g}", _number(row["min"]), _number(row["max"])]
+        cells.append([row["measure"], *group, _estimate(row, "mean"), *spread])
+    return _align(cells, left=1 + grouped)
 
 
-def _group_heading(rows: Sequence[Row]) -> list[str]:
-    """The extra headings if there are groups. Groups follow their overall row, so the last row shows whether any do."""
-    return ["group", "matches"] if rows[-1]["group"] is not None else []
+def _comparison(measure: str, ranking: Ranking, scenario: Row) -> Iterator[list[str]]:
+    """The verdict, and a cross-table for each scoring. The first of those also has each option's own mean."""
+    title = ", ".join(filter(None, [measure, describe_filter(ranking.matches, scenario), "best option first"]))
+    yield [f"  {printable(title)}", f"    {ranking.verdict(_score)}"]
+    if not ranking.counted:
+        return
+    opponents = ranking.options[:_MOST_OPPONENTS]
+    for number, scoring in enumerate(ranking.scorings):
+        first = number == 0
+        cells = [[scoring, *["mean"] * first, "against all", *(f"v {option}" for option in opponents)]]
+        for option in ranking.options:
+            scores = (
+                "-" if one == option else _score(ranking.score(scoring, option, one)) for one in (None, *opponents)
+            )
+            cells.append([option, *[_score(ranking.mean(option))] * first, *scores])
+        yield _align(cells, left=1, indent=4)
+    if note := columns_left_out(ranking, len(opponents)):
+        yield [f"    {note}"]
 
 
-def _group(row: Row, rows: Sequence[Row]) -> list[str]:
-    return [row["group"] or "all", _count(row["matches"])] if _group_heading(rows) else []
+def _leaders(rankings: Mapping[str, Ranking], group_heading: str) -> list[str]:
+    """The best option in each group, and its margin over the next."""
+    cells = [[group_heading, "best", "verdict", "matches", "mean", "margin"]]
+    for group, ranking in rankings.items():
+        figures = [_number(ranking.matches), _score(ranking.mean(ranking.leader)), _score(ranking.margin)]
+        cells.append([group, ranking.leader, ranking.short_verdict, *figures])
+    return _align(cells, left=3, indent=4)
+
+
+def _score(row: Row) -> str:
+    """The mean in a row of `comparisons`. An exact one goes without its fraction, to keep the cross-tables narrow."""
+    if row["mean"] is None or row["ci_low"] < row["ci_high"]:
+        return write_estimate(row["mean"], row["stderr"], percent=is_percentage(row))
+    return f"{100 * row['mean']:.6g}%" if is_percentage(row) else short_number(row["mean"])
+
+
+def _histograms(rows: Sequence[Row], scenario: Row, structure: ScenarioStructure) -> Iterator[list[str]]:
+    """Each of a scenario's histograms under its title, overall and then in each group."""
+    histograms, names = group_by(rows, lambda row: (row["measure"], row["group"])), _group_names(structure)
+    for (measure, group), bins in itertools.islice(histograms.items(), _MOST_LINES):
+        axes = structure.histograms[measure]
+        if group is None:
+            part = describe_filter(histogram_total(bins), scenario)
+        else:
+            part = f"with {names} = {group}" if names else f"in group {group}"
+        title = ", ".join(filter(None, [measure + describe_bins(axes), part]))
+        yield [f"  {printable(title)}", *(_grid(bins) if len(axes) == 2 else _histogram(bins))]
+    if len(histograms) > _MOST_LINES:
+        yield [f"  ... and {len(histograms) - _MOST_LINES:,} more histograms in the Parquet table"]
 
 
 def _histogram(rows: Sequence[Row]) -> list[str]:
     tallest = max(row["share"] or 0 for row in rows) or 1
+    sampled = any(row["ci_low"] != row["ci_high"] for row in rows)
     cells = [
-        [bin_name(row), _count(row["count"]), _percent(row["share"], 3)]
-        + ([] if row["exact"] else [f"± {_percent(row['stderr'], 3)}"])
+        [bin_name(row), _number(row["count"]), _percent(row["share"], 3)]
+        + ([f"± {_percent(row['stderr'], 3)}"] if sampled else [])
         for row in rows
     ]
     lines = _align(cells, left=0, indent=4)
@@ -102,7 +166,7 @@ def _grid(rows: Sequence[Row]) -> list[str]:
     cells = [["", *across]]
     for down, line in group_by(rows, bin_name).items():
         counts = {bin_name(row, "2"): row["count"] for row in line}
-        cells.append([down, *(_count(counts.get(name, 0)) for name in across)])
+        cells.append([down, *(_number(counts.get(name, 0)) for name in across)])
     return _align(cells, left=0, indent=4)
 
 
@@ -118,8 +182,8 @@ def _percent(share: float | None, digits: int = 2) -> str:
     return "-" if share is None else f"{100 * share:.{digits}f}%"
 
 
-def _count(count: int | None) -> str:
-    return "-" if count is None else f"{count:,}"
+def _number(value: float | None) -> str:
+    return "-" if value is None else short_number(value, ",")
 
 
 def _align(cells: Sequence[Sequence[str]], *, left: int, indent: int = 2) -> list[str]:

@@ -29,7 +29,7 @@ def write_reports(
     def first_deals(scenario: str, most: int) -> list[Row]:
         return first_rows(deals[scenario], most) if scenario in deals and deals[scenario].exists() else []
 
-    text = text_report(tables, seed, warnings)
+    text = text_report(tables, structure, seed, warnings)
     write_text(folder.report, text)
     title = folder.path.resolve().name
     page = html_report(

@@ -1,12 +1,10 @@
 """The plots of `Results`, read back from their artists, and its table for notebooks."""
 
-import io
 import re
 
 import numpy as np
 import pandas as pd
 import pytest
-from matplotlib.figure import Figure
 
 import cardsim
 from cardsim.report.notebook import notebook_html
@@ -32,14 +30,6 @@ STUDY = [
 @pytest.fixture(scope="module")
 def results():
     return cardsim.run({"seed": 1, "defaults": {"trials": 3000, "method": "sample"}, "scenarios": STUDY})
-
-
-@pytest.fixture
-def ax():
-    """Whatever a test draws must render."""
-    figure = Figure()
-    yield figure.subplots()
-    figure.savefig(io.BytesIO(), format="png", dpi=30)
 
 
 def texts(artists):

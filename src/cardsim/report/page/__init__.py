@@ -1,13 +1,13 @@
 """`report.html`: one file that needs no network and no script, and that stays small however large the study is.
 
 `outline` regroups the rows by scenario and by sweep, and `sections` lists the charts for each. `charts` builds those
-from the shapes in `layout`, with numbers rounded by `estimates`. The Jinja `templates` turn it all into HTML, with
-cards drawn by `cards`. This module decides how much fits on the page.
+from the shapes in `layout`, with numbers rounded by `estimates`, and `comparisons` builds the tables of options. The
+Jinja `templates` turn it all into HTML, with cards drawn by `cards`. This module decides how much fits on the page.
 """
 
 import collections
 import functools
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from typing import Any, TypeAlias, cast
 
 import jinja2
@@ -17,9 +17,11 @@ from cardsim.errors import plural, printable
 from cardsim.model.version import VERSION
 from cardsim.report.page.cards import CardNotation, draw_cards_in, draw_holding
 from cardsim.report.page.charts import Chart
+from cardsim.report.page.comparisons import OptionTable, verdict
 from cardsim.report.page.layout import Bars, HeatMap, XYPlot
 from cardsim.report.page.outline import ScenarioRows, ScenarioSet, scenario_sets
 from cardsim.report.page.sections import scenario_charts, sweep_charts
+from cardsim.report.rows import short_number
 from cardsim.results.rows import Row
 from cardsim.results.structure import Structure
 from cardsim.results.tables import Tables
@@ -36,7 +38,7 @@ _FIRST_OF_LONG_SWEEP = 3
 _MOST_DEALS = 12
 _MOST_ESTIMATES_IN_LIST = 4
 _LONGEST_TEXT = 4000
-_MACROS = {Bars: "bars", XYPlot: "xy_plot", HeatMap: "heat_map"}
+_MACROS = {Bars: "bars", XYPlot: "xy_plot", HeatMap: "heat_map", OptionTable: "option_table"}
 """The macro in `parts.html` that draws each class of chart."""
 
 
@@ -124,15 +126,34 @@ class _Page:
         yield self._macros.scenario_section(scenario, charts, budget.overflowed, deals, diagrams)
 
     def _kept_deals(self, scenario: ScenarioRows) -> list[Row]:
-        """Its first kept deals, without the columns that only repeat its sweeps' values."""
+        """Its first kept deals, with labels in place of codes, and without the columns that only repeat its sweeps."""
         deals = self._first_deals(scenario.name, _MOST_DEALS)
         names = (sweep.title for sweep in scenario.structure.sweeps)
         # The values are compared because a hand or a measure may have the same name as a sweep.
         repeated = {name for name in names if all(deal.get(name) == scenario.row[name] for deal in deals)}
-        return [{name: value for name, value in deal.items() if name not in repeated} for deal in deals]
+        deals = [{name: value for name, value in deal.items() if name not in repeated} for deal in deals]
+        labels = _label_columns(deals, {one.name for one in scenario.structure.by})
+        return [
+            {name: _kept_value(deal[labels.get(name, name)]) for name in deal if name not in labels.values()}
+            for deal in deals
+        ]
 
     def _chart(self, chart: Chart) -> Markup:
         return Markup(getattr(self._macros, _MACROS[type(chart)])(chart))
+
+
+def _label_columns(deals: Sequence[Row], group_names: Container[str | None]) -> dict[str, str]:
+    """For each labelled measure of some kept deals, the column that has its labels."""
+    return {
+        name: column
+        for name in (deals[0] if deals else ())
+        if (column := f"{name}_label") not in group_names and any(isinstance(deal.get(column), str) for deal in deals)
+    }
+
+
+def _kept_value(value: str | float | None) -> str:
+    """A value of a kept deal as text. It is null if the deal fails the measure's `where`."""
+    return "\N{EM DASH}" if value is None else value if isinstance(value, str) else short_number(value)
 
 
 def _to_show_in_full(sets: Sequence[ScenarioSet]) -> list[ScenarioRows]:
@@ -171,5 +192,6 @@ def _templates(notation: CardNotation) -> jinja2.Environment:
         "shortened": _shortened,
         "draw_holding": draw_holding,
         "plural": plural,
+        "verdict": verdict,
     }
     return templates

@@ -1,5 +1,6 @@
 """Build the page's charts: ask `chart_choice` for the kind, and arrange the estimates and the titles for it."""
 
+import itertools
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, TypeAlias
@@ -10,37 +11,40 @@ from cardsim.report.chart_choice import (
     PAGE,
     ChartChoice,
     ChartKind,
-    choose_comparison,
+    choose_for_estimates,
     choose_for_histograms,
     choose_histogram,
 )
+from cardsim.report.page.comparisons import OptionTable
 from cardsim.report.page.estimates import RoundedEstimate
 from cardsim.report.page.layout import Bar, Bars, HeatMap, XYPlot, heat_map, xy_plot
-from cardsim.report.rows import bin_name, bin_names, group_by
+from cardsim.report.rows import bin_name, bin_names, dimension_title, group_by, short_number
 from cardsim.results.rows import Row
 from cardsim.results.structure import Dimension
 
-Chart: TypeAlias = Bars | XYPlot | HeatMap
+Chart: TypeAlias = Bars | XYPlot | HeatMap | OptionTable
 Estimates: TypeAlias = Mapping[tuple[str, ...], RoundedEstimate]
 """Estimates by their label in each of some dimensions."""
 
 _MOST_BARS = 40
 _MOST_COLUMNS = 120
 """A histogram with more bins has neighbouring bins merged."""
+_LONGEST_BESIDE_NOTES = 28
 _MOST_OPEN_GRIDS = 8
-"""If a comparison has more label grids than this, all but the first start out collapsed."""
+"""If a measure has more label grids than this, all but the first start out collapsed."""
 
 
-def comparison_charts(title: str, dimensions: Sequence[Dimension], estimates: Estimates) -> Iterator[Chart]:
+def estimate_charts(title: str, dimensions: Sequence[Dimension], estimates: Estimates) -> Iterator[Chart]:
     """The charts of one measure over the values of some sweeps, or over the groups of `by`."""
     if not estimates:
         return
-    choice = choose_comparison([one.scale for one in dimensions], estimates, PAGE)
+    choice = choose_for_estimates([one.scale for one in dimensions], estimates, PAGE)
     main = dimensions[choice.main]
+    main_title = dimension_title(main)
     if choice.kind is ChartKind.LABEL_GRID:
         series = _series(dimensions, estimates, choice)
         for number, (name, by_label) in enumerate(series.items()):
-            caption = f"{title}, by {main.title}" + (f", with {name}" if name else "")
+            caption = f"{title}, by {main_title}" + (f", with {name}" if name else "")
             collapsed = len(series) > _MOST_OPEN_GRIDS and number > 0
             yield _label_grid(caption, main.scale, by_label)._replace(collapsed=collapsed)
     elif choice.kind is ChartKind.CURVES:
@@ -48,12 +52,12 @@ def comparison_charts(title: str, dimensions: Sequence[Dimension], estimates: Es
             name: {float(label): estimate for label, estimate in by_label.items()}
             for name, by_label in _series(dimensions, estimates, choice).items()
         }
-        yield xy_plot(f"{title}, by {main.title}", main.title, curves)._replace(numbers=_bars(title, estimates))
+        yield xy_plot(f"{title}, by {main_title}", main_title, curves)._replace(numbers=_bars(title, estimates))
     elif choice.kind is ChartKind.HEAT_MAP:
         (down,) = choice.others
         cells = {(point[down], point[choice.main]): estimate for point, estimate in estimates.items()}
         rows, columns = (list(dict.fromkeys(labels)) for labels in zip(*cells, strict=True))
-        yield heat_map(f"{title}: {dimensions[down].title} down, {main.title} across", rows, columns, cells)
+        yield heat_map(f"{title}: {dimension_title(dimensions[down])} down, {main_title} across", rows, columns, cells)
     else:
         yield _bars(f"{title}, by {_titles(dimensions)}", estimates)
 
@@ -101,7 +105,7 @@ def stacked_histograms(
 
 
 def _titles(dimensions: Sequence[Dimension]) -> str:
-    return " and ".join(one.title for one in dimensions)
+    return " and ".join(map(dimension_title, dimensions))
 
 
 def _series(
@@ -110,7 +114,7 @@ def _series(
     """Split estimates into curves or grids. Each is named as `points = 12`, and is keyed by the main dimension."""
     series: dict[str, dict[str, RoundedEstimate]] = {}
     for point, estimate in estimates.items():
-        name = ", ".join(f"{dimensions[index].title} = {point[index]}" for index in choice.others)
+        name = ", ".join(f"{dimension_title(dimensions[index])} = {point[index]}" for index in choice.others)
         series.setdefault(name, {})[point[choice.main]] = estimate
     return series
 
@@ -134,30 +138,48 @@ def _bars(title: str, estimates: Mapping[Any, RoundedEstimate], *, commonest: bo
 
 
 def _columns(title: str, axis: Dimension, rows: Sequence[Row]) -> XYPlot:
-    """A histogram of numbers as upright columns. The shares of `Low` and `High` are written below it."""
+    """A histogram of numbers as upright columns. The shares of `Low` and `High` are written below it.
+
+    A bin with a width is drawn from its lowest value up to the next bin's. Any other is centred on its value.
+    """
     shares = [(row, share) for row in rows if (share := RoundedEstimate.of(row, "share"))]
-    columns = {float(row["value"]): share for row, share in shares if not row.get("label")}
-    notes = [axis.title] if axis.title else []
+    columns = {row["value"] + (axis.width or 0) / 2: share for row, share in shares if not row.get("label")}
+    notes, width = [], axis.width
     if len(columns) > _MOST_COLUMNS:
-        width, columns = _merge_bins(rows)
-        notes.append(f"in columns of {width:,}")
+        width, columns = _merge_bins(rows, axis.width)
+        notes.append(f"in columns of {short_number(width, ',')}")
     notes += [f"{row['label']}: {share}" for row, share in shares if row.get("label") and share.value]
-    return xy_plot(title, "; ".join(notes), {"": columns}, columns=True)
+    if axis.title:  # a long expression is cut, so that it does not push the notes out of the picture
+        too_long = notes and len(axis.title) > _LONGEST_BESIDE_NOTES
+        notes.insert(0, f"{axis.title[:_LONGEST_BESIDE_NOTES]}…" if too_long else axis.title)
+    return xy_plot(title, "; ".join(notes), {"": columns}, columns=True, width=width)
 
 
-def _merge_bins(rows: Sequence[Row]) -> tuple[int, dict[float, RoundedEstimate]]:
-    """Merge neighbouring bins into wider columns. It returns their width, and the share at the middle of each."""
+def _merge_bins(rows: Sequence[Row], bin_width: float | None) -> tuple[float, dict[float, RoundedEstimate]]:
+    """Merge neighbouring bins into wider columns. It returns their width, and the share at the middle of each.
+
+    The width is a whole number of steps between bins, or else some columns would take in more bins than others.
+    """
     numbered = [row for row in rows if not row.get("label")]
     matches = sum(row["count"] or 0 for row in rows)
-    first, last = numbered[0]["value"], numbered[-1]["value"]
-    width = (last - first) // (_MOST_COLUMNS // 2) + 1
+    values = [row["value"] for row in numbered]
+    step = bin_width or _step_between(values)
+    steps = round((values[-1] - values[0]) / step) // (_MOST_COLUMNS // 2) + 1
+    left_edge = values[0] if bin_width else values[0] - step / 2
     columns = {}
-    for column, bins in group_by(numbered, lambda row: (row["value"] - first) // width).items():
+    for column, bins in group_by(numbered, lambda row: round((row["value"] - values[0]) / step) // steps).items():
         share = math.fsum(row["share"] for row in bins)
         merged = {**bins[0], "share": share, "ci_low": share, "ci_high": share}
-        if not merged["exact"]:
+        if bins[0]["ci_low"] < bins[0]["ci_high"]:
             sampled = Sample.of_hits(sum(row["count"] for row in bins), matches).estimate()
             merged |= {"ci_low": sampled.ci_low, "ci_high": sampled.ci_high}
         if estimate := RoundedEstimate.of(merged, "share"):
-            columns[first + (column + 0.5) * width - 0.5] = estimate
-    return width, columns
+            columns[left_edge + (column + 0.5) * steps * step] = estimate
+    return steps * step, columns
+
+
+def _step_between(values: Sequence[float]) -> float:
+    """The step of some rising values: 1 if they are all whole, and otherwise the least gap between two."""
+    if all(value == int(value) for value in values):
+        return 1
+    return min(after - before for before, after in itertools.pairwise(values) if after > before)

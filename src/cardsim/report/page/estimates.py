@@ -24,11 +24,11 @@ class RoundedEstimate(NamedTuple):
     """The exact value as text, or None if it was sampled."""
 
     @classmethod
-    def of(cls, row: Row, column: str) -> "RoundedEstimate | None":
-        """The estimate in one column of a table's row, or None if that is null."""
+    def of(cls, row: Row, column: str, *, percent: bool = False) -> "RoundedEstimate | None":
+        """The estimate in one column of a table's row, or None if that is null. `percent` makes a mean a share."""
         if row[column] is None:
             return None
-        scale, unit = (1, "") if column == "mean" else (100, "%")
+        scale, unit = (1, "") if column == "mean" and not percent else (100, "%")
         value, low, high = (scale * row[name] for name in (column, "ci_low", "ci_high"))
         if high > low:
             decimals = -math.floor(math.log10((high - low) / _LEAST_STEPS))

@@ -71,13 +71,21 @@ class XYPlot(NamedTuple):
 
 
 def xy_plot(
-    title: str, x_label: str, curves: Mapping[str, Mapping[float, RoundedEstimate]], *, columns: bool = False
+    title: str,
+    x_label: str,
+    curves: Mapping[str, Mapping[float, RoundedEstimate]],
+    *,
+    columns: bool = False,
+    width: float | None = None,
 ) -> XYPlot:
-    """Lay out some curves. Each must have at least one point."""
+    """Lay out some curves. Each must have at least one point. Columns fill their `width`, or else the least gap."""
     xs = sorted({x for curve in curves.values() for x in curve})
-    gap = min((after - before for before, after in itertools.pairwise(xs)), default=1)
+    gap = width or min((after - before for before, after in itertools.pairwise(xs)), default=1)
     margin = gap / 2 if columns else (xs[-1] - xs[0]) / 40 or 1
     left, right = xs[0] - margin, xs[-1] + margin
+
+    x_ticks = _ticks(left, right, gap) if width else _ticks(xs[0], xs[-1], gap)
+    slack = (right - left) * 1e-9  # a tick at the very edge must survive rounding
 
     estimates = [estimate for curve in curves.values() for estimate in curve.values()]
     unit, lowest = estimates[0].unit, 0 if columns else min(estimate.low for estimate in estimates)
@@ -99,7 +107,7 @@ def xy_plot(
     return XYPlot(
         title,
         x_label,
-        x_ticks=[(x_at(x), text) for x, text in _ticks(xs[0], xs[-1], gap).items() if left <= x <= right],
+        x_ticks=[(x_at(x), text) for x, text in x_ticks.items() if left - slack <= x <= right + slack],
         y_ticks=[(y_at(y), text + unit) for y, text in y_ticks.items()],
         curves={name: [point(x, curve[x]) for x in sorted(curve)] for name, curve in curves.items()},
         column_width=max(0.5, round(0.85 * (_RIGHT - _LEFT) * gap / (right - left), 1)) if columns else 0,

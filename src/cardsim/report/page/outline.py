@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from cardsim.report.page.estimates import RoundedEstimate
+from cardsim.report.ranking import Ranking, rank_comparisons
 from cardsim.report.rows import by_scenario
 from cardsim.results.rows import Row
 from cardsim.results.structure import Dimension, ScenarioStructure, Structure
@@ -28,6 +29,7 @@ class ScenarioRows:
     equity: Sequence[Row]
     averages: Sequence[Row]
     frequencies: Sequence[Row]
+    comparisons: Sequence[Row]
 
     @property
     def name(self) -> str:
@@ -44,6 +46,11 @@ class ScenarioRows:
         """The probability of its condition, if it has a condition."""
         has_condition = self.structure.condition or self.row["probability"] != 1
         return RoundedEstimate.of(self.row, "probability") if has_condition else None
+
+    @functools.cached_property
+    def rankings(self) -> dict[str, dict[str | None, Ranking]]:
+        """Its comparisons, by measure and then by group."""
+        return rank_comparisons(self.comparisons)
 
     @functools.cached_property
     def estimates(self) -> dict[str, RoundedEstimate]:
@@ -89,6 +96,23 @@ class ScenarioSet(NamedTuple):
         """The estimate with this name from each scenario that has one, lowest first."""
         estimates = (scenario.estimates[name] for scenario in self.scenarios if name in scenario.estimates)
         return sorted(estimates, key=lambda estimate: estimate.value)
+
+    @property
+    def rankings(self) -> dict[str, dict[tuple[str, ...], Ranking]]:
+        """The overall ranking of each comparison, at each point of the sweep."""
+        rankings: dict[str, dict[tuple[str, ...], Ranking]] = {}
+        for scenario in self.scenarios:
+            for measure, groups in scenario.rankings.items():
+                rankings.setdefault(measure, {})[scenario.structure.point] = groups[None]
+        return rankings
+
+    @property
+    def leaders(self) -> dict[str, list[tuple[str, int]]]:
+        """For each comparison, the options that have the highest mean somewhere, and in how many scenarios."""
+        return {
+            measure: collections.Counter(one.leader for one in rankings.values() if one.counted).most_common()
+            for measure, rankings in self.rankings.items()
+        }
 
     @property
     def badges(self) -> list[str]:

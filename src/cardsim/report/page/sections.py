@@ -1,19 +1,22 @@
 """Which results the page shows for a scenario, and for a sweep."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
-from cardsim.report.chart_choice import MOST_ROWS_ON_PAGE
-from cardsim.report.page.charts import Chart, comparison_charts, histogram_chart, stacked_histograms
+from cardsim.model.scales import PLAIN_LABELS
+from cardsim.report.chart_choice import MOST_ROWS_ON_PAGE, PAGE
+from cardsim.report.page.charts import Chart, estimate_charts, histogram_chart, stacked_histograms
+from cardsim.report.page.comparisons import cross_tables, leaders_table
 from cardsim.report.page.estimates import RoundedEstimate
 from cardsim.report.page.layout import Bar, Bars
 from cardsim.report.page.outline import ScenarioRows, ScenarioSet
-from cardsim.report.rows import group_by
+from cardsim.report.ranking import Ranking
+from cardsim.report.rows import describe_bins, describe_filter, dimension_title, group_by, histogram_total, short_number
 from cardsim.results.rows import Row
-from cardsim.results.structure import ScenarioStructure
+from cardsim.results.structure import GROUP_SEPARATOR, Dimension, ScenarioStructure
 
 
 def scenario_charts(scenario: ScenarioRows) -> Iterator[Chart]:
-    """The charts of its equities, averages and histograms. Each comes first overall, and then by group."""
+    """The charts of its equities, comparisons, averages and histograms. Each comes first overall, and then by group."""
     structure = scenario.structure
     players = group_by(scenario.equity, lambda row: row["player"])
     if players:
@@ -21,36 +24,66 @@ def scenario_charts(scenario: ScenarioRows) -> Iterator[Chart]:
     for player, rows in list(players.items())[: 1 if len(players) == 2 else None]:
         yield from _charts_by_group(f"Equity of p{player}", structure, rows, "equity")
 
+    for measure, rankings in scenario.rankings.items():
+        yield from cross_tables(_with_filter(measure, rankings[None].matches, scenario), rankings[None])
+        if groups := {group: ranking for group, ranking in rankings.items() if group is not None}:
+            yield leaders_table(measure, GROUP_SEPARATOR.join(map(dimension_title, structure.by)), groups)
+
     averages = group_by(scenario.averages, lambda row: row["measure"])
     if averages:
-        yield Bars("Averages", [_average_bar(rows[0]) for rows in averages.values()], drawn=False)
+        yield Bars("Averages", [_average_bar(rows[0], scenario.row) for rows in averages.values()], drawn=False)
     for measure, rows in averages.items():
         yield from _charts_by_group(measure, structure, rows, "mean")
 
     for measure, rows in group_by(scenario.frequencies, lambda row: row["measure"]).items():
-        groups = group_by(rows, lambda row: row["group"])
-        yield histogram_chart(measure, structure.histograms[measure], groups.pop(None))
-        yield from stacked_histograms(measure, structure.by, groups)
+        histograms, axes = group_by(rows, lambda row: row["group"]), structure.histograms[measure]
+        title, overall = measure + describe_bins(axes), histograms.pop(None)
+        yield histogram_chart(_with_filter(title, histogram_total(overall), scenario), axes, overall)
+        yield from stacked_histograms(title, structure.by, histograms)
 
 
 def sweep_charts(sweep: ScenarioSet) -> Iterator[Chart]:
-    """The charts of each overall estimate, and of each histogram, over the sweep's values."""
+    """The charts of each overall estimate, comparison and histogram, over the sweep's values."""
     scenarios = {scenario.structure.point: scenario for scenario in sweep.scenarios}
     for name in sweep.estimate_names:
         estimates = {point: one.estimates[name] for point, one in scenarios.items() if name in one.estimates}
         if len(estimates) > 1:
-            yield from comparison_charts(name, sweep.sweeps, estimates)
+            yield from estimate_charts(name, sweep.sweeps, estimates)
+    separator = " / " if any(", " in label for point in scenarios for label in point) else ", "
+    for measure, rankings in sweep.rankings.items():
+        labelled = {separator.join(point): ranking for point, ranking in rankings.items()}
+        yield leaders_table(measure, separator.join(sweep.sweep_names), labelled)
+        yield from _option_means(measure, sweep.sweeps, rankings)
     if len(scenarios) > MOST_ROWS_ON_PAGE:
         return
 
-    separator = " / " if any(", " in label for point in scenarios for label in point) else ", "
+    # Histograms whose bins differ in width cannot share the columns of a chart, so the width is part of the key.
     histograms: dict[str, dict[str, list[Row]]] = {}
     for point, scenario in scenarios.items():
         overall = (row for row in scenario.frequencies if row["group"] is None)
         for measure, rows in group_by(overall, lambda row: row["measure"]).items():
-            histograms.setdefault(measure, {})[separator.join(point)] = rows
-    for measure, by_point in histograms.items():
-        yield from stacked_histograms(measure, sweep.sweeps, by_point)
+            title = measure + describe_bins(scenario.structure.histograms[measure])
+            histograms.setdefault(title, {})[separator.join(point)] = rows
+    for title, by_point in histograms.items():
+        yield from stacked_histograms(title, sweep.sweeps, by_point)
+
+
+def _option_means(
+    measure: str, sweeps: Sequence[Dimension], rankings: Mapping[tuple[str, ...], Ranking]
+) -> Iterator[Chart]:
+    """The chart of each option's mean over a single sweep, if the options are few enough to tell apart."""
+    means = {
+        (*point, option): mean
+        for point, ranking in rankings.items()
+        for option in ranking.options
+        if (mean := RoundedEstimate.of(ranking.mean(option), "mean"))
+    }
+    if len(sweeps) == 1 and len({option for *_, option in means}) <= PAGE.most_curves:
+        yield from estimate_charts(f"{measure}: mean", [*sweeps, Dimension("option", PLAIN_LABELS)], means)
+
+
+def _with_filter(title: str, counted: int | None, scenario: ScenarioRows) -> str:
+    return ", ".join(filter(None, [title, describe_filter(counted, scenario.row)]))
 
 
 def _player_bar(row: Row) -> Bar:
@@ -61,10 +94,13 @@ def _player_bar(row: Row) -> Bar:
     return Bar(f"p{row['player']}", equity, ", ".join(shares), row["hand"])
 
 
-def _average_bar(row: Row) -> Bar:
-    spread = f"standard deviation {row['stddev']:.3g}, " if row["stddev"] is not None else ""
-    span = f"from {row['min']:,} to {row['max']:,}" if row["min"] is not None else ""
-    return Bar(row["measure"], RoundedEstimate.of(row, "mean"), spread + span)
+def _average_bar(row: Row, scenario: Row) -> Bar:
+    remarks = [describe_filter(row["matches"], scenario)]
+    if row["stddev"] is not None:
+        remarks.append(f"standard deviation {row['stddev']:.3g}")
+    if row["min"] is not None:
+        remarks.append(f"from {short_number(row['min'], ',')} to {short_number(row['max'], ',')}")
+    return Bar(row["measure"], RoundedEstimate.of(row, "mean"), ", ".join(filter(None, remarks)))
 
 
 def _charts_by_group(title: str, structure: ScenarioStructure, rows: Sequence[Row], column: str) -> Iterator[Chart]:
@@ -74,4 +110,4 @@ def _charts_by_group(title: str, structure: ScenarioStructure, rows: Sequence[Ro
         for row in rows
         if row["group"] is not None and (estimate := RoundedEstimate.of(row, column))
     }
-    return comparison_charts(title, structure.by, estimates)
+    return estimate_charts(title, structure.by, estimates)

@@ -11,11 +11,11 @@ import numpy.typing as npt
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis, XAxis
-from matplotlib.ticker import MaxNLocator, PercentFormatter
+from matplotlib.ticker import AutoLocator, MaxNLocator, PercentFormatter
 
 from cardsim.errors import InputError, printable
 from cardsim.model.scales import Scale
-from cardsim.results.tables import sweep_label
+from cardsim.report.rows import short_number
 
 _COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000", "#777777", "#882255")
 """Okabe and Ito's palette, with a grey and a wine in place of their yellow. Each curve also has a marker of its own."""
@@ -25,11 +25,13 @@ _COLOUR_MAP = "cividis"
 
 _AS_TEXT: dict[str, Any] = {"parse_math": False, "usetex": False}
 """Keeps Matplotlib from reading a user's label as a formula."""
-_MOST_TICKS = 26
+MOST_TICKS = 26
 _LETTERS_ACROSS = 72
 """If the labels of the ticks need more characters than this in all, they are slanted."""
 _MOST_MARKERS = 60
 _MOST_BARS = 200
+_MOST_BAR_WIDTHS = 500
+"""On an axis that is longer than this many bars, a bar would be too thin to see."""
 _MOST_WRITTEN_CELLS = 15
 """A heat map with more cells than this along either side has no numbers written in it."""
 _MOST_CELLS = 4_000_000
@@ -75,9 +77,9 @@ class PlotData(NamedTuple):
         return np.maximum([self.values - low, high - self.values], 0)
 
 
-def curves(data: PlotData, x: pd.Series, series: pd.Series | None, ax: Axes | None) -> Axes:
-    """Draw points with their intervals, one curve for each value of `series`. Players and scenarios are not joined."""
-    ax, joined = _axes(ax), x.name not in ("player", "scenario")
+def curves(data: PlotData, x: pd.Series, series: pd.Series | None, ax: Axes | None, *, joined: bool = True) -> Axes:
+    """Draw points with their intervals, one curve for each value of `series`. Players and scenarios stay apart."""
+    ax, joined = _axes(ax), joined and x.name not in ("player", "scenario")
     places, values, errors = _place_on_axis(ax.xaxis, x, data.label(x)), data.values, data.errors
     codes, names = (np.zeros(len(x), int), [""]) if series is None else _levels(series)
     handles = []
@@ -107,16 +109,24 @@ def curves(data: PlotData, x: pd.Series, series: pd.Series | None, ax: Axes | No
     return _finish(ax, data)
 
 
-def histogram(data: PlotData, bins: pd.Series, ax: Axes | None) -> Axes:
-    """Draw upright bars with their intervals. Very many bars become thin lines."""
+def histogram(data: PlotData, bins: pd.Series, width: float | None, ax: Axes | None) -> Axes:
+    """Draw upright bars with their intervals. Very many or very narrow bars become thin lines.
+
+    On an axis of numbers, a bin with a `width` is drawn from its lowest value up to the next bin's.
+    """
     ax = _axes(ax)
     places, colour = _place_on_axis(ax.xaxis, bins, data.label(bins)), _COLOURS[0]
+    if width and pd.api.types.is_numeric_dtype(bins):
+        places = places + width / 2
+        ax.xaxis.set_major_locator(AutoLocator())
+    else:
+        width = min(np.diff(np.unique(places)), default=1)
     few = len(places) <= _MOST_BARS
-    if few:
-        ax.bar(places, data.values, 0.85 * min(np.diff(np.unique(places)), default=1), color=colour)
+    if few and (len(places) < 2 or np.ptp(places) <= _MOST_BAR_WIDTHS * width):
+        ax.bar(places, data.values, 0.85 * width, color=colour)
     else:
         ax.vlines(places, 0, data.values, color=colour)
-    caps = 3 if len(places) <= _MOST_TICKS else 0
+    caps = 3 if len(places) <= MOST_TICKS else 0
     ax.errorbar(places, data.values, data.errors, fmt="none", color="black", linewidth=few or 0.3, capsize=caps)
     ax.set_ylim(bottom=0)
     return _finish(ax, data)
@@ -175,7 +185,7 @@ def _add_legend(ax: Axes, title: str, handles: Sequence[Any], names: Sequence[st
 def _levels(variable: pd.Series) -> tuple[npt.NDArray[np.intp], list[str]]:
     """The index of each row's value among the variable's distinct values, and their names."""
     codes, values = pd.factorize(variable, sort=True)
-    return codes, list(map(sweep_label, values))
+    return codes, [value if isinstance(value, str) else short_number(value) for value in values]
 
 
 def _place_on_axis(axis: Axis, variable: pd.Series, label: str) -> npt.NDArray[np.float64]:
@@ -193,7 +203,7 @@ def _place_on_axis(axis: Axis, variable: pd.Series, label: str) -> npt.NDArray[n
 
 def _name_ticks(axis: Axis, names: Sequence[str]) -> None:
     """Label every tick. If there are too many, label some at even steps, always with the first and the last."""
-    step = -(-len(names) // _MOST_TICKS)
+    step = -(-len(names) // MOST_TICKS)
     places = [*range(0, len(names) - step, step), len(names) - 1]
     shown = [_shorten(names[place]) for place in places]
     crowded = isinstance(axis, XAxis) and len(shown) * (1 + max(map(len, shown))) > _LETTERS_ACROSS

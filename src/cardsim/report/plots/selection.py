@@ -8,7 +8,9 @@ import pandas as pd
 
 from cardsim.errors import InputError, did_you_mean, offer, quote
 from cardsim.model.columns import COLUMNS
+from cardsim.model.plan import write_number
 from cardsim.model.scales import NUMBER, NUMBERS, PLAIN_LABELS, Scale
+from cardsim.report.rows import dimension_title
 from cardsim.results.rows import HIGH, LOW
 from cardsim.results.structure import ScenarioStructure, Structure
 
@@ -44,7 +46,7 @@ class Selection:
     """Selects rows by the names of scenarios, sweeps and measures."""
 
     def __init__(self, scenarios: pd.DataFrame, structure: Structure) -> None:
-        self._structure = structure
+        self._scenarios, self._structure = scenarios, structure
         self._sweep_columns = [name for name in scenarios.columns if name not in COLUMNS["scenarios"]]
         has_value = scenarios[self._sweep_columns].notna().to_numpy()
         self._sweeps_used = dict(zip(scenarios["scenario"], map(tuple, has_value), strict=True))
@@ -83,6 +85,15 @@ class Selection:
             raise InputError(f"{_subject(scenario)} has no {what} {quote(measure)}{hint}")
         return self.rows(table[table["measure"] == measure], scenario, what)
 
+    def with_sweeps(self, rows: pd.DataFrame) -> pd.DataFrame:
+        """Add a column for each sweep to some rows, under the name that it has in `scenarios`."""
+        return rows.join(self._scenarios.set_index("scenario")[self._sweep_columns], on="scenario")
+
+    def variable_name(self, x: str | None) -> str | None:
+        """The variable that a user's `x` stands for. A name in `by` means `group`, unless a variable has that name."""
+        named = x is not None and any(one.name == x for scenario in self._structure.values() for one in scenario.by)
+        return "group" if named and x not in (*self._sweep_columns, "scenario", "player") else x
+
     def variables(self, rows: pd.DataFrame) -> list[Variable]:
         """The sweeps and base names that are needed to tell the rows' scenarios apart, and the group if it varies."""
         scenarios = self._scenarios_in(rows)
@@ -104,8 +115,8 @@ class Selection:
         return variables
 
     def group_title(self, rows: pd.DataFrame) -> str:
-        """The expressions of `by`, if the rows' scenarios all have the same ones."""
-        titles = {", ".join(axis.title for axis in one.by) for one in self._scenarios_in(rows) if one.by}
+        """The names or expressions of `by`, if the rows' scenarios all have the same ones."""
+        titles = {", ".join(map(dimension_title, one.by)) for one in self._scenarios_in(rows) if one.by}
         return titles.pop() if len(titles) == 1 else "group"
 
     def title(self, rows: pd.DataFrame) -> str:
@@ -129,6 +140,7 @@ def rows_of_group(rows: pd.DataFrame, group: object, *, each: bool = False) -> p
     grouped = rows["group"].notna()
     if group is None:
         return rows[grouped if grouped.any() and (each or rows["scenario"].nunique() == 1) else ~grouped]
+    group = write_number(group) if isinstance(group, float) and np.isfinite(group) else group
     known = [OVERALL, *rows["group"].dropna().unique()]
     if str(group) not in known:
         raise InputError(f"there is no group {quote(str(group))}{_hint(str(group), known)}")
@@ -141,7 +153,7 @@ def bin_variable(rows: pd.DataFrame, axis: int, title: str, scale: Scale) -> Var
     values, labels = rows[f"value{suffix}"], rows[f"label{suffix}"].astype(object)
     if labels.isna().all():
         return Variable.of(values.rename(title))
-    texts = labels.where(labels.notna(), values.map("{:.0f}".format))
+    texts = labels.where(labels.notna(), values.map(write_number, na_action="ignore"))
     positions = values.fillna(labels.map({LOW: -np.inf, HIGH: np.inf}))
     in_order = texts.iloc[positions.argsort(kind="stable")].unique()
     return Variable.of(texts.astype(pd.CategoricalDtype(in_order)).rename(title), scale)
@@ -150,7 +162,7 @@ def bin_variable(rows: pd.DataFrame, axis: int, title: str, scale: Scale) -> Var
 def _group_variable(rows: pd.DataFrame, scenarios: list[ScenarioStructure]) -> Variable:
     scale = _common_scale(one.by[0].scale if len(one.by) == 1 else PLAIN_LABELS for one in scenarios)
     if scale.kind == NUMBER:
-        return Variable.of(rows["group"].astype(str).astype("int64"))
+        return Variable.of(pd.to_numeric(rows["group"].astype(str)))
     # A single scenario's rows are in the order of its own scale. The column's categories may follow another's.
     return Variable.of(rows["group"].astype(str) if len(scenarios) == 1 else rows["group"], scale)
 

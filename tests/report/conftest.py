@@ -1,6 +1,8 @@
+import io
 import shutil
 
 import pytest
+from matplotlib.figure import Figure
 
 
 @pytest.fixture(scope="module")
@@ -32,3 +34,11 @@ def show(browser):
     yield open_report
     page.close()
     assert incidents == []
+
+
+@pytest.fixture
+def ax():
+    """Whatever a test draws must render."""
+    figure = Figure()
+    yield figure.subplots()
+    figure.savefig(io.BytesIO(), format="png", dpi=30)

@@ -1,0 +1,88 @@
+"""The page's tables for a comparison: a cross-table for each scoring, and the best option in each group or scenario."""
+
+import itertools
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from cardsim.report.chart_choice import MOST_ROWS_ON_PAGE
+from cardsim.report.page.estimates import RoundedEstimate
+from cardsim.report.ranking import Ranking, columns_left_out, is_percentage
+from cardsim.results.rows import Row
+
+_MOST_OPPONENTS = 16
+"""How many options have a column in a cross-table. Every option has a row."""
+
+
+class Cell(NamedTuple):
+    """One figure in a table of options."""
+
+    estimate: RoundedEstimate | None
+    outcome: str = ""
+    """`ahead` or `behind`, if the whole interval lies on that side of an even result."""
+
+
+class OptionTable(NamedTuple):
+    """A table with a heading for each row, and with cells that are figures or text."""
+
+    title: str
+    headings: Sequence[str]
+    rows: Sequence[tuple[str, Sequence[Cell | str]]]
+    verdict: str = ""
+    note: str = ""
+
+
+def verdict(ranking: Ranking) -> str:
+    """Which option is best, with the margin written as the page writes estimates."""
+
+    def write(row: Row) -> str:
+        margin = RoundedEstimate.of(row, "mean")
+        assert margin, "only a comparison that counted some deals has a margin"
+        return f"{margin} {margin.certainty}" if margin.low < margin.high else str(margin)
+
+    return ranking.verdict(write)
+
+
+def cross_tables(title: str, ranking: Ranking) -> Iterator[OptionTable]:
+    """A cross-table for each scoring. The first also has the verdict and each option's own mean."""
+    if not ranking.counted:
+        yield OptionTable(title, [], [], verdict(ranking))
+        return
+    opponents = ranking.options[:_MOST_OPPONENTS]
+    for number, scoring in enumerate(ranking.scorings):
+        first = number == 0
+        rows = []
+        for option in ranking.options:
+            cells: list[Cell | str] = [_figure(ranking.mean(option))] if first else []
+            for against in (None, *opponents):
+                cells.append("" if against == option else _score(ranking.score(scoring, option, against)))
+            rows.append((option, cells))
+        headings = ["option", *["mean"] * first, "against all", *(f"v {option}" for option in opponents)]
+        legend = "Best first. Blue is ahead and orange is behind, by more than the error. " * first
+        note = legend + columns_left_out(ranking, len(opponents))
+        yield OptionTable(f"{title}: {scoring}", headings, rows, verdict(ranking) if first else "", note)
+
+
+def leaders_table(measure: str, varied: str, rankings: Mapping[str, Ranking]) -> OptionTable:
+    """The best option in each group, or in each scenario of a sweep. `varied` says what tells those apart."""
+    rows: list[tuple[str, Sequence[Cell | str]]] = []
+    for label, ranking in itertools.islice(rankings.items(), MOST_ROWS_ON_PAGE):
+        best = ranking.leader if ranking.counted else ""
+        matches = "" if ranking.matches is None else f"{ranking.matches:,}"
+        figures = [_figure(ranking.mean(ranking.leader)), _score(ranking.margin)]
+        rows.append((label, [best, ranking.short_verdict, *figures, matches]))
+    note = f"These are the first {len(rows)} of {len(rankings):,}: comparisons.parquet has them all."
+    headings = [varied, "best", "verdict", "mean", "margin", "matches"]
+    return OptionTable(
+        f"{measure}: the best option, by {varied}", headings, rows, note=note * (len(rows) < len(rankings))
+    )
+
+
+def _figure(row: Row) -> Cell:
+    return Cell(RoundedEstimate.of(row, "mean", percent=is_percentage(row)))
+
+
+def _score(row: Row) -> Cell:
+    if row["mean"] is None:
+        return Cell(None)
+    even = 0.5 if is_percentage(row) else 0
+    return _figure(row)._replace(outcome="ahead" if row["ci_low"] > even else "behind" if row["ci_high"] < even else "")
