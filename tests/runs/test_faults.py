@@ -120,6 +120,6 @@ def test_a_folder_of_each_format_opens_whole_and_resumes_without_dealing(tmp_pat
 
     after = cardsim.run(stored / "study.yaml", out)
     assert not dealt
-    for name in ("scenarios", "equity", "averages", "frequencies"):
+    for name in ("scenarios", "equity", "averages", "frequencies", "comparisons"):
         assert getattr(after, name)[getattr(before, name).columns].equals(getattr(before, name))
     assert after.deals("strong[least=18]").equals(kept)
