@@ -17,7 +17,7 @@ FAILING = BRIDGE | {"condition": "100 / (hcp(north) - 28) < 0"}
 
 def finish(scenario, seed=0, stored=()):
     """Run a scenario on workers that answer at random, and report random times."""
-    chance, run = random.Random(seed), ScenarioRun(scenario, PartialResult("key"), stored=stored)
+    chance, run = random.Random(seed), ScenarioRun(scenario, "key", PartialResult("key"), stored=stored)
     out, kept, dealt = [], [], 0
     while not run.stopped_by:
         while len(out) < 1 + seed % 7 and (chunk := run.next_chunk(0.1, 3)):
@@ -71,7 +71,7 @@ def test_any_change_of_limits_gives_what_a_fresh_run_would(before):
 
 def test_stored_results_further_on_are_not_dealt_again():
     scenario = planned(**BRIDGE, trials=500_000)
-    middle = ScenarioRun(scenario, PartialResult("key", 200_000), 300_000)
+    middle = ScenarioRun(scenario, "key", PartialResult("key", 200_000), 300_000)
     while chunk := middle.next_chunk(1, 1):
         middle.receive(chunk, deal_chunk(chunk), 1)
     run, _, dealt = finish(scenario, stored=[middle.done, middle.done])

@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 
 import cardsim
+from cardsim.study.reading import read_study
 from tests.support import ROOT, cli
 
 STORED = ROOT / "tests" / "folders" / "release_9e2bc7b"
@@ -108,7 +109,7 @@ def test_an_interrupted_run_merges_as_far_as_it_came(copy_of):
 
 def test_an_interrupted_run_goes_on_after_its_deals(copy_of, dealt):
     results = cardsim.run(STORED / "study.yaml", out := copy_of("interrupted"), workers=1)
-    keys = json.loads((out / "manifest.json").read_text(encoding="utf-8"))["keys"]
+    keys = {one.name: one.deals_key(results.seed) for one in read_study(STORED / "study.yaml").scenarios}
     before, after = (
         table.set_index("scenario") for table in (stored_table("interrupted", "scenarios"), results.scenarios)
     )

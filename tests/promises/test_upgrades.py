@@ -9,7 +9,6 @@ import pytest
 import cardsim
 from cardsim.engine import dealing
 from cardsim.engine.shards import Shard
-from cardsim.model.version import STREAM_VERSION
 from cardsim.results.checksums import checksummed_line, read_checksummed_line
 from cardsim.results.folder import Folder
 from cardsim.runs.merge import merge
@@ -35,15 +34,15 @@ def run_as_earlier_version(tmp_path, monkeypatch):
         with monkeypatch.context() as patch:
             patch.setattr(dealing, "deal_chunk", lambda chunk: deal_chunk(chunk._replace(key=f"old {chunk.key}")))
             run_study(read_study(earlier_study), tmp_path, Options(shard=shard))
-        folder = Folder(tmp_path)
+        folder, stream = Folder(tmp_path), read_study(earlier_study).scenarios[0].stream - 1
         for path in folder.checkpoints.iterdir():
             header, *partials = map(read_checksummed_line, path.read_bytes().splitlines())
             path.write_text(
                 checksummed_line(header)
-                + "".join(checksummed_line(partial | {"stream": STREAM_VERSION - 1}) for partial in partials)
+                + "".join(checksummed_line(partial | {"stream": stream}) for partial in partials)
             )
         for path in list(folder.kept.glob("*")):
-            path.rename(path.with_name(f"{path.name.split('-')[0]}-{STREAM_VERSION - 1}"))
+            path.rename(path.with_name(f"{path.name.split('-')[0]}-{stream}"))
         return None if shard else cardsim.load(tmp_path)
 
     return run

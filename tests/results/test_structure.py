@@ -67,7 +67,7 @@ def test_a_sweep_is_known_whatever_its_name_and_labels_contain():
     scenarios = list(structure_of(results).values())
     assert {one.base_name for one in scenarios} == {"fit[k=0]"}
     assert [one.point for one in scenarios] == [(k, j) for k in labels for j in "01"]
-    assert [(title, scale.kind, scale.labels) for title, scale in scenarios[0].sweeps] == [
+    assert [(one.title, one.scale.kind, one.scale.labels) for one in scenarios[0].sweeps] == [
         ("k", "label", tuple(labels)),
         ("j", "number", ("0", "1")),
     ]

@@ -19,7 +19,7 @@ FAILING = {"game": "bridge", "condition": "100 / (hcp(north) - 20) < 0"}
 def test_it_keeps_the_deals_of_a_study_with_that_seed():
     keys = STRONG | {"trials": 500_000, "keep": 3000}
     scenario, rows, seen, study = planned(**keys), [], [], run_one(seed=4, **keys)
-    result = run_scenario(scenario, scenario.key(4), on_kept=rows.append, on_progress=seen.append)
+    result = run_scenario(scenario, scenario.deals_key(4), on_kept=rows.append, on_progress=seen.append)
     assert (result.stopped_by, result.total.tally.matches) == ("trials", study.scenarios["matches"][0])
     assert (np.concatenate(rows)[:, 0] + 1).tolist() == study.deals("it")["deal"].tolist()
     assert seen[-1] == result.total.tally

@@ -174,7 +174,7 @@ def test_the_kernel_plays_the_very_games_that_the_rules_do(keys):
     expected = [play_out(settings, styles, draws_of_deal("a key", deal)) for deal in range(25)]
     plan = planned(game="knock", **keys, players=players, keep=1, average={word: word for word in expected[0]}).plan
     kept = deal_chunk(Chunk(plan.program, "a key", 0, 25, None, 25)).kept[:, 1 + plan.keeping.cards :].tolist()
-    columns = {label: plan.keeping.values.index(stored) for label, stored in plan.keeping.columns}
+    columns = {label: plan.keeping.values.index(stored) for label, stored, *_ in plan.keeping.columns}
     assert [{word: row[columns[word]] for word in expected[0]} for row in kept] == expected
 
 

@@ -80,7 +80,8 @@ def test_the_nuts_are_what_no_unseen_cards_beat(variant, street):
     dead = [rank + suit for rank in ranks for suit in "shdc" if rank + suit not in left]
     words = ["nuts", "nut_low"] if variant == "omaha_hi_lo" else ["nuts"]
     keys = {"players": ["random"] * 2, "dead": dead, "average": {word: f"{word}(p1, {street})" for word in words}}
-    deals = run_one(game="poker", variant=variant, **keys, trials=60, keep=60).deals("it")
+    deals = run_one(game="poker", variant=variant, **keys, trials=1000, keep=1000).deals("it")
+    deals = deals.groupby(words).head(30 // len(words))  # some deals with each answer
     for deal in deals.to_dict("records"):
         own, board = read_cards(deal["p1"]), read_cards(deal["board"])[: 3 if street == "flop" else 5]
         rivals = itertools.combinations(set(read_cards("".join(left))) - {*own, *board}, 2)
@@ -88,7 +89,7 @@ def test_the_nuts_are_what_no_unseen_cards_beat(variant, street):
         assert deal["nuts"] == (high[0] >= max(other[0] for other in others))
         if "nut_low" in words:
             assert deal["nut_low"] == (high[1] >= max(EIGHT_LOW, *(other[1] for other in others)))
-    assert all(0 < deals[word].sum() < 60 for word in words)
+    assert all(0 < deals[word].sum() < len(deals) for word in words)
 
 
 @pytest.mark.parametrize("street", ["flop", "turn"])
