@@ -12,9 +12,9 @@ import numpy as np
 import numpy.typing as npt
 
 from cardsim.errors import RunError
-from cardsim.jit.declarations import CHECK, GUARD_BYTES
-from cardsim.jit.linking import MemoryUse, Words
-from cardsim.jit.memory import Memory, aligned_bytes, row_bytes
+from cardsim.jit.declarations import CHECK, GUARD_BYTES, VIOLATION
+from cardsim.jit.linking import MemoryUse
+from cardsim.jit.memory import Memory, aligned_bytes, entry_type, existing_array, row_bytes
 from cardsim.model.kernel import Kind, function_name
 from cardsim.model.program import Program
 
@@ -48,25 +48,31 @@ class GuardedMemory(Memory):
 
     def __init__(self, program: Program, uses: Sequence[MemoryUse], supplied: Mapping[str, Any]) -> None:
         self._program, self._checks = program, list[_Check]()
-        super().__init__(program.row_bits, uses, supplied)
+        guarded = [use._replace(source=_guarded_array(use, supplied)) for use in uses]
+        super().__init__((), guarded, {})
+        self._guarded_rows = [_between_guards(row_bytes(bits)) for bits in program.row_bits]
+        self.row_addresses = [row.ctypes.data for row in self._guarded_rows]
         for number, instruction in enumerate(program.instructions):
             for field, row in instruction.items(Kind.INPUT, Kind.OUTPUT, Kind.SCRATCH):
                 self._guard(number, field.name, self._guarded_rows[row])
             for (field, row), (low, high) in zip(instruction.items(Kind.OUTPUT), instruction.ranges, strict=True):
                 bits = program.row_bits[row]
-                self._checks.append(_Check(number, int(self.row_addresses[row]), bits, low, high, field.name))
-        for use, array in zip(uses, self.arrays, strict=True):
+                self._checks.append(_Check(number, self.row_addresses[row], bits, low, high, field.name))
+        for use, (_, _, array) in zip(uses, guarded, strict=True):
             if not isinstance(use.source, str):
                 self._guard(use.instruction, use.field.name, array)
         self._checks.sort(key=lambda check: check.instruction)
-
-    def checks(self) -> bytes:
-        """The table for `RunBlocksChecked`."""
         checks = [*self._checks, _Check(-1, 0, 0, 0, 0, "")]
-        return CHECK.pack(**{part: [getattr(check, part) for check in checks] for part in CHECK.parts})
+        table = CHECK.pack(**{part: [getattr(check, part) for check in checks] for part in CHECK.parts})
+        self.checks = np.frombuffer(table, np.uint8)
+        """With `violation`, what `RunBlocksChecked` is given."""
+        self.violation = np.zeros(1, list(VIOLATION.parts.items()))
 
-    def error(self, violation: Any) -> ContractError:
-        """What the checked interpreter found, in words."""
+    def raise_violation(self) -> None:
+        """Raise what the checked interpreter found, if it found anything."""
+        violation = self.violation[0]
+        if not violation["failed"]:
+            return
         check = self._checks[violation["check"]]
         kernel = self._program.instructions[check.instruction].kernel
         if check.side:
@@ -77,20 +83,7 @@ class GuardedMemory(Memory):
                 f"whose declared range is {check.low:,} to {check.high:,}"
             )
         where = f"{function_name(kernel)}, instruction {check.instruction}"
-        return ContractError(f"CARDSIM_CHECKED: the kernel {kernel.__name__} ({where}) {fault}")
-
-    def _make_rows(self, row_bits: Sequence[int]) -> Words:
-        self._guarded_rows = [_between_guards(row_bytes(bits)) for bits in row_bits]
-        return np.array([row.ctypes.data for row in self._guarded_rows], np.int64)
-
-    def _make_array(self, use: MemoryUse, supplied: Mapping[str, Any]) -> npt.NDArray[Any]:
-        array = super()._make_array(use, supplied)
-        if isinstance(use.source, str):  # the caller reads and writes that very array
-            return array
-        guarded = _between_guards(array.nbytes).view(array.dtype).reshape(array.shape)
-        if use.field.kind is Kind.TABLE:
-            guarded[...] = array
-        return guarded
+        raise ContractError(f"CARDSIM_CHECKED: the kernel {kernel.__name__} ({where}) {fault}")
 
     def _guard(self, instruction: int, field: str, array: npt.NDArray[Any]) -> None:
         if not array.nbytes:  # NumPy gives an empty array no address of its own
@@ -98,6 +91,18 @@ class GuardedMemory(Memory):
         start = array.ctypes.data
         for side, address in (("before", start - GUARD_BYTES), ("after", start + array.nbytes)):
             self._checks.append(_Check(instruction, address, 0, _GUARD_VALUE, _GUARD_VALUE, field, side))
+
+
+def _guarded_array(use: MemoryUse, supplied: Mapping[str, Any]) -> npt.NDArray[Any]:
+    if isinstance(use.source, int):
+        entry = entry_type(use.field)
+        return _between_guards(use.source * entry.itemsize).view(entry)
+    array = existing_array(use, supplied)
+    if isinstance(use.source, str):  # the caller reads and writes that very array
+        return array
+    guarded = _between_guards(array.nbytes).view(array.dtype).reshape(array.shape)
+    guarded[...] = array
+    return guarded
 
 
 def _between_guards(size: int) -> npt.NDArray[np.uint8]:

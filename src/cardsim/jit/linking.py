@@ -1,23 +1,21 @@
 """Turn instructions into frames: the words that each kernel reads as `call`.
 
 A field has one word in its kernel's frame, with its value or its address. A list has two: the address of its items,
-and their number. The addresses differ for each chunk, so the rest is laid out once and they are filled in later.
+and their number. The addresses differ for each machine, so the rest is laid out once and they are filled in later.
 """
 
+import array
 import ctypes
 from collections.abc import Sequence
 from typing import Any, NamedTuple, TypeAlias
 
-import numpy as np
-import numpy.typing as npt
-
-from cardsim.model.kernel import Kernel, MemoryField, RowField
+from cardsim.model.kernel import Kernel, MemoryField, RowField, Workspace
 from cardsim.model.program import Instruction
 
 KERNEL_FUNCTION = ctypes.CFUNCTYPE(None, ctypes.c_void_p, ctypes.c_void_p)
 """A kernel as C sees it: it takes the addresses of a frame and of the block."""
 
-Words: TypeAlias = npt.NDArray[np.int64]
+Words: TypeAlias = "array.array[int]"
 
 
 class MemoryUse(NamedTuple):
@@ -29,15 +27,25 @@ class MemoryUse(NamedTuple):
     """As the instruction gives it."""
 
 
-_slots_of: dict[type[Kernel], list[tuple[Any, int, bool, bool]]] = {}
+class LinkedFrames(NamedTuple):
+    """Frames that kernels can be called with, for as long as this and the memory that they point to last."""
+
+    words: Words
+    items: Words
+    """Those of all the lists."""
+    addresses: list[int]
+    """Of each frame."""
 
 
-def _slots(kernel: type[Kernel]) -> list[tuple[Any, int, bool, bool]]:
-    """Each field, with its offset in the frame, whether it is a row, and whether it is a table or a workspace."""
+_slots_of: dict[type[Kernel], list[tuple[Any, bool, bool, bool]]] = {}
+
+
+def _slots(kernel: type[Kernel]) -> list[tuple[Any, bool, bool, bool]]:
+    """Each field, with whether it is a list, whether it is a row, and whether it is a table or a workspace."""
     if kernel not in _slots_of:
         _slots_of[kernel] = [
-            (field, kernel.offsets[name], isinstance(field, RowField), isinstance(field, MemoryField))
-            for name, field in kernel.fields.items()
+            (field, field.is_list, isinstance(field, RowField), isinstance(field, MemoryField))
+            for field in kernel.fields.values()
         ]
     return _slots_of[kernel]
 
@@ -47,39 +55,54 @@ class Frames:
 
     def __init__(self, instructions: Sequence[Instruction]) -> None:
         self.memory: list[MemoryUse] = []
-        words, starts = list[int](), list[int]()
-        row_words, list_words, memory_words = list[int](), list[int](), list[int]()
+        self.workspaces: dict[tuple[int, str], int] = {}
+        """The place in `memory` of each workspace, by its instruction and its name."""
+        items: list[int] = []
+        frames: list[int] = []
+        # The words that are to hold addresses: of rows, of tables and workspaces, and of the items of lists.
+        self._row_items: list[int] = []
+        self._row_fields: list[int] = []
+        self._memory_words: list[tuple[bool, int]] = []  # whether each is an item, and its place
+        self._list_fields: list[int] = []
+        self._starts: list[int] = []
         for number, (kernel, values, _) in enumerate(instructions):
-            starts.append(start := len(words))
-            words += [0] * kernel.frame_words
-            for (field, offset, is_row, is_memory), value in zip(_slots(kernel), values, strict=True):
-                slot = start + offset
-                if field.is_list:  # its items follow the frame
-                    places = range(len(words), len(words) + len(value))
-                    words[slot], words[slot + 1] = 8 * places.start, len(value)
-                    list_words.append(slot)
-                    words += [0] * len(value) if is_memory else value
+            self._starts.append(len(frames))
+            for (field, is_list, is_row, is_memory), value in zip(_slots(kernel), values, strict=True):
+                if is_list:
+                    self._list_fields.append(len(frames))
+                    frames += 8 * len(items), len(value)
+                    places = range(len(items), len(items) + len(value))
+                    items += [0] * len(value) if is_memory else value
                     if is_row:
-                        row_words += places
+                        self._row_items += places
                     elif is_memory:
-                        memory_words += places
-                        self.memory += (MemoryUse(number, field, item) for item in value)
+                        self._memory_words += [(True, place) for place in places]
+                        self.memory += [MemoryUse(number, field, item) for item in value]
                 elif is_memory:
-                    memory_words.append(slot)
+                    if isinstance(field, Workspace):
+                        self.workspaces[number, field.name] = len(self.memory)
+                    self._memory_words.append((False, len(frames)))
                     self.memory.append(MemoryUse(number, field, value))
+                    frames.append(0)
                 else:
-                    words[slot] = value
                     if is_row:
-                        row_words.append(slot)
-        self._words, self._starts = np.array(words, np.int64), 8 * np.array(starts, np.int64)
-        self._row_words, self._list_words, self._memory_words = (
-            np.array(places, np.intp) for places in (row_words, list_words, memory_words)
-        )
+                        self._row_fields.append(len(frames))
+                    frames.append(value)
+        self._items, self._frames = items, frames
 
-    def link(self, rows: Words, memory: Sequence[int]) -> tuple[Words, Words]:
-        """The words, given the address of each row and of each use of memory; and the address of each frame."""
-        words = self._words.copy()
-        words[self._row_words] = rows[words[self._row_words]]
-        words[self._list_words] += words.ctypes.data
-        words[self._memory_words] = memory
-        return words, self._starts + words.ctypes.data
+    def link(self, rows: Sequence[int], memory: Sequence[int]) -> LinkedFrames:
+        """Fill in the address of each row, and of each use of memory."""
+        items, frames = self._items.copy(), self._frames.copy()
+        for place in self._row_items:
+            items[place] = rows[items[place]]
+        for place in self._row_fields:
+            frames[place] = rows[frames[place]]
+        for (is_item, place), address in zip(self._memory_words, memory, strict=True):
+            (items if is_item else frames)[place] = address
+        item_words = array.array("q", items)
+        first_item, _ = item_words.buffer_info()
+        for place in self._list_fields:
+            frames[place] += first_item
+        frame_words = array.array("q", frames)
+        first_frame, _ = frame_words.buffer_info()
+        return LinkedFrames(frame_words, item_words, [first_frame + 8 * start for start in self._starts])

@@ -16,7 +16,10 @@ BLOCK_DEALS = 1024
 BLOCK_VECTORS = BLOCK_DEALS // LANES
 
 DRAIN_ENTRIES = 1 << 15
-"""Room for keys, or for kept deals. When it runs out the machine pauses, and Python empties it."""
+"""Room for kept deals. When it runs out the machine pauses, and Python empties it."""
+
+NARROW_CELLS = 1 << 15
+"""A tally with up to so many cells has their numbers in a row of 16 bits. A larger one has them in 32 bits."""
 
 DIGIT_BITS = 15
 """An enumerated deal's weight can be of any size. It is split into digits of this many bits, one in each row."""
@@ -56,6 +59,14 @@ class Instruction(NamedTuple):
                 yield from ((field, item) for item in (value if field.is_list else [value]))
 
 
+class Numbering(NamedTuple):
+    """An instruction that numbers the keys of a sparse tally as they turn up, by one or more further parts."""
+
+    instruction: int
+    ranges: tuple[range, ...]
+    """The values of each of those parts. Several parts are packed into one value, as a dense tally's are in a cell."""
+
+
 class TallyLayout(NamedTuple):
     """Where a run leaves one tally, and how its cells map back to keys."""
 
@@ -66,8 +77,8 @@ class TallyLayout(NamedTuple):
     """A cell holds the moments of a value, not just a count."""
     ranges: tuple[range, ...]
     """For a dense tally, the values of each part of the key; the last part varies fastest."""
-    indexes: tuple[int, ...]
-    """For a sparse tally, the instructions that number the keys as they turn up, one for each part."""
+    numberings: tuple[Numbering, ...]
+    """For a sparse tally, the instructions that cover the parts of its key, in order."""
     digits: int = 0
     """If deals have weights, a cell has a sum for each of their digits. An averaged value then ends the key."""
     split_parts: tuple[int, ...] = ()

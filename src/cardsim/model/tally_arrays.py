@@ -32,9 +32,9 @@ class ArrayTable(LargeTable[Cell]):
     """How the columns that are not sums combine, by their index."""
 
     def __init__(self, key_parts: Sequence[Integers], columns: Sequence[Integers]) -> None:
-        self.key_parts = tuple(key_parts)
+        self.key_parts: tuple[Integers, ...] = tuple(key_parts)
         """An array of `int64` for each part of the keys."""
-        self.columns = tuple(columns)
+        self.columns: tuple[Integers, ...] = tuple(columns)
         """An array for each number in a cell: of `int64`, or of Python's integers if one of them needs more bits."""
 
     @classmethod
@@ -86,10 +86,12 @@ class ArrayTable(LargeTable[Cell]):
         sizes = np.diff(starts, append=len(self)).tolist()
         return {group: dict(itertools.islice(items, size)) for group, size in zip(groups, sizes, strict=True)}
 
-    def plus(self, other: Mapping[Key, Cell]) -> Self:
+    def plus(self, other: Mapping[Key, Cell]) -> "ArrayTable[Cell]":
         """The sum of two tables."""
-        other = self.of(other, self.key_length)
-        small, large = (self, other) if len(self) < len(other) else (other, self)
+        large: ArrayTable[Cell] = self
+        small: ArrayTable[Cell] = self.of(other, self.key_length)
+        if len(small) > len(large):
+            small, large = large, small
         if not small:
             return large
         if len(small) == len(large) and all(map(np.array_equal, small.key_parts, large.key_parts)):
@@ -100,7 +102,7 @@ class ArrayTable(LargeTable[Cell]):
         is_shared = large_codes.take(places, mode="clip") == small_codes
         shared, new = places[is_shared], np.flatnonzero(~is_shared)
         sums = self._combined(_taken(large.columns, shared), _taken(small.columns, np.flatnonzero(is_shared)))
-        columns = []
+        columns: list[Integers] = []
         for ours, theirs, summed in zip(large.columns, small.columns, sums, strict=True):
             columns.append(ours.astype(np.result_type(ours, theirs, summed)))
             columns[-1][shared] = summed

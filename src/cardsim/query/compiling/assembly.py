@@ -2,14 +2,16 @@
 
 import math
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from cardsim.model.kernel import Kernel
-from cardsim.model.program import BLOCK_DEALS, DRAIN_ENTRIES, HALF_BITS, Program, TallyLayout
+from cardsim.model.program import BLOCK_DEALS, DRAIN_ENTRIES, HALF_BITS, NARROW_CELLS, Numbering, Program, TallyLayout
 from cardsim.model.tally import MATCHES, OUTCOMES
 from cardsim.query.compiling.allocation import allocate_rows
 from cardsim.query.compiling.graph import Graph, Step, Value, bits_for
 from cardsim.query.kernels.declarations import (
+    LONG_MOMENTS,
+    MOMENTS,
     CountCells,
     CountMatches,
     Filter,
@@ -21,6 +23,23 @@ from cardsim.query.kernels.declarations import (
     StopAtFault,
     WeighCells,
 )
+
+_MOST_ROOM = 1 << 20
+"""The most cells that one tally has in the machine. That is more than a scenario may fill."""
+_SHARED_ROOM = 1 << 21
+"""A program's large tallies share this many cells equally. That bounds its memory, however many tallies it has."""
+_MOST_DENSE_WORDS = 1 << 21
+"""A dense tally is searched from end to end after each chunk, so one with large cells has fewer of them."""
+_MOST_PACKED_VALUES = 1 << 31
+
+
+class WantedTally(NamedTuple):
+    """The arguments of `Assembler.tally`."""
+
+    name: str
+    key: Sequence[Value]
+    averaged: Value | None = None
+    where: Value | None = None
 
 
 class Assembler:
@@ -37,6 +56,7 @@ class Assembler:
         self._done: set[Step] = set()
         self._tallies: dict[str, TallyLayout] = {}
         self._numbered: dict[tuple[Value, Value, Value], tuple[Value, int]] = {}  # tallies share their groups' cells
+        self._room = _MOST_ROOM
         self._kept_values = 0
         self.compute([graph.lanes.alive, *cards])
         for step in effects:
@@ -82,31 +102,40 @@ class Assembler:
         if self._weights:
             self.tally(MATCHES, [])
 
+    def tally_all(self, tallies: Sequence[WantedTally]) -> None:
+        """Add a program's tallies. The more of them may be large, the less room each is given."""
+        large = {one.name for one in tallies if _key_count(self._whole_key(one.key, one.averaged)) > BLOCK_DEALS}
+        self._room = min(_MOST_ROOM, BLOCK_DEALS + _SHARED_ROOM // max(len(large), 1))
+        for one in tallies:
+            self.tally(*one)
+
     def tally(self, name: str, key: Sequence[Value], averaged: Value | None = None, where: Value | None = None) -> None:
         """Count the matches for each key, or gather the moments of a value. Those where `where` is 0 are left out."""
         if name in self._tallies:
             return
-        if averaged and self._weights:  # weight times square could overflow, so each value gets its own cell
-            key = [*key, averaged]
-        alive = self._graph.lanes.alive
+        key, alive = self._whole_key(key, averaged), self._graph.lanes.alive
         counted = self._graph.both(alive, where) if where else alive
-        layout = TallyLayout(name, 0, averaged is not None, (), (), len(self._weights))
-        if (cells := math.prod(part.high - part.low + 1 for part in key)) <= DRAIN_ENTRIES:
-            cell = self._dense_cell(key)
-            layout = layout._replace(ranges=tuple(range(part.low, part.high + 1) for part in key))
+        is_long = averaged is not None and bits_for(averaged.low, averaged.high) == 64
+        cell_words = len(self._weights) or (len((LONG_MOMENTS if is_long else MOMENTS).parts) if averaged else 1)
+        ranges: tuple[range, ...] = ()
+        numberings: tuple[Numbering, ...] = ()
+        split_parts: tuple[int, ...] = ()
+        if (cells := _key_count(key)) <= min(self._room, _MOST_DENSE_WORDS // cell_words):
+            cell, ranges = self._dense_cell(key), _ranges(key)
         else:
-            cells, (cell, indexes) = DRAIN_ENTRIES, self._sparse_cell(key, counted)
+            cells, (cell, numberings) = self._room, self._sparse_cell(key, counted)
             split_parts = tuple(place for place, part in enumerate(key) if bits_for(part.low, part.high) == 64)
-            layout = layout._replace(indexes=indexes, split_parts=split_parts)
+        cell = self._graph.with_width(cell, 16 if cells <= NARROW_CELLS else 32)
         fields = {"counted": counted, "cell": cell, "cell_count": cells}
         if self._weights:
-            self.emit(WeighCells, **fields, weight_digits=self._weights, totals=cells * layout.digits)
+            self.emit(WeighCells, **fields, weight_digits=self._weights, totals=cells * cell_words)
         elif averaged is None:
             self.emit(CountCells, **fields, totals=cells)
         else:
-            kernel = GatherLongMoments if bits_for(averaged.low, averaged.high) == 64 else GatherMoments
-            self.emit(kernel, **fields, value=averaged, totals=cells)
-        self._tallies[name] = layout._replace(instruction=len(self._steps) - 1)
+            self.emit(GatherLongMoments if is_long else GatherMoments, **fields, value=averaged, totals=cells)
+        self._tallies[name] = TallyLayout(
+            name, len(self._steps) - 1, averaged is not None, ranges, numberings, len(self._weights), split_parts
+        )
 
     def keep(self, values: Sequence[Value]) -> None:
         """Store these values of the matches, with each deal's number. This must come last."""
@@ -124,6 +153,10 @@ class Assembler:
         self._steps.append(step)
         self._done.add(step)
 
+    def _whole_key(self, key: Sequence[Value], averaged: Value | None) -> Sequence[Value]:
+        """In an enumeration a weight times a square could overflow, so each averaged value gets a cell of its own."""
+        return [*key, averaged] if averaged and self._weights else key
+
     def _dense_cell(self, key: Sequence[Value]) -> Value:
         """Every possible key has a cell: its parts are the digits of the cell's number."""
         graph, cell = self._graph.exact, self._graph.constant(0)
@@ -131,17 +164,18 @@ class Assembler:
             cell = graph.add(graph.scale(cell, part.high - part.low + 1), graph.scale(part, 1, -part.low))
         return cell
 
-    def _sparse_cell(self, key: Sequence[Value], counted: Value) -> tuple[Value, tuple[int, ...]]:
+    def _sparse_cell(self, key: Sequence[Value], counted: Value) -> tuple[Value, tuple[Numbering, ...]]:
         """Give cells only to the keys that turn up. Return the cell, and the instructions that number the keys."""
-        cell, instructions, room = self._graph.constant(0), [], DRAIN_ENTRIES
-        fields = {"counted": counted, "new_cell": (0, room - 1), "count": 1, "pairs": room, "slots": 2 * room}
-        for part in (half for whole in key for half in self._halves(whole)):
-            if (counted, cell, part) not in self._numbered:
-                new_cell = self.emit(NumberKeys, cell=cell, value=part, **fields).new_cell
-                self._numbered[counted, cell, part] = new_cell, len(self._steps) - 1
-            cell, instruction = self._numbered[counted, cell, part]
-            instructions.append(instruction)
-        return cell, tuple(instructions)
+        cell, numberings, room = self._graph.constant(0), [], self._room
+        fields = {"room": room, "count": 2, "pairs": room, "slots": 2 << (room - 1).bit_length()}
+        for parts in _packed_together([half for whole in key for half in self._halves(whole)]):
+            value = self._dense_cell(parts) if len(parts) > 1 else parts[0]
+            if (counted, cell, value) not in self._numbered:
+                step = self.emit(NumberKeys, counted=counted, cell=cell, value=value, new_cell=(0, room - 1), **fields)
+                self._numbered[counted, cell, value] = step.new_cell, len(self._steps) - 1
+            cell, instruction = self._numbered[counted, cell, value]
+            numberings.append(Numbering(instruction, _ranges(parts)))
+        return cell, tuple(numberings)
 
     def _halves(self, value: Value) -> list[Value]:
         """The value itself, or its two halves if it needs 64 bits."""
@@ -150,3 +184,23 @@ class Assembler:
         high = (value.low >> HALF_BITS, value.high >> HALF_BITS)
         halves = self._graph.call(SplitLong, value=value, high=high, low=(0, 2**HALF_BITS - 1))
         return [halves.high, halves.low]
+
+
+def _key_count(key: Sequence[Value]) -> int:
+    """How many different keys are possible."""
+    return math.prod([part.high - part.low + 1 for part in key])
+
+
+def _ranges(key: Sequence[Value]) -> tuple[range, ...]:
+    return tuple([range(part.low, part.high + 1) for part in key])
+
+
+def _packed_together(key: Sequence[Value]) -> list[list[Value]]:
+    """Divide a key into runs of parts that fit one 32-bit value, so that each run takes one look-up in a hash table."""
+    runs = [[key[0]]]
+    for part in key[1:]:
+        if _key_count([*runs[-1], part]) < _MOST_PACKED_VALUES:
+            runs[-1].append(part)
+        else:
+            runs.append([part])
+    return runs

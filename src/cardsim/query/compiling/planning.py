@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from cardsim.model.digest import digest
 from cardsim.model.plan import Average, Comparison, Equity, Frequency, KeptColumn, KeptLayout, Plan
 from cardsim.model.program import Program
-from cardsim.query.compiling.assembly import Assembler
+from cardsim.query.compiling.assembly import Assembler, WantedTally
 from cardsim.query.compiling.binding import Binder
 from cardsim.query.compiling.comparisons import plan_comparison
 from cardsim.query.compiling.graph import Graph
@@ -142,12 +142,13 @@ def plan(bound: BoundQuestions, *, keeps: Collection[str] = ()) -> Plan:
         planner.add_effects(term)
     assembler.count_matches()
 
-    groups, players = [term.value for term in bound.groups], []
+    groups, players, tallies = [term.value for term in bound.groups], [], []
     for number, claim in enumerate(dealing.claims, 1):
         players.append(Equity(claim.hand, f"p{number}", claim.shares))
-        assembler.tally(players[-1].table, [*groups, claim.outcome])
+        tallies.append(WantedTally(players[-1].table, [*groups, claim.outcome]))
     for name, key, averaged, where in bound.tallies:
-        assembler.tally(name, [*groups, *key], averaged, where and where.value)
+        tallies.append(WantedTally(name, [*groups, *key], averaged, where and where.value))
+    assembler.tally_all(tallies)
 
     keeping = _kept_layout(bound, keeps)
     if keeps:

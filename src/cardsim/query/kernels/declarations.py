@@ -262,7 +262,8 @@ class _Tally(Kernel):
     cost = LANE_BY_LANE
     counted = Input()
     """1 for the deals to count: those that are alive, and pass the measure's own filter if it has one."""
-    cell = Input()
+    cell = Input(bits=None)
+    """It has 16 bits if there are no more than `NARROW_CELLS`, and otherwise 32."""
     cell_count = Argument()
 
 
@@ -315,14 +316,20 @@ class NumberKeys(Kernel):
     code = "tallies:number_keys"
     cost = LANE_BY_LANE
     counted = Input()
-    cell = Input()
+    cell = Input(bits=32)
     value = Input(bits=32)
-    new_cell = Output()
+    room = Argument()
+    """How many new cells there may be. When the next block might need more, the run pauses."""
+    new_cell = Output(bits=32)
     count = Workspace()
+    """How many new cells there are, and then how many bits the number of a slot has so far."""
     pairs = Workspace(zeroed=False)
-    """For each new cell, `value * DRAIN_ENTRIES + cell`."""
-    slots = Workspace()
-    """A hash table with twice as many entries, each a new cell plus one."""
+    """For each new cell, the old cell in the high 32 bits and the value in the low 32."""
+    slots = Workspace("int32", zeroed=False)
+    """A hash table, in which a slot has 0 or a new cell plus one. Its size is a power of 2, and at least twice `room`.
+
+    The part in use starts small and doubles as it fills, so that a few keys need little memory.
+    """
 
 
 class KeepDeals(Kernel):

@@ -7,7 +7,7 @@ import numpy as np
 from cardsim.jit.intrinsics import as_scalars, cast, greatest, least, scalars, splat, total, where
 from cardsim.jit.kernel import Block, inline
 from cardsim.model.kernel import Row
-from cardsim.model.program import BLOCK_DEALS, DRAIN_ENTRIES, HALF_BITS, LANES
+from cardsim.model.program import BLOCK_DEALS, DRAIN_ENTRIES, HALF_BITS, LANES, NARROW_CELLS
 from cardsim.query.kernels.declarations import (
     CountCells,
     GatherLongMoments,
@@ -20,11 +20,17 @@ from cardsim.query.kernels.selection import deal_at
 
 _FEW_CELLS = 40
 """With up to this many cells, one vector pass for each cell beats one scalar pass for them all."""
+_GOLDEN_RATIO = 0x9E3779B97F4A7C15 - 2**64
+"""The multiplier of Fibonacci hashing, as a signed integer."""
 
 
 def count_cells(call: CountCells, block: Block) -> None:
     """Count the matches in each cell."""
     counted, cells, totals = call.counted, call.cell, call.totals
+    if call.cell_count > NARROW_CELLS:
+        for lane in range(block.vectors * LANES):
+            totals[as_scalars(cells, np.uint32)[lane]] += scalars(counted)[lane]
+        return
     if call.cell_count > _FEW_CELLS:
         for lane in range(block.vectors * LANES):
             totals[as_scalars(cells, np.uint16)[lane]] += scalars(counted)[lane]
@@ -37,6 +43,14 @@ def count_cells(call: CountCells, block: Block) -> None:
         totals[cell] += total(hits)
         left -= total(hits)
         cell += 1
+
+
+@inline
+def _cell_of(call: Any, lane: int) -> int:
+    """The number of a lane's cell, in a row of either width."""
+    if call.cell_count > NARROW_CELLS:
+        return int(as_scalars(call.cell, np.int32)[lane])
+    return int(scalars(call.cell)[lane])
 
 
 @inline
@@ -56,7 +70,7 @@ def weigh_cells(call: WeighCells, block: Block) -> None:
         if 2 * call.cell_count > _FEW_CELLS:
             for lane in range(block.vectors * LANES):
                 weight = scalars(weights)[lane] * scalars(counted)[lane]
-                totals[as_scalars(cells, np.uint16)[lane] * digits + digit] += weight
+                totals[_cell_of(call, lane) * digits + digit] += weight
             continue
         for cell in range(call.cell_count):
             sums = splat(0, np.int32)
@@ -71,7 +85,7 @@ def gather_moments(call: GatherMoments, block: Block) -> None:
         for lane in range(block.vectors * LANES):
             if scalars(call.counted)[lane]:
                 value = np.int64(scalars(call.value)[lane])
-                cell, square = call.totals[scalars(call.cell)[lane]], value * value
+                cell, square = call.totals[_cell_of(call, lane)], value * value
                 _add_moments(cell, 1, value, square & 0xFFFFFFFF, square >> 32, value, value)
         return
     count = _count(call.counted, block)
@@ -107,7 +121,7 @@ def gather_long_moments(call: GatherLongMoments, block: Block) -> None:
     mask = 2**HALF_BITS - 1
     for lane in range(block.vectors * LANES):
         if scalars(call.counted)[lane]:
-            cell, value = call.totals[scalars(call.cell)[lane]], scalars(call.value)[lane]
+            cell, value = call.totals[_cell_of(call, lane)], scalars(call.value)[lane]
             high, low = value >> HALF_BITS, value & mask
             _add_extremes(cell, 1, value, value)
             cell.sum_low += low
@@ -122,21 +136,51 @@ def gather_long_moments(call: GatherLongMoments, block: Block) -> None:
 
 def number_keys(call: NumberKeys, block: Block) -> None:
     """Find each pair in a hash table with linear probing, and add those that are new."""
-    pairs, slots, last_slot = call.pairs, call.slots, 2 * DRAIN_ENTRIES - 1
+    pairs, slots, count, bits = call.pairs, call.slots, call.count[0], call.count[1]
+    if 1 << bits < 2 * (count + BLOCK_DEALS):  # this block might leave it more than half full
+        while 1 << bits < 2 * (count + BLOCK_DEALS):
+            bits += 1
+        for slot in range(1 << bits):
+            slots[slot] = 0
+        for number in range(count):
+            slots[_slot_of(pairs[number], call, bits)] = number + 1
+    # Most pairs are in their first slot. This pass finds those with no branch, so its cache misses can overlap.
     for lane in range(block.vectors * LANES):
-        number = 0
-        if scalars(call.counted)[lane]:
-            pair = np.int64(scalars(call.value)[lane]) * DRAIN_ENTRIES + scalars(call.cell)[lane]
-            slot = (pair * 0x2545F4914F6CDD1D >> 40) & last_slot
-            while slots[slot] and pairs[slots[slot] - 1] != pair:
-                slot = (slot + 1) & last_slot
+        pair = _pair_of(call, lane)
+        number = slots[_first_slot(pair, bits)] - 1
+        found = number | -np.int64(pairs[max(number, 0)] != pair)
+        scalars(call.new_cell)[lane] = found * scalars(call.counted)[lane]
+    for lane in range(block.vectors * LANES):
+        if scalars(call.new_cell)[lane] < 0:
+            pair = _pair_of(call, lane)
+            slot = _slot_of(pair, call, bits)
             if slots[slot] == 0:
-                pairs[call.count[0]] = pair
-                call.count[0] += 1
-                slots[slot] = call.count[0]
-            number = slots[slot] - 1
-        scalars(call.new_cell)[lane] = number
-    _pause_if_full(call.count[0], block)
+                pairs[count] = pair
+                count += 1
+                slots[slot] = count
+            scalars(call.new_cell)[lane] = slots[slot] - 1
+    call.count[0], call.count[1] = count, bits
+    _pause_if_full(count, call.room, block)
+
+
+@inline
+def _pair_of(call: NumberKeys, lane: int) -> Any:
+    return np.int64(scalars(call.cell)[lane]) << 32 | np.int64(scalars(call.value)[lane]) & 0xFFFFFFFF
+
+
+@inline
+def _first_slot(pair: Any, bits: int) -> int:
+    mixed = pair * _GOLDEN_RATIO
+    return int((mixed ^ mixed >> 32) * _GOLDEN_RATIO >> (64 - bits) & (1 << bits) - 1)
+
+
+@inline
+def _slot_of(pair: Any, call: NumberKeys, bits: int) -> int:
+    """The slot that has a pair, or else the empty one where it belongs."""
+    slot, last_slot = _first_slot(pair, bits), (1 << bits) - 1
+    while call.slots[slot] and call.pairs[call.slots[slot] - 1] != pair:
+        slot = (slot + 1) & last_slot
+    return int(slot)
 
 
 def keep_deals(call: KeepDeals, block: Block) -> None:
@@ -150,7 +194,7 @@ def keep_deals(call: KeepDeals, block: Block) -> None:
                 call.store[at + 1 + k] = _entry(call.values[k], call.value_bits[k], lane)
             call.count[0] += 1
             block.keep -= 1
-    _pause_if_full(call.count[0], block)
+    _pause_if_full(call.count[0], DRAIN_ENTRIES, block)
 
 
 @inline
@@ -161,7 +205,7 @@ def _entry(row: Row, bits: int, lane: int) -> int:
 
 
 @inline
-def _pause_if_full(entries: int, block: Block) -> None:
+def _pause_if_full(entries: int, room: int, block: Block) -> None:
     """End the run with this block, if the next might not fit."""
-    if entries > DRAIN_ENTRIES - BLOCK_DEALS:
+    if entries > room - BLOCK_DEALS:
         block.stop = min(block.stop, block.first + block.deals)
