@@ -5,7 +5,7 @@ import itertools
 import pytest
 
 from cardsim import InputError
-from cardsim.study import reading
+from cardsim.study import jobs
 from cardsim.study.reading import read_study
 from cardsim.study.yaml_entries import read_yaml
 from cardsim.text.located import read_file
@@ -21,22 +21,23 @@ STUDIES = {
     "more than 500,000 colons, commas": "- a\n" * 500_001,
     "expand to more than 100,000,000 characters": f"a: &a {LONG}\nb: [{'*a,' * 1000}]",
     "nested more than 30 deep": "a0: &a0 x\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}]\n" for n in range(2000)),
-    "with these 1,000 the study has more than 200,000 scenarios": (
+    "with these 1,000 the study has more than 10,000,000 scenarios": (
         f"defaults: {{sweep: {{x: {THOUSAND}}}}}\nscenarios:\n- game: bridge\n"
-        f"  sweep: {{x: {THOUSAND}, y: {list(range(200))}}}\n- game: bridge\n"
+        f"  sweep: {{x: {THOUSAND}, y: 1..10000}}\n- game: bridge\n"
     ),
-    "the study has more than 100,000,000 characters": f"{BRIDGE}  condition: {LONG}\n  sweep: {{x: {THOUSAND}}}",
+    "the study has more than 100,000,000 characters": f"defaults: {{condition: {LONG}}}\n{BRIDGE}" + "- {}\n" * 1000,
     "a scenario has more than 5,000,000 characters": f"{BRIDGE}  condition: {'${x}+' * 99}1\n  sweep: {{x: [{LONG}]}}",
     "a scenario has more than 100,000 keys": f"{BRIDGE}  by: {['${x}'] * 999}\n  sweep: {{x: {{a: {THOUSAND}}}}}",
-    "has more than 10,000,000 keys": f"{BRIDGE}  by: {THOUSAND}\n  sweep: {{x: {THOUSAND}, y: {[*range(20)]}}}",
+    "has more than 10,000,000 keys": f"defaults: {{by: {[*range(10_000)]}}}\n{BRIDGE}" + "- {}\n" * 1000,
+    "a sweep may have 100 spans": f"{BRIDGE}  sweep: {{x: {[f'{n}..{n}' for n in range(101)]}}}",
 }
 
 
 @pytest.fixture
 def planned_names(monkeypatch):
     """A list that gains the name of each scenario that is planned."""
-    names, plan_request = [], reading.plan_request
-    monkeypatch.setattr(reading, "plan_request", lambda name, *rest: names.append(name) or plan_request(name, *rest))
+    names, plan_request = [], jobs.plan_request
+    monkeypatch.setattr(jobs, "plan_request", lambda name, *rest: names.append(name) or plan_request(name, *rest))
     return names
 
 

@@ -97,6 +97,8 @@ def test_it_accepts_the_configs_the_starters_and_the_manuals_studies():
         "scenarios: [{game: bridge, frequency: {h: [1, {of: 1.5, from: -0.5, to: 2, width: 0.25, where: 1}]}}]",
         "scenarios: [{game: bridge, compare: {c: {of: {a: hcp(north), b: 2.5}, where: aces(north)}}}]",
         "scenarios: [{game: bridge, compare: {c: '${o}'}, sweep: {o: {one: {a: 1, b: 2}}}}]",
+        "scenarios: [{game: poker, players: ['${a}', '${b}'], rows: [{a: AA, b: 22}, {a: KK, b: [QQ, JJ], c: null}]}]",
+        "{defaults: {rows: [{n: 1}]}, scenarios: [{game: bridge, trials: '${n}', sweep: {k: 10..30 step 5}}]}",
         "scenarios: [{game: knock, players: 3, barred: random}, {game: knock, barred: [none, divide]}]",
     ],
 )
@@ -129,6 +131,7 @@ def test_it_accepts_what_the_reader_accepts(write, study):
         ("scenarios: [{game: bridge, average: {a: {of: 1, were: 1}}}]", "were"),
         ("scenarios: [{game: bridge, frequency: {h: {of: 1, width: wide}}}]", "wide"),
         ("scenarios: [{game: bridge, compare: {a: hcp(north), b: hcp(south)}}]", "hcp(north)"),
+        ("scenarios: [{game: bridge, rows: [AA, KK]}]", "AA"),
         ("scenarios: []", "[]"),
         ("seed: 1", "scenarios"),
     ],

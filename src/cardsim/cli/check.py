@@ -2,6 +2,7 @@
 
 import itertools
 import math
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -37,10 +38,19 @@ def check(file: Path, strict: bool, listed: bool) -> None:
     with collect_warnings(strict=strict):
         study = read_study_or_script(file)
     seed = "a seed drawn at the first run" if study.seed is None else f"seed {study.seed}"
-    lines = [f"{file}: {plural(len(study.scenarios), 'scenario')}, {seed}"]
+    count, descriptions = study.size, _descriptions(study.planned(), listed)
+    if not all(item.sweep.typed for item in study.items):  # only planning tells how many cases it leaves out
+        count, descriptions = len(held := list(descriptions)), iter(held)
+    click.echo(printable(f"{file}: {plural(count, 'scenario')}, {seed}"))
+    for description in descriptions:
+        click.echo(description)
+
+
+def _descriptions(scenarios: Iterable["Scenario"], listed: bool) -> Iterator[str]:
+    """The text about each scenario. A plan may be large, so none is kept."""
     pilots = itertools.count()
     first_with_key: dict[str, str] = {}
-    for scenario in study.scenarios:
+    for scenario in scenarios:
         plan = scenario.plan
         measures = [
             *(["equity"] if plan.players else []),
@@ -62,11 +72,11 @@ def check(file: Path, strict: bool, listed: bool) -> None:
             "caveat": plan.caveat or "",
             "note": f"shares its deals with {first}; 'replicate' gives it others" if first != scenario.name else "",
         }
-        lines += ["", scenario.name]
+        lines = ["", scenario.name]
         lines += [f"  {what:<10} {' '.join(fact.split())}" for what, fact in facts.items() if fact]
         lines += [f"  {'':<10} {detail}" for detail in plan.details()]
         lines += _listing(plan) if listed else []
-    click.echo("\n".join(map(printable, lines)))
+        yield "\n".join(map(printable, lines))
 
 
 def _listing(plan: "Plan") -> list[str]:

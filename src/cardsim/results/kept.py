@@ -220,7 +220,10 @@ def labelled(keeping: KeptLayout, table: Any, swept: Mapping[str, Any]) -> Any:
     for column in keeping.columns:
         columns[name := free_name(column.name, columns)] = _numbers(column, table)
         labels += [column._replace(name=f"{name}_label")] if column.axis.labels else []
-    for name, value in {**swept, **dict(keeping.tags)}.items():
+    tags = dict(keeping.tags)
+    for name, value in swept.items():
+        columns[free_name(name, columns | tags)] = pa.repeat(value, len(table))
+    for name, value in tags.items():
         columns.setdefault(name, pa.repeat(value, len(table)))
     scales: dict[str, Scale] = {}
     for column in (*keeping.groups, *labels):

@@ -4,8 +4,10 @@
 
 1. Parse the study into entries that keep their lines: `yaml_entries`, after `yaml_repair`, or `plain_entries`.
 2. Check its size against `bounds`, before anything is expanded: `expanded_size`.
-3. Apply `defaults` and expand `sweeps`. `sweep_warnings` looks for likely mistakes in those.
-4. Plan each of the `jobs` when it is wanted: `scenarios`, with its `measures`, its `limits`, and one of the `methods`.
+3. Apply `defaults`, and number the combinations of `sweeps`, with their `spans`, and of `rows`, which `rows_reading`
+   reads. `sweep_warnings` looks for likely mistakes in those, and `names` for two scenarios with one name.
+4. Plan each of the `jobs` when it is wanted: fill in its `references`, and read it in `scenarios`, with its `measures`,
+   its `limits`, and one of the `methods`.
 
 `keys` declares the keys that all games share, and `schema` generates the JSON Schema from the declarations.
 """

@@ -1,6 +1,7 @@
 """A study's scenarios before they are planned. Each is planned only when it is wanted, so a study may be very large."""
 
 import collections
+import contextlib
 import dataclasses
 import functools
 import json
@@ -19,6 +20,7 @@ from cardsim.study.references import find_references
 from cardsim.study.scenarios import ScenarioRequest, plan_request, read_replicate, read_request
 from cardsim.study.sweeps import Combination, Sweep, name_scale
 from cardsim.text.entry import Entry, declare
+from cardsim.text.sharing import SharedWork
 from cardsim.text.warnings import Warnings, note
 
 MAX_CACHED_PLANS, MAX_CACHED_BYTES = 2000, 100_000_000
@@ -37,6 +39,13 @@ class PlanningContext:
         self.has_dropped_plans = False
         self._plans = collections.OrderedDict[object, Scenario]()
         self._bytes = 0
+        self._shared = SharedWork()
+
+    @contextlib.contextmanager
+    def planning(self) -> Iterator[None]:
+        """Read one scenario, with the study's warnings and the work that its scenarios share."""
+        with self.warnings.collecting(), self._shared.in_use():
+            yield
 
     def cached(self, identity: object) -> Scenario | None:
         """An earlier scenario that was written alike, apart from its name and `replicate`."""
@@ -82,8 +91,7 @@ class Item:
     @functools.cached_property
     def digest(self) -> str:
         """Equal for items that are written alike, with their defaults."""
-        written = {key: to_plain(entry) for key, entry in self.entries.items()}
-        return digest(written, self.sweep.rows.digest) if self.sweep.rows else digest(written)
+        return digest({key: to_plain(entry) for key, entry in self.entries.items()})
 
     def filled(self, labels: Combination, keys: tuple[str, ...] | None = None) -> dict[str, Entry]:
         """The entries of one combination: all of them, or only some of those that every game has."""
@@ -96,11 +104,16 @@ class Item:
         """A combination's name without the values of its sweep."""
         return entries["name"].text().value if "name" in entries else f"scenario_{self.number}"
 
+    def name(self, labels: Combination) -> str:
+        """A combination's whole name."""
+        return self.base_name(self.filled(labels, ("name",))) + self.sweep.suffix(labels)
+
     def read_ahead(self) -> None:
         """Check its first scenario, which is quicker than planning it. If that fails, planning raises the error."""
         labels = self.sweep.combination(0)
         try:
-            self._first_request = self._read_request(self.filled(labels))
+            with self.context.planning():
+                self._first_request = self._read_request(self.filled(labels))
         except InputError:
             self.plan(0)
 
@@ -158,7 +171,7 @@ class Item:
         identity = (written, self.sweep, *self.sweep.chosen(labels, names)) if names else written
         if not (scenario := self.context.cached(identity)):
             entries = self.filled(labels)
-            with self.context.warnings.collecting():
+            with self.context.planning():
                 scenario = plan_request(entries, request or self._read_request(entries))
             self.context.remember(identity, scenario)
         return scenario
@@ -192,8 +205,7 @@ class Job(NamedTuple):
     @property
     def name(self) -> str:
         """The scenario's name."""
-        labels = self.item.sweep.combination(self.number)
-        return self.item.base_name(self.item.filled(labels, ("name",))) + self.item.sweep.suffix(labels)
+        return self.item.name(self.item.sweep.combination(self.number))
 
     @property
     def resolved(self) -> dict[str, Any]:

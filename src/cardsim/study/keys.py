@@ -63,8 +63,7 @@ SCENARIO = {
     "keep": Key(WholeNumber(least=0), "Store the first N matches, with a column for each measure."),
     "sweep": Key(
         MappingOf(AnyOf(Choice([name for game in GAMES.values() for name in game.sweeps]), ANYTHING)),
-        "Names, each with a list or a span such as 10..30 step 5: one scenario for each combination, "
-        "with ${name} standing for the value.",
+        "Names, each with a list or a span such as 10..14: a scenario for each combination, with ${name} for a value.",
     ),
     "rows": Key(
         AnyOf(TEXT, OneOrList(MappingOf(ANYTHING))),

@@ -9,7 +9,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from cardsim.errors import InputError, abridged, quote
+from cardsim.errors import InputError, abridged
 from cardsim.games import GAMES
 from cardsim.model.digest import digest
 from cardsim.model.scenario import Scenario
@@ -19,6 +19,7 @@ from cardsim.study.defaults import check_keys, drawn_on, given, with_defaults
 from cardsim.study.expanded_size import ExpandedSize, count_scenarios
 from cardsim.study.jobs import MAX_CACHED_PLANS, Item, Job, PlanningContext
 from cardsim.study.keys import EVERY_KEY, STUDY
+from cardsim.study.names import check_names
 from cardsim.study.plain_entries import from_plain, to_plain
 from cardsim.study.references import find_references
 from cardsim.study.rows_reading import RowsReader, take_out_tables
@@ -107,9 +108,8 @@ class Study:
     def check(self, most_plans: int) -> None:
         """Plan the scenarios that are likeliest to show a mistake, and raise it. The plans are kept for the run."""
         context = self._context
-        with context.warnings.collecting():
-            for item in self.items[: min(most_plans, _MOST_READ_AHEAD)]:
-                item.read_ahead()
+        for item in self.items[: min(most_plans, _MOST_READ_AHEAD)]:
+            item.read_ahead()
         for job in self._in_order_of_suspicion(most_plans):
             if context.plans_made >= most_plans or context.has_dropped_plans:
                 return
@@ -179,7 +179,7 @@ class _StudyReader:
             for item in items:
                 lint_sweep(item.sweep, item.entries)
             context.column_types = column_types(item.sweep for item in items)
-            _check_names(items)
+            check_names(items)
         study = Study(seed, items, document, self._files, context)
         study.check(most_plans)
         if context.warnings.strict:
@@ -241,20 +241,6 @@ def _items(top: Mapping[str, Entry], context: PlanningContext, tables: RowsReade
             check_keys(entries, entry)
         yield Item(entry, number, entries, sweep, start, context)
         start += sweep.size
-
-
-def _check_names(items: Sequence[Item]) -> None:
-    """Refuse two scenarios with one name. Only items whose names start alike need to be gone through."""
-    written = [item.entries["name"].content if "name" in item.entries else None for item in items]
-    names = [text.value if isinstance(text, Text) else f"scenario_{n}" for n, text in enumerate(written, 1)]
-    starts = [name.partition("[")[0] for name in names]
-    counts, any_swept = collections.Counter(starts), any("${" in name for name in names)
-    owners: dict[str, Item] = {}
-    for item, start in zip(items, starts, strict=True):
-        for job in item.jobs() if counts[start] > 1 or (any_swept and len(items) > 1) else ():
-            if (other := owners.setdefault(job.name, item)) is not item:
-                at = item.entries.get("name", item.entry)
-                raise at.error(f"two scenarios are named {quote(job.name)}; the other is at {other.entry.at.place}")
 
 
 def _sweeps(

@@ -1,8 +1,6 @@
 """The table that a scenario's `rows` gives. Its cells are text, held in Arrow arrays until a row is planned."""
 
 import functools
-import hashlib
-import json
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, overload
 
@@ -128,13 +126,3 @@ class Rows:
     def has_only_text(self) -> bool:
         """Whether no cell is a list or a mapping, as those of a YAML list may be."""
         return all(isinstance(cell.content, Text | None) for row in self.written for cell in row.fields().values())
-
-    @functools.cached_property
-    def digest(self) -> str:
-        """Equal for tables with the same columns and cells, however they were saved."""
-        hashed = hashlib.sha256()
-        for column in self.columns:
-            hashed.update(json.dumps([column.name, column.kind.__name__]).encode())
-            for start in range(0, len(column), _BATCH):
-                hashed.update(json.dumps(column[start : start + _BATCH]).encode())
-        return hashed.hexdigest()[:32]

@@ -20,10 +20,8 @@ def _column_of(decimal: str, groups: str) -> str:
 
 _WITH_DECIMAL_COMMA, _WITH_DECIMAL_POINT = _column_of(",", "."), _column_of(".", ",")
 _WITH_EITHER_MARK = rf"^([-+]?[0-9]+([.,][0-9]+)?{_ENDING})?$"
-_NUMBER_FORMS = (_WITH_EITHER_MARK, _WITH_DECIMAL_COMMA, _WITH_DECIMAL_POINT)
 _BOTH = "*"
 """Stands for the decimal mark of a column that has `1.5` in one cell and `2,5` in another."""
-_UNMARKED = rf"^[^,{_GROUP_MARKS}]*$"
 _RANKS_ONLY = r"^([2-9]{2,7}[so]?(,[2-9]{2,7}[so]?)*)?$"
 """`22,33` and `76s,65s` are ranges."""
 _IN_RANGE = re.compile(r"range *\([^()]*$", re.IGNORECASE)
@@ -73,27 +71,28 @@ def with_plain_numbers(columns: Sequence[Column], delimiter: str, uses: ColumnUs
     """
     marks = {column: _decimal_marks(column, uses) for column in columns}
     certain = {found for found in marks.values() if found in (",", ".")}
-    usual = certain.pop() if len(certain) == 1 else {";": ",", ",": "."}.get(delimiter, "")
-    return [_rewritten(column, usual if len(found) > 1 else found) for column, found in marks.items()]
+    usual = certain.pop() if len(certain) == 1 else ""
+    for column, found in marks.items():
+        if found == ",.":
+            has_commas = not all_match(column.cells, "^[^,]*$")
+            marks[column] = usual or ({";": ",", ",": "."}.get(delimiter, "") if has_commas else ".")
+    return [_rewritten(column, mark) if mark else column for column, mark in marks.items()]
 
 
 def _decimal_marks(column: Column, uses: ColumnUses) -> str:
     """The decimal marks with which a column can be read as numbers. There are none if it is to be left as it is."""
     cells, name = column.cells, column.name
-    if name in uses.as_notation or not any(all_match(cells, form) for form in _NUMBER_FORMS):
+    if name in uses.as_notation or all_match(cells, f"^[^.,{_GROUP_MARKS}]*$"):
         return ""
-    if name not in uses.all and all_match(cells, _RANKS_ONLY):
+    if name not in uses.all and (all_match(cells, _RANKS_ONLY) or all_match(cells, "^[^.,]*$")):
         return ""
-    if all_match(cells, _UNMARKED) and all_match(cells, _WITH_DECIMAL_POINT):
-        return "" if all_match(cells, _WITH_DECIMAL_COMMA) else "."
-    return "," * all_match(cells, _WITH_DECIMAL_COMMA) + "." * all_match(cells, _WITH_DECIMAL_POINT) or _BOTH
+    marks = "," * all_match(cells, _WITH_DECIMAL_COMMA) + "." * all_match(cells, _WITH_DECIMAL_POINT)
+    return marks or _BOTH * all_match(cells, _WITH_EITHER_MARK)
 
 
 def _rewritten(column: Column, decimal_mark: str) -> Column:
     import pyarrow.compute as pc
 
-    if not decimal_mark:
-        return column
     thousands = {",": ".", ".": ",", _BOTH: ""}[decimal_mark]
     cells = pc.replace_substring_regex(column.cells, f"[{thousands}{_GROUP_MARKS}]([0-9])", r"\1")
     return Column(column.name, pc.replace_substring(cells, ",", "."))

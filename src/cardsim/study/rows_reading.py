@@ -85,6 +85,8 @@ def _listed_rows(entry: Entry) -> Rows:
         raise entry.key.error("'rows' has no value")
     if len(names) > MAX_COLUMNS:
         raise entry.key.error(f"a table may have {MAX_COLUMNS:,} columns, and this has more")
+    if len(names) * len(rows) > MAX_VALUES:
+        raise entry.key.error(f"a list of 'rows' may have {MAX_VALUES:,} cells, and this has more; use a CSV file")
     texts = {name: [_cell_text(to_plain(row[name])) if name in row else "" for row in rows] for name in names}
     columns = [Column(name, pa.array(cells, pa.large_string())) for name, cells in texts.items()]
     return Rows(entry.at.place, columns, written=written)

@@ -85,6 +85,16 @@ class Values(Mapping[str, Entry]):
         part = self._parts[index]
         return str(part[place - self._starts[index]]) if isinstance(part, range) else part
 
+    def common(self, other: "Values") -> Iterator[str]:
+        """The labels that another sweep has too."""
+        for part in self._parts:
+            if not isinstance(part, range):
+                yield from [part] if part in other else []
+                continue
+            yield from (label for label in other._parts if isinstance(label, str) and span_with([part], label))
+            for span in other.spans:
+                yield from map(str, common_numbers(part, span))
+
     def outline(self) -> Mapping[str, Entry]:
         """The values, but of each span only the two ends. No number between them has more digits."""
         if not self.spans:
@@ -98,18 +108,17 @@ def span_with(spans: Collection[range], label: str) -> range | None:
     return next((span for span in spans if int(label) in span), None) if spans and _WHOLE.fullmatch(label) else None
 
 
-def common_number(one: range, other: range) -> int | None:
-    """The least number that two spans share, if there is one.
+def common_numbers(one: range, other: range) -> range:
+    """The numbers that two spans share.
 
-    >>> common_number(range(0, 100, 6), range(98, 0, -4)), common_number(range(0, 100, 2), range(1, 100, 2))
-    (6, None)
+    >>> list(common_numbers(range(0, 40, 6), range(98, 0, -4)))
+    [6, 18, 30]
     """
     one, other = (span if span.step > 0 else span[::-1] for span in (one, other))
     divisor, gap = math.gcd(one.step, other.step), other.start - one.start
     if gap % divisor:
-        return None
+        return range(0)
     # By the Chinese remainder theorem, the steps of the two meet at `meeting` and then once in every `period`.
     meeting = one.start + one.step * (gap // divisor) * pow(one.step // divisor, -1, other.step // divisor)
     period, least = math.lcm(one.step, other.step), max(one.start, other.start)
-    number = least + (meeting - least) % period
-    return number if number in one and number in other else None
+    return range(least + (meeting - least) % period, min(one.stop, other.stop), period)

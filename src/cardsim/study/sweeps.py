@@ -17,7 +17,7 @@ from cardsim.study.bounds import MAX_SPANS
 from cardsim.study.keys import ANY_GAME
 from cardsim.study.references import EmptyCell, find_references, substitute
 from cardsim.study.rows import ROW, Column, Rows
-from cardsim.study.spans import Values, common_number, has_step, is_span, read_span, span_with
+from cardsim.study.spans import Values, common_numbers, has_step, is_span, read_span, span_with
 from cardsim.text.entry import Entry
 from cardsim.text.located import Source, Text
 from cardsim.text.warnings import note
@@ -143,6 +143,16 @@ class Sweep:
     def suffix(self, labels: Combination) -> str:
         """What follows a combination's scenario's name: `[a=1,b=2]`."""
         return f"[{','.join(map('='.join, zip(self.values, labels, strict=True)))}]" if labels else ""
+
+    def read_suffix(self, name: str) -> Combination | None:
+        """The combination whose `suffix` a scenario's name ends with, if there is one."""
+        labels, rest = [], name.removesuffix("]")
+        for place, sweep in reversed(list(enumerate(self.values))):
+            rest, found, label = rest.rpartition(f"{',' if place else '['}{sweep}=")
+            if not found or label not in self.values[sweep]:
+                return None
+            labels.append(label)
+        return tuple(reversed(labels))
 
     def suffixes(self, numbers: Iterable[int]) -> list[str]:
         """The `suffix` of many combinations, by their numbers."""
@@ -322,8 +332,8 @@ def _values(sweep: Entry, listed: Iterable[str], spans: Mapping[int, range]) -> 
         if isinstance(value.content, Mapping):
             raise value.error(f"to label the values of {name.quoted}, write 'label: value' pairs, with no dashes")
         if span := spans.get(place):
-            shared = (common_number(span, other) for earlier, other in spans.items() if earlier < place)
-            label, twice = str(span[0]), next((str(number) for number in shared if number is not None), None)
+            shared = (common_numbers(span, other) for earlier, other in spans.items() if earlier < place)
+            label, twice = str(span[0]), next((str(numbers[0]) for numbers in shared if numbers), None)
         else:
             label = "" if value.blank else " ".join(word for text in value.texts() for word in text.value.split())
             twice = label if label in written or span_with(spans.values(), label) else None

@@ -13,6 +13,8 @@ from cardsim.query.compiling.graph import Graph
 from cardsim.query.game import Dealing, ReadFile
 from cardsim.query.questions import Preset
 from cardsim.text.entry import Entry
+from cardsim.text.located import Text
+from cardsim.text.sharing import BYTES_PER_CHARACTER, shared
 from cardsim.text.warnings import note
 
 
@@ -20,7 +22,7 @@ def deal(entries: Mapping[str, Entry], graph: Graph, read_file: ReadFile) -> Dea
     """The deals of a bridge scenario. Its keys add to its script, if it has one."""
     given = entries["params"].fields() if "params" in entries else {}
     params = {int(number): entry.text().value for number, entry in given.items()}
-    script = read_script(read_file(entries["file"]), params) if "file" in entries else Script()
+    script = _own_script(read_file(entries["file"]), params) if "file" in entries else Script()
     for text in entries["predeal"].texts() if "predeal" in entries else ():
         script.predeal.read_all(text)
     if "pointcount" in entries:
@@ -35,6 +37,16 @@ def deal(entries: Mapping[str, Entry], graph: Graph, read_file: ReadFile) -> Dea
         direct = "direct" not in entries or entries["direct"].flag()
         dealing = script_dealing(graph, script, random_deals(graph, script.predeal), direct=direct)
     return dataclasses.replace(dealing, preset=_preset(script, entries)) if "file" in entries else dealing
+
+
+def _own_script(text: Text, params: Mapping[int, str]) -> Script:
+    """A script that is read once for the study, with a copy of the parts that a scenario's keys may change."""
+    script = shared(
+        (read_script, text, *params.items()),
+        lambda: read_script(text, params),
+        lambda _: BYTES_PER_CHARACTER * text.stop,
+    )
+    return dataclasses.replace(script, predeal=script.predeal.copy(), points=dict(script.points))
 
 
 def _preset(script: Script, entries: Mapping[str, Entry]) -> Preset:

@@ -20,6 +20,7 @@ from cardsim.query.questions import Expression, Questions
 from cardsim.query.recursion import Recursion, complete
 from cardsim.text.entry import Entry
 from cardsim.text.located import Text
+from cardsim.text.sharing import BYTES_PER_CHARACTER, shared
 
 MAX_REPEATED_PARTS = 25_000
 """A definition with a `rnd` is bound again at each use. This limits the numbers, names and operations so repeated."""
@@ -71,16 +72,20 @@ class Binder:
         return {**self._dealing.vocabulary.functions, "rnd": rnd}
 
     @functools.cached_property
-    def _patterned(self) -> set[str]:
+    def _patterned(self) -> frozenset[str]:
         patterned = (name for name, function in self._functions.items() if function.patterned)
-        return {name for name in patterned if not self._expander.takes_arguments(name)}
+        return frozenset(name for name in patterned if not self._expander.takes_arguments(name))
 
     def tree(self, expression: Expression) -> Node:
         """An expression, parsed."""
         if not isinstance(expression, Text):
             return expression
         if expression not in self._trees:
-            self._trees[expression] = syntax.parse(expression, self._patterned)
+            self._trees[expression] = shared(
+                (syntax.parse, expression, self._patterned),
+                lambda: syntax.parse(expression, self._patterned),
+                lambda _: BYTES_PER_CHARACTER * (expression.stop - expression.start),
+            )
         return self._trees[expression]
 
     def terms_of(self, node: Node) -> list[Term]:

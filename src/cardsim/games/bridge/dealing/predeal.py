@@ -46,6 +46,10 @@ class Predeal:
     def __bool__(self) -> bool:
         return any(self.holdings) or bool(self.counted_holdings)
 
+    def copy(self) -> "Predeal":
+        """A copy to which more items can be added."""
+        return Predeal(list(self.holdings), dict(self.lengths), dict(self.small_cards), self.at)
+
     @property
     def counted_holdings(self) -> set[int]:
         """The numbers of the holdings that have a fixed length or an `x`."""

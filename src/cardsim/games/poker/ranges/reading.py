@@ -19,6 +19,7 @@ from cardsim.games.poker.variants import Variant
 from cardsim.query.game import ReadFile
 from cardsim.text.entry import Entry
 from cardsim.text.located import Text
+from cardsim.text.sharing import shared
 
 _EXAMPLES = 12
 """A description shows at most this many hands of a range that is written as patterns."""
@@ -42,8 +43,14 @@ def read_range(text: Text, variant: Variant, read_file: ReadFile | None = None) 
     elif len(text.value) < 1000 and _FILE_NAME.fullmatch(text.value):
         raise text.error(f"{text.quoted} is not a range; for the range in that file, put file: before its name")
     key = (text.value, variant, is_monker, in_file, bool(text.source.breaks))
-    if not (hands := _in_use.get(key)):
-        hands = _in_use[key] = dataclasses.replace(_read(text, variant, is_monker, in_file), text=text)
+
+    def read() -> Range:
+        if not (hands := _in_use.get(key)):
+            hands = _in_use[key] = dataclasses.replace(_read(text, variant, is_monker, in_file), text=text)
+        return hands
+
+    # A range also comes to hold a few arrays as long as its list.
+    hands = shared((Range, *key), read, lambda one: 4 * len(one.listing or b"") + len(one.table or b""))
     give_remarks(hands.remarks, hands.text or text, text)
     return hands
 
