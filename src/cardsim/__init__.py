@@ -16,6 +16,7 @@ from cardsim.model.version import VERSION
 if TYPE_CHECKING:
     from cardsim.api.arithmetic import solve
     from cardsim.api.bridge import deals
+    from cardsim.api.equities import equities
     from cardsim.api.poker import equity, evaluate
     from cardsim.api.results import Results
     from cardsim.api.studies import load, run
@@ -26,12 +27,13 @@ if TYPE_CHECKING:
 
 __all__ = [
     "Card", "Game", "HandRanking", "InputError", "Player", "Puzzle", "Results", "Rules", "RunError", "Settings", "Suit",
-    "all_combinations", "all_permutations", "deals", "equity", "evaluate", "load", "run", "solve",
+    "all_combinations", "all_permutations", "deals", "equities", "equity", "evaluate", "load", "run", "solve",
 ]  # fmt: skip
 __version__ = VERSION
 
 _HOMES = {
     "api.bridge": ("deals",),
+    "api.equities": ("equities",),
     "api.poker": ("equity", "evaluate"),
     "api.arithmetic": ("solve",),
     "api.results": ("Results",),

@@ -6,10 +6,11 @@ import random
 import re
 
 import hypothesis
+import pandas as pd
 import pytest
 from hypothesis import strategies as st
 
-from cardsim import InputError, Puzzle, Rules
+from cardsim import InputError, Puzzle, Rules, equities, equity
 from cardsim.games.arithmetic.rules.ruleset import OPERATIONS
 from cardsim.study.plain_entries import to_plain
 from cardsim.study.reading import read_study, restore_study
@@ -94,6 +95,23 @@ def test_monkers_notation(text, variant):
 @hypothesis.given(texts(CARDS), st.sampled_from(["board", "dead", "hands"]))
 def test_cards(text, key):
     attempt(planned, game="poker", **{key: text}, **({} if key == "hands" else {"players": ["AA", "*"]}))
+
+
+@fuzz
+@hypothesis.given(
+    st.lists(texts(CARDS), min_size=3, max_size=3), st.sampled_from(["holdem", "omaha"]), st.integers(0, 2)
+)
+def test_cells_of_spots(cells, variant, column):
+    """The reader for whole columns agrees with the one for scenarios."""
+    sound = {"holdem": ["7d7c", "6d6c", "8d 8c 5d"], "omaha": ["7d7c3d3h", "6d6c4d4h", "8d 8c 5d"]}[variant]
+    rows = [[cell if place == column else sound[place] for place in range(3)] for cell in cells]
+    options = {"variant": variant, "precision": 0.05, "seed": 1}
+    found = equities(pd.DataFrame(rows, columns=["hero", "villain", "board"]), errors="coerce", **options)
+    for (*players, board), (_, row) in zip(rows, found.iterrows(), strict=True):
+        alone = attempt(equity, *players, board=board, **options)
+        assert (alone is None) == pd.isna(row["method"])
+        if alone is not None and alone["exact"].notna().all():
+            assert row["equity_1"] == alone["equity"][0]
 
 
 @fuzz

@@ -50,8 +50,8 @@ def equity(
 
     if len(players) < 2:
         raise InputError("give two hands or more, as in equity('AsAh', 'QQ+,AKs'); 'random' is any hand")
-    hands = [_player_text(player, f"player {number}") for number, player in enumerate(players, 1)]
-    piles = {key: _cards_text(cards, key) for key, cards in {"board": board, "dead": dead}.items() if cards is not None}
+    hands = [player_text(player, f"player {number}") for number, player in enumerate(players, 1)]
+    piles = {key: cards_text(cards, key) for key, cards in {"board": board, "dead": dead}.items() if cards is not None}
     others = {"variant": variant, "trials": trials, "precision": precision, "method": method}
     keys = {key: as_text(value, key) for key, value in others.items() if value is not None}
     seed = draw_seed() if seed is None else read_whole_number(seed, "seed", 0, MAX_SEED)
@@ -101,7 +101,7 @@ def evaluate(hands: Hands, board: "Hands | None" = None, *, variant: str = "hold
     return pd.DataFrame(columns, index, copy=False)
 
 
-def _player_text(player: object, name: str) -> Text:
+def player_text(player: object, name: str) -> Text:
     """Turn a player's argument into text.
 
     A list of several hands becomes one range. That gets a warning, since the caller may have wanted a matchup for each.
@@ -111,9 +111,9 @@ def _player_text(player: object, name: str) -> Text:
     if isinstance(player, os.PathLike):
         return as_text(f"file:{os.fspath(player)}", name)
     if isinstance(player, str) or not isinstance(player, Iterable):
-        return _cards_text(player, name)
+        return cards_text(player, name)
     items = list(player)
-    text = _cards_text(items, name)
+    text = cards_text(items, name)
     if len(items) > 1 and not all(is_one_card(plain(str(item))) for item in items):
         message = (
             f"the {len(items):,} items of this {type(player).__name__} are joined into one player's {text.quoted}; "
@@ -123,7 +123,7 @@ def _player_text(player: object, name: str) -> Text:
     return text
 
 
-def _cards_text(cards: object, name: str) -> Text:
+def cards_text(cards: object, name: str) -> Text:
     """Turn text, a `Card` or a list of cards into text."""
     if isinstance(cards, str | Card):
         return as_text(cards, name)

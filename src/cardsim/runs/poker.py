@@ -4,13 +4,13 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from cardsim.model.partial_result import Result
-from cardsim.model.scenario import Scenario
+from cardsim.model.scenario import Limits, Precision, Scenario
 from cardsim.runs.single import run_scenario
 from cardsim.study.reading import read_study
 from cardsim.text.located import Text
 from cardsim.text.warnings import collect_warnings
 
-_DEFAULT_PRECISION = "1e-4"
+_DEFAULT_PRECISION = 1e-4
 _DEFAULT_SECONDS = 0.75
 
 
@@ -20,11 +20,22 @@ def run_equity(players: Sequence[Text], keys: Mapping[str, Text], seed: int) -> 
 
     If they set no limit, the answer is exact, or good to a hundredth of a percent, or as good as about a second allows.
     """
+    scenario = plan_equity(players, keys)
+    return run_scenario(scenario, scenario.deals_key(seed))
+
+
+def plan_equity(players: Sequence[Text], keys: Mapping[str, Text]) -> Scenario:
+    """The scenario that `run_equity` deals."""
     entries: dict[str, Any] = {"name": "equity", "players": players, **keys}
     if not keys.keys() & {"trials", "precision"}:
-        entries |= {"precision": _DEFAULT_PRECISION, "trials": _trials_within(entries, _DEFAULT_SECONDS)}
-    scenario = _read_scenario(entries)
-    return run_scenario(scenario, scenario.deals_key(seed))
+        deal_seconds = _read_scenario({**entries, "method": "sample"}).plan.program.deal_seconds
+        entries |= {"precision": _DEFAULT_PRECISION, "trials": default_limits(deal_seconds).trials}
+    return _read_scenario(entries)
+
+
+def default_limits(deal_seconds: float) -> Limits:
+    """The limits of a question that sets none. `trials` is a round number, from fixed estimates that never vary."""
+    return Limits(int(float(f"{_DEFAULT_SECONDS / deal_seconds:.0e}")), precision=Precision(_DEFAULT_PRECISION, False))
 
 
 def run_hands_file(hands: Text, trials: int, seed: int) -> Result:
@@ -36,9 +47,3 @@ def run_hands_file(hands: Text, trials: int, seed: int) -> Result:
 def _read_scenario(entries: Mapping[str, Any]) -> Scenario:
     (scenario,) = read_study({"scenarios": [{"game": "poker", **entries}]}).scenarios
     return scenario
-
-
-def _trials_within(entries: Mapping[str, Any], seconds: float) -> int:
-    """A round number of deals that one core makes in about this time. It uses fixed estimates, so it never varies."""
-    deal_seconds = _read_scenario({**entries, "method": "sample"}).plan.program.deal_seconds
-    return int(float(f"{seconds / deal_seconds:.0e}"))

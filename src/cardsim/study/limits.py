@@ -14,13 +14,14 @@ def read_limits(entries: Mapping[str, Entry], fallback: Limits | None) -> Limits
     limits = Limits(
         entries["trials"].whole_number() if "trials" in entries else None,
         entries["produce"].whole_number() if "produce" in entries else None,
-        _read_precision(entries["precision"].text()) if "precision" in entries else None,
+        read_precision(entries["precision"].text()) if "precision" in entries else None,
         read_seconds(entries["time"].text()) if "time" in entries else None,
     )
     return limits if any(limits) else fallback or Limits(DEFAULT_TRIALS)
 
 
-def _read_precision(text: Text) -> Precision:
+def read_precision(text: Text) -> Precision:
+    """Read a standard error, or with `%` a relative one."""
     written = text.plain().value.strip()
     number = read_number(written.removesuffix("%"))
     if number is None or not 1e-30 < number < 1e30:

@@ -38,6 +38,13 @@ def choose_enumeration(bound: BoundQuestions, limits: Limits, method: str, keep:
     return enumeration if enumeration.seconds <= sampling_seconds else None
 
 
+def would_enumerate(method: str, limits: Limits, seconds: float, deal_seconds: float) -> bool:
+    """Whether `choose_enumeration` takes an enumeration of a few `seconds`, given the time of a sampled deal."""
+    if method == "sample" or limits.produce:
+        return False
+    return method == "exact" or seconds <= _sampling_seconds(limits, deal_seconds)
+
+
 def _find_enumeration(bound: BoundQuestions, limits: Limits, keep: int, seconds: float) -> Enumeration:
     """Ask the game for an enumeration, or raise `NotEnumerableError`. It may give up on one of over `seconds`."""
     for word, is_used in (("produce", limits.produce), ("keep", keep), ("rnd", bound.binder.draws)):

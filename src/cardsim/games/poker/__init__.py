@@ -6,6 +6,7 @@ A scenario's keys (`keys`) are read into a `Table` (`table`), which says who hol
 - `variants`: the rules of each kind of poker.
 - `notation/` and `ranges/`: read cards, hands and ranges as users write them.
 - `sampling/`: draw hands from ranges. `exact/`: enumerate deals instead.
+- `spots/`: enumerate many rows of fixed hands through one program.
 - `functions/`: what an expression can ask. `aspects` is how each function tells `exact/` what it looks at.
 - `scales`: the labels of values in results. `sweeps`: the lists of all starting hands and all flops.
 - `kernels/`: the compiled code that deals and ranks.

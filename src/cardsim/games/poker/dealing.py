@@ -44,7 +44,7 @@ def deal(entries: Mapping[str, Entry], graph: Graph, read_file: ReadFile) -> Dea
         ranges = list(table.ranges.values())
         from_ranges, seconds, clash_free_share = deal_ranges(graph, ranges, table.removed, entries["players"].at)
     cards = _draw_cards(graph, table, from_ranges)
-    seconds += table.dealt * _CARD_SECONDS + len(table.hands) * table.variant.hand_seconds
+    seconds += showdown_seconds(table)
 
     def find_enumeration(needs: Needs, _seconds: float) -> Enumeration:
         found = quickest_enumeration(table, needs.aspects, clash_free_share)
@@ -53,6 +53,11 @@ def deal(entries: Mapping[str, Entry], graph: Graph, read_file: ReadFile) -> Dea
     source = DealSource(tuple(cards), deal_seconds=seconds)
     dealing = _dealing(graph, table, read_file, source, Showdown(graph, table, cards))
     return dataclasses.replace(dealing, optimiser=Optimiser(enumerate=find_enumeration))
+
+
+def showdown_seconds(table: Table) -> float:
+    """Roughly the time to deal a table's cards and rank its hands, apart from drawing hands from ranges."""
+    return table.dealt * _CARD_SECONDS + len(table.hands) * table.variant.hand_seconds
 
 
 def _draw_cards(graph: Graph, table: Table, from_ranges: Sequence[Value]) -> Sequence[Value]:

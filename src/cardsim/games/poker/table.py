@@ -19,7 +19,7 @@ from cardsim.text.located import Text
 if TYPE_CHECKING:
     from cardsim.games.poker.ranges import Range
 
-_MAX_PLAYERS = 26
+MAX_PLAYERS = 26
 
 _GivenCards: TypeAlias = tuple[Card | None, ...]
 """Cards in the order in which they were written, with None for an unknown one such as `??`."""
@@ -86,21 +86,19 @@ def read_table(entries: Mapping[str, Entry], read_file: ReadFile) -> Table:
 
 def _players(entries: Mapping[str, Entry], variant: Variant, uses: _CardUses, read_file: ReadFile) -> Table:
     """The table for the key `players`. The known cards are read first, since they block hands of the ranges."""
-    players = list(map(as_text, entries["players"].items()[: _MAX_PLAYERS + 1]))
-    if not 2 <= len(players) <= _MAX_PLAYERS:
+    players = list(map(as_text, entries["players"].items()[: MAX_PLAYERS + 1]))
+    if not 2 <= len(players) <= MAX_PLAYERS:
         raise entries["players"].error(
             "'players' is a list of two or more, such as [AsAh, 'QQ+,AKs', random], "
             f"and this has {len(entries['players'].items())}"
         )
     known: dict[int, _GivenCards] = {}
     for seat, player in enumerate(players):
-        if is_random(player, variant):
-            known[seat] = ()
-        elif is_hand(player, variant):
-            known[seat] = _hand(player, variant, uses)
-    board = _read_cards(_texts_of(entries, "board"), "board", uses)
+        if (own := read_known_hand(player, variant, uses)) is not None:
+            known[seat] = own
+    board = read_pile(_texts_of(entries, "board"), "board", uses)
     if len(board) > variant.board:
-        cards = f"board '{_letters(board, ' ')}' has {plural(len(board), 'card')}"
+        cards = f"board '{write_given_cards(board, ' ')}' has {plural(len(board), 'card')}"
         raise entries["board"].error(f"{cards}, and {variant.title} has {variant.board or 'none'}")
     dead = _dead_cards(entries, uses)
 
@@ -110,7 +108,7 @@ def _players(entries: Mapping[str, Entry], variant: Variant, uses: _CardUses, re
     removed, numbers = card_set(uses), itertools.count()
     ranges = {seat: hands.without(removed) for seat, hands in written.items()}
     hands: dict[int, Sequence[Slot | None]] = dict(known)
-    labels = {seat: _letters(own, "") or "random" for seat, own in known.items()}
+    labels = {seat: write_given_cards(own, "") or "random" for seat, own in known.items()}
     for seat, own_range in ranges.items():
         if not own_range.has_any(removed):
             raise NoDealError(*players[seat].error(f"no hand of the range {players[seat].quoted} is left to deal").args)
@@ -127,9 +125,13 @@ def _players(entries: Mapping[str, Entry], variant: Variant, uses: _CardUses, re
     )
 
 
-def _hand(player: Text, variant: Variant, uses: _CardUses) -> _GivenCards:
-    """A player's known cards. Unknown cards among them keep their positions only in stud, where order matters."""
-    cards = _read_cards([player], "hand", uses)
+def read_known_hand(player: Text, variant: Variant, uses: _CardUses) -> _GivenCards | None:
+    """A player's known cards, or None for a range. Unknown cards keep their positions only in stud."""
+    if is_random(player, variant):
+        return ()
+    if not is_hand(player, variant):
+        return None
+    cards = read_pile([player], "hand", uses)
     if len(cards) > variant.hole:
         raise player.error(f"hand {player.quoted} has {len(cards)} cards, and {variant.title} deals {variant.hole}")
     if variant.hole != 7 or not any(cards):
@@ -167,10 +169,10 @@ def _texts_of(entries: Mapping[str, Entry], key: str) -> list[Text]:
 
 def _dead_cards(entries: Mapping[str, Entry], uses: _CardUses) -> tuple[Card, ...]:
     """The known dead cards. An unknown one is ignored, since taking it out of the pack changes no probability."""
-    return tuple(filter(None, _read_cards(_texts_of(entries, "dead"), "dead", uses)))
+    return tuple(filter(None, read_pile(_texts_of(entries, "dead"), "dead", uses)))
 
 
-def _read_cards(texts: Sequence[Text], what: str, uses: _CardUses) -> _GivenCards:
+def read_pile(texts: Sequence[Text], what: str, uses: _CardUses) -> _GivenCards:
     """Read cards that must not be used anywhere else, and add them to `uses`. `what` names them in messages."""
     cards: list[Card | None] = []
     for text in texts:
@@ -191,5 +193,6 @@ def _read_cards(texts: Sequence[Text], what: str, uses: _CardUses) -> _GivenCard
     return tuple(cards)
 
 
-def _letters(cards: _GivenCards, separator: str) -> str:
+def write_given_cards(cards: _GivenCards, separator: str) -> str:
+    """Cards as results show them, with `??` for an unknown one."""
     return separator.join(f"{card:T}" if card else "??" for card in cards)

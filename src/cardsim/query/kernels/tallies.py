@@ -31,11 +31,12 @@ def count_cells(call: CountCells, block: Block) -> None:
         for lane in range(block.vectors * LANES):
             totals[as_scalars(cells, np.uint32)[lane]] += scalars(counted)[lane]
         return
-    if call.cell_count > _FEW_CELLS:
+    cell, last_cell = _cells_in_use(cells, block) if call.cell_count > _FEW_CELLS else (0, call.cell_count - 1)
+    if last_cell - cell >= _FEW_CELLS:
         for lane in range(block.vectors * LANES):
             totals[as_scalars(cells, np.uint16)[lane]] += scalars(counted)[lane]
         return
-    cell, left = 0, _count(counted, block)
+    left = _count(counted, block)
     while left:
         hits = splat(0, np.int16)
         for v in range(block.vectors):
@@ -51,6 +52,15 @@ def _cell_of(call: Any, lane: int) -> int:
     if call.cell_count > NARROW_CELLS:
         return int(as_scalars(call.cell, np.int32)[lane])
     return int(scalars(call.cell)[lane])
+
+
+@inline
+def _cells_in_use(cells: Row, block: Block) -> tuple[int, int]:
+    """The lowest and the highest cell in a block. They are close if the deals come in order, as those of spots do."""
+    low = high = cells[0]
+    for v in range(1, block.vectors):
+        low, high = where(cells[v] < low, cells[v], low), where(cells[v] > high, cells[v], high)
+    return int(least(low)), int(greatest(high))
 
 
 @inline

@@ -5,6 +5,7 @@
 - `features`: board texture, pairs and draws.
 - `ranges`: draw hands from ranges, and look hands up in them.
 - `listing`: enumerate deals or boards. `heads_up`: sum over two ranges on each board.
+- `run_outs`: enumerate the deals of many spots in turn.
 
 The ranking kernels work on a vector of deals at once, so they cannot branch. They work out every case and pick one
 with `where`.

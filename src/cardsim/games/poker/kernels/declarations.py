@@ -364,6 +364,37 @@ class ListBoards(FoldedSuits):
     """The index of the current holding in each of the first three suits."""
 
 
+class ListRunOuts(Kernel):
+    """Go through many spots of one shape, and through every way to deal the unknown cards of each.
+
+    A deal's position is `spot * run_outs + run_out`. The unknown cards are in piles, as in `ListDeals`. The lowest few
+    cards of the last pile are *tabled*: they come from `combinations`, a vector at a time.
+    """
+
+    code = "run_outs:list_run_outs"
+    cost = LANE_BY_LANE
+    spots = LookupTable()
+    """For each spot, the set of the known cards of each holder, and last the set of the dead cards."""
+    spot_count = Argument()
+    sets_per_spot = Argument()
+    stripped = Argument()
+    """The set of the cards that the deck lacks."""
+    run_outs = Argument()
+    pile_cards = Arguments()
+    pile_choices = Arguments()
+    combinations = LookupTables("int16")
+    """For each tabled card, its place in the pack in each combination, padded by one vector.
+
+    The combinations of the first n places come before all others, whatever n is.
+    """
+    binomials = LookupTable()
+    spot = Output()
+    cards = Outputs()
+    """The known cards of each holder in turn, and then the cards of each pile."""
+    current_cards = Workspace("int16")
+    """An entry for each of `cards`."""
+
+
 class HeadsUp(RankingRules):
     """The fields of a kernel that plays two hold'em ranges against each other on each board of a block.
 

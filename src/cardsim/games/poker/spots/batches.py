@@ -1,0 +1,103 @@
+"""Divide the rows of a table of spots into batches, each of which is one exact program."""
+
+import functools
+import math
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from cardsim.games.poker.spots.cells import read_hands, read_piles
+from cardsim.games.poker.spots.folding import Folded, Places, Sets, distinct_rows, fold, order_players
+from cardsim.games.poker.spots.shapes import Shape
+from cardsim.games.poker.table import MAX_PLAYERS
+from cardsim.games.poker.variants import Variant
+from cardsim.model.batch import Batch, Pots
+from cardsim.model.plan import Plan
+from cardsim.model.tally import Tally
+
+_MOST_RUN_OUTS = 2**25
+"""A larger spot gains nothing from a batch, and a scenario of its own may find a quicker way to enumerate it."""
+_FOLD_SUITS_FROM = 5000
+"""With fewer run-outs than this, ranking a spot costs little more than trying its 24 exchanges of suits."""
+_MOST_POSITIONS = 2**33
+"""This bounds the time of a batch, to about half a minute, since it gives no figures until it is complete."""
+
+
+class Spots:
+    """The rows of a table, as far as they are spots."""
+
+    def __init__(self, variant: Variant, players: Sequence[Any], board: Any = None, dead: Any = None) -> None:
+        """The columns are Arrow arrays of text. A null is an absent player, or no cards."""
+        self.variant, blank = variant, pa.nulls(len(players[0]), pa.string())
+        self.hands = [read_hands(column, variant) for column in players]
+        self.board = read_piles(blank if board is None else board, variant, variant.board)
+        self.dead = read_piles(blank if dead is None else dead, variant, 52)
+
+    def batches(self, is_worthwhile: Callable[[float, float], bool]) -> Iterator[Batch]:
+        """Batches for the rows that are sound spots. No row is in two, and the other rows are in none.
+
+        `is_worthwhile` says whether to enumerate a spot, given the two estimates of `Shape.seconds`.
+        """
+        rows, seats, sets, known = self._sound_rows()
+        examples, shape_of = distinct_rows(known)
+        for example, members in zip(examples, _members(shape_of, len(examples)), strict=True):
+            columns = np.flatnonzero(known[example] >= 0)
+            shape = Shape(self.variant, tuple(known[example, columns].tolist()))
+            if _can_be_batched(shape) and is_worthwhile(*shape.seconds):
+                folded = fold(sets[np.ix_(members, columns)], by_suits=shape.run_outs >= _FOLD_SUITS_FROM)
+                folded = folded._replace(seats=np.take_along_axis(seats[members], folded.seats, axis=1))
+                yield from _cut(shape, folded, rows[members])
+
+    def _sound_rows(self) -> tuple[Places, Places, Sets, Places]:
+        """The rows with no range and no card twice.
+
+        For each there are also its seats in the standard order, its sets in that order, and the number of cards in
+        each set, which is -1 for an absent player.
+        """
+        columns = [*self.hands, self.board, self.dead]
+        sets = np.stack([column.cards for column in columns], axis=1)
+        is_sound = np.bitwise_count(sets).sum(axis=1) == np.bitwise_count(np.bitwise_or.reduce(sets, axis=1))
+        rows = np.flatnonzero(np.logical_and.reduce([is_sound, *(column.is_fixed for column in columns)]))
+        sets, is_absent = sets[rows], np.stack([np.asarray(one.letters.is_null())[rows] for one in self.hands], axis=1)
+        seats = order_players(sets[:, :-2], is_absent)
+        sets[:, :-2] = np.take_along_axis(sets, seats, axis=1)
+        known = np.bitwise_count(sets).astype(np.int8)
+        known[:, :-2][np.take_along_axis(is_absent, seats, axis=1)] = -1
+        return rows, seats, sets, known
+
+
+def _can_be_batched(shape: Shape) -> bool:
+    if not (2 <= shape.players <= MAX_PLAYERS and shape.can_be_dealt and shape.run_outs <= _MOST_RUN_OUTS):
+        return False
+    return shape.run_outs * 2 * math.lcm(*range(1, shape.players + 1)) < 2**53  # as `Pots` promises
+
+
+def _members(group_of: Places, groups: int) -> list[Places]:
+    """For each group, the positions that belong to it, in rising order."""
+    ends = np.cumsum(np.bincount(group_of, minlength=groups))
+    return list(np.split(np.argsort(group_of, kind="stable"), ends)[:-1])
+
+
+def _cut(shape: Shape, folded: Folded, rows: Places) -> Iterator[Batch]:
+    """Cut the spots of one shape into batches."""
+    size = min(shape.most_spots, _MOST_POSITIONS // shape.run_outs)
+    for number, members in enumerate(_members(folded.spot_of // size, math.ceil(len(folded.spots) / size))):
+        spots = folded.spots[number * size : (number + 1) * size]
+        read = functools.partial(_read_pots, shape, len(spots), folded.spot_of[members] % size)
+        yield Batch(rows[members], folded.seats[members], functools.partial(shape.plan, spots), read)
+
+
+def _read_pots(shape: Shape, spots: int, spot_of: Places, plan: Plan, tally: Tally) -> Pots:
+    """What each player takes in each row, from the counts of each spot's outcomes."""
+    shares = plan.players[0].shares
+    unit = math.lcm(*(share.denominator for share in shares))
+    parts = np.array([int(share * unit) for share in shares])
+    counts = np.zeros((spots, shape.players, len(shares)), np.int64)
+    for seat, player in enumerate(plan.players):
+        table = tally.counts[player.table]
+        spot, outcome = np.array(list(table)).T
+        counts[spot, seat, outcome] = list(table.values())
+    wins, ties = counts @ (parts == unit), counts @ ((parts > 0) & (parts < unit))
+    return Pots(shape.run_outs, wins[spot_of], ties[spot_of], (counts @ parts)[spot_of], unit)

@@ -1,0 +1,116 @@
+"""The program for spots of one shape. Its deals are positions: each run-out of the first spot, then of the second."""
+
+import dataclasses
+import functools
+import hashlib
+import itertools
+import math
+
+import numpy as np
+
+from cardsim.games.poker.aspects import ALL_SUITS, POT, Distinctions
+from cardsim.games.poker.dealing import showdown_seconds
+from cardsim.games.poker.exact.by_deals import enumerate_deals
+from cardsim.games.poker.functions.showdown import Showdown
+from cardsim.games.poker.kernels.declarations import ListRunOuts
+from cardsim.games.poker.notation.cards import BINOMIAL_TABLE, card_set
+from cardsim.games.poker.spots.folding import Sets
+from cardsim.games.poker.table import Table
+from cardsim.games.poker.variants import Variant
+from cardsim.model.cards import Card, Suit
+from cardsim.model.digest import digest
+from cardsim.model.plan import Equity, Plan
+from cardsim.model.program import DRAIN_ENTRIES, LANES
+from cardsim.query.compiling.assembly import Assembler
+from cardsim.query.compiling.graph import Graph
+
+_MOST_TABLED_CARDS = 3
+"""So many cards of a run-out come from a table of combinations. With four, it would not fit the processor's cache."""
+
+
+class Shape:
+    """A variant, and the number of known cards of each player, of the board, and among the dead cards."""
+
+    def __init__(self, variant: Variant, known: tuple[int, ...]) -> None:
+        self.variant, self.known, self.players = variant, known, len(known) - 2
+        self._sizes = [*[variant.hole] * self.players, variant.board]
+        self._unknown = [size - count for size, count in zip(self._sizes, known, strict=False)]
+        self._pack_size = 52 - len(variant.stripped) - sum(known)
+        self.can_be_dealt = sum(self._unknown) <= self._pack_size
+        # The unknown cards of each holder form a pile. The largest goes last, where it is listed a vector at a time.
+        self._piles = sorted((at for at, count in enumerate(self._unknown) if count), key=self._unknown.__getitem__)
+        self._choices, left = [], self._pack_size
+        for count in map(self._unknown.__getitem__, self._piles):
+            self._choices.append(math.comb(max(left, 0), count))
+            left -= count
+        self.run_outs = math.prod(self._choices)
+        self.most_spots = DRAIN_ENTRIES // (self.players + 1) ** (2 if variant.split else 1)
+        """With no more spots than this in a program, each spot and outcome has a cell of its own in a dense tally."""
+
+    @functools.cached_property
+    def seconds(self) -> tuple[float, float]:
+        """The fixed estimates for one spot as a scenario: the most that enumerating it takes, and a sampled deal."""
+        pack = (Card(value, suit) for value in range(self.variant.lowest_value, 15) for suit in Suit)
+        dealt = itertools.count()
+        *hands, board = (
+            (*itertools.islice(pack, known), *itertools.islice(dealt, unknown))
+            for known, unknown in zip(self.known, self._unknown, strict=False)
+        )
+        table = Table(tuple(hands), (), board, tuple(itertools.islice(pack, self.known[-1])), self.variant)
+        unfolded = enumerate_deals(table, Distinctions.of([POT, *ALL_SUITS]), 1.0)
+        return unfolded.seconds, showdown_seconds(table)
+
+    def plan(self, spots: Sets) -> Plan:
+        """Count each player's outcomes in each of these spots. The key of a count is the spot and the outcome."""
+        graph, packed = Graph(), spots.astype("<u8").tobytes()
+        last_pile = self._unknown[self._piles[-1]] if self._piles else 0
+        tabled = min(last_pile, _MOST_TABLED_CARDS)
+        listed = graph.call(
+            ListRunOuts,
+            spots=packed,
+            spot_count=len(spots),
+            sets_per_spot=len(self.known),
+            stripped=card_set(self.variant.stripped),
+            run_outs=self.run_outs,
+            pile_cards=[self._unknown[holder] for holder in self._piles],
+            pile_choices=self._choices,
+            combinations=_combinations(tabled, self._pack_size),
+            binomials=BINOMIAL_TABLE,
+            spot=(0, len(spots) - 1),
+            cards=[(0, 51)] * sum(self._sizes),
+            current_cards=sum(self._sizes),
+        )
+        assembler = Assembler(graph, [listed.spot, *listed.cards])
+        assembler.count_matches()
+        players = []
+        for number, claim in enumerate(Showdown(graph, self._table(), listed.cards).claims, 1):
+            players.append(Equity("", f"p{number}", claim.shares))
+            assembler.tally(players[-1].table, [listed.spot, claim.outcome])
+        fingerprint = digest("poker spots", self.variant.title, self.known, hashlib.sha256(packed).hexdigest())
+        return dataclasses.replace(
+            Plan.empty(),
+            fingerprint=fingerprint,
+            deals_fingerprint=fingerprint,
+            summary=f"{self.variant.title}, {len(spots):,} spots of {self.players} players",
+            program=assembler.finish(deal_seconds=self.seconds[0] / self.run_outs),
+            always=True,
+            players=tuple(players),
+            size=len(spots) * self.run_outs,
+        )
+
+    def _table(self) -> Table:
+        """A table in which every card is dealt, numbered in the order in which `ListRunOuts` gives the cards."""
+        numbers = itertools.count()
+        slots = [list(itertools.islice(numbers, count)) for count in self.known[:-1]]
+        for holder in self._piles:
+            slots[holder] += itertools.islice(numbers, self._unknown[holder])
+        *hands, board = map(tuple, slots)
+        return Table(tuple(hands), ("",) * self.players, board, (), self.variant)
+
+
+@functools.cache
+def _combinations(count: int, pack_size: int) -> tuple[bytes, ...]:
+    """The table `ListRunOuts.combinations`."""
+    falling = list(itertools.combinations(reversed(range(pack_size)), count))[::-1]
+    padded = np.array([*falling, *falling[:1] * LANES], np.int16)
+    return tuple(column.tobytes() for column in padded.T)

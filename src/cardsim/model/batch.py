@@ -1,0 +1,47 @@
+"""Many small exact scenarios that are dealt as one: a row of a table each, with equities as their only results."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias
+
+from cardsim.model.plan import Plan
+from cardsim.model.scenario import Limits, Scenario
+from cardsim.model.tally import Tally
+
+if TYPE_CHECKING:
+    import numpy as np
+    import numpy.typing as npt
+
+Integers: TypeAlias = "npt.NDArray[np.integer]"
+
+
+class Pots(NamedTuple):
+    """The results of a batch. Each array has a row for each of `Batch.rows`, and a column for each player.
+
+    All the counts are below 2**53, so a quotient of two of them is the float nearest to the true fraction.
+    """
+
+    deals: int
+    """How many deals each row has."""
+    wins: Integers
+    """In how many of them the player takes the whole pot."""
+    ties: Integers
+    """In how many the player takes a part of it."""
+    parts: Integers
+    """The player's takings over all the deals, where a whole pot is `unit`."""
+    unit: int
+
+
+class Batch(NamedTuple):
+    """Some rows of a table, which have equal numbers of players and of deals, and the one program that answers them."""
+
+    rows: Integers
+    """Their positions in the table, in rising order."""
+    seats: Integers
+    """For each row, and each column of `Pots`, which of the table's players that is, from 0."""
+    plan: Callable[[], Plan]
+    read: Callable[[Plan, Tally], Pots]
+    """Takes that plan and its complete tally."""
+
+    def scenario(self, game: str, name: str = "") -> Scenario:
+        """Plan it. To the engine it is an ordinary enumeration."""
+        return Scenario(name, game, self.plan(), Limits(), "exact")
