@@ -1,7 +1,7 @@
 """Many small exact scenarios that are dealt as one: a row of a table each, with equities as their only results."""
 
-from collections.abc import Callable
-from typing import TYPE_CHECKING, NamedTuple, TypeAlias
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 from cardsim.model.plan import Plan
 from cardsim.model.scenario import Limits, Scenario
@@ -12,6 +12,8 @@ if TYPE_CHECKING:
     import numpy.typing as npt
 
 Integers: TypeAlias = "npt.NDArray[np.integer]"
+IsWorthwhile: TypeAlias = Callable[[float, float], bool]
+"""Says whether to enumerate a row, given fixed estimates of the seconds for that and for one sampled deal."""
 
 
 class Pots(NamedTuple):
@@ -20,15 +22,22 @@ class Pots(NamedTuple):
     All the counts are below 2**53, so a quotient of two of them is the float nearest to the true fraction.
     """
 
-    deals: int
-    """How many deals each row has."""
     wins: Integers
-    """In how many of them the player takes the whole pot."""
+    """In how many deals the player takes the whole pot."""
     ties: Integers
     """In how many the player takes a part of it."""
     parts: Integers
     """The player's takings over all the deals, where a whole pot is `unit`."""
     unit: int
+
+
+class RowTexts(NamedTuple):
+    """How results show some rows, as Arrow arrays of text."""
+
+    summaries: Any
+    """Each one's `Plan.summary`."""
+    hands: Sequence[Any]
+    """For each of the table's players, their hand in each row, or null where they are absent."""
 
 
 class Batch(NamedTuple):
@@ -38,10 +47,14 @@ class Batch(NamedTuple):
     """Their positions in the table, in rising order."""
     seats: Integers
     """For each row, and each column of `Pots`, which of the table's players that is, from 0."""
+    deals: int
+    """How many deals each row has."""
     plan: Callable[[], Plan]
-    read: Callable[[Plan, Tally], Pots]
-    """Takes that plan and its complete tally."""
+    read: Callable[[Tally], Pots]
+    """Takes the complete tally of that plan."""
+    describe: Callable[[slice], RowTexts]
+    """Takes a slice of `rows`."""
 
     def scenario(self, game: str, name: str = "") -> Scenario:
         """Plan it. To the engine it is an ordinary enumeration."""
-        return Scenario(name, game, self.plan(), Limits(), "exact")
+        return Scenario(name, game, self.plan(), Limits(), "exact", stands_for=len(self.rows))

@@ -82,6 +82,8 @@ class Scenario:
     """It is None for a scenario that comes from no study."""
     sampling: Sampling | None = None
     """Set only if `method: auto` chose to enumerate."""
+    stands_for: int = 1
+    """How many of a study's scenarios it answers. Only a `Batch` answers several."""
 
     @property
     def exact(self) -> bool:

@@ -68,8 +68,9 @@ class Equities:
         piles = {key: column.cells for key, column in self._piles.items()}
         batches = list(Spots(self._variant, [one.cells for one in self._players], **piles).batches(_is_worthwhile))
         is_left = np.ones(len(self.methods), bool)
-        for rows in (list(self.mistakes), *(batch.rows for batch in batches)):
-            is_left[rows] = False
+        is_left[list(self.mistakes)] = False
+        for batch in batches:
+            is_left[batch.rows] = False
         others = self._equal_rows(np.flatnonzero(is_left))
         with rare_garbage_collection(), contextlib.closing(Threads()) as workers:
             if stop_at_mistake:
@@ -119,8 +120,8 @@ class Equities:
                 yield (rows, list(players)), scenario
 
     def _add_batch(self, batch: Batch, result: Result) -> None:
-        pots = batch.read(result.scenario.plan, result.total.tally)
-        figures = (pots.parts / (pots.deals * pots.unit), pots.wins / pots.deals, pots.ties / pots.deals, 0.0)
+        pots = batch.read(result.total.tally)
+        figures = (pots.parts / (batch.deals * pots.unit), pots.wins / batch.deals, pots.ties / batch.deals, 0.0)
         for place, figure in enumerate(figures):
             self.figures[batch.seats, place, batch.rows[:, None]] = figure
         self.methods[batch.rows] = METHODS.index("exact")

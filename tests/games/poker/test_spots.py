@@ -28,11 +28,11 @@ def batched(rows, variant=HOLDEM):
     found = {}
     for batch in batches_of(rows, variant):
         scenario = batch.scenario("poker")
-        pots = batch.read(scenario.plan, run_scenario(scenario, "a key").total.tally)
+        pots = batch.read(run_scenario(scenario, "a key").total.tally)
         for row, *columns in zip(batch.rows, batch.seats, pots.wins, pots.ties, pots.parts, strict=True):
             for seat, wins, ties, parts in zip(*columns, strict=True):
-                share = Fraction(int(parts), pots.unit * pots.deals)
-                found[row, seat] = (pots.deals, wins / pots.deals, ties / pots.deals, str(share))
+                share = Fraction(int(parts), pots.unit * batch.deals)
+                found[row, seat] = (batch.deals, wins / batch.deals, ties / batch.deals, str(share))
     return found
 
 

@@ -40,6 +40,12 @@ class Strength(NamedTuple):
     minor: Value
 
 
+def pot_shares(players: int, *, split: bool) -> tuple[Fraction, ...]:
+    """The part of the pot that each outcome of `Showdown.claims` stands for."""
+    shares = (Fraction(0), *(Fraction(1, winners + 1) for winners in range(players)))
+    return tuple((high + low) / 2 for high, low in itertools.product(shares, repeat=2)) if split else shares
+
+
 class Showdown:
     """The strengths of a table's hands and their shares of the pot, as values in a graph."""
 
@@ -125,7 +131,6 @@ class Showdown:
         The outcome is the player's value in `winners`. In hi-lo it combines two of those, one for each half of the pot.
         """
         graph, seats, outcomes = self._graph, range(len(self._hands)), self.winners
-        shares = [Fraction(0), *(Fraction(1, seat + 1) for seat in seats)]
         if self._variant.split:
             lows = list(map(self.low, seats))
             any_low, low_outcomes = (
@@ -133,11 +138,11 @@ class Showdown:
                 self._find_winners([Strength(low, graph.constant(0)) for low in lows]),
             )
             outcomes = [
-                graph.add(graph.scale(high, len(shares)), graph.choose(any_low, low, high))  # no low: high scoops
+                graph.add(graph.scale(high, len(seats) + 1), graph.choose(any_low, low, high))  # no low: high scoops
                 for high, low in zip(outcomes, low_outcomes, strict=True)
             ]
-            shares = [(high + low) / 2 for high, low in itertools.product(shares, repeat=2)]
-        return tuple(Claim(*claim, tuple(shares)) for claim in zip(self._table.labels, outcomes, strict=True))
+        shares = pot_shares(len(seats), split=self._variant.split)
+        return tuple(Claim(*claim, shares) for claim in zip(self._table.labels, outcomes, strict=True))
 
     def _find_winners(self, strengths: Sequence[Strength]) -> Sequence[Value]:
         majors, minors = zip(*strengths, strict=True)

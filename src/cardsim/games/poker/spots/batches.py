@@ -2,20 +2,20 @@
 
 import functools
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
-from cardsim.games.poker.spots.cells import read_hands, read_piles
+from cardsim.errors import plural
+from cardsim.games.poker.spots.cells import CardColumn, read_hands, read_piles
 from cardsim.games.poker.spots.folding import Folded, Places, Sets, distinct_rows, fold, order_players
 from cardsim.games.poker.spots.shapes import Shape
 from cardsim.games.poker.table import MAX_PLAYERS
 from cardsim.games.poker.variants import Variant
-from cardsim.model.batch import Batch, Pots
-from cardsim.model.plan import Plan
-from cardsim.model.tally import Tally
+from cardsim.model.batch import Batch, IsWorthwhile, RowTexts
 
 _MOST_RUN_OUTS = 2**25
 """A larger spot gains nothing from a batch, and a scenario of its own may find a quicker way to enumerate it."""
@@ -35,11 +35,8 @@ class Spots:
         self.board = read_piles(blank if board is None else board, variant, variant.board)
         self.dead = read_piles(blank if dead is None else dead, variant, 52)
 
-    def batches(self, is_worthwhile: Callable[[float, float], bool]) -> Iterator[Batch]:
-        """Batches for the rows that are sound spots. No row is in two, and the other rows are in none.
-
-        `is_worthwhile` says whether to enumerate a spot, given the two estimates of `Shape.seconds`.
-        """
+    def batches(self, is_worthwhile: IsWorthwhile) -> Iterator[Batch]:
+        """Batches for the rows that are sound spots. No row is in two, and the other rows are in none."""
         rows, seats, sets, known = self._sound_rows()
         examples, shape_of = distinct_rows(known)
         for example, members in zip(examples, _members(shape_of, len(examples)), strict=True):
@@ -48,7 +45,35 @@ class Spots:
             if _can_be_batched(shape) and is_worthwhile(*shape.seconds):
                 folded = fold(sets[np.ix_(members, columns)], by_suits=shape.run_outs >= _FOLD_SUITS_FROM)
                 folded = folded._replace(seats=np.take_along_axis(seats[members], folded.seats, axis=1))
-                yield from _cut(shape, folded, rows[members])
+                yield from self._cut(shape, folded, rows[members])
+
+    def _cut(self, shape: Shape, folded: Folded, rows: Places) -> Iterator[Batch]:
+        """Cut the spots of one shape into batches."""
+        size = min(shape.most_spots, _MOST_POSITIONS // shape.run_outs)
+        for number, members in enumerate(_members(folded.spot_of // size, math.ceil(len(folded.spots) / size))):
+            spots, own_rows = folded.spots[number * size : (number + 1) * size], rows[members]
+            yield Batch(
+                own_rows,
+                folded.seats[members],
+                shape.run_outs,
+                plan=functools.partial(shape.plan, spots),
+                read=functools.partial(shape.read_pots, len(spots), folded.spot_of[members] % size),
+                describe=functools.partial(self._describe, shape, own_rows),
+            )
+
+    def _describe(self, shape: Shape, rows: Places, part: slice) -> RowTexts:
+        """What `dealing` would say of some rows, if each were a scenario."""
+
+        def letters(column: CardColumn) -> Any:
+            return column.letters.take(rows[part]).cast(pa.string())
+
+        hands = [pc.if_else(pc.equal(cells, ""), "random", cells) for cells in map(letters, self.hands)]
+        parts = [self.variant.title, pc.binary_join_element_wise(*hands, " v ", null_handling="skip")]
+        for name, cells, unknown in (("board", letters(self.board), r"\?+$"), ("dead", letters(self.dead), r"\?")):
+            spaced = pc.replace_substring_regex(pc.replace_substring_regex(cells, unknown, ""), "..", r" \0")
+            parts.append(pc.if_else(pc.equal(spaced, ""), None, pc.binary_join_element_wise(name, spaced, "")))
+        parts.append(f"{plural(shape.dealt, 'card')} dealt from {shape.pack_size}")
+        return RowTexts(pc.binary_join_element_wise(*parts, ", ", null_handling="skip"), hands)
 
     def _sound_rows(self) -> tuple[Places, Places, Sets, Places]:
         """The rows with no range and no card twice.
@@ -69,35 +94,12 @@ class Spots:
 
 
 def _can_be_batched(shape: Shape) -> bool:
-    if not (2 <= shape.players <= MAX_PLAYERS and shape.can_be_dealt and shape.run_outs <= _MOST_RUN_OUTS):
+    if not (2 <= shape.players <= MAX_PLAYERS and shape.dealt <= shape.pack_size and shape.run_outs <= _MOST_RUN_OUTS):
         return False
-    return shape.run_outs * 2 * math.lcm(*range(1, shape.players + 1)) < 2**53  # as `Pots` promises
+    return shape.run_outs * shape.unit < 2**53  # as `Pots` promises
 
 
 def _members(group_of: Places, groups: int) -> list[Places]:
     """For each group, the positions that belong to it, in rising order."""
     ends = np.cumsum(np.bincount(group_of, minlength=groups))
     return list(np.split(np.argsort(group_of, kind="stable"), ends)[:-1])
-
-
-def _cut(shape: Shape, folded: Folded, rows: Places) -> Iterator[Batch]:
-    """Cut the spots of one shape into batches."""
-    size = min(shape.most_spots, _MOST_POSITIONS // shape.run_outs)
-    for number, members in enumerate(_members(folded.spot_of // size, math.ceil(len(folded.spots) / size))):
-        spots = folded.spots[number * size : (number + 1) * size]
-        read = functools.partial(_read_pots, shape, len(spots), folded.spot_of[members] % size)
-        yield Batch(rows[members], folded.seats[members], functools.partial(shape.plan, spots), read)
-
-
-def _read_pots(shape: Shape, spots: int, spot_of: Places, plan: Plan, tally: Tally) -> Pots:
-    """What each player takes in each row, from the counts of each spot's outcomes."""
-    shares = plan.players[0].shares
-    unit = math.lcm(*(share.denominator for share in shares))
-    parts = np.array([int(share * unit) for share in shares])
-    counts = np.zeros((spots, shape.players, len(shares)), np.int64)
-    for seat, player in enumerate(plan.players):
-        table = tally.counts[player.table]
-        spot, outcome = np.array(list(table)).T
-        counts[spot, seat, outcome] = list(table.values())
-    wins, ties = counts @ (parts == unit), counts @ ((parts > 0) & (parts < unit))
-    return Pots(shape.run_outs, wins[spot_of], ties[spot_of], (counts @ parts)[spot_of], unit)

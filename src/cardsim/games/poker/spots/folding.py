@@ -56,10 +56,10 @@ def fold(spots: Sets, *, by_suits: bool) -> Folded:
 
 def _least_by_suits(spots: Sets) -> tuple[Sets, Places]:
     """Of the 24 spots that each becomes when suits are exchanged, the one that sorts first; and its players' seats."""
-    holdings = [spots >> suit & np.uint64(SPADES) for suit in range(4)]
+    holdings: list[Sets] = [spots >> suit & np.uint64(SPADES) for suit in range(4)]
     least, seats, everyone = spots.copy(), order_players(spots[:, :-2]), np.arange(len(spots))
     for suits in itertools.permutations(range(4)):
-        other = holdings[0] << suits[0] | holdings[1] << suits[1] | holdings[2] << suits[2] | holdings[3] << suits[3]
+        other: Sets = np.bitwise_or.reduce([holding << suit for holding, suit in zip(holdings, suits, strict=True)])
         order = order_players(other[:, :-2])
         other[:, :-2] = np.take_along_axis(other, order, axis=1)
         first_difference = (other != least).argmax(axis=1)

@@ -11,16 +11,19 @@ import numpy as np
 from cardsim.games.poker.aspects import ALL_SUITS, POT, Distinctions
 from cardsim.games.poker.dealing import showdown_seconds
 from cardsim.games.poker.exact.by_deals import enumerate_deals
-from cardsim.games.poker.functions.showdown import Showdown
+from cardsim.games.poker.functions.showdown import Showdown, pot_shares
 from cardsim.games.poker.kernels.declarations import ListRunOuts
-from cardsim.games.poker.notation.cards import BINOMIAL_TABLE, card_set
-from cardsim.games.poker.spots.folding import Sets
+from cardsim.games.poker.notation.cards import BINOMIAL_TABLE, Slot, card_set
+from cardsim.games.poker.spots.folding import Places, Sets
 from cardsim.games.poker.table import Table
 from cardsim.games.poker.variants import Variant
+from cardsim.model.batch import Pots
 from cardsim.model.cards import Card, Suit
 from cardsim.model.digest import digest
-from cardsim.model.plan import Equity, Plan
+from cardsim.model.plan import Plan
 from cardsim.model.program import DRAIN_ENTRIES, LANES
+from cardsim.model.tally import Tally
+from cardsim.model.tally_arrays import count_arrays
 from cardsim.query.compiling.assembly import Assembler
 from cardsim.query.compiling.graph import Graph
 
@@ -35,16 +38,18 @@ class Shape:
         self.variant, self.known, self.players = variant, known, len(known) - 2
         self._sizes = [*[variant.hole] * self.players, variant.board]
         self._unknown = [size - count for size, count in zip(self._sizes, known, strict=False)]
-        self._pack_size = 52 - len(variant.stripped) - sum(known)
-        self.can_be_dealt = sum(self._unknown) <= self._pack_size
+        self.dealt, self.pack_size = sum(self._unknown), 52 - len(variant.stripped) - sum(known)
         # The unknown cards of each holder form a pile. The largest goes last, where it is listed a vector at a time.
         self._piles = sorted((at for at, count in enumerate(self._unknown) if count), key=self._unknown.__getitem__)
-        self._choices, left = [], self._pack_size
+        self._choices, left = [], self.pack_size
         for count in map(self._unknown.__getitem__, self._piles):
             self._choices.append(math.comb(max(left, 0), count))
             left -= count
         self.run_outs = math.prod(self._choices)
-        self.most_spots = DRAIN_ENTRIES // (self.players + 1) ** (2 if variant.split else 1)
+        self._shares = pot_shares(self.players, split=variant.split)
+        self.unit = math.lcm(*(share.denominator for share in self._shares))
+        """Every share of the pot is a whole number of parts, of which the pot has this many."""
+        self.most_spots = DRAIN_ENTRIES // len(self._shares)
         """With no more spots than this in a program, each spot and outcome has a cell of its own in a dense tally."""
 
     @functools.cached_property
@@ -53,7 +58,7 @@ class Shape:
         pack = (Card(value, suit) for value in range(self.variant.lowest_value, 15) for suit in Suit)
         dealt = itertools.count()
         *hands, board = (
-            (*itertools.islice(pack, known), *itertools.islice(dealt, unknown))
+            tuple[Slot, ...]([*itertools.islice(pack, known), *itertools.islice(dealt, unknown)])
             for known, unknown in zip(self.known, self._unknown, strict=False)
         )
         table = Table(tuple(hands), (), board, tuple(itertools.islice(pack, self.known[-1])), self.variant)
@@ -74,7 +79,7 @@ class Shape:
             run_outs=self.run_outs,
             pile_cards=[self._unknown[holder] for holder in self._piles],
             pile_choices=self._choices,
-            combinations=_combinations(tabled, self._pack_size),
+            combinations=_combinations(tabled, self.pack_size),
             binomials=BINOMIAL_TABLE,
             spot=(0, len(spots) - 1),
             cards=[(0, 51)] * sum(self._sizes),
@@ -82,10 +87,8 @@ class Shape:
         )
         assembler = Assembler(graph, [listed.spot, *listed.cards])
         assembler.count_matches()
-        players = []
-        for number, claim in enumerate(Showdown(graph, self._table(), listed.cards).claims, 1):
-            players.append(Equity("", f"p{number}", claim.shares))
-            assembler.tally(players[-1].table, [listed.spot, claim.outcome])
+        for seat, claim in enumerate(Showdown(graph, self._table(), listed.cards).claims):
+            assembler.tally(f"p{seat + 1}", [listed.spot, claim.outcome])
         fingerprint = digest("poker spots", self.variant.title, self.known, hashlib.sha256(packed).hexdigest())
         return dataclasses.replace(
             Plan.empty(),
@@ -94,9 +97,19 @@ class Shape:
             summary=f"{self.variant.title}, {len(spots):,} spots of {self.players} players",
             program=assembler.finish(deal_seconds=self.seconds[0] / self.run_outs),
             always=True,
-            players=tuple(players),
             size=len(spots) * self.run_outs,
         )
+
+    def read_pots(self, spots: int, spot_of: Places, tally: Tally) -> Pots:
+        """What each player takes in some spots, from the tally of a plan for so many."""
+        parts = np.array([int(share * self.unit) for share in self._shares])
+        counts = np.zeros((spots, self.players, len(parts)), np.int64)
+        for seat in range(self.players):
+            table = count_arrays(tally.counts[f"p{seat + 1}"], parts=2)
+            spot, outcome = table.key_parts
+            counts[spot, seat, outcome] = table.counts
+        wins, ties = counts @ (parts == self.unit), counts @ ((parts > 0) & (parts < self.unit))
+        return Pots(wins[spot_of], ties[spot_of], (counts @ parts)[spot_of], self.unit)
 
     def _table(self) -> Table:
         """A table in which every card is dealt, numbered in the order in which `ListRunOuts` gives the cards."""
