@@ -58,3 +58,10 @@ class Batch(NamedTuple):
     def scenario(self, game: str, name: str = "") -> Scenario:
         """Plan it. To the engine it is an ordinary enumeration."""
         return Scenario(name, game, self.plan(), Limits(), "exact", stands_for=len(self.rows))
+
+
+def members_of_groups(group_of: Integers) -> "list[Integers]":
+    """For each group from 0 up, the positions that belong to it, in rising order."""
+    import numpy as np
+
+    return list(np.split(np.argsort(group_of, kind="stable"), np.cumsum(np.bincount(group_of)))[:-1])

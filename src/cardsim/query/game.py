@@ -1,11 +1,12 @@
 """What a game must supply to the rest of cardsim: a `GameDefinition`, which makes a `Dealing` for each scenario."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from pathlib import Path
-from typing import NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
+from cardsim.model.batch import Batch, IsWorthwhile
 from cardsim.model.plan import Notation
 from cardsim.model.program import BLOCK_DEALS
 from cardsim.model.scales import Scale
@@ -166,6 +167,18 @@ ReadFile: TypeAlias = Callable[[Entry], Text]
 """Reads the file that an entry names, relative to the study."""
 
 
+class Batching(NamedTuple):
+    """How a game answers many scenarios of an item's `rows` at once. They may have none of its other keys."""
+
+    columns: tuple[str, ...]
+    """Its keys whose values may differ from one scenario of a batch to the next."""
+    settings: tuple[str, ...]
+    """Its keys in which they must agree."""
+    find: Callable[[Mapping[str, Entry], Mapping[str, Sequence[Any]], IsWorthwhile], Iterable[Batch]]
+    """Takes the settings, and for each item of each of the other keys an Arrow column of text, null where it is left
+    out. A scenario may be in a batch only if it is sound, and enumerating it alone would give the same tables."""
+
+
 class GameDefinition(NamedTuple):
     """A game, as the registry holds it."""
 
@@ -181,3 +194,4 @@ class GameDefinition(NamedTuple):
     """Lists that a sweep may name: from a scenario's entries to each value, and how many cases it stands for."""
     sweep_scales: tuple[Scale, ...] = ()
     """Kinds of value that charts lay out in a special way. A sweep has such a scale if all its labels are on it."""
+    batching: Batching | None = None

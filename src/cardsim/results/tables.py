@@ -1,5 +1,6 @@
 """The tables: write them to a folder as results come in, and read them back."""
 
+import itertools
 import math
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple, TypeAlias
@@ -64,7 +65,9 @@ class TableWriter:
             else:
                 tables["frequencies"].add_histogram(shared, scenario, frequency, tally)
 
-    def add_tables(self, positions: Sequence[int], tables: Mapping[str, Any], structure: ScenarioStructure) -> None:
+    def add_tables(
+        self, positions: Sequence[int], tables: Mapping[str, Any], structures: Sequence[ScenarioStructure]
+    ) -> None:
         """Take in the rows of many scenarios at once. They may have no fractions and no names in `by`.
 
         Args:
@@ -72,9 +75,12 @@ class TableWriter:
             tables: Arrow tables by their names. `scenarios` must be among them. Each has a column `position`, and the
                 columns of the written table, under the names that they have there. One that is left out is null. If a
                 sweep is called `position` too, its column comes after the other.
-            structure: What the scenarios share. Its `point` is not used, since the sweeps' columns have that.
+            structures: That of each scenario. Its `point` is not used, since the sweeps' columns have that.
         """
-        self._structure.add(positions, tables["scenarios"]["scenario"].to_pylist(), structure)
+        names, start = tables["scenarios"]["scenario"].to_pylist(), 0
+        for structure, alike in itertools.groupby(structures):
+            part = slice(start, start := start + len(list(alike)))
+            self._structure.add(positions[part], names[part], structure)
         for name, table in tables.items():
             self._tables[name].add_table(table)
 

@@ -16,7 +16,7 @@ from cardsim.results.kept import KeptDeals
 from cardsim.results.manifest import MOST_LISTED, caseless, deals_folder, write_manifest
 from cardsim.results.tables import TableWriter
 from cardsim.runs.reporting import remake_reports
-from cardsim.study.jobs import Job
+from cardsim.study.jobs import BatchJob, Job
 from cardsim.study.reading import Study
 
 _log = logging.getLogger(__name__)
@@ -82,6 +82,11 @@ class Output:
             if self._failed <= _MOST_FAILURES_LISTED:
                 self._failures.append((position, f"the scenario {quote(scenario.name)} failed: {result.message}"))
         if not self.has_tables:
+            return
+        if isinstance(job, BatchJob):
+            from cardsim.runs.batch_tables import add_batch  # it needs NumPy
+
+            add_batch(self._tables, job, result)
             return
         self._tables.add(position, result)
         if scenario.keep:

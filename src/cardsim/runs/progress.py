@@ -56,12 +56,12 @@ def leading_estimate(run: ScenarioRun) -> str:
 class ProgressMeter:
     """Measures the progress of a run, whose scenarios it is shown a window at a time."""
 
-    def __init__(self, scenarios: int, deadline: float) -> None:
-        self._scenarios, self._deadline = scenarios, deadline
+    def __init__(self, jobs: int, scenarios: int, deadline: float) -> None:
+        self._jobs, self._scenarios, self._deadline = jobs, scenarios, deadline
         self._began = time.monotonic()
         self._runs: Sequence[ScenarioRun] = ()
         self._finished: list[float] = []  # the time of each scenario that ended in an earlier window
-        self._finished_deals = 0
+        self._finished_deals = self._finished_scenarios = 0
         # What this process has dealt is these plus what the present runs have.
         self._own_deals, self._own_seconds = 0, 0.0
 
@@ -77,10 +77,12 @@ class ProgressMeter:
         self._own_seconds += sum(map(seconds_spent, runs))
         self._finished += map(seconds_spent, finished)
         self._finished_deals += _deals(finished)
+        self._finished_scenarios += finished_scenarios(finished)
 
     def count_as_finished(self) -> None:
         """Count a scenario that ended with nothing dealt."""
         self._finished.append(0)
+        self._finished_scenarios += 1
 
     def read(self) -> Progress:
         """Take a snapshot of the progress."""
@@ -92,7 +94,7 @@ class ProgressMeter:
         # Workers are timed only while they deal, so allow for any waiting, such as on the writing of kept deals.
         slowdown = max(1.0, (now - self._began) / own_seconds) if own_deals and own_seconds > 0 else 1
         spent += sum(self._finished)
-        left = seconds_left(spent, self._finished + projected_seconds(runs), self._scenarios)
+        left = seconds_left(spent, self._finished + projected_seconds(runs), self._jobs)
         spent, left = spent * slowdown, max(0.0, min(left * slowdown, self._deadline - now))
         running = [run for run in runs if not run.stopped_by]
         estimate = f"{printable(running[0].scenario.name)}: {leading_estimate(running[0])}" if running else ""
@@ -101,10 +103,15 @@ class ProgressMeter:
             deals=self._finished_deals + deals,
             deals_per_second=own_deals / max(now - self._began, 1e-6),
             seconds_left=left,
-            finished=len(self._finished) + len(runs) - len(running),
+            finished=self._finished_scenarios + finished_scenarios(runs),
             scenarios=self._scenarios,
             estimate=estimate.removesuffix(": "),
         )
+
+
+def finished_scenarios(runs: Iterable[ScenarioRun]) -> int:
+    """How many of a study's scenarios some runs have finished. That of a batch counts for many."""
+    return sum(run.scenario.stands_for for run in runs if run.stopped_by)
 
 
 def _deals(runs: Iterable[ScenarioRun]) -> int:

@@ -17,6 +17,7 @@ from cardsim.model.version import STREAM_VERSION, VERSION
 from cardsim.results.checkpoints import CheckpointStore, Line, StoredResults
 from cardsim.results.folder import StudyRecord
 from cardsim.results.kept import KeptDeals
+from cardsim.runs.progress import finished_scenarios
 from cardsim.study.jobs import Job
 from cardsim.study.reading import Study
 
@@ -129,9 +130,9 @@ def explain_resume(
             ". Its deals count and the run goes on after them, so the digits will differ from a fresh run's"
         )
     if deals := sum(partial.tally.deals for run in runs for partial in run.reused):
-        finished = sum(bool(run.stopped_by) for run in runs)
+        finished, scenarios = finished_scenarios(runs), sum(run.scenario.stands_for for run in runs)
         _log.info(
-            f"resuming with {plural(deals, 'deal')} done; {finished:,} of {plural(len(runs), 'scenario')} finished"
+            f"resuming with {plural(deals, 'deal')} done; {finished:,} of {plural(scenarios, 'scenario')} finished"
         )
 
 

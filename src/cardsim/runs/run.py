@@ -95,6 +95,7 @@ def _deal_study(
     # What was finished earlier must be planned again only for the tables, so it need not hold up the rest.
     done = {job for job in jobs if saver.noted.final_line(job)} if stored else set()
     jobs.sort(key=done.__contains__)
+    scenarios = sum(job.size for job in jobs)
 
     def start(job: Job, scenario: Scenario) -> list[ScenarioRun]:
         if ranges is None:
@@ -105,9 +106,9 @@ def _deal_study(
         if is_all:
             explain_resume(runs, seed, stored, earlier_keys)
         elif done:
-            _log.info(f"resuming with {len(done):,} of {plural(len(jobs), 'scenario')} finished")
+            _log.info(f"resuming with {sum(job.size for job in done):,} of {plural(scenarios, 'scenario')} finished")
 
-    meter = ProgressMeter(len(jobs), dealer.deadline)
+    meter = ProgressMeter(len(jobs), scenarios, dealer.deadline)
     if show := options.on_progress:
         dealer.tasks.append(PeriodicTask(lambda: show(meter.read()), *_PROGRESS_SECONDS))
     study_dealer = StudyDealer(dealer, saver, start, output, meter, explain)

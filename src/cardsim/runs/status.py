@@ -14,7 +14,7 @@ from cardsim.results.kept import KeptDeals
 from cardsim.runs.progress import leading_estimate, seconds_left, seconds_spent
 from cardsim.runs.resume import NotedWork, division, resume_range, resume_scenario
 from cardsim.runs.upgrade import find_renamings, renamed_partials, store_renamed
-from cardsim.study.jobs import Job
+from cardsim.study.jobs import BatchJob, Job
 from cardsim.study.reading import restore_study
 
 
@@ -108,8 +108,19 @@ class StoredWork:
             "seconds_left": left if math.isfinite(left) else None,
             "processes": [{"role": one.writer, "host": one.host, "pid": one.pid} for one in holders],
             "shards": self._shard_states(holders) if self.record.shards else None,
-            "scenarios": [state._asdict() for state, _ in states],
+            "scenarios": [state._asdict() for state in self._scenario_states()],
         }
+
+    def _scenario_states(self) -> list[ScenarioState]:
+        """The state of each scenario, in order. Those of a batch have come equally far."""
+        by_position = {}
+        for job, (state, _) in self.states.items():
+            by_position[job.position] = state
+            if isinstance(job, BatchJob):
+                deals, (_, names) = int(job.batch.deals * state.fraction), job.item.names(job.batch.rows)
+                states = (ScenarioState(name, deals, deals, state.fraction, state.stopped_by) for name in names)
+                by_position.update(zip((job.item.start + job.batch.rows).tolist(), states, strict=True))
+        return [by_position[position] for position in sorted(by_position)]
 
     def _shard_states(self, holders: list[locks.LockHolder]) -> dict[str, Any]:
         """The numbers of the shards that are finished, running and missing."""

@@ -9,6 +9,8 @@ from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
 from cardsim.errors import InputError, NoDealError, abridged, plural
+from cardsim.games import GAMES
+from cardsim.model.batch import Batch, Integers
 from cardsim.model.digest import digest
 from cardsim.model.plan import Plan
 from cardsim.model.scenario import Limits, Origin, Scenario
@@ -25,6 +27,9 @@ from cardsim.text.warnings import Warnings, note
 
 MAX_CACHED_PLANS, MAX_CACHED_BYTES = 2000, 100_000_000
 """How many plans are kept for use later, and how large their tables may be in all."""
+
+MOST_UNBATCHED = 200
+"""An item with no more scenarios than this has no batches. It plans quickly, and a manifest lists each one's key."""
 
 _OUTSIDE_THE_PLAN = ("name", "replicate")
 
@@ -85,8 +90,45 @@ class Item:
         self._first_request: ScenarioRequest | None = None
 
     def jobs(self) -> Iterator["Job"]:
-        """Its jobs, in order."""
+        """A job for each of its scenarios, in order."""
         return (Job(self, number) for number in range(self.sweep.size))
+
+    def batched_jobs(self) -> Iterator["Job"]:
+        """The same, but with one job for each batch, in the place of its first scenario."""
+        if not self.batches:
+            return self.jobs()
+        return (BatchJob(self, number) if number in self.batches else Job(self, number) for number in self._job_numbers)
+
+    @functools.cached_property
+    def batches(self) -> Mapping[int, Batch]:
+        """The batches in which its game answers some of its scenarios, each by the number of its first."""
+        game = GAMES.get(self.entries["game"].word) if "game" in self.entries else None
+        rows = self.sweep.rows
+        if not (game and game.batching and rows and self.sweep.size > MOST_UNBATCHED and rows.has_only_text):
+            return {}
+        from cardsim.study.batching import find_batches
+
+        found = find_batches(for_game(self.entries, self.entry), self.sweep, game.batching, {**SCENARIO, **game.keys})
+        return {int(batch.rows[0]): batch for batch in found}
+
+    @functools.cached_property
+    def _job_numbers(self) -> list[int]:
+        import numpy as np
+
+        has_job = np.ones(self.sweep.size, bool)
+        for batch in self.batches.values():
+            has_job[batch.rows[1:]] = False
+        numbers: list[int] = np.flatnonzero(has_job).tolist()
+        return numbers
+
+    def names(self, numbers: Integers) -> tuple[list[str], list[str]]:
+        """The base names and the whole names of some combinations that are in batches."""
+        from cardsim.study.batching import fill_column
+
+        bases = [self.base_name({})] * len(numbers)
+        if "name" in self.entries:
+            bases = fill_column(self.entries["name"], self.sweep, numbers).fill_null(bases[0]).to_pylist()
+        return bases, list(map(str.__add__, bases, self.sweep.suffixes(numbers.tolist())))
 
     @functools.cached_property
     def digest(self) -> str:
@@ -203,6 +245,11 @@ class Job(NamedTuple):
         return self.item.start + self.number
 
     @property
+    def size(self) -> int:
+        """How many scenarios it stands for."""
+        return 1
+
+    @property
     def name(self) -> str:
         """The scenario's name."""
         return self.item.name(self.item.sweep.combination(self.number))
@@ -224,3 +271,23 @@ class Job(NamedTuple):
         game, method = (entries[key].word if key in entries else "" for key in ("game", "method"))
         empty = Scenario("", game, Plan.empty(), Limits(), "exact" if method == "exact" else "sample")
         return item.named(empty, item.base_name(entries), labels, item.sweep.columns(labels))
+
+
+class BatchJob(Job):
+    """Many of an item's scenarios, which are dealt and stored as one. It has the number and the name of the first."""
+
+    __slots__ = ()
+
+    @property
+    def batch(self) -> Batch:
+        """Which scenarios they are, and how to answer them."""
+        return self.item.batches[self.number]
+
+    @property
+    def size(self) -> int:
+        """How many scenarios it stands for."""
+        return len(self.batch.rows)
+
+    def plan(self) -> Scenario:
+        """The one scenario that answers them all."""
+        return self.batch.scenario(self.item.entries["game"].word, self.name)

@@ -17,7 +17,7 @@ from cardsim.query.game import ReadFile
 from cardsim.study.bounds import MAX_FILES_CHARACTERS, MAX_STUDY_BYTES
 from cardsim.study.defaults import check_keys, drawn_on, given, with_defaults
 from cardsim.study.expanded_size import ExpandedSize, count_scenarios
-from cardsim.study.jobs import MAX_CACHED_PLANS, Item, Job, PlanningContext
+from cardsim.study.jobs import MAX_CACHED_PLANS, BatchJob, Item, Job, PlanningContext
 from cardsim.study.keys import EVERY_KEY, STUDY
 from cardsim.study.names import check_names
 from cardsim.study.plain_entries import from_plain, to_plain
@@ -71,12 +71,16 @@ class Study:
         return {name: text.value for name, text in self._files.items()}
 
     def jobs(self) -> Iterator[Job]:
-        """A job for each scenario, in order."""
+        """The jobs that a run goes through, in order: one for each batch, and one for each other scenario."""
+        return itertools.chain.from_iterable(item.batched_jobs() for item in self.items)
+
+    def single_jobs(self) -> Iterator[Job]:
+        """A job for each scenario, in order, even for those that a run would put in batches."""
         return itertools.chain.from_iterable(item.jobs() for item in self.items)
 
     def planned(self) -> Iterator[Scenario]:
         """Plan each scenario in turn. A mistake raises `InputError`."""
-        yield from filter(None, (job.plan() for job in self.jobs()))
+        yield from filter(None, (job.plan() for job in self.single_jobs()))
         self.note_skipped()
 
     def note_skipped(self) -> None:
@@ -93,7 +97,7 @@ class Study:
     @property
     def resolved(self) -> list[dict[str, Any]]:
         """Each scenario's keys, with the defaults and its sweep's values put in."""
-        return [job.resolved for job in self.jobs() if job.number not in job.item.skipped]
+        return [job.resolved for job in self.single_jobs() if job.number not in job.item.skipped]
 
     @property
     def identity(self) -> str:
@@ -122,9 +126,17 @@ class Study:
     def _in_order_of_suspicion(self, most_plans: int) -> Iterator[Job]:
         """Each item's first scenario, then each value that the user typed, and then in a small study all the rest."""
         yield from (Job(item, 0) for item in self.items)
-        yield from (Job(item, number) for item in self.items for number in item.sweep.variations(_MOST_VARIATIONS))
+        for item in self.items:
+            if item.batches:  # the scenarios in those are known to be sound
+                yield from itertools.islice(_unbatched(item.batched_jobs()), _MOST_VARIATIONS)
+            else:
+                yield from (Job(item, number) for number in item.sweep.variations(_MOST_VARIATIONS))
         if self.size <= most_plans:
-            yield from (job for job in self.jobs() if job.number)
+            yield from (job for job in _unbatched(self.jobs()) if job.number)
+
+
+def _unbatched(jobs: Iterator[Job]) -> Iterator[Job]:
+    return (job for job in jobs if not isinstance(job, BatchJob))
 
 
 def read_study(study: str | os.PathLike[str] | Mapping[str, Any], *, most_plans: int = MAX_CACHED_PLANS) -> Study:
@@ -183,7 +195,8 @@ class _StudyReader:
         study = Study(seed, items, document, self._files, context)
         study.check(most_plans)
         if context.warnings.strict:
-            collections.deque(study.planned(), maxlen=0)
+            collections.deque(map(Job.plan, _unbatched(study.jobs())), maxlen=0)
+            study.note_skipped()
         return study
 
     def _read_table_file(self, entry: Entry) -> Text:

@@ -12,13 +12,23 @@ A scenario's keys (`keys`) are read into a `Table` (`table`), which says who hol
 - `kernels/`: the compiled code that deals and ranks.
 """
 
+from collections.abc import Iterable
 from pathlib import Path
+from typing import Any
 
 from cardsim.games.poker.dealing import deal
 from cardsim.games.poker.keys import KEYS
 from cardsim.games.poker.scales import STARTING_HANDS
 from cardsim.games.poker.sweeps import all_flops, starting_hands
-from cardsim.query.game import GameDefinition
+from cardsim.model.batch import Batch
+from cardsim.query.game import Batching, GameDefinition
+
+
+def _find_batches(*arguments: Any) -> Iterable[Batch]:
+    from cardsim.games.poker.spots.batches import find_batches  # it needs NumPy and Arrow
+
+    return find_batches(*arguments)
+
 
 GAME = GameDefinition(
     KEYS,
@@ -27,4 +37,5 @@ GAME = GameDefinition(
     alternatives=("players", "hands", "file"),
     sweeps={"starting_hands": starting_hands, "all_flops": all_flops},
     sweep_scales=(STARTING_HANDS,),
+    batching=Batching(("players", "board", "dead"), ("variant",), _find_batches),
 )

@@ -65,7 +65,7 @@ def _resolved_scenarios(manifest: Mapping[str, Any]) -> Iterable[Mapping[str, An
         return listed
     from cardsim.study.reading import restore_study
 
-    return (job.resolved for job in restore_study(study, manifest.get("files", {})).jobs() if job.name in kept)
+    return (job.resolved for job in restore_study(study, manifest.get("files", {})).single_jobs() if job.name in kept)
 
 
 def _boards_by_scenario(folder: Folder, kept: Mapping[str, Path], chosen: Sequence[str]) -> dict[str, Any]:

@@ -1,8 +1,7 @@
 """Divide the rows of a table of spots into batches, each of which is one exact program."""
 
 import functools
-import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -14,8 +13,9 @@ from cardsim.games.poker.spots.cells import CardColumn, read_hands, read_piles
 from cardsim.games.poker.spots.folding import Folded, Places, Sets, distinct_rows, fold, order_players
 from cardsim.games.poker.spots.shapes import Shape
 from cardsim.games.poker.table import MAX_PLAYERS
-from cardsim.games.poker.variants import Variant
-from cardsim.model.batch import Batch, IsWorthwhile, RowTexts
+from cardsim.games.poker.variants import HOLDEM, Variant, read_variant
+from cardsim.model.batch import Batch, IsWorthwhile, RowTexts, members_of_groups
+from cardsim.text.entry import Entry
 
 _MOST_RUN_OUTS = 2**25
 """A larger spot gains nothing from a batch, and a scenario of its own may find a quicker way to enumerate it."""
@@ -39,7 +39,7 @@ class Spots:
         """Batches for the rows that are sound spots. No row is in two, and the other rows are in none."""
         rows, seats, sets, known = self._sound_rows()
         examples, shape_of = distinct_rows(known)
-        for example, members in zip(examples, _members(shape_of, len(examples)), strict=True):
+        for example, members in zip(examples, members_of_groups(shape_of), strict=True):
             columns = np.flatnonzero(known[example] >= 0)
             shape = Shape(self.variant, tuple(known[example, columns].tolist()))
             if _can_be_batched(shape) and is_worthwhile(*shape.seconds):
@@ -50,7 +50,7 @@ class Spots:
     def _cut(self, shape: Shape, folded: Folded, rows: Places) -> Iterator[Batch]:
         """Cut the spots of one shape into batches."""
         size = min(shape.most_spots, _MOST_POSITIONS // shape.run_outs)
-        for number, members in enumerate(_members(folded.spot_of // size, math.ceil(len(folded.spots) / size))):
+        for number, members in enumerate(members_of_groups(folded.spot_of // size)):
             spots, own_rows = folded.spots[number * size : (number + 1) * size], rows[members]
             yield Batch(
                 own_rows,
@@ -99,7 +99,16 @@ def _can_be_batched(shape: Shape) -> bool:
     return shape.run_outs * shape.unit < 2**53  # as `Pots` promises
 
 
-def _members(group_of: Places, groups: int) -> list[Places]:
-    """For each group, the positions that belong to it, in rising order."""
-    ends = np.cumsum(np.bincount(group_of, minlength=groups))
-    return list(np.split(np.argsort(group_of, kind="stable"), ends)[:-1])
+def find_batches(
+    settings: Mapping[str, Entry], columns: Mapping[str, Sequence[Any]], is_worthwhile: IsWorthwhile
+) -> Iterable[Batch]:
+    """The batches among the scenarios of a study's `rows`. See `Batching.find`."""
+    if not columns.get("players"):
+        return ()
+    variant = read_variant(settings["variant"].text()) if "variant" in settings else HOLDEM
+    piles = {
+        key: pc.binary_join_element_wise(*columns[key], ",", null_handling="replace")
+        for key in ("board", "dead")
+        if columns.get(key)
+    }
+    return Spots(variant, columns["players"], **piles).batches(is_worthwhile)
