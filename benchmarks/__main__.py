@@ -2,7 +2,7 @@
 
 import sys
 
-from benchmarks import arithmetic, dealing, measures, overnight, poker, rare, scripts, starting
+from benchmarks import arithmetic, dealing, measures, overnight, poker, rare, scripts, spots, starting
 from benchmarks.measuring import Figure, MissingPeerError, processor
 
 _ROWS = [dealing.poker, dealing.bridge, dealing.workers, dealing.memory, starting.start, starting.first_runs]
@@ -10,6 +10,7 @@ _ROWS += [arithmetic.arithmetic, rare.direct, rare.classes, rare.long_scripts, r
 _ROWS += [overnight.overheads, overnight.endless, overnight.wide, overnight.shards, overnight.dask]
 _ROWS += [scripts.samples, scripts.printing, scripts.solver, poker.ranges, poker.variants, poker.exact, poker.tables]
 _ROWS += [poker.arrays, measures.measures]
+_ROWS += [spots.spots]
 
 
 def main(names: list[str]) -> int:

@@ -70,3 +70,22 @@ def test_the_analysis_goes_from_its_study_to_a_finding_and_a_figure(tmp_path):
     assert re.search(r"[1-9]\d* suited, 0 offsuit", rising)
     assert re.search(r": 0 suited, [1-9]\d* offsuit", falling)
     assert imread(tmp_path / "results" / "crowded_pots" / "crowded_pots.png").std() > 0.1
+
+
+def all_in_luck(folder, *arguments):
+    command = [sys.executable, "-W", "error::FutureWarning", ROOT / "pipeline" / "all_in_luck.py", *arguments]
+    return subprocess.run(command, cwd=folder, capture_output=True, text=True, timeout=200)
+
+
+def test_all_in_hands_go_to_a_plot_of_luck(tmp_path):
+    assert all_in_luck(tmp_path).stdout.startswith("400 all-in hands")
+    assert imread(tmp_path / "results" / "all_in_luck.png").std() > 0.05
+
+
+def test_luck_is_what_was_won_beyond_the_equity(tmp_path, write):
+    """Against a set, the flush draw has 7 outs among 44 cards. So it is worth 14 of the 88 chips."""
+    rows = ["time,hero,villain,board,paid,pot,won", "2025-01-02,AhKh,7c7d,7h 2h 9s Jc,44,88,88"]
+    printed = all_in_luck(tmp_path, write("\n".join(rows), "hands.csv")).stdout
+    assert "won +44, expected -30, luck +74" in printed
+    refused = all_in_luck(tmp_path, write("\n".join([*rows, "2025-01-03,AhAh,7c7d,,1,2,0"]), "hands.csv"))
+    assert "row 3, column 'hero': hand 'AhAh' has the ace of hearts twice" in refused.stderr
