@@ -1,6 +1,7 @@
 """Ways into cardsim that several tests share."""
 
 import os
+import random
 import subprocess
 import sys
 from pathlib import Path
@@ -14,6 +15,7 @@ import cardsim
 from cardsim.cli import dealer as dealer_command
 from cardsim.engine.chunk import Chunk
 from cardsim.engine.dealing import deal_chunk
+from cardsim.games.poker.notation.cards import CARD_LETTERS
 from cardsim.study.reading import read_study
 from cardsim.text.located import Source, Text, decode
 
@@ -79,6 +81,16 @@ def contents(folder):
 def assert_near(estimate, exact, trials):
     """A sampled share lies within 4.5 standard errors of the exact one."""
     assert abs(estimate - exact) <= 4.5 * (exact * (1 - exact) / trials) ** 0.5 + 1e-12
+
+
+def spots_study():
+    """Rows that go through batches of two shapes, and one with a range, which does not."""
+    chance = random.Random(1)
+    deals = ("".join(chance.sample(CARD_LETTERS, 6 + number % 2)) for number in range(300))
+    rows = [{"hero": cards[:4], "villain": cards[4:8], "board": cards[8:]} for cards in deals]
+    rows.insert(100, {"hero": "QQ+", "villain": "AsKs", "board": "2c3c4d"})
+    spots = {"name": "spots", "game": "poker", "rows": rows, "players": ["${hero}", "${villain}"], "board": "${board}"}
+    return {"seed": 1, "scenarios": [spots]}
 
 
 def mixed_study(trials=3_000_000, seed=7):

@@ -65,10 +65,10 @@ def test_more_rows_than_one_batch_holds():
 
 
 def test_an_empty_cell_is_an_absent_player_and_the_others_keep_their_numbers():
-    frame = pd.DataFrame({"a": ["AsAhKsKh", None], "b": [" ", "AAxx"], 3: "JdTc9d8c", "flop": "2c3c4d", "out": "5c"})
+    frame = pd.DataFrame({"a": ["AsAhKsKh", None], "b": [" ", "AA**"], 3: "JdTc9d8c", "flop": "2c3c4d", "out": "5c"})
     options = {"variant": "plo", "seed": 1}
     found = cardsim.equities(frame, ["a", "b", 3], board="flop", dead="out", **options)
-    for row, first, absent, hand in ((0, 1, 2, "AsAhKsKh"), (1, 2, 1, "AAxx")):
+    for row, first, absent, hand in ((0, 1, 2, "AsAhKsKh"), (1, 2, 1, "AA**")):
         alone = cardsim.equity(hand, "JdTc9d8c", board="2c3c4d", dead="5c", **options)
         assert figures(found.iloc[row], first, 3) == alone[FIGURES].to_numpy().tolist()
         assert np.isnan(figures(found.iloc[row], absent)).all()

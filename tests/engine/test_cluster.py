@@ -17,7 +17,7 @@ from distributed import Client
 
 import cardsim
 from cardsim.engine import cluster
-from tests.support import ROOT, cli, contents, mixed_study
+from tests.support import ROOT, cli, contents, mixed_study, spots_study
 
 DASK = [sys.executable, "-m", "dask"]
 LOCAL = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
@@ -88,6 +88,13 @@ def test_a_worker_killed_in_mid_run_changes_no_digit(client, tmp_path, write, un
 
         cli("run", write(json.dumps(mixed_study())), "--out", tmp_path / "flag", "--dask", client.scheduler.address)
         assert contents(tmp_path / "flag") == unbroken
+
+
+def test_batches_of_spots_give_the_same_tables(client, tmp_path):
+    with worker(client, tmp_path):
+        client.wait_for_workers(1, timeout=60)
+        cardsim.run(spots_study(), tmp_path / "cluster", client=client)
+    assert contents(tmp_path / "cluster") == contents(cardsim.run(spots_study(), tmp_path / "threads").folder)
 
 
 def test_a_worker_with_another_version_is_named(client, tmp_path):

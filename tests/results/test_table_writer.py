@@ -135,7 +135,7 @@ def test_many_scenarios_may_come_as_tables(tmp_path):
         together[name] = table.append_column("position", pa.array([row // each for row in rows]))
     with contextlib.closing(TableWriter(Folder(tmp_path), SWEEPS)) as writer:
         writer.add(8, results[8])
-        writer.add_tables(chosen, together, scenario_structure(results[0]))
+        writer.add_tables(chosen, together, [scenario_structure(results[0])] * len(chosen))
         for position in (1, 3, 5, 6):
             writer.add(position, results[position])
         writer.write()

@@ -12,7 +12,7 @@ from cardsim.engine.shards import Shard
 from cardsim.errors import RunError
 from cardsim.games.poker.notation.cards import CARD_LETTERS
 from cardsim.results.folder import Folder
-from cardsim.results.tables import read_table, stored_structure
+from cardsim.results.tables import read_table
 from cardsim.runs import batch_tables
 from cardsim.runs.merge import merge
 from cardsim.runs.run import Options, run_study
@@ -56,18 +56,23 @@ def batched(study):
 
 def everything(path):
     scenarios, equity = (read_table(Folder(path), name) for name in ("scenarios", "equity"))
-    status = [state | {"estimate": ""} for state in StoredWork(Folder(path)).status()["scenarios"]]
-    structure = dict(stored_structure(Folder(path), scenarios))
-    return contents(path), scenarios.schema, equity.schema, structure, [state["scenario"] for state in status]
+    status = StoredWork(Folder(path)).status()["scenarios"]
+    return (
+        contents(path),
+        scenarios.schema,
+        equity.schema,
+        scenarios.schema.metadata,
+        [state["scenario"] for state in status],
+    )
 
 
 @pytest.mark.parametrize(
     ("keys", "in_batches"),
     [
-        ({}, 7),
+        ({}, 6),
         ({"method": "exact", "name": "hand ${id}", "replicate": 2}, 8),
-        ({"name": "${id}", "sweep": {"k": ["1e6", "100"]}, "trials": "${k}"}, 7 + 2),
-        ({"sweep": {"card": {"low": "5s", "high": "Qd"}}, "dead": "${out} ${card}", "name": None}, 14),
+        ({"name": "${id}", "sweep": {"k": ["1e6", "100"]}, "trials": "${k}"}, 6 + 1),
+        ({"sweep": {"card": {"low": "5s", "high": "Qd"}}, "dead": "${out} ${card}", "name": None}, 12),
         ({"players": ["${hero}", "6s6h"], "board": "${flop} ${turn}", "variant": "NLHE", "precision": 1e-3}, 6),
         ({"method": "sample", "trials": 100}, 0),
         ({"average": "rank(p1)", "trials": 100}, 0),

@@ -59,7 +59,7 @@ def _scenario_columns(result: Result, batch: Batch, texts: RowTexts) -> dict[str
 
 
 def _equity_columns(batch: Batch, part: slice, texts: RowTexts, pots: Pots | None) -> tuple[Integers, dict[str, Any]]:
-    """For each row of `equity`, which of the scenarios it belongs to; and the columns. Absent players have no number."""
+    """For each row of `equity`, which scenario it belongs to; and the columns. Absent players have no number."""
     order = np.argsort(batch.seats[part], axis=1)
     scenarios, players = order.shape
 

@@ -20,7 +20,7 @@ from cardsim.games.poker.variants import Variant
 from cardsim.model.batch import Batch, Integers
 from cardsim.model.partial_result import PartialResult, Result
 from cardsim.model.scenario import Scenario
-from cardsim.results.rows import equity_rows
+from cardsim.results.tables import build_tables
 from cardsim.runs.garbage import rare_garbage_collection
 from cardsim.runs.poker import default_limits, plan_equity
 from cardsim.study.methods import would_enumerate
@@ -128,7 +128,7 @@ class Equities:
 
     def _add_scenario(self, owner: tuple[list[int], list[int]], result: Result) -> None:
         rows, seats = owner
-        for seat, (_, found) in zip(seats, equity_rows(result.scenario, result.total.tally), strict=True):
+        for seat, found in zip(seats, build_tables([result]).rows["equity"], strict=True):
             self.figures[seat][:, rows] = np.array([[found[name]] for name in FIGURES], float)
         self.methods[rows] = METHODS.index(result.scenario.method)
 

@@ -70,7 +70,7 @@ def find_batches(entries: Mapping[str, Entry], sweep: Sweep, batching: Batching,
 
 
 def fill_column(entry: Entry, sweep: Sweep, numbers: Integers) -> Any:
-    """The text of a value in many combinations, as `Sweep.fill` gives it. It is null where that leaves the value out."""
+    """The text of a value in many combinations, as `Sweep.fill` gives it. It is null where that leaves it out."""
     written = _text_of(entry)
     whole = REFERENCE.fullmatch(written.strip())
     pieces = REFERENCE.split(whole[0] if whole else written)  # literal text and names, in turn

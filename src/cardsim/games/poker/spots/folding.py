@@ -56,7 +56,7 @@ def fold(spots: Sets, *, by_suits: bool) -> Folded:
 
 def _least_by_suits(spots: Sets) -> tuple[Sets, Places]:
     """Of the 24 spots that each becomes when suits are exchanged, the one that sorts first; and its players' seats."""
-    holdings: list[Sets] = [spots >> suit & np.uint64(SPADES) for suit in range(4)]
+    holdings = [spots >> np.uint64(suit) & np.uint64(SPADES) for suit in range(4)]
     least, seats, everyone = spots.copy(), order_players(spots[:, :-2]), np.arange(len(spots))
     for suits in itertools.permutations(range(4)):
         other: Sets = np.bitwise_or.reduce([holding << suit for holding, suit in zip(holdings, suits, strict=True)])

@@ -21,7 +21,7 @@ from cardsim.model.batch import Pots
 from cardsim.model.cards import Card, Suit
 from cardsim.model.digest import digest
 from cardsim.model.plan import Plan
-from cardsim.model.program import DRAIN_ENTRIES, LANES
+from cardsim.model.program import LANES, NARROW_CELLS
 from cardsim.model.tally import Tally
 from cardsim.model.tally_arrays import count_arrays
 from cardsim.query.compiling.assembly import Assembler
@@ -49,8 +49,8 @@ class Shape:
         self._shares = pot_shares(self.players, split=variant.split)
         self.unit = math.lcm(*(share.denominator for share in self._shares))
         """Every share of the pot is a whole number of parts, of which the pot has this many."""
-        self.most_spots = DRAIN_ENTRIES // len(self._shares)
-        """With no more spots than this in a program, each spot and outcome has a cell of its own in a dense tally."""
+        self.most_spots = NARROW_CELLS // len(self._shares)
+        """With no more spots than this in a program, a player's tally by spot and outcome has 16-bit cell numbers."""
 
     @functools.cached_property
     def seconds(self) -> tuple[float, float]:
