@@ -2,7 +2,7 @@
 
 import sys
 
-from benchmarks import arithmetic, dealing, measures, overnight, poker, rare, scripts, spots, starting
+from benchmarks import arithmetic, dealing, measures, output, overnight, poker, rare, scripts, spots, starting
 from benchmarks.measuring import Figure, MissingPeerError, processor
 
 _ROWS = [dealing.poker, dealing.bridge, dealing.workers, dealing.memory, starting.start, starting.first_runs]
@@ -11,6 +11,7 @@ _ROWS += [overnight.overheads, overnight.endless, overnight.wide, overnight.shar
 _ROWS += [scripts.samples, scripts.printing, scripts.solver, poker.ranges, poker.variants, poker.exact, poker.tables]
 _ROWS += [poker.arrays, measures.measures]
 _ROWS += [spots.spots]
+_ROWS += [output.empty_bins, output.reports]
 
 
 def main(names: list[str]) -> int:

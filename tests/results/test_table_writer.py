@@ -80,7 +80,7 @@ def assert_same(found, expected):
 
 
 def test_the_tables_have_the_rows_that_are_built_in_memory(results, expected):
-    for name, rows in build_tables(results).rows.items():
+    for name, rows in build_tables(results).items():
         assert rows
         assert expected[name].select(list(COLUMNS[name])).to_pylist() == rows
 
@@ -118,7 +118,7 @@ def test_arrays_hold_counts_beyond_64_bits(tmp_path, monkeypatch):
     monkeypatch.setattr(tables, "LARGE_HISTOGRAM", 0)
     result = Result(scenario, PartialResult("key", tally=tally), "exact")
     found = written(tmp_path, [(0, result)])["frequencies"].select(list(COLUMNS["frequencies"])).to_pylist()
-    assert found == build_tables([result]).rows["frequencies"]
+    assert found == build_tables([result])["frequencies"]
     assert [row["count"] for row in found] == [None, 0, None, 2**62, 0, 0, 2**62, 0, None]
 
 

@@ -75,9 +75,7 @@ def test_with_no_match_the_tables_are_still_whole_and_honest():
 
 def test_a_count_too_large_for_the_table_is_null():
     scenario = planned(game="bridge", condition="hcp(north) > 9")
-    (row,) = build_tables([Result(scenario, PartialResult("key", tally=Tally(2**64, 2**62)), "trials")]).rows[
-        "scenarios"
-    ]
+    (row,) = build_tables([Result(scenario, PartialResult("key", tally=Tally(2**64, 2**62)), "trials")])["scenarios"]
     assert (row["deals"], row["matches"], row["probability"]) == (None, 2**62, 0.25)
 
 

@@ -57,7 +57,7 @@ def equity(
     seed = draw_seed() if seed is None else read_whole_number(seed, "seed", 0, MAX_SEED)
     result = run_equity(hands, keys | {key: text for key, text in piles.items() if text.value.strip()}, seed)
     columns = {name: kind for name, kind in COLUMNS["equity"].items() if name not in ("scenario", "group")}
-    frame: pd.DataFrame = as_arrow(build_tables([result]).rows["equity"], columns).to_pandas()
+    frame: pd.DataFrame = as_arrow(build_tables([result])["equity"], columns).to_pandas()
     frame.attrs["seed"] = seed
     return frame
 

@@ -43,7 +43,7 @@ def equity(players: tuple[str, ...], seed: int | None, as_json: bool, **keys: st
     given = {key: Text.of(Source(value, f"--{key}", None)) for key, value in keys.items() if value is not None}
     seed = draw_seed() if seed is None else seed
     results = [run_equity(hands, given, seed)]
-    tables = build_tables(results).rows
+    tables = build_tables(results)
     if as_json:
         rows = [{column: row.get(column) for column in COLUMNS["equity"]} for row in tables["equity"]]
         (run,) = tables["scenarios"]

@@ -4,6 +4,7 @@ The formulas use only arithmetic and square roots, in a fixed order, so that eve
 """
 
 import math
+import operator
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from typing import NamedTuple
@@ -48,10 +49,14 @@ class Sample(NamedTuple):
     @classmethod
     def of_shares(cls, counts: Mapping[int, int], shares: Sequence[Fraction]) -> "Sample":
         """A player's shares of the pot, given how often each outcome came up and the share that it stands for."""
-        unit = math.lcm(*(shares[outcome].denominator for outcome in counts))
-        parts = [(int(shares[outcome] * unit), count) for outcome, count in counts.items()]
-        cells = [Moments(count, count * part, count * part * part, part, part) for part, count in parts]
-        return cls(add_moments(cells), (0, unit), unit)
+        if not counts:
+            return cls(Moments(0, 0, 0, 0, 0), (0, 1))
+        ratios = [shares[outcome].as_integer_ratio() for outcome in counts]  # arithmetic on fractions is slow
+        unit = math.lcm(*[denominator for _, denominator in ratios])
+        parts = [numerator * unit // denominator for numerator, denominator in ratios]
+        totals = list(map(operator.mul, counts.values(), parts))
+        squares = sum(map(operator.mul, totals, parts))
+        return cls(Moments(sum(counts.values()), sum(totals), squares, min(parts), max(parts)), (0, unit), unit)
 
     @classmethod
     def of_average(cls, average: Average, moments: Moments) -> "Sample":

@@ -4,5 +4,6 @@
 - `chart_choice` decides which kind of chart suits some results.
 - `page` draws those charts in `report.html`, and `plots` draws them with Matplotlib.
 - `ranking` orders the options of a comparison, and words the verdict on its leader.
+- `coverage` says what a report leaves out of a large study.
 - `rows` has the helpers for table rows that these share.
 """

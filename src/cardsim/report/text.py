@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from cardsim.errors import display_width, plural, printable
 from cardsim.model.estimates import write_estimate
+from cardsim.report.coverage import Coverage
 from cardsim.report.ranking import Ranking, columns_left_out, is_percentage, rank_comparisons
 from cardsim.report.rows import (
     bin_name,
@@ -30,12 +31,20 @@ _MOST_OPPONENTS = 5
 _LONGEST_FRACTION = 25
 
 
-def text_report(tables: Tables, structure: Structure, seed: int | None, warnings: Sequence[str] = ()) -> str:
-    """The text of the whole report."""
+def text_report(
+    tables: Tables,
+    structure: Structure,
+    seed: int | None,
+    warnings: Sequence[str] = (),
+    coverage: Coverage | None = None,
+) -> str:
+    """The text of the whole report. `coverage` is needed if the tables have only some of the study's rows."""
+    coverage = coverage or Coverage.of(tables)
+    shown = tables["scenarios"][: coverage.most_in_full]
     equity, averages, frequencies, comparisons = by_scenario(tables)
     sections = [[("" if seed is None else f"Seed {seed}. ") + "A figure after ± is one standard error."]]
     sections += [list(map(printable, warnings))] if warnings else []
-    for scenario in tables["scenarios"]:
+    for scenario in shown:
         name = scenario["scenario"]
         group_heading = _group_names(structure[name]) or "group"
         sections.append(_heading(scenario))
@@ -48,7 +57,18 @@ def text_report(tables: Tables, structure: Structure, seed: int | None, warnings
             if groups := {group: ranking for group, ranking in rankings.items() if group is not None}:
                 sections.append([f"  {printable(measure)}, the best in each group", *_leaders(groups, group_heading)])
         sections += _histograms(frequencies.get(name, ()), scenario, structure[name])
+        if more_rows := coverage.more_rows(name):
+            sections.append([f"  {more_rows}"])
+    if more_scenarios := coverage.more_scenarios(len(shown)):
+        sections.append([more_scenarios, *_unfinished(coverage)])
     return "\n\n".join("\n".join(section) for section in sections) + "\n"
+
+
+def _unfinished(coverage: Coverage) -> Iterator[str]:
+    """How many of the whole study's scenarios did not end well, since they may be among those that are not shown."""
+    for stopped_by, verb in (("error", "failed"), ("interrupted", "did not finish")):
+        if count := sum(count for (_, ending), count in coverage.endings.items() if ending == stopped_by):
+            yield f"In the whole study, {plural(count, 'scenario')} {verb}."
 
 
 def _heading(row: Row) -> list[str]:
@@ -151,9 +171,9 @@ def _histogram(rows: Sequence[Row]) -> list[str]:
     cells = [
         [bin_name(row), _number(row["count"]), _percent(row["share"], 3)]
         + ([f"± {_percent(row['stderr'], 3)}"] if sampled else [])
-        for row in rows
+        for row in rows[:_MOST_LINES]
     ]
-    lines = _align(cells, left=0, indent=4)
+    lines = _align(cells + [[]] * (len(rows) - len(cells)), left=0, indent=4)
     bars = ["#" * round(_BAR_WIDTH * (row["share"] or 0) / tallest) for row in rows[:_MOST_LINES]]
     return [f"{line}  {bar}".rstrip() for line, bar in itertools.zip_longest(lines, bars, fillvalue="")]
 

@@ -2,8 +2,11 @@
 
 What users read:
 
-- `rows` turns tallies into rows. `tables` gathers those into the tables, and writes them with `parquet`.
-- `structure` is stored with the tables. It says which sweep made each scenario, and what each axis's values are.
+- `rows` turns tallies into rows, and `large_histograms` does so with arrays. `tables` writes the tables and reads them.
+- On the way, `batches` turns rows into Arrow's `arrays`, with the types that `column_types` settles. `spool` holds the
+  batches and puts them in order, and `parquet` has the files.
+- `structure` says which sweep made each scenario, and what each axis's values are. `stored_structure` stores it.
+- `excerpt` reads as much of large tables as a report can show.
 - `frames` gives the tables as DataFrames, with labels in the order that `categories` works out.
 - `histograms` tabulates the quantiles and correlations that `statistics` works out from a histogram's rows.
 - `manifest` records what was run, and `kept` stores the kept deals.

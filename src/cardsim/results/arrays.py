@@ -66,3 +66,11 @@ def integers(column: Any) -> Integers:
     """A column of an Arrow table as a NumPy array. It must have integers, and no nulls."""
     whole = pa.concat_arrays(column.cast(pa.int64()).chunks)
     return np.frombuffer(whole.buffers()[1], np.int64, len(whole), 8 * whole.offset)
+
+
+def encoded(column: Any) -> tuple[Integers, list[Any]]:
+    """An Arrow array as codes, and the distinct values that they stand for, in the order of first appearance."""
+    if pa.types.is_dictionary(column.type):
+        column = column.dictionary_decode()
+    result = column.dictionary_encode(null_encoding="encode")
+    return integers(pa.chunked_array([result.indices])), result.dictionary.to_pylist()

@@ -11,7 +11,8 @@ from cardsim.model.columns import COLUMNS, added_columns, free_name
 from cardsim.model.scales import Scale
 from cardsim.results.categories import Category, ordered_bin_labels, ordered_categories, ordered_labels
 from cardsim.results.parquet import reading
-from cardsim.results.structure import Structure, label_scales
+from cardsim.results.stored_structure import alike
+from cardsim.results.structure import Dimension, Structure, label_scales
 
 _LABEL_COLUMNS = ("label", "label2")
 """The columns for a histogram's first and second axis."""
@@ -30,7 +31,18 @@ class DataFrames:
             for name in self._sweeps
             if scenarios[name].type == "string"
         }
-        dimensions = (one for scenario in structure.values() for one in scenario.by)
+        self._histogram_scales: tuple[dict[Scale, None], ...] = ({}, {})
+        """The scales that the study's histograms have on their first axis, and on their second."""
+        self._names_by_scales: dict[tuple[Scale, ...], list[str]] = {}
+        """The scenarios that have groups, by the scales of those."""
+        dimensions: dict[Dimension, None] = {}
+        for scenario, names in alike(structure):
+            for axes in scenario.histograms.values():
+                for scales, axis in zip(self._histogram_scales, axes, strict=False):
+                    scales[axis.scale] = None
+            if scenario.by:
+                self._names_by_scales.setdefault(tuple(one.scale for one in scenario.by), []).extend(names)
+                dimensions |= {one._replace(title=""): None for one in scenario.by}
         self._by_scales = _scales_by_name((one.name, one.scale) for one in dimensions if one.name is not None)
 
     def table(self, name: str) -> pd.DataFrame:
@@ -45,7 +57,7 @@ class DataFrames:
             orders["group"] = ordered_categories(list(self._groups(frame)))
         if name == "frequencies":
             for axis, column in enumerate(_LABEL_COLUMNS):
-                orders[column] = ordered_bin_labels(set(_distinct(frame[column])), self._scales(axis))
+                orders[column] = ordered_bin_labels(set(_distinct(frame[column])), self._histogram_scales[axis])
         if name == "comparisons":  # its rows have the options in the order written
             orders["option"] = orders["against"] = _distinct(frame["option"])
             orders["scoring"] = _distinct(frame["scoring"])
@@ -74,18 +86,9 @@ class DataFrames:
             frame.insert(0, "scenario", pd.Index(list(tables)).repeat([len(table) for table in tables.values()]))
         return frame
 
-    def _scales(self, axis: int) -> list[Scale]:
-        """The scales that the study's histograms have on their first or second axis."""
-        histograms = (axes for scenario in self._structure.values() for axes in scenario.histograms.values())
-        return list(dict.fromkeys(axes[axis].scale for axes in histograms if axis < len(axes)))
-
     def _groups(self, frame: pd.DataFrame) -> Iterator[Category]:
         """The groups in a table. Scenarios that are grouped on the same scales are looked through together."""
-        names_by_scales: dict[tuple[Scale, ...], list[str]] = {}
-        for name, scenario in self._structure.items():
-            if scenario.by:
-                names_by_scales.setdefault(tuple(one.scale for one in scenario.by), []).append(name)
-        for scales, names in names_by_scales.items():
+        for scales, names in self._names_by_scales.items():
             rows = frame.loc[frame["scenario"].isin(names), ["scenario", "group"]].dropna().drop_duplicates("group")
             for name, group in zip(rows["scenario"], rows["group"], strict=True):
                 yield Category(group, self._structure[name].group_parts(group), scales)

@@ -5,7 +5,7 @@ the same formulas as for a small histogram, so the digits are the same.
 """
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,7 +13,8 @@ import numpy as np
 from cardsim.model.columns import COLUMNS
 from cardsim.model.plan import Axis, Frequency
 from cardsim.model.scenario import Scenario
-from cardsim.model.tally import Key, Tally
+from cardsim.model.tally import Tally
+from cardsim.model.tally_arrays import CountArrays, count_arrays
 from cardsim.results.arrays import Integers, arrow_array, repeated, take
 from cardsim.results.column_types import number_type
 from cardsim.results.rows import TEXT_SEPARATOR, as_int64, listed_bins, share_figures, value_and_label
@@ -46,15 +47,13 @@ class _Rows(NamedTuple):
 def histogram_batches(scenario: Scenario, frequency: Frequency, tally: Tally, size: int) -> Iterator[HistogramBatch]:
     """A histogram's rows, up to `size` at a time."""
     plan, parts = scenario.plan, len(scenario.plan.groups)
-    keys, counts = _sorted_cells(tally.counts.get(frequency.table, {}), parts + len(frequency.axes))
-    is_first = np.ones(len(keys), bool)
-    is_first[1:] = (keys[1:, :parts] != keys[:-1, :parts]).any(axis=1)
-    matches = [int(counts.sum())]
-    if parts and len(keys):
-        matches += np.add.reduceat(counts, np.flatnonzero(is_first)).tolist()
-    rows = _rows(frequency, keys[:, parts:], counts, is_first.cumsum(), len(matches))
+    cells = count_arrays(tally.counts.get(frequency.table, {}), parts + len(frequency.axes))
+    groups_seen = cells.group_totals(parts)
+    totals = groups_seen.counts.tolist()
+    matches = [sum(totals), *totals] if parts else [sum(totals)]
+    rows = _rows(frequency, cells, parts, len(matches))
 
-    labels = [_labels(axis, keys[is_first, index]) for index, axis in enumerate(plan.groups)]
+    labels = list(map(_labels, plan.groups, groups_seen.key_parts))
     texts = arrow_array([None, *map(GROUP_SEPARATOR.join, zip(*labels, strict=True))], "string")
     label_arrays = [arrow_array([None, *one], "string") for one in labels]
     axes = list(map(_axis_arrays, frequency.axes, rows.axis_values))
@@ -70,26 +69,21 @@ def histogram_batches(scenario: Scenario, frequency: Frequency, tally: Tally, si
         yield HistogramBatch(columns, [take(one, groups) for one in label_arrays])
 
 
-def _sorted_cells(cells: Mapping[Key, int], key_length: int) -> tuple[Integers, Any]:
-    """A table's keys in order, one to a row, and their counts. Those are Python's integers if their sum is huge."""
-    keys = np.array(list(cells), np.int64).reshape(len(cells), key_length)
-    counts = np.array(list(cells.values()), np.int64 if sum(cells.values()) < 2**63 else object)
-    order = np.lexsort(keys.T[::-1])
-    return keys[order], counts[order]
+def _rows(frequency: Frequency, cells: CountArrays, parts: int, histograms: int) -> _Rows:
+    """The rows of the overall histogram and then of each group's. The first `parts` of a cell's key are its group."""
+    overall = cells.overall(parts)
+    seen = [np.unique(values) for values in overall.key_parts]
 
+    def bins(table: CountArrays) -> Integers:
+        places = list(map(np.searchsorted, seen, table.key_parts[-len(seen) :]))
+        return np.asarray(places[0] * len(seen[1]) + places[1] if len(seen) == 2 else places[0], np.int64)
 
-def _rows(frequency: Frequency, values: Integers, counts: Any, groups: Integers, histograms: int) -> _Rows:
-    """The rows of the overall histogram and then of each group's, given each cell's values, count and group."""
-    seen, places = zip(*(np.unique(column, return_inverse=True) for column in values.T), strict=True)
-    bins = places[0] * len(seen[1]) + places[1] if len(seen) == 2 else places[0]
-    filled, which = np.unique(bins, return_inverse=True)
-    totals = np.zeros(len(filled), counts.dtype)
-    np.add.at(totals, which, counts)
-    rows = _Rows([one.tolist() for one in seen], np.zeros(len(filled), np.int64), filled, totals)
+    rows = _Rows([one.tolist() for one in seen], np.zeros(len(overall), np.int64), bins(overall), overall.counts)
     if histograms > 1:
-        joined = (np.concatenate(pair) for pair in zip(rows[1:], (groups, bins, counts), strict=True))
+        groups = cells.group_starts(parts).searchsorted(np.arange(len(cells)), side="right")
+        joined = map(np.concatenate, zip(rows[1:], (groups, bins(cells), cells.counts), strict=True))
         rows = _Rows(rows.axis_values, *joined)
-    listed = listed_bins(frequency, rows.axis_values, len(filled), histograms)
+    listed = listed_bins(frequency, rows.axis_values, len(overall), histograms)
     return _with_empty_bins(rows, listed, histograms) if listed else rows
 
 

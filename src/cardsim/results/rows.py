@@ -7,10 +7,10 @@ without `scenario`. In place of the text of `group` it has the group's label for
 import functools
 import itertools
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, TypeAlias
 
-from cardsim.model.estimates import Estimate, Sample, add_moments, by_group, interval_at_last_match
+from cardsim.model.estimates import Estimate, Sample, by_group, interval_at_last_match, overall_moments
 from cardsim.model.partial_result import Result
 from cardsim.model.plan import Average, Axis, Frequency, Plan
 from cardsim.model.scenario import Scenario
@@ -27,6 +27,8 @@ LOW, HIGH = "Low", "High"
 TEXT_SEPARATOR = "; "
 """Stands between the expressions in a column whose name ends in `_text`."""
 
+_PLAIN_INTEGERS = (Axis(),)
+"""The axes of the commonest kind of histogram, whose keys are its values."""
 _MOST_EMPTY_BINS = 2000
 """A histogram with no given bounds lists the empty bins between its extremes, unless there are more than this."""
 
@@ -102,7 +104,7 @@ def comparison_rows(scenario: Scenario, tally: Tally) -> Iterator[RowValues]:
 def _samples(plan: Plan, average: Average, tally: Tally) -> Iterator[tuple[Key | None, Sample]]:
     """An average's values: in all the groups together, and then in each."""
     cells = tally.moments.get(average.table, {})
-    yield None, Sample.of_average(average, add_moments(list(cells.values())))
+    yield None, Sample.of_average(average, overall_moments(cells))
     for group, moments in sorted(cells.items()) if plan.groups else ():
         yield group, Sample.of_average(average, moments)
 
@@ -119,7 +121,7 @@ def histogram_rows(scenario: Scenario, frequency: Frequency, tally: Tally, most:
     if bins and math.prod(map(len, bins)) * len(groups) > most:
         return None
     keys = itertools.product(*bins) if bins else sorted(overall)
-    names = {key: _bin_columns(frequency.axes, key) for key in keys}
+    names = _bin_columns(frequency.axes, keys)
     measure, text = frequency.label, TEXT_SEPARATOR.join(frequency.expressions)
     exact, rounded = scenario.exact, frequency.rounded or plan.rounded
     rows = []
@@ -159,11 +161,16 @@ def _bins(axis: Axis, seen: Sequence[int]) -> Sequence[int]:
     return range(min(seen), max(seen) + 1) if seen else ()
 
 
-def _bin_columns(axes: Sequence[Axis], key: Key) -> RowValues:
-    """A bin's `value`, `value2`, `label` and `label2`."""
-    value, label = value_and_label(axes[0], key[0])
-    value2, label2 = value_and_label(axes[1], key[1]) if len(axes) == 2 else (None, None)
-    return value, value2, label, label2
+def _bin_columns(axes: Sequence[Axis], keys: Iterable[Key]) -> dict[Key, RowValues]:
+    """Each bin's `value`, `value2`, `label` and `label2`."""
+    if axes == _PLAIN_INTEGERS and isinstance(axes[0].unit, int):
+        return {key: (key[0], None, None, None) for key in keys}
+    columns = {}
+    for key in keys:
+        value, label = value_and_label(axes[0], key[0])
+        value2, label2 = value_and_label(axes[1], key[1]) if len(axes) == 2 else (None, None)
+        columns[key] = value, value2, label, label2
+    return columns
 
 
 def value_and_label(axis: Axis, value: int) -> tuple[float | None, str | None]:

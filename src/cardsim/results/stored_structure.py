@@ -33,8 +33,8 @@ from cardsim.results.structure import (
     Dimension,
     ScenarioStructure,
     Structure,
-    _read_scale,
-    _scale_fields,
+    read_scale,
+    scale_fields,
     sweep_label,
 )
 
@@ -101,7 +101,7 @@ class StructureEncoder:
     def _scale_number(self, scale: Scale) -> int:
         """Equal scales get one number, although each plan may make its own."""
         if (number := self._scale_numbers.get(scale)) is None:
-            number = self._scales.setdefault(json.dumps(_scale_fields(scale)), len(self._scales))
+            number = self._scales.setdefault(json.dumps(scale_fields(scale)), len(self._scales))
             self._scale_numbers[scale] = number
         return number
 
@@ -194,7 +194,7 @@ def alike(structure: Structure) -> Iterator[tuple[ScenarioStructure, Sequence[st
 
 
 def _decode_scale(texts: Sequence[bytes], number: int) -> Scale:
-    return _read_scale(json.loads(texts[number]))
+    return read_scale(json.loads(texts[number]))
 
 
 def _checksum(name: str) -> int:

@@ -1,15 +1,15 @@
 """The structure behind the tables' text: sweeps, the parts of each group, and the scale of each axis.
 
 The tables are flat, so a scenario is called `fit[length=4]` and a group `3, FLUSH`. Labels may contain commas and
-brackets themselves, so that text cannot safely be taken apart again. The structure is therefore stored as well, in the
-Parquet metadata of `scenarios.parquet`, where it is always replaced together with the rows that it describes.
+brackets themselves, so that text cannot always be taken apart again. The structure is therefore stored as well: see
+`stored_structure`.
 """
 
 import base64
 import functools
 import json
 import zlib
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple, TypeAlias
 
 from cardsim.model.partial_result import Result
@@ -122,52 +122,11 @@ def _groups_seen(plan: Plan, tally: Tally) -> list[Key]:
     return sorted({key[: len(plan.groups)] for table in tables for key in table})
 
 
-def encode_structure(structure: Structure) -> bytes:
-    """The structure as it is stored: JSON, compressed by zlib, in Base64.
-
-    A sweep repeats nearly everything for each scenario, hence the compression. Parquet's checksums do not cover
-    metadata, but zlib's does. Each scale is listed once, and dimensions refer to it by its index.
-    """
-    scales: dict[Scale, int] = {}
-
-    def index(scale: Scale) -> int:
-        return scales.setdefault(scale, len(scales))
-
-    def listed(dimensions: Iterable[Dimension]) -> list[tuple[Any, ...]]:
-        return [(title, index(scale), *rest) for title, scale, *rest in dimensions]
-
-    scenarios = {
-        name: {
-            "base_name": one.base_name,
-            "name_scale": index(one.name_scale),
-            "sweeps": listed(one.sweeps),
-            "point": one.point,
-            "condition": one.condition,
-            "by": listed(one.by),
-            "groups": list(one.groups.values()),
-            "histograms": {measure: listed(axes) for measure, axes in one.histograms.items()},
-        }
-        for name, one in structure.items()
-    }
-    document = {"scales": list(map(_scale_fields, scales)), "scenarios": scenarios}
-    return base64.b64encode(zlib.compress(json.dumps(document).encode()))
-
-
-def decode_structure(stored: bytes) -> Structure:
-    """The inverse of `encode_structure`. It raises `ValueError` if the bytes have been damaged."""
-    try:
-        document = json.loads(zlib.decompress(base64.b64decode(stored)))
-        scales = list(map(_read_scale, document["scales"]))
-        return {name: _read_scenario(fields, scales) for name, fields in document["scenarios"].items()}
-    except (zlib.error, LookupError, TypeError, AttributeError) as error:
-        raise ValueError("the stored structure is damaged") from error
-
-
 def label_metadata(scales: Mapping[str, Scale]) -> dict[bytes, bytes] | None:
     """The Parquet metadata of a table of kept deals, given the scale of each of its columns of labels."""
     if not scales:
         return None
-    document = {column: _scale_fields(scale) for column, scale in scales.items()}
+    document = {column: scale_fields(scale) for column, scale in scales.items()}
     return {_LABELS_KEY: base64.b64encode(zlib.compress(json.dumps(document).encode()))}
 
 
@@ -182,12 +141,13 @@ def _decode_scales(stored: bytes) -> Mapping[str, Scale]:
     """The scenarios of a sweep mostly store the same bytes, and so share their scales."""
     try:
         document = json.loads(zlib.decompress(base64.b64decode(stored)))
-        return {column: _read_scale(fields) for column, fields in document.items()}
+        return {column: read_scale(fields) for column, fields in document.items()}
     except (zlib.error, LookupError, TypeError, AttributeError) as error:
         raise ValueError("the stored labels are damaged") from error
 
 
-def _scale_fields(scale: Scale) -> dict[str, Any]:
+def scale_fields(scale: Scale) -> dict[str, Any]:
+    """A scale as plain data, for JSON."""
     return {
         "kind": scale.kind,
         "labels": scale.labels,
@@ -198,7 +158,8 @@ def _scale_fields(scale: Scale) -> dict[str, Any]:
     }
 
 
-def _read_scale(fields: Mapping[str, Any]) -> Scale:
+def read_scale(fields: Mapping[str, Any]) -> Scale:
+    """The inverse of `scale_fields`."""
     grid = fields["grid"]
     return Scale(
         kind=fields["kind"],
@@ -207,20 +168,4 @@ def _read_scale(fields: Mapping[str, Any]) -> Scale:
         precedence=fields["precedence"],
         usual_order=tuple(fields["usual_order"]),
         lists_unseen=fields["lists_unseen"],
-    )
-
-
-def _read_scenario(fields: Mapping[str, Any], scales: Sequence[Scale]) -> ScenarioStructure:
-    def dimensions(stored: Iterable[list[Any]]) -> tuple[Dimension, ...]:
-        return tuple(Dimension(title, scales[index], *rest) for title, index, *rest in stored)
-
-    return ScenarioStructure(
-        base_name=fields["base_name"],
-        name_scale=scales[fields["name_scale"]],
-        sweeps=dimensions(fields["sweeps"]),
-        point=tuple(fields["point"]),
-        condition=tuple(fields["condition"]),
-        by=dimensions(fields["by"]),
-        groups={GROUP_SEPARATOR.join(labels): tuple(labels) for labels in fields["groups"]},
-        histograms={measure: dimensions(axes) for measure, axes in fields["histograms"].items()},
     )

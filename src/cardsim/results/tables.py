@@ -1,15 +1,16 @@
 """The tables: write them to a folder as results come in, and read them back."""
 
+import contextlib
 import itertools
 import math
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, TypeAlias
 
 from cardsim.model.columns import COLUMNS, added_columns
 from cardsim.model.partial_result import Result
 from cardsim.results.column_types import ColumnTypes
 from cardsim.results.folder import Folder
-from cardsim.results.parquet import as_arrow, read_arrow
+from cardsim.results.parquet import as_arrow, reading
 from cardsim.results.rows import (
     Row,
     RowValues,
@@ -20,7 +21,6 @@ from cardsim.results.rows import (
     scenario_row,
 )
 from cardsim.results.structure import GROUP_SEPARATOR, METADATA_KEY, ScenarioStructure, scenario_structure
-from cardsim.results.structure import sweep_label as sweep_label
 
 Tables: TypeAlias = Mapping[str, Sequence[Row]]
 
@@ -95,13 +95,7 @@ class TableWriter:
             table.close()
 
 
-class BuiltTables(NamedTuple):
-    """The tables of a few scenarios."""
-
-    rows: Tables
-
-
-def build_tables(results: Iterable[Result]) -> BuiltTables:
+def build_tables(results: Iterable[Result]) -> Tables:
     """The rows of a few scenarios in memory, without the columns that sweeps and names in `by` add."""
     tables: dict[str, list[Row]] = {name: [] for name in COLUMNS}
     for result in results:
@@ -116,7 +110,7 @@ def build_tables(results: Iterable[Result]) -> BuiltTables:
         }
         for name, rows in made.items():
             tables[name] += (_named(name, (scenario.name, *values)) for values in rows)
-    return BuiltTables(tables)
+    return tables
 
 
 def _named(table: str, values: RowValues) -> Row:
@@ -124,19 +118,29 @@ def _named(table: str, values: RowValues) -> Row:
     return row | {"group": GROUP_SEPARATOR.join(row["group"])} if row.get("group") else row
 
 
+def has_table(folder: Folder, name: str) -> bool:
+    """Whether a table should have a file. A folder of format 1 has none for `comparisons`."""
+    if name != "comparisons" or folder.table(name).exists():
+        return True
+    return bool(folder.read_manifest().get("format_version", 1) >= 2)
+
+
+def open_table(folder: Folder, name: str) -> contextlib.AbstractContextManager[Any]:
+    """Open a table's file. The `_text` columns are optional, because the earliest folders do not have them."""
+    return reading(folder.table(name), [column for column in COLUMNS[name] if not column.endswith("_text")])
+
+
 def read_table(folder: Folder, name: str) -> Any:
-    """Read one table as Arrow. The `_text` columns are optional, because the earliest folders do not have them."""
-    if (
-        name == "comparisons"
-        and not folder.table(name).exists()
-        and folder.read_manifest().get("format_version", 1) < 2
-    ):
-        return _no_comparisons(read_table(folder, "scenarios"))
-    return read_arrow(folder.table(name), [column for column in COLUMNS[name] if not column.endswith("_text")])
+    """Read one table as Arrow."""
+    if not has_table(folder, name):
+        with open_table(folder, "scenarios") as file:
+            return _no_comparisons(file.schema_arrow)
+    with open_table(folder, name) as file:
+        return file.read(use_threads=False)
 
 
 def _no_comparisons(scenarios: Any) -> Any:
-    """The empty table that stands in for `comparisons` in a folder of format 1."""
-    sweeps = {field.name: str(field.type) for field in scenarios.schema if field.name not in COLUMNS["scenarios"]}
+    """The empty table that stands in for `comparisons` in a folder of format 1, given the schema of `scenarios`."""
+    sweeps = {field.name: str(field.type) for field in scenarios if field.name not in COLUMNS["scenarios"]}
     columns, _ = added_columns("comparisons", sweeps, ())
     return as_arrow([], COLUMNS["comparisons"] | {column: sweeps[name] for name, column in columns.items()})

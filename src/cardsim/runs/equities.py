@@ -128,7 +128,7 @@ class Equities:
 
     def _add_scenario(self, owner: tuple[list[int], list[int]], result: Result) -> None:
         rows, seats = owner
-        for seat, found in zip(seats, build_tables([result]).rows["equity"], strict=True):
+        for seat, found in zip(seats, build_tables([result])["equity"], strict=True):
             self.figures[seat][:, rows] = np.array([[found[name]] for name in FIGURES], float)
         self.methods[rows] = METHODS.index(result.scenario.method)
 

@@ -15,8 +15,7 @@ from cardsim.model.columns import COLUMNS
 from cardsim.model.scales import LABEL, NUMBERS, Scale
 from cardsim.results.categories import Category, ordered_categories
 from cardsim.results.rows import HIGH, LOW, TEXT_SEPARATOR, Row
-from cardsim.results.structure import GROUP_SEPARATOR, Dimension, ScenarioStructure, Structure
-from cardsim.results.tables import sweep_label
+from cardsim.results.structure import GROUP_SEPARATOR, Dimension, ScenarioStructure, Structure, sweep_label
 from cardsim.study.sweeps import name_scale, sweep_scale
 
 _INTEGER = re.compile(r"-?[0-9]+")

@@ -1,53 +1,80 @@
-"""Write a folder's `report.txt` and `report.html`."""
+"""Write a folder's `report.txt` and `report.html` from its tables."""
 
-from collections.abc import Mapping, Sequence
-from pathlib import Path
+import itertools
+from collections.abc import Mapping
+from typing import Any
 
+from cardsim.model.columns import COLUMNS
+from cardsim.report.coverage import LARGE_STUDY, Coverage
 from cardsim.report.text import text_report
 from cardsim.results.folder import Folder
-from cardsim.results.parquet import first_rows
+from cardsim.results.parquet import as_arrow, first_rows
 from cardsim.results.rows import Row
 from cardsim.results.structure import Structure
-from cardsim.results.tables import Tables
 from cardsim.results.writing import write_text
-from cardsim.runs.loading import load_tables
+from cardsim.runs.garbage import rare_garbage_collection
 
 
-def write_reports(
-    folder: Folder,
-    tables: Tables,
-    structure: Structure,
-    *,
-    seed: int | None,
-    deals: Mapping[str, Path],
-    warnings: Sequence[str],
-) -> str:
-    """Write both reports, and return the text of `report.txt`. `deals` has each scenario's table of kept deals."""
+@rare_garbage_collection()
+def remake_reports(folder: Folder) -> str:
+    """Write both reports, and return the text of `report.txt`.
+
+    Of large tables only an excerpt is read. Without a manifest the reports lack the seed, the deals and the warnings.
+    """
     from cardsim.report.page import html_report  # this imports Jinja
+    from cardsim.results.excerpt import fits_whole
     from cardsim.runs.card_notation import CARD_NOTATION
+    from cardsim.runs.loading import load_tables
+
+    manifest = folder.read_manifest() if folder.table("scenarios").exists() else folder.require_tables()
+    seed, warnings, deals = manifest.get("seed"), manifest.get("warnings", ()), manifest.get("deals", {})
 
     def first_deals(scenario: str, most: int) -> list[Row]:
-        return first_rows(deals[scenario], most) if scenario in deals and deals[scenario].exists() else []
+        path = folder.deals_tables({scenario: deals[scenario]})[scenario] if scenario in deals else None
+        return first_rows(path, most) if path and path.exists() else []
 
-    text = text_report(tables, structure, seed, warnings)
+    if fits_whole(folder, LARGE_STUDY):
+        (arrow_tables, structure), coverage = load_tables(folder, manifest), None
+    else:
+        arrow_tables, structure, coverage = _read_excerpt(folder, manifest)
+    tables = {name: _as_rows(table, name) for name, table in arrow_tables.items()}
+    text = text_report(tables, structure, seed, warnings, coverage)
     write_text(folder.report, text)
     title = folder.path.resolve().name
     page = html_report(
-        tables, structure, CARD_NOTATION, title=title, seed=seed, first_deals=first_deals, warnings=warnings
+        tables,
+        structure,
+        CARD_NOTATION,
+        title=title,
+        seed=seed,
+        first_deals=first_deals,
+        warnings=warnings,
+        coverage=coverage,
     )
     write_text(folder.page, page)
     return text
 
 
-def remake_reports(folder: Folder) -> str:
-    """Write the reports again from the stored tables. Without a manifest they lack the seed, deals and warnings."""
-    manifest = folder.read_manifest() if folder.table("scenarios").exists() else folder.require_tables()
-    tables, structure = load_tables(folder, manifest)
-    return write_reports(
-        folder,
-        {name: table.to_pylist() for name, table in tables.items()},
-        structure,
-        seed=manifest.get("seed"),
-        deals=folder.deals_tables(manifest.get("deals", {})),
-        warnings=manifest.get("warnings", ()),
-    )
+def _read_excerpt(folder: Folder, manifest: Mapping[str, Any]) -> tuple[Mapping[str, Any], Structure, Coverage]:
+    """The rows that the reports will show, as Arrow tables, with their structure and an account of the rest."""
+    from cardsim.report.page import scenarios_in_detail
+    from cardsim.results.excerpt import Excerpt, column_values
+    from cardsim.runs.loading import inferred_structure, stored_structure
+
+    excerpt = Excerpt(folder)
+    coverage = Coverage.add_up(column_values(folder, ["method", "stopped_by", "deals"]))
+    stored = stored_structure(folder, excerpt.scenarios, (name for (name,) in column_values(folder, ["scenario"])))
+    only_scenarios = {name: as_arrow([], columns) for name, columns in COLUMNS.items()} | {
+        "scenarios": excerpt.scenarios
+    }
+    structure = dict(stored or inferred_structure(only_scenarios, manifest))
+    detailed = scenarios_in_detail(structure, coverage).union(itertools.islice(structure, coverage.most_in_full))
+    tables, left_out = excerpt.tables(detailed)
+    return tables, structure if stored else inferred_structure(tables, manifest), coverage._replace(left_out=left_out)
+
+
+def _as_rows(table: Any, name: str) -> list[Row]:
+    """An Arrow table's rows. The columns that sweeps and names in `by` add are wanted only from `scenarios`."""
+    columns = [column for column in table.column_names if name == "scenarios" or column in COLUMNS[name]]
+    rows = zip(*(table[column].to_pylist() for column in columns), strict=True)
+    return list(map(dict, map(zip, itertools.repeat(columns), rows)))

@@ -2,24 +2,29 @@
 
 `outline` regroups the rows by scenario and by sweep, and `sections` lists the charts for each. `charts` builds those
 from the shapes in `layout`, with numbers rounded by `estimates`, and `comparisons` builds the tables of options. The
-Jinja `templates` turn it all into HTML, with cards drawn by `cards`. This module decides how much fits on the page.
+Jinja `templates` turn it all into HTML, with cards drawn by `cards` and the lines of long lists by `lists`. This module
+decides how much fits on the page.
 """
 
 import collections
 import functools
+import itertools
 from collections.abc import Callable, Container, Iterable, Iterator, Sequence
-from typing import Any, TypeAlias, cast
+from typing import Any, TypeAlias, TypeVar, cast
 
 import jinja2
 from markupsafe import Markup
 
 from cardsim.errors import plural, printable
 from cardsim.model.version import VERSION
+from cardsim.report.chart_choice import MOST_ROWS_ON_PAGE
+from cardsim.report.coverage import Coverage
 from cardsim.report.page.cards import CardNotation, draw_cards_in, draw_holding
 from cardsim.report.page.charts import Chart
-from cardsim.report.page.comparisons import OptionTable, verdict
-from cardsim.report.page.layout import Bars, HeatMap, XYPlot
-from cardsim.report.page.outline import ScenarioRows, ScenarioSet, scenario_sets
+from cardsim.report.page.comparisons import OptionTable
+from cardsim.report.page.layout import Bars, HeatMap, XYPlot, error_bars, polyline
+from cardsim.report.page.lists import LONGEST_TEXT, badges_html, estimate_html, shortened, summary_line, sweep_line
+from cardsim.report.page.outline import ScenarioRows, ScenarioSet, badge, origin, scenario_sets
 from cardsim.report.page.sections import scenario_charts, sweep_charts
 from cardsim.report.rows import short_number
 from cardsim.results.rows import Row
@@ -37,9 +42,9 @@ _FIRST_OF_LONG_SWEEP = 3
 """Of a sweep that is too long to show in full, this many scenarios are still shown."""
 _MOST_DEALS = 12
 _MOST_ESTIMATES_IN_LIST = 4
-_LONGEST_TEXT = 4000
 _MACROS = {Bars: "bars", XYPlot: "xy_plot", HeatMap: "heat_map", OptionTable: "option_table"}
 """The macro in `parts.html` that draws each class of chart."""
+_Scenario = TypeVar("_Scenario")
 
 
 def html_report(
@@ -51,23 +56,37 @@ def html_report(
     seed: int | None,
     first_deals: FirstDeals,
     warnings: Sequence[str] = (),
+    coverage: Coverage | None = None,
 ) -> str:
-    """The whole page."""
-    sets = scenario_sets(tables, structure)
-    page = _Page(sets, notation, first_deals)
-    scenarios = [scenario for one in sets for scenario in one.scenarios]
+    """The whole page. `coverage` is needed if the tables have only some of the study's rows."""
+    sets, listed = scenario_sets(tables, structure), len(tables["scenarios"])
+    coverage = coverage or Coverage.of(tables)
+    if listed < coverage.scenarios:
+        sets[-1] = sets[-1]._replace(may_be_cut=True)
+    page = _Page(sets, notation, first_deals, coverage)
+    badges = collections.Counter[str]()
+    for ending, count in coverage.endings.items():
+        badges[badge(*ending)] += count
     template = _templates(notation).get_template("page.html")
     return template.render(
         title=title,
         seed=seed,
         warnings=warnings,
         version=VERSION,
-        scenario_sets=sets[: len(page.summary)],
+        scenario_sets=[one for one in sets[: len(page.summary)] if page.has_section(one)],
         page=page,
-        scenarios=len(scenarios),
-        sampled=sum(scenario.row["deals"] or 0 for scenario in scenarios if scenario.row["method"] != "exact"),
-        badges=collections.Counter(scenario.badge for scenario in scenarios),
+        scenarios=coverage.scenarios,
+        more_scenarios=coverage.more_scenarios(listed),
+        sampled=coverage.sampled,
+        badges=badges,
     )
+
+
+def scenarios_in_detail(structure: Structure, coverage: Coverage) -> set[str]:
+    """The scenarios whose histograms or groups the page may draw. Of the others it needs only the overall figures."""
+    sets = [list(names) for _, names in itertools.groupby(structure, lambda name: origin(structure[name]))]
+    short_sweeps = [names for names in sets if 1 < len(names) <= MOST_ROWS_ON_PAGE]
+    return {*_to_show_in_full(sets, coverage), *itertools.chain.from_iterable(short_sweeps)}
 
 
 class _ByteBudget:
@@ -90,32 +109,41 @@ class _ByteBudget:
 class _Page:
     """Renders the pieces that `page.html` puts together, within the budgets."""
 
-    def __init__(self, sets: Sequence[ScenarioSet], notation: CardNotation, first_deals: FirstDeals) -> None:
+    def __init__(
+        self, sets: Sequence[ScenarioSet], notation: CardNotation, first_deals: FirstDeals, coverage: Coverage
+    ) -> None:
         self._sweeps, self._scenarios, self._lists = map(_ByteBudget, (_SWEEP_BYTES, _SCENARIO_BYTES, _LIST_BYTES))
-        self._notation, self._first_deals = notation, first_deals
+        self._notation, self._first_deals, self._coverage = notation, first_deals, coverage
         self._macros = cast(Any, _templates(notation).get_template("parts.html").module)
         self.in_full = {
             scenario.number: section
-            for scenario in _to_show_in_full(sets)
+            for scenario in _to_show_in_full([one.scenarios for one in sets], coverage)
             for section in self._scenarios.take(self._scenario_section(scenario))
         }
         """The section of each scenario that is shown in full, by its number."""
-        self.summary = list(self._lists.take(self._macros.summary_row(one, self._has_section(one)) for one in sets))
+        self.summary = list(self._lists.take(map(self._summary_line, sets)))
 
     @property
     def cut_short(self) -> bool:
         """Whether anything so far has not fitted in its budget."""
-        return any(budget.overflowed for budget in (self._sweeps, self._scenarios, self._lists))
+        budgets = (self._sweeps, self._scenarios, self._lists)
+        return bool(self._coverage.left_out) or any(budget.overflowed for budget in budgets)
 
     def sweep_section(self, sweep: ScenarioSet) -> Markup:
         """A sweep's charts, and a line for each of its scenarios."""
         names = sweep.estimate_names[:_MOST_ESTIMATES_IN_LIST]
-        rows = (self._macros.sweep_row(one, names, one.number in self.in_full) for one in sweep.scenarios)
+        rows = (sweep_line(one, names, linked=one.number in self.in_full) for one in sweep.scenarios)
         charts = list(self._sweeps.take(map(self._chart, sweep_charts(sweep))))
         return Markup(self._macros.sweep_section(sweep, charts, names, list(self._lists.take(rows))))
 
-    def _has_section(self, one: ScenarioSet) -> bool:
+    def has_section(self, one: ScenarioSet) -> bool:
+        """Whether the page has more of a set than its line in the summary."""
         return bool(one.sweeps) or one.scenarios[0].number in self.in_full
+
+    def _summary_line(self, one: ScenarioSet) -> Markup:
+        if one.sweeps:
+            return Markup(self._macros.sweep_summary(one))
+        return summary_line(one.scenarios[0], self._notation, linked=self.has_section(one))
 
     def _scenario_section(self, scenario: ScenarioRows) -> Iterator[Markup]:
         """Yield the one section. As a generator, it does no work once the budget has overflowed."""
@@ -123,7 +151,8 @@ class _Page:
         charts = list(budget.take(map(self._chart, scenario_charts(scenario))))
         deals = self._kept_deals(scenario)
         diagrams = [hands for deal in deals if (hands := self._notation.hand_diagram(scenario.row["game"], deal))]
-        yield self._macros.scenario_section(scenario, charts, budget.overflowed, deals, diagrams)
+        more_rows = self._coverage.more_rows(scenario.name)
+        yield self._macros.scenario_section(scenario, charts, budget.overflowed, more_rows, deals, diagrams)
 
     def _kept_deals(self, scenario: ScenarioRows) -> list[Row]:
         """Its first kept deals, with labels in place of codes, and without the columns that only repeat its sweeps."""
@@ -156,24 +185,21 @@ def _kept_value(value: str | float | None) -> str:
     return "\N{EM DASH}" if value is None else value if isinstance(value, str) else short_number(value)
 
 
-def _to_show_in_full(sets: Sequence[ScenarioSet]) -> list[ScenarioRows]:
+def _to_show_in_full(sets: Iterable[Sequence[_Scenario]], coverage: Coverage) -> list[_Scenario]:
     """Take whole sets from the smallest up, so that one long sweep does not crowd out the rest."""
-    chosen: list[ScenarioRows] = []
-    for _, scenarios in sorted(sets, key=lambda one: len(one.scenarios)):
-        fits = len(chosen) + len(scenarios) <= _MOST_IN_FULL and len(scenarios) <= _LONGEST_SWEEP_IN_FULL
+    most = min(_MOST_IN_FULL, coverage.most_in_full)
+    chosen: list[_Scenario] = []
+    for scenarios in sorted(sets, key=len):
+        fits = len(chosen) + len(scenarios) <= most and len(scenarios) <= _LONGEST_SWEEP_IN_FULL
         chosen += scenarios if fits else scenarios[:_FIRST_OF_LONG_SWEEP]
-    return chosen[:_MOST_IN_FULL]
+    return chosen[:most]
 
 
 def _as_text(value: object) -> object:
     """Spell out the control codes in any text that a template prints, and shorten it. Jinja then escapes it."""
     if isinstance(value, str) and not isinstance(value, Markup):
-        return printable(_shortened(value))
+        return printable(shortened(value))
     return value
-
-
-def _shortened(text: str, most: int = _LONGEST_TEXT) -> str:
-    return text if len(text) <= most else f"{text[:most]}…"
 
 
 @functools.cache
@@ -188,10 +214,13 @@ def _templates(notation: CardNotation) -> jinja2.Environment:
         auto_reload=False,
     )
     templates.filters |= {
-        "with_suits": lambda text, most=_LONGEST_TEXT: draw_cards_in(_shortened(text, most), notation),
-        "shortened": _shortened,
+        "with_suits": lambda text, most=LONGEST_TEXT: draw_cards_in(shortened(text, most), notation),
+        "shortened": shortened,
         "draw_holding": draw_holding,
         "plural": plural,
-        "verdict": verdict,
+        "badges_html": badges_html,
+        "estimate_html": estimate_html,
+        "polyline": polyline,
+        "error_bars": error_bars,
     }
     return templates

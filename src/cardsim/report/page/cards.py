@@ -1,5 +1,6 @@
 """Draw cards with their suit symbols. The caller's `CardNotation` says where a text has cards."""
 
+import functools
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
@@ -55,5 +56,9 @@ def draw_holding(holding: Holding) -> Markup:
 def _draw(cards: CardsInText) -> Markup:
     if cards.by_suit:
         return Markup('<span class="hand">{}</span>').format(Markup(" ").join(map(draw_holding, cards.holdings)))
-    card = Markup('<b class="card {}">{}{}</b>')
-    return Markup().join(card.format(suit, rank, _SYMBOLS[suit]) for suit, rank in cards.holdings)
+    return Markup("".join(map(_draw_card, cards.holdings)))
+
+
+@functools.cache
+def _draw_card(card: Holding) -> Markup:
+    return Markup('<b class="card {}">{}{}</b>').format(card.suit, card.ranks, _SYMBOLS[card.suit])

@@ -29,7 +29,7 @@ class RoundedEstimate(NamedTuple):
         if row[column] is None:
             return None
         scale, unit = (1, "") if column == "mean" and not percent else (100, "%")
-        value, low, high = (scale * row[name] for name in (column, "ci_low", "ci_high"))
+        value, low, high = scale * row[column], scale * row["ci_low"], scale * row["ci_high"]
         if high > low:
             decimals = -math.floor(math.log10((high - low) / _LEAST_STEPS))
         else:
@@ -45,7 +45,10 @@ class RoundedEstimate(NamedTuple):
         >>> RoundedEstimate(0, 0, 0, 2, "", None).write(-0.001), RoundedEstimate(0, 0, 0, -2, "", None).write(123456)
         ('0.00', '123,500')
         """
-        decimals = min(self.decimals, most_decimals) if number else 0
+        decimals = self.decimals if self.decimals < most_decimals else most_decimals
+        if decimals > 0 and 0 < number < 999:  # the usual case needs no sign and no separator, and is much quicker
+            return f"{number:.{decimals}f}"
+        decimals = decimals if number else 0
         return f"{round(number, decimals):z,.{max(decimals, 0)}f}".replace("-", "\N{MINUS SIGN}")
 
     @property

@@ -56,6 +56,16 @@ class PlotPoint(NamedTuple):
     high: float
 
 
+def polyline(points: Sequence[PlotPoint]) -> str:
+    """The `points` of an SVG line through some points."""
+    return "".join([f"{x},{y} " for x, y, _, _ in points])
+
+
+def error_bars(points: Sequence[PlotPoint]) -> str:
+    """The SVG path of some points' intervals."""
+    return "".join([f"M{x} {low}h-2h4h-2V{high}h-2h4" for x, _, low, high in points if low != high])
+
+
 class XYPlot(NamedTuple):
     """Curves, or the columns of a histogram."""
 
@@ -96,10 +106,10 @@ def xy_plot(
         y_ticks = {y: f"+{y - bottom:.3g}" for y in y_ticks}
 
     def x_at(x: float) -> float:
-        return round(_LEFT + (_RIGHT - _LEFT) * (x - left) / (right - left), 1)
+        return round(10 * (_LEFT + (_RIGHT - _LEFT) * (x - left) / (right - left))) / 10  # quicker than round(…, 1)
 
     def y_at(y: float) -> float:
-        return round(_BOTTOM - (_BOTTOM - _TOP) * (y - bottom) / (top - bottom), 1)
+        return round(10 * (_BOTTOM - (_BOTTOM - _TOP) * (y - bottom) / (top - bottom))) / 10
 
     def point(x: float, estimate: RoundedEstimate) -> PlotPoint:
         return PlotPoint(x_at(x), y_at(estimate.value), y_at(estimate.low), y_at(estimate.high))

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from cardsim.errors import plural
 from cardsim.report.page.estimates import RoundedEstimate
 from cardsim.report.ranking import Ranking, rank_comparisons
 from cardsim.report.rows import by_scenario
@@ -17,6 +18,11 @@ from cardsim.results.tables import Tables
 _BADGES = {"error": "failed", "interrupted": "partial", "time": "partial"}
 """By the value of `stopped_by`."""
 _MOST_PLAYERS_SUMMARISED = 3
+
+
+def badge(method: str, stopped_by: str) -> str:
+    """The word shown beside a scenario's name: `failed`, `partial` or `exact`. A finished sample has none."""
+    return _BADGES.get(stopped_by, "exact" if method == "exact" else "")
 
 
 @dataclass
@@ -38,8 +44,8 @@ class ScenarioRows:
 
     @property
     def badge(self) -> str:
-        """The word shown beside its name: `failed`, `partial` or `exact`. A finished sample has none."""
-        return _BADGES.get(self.row["stopped_by"], "exact" if self.row["method"] == "exact" else "")
+        """The word shown beside its name, if any."""
+        return badge(self.row["method"], self.row["stopped_by"])
 
     @property
     def probability(self) -> RoundedEstimate | None:
@@ -59,14 +65,16 @@ class ScenarioRows:
         Of two players only the first is included, since the second has just the rest of the pot.
         """
         players = [row for row in self.equity if row["group"] is None]
-        players = players[: 1 if len(players) == 2 else _MOST_PLAYERS_SUMMARISED]
-        averages = [row for row in self.averages if row["group"] is None]
-        estimates = {
-            **{f"equity of p{row['player']}": RoundedEstimate.of(row, "equity") for row in players},
-            **{f"average {row['measure']}": RoundedEstimate.of(row, "mean") for row in averages},
-            "probability": self.probability,
-        }
-        return {name: estimate for name, estimate in estimates.items() if estimate}
+        estimates = {}
+        for row in players[: 1 if len(players) == 2 else _MOST_PLAYERS_SUMMARISED]:
+            if estimate := RoundedEstimate.of(row, "equity"):
+                estimates[f"equity of p{row['player']}"] = estimate
+        for row in self.averages:
+            if row["group"] is None and (estimate := RoundedEstimate.of(row, "mean")):
+                estimates[f"average {row['measure']}"] = estimate
+        if estimate := self.probability:
+            estimates["probability"] = estimate
+        return estimates
 
 
 class ScenarioSet(NamedTuple):
@@ -74,6 +82,8 @@ class ScenarioSet(NamedTuple):
 
     name: str
     scenarios: Sequence[ScenarioRows]
+    may_be_cut: bool = False
+    """Whether it is the last set that is listed, of a study that goes on."""
 
     @property
     def sweeps(self) -> Sequence[Dimension]:
@@ -86,9 +96,15 @@ class ScenarioSet(NamedTuple):
         return [sweep.title for sweep in self.sweeps]
 
     @property
+    def description(self) -> str:
+        """How many scenarios a sweep has here, and what varies."""
+        count = plural(len(self.scenarios), "scenario")
+        return f"{'The first ' * self.may_be_cut}{count}, over {' and '.join(self.sweep_names)}"
+
+    @property
     def estimate_names(self) -> list[str]:
         """The estimates to compare. If the number of players varies, the seats that some lack are left out."""
-        counts = collections.Counter(name for scenario in self.scenarios for name in scenario.estimates)
+        counts = collections.Counter(itertools.chain.from_iterable([one.estimates for one in self.scenarios]))
         with_players = counts["equity of p1"]
         return [name for name, count in counts.items() if count == with_players or not name.startswith("equity")]
 
@@ -102,7 +118,7 @@ class ScenarioSet(NamedTuple):
         """The overall ranking of each comparison, at each point of the sweep."""
         rankings: dict[str, dict[tuple[str, ...], Ranking]] = {}
         for scenario in self.scenarios:
-            for measure, groups in scenario.rankings.items():
+            for measure, groups in scenario.rankings.items() if scenario.comparisons else ():
                 rankings.setdefault(measure, {})[scenario.structure.point] = groups[None]
         return rankings
 
@@ -123,14 +139,14 @@ class ScenarioSet(NamedTuple):
 
 def scenario_sets(tables: Tables, structure: Structure) -> list[ScenarioSet]:
     """All the scenarios, in the study's order."""
-    other_tables = by_scenario(tables)
-    scenarios = [
-        ScenarioRows(number, structure[row["scenario"]], row, *(rows.get(row["scenario"], ()) for rows in other_tables))
-        for number, row in enumerate(tables["scenarios"], 1)
-    ]
-    sets = [(base_name, list(members)) for (base_name, _), members in itertools.groupby(scenarios, _origin)]
-    return [ScenarioSet(base_name if len(members) > 1 else members[0].name, members) for base_name, members in sets]
+    other_tables, rows = by_scenario(tables), tables["scenarios"]
+    names = [row["scenario"] for row in rows]
+    others = ([table.get(name, ()) for name in names] for table in other_tables)
+    scenarios = map(ScenarioRows, itertools.count(1), map(structure.__getitem__, names), rows, *others)
+    sets = [list(members) for _, members in itertools.groupby(scenarios, lambda one: origin(one.structure))]
+    return [ScenarioSet(one[0].structure.base_name if len(one) > 1 else one[0].name, one) for one in sets]
 
 
-def _origin(scenario: ScenarioRows) -> tuple[str, list[str]]:
-    return scenario.structure.base_name, [sweep.title for sweep in scenario.structure.sweeps]
+def origin(structure: ScenarioStructure) -> tuple[str, list[str]]:
+    """What the neighbouring scenarios of one set have in common."""
+    return structure.base_name, [sweep.title for sweep in structure.sweeps]
