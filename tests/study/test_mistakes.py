@@ -95,7 +95,7 @@ MISTAKES = [
     (BRIDGE + "  sweep: {x: []}", 3, "has no values"),
     (BRIDGE + "  sweep: {x: [1, 1]}", 3, "twice"),
     (BRIDGE + "  sweep: {x: [[1, 2]]}\n  condition: 1 + ${x}", 4, "not a single value"),
-    (BRIDGE + "  sweep: {x: [1]}\n  by: [${x}, 1]", 4, "needs quotes"),
+    (BRIDGE + "  sweep: {x: [1]}\n  by: [(${x}, 1]", 4, "needs quotes"),
     (BRIDGE + "  sweep: {x: [1, oops]}\n  condition: 1 + ${x}", 4, "in the sweep, at [x=oops]"),
     (BRIDGE + "  sweep: {" + ", ".join(f"x{n}: [1, 2]" for n in range(40)) + "}", 3, "more than 10,000,000 scenarios"),
     (POKER, 2, "needs 'players', 'hands' or 'file'"),

@@ -7,10 +7,13 @@ import tracemalloc
 import pandas as pd
 import pyarrow as pa
 import pytest
+from click.testing import CliRunner
 
 import cardsim
 from cardsim import InputError
+from cardsim.cli import cardsim as commands
 from cardsim.study.reading import read_study, restore_study
+from tests.support import contents
 
 SPOTS = [
     ["hero", "villain", "third", "board", "pot_size", "ticket"],
@@ -162,6 +165,37 @@ def test_a_cell_is_read_as_its_key_needs(write, content, keys, cells):
     assert [one["x"] for one in columns_of(read_study({"scenarios": [scenario]}))] == cells
 
 
+def test_a_whole_number_among_decimals_is_divided_as_they_are(write):
+    scenario = {"game": "bridge", "rows": write("pot,n\n8,8\n7.5,7\n", "x.csv"), "average": "${pot} / 3 + ${n} % 3"}
+    resolved = read_study({"scenarios": [scenario]}).resolved
+    assert [one["average"] for one in resolved] == ["8.0 / 3 + 8 % 3", "7.5 / 3 + 7 % 3"]
+
+
+def test_references_inside_brackets_need_no_quotes(write):
+    write(CLEAN, "x.csv")
+    text = "scenarios:\n- {game: poker, rows: x.csv, players: [${hero}, ${Villain}], average: {x: max(${Pot Size}, 2)}}"
+    first, _ = read_study(write(text)).resolved
+    assert (first["players"], first["average"]) == (["AsAh", "QQ+,AKs"], {"x": "max(1.5, 2)"})
+
+
+def test_shards_are_merged_without_the_file(tmp_path, write):
+    path = write(FORMS["decimal commas"], "x.csv")
+    study = write(str({"seed": 1, "scenarios": [SCENARIO | {"rows": "x.csv", "method": "sample"}]}))
+    cardsim.run(study, tmp_path / "whole")
+    for shard in (0, 1):
+        invoke("run", study, "--out", tmp_path / "parts", "--shard", f"{shard}/2")
+    path.unlink()
+    assert "spot[row=2]" in invoke("status", tmp_path / "parts")
+    invoke("merge", tmp_path / "parts")
+    assert contents(tmp_path / "parts") == contents(tmp_path / "whole")
+
+
+def invoke(*arguments):
+    done = CliRunner().invoke(commands, list(map(str, arguments)), catch_exceptions=False)
+    assert done.exit_code == 0, done.output
+    return done.output
+
+
 def test_an_empty_cell_is_an_absent_value():
     scenario = {
         "game": "poker",
@@ -185,7 +219,7 @@ def test_an_empty_cell_is_an_absent_value():
             r"x.csv:5, row 2, column 'board': board 'Kc Kc",
         ),
         (CLEAN.replace("1200.25", ""), {}, r"x.csv:3, row 2, column 'pot_size': the cell is empty"),
-        (CLEAN.replace("1200.25", "lots"), {}, r"x.csv:3, row 2, where hero is '22', .*pot_size is 'lots'"),
+        (CLEAN.replace("1200.25", "lots"), {}, r"x.csv:3, row 2, where pot_size is 'lots'$"),
         (CLEAN.replace('"', ""), {}, r"x.csv:2, row 1: it has 7 cells, and the header has 6; .* double quotes"),
         (CLEAN.replace("17", '"17'), {}, r"x.csv:3, row 2: a quote is left open"),
         (CLEAN + '"' + "x" * 200_000, {}, r"x.csv:4, row 3: a cell is longer than"),

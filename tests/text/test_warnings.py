@@ -24,7 +24,8 @@ scenarios:
 
 
 def warnings_of(**scenario):
-    return read_study({"scenarios": [{"game": "bridge", "method": "sample", "trials": 10, **scenario}]}).warnings
+    study = read_study({"scenarios": [{"game": "bridge", "method": "sample", "trials": 10, **scenario}]})
+    return tuple(study.warnings)
 
 
 @pytest.fixture
@@ -51,7 +52,7 @@ def script_warnings(write):
         ({"average": "aces(south) * 70000 * 70000"}, "may reach 19,600,000,000"),
         ({"average": "aces(south) + 4000000000"}, "wraps around to -294,967,296"),
         ({**THREE_PLAYERS, "average": "2 * share(p2) - 50"}, "'share(p2)' is rounded down"),
-        ({"condition": "hcp(south) > ${k}", "sweep": {"k": "8-11"}}, "[8, 9, 10, 11]"),
+        ({"condition": "hcp(south) > ${k}", "sweep": {"k": "8-11"}}, "write that as 8..11"),
         ({"condition": "hcp(south) > ${k}", "sweep": {"k": ["8-11", 12]}}, "is a subtraction here"),
         ({"condition": "hcp(south) > ${k}", "sweep": {"k": {"from": 8, "to": 11, "step": 1}}}, "none between"),
         ({"average": "3 * ${x}", "sweep": {"x": ["aces(east) + aces(west)"]}}, "write '(${x})'"),

@@ -181,7 +181,9 @@ class Item:
         rows = self.sweep.rows
         if not labels or (rows and len(labels) == 1 and str(error).startswith(rows.place(int(labels[0]) - 1))):
             return error
-        names = [reference.name for reference in find_references(self.entries)]
+        references = list(find_references(self.entries))
+        at_fault = [one for one in references if str(error).startswith(f"{one.within.place}:")]
+        names = [one.name for one in at_fault or references]
         return InputError(f"{error}\n    {self.sweep.whereabouts(labels, names)}")
 
     def named(

@@ -41,8 +41,9 @@ class EmptyCell(NamedTuple):
     at: Text
 
 
-Lookup: TypeAlias = Callable[[str, Text], Entry | EmptyCell]
-"""Gives the value of a name, or raises `InputError` at the text if there is none."""
+Lookup: TypeAlias = Callable[[str, Text, bool], Entry | EmptyCell]
+"""Gives the value of a name, or raises `InputError` at the text if there is none. The flag says that the
+value goes into an expression."""
 
 
 def find_references(entries: Mapping[str, Entry]) -> Iterator[Reference]:
@@ -83,7 +84,7 @@ def _substitute(entry: Entry, lookup: Lookup, in_expression: bool) -> Entry | No
         if "${" not in content.value:
             return entry
         if whole := REFERENCE.fullmatch(content.value.strip()):
-            value = lookup(whole[1], content)
+            value = lookup(whole[1], content, in_expression)
             return None if isinstance(value, EmptyCell) else Entry(entry.key, value.content, value.at)
         text = _fill(content, lookup, in_expression)
         return Entry(entry.key, text, text) if text.value.strip() or not _has_empty_cell(content, lookup) else None
@@ -107,7 +108,7 @@ def _substitute(entry: Entry, lookup: Lookup, in_expression: bool) -> Entry | No
 
 
 def _has_empty_cell(text: Text, lookup: Lookup) -> bool:
-    return any(isinstance(lookup(match[1], at), EmptyCell) for match, at in text.find_all(REFERENCE))
+    return any(isinstance(lookup(match[1], at, False), EmptyCell) for match, at in text.find_all(REFERENCE))
 
 
 def _fill(text: Text, lookup: Lookup, in_expression: bool) -> Text:
@@ -115,7 +116,7 @@ def _fill(text: Text, lookup: Lookup, in_expression: bool) -> Text:
 
     def replacement(reference: re.Match[str]) -> str:
         at = Text(text.source, *reference.span())
-        value = lookup(reference[1], at)
+        value = lookup(reference[1], at, in_expression)
         if isinstance(value, EmptyCell):
             if in_expression:  # `${a} - 3` would silently be -3
                 raise value.at.error(f"the cell is empty, and {text.quoted} needs a value there")

@@ -114,9 +114,12 @@ class Rows:
         line = f":{self._line_of(row)}" if self._line_of else ""
         return f"{abridged(self.file)}{line}, row {row + 1}"
 
-    def value(self, row: int, column: Column) -> Entry | EmptyCell:
+    def value(self, row: int, column: Column, *, in_expression: bool = False) -> Entry | EmptyCell:
         """A cell, which reports an error with its file, row and column."""
-        text = Text.of(Source(column[row], f"{self.place(row)}, column {quote(column.name)}", None))
+        cell = column[row]
+        if in_expression and column.kind is float and cell.removeprefix("-").isdigit():
+            cell += ".0"  # so that `/` does not drop the remainder in just the rows whose number happens to be whole
+        text = Text.of(Source(cell, f"{self.place(row)}, column {quote(column.name)}", None))
         entry = self.written[row].fields().get(column.name) if self.written else None
         if entry and isinstance(entry.content, Mapping | tuple) and not isinstance(entry.content, Text):
             return entry

@@ -195,9 +195,9 @@ class Sweep:
     def fill(self, entries: Mapping[str, Entry], labels: Combination) -> dict[str, Entry]:
         """Put a combination's values into some of a scenario's entries. Those that are empty cells are left out."""
 
-        def lookup(name: str, at: Text) -> Entry | EmptyCell:
+        def lookup(name: str, at: Text, in_expression: bool) -> Entry | EmptyCell:
             if self.rows and (column := self.column(name)):
-                return self.rows.value(int(labels[0]) - 1, column)
+                return self.rows.value(int(labels[0]) - 1, column, in_expression=in_expression)
             self.check_name(name, at)
             return self.values[name][labels[list(self.values).index(name)]]
 

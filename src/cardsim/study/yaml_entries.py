@@ -43,11 +43,11 @@ def read_yaml(text: Text) -> Entry:
     try:
         return _parse(repair_yaml(text, punctuation_count), text.source.file)
     except InputError:
-        if "(" not in text.value:
+        if "(" not in text.value and "${" not in text.value:
             raise
-    # Perhaps a comma has split something like `min(a, b)`. Only a second attempt mends that, so that it can never
-    # change the meaning of a file that is sound as it stands.
-    return _parse(repair_yaml(text, punctuation_count, quote_calls=True), text.source.file)
+    # Perhaps a comma has split something like `min(a, b)`, or there is a `${name}` inside brackets. Only a second
+    # attempt mends those, so that it can never change the meaning of a file that is sound as it stands.
+    return _parse(repair_yaml(text, punctuation_count, quote_values=True), text.source.file)
 
 
 def _parse(content: str, file: str) -> Entry:

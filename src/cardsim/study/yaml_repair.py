@@ -38,8 +38,9 @@ _IN_FLOW = re.compile(
     | (?P<value>(?:[^:\#\n,\[\]{{}}]++|:(?=[^{_BLANKS}\n])|(?<!{_BLANK})\#)++) | \Z)""",
     re.VERBOSE | re.DOTALL,
 )
-_UP_TO_COMMA = re.compile(rf"(?:[^:#,\[\]{{}}]++|:(?=[^{_BLANKS}\n])|(?<![{_BLANKS}\n])#)*+")
-"""As much of a plain value as YAML reads inside brackets. It may run over several lines."""
+_REFERENCE_BRACES = r"(?<=\$)\{[^:#,\[\]{}\n]++\}"
+_UP_TO_COMMA = re.compile(rf"(?:[^:#,\[\]{{}}]++|{_REFERENCE_BRACES}|:(?=[^{_BLANKS}\n])|(?<![{_BLANKS}\n])#)*+")
+"""As much of a plain value as YAML reads inside brackets, with any `${name}`. It may run over several lines."""
 _THOUSANDS = re.compile(r"[-+]?[1-9][0-9]{0,2}(?:,[0-9]{3})+")
 _PADDED_GROUP = re.compile(r",0[0-9]{2}(?![0-9])")
 _SPACED_COMMA = re.compile(f",{_ENDS}")
@@ -47,14 +48,15 @@ _TOKENS_PER_PUNCTUATION = 8
 """Bounds the work. Valid YAML has fewer tokens than this for each colon, comma, dash or bracket."""
 
 
-def repair_yaml(text: Text, punctuation_count: int, *, quote_calls: bool = False) -> str:
+def repair_yaml(text: Text, punctuation_count: int, *, quote_values: bool = False) -> str:
     """The file's content with plain indentation, list markers and quotes, and without a code fence around it.
 
     A number such as `1,000` inside brackets is also put in quotes, since YAML would split it at the comma. With
-    `quote_calls`, so is a value or a key there that has commas within round brackets, such as `min(a, b)`.
+    `quote_values`, so is a value or a key there that has commas within round brackets, such as `min(a, b)`, or
+    that has a `${name}`.
     """
     content = _FENCE.sub(lambda fence: fence[1] or "", text.value)
-    if not (quote_calls or _MAY_NEED_REPAIR.search(content)):
+    if not (quote_values or _MAY_NEED_REPAIR.search(content)):
         return content
     source = text.source._replace(content=content)
     parts, at, depth, previous = list[str](), 0, 0, ""
@@ -70,9 +72,9 @@ def repair_yaml(text: Text, punctuation_count: int, *, quote_calls: bool = False
             token = token.rstrip(_BLANKS)  # trailing blanks belong to the next token's lead
             start = match.end("lead")
             at = start + len(token)
-            if quote_calls and depth and start >= searched:
-                searched, has_call = _value_end(content, start)
-                if has_call:
+            if quote_values and depth and start >= searched:
+                searched, needs_quotes = _value_end(content, start)
+                if needs_quotes:
                     whole = content[start:searched].rstrip(f"{_BLANKS}\n")
                     token, at = "'" + whole.replace("'", "''") + "'", start + len(whole)
         elif kind == "dash" and (previous != "colon" or "\n" in lead):
@@ -98,7 +100,7 @@ def repair_yaml(text: Text, punctuation_count: int, *, quote_calls: bool = False
 def _value_end(content: str, start: int) -> tuple[int, bool]:
     """Where a plain value inside `[ ]` or `{ }` ends, if a comma within round brackets does not end it.
 
-    The flag says that it has such a comma, and that all its round brackets close.
+    The flag says that it has such a comma or a `${name}`, and that all its round brackets close.
 
     >>> _value_end("min(a, b) + 1, c]", 0), _value_end("min(a, b]", 0)
     ((13, True), (8, False))
@@ -109,7 +111,7 @@ def _value_end(content: str, start: int) -> tuple[int, bool]:
         assert piece
         unclosed += piece[0].count("(") - piece[0].count(")")
         if unclosed <= 0 or not content.startswith(",", piece.end()):
-            return piece.end(), has_comma and unclosed <= 0
+            return piece.end(), (has_comma or "${" in piece[0]) and unclosed <= 0
         start, has_comma = piece.end() + 1, True
 
 

@@ -7,7 +7,6 @@ import numpy as np
 import pandas as pd
 
 from cardsim.errors import InputError, did_you_mean, offer, quote
-from cardsim.model.columns import COLUMNS
 from cardsim.model.plan import write_number
 from cardsim.model.scales import NUMBER, NUMBERS, PLAIN_LABELS, Scale
 from cardsim.report.rows import dimension_title
@@ -47,7 +46,9 @@ class Selection:
 
     def __init__(self, scenarios: pd.DataFrame, structure: Structure) -> None:
         self._scenarios, self._structure = scenarios, structure
-        self._sweep_columns = [name for name in scenarios.columns if name not in COLUMNS["scenarios"]]
+        # The columns of a study's `rows` are left out, since the row's number already tells its scenarios apart.
+        sweeps = {"weight", *(sweep.title for name in scenarios["scenario"] for sweep in structure[name].sweeps)}
+        self._sweep_columns = [name for name in scenarios.columns if name in sweeps]
         has_value = scenarios[self._sweep_columns].notna().to_numpy()
         self._sweeps_used = dict(zip(scenarios["scenario"], map(tuple, has_value), strict=True))
         self._base_names = {name: structure[name].base_name for name in scenarios["scenario"]}
