@@ -2,7 +2,7 @@
 
 import sys
 
-from benchmarks import arithmetic, dealing, measures, output, overnight, poker, rare, scripts, spots, starting
+from benchmarks import arithmetic, dealing, measures, output, overnight, poker, rare, reading, scripts, spots, starting
 from benchmarks.measuring import Figure, MissingPeerError, processor
 
 _ROWS = [dealing.poker, dealing.bridge, dealing.workers, dealing.memory, starting.start, starting.first_runs]
@@ -12,6 +12,7 @@ _ROWS += [scripts.samples, scripts.printing, scripts.solver, poker.ranges, poker
 _ROWS += [poker.arrays, measures.measures]
 _ROWS += [spots.spots]
 _ROWS += [output.empty_bins, output.reports]
+_ROWS += [reading.reading]
 
 
 def main(names: list[str]) -> int:

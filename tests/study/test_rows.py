@@ -113,6 +113,7 @@ def test_each_source_is_restored_without_the_original(tmp_path, write, kind):
 
 def test_the_columns_come_back_in_the_tables(tmp_path):
     frame = pd.DataFrame({"Hero": ["22", "33"], "equity": [0.5, None], "row": [7, 9], "deal": ["x", "y"]})
+    frame["game"] = "NLHE"
     scenario = {"name": "s", "game": "poker", "players": ["${hero}", "AA"], "trials": 50, "keep": 1}
     study = {"defaults": {"rows": frame}, "scenarios": [scenario | {"sweep": {"k": "1..2"}}]}
     results = cardsim.run(study, tmp_path / "out")
@@ -125,6 +126,7 @@ def test_the_columns_come_back_in_the_tables(tmp_path):
         [2, 2, "33", 9],
     ]
     assert first["equity_2"].fillna(-1).tolist() == [0.5, 0.5, -1, -1]
+    assert set(first["game_2"]) == set(results.scenarios["game_2"]) == {"NLHE"}
     assert results.deals("s[row=2,k=1]")["deal_2"].tolist() == ["y"]
 
 

@@ -30,7 +30,7 @@ def warnings_of(**scenario):
 
 @pytest.fixture
 def script_warnings(write):
-    return lambda script: read_study_or_script(write(script, "test.dlr")).warnings
+    return lambda script: tuple(read_study_or_script(write(script, "test.dlr")).warnings)
 
 
 @pytest.mark.parametrize(

@@ -90,8 +90,12 @@ class Sweep:
 
     @functools.cached_property
     def row_columns(self) -> Mapping[str, Column]:
-        """The columns of its `rows`, by the names with which they come back in the tables."""
-        return self.rows.table_names([*self.values, *([] if self.typed else [_WEIGHT])]) if self.rows else {}
+        """The columns of its `rows`, by the names with which they come back in the table of scenarios.
+
+        Readers of a folder take the names from that table, and `added_columns` fits them to each of the others.
+        """
+        taken = [*COLUMNS["scenarios"], *self.values, *([] if self.typed else [_WEIGHT])]
+        return self.rows.table_names(taken) if self.rows else {}
 
     def column(self, name: str) -> Column | None:
         """The column of its `rows` that `${name}` stands for, if it stands for one."""
