@@ -1,10 +1,17 @@
 """The errors that cardsim reports to its users, and functions that help to word their messages."""
 
+import contextlib
 import difflib
+import errno
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\xad\u200b\u2028-\u202e\u2060\u2066-\u2069\ud800-\udfff\ufeff]")
+_NO_MEMORY = re.compile(
+    "failed to map segment from shared object|cannot map zero-fill pages|[Cc]annot allocate memory|std::bad_alloc"
+    "|can't start new thread|Failed to launch worker thread|can't allocate (read )?lock"
+)
+"""What the loader, C++, Python and Arrow say when there is no room for a library, an object or a thread's stack."""
 
 
 class InputError(ValueError):
@@ -17,6 +24,49 @@ class NoDealError(InputError):
 
 class RunError(RuntimeError):
     """A failure that is no fault of the input, such as a full disk or a cluster that does not answer."""
+
+
+class OutOfMemoryError(RunError):
+    """The system refused cardsim the memory that it needed."""
+
+
+@contextlib.contextmanager
+def reporting_out_of_memory(folder: object = None) -> Iterator[None]:
+    """Raise `OutOfMemoryError` if the block runs out of memory. `folder` has its saved work. It is also a decorator."""
+    try:
+        yield
+    except Exception as error:
+        if not is_out_of_memory(error):
+            raise
+        release_frames(error)
+        message = "cardsim ran out of memory: allow it more, or ask for fewer workers, groups, bins or kept deals"
+        if folder is not None:
+            message += f". The saved work is in '{abridged(str(folder))}', and a run there goes on from it"
+        raise OutOfMemoryError(message) from None
+
+
+def is_out_of_memory(error: BaseException | None) -> bool:
+    """Whether an error comes of a lack of memory, or was raised in handling one that does.
+
+    NumPy's and Arrow's errors for that are kinds of `MemoryError`. A user's text is never searched for the words.
+    """
+    while error is not None:
+        if isinstance(error, MemoryError) or (isinstance(error, OSError) and error.errno == errno.ENOMEM):
+            return True
+        may_quote_input = isinstance(error, ValueError | LookupError | RunError) or getattr(error, "filename", None)
+        if not may_quote_input and _NO_MEMORY.search(str(error)):
+            return True
+        error = None if isinstance(error, RunError) else error.__context__  # that is worded for users already
+    return False
+
+
+def release_frames(error: BaseException) -> None:
+    """Free what the calls that an error has ended still hold, so that there is memory to deal with it."""
+    entry = error.__traceback__
+    while entry:
+        with contextlib.suppress(RuntimeError):  # this call is still running
+            entry.tb_frame.clear()
+        entry = entry.tb_next
 
 
 def did_you_mean(word: str, known: Iterable[str]) -> str:

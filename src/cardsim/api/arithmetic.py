@@ -1,5 +1,6 @@
 """`cardsim.solve`, which solves one hand of the arithmetic game."""
 
+from cardsim.errors import reporting_out_of_memory
 from cardsim.games.arithmetic.rules.notation import CardLike, Cards
 from cardsim.games.arithmetic.rules.ruleset import STANDARD, Rules
 from cardsim.games.arithmetic.solver.puzzle import Found, Puzzle
@@ -7,6 +8,7 @@ from cardsim.games.arithmetic.solver.search import DEFAULT_STEPS
 from cardsim.text.warnings import collect_warnings
 
 
+@reporting_out_of_memory()
 @collect_warnings()
 def solve(
     cards: Cards,

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from cardsim.api.arguments import read_whole_number
-from cardsim.errors import InputError, plural
+from cardsim.errors import InputError, plural, reporting_out_of_memory
 from cardsim.games.bridge.dealing.script_deals import script_dealing
 from cardsim.games.bridge.dealing.sources import random_deals
 from cardsim.games.bridge.script import statements
@@ -32,6 +32,7 @@ _MAX_DEALS = 100_000_000
 _FILE_NAME = re.compile(r"(?!.*\bpredeal\s)[^\n()<>=#;]*\.[A-Za-z]\w*")
 
 
+@reporting_out_of_memory()
 @collect_warnings()
 def deals(
     script: str | os.PathLike[str],

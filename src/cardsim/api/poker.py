@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from cardsim.api.arguments import as_text, read_whole_number
-from cardsim.errors import InputError
+from cardsim.errors import InputError, reporting_out_of_memory
 from cardsim.model.cards import Card
 from cardsim.model.columns import COLUMNS
 from cardsim.model.scenario import draw_seed
@@ -21,6 +21,7 @@ Cards: TypeAlias = str | Iterable[Card | str]
 Hands: TypeAlias = "npt.ArrayLike | Iterable[Card | str | int] | Iterable[Iterable[Card | str | int]]"
 
 
+@reporting_out_of_memory()
 @collect_warnings()
 def equity(
     *players: Cards | os.PathLike[str],
@@ -62,6 +63,7 @@ def equity(
     return frame
 
 
+@reporting_out_of_memory()
 def evaluate(hands: Hands, board: "Hands | None" = None, *, variant: str = "holdem") -> "pd.DataFrame":
     """Rank poker hands: a row for each, with its `strength` and its `ranking`.
 

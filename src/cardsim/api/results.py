@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
 from cardsim.api.arguments import read_shares
-from cardsim.errors import InputError, did_you_mean, offer, plural, quote
+from cardsim.errors import InputError, did_you_mean, offer, plural, quote, reporting_out_of_memory
 from cardsim.model.columns import COLUMNS
 from cardsim.results.folder import Folder
 
@@ -45,30 +45,36 @@ class Results:
         self._deals = absolute.deals_tables(manifest["deals"])
 
     @functools.cached_property
+    @reporting_out_of_memory()
     def scenarios(self) -> "pd.DataFrame":
         """A row for each scenario."""
         return self._frames.table("scenarios")
 
     @functools.cached_property
+    @reporting_out_of_memory()
     def equity(self) -> "pd.DataFrame":
         """A row for each poker player, overall and in each group."""
         return self._frames.table("equity")
 
     @functools.cached_property
+    @reporting_out_of_memory()
     def averages(self) -> "pd.DataFrame":
         """A row for each average, overall and in each group."""
         return self._frames.table("averages")
 
     @functools.cached_property
+    @reporting_out_of_memory()
     def frequencies(self) -> "pd.DataFrame":
         """A row for each bin of each histogram."""
         return self._frames.table("frequencies")
 
     @functools.cached_property
+    @reporting_out_of_memory()
     def comparisons(self) -> "pd.DataFrame":
         """A row for each option of a comparison, against each other option and against them all, for each scoring."""
         return self._frames.table("comparisons")
 
+    @reporting_out_of_memory()
     def deals(self, name: str, *, cards: Literal["text", "numbers"] = "text") -> "pd.DataFrame":
         """The deals that a scenario kept. They are read from the folder at each call.
 
@@ -91,6 +97,7 @@ class Results:
             tables = {one: with_card_numbers(table, games[one], one) for one, table in tables.items()}
         return self._frames.deals(tables, name_scenarios=name not in tables)
 
+    @reporting_out_of_memory()
     def quantiles(
         self, measure: str, q: float | Iterable[float] = (0.25, 0.5, 0.75), *, scenario: str | None = None
     ) -> "pd.DataFrame":
@@ -106,6 +113,7 @@ class Results:
         """
         return self._histograms(measure, scenario).quantiles(read_shares(q, "q"))
 
+    @reporting_out_of_memory()
     def correlation(self, measure: str, *, scenario: str | None = None) -> "pd.DataFrame":
         """Pearson's correlation in a 2-D histogram, with its error: a row for each scenario and group.
 

@@ -13,6 +13,7 @@ from typing import Any
 from cardsim.api.arguments import as_text
 from cardsim.api.results import Results
 from cardsim.engine.cores import MAX_WORKERS
+from cardsim.errors import OutOfMemoryError, reporting_out_of_memory
 from cardsim.runs.garbage import rare_garbage_collection
 from cardsim.runs.run import Options, default_folder, run_study
 from cardsim.study.reading import read_study
@@ -21,6 +22,7 @@ from cardsim.text.entry import whole_number
 _log = logging.getLogger(__name__)
 
 
+@reporting_out_of_memory()
 @rare_garbage_collection()
 def run(
     study: str | os.PathLike[str] | Mapping[str, Any],
@@ -44,7 +46,8 @@ def run(
 
     Raises:
         InputError: The study, an argument or the folder is at fault. Nothing has been dealt.
-        RunError: The folder cannot be written or is in use, or the cluster failed.
+        RunError: The folder cannot be written or is in use, the cluster failed, or memory ran out. In that
+            last case a temporary folder is kept too, and named.
     """
     parsed = read_study(study)
     if hasattr(workers, "submit"):
@@ -61,9 +64,10 @@ def run(
                 _log.warning(f"the work so far is in '{out}': load it, or give it as 'out' to go on")
                 temporary = False
             signal.raise_signal(summary.signal)
-        results = Results(Path(out))
-    except BaseException:
-        if temporary:
+        with reporting_out_of_memory(out):
+            results = Results(Path(out))
+    except BaseException as error:
+        if temporary and not isinstance(error, OutOfMemoryError):  # that names the folder
             shutil.rmtree(out, ignore_errors=True)
         raise
     if temporary:
@@ -73,6 +77,7 @@ def run(
     return results
 
 
+@reporting_out_of_memory()
 def load(folder: str | os.PathLike[str]) -> Results:
     """Open the tables in a results folder.
 

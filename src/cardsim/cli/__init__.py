@@ -30,7 +30,7 @@ from cardsim.cli import (
 )
 from cardsim.cli.console import NoteHandler, note
 from cardsim.engine.signals import STOP_SIGNALS
-from cardsim.errors import InputError, RunError
+from cardsim.errors import InputError, RunError, reporting_out_of_memory
 from cardsim.model.version import VERSION
 from cardsim.runs.garbage import rare_garbage_collection
 
@@ -107,7 +107,7 @@ def main() -> NoReturn:
             stream.reconfigure(errors="backslashreplace")
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # NumPy would start a thread for each core, for nothing
     try:
-        with rare_garbage_collection():
+        with reporting_out_of_memory(), rare_garbage_collection():
             cardsim(prog_name="cardsim")
     except (InputError, RunError, OSError) as error:
         note(f"cardsim: {error}" if isinstance(error, OSError) else str(error))

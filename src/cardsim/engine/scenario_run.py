@@ -196,7 +196,8 @@ class ScenarioRun:
     def _advance(self) -> None:
         """Add the stored results that the prefix has reached, and check whether a limit is reached."""
         while not (reason := self._limit_reached()) and self.done.stop in self._stored_ahead:
-            self._add(self._stored_ahead.pop(self.done.stop))
+            self._add(stored := self._stored_ahead[self.done.stop])
+            del self._stored_ahead[stored.start]  # only now, so that it is still saved if adding it ran out of memory
         self.stopped_by = reason
         self._next_deal = max(self._next_deal, self.done.stop)
 

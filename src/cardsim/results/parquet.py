@@ -10,7 +10,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from cardsim.errors import InputError, printable, quote
+from cardsim.errors import InputError, is_out_of_memory, printable, quote
 from cardsim.results.writing import atomic_file
 
 _READ_OPTIONS = {"page_checksum_verification": True, "pre_buffer": False}
@@ -35,6 +35,8 @@ def reading(path: Path, columns: Collection[str] = ()) -> Iterator[Any]:
                 return
             cause = f"it has no column {quote(missing[0])}"
     except (OSError, ValueError, pa.ArrowException) as error:
+        if is_out_of_memory(error):
+            raise
         cause = getattr(error, "strerror", None) or "it is damaged"
     raise unreadable(path, cause)
 

@@ -15,7 +15,7 @@ from typing import NamedTuple
 from cardsim.engine.chunk import Workers
 from cardsim.engine.scenario_run import ScenarioRun
 from cardsim.engine.scheduler import advance
-from cardsim.errors import InputError, RunError
+from cardsim.errors import InputError, RunError, release_frames
 from cardsim.model.partial_result import PartialResult, Result
 from cardsim.model.scenario import Scenario
 from cardsim.results.kept import KeptDeals
@@ -70,8 +70,10 @@ class Dealer:
                 if self.signals:
                     break
                 self.do_due_tasks()
-        except BaseException:
-            with contextlib.suppress(RunError):  # the first failure is the one to report
+        except BaseException as error:
+            if isinstance(error, MemoryError):
+                release_frames(error)
+            with contextlib.suppress(RunError, MemoryError):  # the first failure is the one to report
                 self.save()
             raise
         self.kept.close(runs)

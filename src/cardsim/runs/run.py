@@ -15,7 +15,7 @@ from cardsim.engine.scenario_run import ScenarioRun
 from cardsim.engine.shards import Shard
 from cardsim.engine.signals import deferred_signals
 from cardsim.engine.threads import Threads
-from cardsim.errors import InputError, plural
+from cardsim.errors import InputError, plural, reporting_out_of_memory
 from cardsim.model.digest import digest
 from cardsim.model.scenario import Scenario, draw_seed
 from cardsim.results import locks
@@ -69,7 +69,7 @@ def run_study(study: Study, out: Path, options: Options) -> RunSummary:
     workers: Workers = Threads(options.workers) if options.cluster is None else Cluster(options.cluster)
     with contextlib.closing(workers), deferred_signals() as signals:
         folder.claim()
-        with locks.hold_lock(folder, writer) as holder:
+        with locks.hold_lock(folder, writer) as holder, reporting_out_of_memory(folder):
             if not shard:
                 folder.remove_unfinished_files()
             if options.fresh:
