@@ -2,7 +2,20 @@
 
 import sys
 
-from benchmarks import arithmetic, dealing, measures, output, overnight, poker, rare, reading, scripts, spots, starting
+from benchmarks import (
+    arithmetic,
+    dealing,
+    measures,
+    output,
+    overnight,
+    poker,
+    rare,
+    reading,
+    scripts,
+    spots,
+    starting,
+    tallies,
+)
 from benchmarks.measuring import Figure, MissingPeerError, processor
 
 _ROWS = [dealing.poker, dealing.bridge, dealing.workers, dealing.memory, starting.start, starting.first_runs]
@@ -13,6 +26,7 @@ _ROWS += [poker.arrays, measures.measures]
 _ROWS += [spots.spots]
 _ROWS += [output.empty_bins, output.reports]
 _ROWS += [reading.reading]
+_ROWS += [tallies.groups, tallies.small]
 
 
 def main(names: list[str]) -> int:

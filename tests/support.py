@@ -109,7 +109,7 @@ def mixed_study(trials=3_000_000, seed=7):
              "frequency": {"fit": ["spades(north)", {"of": "spades(south)", "from": 2, "to": 5}]}},
             {"name": "produced", **bridge, "condition": "spades(north) >= 8", "produce": 5000, "keep": 4000,
              "trials": None},
-            {"name": "precise", **bridge, "precision": 0.004},
+            {"name": "precise", **bridge, "precision": 0.004, "by": ["spades(north)", "hearts(north)"]},
             {"name": "fails", **bridge, "condition": "100 / (hcp(north) - 29) < 0", "trials": 10**8, "keep": 5},
         ],
     }  # fmt: skip

@@ -63,6 +63,16 @@ def test_in_any_number_of_shards(tmp_path, unbroken, shards):
     assert contents(tmp_path) == unbroken
 
 
+def test_large_tallies_are_packed_in_checkpoints_and_add_up_across_shards(tmp_path):
+    scenario = {"game": "poker", "players": ["AsAh", "random"], "trials": 1e5, "method": "sample"}
+    study = {"seed": 1, "scenarios": [scenario | {"by": ["combo(p2)", "rank(p2)"]}]}
+    for number in range(2):
+        run_shard(tmp_path, number, 2, study)
+    assert any(b'"columns"' in path.read_bytes() for path in Folder(tmp_path).checkpoints.iterdir())
+    merge(tmp_path)
+    assert contents(tmp_path) == contents(cardsim.run(study, tmp_path / "whole").folder)
+
+
 def test_a_shard_that_ran_twice_counts_once(tmp_path, unbroken):
     for number in range(3):
         run_shard(tmp_path / "a", number, 3)

@@ -3,7 +3,7 @@
 The engine knows no game. Start with `scheduler`, which is the main loop.
 
 - `chunk`: the unit of work, its result, and the `Workers` protocol
-- `dealing`: runs one chunk's program
+- `dealing`, `tally_reading`: run one chunk's program, and read its tallies
 - `threads`, `cluster`: the two kinds of workers, on this machine and on Dask
 - `scenario_run`: the state of one scenario, which gives out chunks and takes in their results
 - `chunk_size`, `precision`, `reuse`: how large its chunks are, when it is precise enough, and what stored work it uses

@@ -51,7 +51,7 @@ def _as_dict(layout: TallyLayout, keys: Iterable[Key], cells: list[Any]) -> dict
         weights = {key: _join_integers(cell, DIGIT_BITS) for key, cell in items if any(cell)}
         return _weights_as_moments(weights) if layout.moments else weights
     if layout.moments:
-        return {key: Moments(*_joined_moments(cell, _join_integers)) for key, cell in items if cell[0]}
+        return {key: _as_moments(cell) for key, cell in items if cell[0]}
     return {key: count for key, count in items if count}
 
 
@@ -69,6 +69,14 @@ def _as_arrays(
         columns = [totals[used]]
     table = kind.collect(key_parts, columns) if layout.numberings else kind(key_parts, columns)
     return table.as_moments() if layout.moments and isinstance(table, CountArrays) else table
+
+
+def _as_moments(record: Sequence[int]) -> Moments:
+    """A record of `MOMENTS`, which is by far the commonest and so is spelt out, or else one of `LONG_MOMENTS`."""
+    if len(record) > 6:
+        return Moments(*_joined_moments(record, _join_integers))
+    count, total, low, high, least, greatest = record
+    return Moments(count, total, low + (high << 32), least, greatest)
 
 
 def _joined_moments(record: Sequence[Any], join: Callable[[Sequence[Any], int], Any]) -> list[Any]:
