@@ -35,10 +35,10 @@ def test_a_limit_on_threads_is_named(tmp_path, write, monkeypatch):
 
 def test_an_error_in_a_thread_reaches_the_caller_and_leaves_no_thread(monkeypatch):
     def fail(chunk):
-        raise MemoryError
+        raise ZeroDivisionError
 
     monkeypatch.setattr(dealing, "deal_chunk", fail)
-    with pytest.raises(MemoryError):
+    with pytest.raises(ZeroDivisionError):
         run_one(game="bridge", trials=10**6)
     assert not [thread for thread in threading.enumerate() if thread.name.startswith("cardsim")]
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from cardsim.api.arguments import as_text, read_whole_number
 from cardsim.api.poker import cards_text, player_text
-from cardsim.errors import InputError, abridged, offer, printable
+from cardsim.errors import InputError, abridged, offer, printable, reporting_out_of_memory
 from cardsim.model.scenario import draw_seed
 from cardsim.text.entry import MAX_SEED
 from cardsim.text.located import Text
@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 MAX_PLAYER_COLUMNS = 100
 
 
+@reporting_out_of_memory()
 @collect_warnings()
 def equities(
     frame: "pd.DataFrame",

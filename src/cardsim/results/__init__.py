@@ -14,5 +14,6 @@ What users read:
 What lets a run resume:
 
 - `folder` has the paths, `checkpoints` the saved tallies, and `locks` the record of who is running.
+- `tally_encoding` turns a tally into JSON data, and `packed_arrays` does that compactly for its large tables.
 - `writing` writes files atomically, and `checksums` shows whether one has been damaged since.
 """
