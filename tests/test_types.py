@@ -21,6 +21,7 @@ USES = {
     "cardsim.load('folder').plot_equity(player=1)": "Axes",
     "cardsim.equity('AsAh', [cardsim.Card.from_number(3), 'Kd'], trials=1e6)": "DataFrame",
     "cardsim.deals(Path('script'), 10, seed=1)": "DataFrame",
+    "cardsim.equities(cardsim.evaluate([]), players=['a', 'b'], board=None)": "DataFrame",
     "cardsim.evaluate(np.zeros((1, 7), int))": "DataFrame",
     "cardsim.evaluate([[cardsim.Card.from_number(3)]], board='AsKsQsJs')": "DataFrame",
     "cardsim.solve([1, 3, 4, 6], 24)[0]": "str",

@@ -10,8 +10,9 @@ import pytest
 from cardsim.engine.shards import Shard
 from cardsim.runs.merge import merge
 from cardsim.runs.run import Options, run_study
+from cardsim.study.reading import read_study
 from tests.runs import victim
-from tests.support import contents
+from tests.support import contents, spots_study
 
 WRITES = ["running/*", "_cardsim/study.json", "manifest.json", "*.a.jsonl", "*.b.jsonl", "kept/*/*", "deals.parquet"]
 WRITES += ["scenarios.parquet", "frequencies.parquet", "report.txt"]
@@ -20,8 +21,8 @@ forks = multiprocessing.get_context("forkserver")
 forks.set_forkserver_preload(["tests.runs.warm_victim"])
 
 
-def was_killed(out, step, pattern, count=1, shard=None):
-    process = forks.Process(target=victim.run_and_die, args=(out, shard, step, pattern, count))
+def was_killed(out, step, pattern, count=1, shard=None, study=None):
+    process = forks.Process(target=victim.run_and_die, args=(out, shard, step, pattern, count, study))
     process.start()
     process.join(100)
     assert process.exitcode in (0, -signal.SIGKILL)
@@ -49,6 +50,16 @@ def test_kill_after_kill_at_random_points(tmp_path, unbroken, seed):
     assert kills
     run_study(victim.STUDY, tmp_path, Options())
     assert contents(tmp_path) == unbroken
+
+
+def test_kills_while_batches_are_dealt(tmp_path, dealt):
+    study, out = spots_study(), tmp_path / "killed"
+    run_study(read_study(study), tmp_path / "unbroken", Options())
+    for step, pattern in (("rename", "*.a.jsonl"), ("write", "*.b.jsonl"), ("write", "equity.parquet")):
+        assert was_killed(out, step, pattern, study=study)
+    dealt.clear()
+    run_study(read_study(study), out, Options())
+    assert (dealt, contents(out)) == ([], contents(tmp_path / "unbroken"))
 
 
 def test_saved_work_is_not_dealt_again(tmp_path, dealt):

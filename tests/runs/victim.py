@@ -20,7 +20,7 @@ def warm_up():
         thread.join()
 
 
-def run_and_die(out, shard, step, pattern, count):
+def run_and_die(out, shard, step, pattern, count, study=None):
     """Die at the count'th such step on a file that fits the pattern: `write` leaves it half written."""
     dealing.SAVE_SECONDS, Threads.chunk_seconds = (0.005, 0.02, 0.02), 0.01
     replace, unlink, left = os.replace, os.unlink, [count]
@@ -46,4 +46,4 @@ def run_and_die(out, shard, step, pattern, count):
     if shard == "merge":
         merge.merge(out)
     else:
-        run.run_study(STUDY, out, run.Options(workers=2, shard=shard))
+        run.run_study(read_study(study) if study else STUDY, out, run.Options(workers=2, shard=shard))

@@ -5,7 +5,7 @@ With a results folder:
 - `run`: runs a study or a shard, using `resume` for the stored work and `upgrade` for that of an older cardsim
 - `dealing`, `saving`: deal the scenarios a window at a time, and save their work
 - `merge`, `status`: combine and inspect the stored work
-- `output`, `reporting`: write the tables and the reports
+- `output`, `reporting`: write the tables and the reports, with `batch_tables` for the rows of a batch
 - `exporting`: writes results as CSV or as bridge boards
 - `card_numbers`: gives the cards of kept deals as numbers
 - `progress`: measures a run's progress
@@ -14,6 +14,7 @@ Without one:
 
 - `single`: runs one scenario in memory
 - `dealer`, `poker`, `forecast`: use it for dealer scripts, for one poker question, and for `cardsim check`
+- `equities`: answers a poker question for each row of a table
 - `starter`: writes the study of `cardsim init`
 
 `garbage` makes Python's collector run less often during any of these.
