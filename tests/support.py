@@ -16,6 +16,7 @@ from cardsim.cli import dealer as dealer_command
 from cardsim.engine.chunk import Chunk
 from cardsim.engine.dealing import deal_chunk
 from cardsim.games.poker.notation.cards import CARD_LETTERS
+from cardsim.jit import tables
 from cardsim.study.reading import read_study
 from cardsim.text.located import Source, Text, decode
 
@@ -47,6 +48,12 @@ def raw_deals(deals, key="a key", **scenario):
     return deal_chunk(Chunk(program, key, 0, deals, None, deals)).kept[:, 1:]
 
 
+def forget_tables():
+    """Make this process solve its slow tables again, as a new one would."""
+    tables._recent_slow.clear()
+    tables._in_memory.clear()
+
+
 def cli(*arguments, env=None, **options):
     """Run the command to its end. It never shows a traceback."""
     done = subprocess.run(
@@ -74,8 +81,8 @@ def contents(folder):
     folder = Path(folder)
     paths = [*folder.glob("*.parquet"), *folder.glob("deals/*/*.parquet")]
     assert len(paths) >= 4
-    tables = {path.relative_to(folder).as_posix(): pq.ParquetFile(path).read().to_pydict() for path in paths}
-    return tables | {"report": (folder / "report.txt").read_text(encoding="utf-8")}
+    read = {path.relative_to(folder).as_posix(): pq.ParquetFile(path).read().to_pydict() for path in paths}
+    return read | {"report": (folder / "report.txt").read_text(encoding="utf-8")}
 
 
 def assert_near(estimate, exact, trials):

@@ -17,7 +17,8 @@ from distributed import Client
 
 import cardsim
 from cardsim.engine import cluster
-from tests.support import ROOT, cli, contents, mixed_study, spots_study
+from cardsim.games.arithmetic import tables
+from tests.support import ROOT, cli, contents, forget_tables, mixed_study, spots_study
 
 DASK = [sys.executable, "-m", "dask"]
 LOCAL = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
@@ -45,8 +46,9 @@ def scheduler(folder):
         yield client, process
 
 
-def worker(client, folder, **env):
-    return started([*DASK, "worker", client.scheduler.address, *LOCAL, "--no-nanny", "--nthreads", "1"], folder, **env)
+def worker(client, folder, threads=1, **env):
+    options = [*LOCAL, "--no-nanny", "--nthreads", str(threads)]
+    return started([*DASK, "worker", client.scheduler.address, *options], folder, **env)
 
 
 @pytest.fixture(scope="module")
@@ -78,8 +80,8 @@ def when_dealing(client, action):
 
 
 def test_a_worker_killed_in_mid_run_changes_no_digit(client, tmp_path, write, unbroken, monkeypatch):
-    monkeypatch.setattr(cluster.Cluster, "chunk_seconds", 0.05)  # so that many chunks follow the kill
-    with worker(client, tmp_path) as doomed, worker(client, tmp_path):
+    monkeypatch.setattr(cluster, "_MAX_TASK_SECONDS", 0.05)  # so that many chunks follow the kill
+    with worker(client, tmp_path) as doomed, worker(client, tmp_path, threads=3):
         client.wait_for_workers(2, timeout=60)
         when_dealing(client, doomed.kill)
         results = cardsim.run(mixed_study(), tmp_path / "client", client=client)
@@ -95,6 +97,31 @@ def test_batches_of_spots_give_the_same_tables(client, tmp_path):
         client.wait_for_workers(1, timeout=60)
         cardsim.run(spots_study(), tmp_path / "cluster", client=client)
     assert contents(tmp_path / "cluster") == contents(cardsim.run(spots_study(), tmp_path / "threads").folder)
+
+
+def test_a_table_is_solved_on_the_cluster_and_outlives_the_workers_that_had_it(client, tmp_path, monkeypatch):
+    monkeypatch.setattr(cluster, "_MAX_TASK_SECONDS", 0.01)
+    monkeypatch.setattr(cluster, "_RECOUNT_SECONDS", 0.1)
+    hands = {"game": "arithmetic", "values": "1-12", "target": "1-50", "average": "solvable", "trials": 10**8}
+    study, sent, send = {"seed": 1, "scenarios": [hands | {"method": "sample"}]}, [], cluster.Cluster._send
+
+    def send_and_replace_the_worker(self, ticket, address, payload, inputs, attached):
+        if inputs:
+            sent.append((address, bool(attached)))
+        if inputs and len(sent) == 6:
+            first.kill()
+            stack.enter_context(worker(client, tmp_path, threads=2))
+        send(self, ticket, address, payload, inputs, attached)
+
+    with contextlib.ExitStack() as stack, monkeypatch.context() as patch:
+        first = stack.enter_context(worker(client, tmp_path))
+        patch.setattr(cluster.Cluster, "_send", send_and_replace_the_worker)
+        patch.setattr(tables, "solver", None)
+        results = cardsim.run(study, client=client)
+    forget_tables()
+    assert results.averages.equals(cardsim.run(study).averages)
+    assert [has_inputs for _, has_inputs in sent[:6]] == [True, True, False, False, False, False]
+    assert sent[-1][0] != sent[0][0] and not sent[-1][1]
 
 
 def test_a_worker_with_another_version_is_named(client, tmp_path):

@@ -108,3 +108,16 @@ def test_too_many_bins_are_an_error_in_that_scenario(monkeypatch):
     results = run_one(game="bridge", frequency={"both": ["hcp(north)", "hcp(south) * 40 + hcp(east)"]})
     assert results.scenarios[["stopped_by", "deals"]].iloc[0].tolist() == ["error", 0]
     assert "more than 500 bins" in results.scenarios["message"][0]
+
+
+def test_chunks_that_finish_behind_a_stuck_one_are_saved_and_do_not_hold_up_the_rest():
+    scenario = planned(**BRIDGE, trials=1_000_000)
+    run = ScenarioRun(scenario, "key", PartialResult("key"))
+    stuck = run.next_chunk(1e-9, 1)
+    while chunks := [chunk for _ in range(3) if (chunk := run.next_chunk(1e-3, 1))]:
+        for chunk in reversed(chunks):
+            run.receive(chunk, deal_chunk(chunk), 1)
+    assert [(partial.start, partial.stop) for partial in run.partials] == [(stuck.stop, 1_000_000)]
+    resumed, _, dealt = finish(scenario, stored=run.partials)
+    run.receive(stuck, deal_chunk(stuck), 1)
+    assert (dealt, resumed.done.tally, run.done.tally) == (stuck.stop, *[finish(scenario)[0].done.tally] * 2)

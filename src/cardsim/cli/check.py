@@ -94,7 +94,7 @@ def _has_pilot(scenario: "Scenario") -> bool:
     program = scenario.plan.program
     return (
         scenario.plan.always is None
-        and not (scenario.exact or program.slow or program.lazy_tables)
+        and not (scenario.exact or program.slow or program.slow_tables)
         and program.deal_seconds < 1e-6
     )
 

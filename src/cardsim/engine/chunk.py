@@ -1,10 +1,10 @@
-"""A chunk, which is the unit of work; its result; and the interface of the workers that deal chunks."""
+"""The units of work, which are chunks and parts of tables; their results; and the interface of the workers."""
 
 from collections.abc import Iterable, Sequence
-from typing import Any, NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol, TypeAlias
 
 from cardsim.model.kernel import Kernel
-from cardsim.model.program import LazyTable, Program
+from cardsim.model.program import Program, SlowTable
 from cardsim.model.tally import Tally
 
 MAX_CHUNK_DEALS = 2**30
@@ -39,27 +39,57 @@ class ChunkResult(NamedTuple):
     carry: bytes = b""
 
 
-class Workers(Protocol):
-    """Something that deals chunks in parallel: `Threads` or a Dask `Cluster`."""
+class TablePart(NamedTuple):
+    """A range of a slow table's rows."""
 
-    chunk_seconds: float
-    """How long a chunk should take."""
+    table: SlowTable
+    start: int
+    stop: int
+
+
+class PartResult(NamedTuple):
+    """The result of solving a part of a table."""
+
+    rows: Any
+    """A NumPy array."""
+    seconds: float
+
+
+Work: TypeAlias = Chunk | TablePart
+WorkResult: TypeAlias = ChunkResult | PartResult
+
+
+class Task(NamedTuple):
+    """What a worker is handed at one time: a part of a table, a chunk, or many small chunks."""
+
+    work: Sequence[Work]
+    seconds: float
+    """Once it has taken this much processor time, the worker returns the results that it has, and leaves the rest."""
+
+
+class Workers(Protocol):
+    """Something that does tasks in parallel: `Threads` or a Dask `Cluster`."""
+
+    @property
+    def chunk_seconds(self) -> float:
+        """How long a task should take."""
 
     @property
     def count(self) -> int:
-        """How many chunks can be dealt at once."""
+        """The number of threads in all."""
 
-    def prepare(self, kernels: Sequence[type[Kernel]], tables: Sequence[LazyTable]) -> Iterable[None]:
-        """Load the kernels and build the tables that the chunks will use.
+    @property
+    def free_threads(self) -> int:
+        """How many threads would share the next task, or 0 if every worker has enough tasks."""
 
-        It yields between steps, so that the caller can stop.
-        """
+    def prepare(self, kernels: Sequence[type[Kernel]]) -> Iterable[None]:
+        """Load the kernels that the chunks will use. It yields between steps, so that the caller can stop."""
 
-    def submit(self, ticket: int, chunk: Chunk) -> None:
-        """Queue a chunk. The ticket is a number by which the caller will recognise its result."""
+    def submit(self, ticket: int, task: Task) -> None:
+        """Queue a task. The ticket is a number by which the caller will recognise its results."""
 
-    def collect(self, timeout: float) -> tuple[int, ChunkResult] | None:
-        """Wait for any chunk to finish, and return its ticket and result. Return None after the timeout."""
+    def collect(self, timeout: float) -> tuple[int, list[WorkResult]] | None:
+        """Wait for any task to finish, and return its ticket and results. Return None after the timeout."""
 
     def close(self) -> None:
-        """Cancel the queued chunks, and release the workers."""
+        """Cancel the queued tasks, and release the workers."""

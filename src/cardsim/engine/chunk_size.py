@@ -17,7 +17,8 @@ class ChunkSizer:
         """Chunks end at multiples of this many deals."""
         self.min_deals = _min_deals(program, block)
         """A smaller chunk would cost more to hand out than to deal."""
-        self._max_deals = (MAX_CHUNK_DEALS // BLOCK_DEALS - 1) * block
+        self.max_deals = (MAX_CHUNK_DEALS // BLOCK_DEALS - 1) * block
+        """The most that one thread may deal at a time."""
         # A short chunk's time is a poor guide, so the next chunk is at most this many times as large.
         self._max_growth = 2 if program.slow else 8
         # An enumeration skips long stretches at no cost, so one quick chunk does not mean that the next will be quick.
@@ -31,10 +32,10 @@ class ChunkSizer:
         if result.tally.deals > self._deals or result.seconds > self._seconds / 2:
             self._deals, self._seconds = max(result.tally.deals, 1), max(result.seconds, 1e-6)
 
-    def deals_in(self, seconds: float) -> float:
-        """The number of deals for a chunk that should take no longer than this."""
+    def deals_in(self, seconds: float, threads: int) -> float:
+        """The number of deals for a chunk that should take no more processor time than this, on some threads."""
         deal_seconds = max(self._seconds / max(self._deals, 1), self._min_deal_seconds)
-        return min(seconds / deal_seconds, self._max_growth * self._deals, self._max_deals)
+        return min(seconds / deal_seconds, self._max_growth * self._deals, self.max_deals * threads)
 
     def seconds_for(self, deals: int) -> float:
         """The time that a chunk of this many deals should take."""

@@ -1,17 +1,19 @@
-"""Workers on a Dask cluster. A chunk carries its program and returns its tally, so the workers need no shared disk."""
+"""Workers on a Dask cluster. They are sent their inputs and return their tallies, so they need no shared disk."""
 
+import collections
 import contextlib
 import logging
 import pickle
 import queue
 import time
+import warnings
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
-from cardsim.engine.chunk import Chunk, ChunkResult
+from cardsim.engine.chunk import Task, WorkResult
+from cardsim.engine.shipping import Input, Packer
 from cardsim.errors import InputError, RunError, quote
 from cardsim.model.kernel import Kernel
-from cardsim.model.program import LazyTable
 from cardsim.model.version import VERSION, source_digest
 
 _log = logging.getLogger(__name__)
@@ -23,14 +25,56 @@ _SILENT_SECONDS = 10
 _MAX_LOST_TASKS = 20
 """Dask gives up on a task after a few of its workers die. We submit it again, until about this many fail in a row."""
 _CANNOT_DEAL = "cardsim cannot deal"
-"""Marks a worker's error as one that sending the chunk again would not cure."""
+"""Marks a worker's error as one that sending the task again would not cure."""
+_MIN_TASK_SECONDS, _MAX_TASK_SECONDS = 2.0, 10.0
+"""A run that stops does not wait for its tasks. It saves at least every 20 seconds, and may lose 30 seconds in all."""
+_TASKS_PER_SECOND = 20
+"""Each task costs the client and the scheduler some milliseconds. Tasks are lengthened to keep to this rate."""
+
+
+def task_seconds(workers: int) -> float:
+    """How long a task should take on a cluster of this many worker processes."""
+    return min(max(_MIN_TASK_SECONDS, workers / _TASKS_PER_SECOND), _MAX_TASK_SECONDS)
+
+
+class _SentTask(NamedTuple):
+    future: Any
+    address: str
+    """The worker that it is meant for. If that one dies, Dask gives it to another."""
+    payload: bytes
+    inputs: list[Input]
+
+
+class _Loads:
+    """The workers, and how many tasks each has. A worker gets two, so that it never waits for the next.
+
+    Dask would place a task as if it took one thread, but ours take all of a worker's.
+    """
+
+    def __init__(self) -> None:
+        self.threads: dict[str, int] = {}
+        """By each worker's address."""
+        self._tasks: collections.Counter[str] = collections.Counter()
+        self._with_load: tuple[dict[str, None], ...] = ({}, {})  # the workers that have no task, and those with one
+
+    def set_workers(self, threads: dict[str, int]) -> None:
+        self.threads, self._with_load = threads, ({}, {})
+        for address in threads:
+            self.add(address, 0)
+
+    def add(self, address: str, tasks: int) -> None:
+        self._tasks[address] += tasks
+        for load, workers in enumerate(self._with_load):
+            workers.pop(address, None)
+            if load == self._tasks[address] and address in self.threads:
+                workers[address] = None
+
+    def freest(self) -> str | None:
+        return next(iter(self._with_load[0] or self._with_load[1]), None)
 
 
 class Cluster:
     """The workers of a Dask cluster, reached by a scheduler's address or through the user's own client."""
-
-    chunk_seconds = 2.0
-    """Each task costs the scheduler some milliseconds, so chunks are long. A run that stops does not wait for them."""
 
     def __init__(self, client: Any) -> None:
         self._owns_client = isinstance(client, str)
@@ -39,7 +83,8 @@ class Cluster:
             _dask_log.addFilter(_drop_log_record)
         self._task = _remote_task()
         self._finished: queue.SimpleQueue[tuple[int, Any]] = queue.SimpleQueue()
-        self._pending: dict[int, tuple[Any, bytes]] = {}
+        self._pending: dict[int, _SentTask] = {}
+        self._packer, self._loads = Packer(self._upload), _Loads()
         self._threads, self._counted_at, self._lost_tasks = -1, -float("inf"), 0
         self._count_request: Any = None
         self._overdue_at = float("inf")
@@ -52,40 +97,62 @@ class Cluster:
         self._update_thread_count()
         return max(1, self._threads)
 
-    def prepare(self, kernels: Sequence[type[Kernel]], tables: Sequence[LazyTable]) -> Iterable[None]:
-        """Do nothing: workers may join at any time, so each loads kernels and builds tables on first use."""
+    @property
+    def chunk_seconds(self) -> float:
+        """How long a task should take. That grows with the cluster."""
+        return task_seconds(len(self._loads.threads))
+
+    @property
+    def free_threads(self) -> int:
+        """The threads of the worker that gets the next task, or 0 if every worker has enough tasks."""
+        address = self._loads.freest()
+        return self._loads.threads[address] if address else 0
+
+    def prepare(self, kernels: Sequence[type[Kernel]]) -> Iterable[None]:
+        """Do nothing: workers may join at any time, so each loads kernels on first use."""
         return ()
 
-    def submit(self, ticket: int, chunk: Chunk) -> None:
-        """Queue a chunk. It is sent as pickled bytes, so the scheduler does not need cardsim installed."""
-        self._send(ticket, pickle.dumps(chunk))
+    def submit(self, ticket: int, task: Task) -> None:
+        """Queue a task. It is sent as pickled bytes, so the scheduler does not need cardsim installed."""
+        payload, inputs = self._packer.pack(task)
+        address = self._loads.freest() or ""
+        self._send(ticket, address, payload, inputs, [one for one in inputs if address not in one.holders])
 
-    def collect(self, timeout: float) -> tuple[int, ChunkResult] | None:
-        """Return a finished chunk's ticket and result, or None after the timeout. A lost chunk is submitted again."""
+    def collect(self, timeout: float) -> tuple[int, list[WorkResult]] | None:
+        """Return a finished task's ticket and results, or None after the timeout. A lost task is submitted again."""
         try:
             ticket, answer = self._finished.get(timeout=timeout)
         except queue.Empty:
             return None
-        _, payload = self._pending.pop(ticket)
-        if isinstance(answer, ChunkResult):
+        _, address, payload, inputs = self._pending.pop(ticket)
+        self._loads.add(address, -1)
+        if isinstance(answer, BaseException):
+            self._count_failure(answer)
+        elif answer[1] is not None:
             self._lost_tasks = 0
-            return ticket, answer
+            for one in inputs:
+                one.holders.add(answer[0])
+            return ticket, pickle.loads(answer[1])
+        self._send(ticket, self._loads.freest() or address, payload, inputs, inputs)
+        return None
+
+    def close(self) -> None:
+        """Cancel the queued tasks. The client is closed only if it was made here."""
+        while self._pending:
+            self._pending.popitem()[1].future.release()
+        self._packer.clear()
+        if self._owns_client:
+            with contextlib.suppress(Exception):  # a failure to disconnect does not affect the results
+                self._client.close(timeout=0.5)
+            _dask_log.removeFilter(_drop_log_record)
+
+    def _count_failure(self, answer: BaseException) -> None:
+        """Raise `RunError` if there is no use in sending a failed task again."""
         if isinstance(answer, RuntimeError) and answer.args[:1] == (_CANNOT_DEAL,):
             raise RunError(answer.args[1])
         self._lost_tasks += 1
         if self._lost_tasks > _MAX_LOST_TASKS + 2 * self.count:
             raise RunError(f"Dask's workers keep failing: {answer!r}")
-        self._send(ticket, payload)
-        return None
-
-    def close(self) -> None:
-        """Cancel the queued chunks. The client is closed only if it was made here."""
-        for future, _ in self._pending.values():
-            future.release()
-        if self._owns_client:
-            with contextlib.suppress(Exception):  # a failure to disconnect does not affect the results
-                self._client.close(timeout=0.5)
-            _dask_log.removeFilter(_drop_log_record)
 
     def _update_thread_count(self) -> None:
         """Ask the scheduler for the count every few seconds, and take its answer once that has arrived."""
@@ -101,7 +168,8 @@ class Cluster:
             self._overdue_at = now + _SILENT_SECONDS
         if self._count_request.done():
             if not self._count_request.exception():
-                threads = self._count_request.result()
+                self._loads.set_workers(self._count_request.result())
+                threads = sum(self._loads.threads.values())
                 if not threads and self._threads:
                     _log.warning("the Dask cluster has no workers; waiting for one to join")
                 self._threads = threads
@@ -110,10 +178,22 @@ class Cluster:
             _log.warning("the Dask scheduler does not answer; waiting for it, with the work so far saved")
             self._overdue_at = float("inf")
 
-    async def _count_threads(self) -> int:
-        return sum((await self._client.nthreads()).values())
+    async def _count_threads(self) -> dict[str, int]:
+        return dict(await self._client.nthreads())
 
-    def _send(self, ticket: int, payload: bytes) -> None:
+    def _upload(self, key: str, content: bytes) -> Any:
+        """Put a large input on the cluster. It goes as a task, which unlike scattered data outlives its workers."""
+        return self._submit(bytes, content, key=key)
+
+    def _submit(self, *arguments: Any, **options: Any) -> Any:
+        try:
+            with warnings.catch_warnings():
+                warnings.filterwarnings("ignore", "Sending large graph")
+                return self._client.submit(*arguments, pure=False, **options)
+        except Exception as error:  # Dask raises a bare Exception once its connection has closed
+            raise RunError(f"the Dask scheduler stopped answering; the work so far is saved ({error})") from None
+
+    def _send(self, ticket: int, address: str, payload: bytes, inputs: list[Input], attached: list[Input]) -> None:
         import asyncio
 
         async def fetch() -> None:
@@ -122,11 +202,12 @@ class Cluster:
             except (Exception, asyncio.CancelledError) as error:
                 self._finished.put((ticket, error))
 
-        try:
-            future = self._client.submit(self._task, VERSION, source_digest(), payload, pure=False)
-        except Exception as error:  # Dask raises a bare Exception once its connection has closed
-            raise RunError(f"the Dask scheduler stopped answering; the work so far is saved ({error})") from None
-        self._pending[ticket] = (future, payload)
+        # Dask would take a string that equals a task's key for that task's result, so the keys go as one pickle.
+        keys, contents = pickle.dumps([one.key for one in attached]), [one.content for one in attached]
+        arguments = VERSION, source_digest(), payload, keys, *contents
+        future = self._submit(self._task, *arguments, workers=[address], allow_other_workers=True)
+        self._pending[ticket] = _SentTask(future, address, payload, inputs)
+        self._loads.add(address, 1)
         asyncio.run_coroutine_threadsafe(fetch(), self._client.loop.asyncio_loop)
 
 
@@ -161,15 +242,15 @@ def _connect(address: str) -> Any:
         raise RunError(f"no Dask scheduler answers at {quote(address)}; is 'dask scheduler' running there?") from None
 
 
-def _remote_task() -> Callable[[str, str, bytes], ChunkResult | RuntimeError]:
-    """Make the function that the workers run.
+def _remote_task() -> Callable[..., tuple[str, bytes | None] | RuntimeError]:
+    """Make the function that the workers run. It returns the worker's address and what `do_packed_task` gives.
 
     It is a local function so that Dask pickles its code, not its name. It can then run, and report the problem, on a
     worker that has another version of cardsim or none. For the same reason its errors are of a built-in class. It
     returns them, since a worker would log a traceback for one that is raised.
     """
 
-    def deal(version: str, source: str, payload: bytes) -> Any:
+    def deal(version: str, source: str, payload: bytes, keys: bytes, *contents: bytes) -> Any:
         import pickle
 
         from distributed import get_worker
@@ -180,15 +261,17 @@ def _remote_task() -> Callable[[str, str, bytes], ChunkResult | RuntimeError]:
             found = f"cardsim {theirs.VERSION} ({theirs.source_digest()[:8]})"
         except ImportError:
             found = "no cardsim"
-        worker = f"the Dask worker at {get_worker().address}"
+        address, threads = get_worker().address, get_worker().state.nthreads
+        worker = f"the Dask worker at {address}"
         if found != (wanted := f"cardsim {version} ({source[:8]})"):
             advice = "install the same version on every worker"
             return RuntimeError(_CANNOT_DEAL, f"{worker} has {found}, and this run needs {wanted}: {advice}")
         from cardsim import errors
-        from cardsim.engine.dealing import deal_chunk
+        from cardsim.engine.cluster_worker import do_packed_task
 
         try:
-            return deal_chunk(pickle.loads(payload))
+            attached = dict(zip(pickle.loads(keys), contents, strict=True))
+            return address, do_packed_task(payload, attached, address, threads)
         except (errors.InputError, errors.RunError) as error:  # sending it again would not help
             return RuntimeError(_CANNOT_DEAL, f"{worker} cannot deal: {error}")
 

@@ -6,20 +6,24 @@ are tested only on that unbroken prefix. So the scenario ends at the same deal h
 
 import dataclasses
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 from cardsim.engine import precision
 from cardsim.engine.chunk import Chunk, ChunkResult
 from cardsim.engine.chunk_size import ChunkSizer, deals_for
 from cardsim.engine.reuse import select_reusable
+from cardsim.engine.slow_tables import TableBuild, TableProgress, TableStore, total_progress
 from cardsim.model.partial_result import PartialResult, Result
-from cardsim.model.program import Program
+from cardsim.model.program import Program, SlowTable
 from cardsim.model.scenario import Scenario
 from cardsim.model.tally import MAX_CELLS, Tally
 
 _MAX_KEPT_IN_A_CHUNK = 2**14
 """This bounds the memory of pending chunks, and lets a chunk's rows be used while they are in the CPU cache."""
+_PENDING_PER_THREAD = 4
+_MAX_UNSAVED_SECONDS = 10
+"""The most work, for each thread, in chunks that could not be saved if they finished before an earlier one."""
 
 
 class KeptRows(NamedTuple):
@@ -53,34 +57,55 @@ class ScenarioRun:
         self.stopped_by: str | None = None
         """Why it ended, or None while it is running."""
         self._next_deal = empty.start  # where the next chunk starts
-        # These two are keyed by a chunk's first deal, and hold chunks that have not been added to the prefix yet.
-        self._pending_seconds: dict[int, float] = {}  # the expected time of each chunk that was handed out
+        self.table_builds: Sequence[TableBuild] = ()
+        """Its slow tables, while the scheduler is solving them or dealing from them."""
+        self._trials_only = scenario.limits.trials_only
+        # These two are keyed by a chunk's first deal, and hold chunks whose results are not among the `partials` yet.
+        self._pending: dict[int, tuple[float, int]] = {}  # the expected time and the threads of each one handed out
         self._out_of_order: dict[int, tuple[Chunk, ChunkResult]] = {}  # finished before an earlier chunk
+        self._pending_seconds, self._pending_threads = 0.0, 0  # the sums of `_pending`
         self._chunk_to_redo: Chunk | None = None
         self._sizers: dict[int, ChunkSizer] = {}  # by the id of a program
         self._carry = b""
         # Samples from different versions of the deal stream can be pooled. An enumeration needs one order throughout.
         usable = (partial for partial in stored if partial.stream == empty.stream or not scenario.exact)
-        self.reused = select_reusable(usable, range(empty.start, self.stop), scenario.limits)
-        self._stored_ahead = {partial.start: partial.continued_on(empty.stream) for partial in self.reused}
+        self.reused = select_reusable(usable, range(empty.start, self.stop), scenario.limits) if stored else []
+        # By their first deals: the stored results, and the finished chunks, that the prefix has not reached yet.
+        self._ahead = {partial.start: partial.continued_on(empty.stream) for partial in self.reused}
         self._advance()
 
     @property
     def partials(self) -> list[PartialResult]:
-        """All its finished work: the prefix, and any stored results that the prefix has not reached yet."""
-        return [
-            partial for partial in (self.done, *self._stored_ahead.values()) if partial.tally.deals or partial.fault
-        ]
+        """All its finished work: the prefix, and any results that the prefix has not reached yet."""
+        return [partial for partial in (self.done, *self._ahead.values()) if partial.tally.deals or partial.fault]
 
     @property
     def programs(self) -> list[Program]:
         """The programs that it is sure to need: for its next deal, and for its last if only `trials` limits it."""
-        deals = [self.done.stop, self.stop - 1] if self.scenario.limits.trials_only else [self.done.stop]
-        return list(map(self.scenario.plan.program_at, deals))
+        plan = self.scenario.plan
+        first = plan.program_at(self.done.stop)
+        last = plan.program_at(self.stop - 1) if self._trials_only else first
+        return [first] if last is first else [first, last]
+
+    @property
+    def slow_tables(self) -> list[SlowTable]:
+        """The tables that must be solved before it can be dealt."""
+        return self.scenario.plan.program.slow_tables
+
+    def table_progress(self, store: TableStore | None = None) -> TableProgress | None:
+        """How far its tables are solved, or None if it waits for none. Outside a run, give the folder's store."""
+        if self.stopped_by:
+            return None
+        return total_progress(self.table_builds or [TableBuild(table, store) for table in self.slow_tables if store])
 
     def seconds(self, workers: int) -> float:
         """The time spent on it, including pending chunks, as processor time divided by the number of workers."""
-        return self.done.seconds + sum(self._pending_seconds.values()) / workers
+        ahead = sum(partial.seconds for partial in self._ahead.values()) if self._ahead else 0
+        return self.done.seconds + ahead + self._pending_seconds / workers
+
+    def expected_seconds(self, chunk: Chunk) -> float:
+        """The processor time that a pending chunk should take."""
+        return self._pending[chunk.start][0]
 
     def result(self, unfinished: str = "interrupted") -> Result:
         """The result so far. If the scenario has not ended, `unfinished` is given as the reason for stopping."""
@@ -101,27 +126,44 @@ class ScenarioRun:
             message = message or "an earlier cardsim made some of these deals, so the digits differ from a fresh run's"
         return Result(self.scenario, total, stopped_by, message)
 
-    def next_chunk(self, seconds: float, workers: int) -> Chunk | None:
-        """The next chunk, sized to take about `seconds`. None means that there is none until a result comes in."""
+    def next_chunk(self, seconds: float, workers: int, threads: int = 1) -> Chunk | None:
+        """The next chunk, or None if there is none until a result comes in.
+
+        It is sized to take about `seconds` of processor time, shared by `threads` of the `workers` threads.
+        """
         limits, plan = self.scenario.limits, self.scenario.plan
         if self._chunk_to_redo:
             chunk, self._chunk_to_redo = self._chunk_to_redo, None
             return chunk
-        while (stored := self._stored_ahead.get(self._next_deal)) and self._next_deal < self.stop:
+        while (stored := self._ahead.get(self._next_deal)) and self._next_deal < self.stop:
             self._next_deal = self.stop if stored.fault else stored.stop
         if limits.seconds:
             seconds = min(seconds, (limits.seconds - self.seconds(workers)) * workers)
-        too_many_pending = len(self._pending_seconds) > (0 if plan.program.serial else 4 * workers)
+        too_many_pending = self._pending_threads > (0 if plan.program.serial else _PENDING_PER_THREAD * workers)
         if self.stopped_by or self._next_deal >= self.stop or seconds <= 0 or too_many_pending:
             return None
         start, keep, produce = self._next_deal, self._matches_to_keep(), self._matches_left()
-        self._next_deal = stop = self._chunk_stop(start, seconds, workers)
-        self._pending_seconds[start] = self._sizer(start).seconds_for(stop - start)
-        return Chunk(plan.program_at(start), self._deals_key, start, stop, produce, keep, self._carry)
+        if keep or not self._trials_only:
+            seconds = min(seconds, threads * _MAX_UNSAVED_SECONDS / _PENDING_PER_THREAD)
+        program = plan.program_at(start)
+        sizer = self._sizer(program)
+        deals = sizer.deals_in(seconds, threads)
+        if keep > _MAX_KEPT_IN_A_CHUNK:
+            deals = min(deals, deals_for(_MAX_KEPT_IN_A_CHUNK, self.done.tally))
+        self._next_deal = stop = self._chunk_stop(start, deals, sizer, threads / workers)
+        expected = sizer.seconds_for(stop - start)
+        self._pending[start] = expected, threads
+        self._pending_seconds += expected
+        self._pending_threads += threads
+        return Chunk(program, self._deals_key, start, stop, produce, keep, self._carry)
 
     def receive(self, chunk: Chunk, dealt: ChunkResult, workers: int) -> list[KeptRows]:
         """Take in a chunk's result, extend the prefix as far as possible, and return the newly kept deals."""
-        self._sizer(chunk.start).record(dealt)
+        self._sizer(chunk.program).record(dealt)
+        if self._trials_only and chunk.start != self.done.stop and self._counts_alone(chunk, dealt):
+            self._end_pending(chunk)
+            self._add_ahead(self._as_partial(chunk, dealt, workers))
+            return []
         self._out_of_order[chunk.start] = (chunk, dealt)
         kept = []
         while not self.stopped_by and self.done.stop in self._out_of_order:
@@ -131,10 +173,10 @@ class ScenarioRun:
                 # The scenario ends within this chunk, and only now is it known at which match. Deal it again.
                 self._chunk_to_redo = chunk._replace(produce=left)
                 break
-            del self._pending_seconds[chunk.start]
+            self._end_pending(chunk)
             self._carry = dealt.carry
             partial = self._as_partial(chunk, dealt, workers)
-            if (wanted := min(chunk.keep, self._matches_to_keep())) and dealt.kept is not None:
+            if dealt.kept is not None and (wanted := min(chunk.keep, self._matches_to_keep())):
                 rows = dealt.kept[:wanted]
                 kept.append(
                     KeptRows(partial.start, int(rows[-1, 0]) + 1 if len(rows) == wanted else partial.stop, rows)
@@ -155,23 +197,38 @@ class ScenarioRun:
             fractions.append(1 / max(needed, precision.MIN_MATCHES / tally.matches, 1))
         return min(1.0, max(fractions))
 
-    def _chunk_stop(self, start: int, seconds: float, workers: int) -> int:
-        """Where a chunk should end: after about `seconds` of dealing, or at a boundary that it must not cross."""
-        sizer, tally, produce = self._sizer(start), self.done.tally, self._matches_left()
-        # Near the likely end, chunks shrink so that the workers finish together.
-        likely_end = min(self.stop, self.done.stop + deals_for(produce, tally)) if produce else self.stop
-        deals = min(sizer.deals_in(seconds), max((likely_end - start) / workers, sizer.min_deals))
-        if self._matches_to_keep() > _MAX_KEPT_IN_A_CHUNK:
-            deals = min(deals, deals_for(_MAX_KEPT_IN_A_CHUNK, tally))
-        aligned = ((start + int(deals)) // sizer.alignment + 1) * sizer.alignment
+    def _chunk_stop(self, start: int, deals: float, sizer: ChunkSizer, share: float) -> int:
+        """Where a chunk should end: after about this many deals, or at a boundary that it must not cross."""
+        produce, plain_deals = self._matches_left(), self.scenario.plan.plain_deals
+        likely_end = min(self.stop, self.done.stop + deals_for(produce, self.done.tally)) if produce else self.stop
+        # Near the likely end a chunk shrinks to its worker's share of the rest, so that the workers finish together.
+        deals = min(deals, max((likely_end - start) * share, sizer.min_deals, deals / 32))
+        stop = min(self.stop, ((start + int(deals)) // sizer.alignment + 1) * sizer.alignment)
         # The boundaries are the start of stored work, the switch to direct sampling, and a check of the precision.
-        boundaries = [deal for deal in (*self._stored_ahead, self.scenario.plan.plain_deals) if deal > start]
-        if self.scenario.limits.precision:
-            boundaries.append(precision.next_check(start))
-        return min(self.stop, aligned, *boundaries)
+        for boundary in (*self._ahead, plain_deals):
+            if start < boundary < stop:
+                stop = boundary
+        return min(stop, precision.next_check(start)) if self.scenario.limits.precision else stop
 
-    def _sizer(self, deal: int) -> ChunkSizer:
-        program = self.scenario.plan.program_at(deal)
+    def _end_pending(self, chunk: Chunk) -> None:
+        seconds, threads = self._pending.pop(chunk.start)
+        self._pending_seconds = self._pending_seconds - seconds if self._pending else 0.0
+        self._pending_threads -= threads
+
+    def _counts_alone(self, chunk: Chunk, dealt: ChunkResult) -> bool:
+        """Whether a chunk is complete and has no deals to keep, so that it can be saved before those ahead of it."""
+        return dealt.tally.deals == chunk.stop - chunk.start and not (chunk.keep and dealt.tally.matches)
+
+    def _add_ahead(self, partial: PartialResult) -> None:
+        """Hold a result that the prefix has not reached. It is joined to its neighbours, so that few are held."""
+        if before := next((one for one in self._ahead.values() if one.stop == partial.start), None):
+            partial = _joined(before, partial)
+        if partial.stop < self._next_deal and (after := self._ahead.get(partial.stop)):
+            partial = _joined(partial, after)
+            del self._ahead[after.start]
+        self._ahead[partial.start] = partial
+
+    def _sizer(self, program: Program) -> ChunkSizer:
         if id(program) not in self._sizers:
             self._sizers[id(program)] = ChunkSizer(program)
         return self._sizers[id(program)]
@@ -187,17 +244,13 @@ class ScenarioRun:
         return PartialResult(key, chunk.start, tally, dealt.seconds / workers, produced, imprecise_at, fault, stream)
 
     def _add(self, partial: PartialResult) -> None:
-        done = self.done
-        tally, seconds = done.tally + partial.tally, done.seconds + partial.seconds
-        self.done = dataclasses.replace(
-            partial, start=done.start, tally=tally, seconds=seconds, earlier=done.earlier + partial.earlier
-        )
+        self.done = _joined(self.done, partial) if self.done.tally.deals else partial
 
     def _advance(self) -> None:
         """Add the stored results that the prefix has reached, and check whether a limit is reached."""
-        while not (reason := self._limit_reached()) and self.done.stop in self._stored_ahead:
-            self._add(stored := self._stored_ahead[self.done.stop])
-            del self._stored_ahead[stored.start]  # only now, so that it is still saved if adding it ran out of memory
+        while not (reason := self._limit_reached()) and self.done.stop in self._ahead:
+            self._add(stored := self._ahead[self.done.stop])
+            del self._ahead[stored.start]  # only now, so that it is still saved if adding it ran out of memory
         self.stopped_by = reason
         self._next_deal = max(self._next_deal, self.done.stop)
 
@@ -229,6 +282,12 @@ class ScenarioRun:
         deals before its range hold at least twice as many as that.
         """
         wanted, tally = self.scenario.keep, self.done.tally
-        if self.scenario.limits.trials_only and (tally.matches - 100) * self.done.start > 2 * wanted * tally.deals:
+        if self._trials_only and (tally.matches - 100) * self.done.start > 2 * wanted * tally.deals:
             return 0
         return max(0, wanted - tally.matches)
+
+
+def _joined(first: PartialResult, second: PartialResult) -> PartialResult:
+    """The total of two results, of which the second starts where the first stops."""
+    tally, seconds, earlier = first.tally + second.tally, first.seconds + second.seconds, first.earlier + second.earlier
+    return dataclasses.replace(second, start=first.start, tally=tally, seconds=seconds, earlier=earlier)

@@ -11,18 +11,21 @@ import queue
 import threading
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from typing import TYPE_CHECKING
 
-from cardsim.engine.chunk import Chunk, ChunkResult
+from cardsim.engine.chunk import Task, WorkResult
 from cardsim.engine.cores import granted_cores
 from cardsim.errors import RunError
 from cardsim.model.kernel import Kernel
-from cardsim.model.program import LazyTable
+
+if TYPE_CHECKING:
+    from cardsim.engine.tasks import Worker
 
 _log = logging.getLogger(__name__)
 
 
 class Threads:
-    """Deals chunks on `count` threads, by default one for each core that the process may use."""
+    """Does tasks on `count` threads, by default one for each core that the process may use."""
 
     chunk_seconds = 0.2
     """Long enough that Python's overhead is small even on many cores, and short enough that Ctrl-C acts at once."""
@@ -30,54 +33,64 @@ class Threads:
     def __init__(self, count: int | None = None) -> None:
         self.count = _allowed_threads(count or granted_cores())
         self._executor = ThreadPoolExecutor(self.count, "cardsim")
-        self._finished: queue.SimpleQueue[tuple[int, ChunkResult] | Exception] = queue.SimpleQueue()
+        self._finished: queue.SimpleQueue[tuple[int, list[WorkResult]] | Exception] = queue.SimpleQueue()
+        self._pending, self._is_closed = 0, False
+        self._worker: Worker | None = None
 
-    def prepare(self, kernels: Sequence[type[Kernel]], tables: Sequence[LazyTable]) -> Iterator[None]:
-        """Build the tables and load or compile the kernels in the calling thread, yielding after each step."""
+    @property
+    def free_threads(self) -> int:
+        """A task takes one thread. Each thread has a second task queued, so that it never waits for the scheduler."""
+        return int(self._pending < 2 * self.count)
+
+    def prepare(self, kernels: Sequence[type[Kernel]]) -> Iterator[None]:
+        """Load or compile the kernels in the calling thread, yielding after each."""
         from cardsim.jit.cache import kernel_address
         from cardsim.jit.machine import interpreter
         from cardsim.jit.precompiling import precompiling
-        from cardsim.jit.tables import make_table
 
         kernels = [interpreter(), *kernels] if kernels else []
         spare_cores = min(self.count, granted_cores()) - 1 if self.count > 1 else 0
         with precompiling(kernels, spare_cores):
-            for table in tables:
-                yield from make_table(table)
-                yield
             for kernel in kernels:
                 kernel_address(kernel)
                 yield
 
-    def submit(self, ticket: int, chunk: Chunk) -> None:
-        """Queue a chunk."""
+    def submit(self, ticket: int, task: Task) -> None:
+        """Queue a task."""
+        from cardsim.engine.tasks import Worker  # it needs NumPy, which a run with nothing to deal does not
+
+        self._worker = worker = self._worker or Worker()
+        self._pending += 1
         try:
-            self._executor.submit(self._deal, ticket, chunk)
+            self._executor.submit(self._do, worker, ticket, task)
         except RuntimeError as error:
             if "interpreter shutdown" not in str(error):
                 raise RunError(f"cannot start {self.count:,} threads: ask for fewer workers") from None
             # Executors refuse work once the main thread has ended, but a run in another thread must still finish.
-            threading.Thread(target=self._deal, args=(ticket, chunk)).start()
+            threading.Thread(target=self._do, args=(worker, ticket, task)).start()
 
-    def collect(self, timeout: float) -> tuple[int, ChunkResult] | None:
-        """Return a finished chunk's ticket and result, or None after the timeout. A thread's error is raised here."""
+    def collect(self, timeout: float) -> tuple[int, list[WorkResult]] | None:
+        """Return a finished task's ticket and results, or None after the timeout. A thread's error is raised here."""
         try:
             finished = self._finished.get(timeout=timeout)
         except queue.Empty:
             return None
+        self._pending -= 1
         if isinstance(finished, Exception):
             raise finished
         return finished
 
     def close(self) -> None:
-        """Cancel the queued chunks, and wait for those that are being dealt."""
+        """Cancel the queued work, and wait for the chunks that are being dealt."""
+        self._is_closed = True
         self._executor.shutdown(cancel_futures=True)
 
-    def _deal(self, ticket: int, chunk: Chunk) -> None:
-        try:
-            from cardsim.engine.dealing import deal_chunk  # it needs NumPy, which a run with nothing to deal does not
+    def _do(self, worker: "Worker", ticket: int, task: Task) -> None:
+        from cardsim.engine.tasks import take_results
 
-            self._finished.put((ticket, deal_chunk(chunk)))
+        try:
+            results = (worker.do(work) for work in task.work if not self._is_closed)
+            self._finished.put((ticket, take_results(results, task.seconds)))
         except Exception as error:
             self._finished.put(error)
 

@@ -1,40 +1,63 @@
-"""Tables that take work to make. Each process makes one when a program first needs it, and all its threads share it."""
+"""The `LazyTable`s that this process has. All its threads share them."""
 
-import importlib
+import pkgutil
 import threading
-from collections.abc import Iterator
-from typing import Any
+import weakref
+from typing import Any, TypeAlias
 
+import numpy as np
 import numpy.typing as npt
 
-from cardsim.model.program import LazyTable
+from cardsim.model.program import LazyTable, SlowTable
 
-_MOST_BYTES = 2_000_000_000
-"""Past this, the tables that were used longest ago are let go."""
+Array: TypeAlias = npt.NDArray[Any]
 
-_lock = threading.RLock()
-_tables: dict[LazyTable, npt.NDArray[Any]] = {}
+_MOST_QUICK_BYTES, _MOST_SLOW_BYTES = 1_000_000_000, 200_000_000
+"""How much is cached of each kind of table. A run also holds on to the slow tables that it still needs."""
 
-
-def make_table(wanted: LazyTable) -> Iterator[None]:
-    """Make a table unless it is there, pausing now and then. The caller may leave at any pause."""
-    if wanted in _tables:
-        return
-    module, _, function = wanted.function.partition(":")
-    for table in getattr(importlib.import_module(module), function)(*wanted.args):
-        if table is None:
-            yield
-            continue
-        with _lock:
-            _tables[wanted] = table
-            while len(_tables) > 1 and sum(kept.nbytes for kept in _tables.values()) > _MOST_BYTES:
-                del _tables[next(iter(_tables))]
+_lock = threading.Lock()
+_making = threading.RLock()
+_in_memory: "weakref.WeakValueDictionary[LazyTable, Array]" = weakref.WeakValueDictionary()
+_recent_quick: dict[LazyTable, Array] = {}
+_recent_slow: dict[LazyTable, Array] = {}
 
 
-def table_of(wanted: LazyTable) -> npt.NDArray[Any]:
-    """A table, made if need be."""
+def table_of(table: LazyTable) -> Array:
+    """A table's array. If it is not in memory, it is made in the calling thread."""
+    if (array := find_table(table)) is not None:
+        return array
+    with _making:
+        if (array := find_table(table)) is not None:
+            return array
+        made = pkgutil.resolve_name(table.function)(*table.args)
+        return add_table(table, made(0, table.rows) if isinstance(table, SlowTable) else made)
+
+
+def find_table(table: LazyTable) -> Array | None:
+    """A table's array, or None if it is not in memory."""
     with _lock:
-        for _ in make_table(wanted):
-            pass
-        table = _tables[wanted] = _tables.pop(wanted)
-        return table
+        array = _in_memory.get(table)
+        if table in (recent := _recent_like(table)):
+            recent[table] = recent.pop(table)
+        return array
+
+
+def add_table(table: LazyTable, array: Array) -> Array:
+    """Cache a table, and return the process's one array of it. It can be found for as long as anything holds that."""
+    with _lock:
+        recent = _recent_like(table)
+        recent[table] = array = _in_memory.setdefault(table, array)
+        room = _MOST_SLOW_BYTES if recent is _recent_slow else _MOST_QUICK_BYTES
+        excess = sum(kept.nbytes for kept in recent.values()) - room
+        while excess > 0 and len(recent) > 1:
+            excess -= recent.pop(next(iter(recent))).nbytes
+        return array
+
+
+def rows_from_bytes(table: SlowTable, content: bytes) -> Array:
+    """Rows of a slow table, from the bytes in which they were saved or sent."""
+    return np.frombuffer(content, "<i4").reshape(-1, table.row_length)
+
+
+def _recent_like(table: LazyTable) -> dict[LazyTable, Array]:
+    return _recent_slow if isinstance(table, SlowTable) else _recent_quick

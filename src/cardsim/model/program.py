@@ -33,11 +33,27 @@ PLAIN_DEALS = 2**24
 
 @dataclass(frozen=True)
 class LazyTable:
-    """A table that each worker builds when it first needs it, since it is too slow to plan or too large to send."""
+    """A table that is made only when a program runs, since it is too slow to plan or too large to send."""
 
     function: str
-    """As `module:name`. It yields None whenever it may pause, and at last a NumPy array."""
+    """As `module:name`. It returns a NumPy array. Each process calls it when it first needs the table."""
     args: tuple[Hashable, ...]
+
+
+@dataclass(frozen=True)
+class SlowTable(LazyTable):
+    """A table of 32-bit integers that takes so long to make that its rows are shared out among the workers, and saved.
+
+    Its function returns a solver, which takes the start and the stop of a range of rows and returns their array. A row
+    must not depend on which rows that solver made before. The `repr` of `args` identifies the saved rows.
+    """
+
+    rows: int
+    row_length: int
+    row_seconds: float
+    """Roughly the time to solve one row. It is a fixed figure, never a measured one."""
+    sources: tuple[str, ...]
+    """The folders of the package that have the solver's code. Saved rows are used only while that is unchanged."""
 
 
 class Instruction(NamedTuple):
@@ -123,10 +139,11 @@ class Program:
         return sum(len(table) for one in with_tables for _, table in one.items(Kind.TABLE) if isinstance(table, bytes))
 
     @functools.cached_property
-    def lazy_tables(self) -> list[LazyTable]:
-        """The tables that a worker must build before it runs this program."""
-        with_tables = (one for one in self.instructions if one.kernel.reads_tables)
-        return [table for one in with_tables for _, table in one.items(Kind.TABLE) if isinstance(table, LazyTable)]
+    def slow_tables(self) -> list[SlowTable]:
+        """The tables that must be solved before this program can run."""
+        fields = [value for one in self.instructions if one.kernel.reads_tables for value in one.fields]
+        fields += [item for value in fields if type(value) is tuple for item in value]
+        return list(dict.fromkeys(value for value in fields if type(value) is SlowTable))
 
     @functools.cached_property
     def kernels(self) -> list[type[Kernel]]:

@@ -46,6 +46,7 @@ class Folder:
         """Holds the files that are not meant for users. A folder that has it belongs to cardsim."""
         self.checkpoints = self.work / "checkpoints"
         self.kept = self.work / "kept"
+        self.solved = self.work / "solved"
         self.running = self.work / "running"
         self._late_files = self.work / "files"
         self._record = self.work / "study.json"
@@ -170,7 +171,7 @@ class Folder:
         with reporting_write_errors(self.path):
             for path in (*map(self.table, COLUMNS), self.report, self.page):
                 remove(path)
-            for folder in (self.checkpoints, self.kept, self._late_files, self._shards_record.parent):
+            for folder in (self.checkpoints, self.kept, self.solved, self._late_files, self._shards_record.parent):
                 if folder.exists():
                     shutil.rmtree(folder)
             remove(self._record)

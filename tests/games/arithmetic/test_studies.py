@@ -66,13 +66,16 @@ def test_larger_hands_have_the_solvers_number_of_solutions(preset):
 
 def test_letting_go_of_the_parts_lists_changes_no_answer(monkeypatch):
     arguments = (DistinctHands(5, (1, 2, 3, 5, 8, 13), None, range(1, 50)), Rules(), True)
-    *_, roomy = tables.answers(*arguments)
+    roomy = tables.solver(*arguments)(0, arguments[0].size)
     monkeypatch.setattr(tables, "_ROOM", 50_000)
-    *_, tight = tables.answers(*arguments)
+    tight = tables.solver(*arguments)(0, arguments[0].size)
     monkeypatch.setattr(tables, "_ROOM", 5000)
-    *_, cut = tables.answers(*arguments)
+    cut = tables.solver(*arguments)(0, arguments[0].size)
     assert (tight == roomy).all() and not roomy[:, -1].any()
     assert ((cut == roomy).all(axis=1) | (cut[:, -1] == 1)).all() and cut[:, -1].any()
+    # Even the answers that were cut short do not depend on which hands the solver had before.
+    solve = tables.solver(*arguments)
+    assert all((solve(row, row + 1) == cut[row]).all() for row in reversed(range(len(cut))))
 
 
 @pytest.mark.parametrize(

@@ -15,7 +15,7 @@ from typing import NamedTuple
 from cardsim.errors import InputError
 from cardsim.games.arithmetic.rules.deck import Deck
 from cardsim.games.arithmetic.rules.ruleset import Rules
-from cardsim.model.program import LazyTable
+from cardsim.model.program import LazyTable, SlowTable
 
 BOUND = 2_000_000_000
 """In a study, no intermediate numerator or denominator may exceed this. The product of two then fits in 64 bits."""
@@ -26,10 +26,11 @@ MOST_VALUE = 30_000
 MOST_PACK = 1000
 
 _TABLES = "cardsim.games.arithmetic.tables"
+_SOLVER_SOURCES = ("games/arithmetic", "jit")
 _MOST_INDICES = 5_000_000
 _MOST_ENTRIES = 100_000_000
 _MOST_SECONDS = 1800
-_HAND_SECONDS = (0, 1e-7, 3e-7, 1e-6, 6e-6, 1e-4, 3e-3, 0.1)
+_HAND_SECONDS = (1e-7, 1e-7, 3e-7, 1e-6, 6e-6, 1e-4, 3e-3, 0.1)
 """By the number of cards, roughly the time to solve one hand with four operations and fractions."""
 
 
@@ -83,7 +84,7 @@ class DistinctHands(NamedTuple):
         """
         return LazyTable(f"{_TABLES}:{name}", (self._replace(targets=()),))
 
-    def answers(self, rules: Rules, *, counted: bool) -> LazyTable:
+    def answers(self, rules: Rules, *, counted: bool) -> SlowTable:
         """The table of the nearest number that each hand makes to each target, or if `counted`, of its solutions.
 
         If making the table would take too much time or memory, this raises `InputError`.
@@ -96,7 +97,8 @@ class DistinctHands(NamedTuple):
                 f"{self.size:,} different hands of {self.cards} cards, for {len(self.targets):,} targets, are too many "
                 "to solve: take fewer cards, values, targets or operations"
             )
-        return LazyTable(f"{_TABLES}:answers", (self, rules, counted))
+        shape = self.size, self.answer_row.row_length
+        return SlowTable(f"{_TABLES}:solver", (self, rules, counted), *shape, seconds / self.size, _SOLVER_SOURCES)
 
     def may_be_bounded(self, rules: Rules) -> bool:
         """Whether `BOUND`, or the room that the solver has, could cut the search short for some hand.

@@ -2,30 +2,25 @@
 
 import itertools
 import math
-import time
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Callable
 
 import numpy as np
-import numpy.typing as npt
 
 from cardsim.games.arithmetic.hands import BOUND, DistinctHands, pack_int64
 from cardsim.games.arithmetic.kernels.declarations import SolveHands
 from cardsim.games.arithmetic.rules.ruleset import OPERATIONS, Rules
 from cardsim.jit.block import BLOCK_RECORD
 from cardsim.jit.machine import KernelCall
-from cardsim.jit.tables import table_of
-
-TableMaker = Iterator[npt.NDArray[Any] | None]
-"""A generator that yields None whenever it can be interrupted, and at last the table. See `jit.tables`."""
+from cardsim.jit.tables import Array, table_of
 
 _ROOM = 16_000_000
 """The 64-bit words for the solver's lists of values. Half of them are enough for any one hand of six cards."""
 _MOST_SLOTS = 1 << 23
-_PAUSE_SECONDS = 0.05
+_BATCH_ENTRIES = 1 << 18
+"""The most answers that one call of the kernel writes."""
 
 
-def listing(hands: DistinctHands) -> TableMaker:
+def listing(hands: DistinctHands) -> Array:
     """A row for each hand, in the order of their indices, from which the tables below are cut.
 
     A row has the number of ways to deal the hand, its cards' values, and those values' positions in the deck. The hands
@@ -40,37 +35,37 @@ def listing(hands: DistinctHands) -> TableMaker:
         ways = ways[lower] * (copies[higher] - repeats + 1 if hands.copies else size) // repeats
         kept = repeats <= copies[higher]
         places, ways, repeats = np.column_stack([places[lower], higher])[kept], ways[kept], repeats[kept]
-    yield np.ascontiguousarray(np.column_stack([ways, np.array(hands.values)[places], places]), np.int64)
+    return np.ascontiguousarray(np.column_stack([ways, np.array(hands.values)[places], places]), np.int64)
 
 
-def cards(hands: DistinctHands) -> TableMaker:
+def cards(hands: DistinctHands) -> Array:
     """Each hand's values, in 32 bits."""
-    yield np.ascontiguousarray(table_of(hands.table("listing"))[:, 1 : 1 + hands.cards], np.int32)
+    return np.ascontiguousarray(table_of(hands.table("listing"))[:, 1 : 1 + hands.cards], np.int32)
 
 
-def places(hands: DistinctHands) -> TableMaker:
+def places(hands: DistinctHands) -> Array:
     """The places of each hand's cards among the deck's values, in 32 bits."""
-    yield np.ascontiguousarray(table_of(hands.table("listing"))[:, 1 + hands.cards :], np.int32)
+    return np.ascontiguousarray(table_of(hands.table("listing"))[:, 1 + hands.cards :], np.int32)
 
 
-def ways(hands: DistinctHands) -> TableMaker:
+def ways(hands: DistinctHands) -> Array:
     """The number of ways to deal each hand."""
-    yield np.ascontiguousarray(table_of(hands.table("listing"))[:, 0])
+    return np.ascontiguousarray(table_of(hands.table("listing"))[:, 0])
 
 
-def by_index(hands: DistinctHands) -> TableMaker:
+def by_index(hands: DistinctHands) -> Array:
     """The row of the hand that has each index."""
     places, rows = table_of(hands.table("listing"))[:, 1 + hands.cards :], np.zeros(hands.index_count, np.int32)
     rows[np.array(hands.index_terms())[np.arange(hands.cards), places].sum(axis=1)] = np.arange(len(places))
-    yield rows
+    return rows
 
 
-def answers(hands: DistinctHands, rules: Rules, counted: bool) -> TableMaker:
-    """A row of answers for each hand. The kernel solves them in batches, between which the run can be stopped."""
-    found = np.zeros((hands.size, hands.answer_row.row_length), np.int32)
+def solver(hands: DistinctHands, rules: Rules, counted: bool) -> Callable[[int, int], Array]:
+    """A function that gives a row of answers for each hand in a range. It keeps sub-hands' values between calls."""
+    found = np.zeros((max(1, _BATCH_ENTRIES // hands.answer_row.row_length), hands.answer_row.row_length), np.int32)
     # The indices of the sub-hands of each size start after those of all smaller sub-hands.
     first_indices = [0, *itertools.accumulate(math.comb(len(hands.values) + k - 1, k) for k in range(hands.cards))]
-    solve = KernelCall(
+    call = KernelCall(
         SolveHands,
         hand_size=hands.cards,
         hand_cards=hands.table("cards"),
@@ -95,10 +90,15 @@ def answers(hands: DistinctHands, rules: Rules, counted: bool) -> TableMaker:
         slots=_MOST_SLOTS,
         window=hands.targets[-1] - hands.targets[0] + 1,
     )
-    block, batch = np.zeros((), BLOCK_RECORD), 1
-    while (start := int(block["stop"])) < hands.size:
-        block["start"], block["stop"], began = start, min(start + batch, hands.size), time.monotonic()
-        solve.run(block)
-        batch = 2 * batch if time.monotonic() - began < _PAUSE_SECONDS else (batch + 1) // 2
-        yield None
-    yield found
+    block = np.zeros((), BLOCK_RECORD)
+
+    def solve(start: int, stop: int) -> Array:
+        rows = np.empty((stop - start, hands.answer_row.row_length), np.int32)
+        for offset in range(0, len(rows), len(found)):
+            batch = rows[offset : offset + len(found)]
+            block["start"], block["stop"] = start + offset, start + offset + len(batch)
+            call.run(block)
+            batch[:] = found[: len(batch)]
+        return rows
+
+    return solve

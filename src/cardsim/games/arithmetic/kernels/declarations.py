@@ -184,7 +184,7 @@ class SolveHands(Kernel):
     """The words in one item of a list: 1 to find the nearest numbers, or 3 to count solutions."""
 
     answers = Workspace("int32")
-    """A row for each hand. For each target it has the nearest whole number made, or else the number of solutions."""
+    """A row for each hand of the block, with the nearest whole number to each target, or its number of solutions."""
     row_length = Argument()
     reachable_column = Argument()
     """The column that says how many of the targets can be made."""

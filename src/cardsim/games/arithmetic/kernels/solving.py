@@ -48,12 +48,17 @@ from cardsim.model.program import LANES
 
 
 def solve_hands(call: SolveHands, block: Block) -> None:
-    """For each hand, build the list of each part that is not known yet, and then write the answers."""
-    cards, state = call.hand_size, call.state[0]
-    for row in range(block.start, block.stop):
+    """For each hand, build the list of each part that is not known yet, and then write the answers.
+
+    A hand that runs out of room is solved again with the cache empty. So its answers do not depend on the hands that
+    came before, and the rows can be divided among workers in any way.
+    """
+    cards, state, row = call.hand_size, call.state[0], block.start
+    while row < block.stop:
         at, repeats, whole = row * cards, 0, (1 << cards) - 1
         if 2 * state.end > call.item_room:  # the cache is half full, so throw all its lists away
             state.discarded, state.end = state.discarded + state.end, 0
+        had_all_the_room = state.end == 0
         for card in range(cards - 1):  # `repeats` gets a bit for each card that equals the next one
             repeats |= (call.hand_cards[at + card] == call.hand_cards[at + card + 1]) << card
         for part in range(1, whole + 1):
@@ -62,7 +67,9 @@ def solve_hands(call: SolveHands, block: Block) -> None:
                 part == whole or call.lists[call.parts[part]].start <= state.discarded
             ):
                 _build_list(part, part == whole, repeats, at, call)
-        _write_answers(row, call)
+        if had_all_the_room or state.end + call.item_words + LANES <= call.item_room:
+            _write_answers(row - block.start, call)
+            row += 1
 
 
 @inline
