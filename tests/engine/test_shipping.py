@@ -10,7 +10,7 @@ from cardsim.engine.cluster import task_seconds
 from cardsim.engine.cluster_worker import do_packed_task
 from cardsim.engine.dealing import deal_chunk
 from cardsim.engine.shipping import Packer
-from cardsim.runs.run import SAVE_SECONDS
+from cardsim.runs.dealing import SAVE_SECONDS
 from tests.support import planned
 
 

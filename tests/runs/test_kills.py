@@ -2,17 +2,21 @@
 
 import multiprocessing
 import random
+import re
 import signal
 
 import pyarrow.parquet as pq
 import pytest
 
 from cardsim.engine.shards import Shard
+from cardsim.engine.tasks import Worker
+from cardsim.results.folder import Folder
 from cardsim.runs.merge import merge
 from cardsim.runs.run import Options, run_study
+from cardsim.runs.status import StoredWork
 from cardsim.study.reading import read_study
 from tests.runs import victim
-from tests.support import contents, spots_study
+from tests.support import contents, forget_tables, spots_study
 
 WRITES = ["running/*", "_cardsim/study.json", "manifest.json", "*.a.jsonl", "*.b.jsonl", "kept/*/*", "deals.parquet"]
 WRITES += ["scenarios.parquet", "frequencies.parquet", "report.txt"]
@@ -82,3 +86,20 @@ def test_kills_in_shards_and_in_their_merge(tmp_path, unbroken, shards):
     assert was_killed(tmp_path, "write", "equity.parquet", shard="merge")
     merge(tmp_path)
     assert contents(tmp_path) == unbroken
+
+
+@pytest.mark.parametrize("shard", [None, Shard(1, 2)], ids=str)
+def test_kills_while_a_table_is_solved(tmp_path, monkeypatch, shard):
+    hands = {"game": "arithmetic", "cards": 5, "target": 24, "average": "solvable", "method": "sample", "trials": 10**6}
+    study, out = {"seed": 1, "scenarios": [hands]}, tmp_path / "killed"
+    run_study(read_study(study), tmp_path / "unbroken", Options())
+    assert was_killed(out, "write", "solved/*/*", 3, shard, study)
+    (scenario,) = StoredWork(Folder(out)).status()["scenarios"]
+    saved = int(re.fullmatch("(.*) of 6,175 hands solved", scenario["estimate"])[1].replace(",", ""))
+
+    forget_tables()
+    parts, solve = [], Worker._solve_part
+    monkeypatch.setattr(Worker, "_solve_part", lambda self, part: parts.append(part) or solve(self, part))
+    run_study(read_study(study), out, Options())
+    assert contents(out) == contents(tmp_path / "unbroken")
+    assert sum(part.stop - part.start for part in parts) == 6175 - saved < 6175

@@ -15,6 +15,7 @@ from typing import NamedTuple
 from cardsim.engine.chunk import Workers
 from cardsim.engine.scenario_run import ScenarioRun
 from cardsim.engine.scheduler import advance
+from cardsim.engine.slow_tables import TableStore
 from cardsim.errors import InputError, RunError, release_frames
 from cardsim.model.partial_result import PartialResult, Result
 from cardsim.model.scenario import Scenario
@@ -49,6 +50,7 @@ class Dealer:
     save: Callable[[], None]
     signals: Sequence[int] = ()
     deadline: float = math.inf
+    solved: TableStore | None = None
     tasks: list[PeriodicTask] = field(default_factory=list)
     """What to do now and then while dealing, besides saving."""
 
@@ -63,7 +65,7 @@ class Dealer:
     def deal(self, runs: Sequence[ScenarioRun], seconds: float = math.inf) -> None:
         """Deal until the runs end, for at most so many seconds. If that fails, the work so far is saved."""
         try:
-            for update in advance(runs, self.workers, min(self.deadline, time.monotonic() + seconds)):
+            for update in advance(runs, self.workers, min(self.deadline, time.monotonic() + seconds), self.solved):
                 if update:
                     for deals in update.kept:
                         self.kept.add(update.run, update.run.done, update.run.scenario.plan.keeping, deals)

@@ -17,6 +17,7 @@ from cardsim.results import locks
 from cardsim.results.folder import Folder
 from cardsim.results.kept import KeptDeals
 from cardsim.results.manifest import manifest_study
+from cardsim.results.solved_tables import SolvedTables
 from cardsim.runs.dealing import Dealer
 from cardsim.runs.output import Output, RunSummary
 from cardsim.runs.status import StoredWork
@@ -34,7 +35,7 @@ def merge(path: Path, *, partial: bool = False) -> RunSummary:
         if not (partial or work.finished):
             raise RunError(_what_is_missing(work))
         with contextlib.closing(Output(folder, work.study, work.record.seed, kept)) as output:
-            dealer, finished = Dealer(workers, kept, kept.save), True
+            dealer, finished = Dealer(workers, kept, kept.save, solved=SolvedTables(folder)), True
             for job in work.study.jobs():
                 if result := _result_of(job, work, dealer):
                     finished &= result.stopped_by != "interrupted"

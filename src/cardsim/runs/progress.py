@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from cardsim.engine.scenario_run import ScenarioRun
+from cardsim.engine.slow_tables import TableStore
 from cardsim.errors import printable
 from cardsim.model.estimates import overall_samples, write_estimate
 
@@ -43,8 +44,13 @@ def projected_seconds(runs: Iterable[ScenarioRun]) -> list[float]:
     return [seconds_spent(run) / fraction for run in runs if (fraction := run.fraction())]
 
 
-def leading_estimate(run: ScenarioRun) -> str:
-    """A scenario's main estimate as text: its first equity or average, or else its probability."""
+def leading_estimate(run: ScenarioRun, solved: TableStore | None = None) -> str:
+    """A scenario's main estimate as text: its first equity or average, or else its probability.
+
+    While it waits for its tables, this says how far they are solved.
+    """
+    if tables := run.table_progress(solved):
+        return f"{tables.rows_done:,} of {tables.rows:,} hands solved"
     for name, sample in overall_samples(run.scenario.plan, run.result().total.tally).items():
         if sample.moments.matches:
             estimate = sample.exactly() if run.scenario.exact else sample.estimate()

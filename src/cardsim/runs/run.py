@@ -22,6 +22,7 @@ from cardsim.results import locks
 from cardsim.results.folder import Folder, StudyRecord
 from cardsim.results.kept import KeptDeals
 from cardsim.results.manifest import write_manifest
+from cardsim.results.solved_tables import SolvedTables
 from cardsim.runs.dealing import Dealer, StudyDealer
 from cardsim.runs.output import Output, RunSummary
 from cardsim.runs.progress import PeriodicTask, Progress, ProgressMeter
@@ -77,8 +78,9 @@ def run_study(study: Study, out: Path, options: Options) -> RunSummary:
             upgrade_folder(folder)
             earlier = folder.read_manifest()
             record, kept = _record_study(folder, study, options, earlier), KeptDeals(folder)
-            saver = Saver(folder, holder, study, record, kept)
-            dealer = Dealer(workers, kept, saver.save, signals, deadline)
+            solved = SolvedTables(folder, shard.number / shard.of if shard else None)
+            saver = Saver(folder, holder, study, record, kept, solved)
+            dealer = Dealer(workers, kept, saver.save, signals, deadline, solved)
             with contextlib.closing(Output(folder, study, record.seed, kept, has_tables=not shard)) as output:
                 finished = _deal_study(study, options, dealer, saver, output, earlier.get("keys", {}))
                 report = output.write()

@@ -1,5 +1,6 @@
-"""Save a run's work: its kept deals, its partial results with a note on each, and any file that it read late."""
+"""Save a run's work: kept deals, solved tables, partial results with a note on each, and any file read late."""
 
+import operator
 from collections.abc import Sequence
 
 from cardsim.engine.scenario_run import ScenarioRun
@@ -8,6 +9,7 @@ from cardsim.results import locks
 from cardsim.results.checkpoints import CheckpointStore, Line, Note
 from cardsim.results.folder import Folder, StudyRecord
 from cardsim.results.kept import KeptDeals
+from cardsim.results.solved_tables import SolvedTables
 from cardsim.runs.progress import leading_estimate
 from cardsim.runs.resume import NotedWork
 from cardsim.study.jobs import Job
@@ -21,7 +23,13 @@ class Saver:
     """Saves the work of one run or shard."""
 
     def __init__(
-        self, folder: Folder, holder: locks.LockHolder, study: Study, record: StudyRecord, kept: KeptDeals
+        self,
+        folder: Folder,
+        holder: locks.LockHolder,
+        study: Study,
+        record: StudyRecord,
+        kept: KeptDeals,
+        solved: SolvedTables,
     ) -> None:
         self.seed = record.seed
         self.store = CheckpointStore(folder, holder.writer)
@@ -29,12 +37,14 @@ class Saver:
         self.running: Sequence[tuple[Job, ScenarioRun]] = ()
         """The scenarios that are being dealt."""
         self._folder, self._holder, self._study, self._kept = folder, holder, study, kept
+        self._solved = solved
         self._stored_files = set(record.files)
-        self._lines: dict[ScenarioRun, tuple[PartialResult, list[Line]]] = {}  # so that each result is encoded once
+        self._lines: dict[ScenarioRun, tuple[list[PartialResult], list[Line]]] = {}  # so that each is encoded once
 
     def save(self) -> None:
         """Write all the work so far to disk."""
         self._kept.save()
+        self._solved.save()
         for name in (files := self._study.files).keys() - self._stored_files:
             self._folder.store_late_file(name, files[name])
             self._stored_files.add(name)
@@ -55,15 +65,18 @@ class Saver:
 
     def _lines_of(self, job: Job, run: ScenarioRun) -> list[Line]:
         """The lines for a run's work so far. They take the place of the stored ones that it has reused."""
-        if run not in self._lines or self._lines[run][0] is not run.done:
+        partials, earlier = run.partials, self._lines[run][0] if run in self._lines else []
+        if not partials and run.table_builds:
+            return [Line.of(PartialResult(""), Note(self.noted.name(job)))]  # tells `status` to look at its tables
+        if not earlier or len(partials) != len(earlier) or not all(map(operator.is_, partials, earlier)):
             note = Note(self.noted.name(job))
             if run.stopped_by and (run.done.start, run.stop) == (0, run.scenario.most_deals):
                 estimate = leading_estimate(run) if self._study.size <= _MOST_ESTIMATES else ""
                 first_note = Note(note.job, run.stopped_by, estimate)
             else:
                 first_note = note
-            lines = [Line.of(partial, first_note if partial is run.done else note) for partial in run.partials]
-            self._lines[run] = run.done, lines
+            lines = [Line.of(partial, first_note if partial is run.done else note) for partial in partials]
+            self._lines[run] = partials, lines
             # An equal scenario's line stays, since its note tells of that scenario.
             texts = {line.text for line in lines}
             self.store.supersede(run.reused, texts, lambda name: name != note.job and self.noted.is_in_study(name))

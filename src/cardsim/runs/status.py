@@ -11,6 +11,7 @@ from cardsim.results import locks
 from cardsim.results.checkpoints import CheckpointStore, Line
 from cardsim.results.folder import Folder
 from cardsim.results.kept import KeptDeals
+from cardsim.results.solved_tables import SolvedTables
 from cardsim.runs.progress import leading_estimate, seconds_left, seconds_spent
 from cardsim.runs.resume import NotedWork, division, resume_range, resume_scenario
 from cardsim.runs.upgrade import find_renamings, renamed_partials, store_renamed
@@ -76,7 +77,8 @@ class StoredWork:
             return ScenarioState(job.name, stopped_by="skipped"), 0
         run = self.resume(scenario)
         deals, matches = (sum(getattr(one.tally, count) for one in run.partials) for count in ("deals", "matches"))
-        state = ScenarioState(scenario.name, deals, matches, run.fraction(), run.stopped_by, leading_estimate(run))
+        estimate = leading_estimate(run, SolvedTables(self.folder))
+        state = ScenarioState(scenario.name, deals, matches, run.fraction(), run.stopped_by, estimate)
         return state, seconds_spent(run)
 
     def unfinished_shards(self) -> list[int]:
