@@ -15,12 +15,14 @@ from benchmarks import (
     spots,
     starting,
     tallies,
+    workers,
 )
 from benchmarks.measuring import Figure, MissingPeerError, processor
 
 _ROWS = [dealing.poker, dealing.bridge, dealing.workers, dealing.memory, starting.start, starting.first_runs]
 _ROWS += [arithmetic.arithmetic, rare.direct, rare.classes, rare.long_scripts, rare.worst]
-_ROWS += [overnight.overheads, overnight.endless, overnight.wide, overnight.shards, overnight.dask]
+_ROWS += [overnight.overheads, overnight.endless, overnight.wide, overnight.shards, workers.dask]
+_ROWS += [workers.slow_table, workers.small_chunks]
 _ROWS += [scripts.samples, scripts.printing, scripts.solver, poker.ranges, poker.variants, poker.exact, poker.tables]
 _ROWS += [poker.arrays, measures.measures]
 _ROWS += [spots.spots]

@@ -13,17 +13,14 @@ from benchmarks.dealing import BRIDGE, HOLDEM
 from benchmarks.measuring import (
     COMMAND,
     Figure,
-    MissingPeerError,
     command_seconds,
     new_folder,
     peak_megabytes,
     rate,
     run_arguments,
     scaled,
-    timed,
 )
 from cardsim.cli.console import progress_display
-from cardsim.engine.cluster import Cluster
 from cardsim.engine.shards import Shard
 from cardsim.jit.machine import KernelCall
 from cardsim.runs.progress import PeriodicTask
@@ -138,23 +135,3 @@ def shards() -> Iterator[Figure]:
     for number in range(1000):
         run_study(study, out, Options(shard=Shard(number, 1000)))
     yield Figure("merge of 1,000 shards of 10 scenarios", f"{command_seconds([*COMMAND, 'merge', out]):.1f} s")
-
-
-def dask() -> Iterator[Figure]:
-    """A minute of work on two worker processes, against two threads just before and after."""
-    try:
-        from distributed import Client
-    except ImportError:
-        raise MissingPeerError("Dask is missing: pip install '.[cluster]'") from None
-    before = rate(HOLDEM, 2e10, workers=2)
-    study, tasks = {"scenarios": [HOLDEM | {"trials": int(60 * before)}]}, list[float]()
-    with (
-        Client(n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None) as client,
-        mock.patch.object(Cluster, "submit", _clocked(Cluster.submit, time.thread_time, tasks)),
-    ):
-        began = time.process_time()
-        cluster = 60 * before / timed(lambda: cardsim.run(study, client=client))
-        cost = (time.process_time() - began) / len(tasks)
-    share = 2 * cluster / (before + rate(HOLDEM, 2e10, workers=2))
-    yield Figure("Dask, two local workers", f"{share:.0%} of two threads", "90%", share >= 0.9)
-    yield Figure("Dask's client and scheduler, idling included", f"{1000 * cost:.0f} ms a chunk")

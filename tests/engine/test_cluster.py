@@ -17,6 +17,7 @@ from distributed import Client
 
 import cardsim
 from cardsim.engine import cluster
+from cardsim.engine.chunk_size import ChunkSizer
 from cardsim.games.arithmetic import tables
 from tests.support import ROOT, cli, contents, forget_tables, mixed_study, spots_study
 
@@ -100,9 +101,9 @@ def test_batches_of_spots_give_the_same_tables(client, tmp_path):
 
 
 def test_a_table_is_solved_on_the_cluster_and_outlives_the_workers_that_had_it(client, tmp_path, monkeypatch):
-    monkeypatch.setattr(cluster, "_MAX_TASK_SECONDS", 0.01)
+    monkeypatch.setattr(ChunkSizer, "deals_in", lambda *_: 10_000)
     monkeypatch.setattr(cluster, "_RECOUNT_SECONDS", 0.1)
-    hands = {"game": "arithmetic", "values": "1-12", "target": "1-50", "average": "solvable", "trials": 10**8}
+    hands = {"game": "arithmetic", "values": "1-12", "target": "1-50", "average": "solvable", "trials": 200_000}
     study, sent, send = {"seed": 1, "scenarios": [hands | {"method": "sample"}]}, [], cluster.Cluster._send
 
     def send_and_replace_the_worker(self, ticket, address, payload, inputs, attached):
@@ -113,6 +114,7 @@ def test_a_table_is_solved_on_the_cluster_and_outlives_the_workers_that_had_it(c
             stack.enter_context(worker(client, tmp_path, threads=2))
         send(self, ticket, address, payload, inputs, attached)
 
+    forget_tables()
     with contextlib.ExitStack() as stack, monkeypatch.context() as patch:
         first = stack.enter_context(worker(client, tmp_path))
         patch.setattr(cluster.Cluster, "_send", send_and_replace_the_worker)

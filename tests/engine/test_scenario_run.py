@@ -6,9 +6,11 @@ import numpy as np
 import pytest
 
 from cardsim.engine import precision
+from cardsim.engine.chunk import ChunkResult
 from cardsim.engine.dealing import deal_chunk
 from cardsim.engine.scenario_run import ScenarioRun
 from cardsim.model.partial_result import PartialResult
+from cardsim.model.tally import Tally
 from tests.support import planned, run_one
 
 BRIDGE = {"game": "bridge", "average": "hcp(south)", "condition": "hcp(north) > 14"}
@@ -121,3 +123,13 @@ def test_chunks_that_finish_behind_a_stuck_one_are_saved_and_do_not_hold_up_the_
     resumed, _, dealt = finish(scenario, stored=run.partials)
     run.receive(stuck, deal_chunk(stuck), 1)
     assert (dealt, resumed.done.tally, run.done.tally) == (stuck.stop, *[finish(scenario)[0].done.tally] * 2)
+
+
+def test_chunks_grow_again_after_one_was_held_up():
+    run = ScenarioRun(planned(**BRIDGE, trials=10**9), "key", PartialResult("key"))
+    for seconds in [60] + [1e-4] * 100:
+        chunk = run.next_chunk(0.2, 1)
+        if chunk.stop - chunk.start > 10**6:
+            break
+        run.receive(chunk, ChunkResult(Tally(chunk.stop - chunk.start), 0, None, seconds), 1)
+    assert chunk.stop - chunk.start > 10**6

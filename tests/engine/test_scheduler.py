@@ -20,7 +20,7 @@ from tests.support import forget_tables, planned
 
 BRIDGE = {"game": "bridge", "average": "hcp(south)"}
 HANDS = {"game": "arithmetic", "cards": 5, "values": "1-8", "target": 24, "average": "solvable", "trials": 50_000}
-ROWS = 792
+ROWS = 784
 
 
 class InTurn:
@@ -124,6 +124,7 @@ def test_a_table_is_solved_once_for_all_scenarios_and_later_calls(expected):
 
 def test_a_sweep_holds_a_table_only_while_it_is_needed(monkeypatch):
     monkeypatch.setattr(tables, "_MOST_SLOW_BYTES", 0)
+    monkeypatch.setattr("cardsim.jit.machine._MOST_KEPT_MACHINES", 0)
     runs, workers = [begun(**HANDS | {"cards": 3, "target": target}) for target in range(10, 16)], InTurn()
     finish(runs, workers)
     gc.collect()

@@ -28,9 +28,12 @@ class ChunkSizer:
         self._seconds = max(1e-5, self._min_deal_seconds * self.min_deals / 8)
 
     def record(self, result: ChunkResult) -> None:
-        """Update the speed from a finished chunk, unless it was much smaller than the one last measured."""
+        """Update the speed from a finished chunk. One that is much smaller than the last measured counts little."""
+        deals = max(result.tally.deals, 1)
         if result.tally.deals > self._deals or result.seconds > self._seconds / 2:
-            self._deals, self._seconds = max(result.tally.deals, 1), max(result.seconds, 1e-6)
+            self._deals, self._seconds = deals, max(result.seconds, 1e-6)
+        else:  # the measured one may have been held up, and that must not keep the chunks small for ever
+            self._seconds = min(self._seconds, max(0.9 * self._seconds, result.seconds * self._deals / deals, 1e-6))
 
     def deals_in(self, seconds: float, threads: int) -> float:
         """The number of deals for a chunk that should take no more processor time than this, on some threads."""
