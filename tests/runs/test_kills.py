@@ -93,11 +93,11 @@ def test_kills_while_a_table_is_solved(tmp_path, monkeypatch, shard):
     hands = {"game": "arithmetic", "cards": 5, "target": 24, "average": "solvable", "method": "sample", "trials": 10**6}
     study, out = {"seed": 1, "scenarios": [hands]}, tmp_path / "killed"
     run_study(read_study(study), tmp_path / "unbroken", Options())
+    forget_tables()
     assert was_killed(out, "write", "solved/*/*", 3, shard, study)
     (scenario,) = StoredWork(Folder(out)).status()["scenarios"]
     saved = int(re.fullmatch("(.*) of 6,175 hands solved", scenario["estimate"])[1].replace(",", ""))
 
-    forget_tables()
     parts, solve = [], Worker._solve_part
     monkeypatch.setattr(Worker, "_solve_part", lambda self, part: parts.append(part) or solve(self, part))
     run_study(read_study(study), out, Options())

@@ -23,7 +23,7 @@ _RECOUNT_SECONDS = 2
 _SILENT_SECONDS = 10
 """If the scheduler has not answered for this long, a warning is logged. The run waits, as it may only be busy."""
 _MAX_LOST_TASKS = 20
-"""Dask gives up on a task after a few of its workers die. We submit it again, until about this many fail in a row."""
+"""A task that fails, or whose worker leaves, is submitted again, until that has happened about this often in a row."""
 _CANNOT_DEAL = "cardsim cannot deal"
 """Marks a worker's error as one that sending the task again would not cure."""
 _MIN_TASK_SECONDS, _MAX_TASK_SECONDS = 2.0, 10.0
@@ -40,7 +40,7 @@ def task_seconds(workers: int) -> float:
 class _SentTask(NamedTuple):
     future: Any
     address: str
-    """The worker that it is meant for. If that one dies, Dask gives it to another."""
+    """The only worker that may run it. If that one leaves, the task is sent again."""
     payload: bytes
     inputs: list[Input]
 
@@ -82,8 +82,9 @@ class Cluster:
         if self._owns_client:
             _dask_log.addFilter(_drop_log_record)
         self._task = _remote_task()
-        self._finished: queue.SimpleQueue[tuple[int, Any]] = queue.SimpleQueue()
+        self._finished: queue.SimpleQueue[tuple[int, Any, Any]] = queue.SimpleQueue()
         self._pending: dict[int, _SentTask] = {}
+        self._lost: dict[int, _SentTask] = {}  # these wait for a worker that has room
         self._packer, self._loads = Packer(self._upload), _Loads()
         self._threads, self._counted_at, self._lost_tasks = -1, -float("inf"), 0
         self._count_request: Any = None
@@ -105,7 +106,7 @@ class Cluster:
     @property
     def free_threads(self) -> int:
         """The threads of the worker that gets the next task, or 0 if every worker has enough tasks."""
-        address = self._loads.freest()
+        address = None if self._lost else self._loads.freest()
         return self._loads.threads[address] if address else 0
 
     def prepare(self, kernels: Sequence[type[Kernel]]) -> Iterable[None]:
@@ -120,38 +121,56 @@ class Cluster:
 
     def collect(self, timeout: float) -> tuple[int, list[WorkResult]] | None:
         """Return a finished task's ticket and results, or None after the timeout. A lost task is submitted again."""
+        while self._lost and (address := self._loads.freest()):
+            lost = self._lost.pop(ticket := min(self._lost))
+            self._send(ticket, address, lost.payload, lost.inputs, lost.inputs)
         try:
-            ticket, answer = self._finished.get(timeout=timeout)
+            ticket, future, answer = self._finished.get(timeout=timeout)
         except queue.Empty:
             return None
-        _, address, payload, inputs = self._pending.pop(ticket)
-        self._loads.add(address, -1)
-        if isinstance(answer, BaseException):
-            self._count_failure(answer)
-        elif answer[1] is not None:
+        if ticket not in self._pending or self._pending[ticket].future is not future:
+            return None  # it has been given up for lost
+        sent = self._take_back(ticket)
+        if isinstance(answer, bytes):
             self._lost_tasks = 0
-            for one in inputs:
-                one.holders.add(answer[0])
-            return ticket, pickle.loads(answer[1])
-        self._send(ticket, self._loads.freest() or address, payload, inputs, inputs)
+            for one in sent.inputs:
+                one.holders.add(sent.address)
+            return ticket, pickle.loads(answer)
+        if answer is not None:  # None means that the worker lacks an input
+            self._count_failure(answer)
+        self._lost[ticket] = sent
         return None
 
     def close(self) -> None:
         """Cancel the queued tasks. The client is closed only if it was made here."""
-        while self._pending:
-            self._pending.popitem()[1].future.release()
+        for ticket in list(self._pending):
+            self._take_back(ticket)
+        self._lost.clear()
         self._packer.clear()
         if self._owns_client:
             with contextlib.suppress(Exception):  # a failure to disconnect does not affect the results
                 self._client.close(timeout=0.5)
             _dask_log.removeFilter(_drop_log_record)
 
+    def _take_back(self, ticket: int) -> _SentTask:
+        sent = self._pending.pop(ticket)
+        sent.future.release()
+        self._loads.add(sent.address, -1)
+        return sent
+
+    def _set_workers(self, threads: dict[str, int]) -> None:
+        """Take the scheduler's list of workers, and give up the tasks of those that have left."""
+        self._loads.set_workers(threads)
+        if tickets := [ticket for ticket, sent in self._pending.items() if sent.address not in threads]:
+            self._lost |= {ticket: self._take_back(ticket) for ticket in tickets}
+            self._count_failure(RuntimeError("a worker left before it finished its task"))
+
     def _count_failure(self, answer: BaseException) -> None:
         """Raise `RunError` if there is no use in sending a failed task again."""
         if isinstance(answer, RuntimeError) and answer.args[:1] == (_CANNOT_DEAL,):
             raise RunError(answer.args[1])
         self._lost_tasks += 1
-        if self._lost_tasks > _MAX_LOST_TASKS + 2 * self.count:
+        if self._lost_tasks > _MAX_LOST_TASKS + 2 * self._threads:
             raise RunError(f"Dask's workers keep failing: {answer!r}")
 
     def _update_thread_count(self) -> None:
@@ -168,7 +187,7 @@ class Cluster:
             self._overdue_at = now + _SILENT_SECONDS
         if self._count_request.done():
             if not self._count_request.exception():
-                self._loads.set_workers(self._count_request.result())
+                self._set_workers(self._count_request.result())
                 threads = sum(self._loads.threads.values())
                 if not threads and self._threads:
                     _log.warning("the Dask cluster has no workers; waiting for one to join")
@@ -198,14 +217,14 @@ class Cluster:
 
         async def fetch() -> None:
             try:
-                self._finished.put((ticket, await future))
+                self._finished.put((ticket, future, await future))
             except (Exception, asyncio.CancelledError) as error:
-                self._finished.put((ticket, error))
+                self._finished.put((ticket, future, error))
 
         # Dask would take a string that equals a task's key for that task's result, so the keys go as one pickle.
         keys, contents = pickle.dumps([one.key for one in attached]), [one.content for one in attached]
         arguments = VERSION, source_digest(), payload, keys, *contents
-        future = self._submit(self._task, *arguments, workers=[address], allow_other_workers=True)
+        future = self._submit(self._task, *arguments, workers=[address])
         self._pending[ticket] = _SentTask(future, address, payload, inputs)
         self._loads.add(address, 1)
         asyncio.run_coroutine_threadsafe(fetch(), self._client.loop.asyncio_loop)
@@ -242,8 +261,8 @@ def _connect(address: str) -> Any:
         raise RunError(f"no Dask scheduler answers at {quote(address)}; is 'dask scheduler' running there?") from None
 
 
-def _remote_task() -> Callable[..., tuple[str, bytes | None] | RuntimeError]:
-    """Make the function that the workers run. It returns the worker's address and what `do_packed_task` gives.
+def _remote_task() -> Callable[..., bytes | RuntimeError | None]:
+    """Make the function that the workers run.
 
     It is a local function so that Dask pickles its code, not its name. It can then run, and report the problem, on a
     worker that has another version of cardsim or none. For the same reason its errors are of a built-in class. It
@@ -271,7 +290,7 @@ def _remote_task() -> Callable[..., tuple[str, bytes | None] | RuntimeError]:
 
         try:
             attached = dict(zip(pickle.loads(keys), contents, strict=True))
-            return address, do_packed_task(payload, attached, address, threads)
+            return do_packed_task(payload, attached, address, threads)
         except (errors.InputError, errors.RunError) as error:  # sending it again would not help
             return RuntimeError(_CANNOT_DEAL, f"{worker} cannot deal: {error}")
 
