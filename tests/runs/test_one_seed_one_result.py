@@ -110,7 +110,6 @@ def test_shards_agree_on_a_seed_and_refuse_anything_else(tmp_path):
         run_shard(tmp_path / "shards", number, 2, study)
     for arguments, options, words in [
         ((0, 3, study), {}, "into 2 shards, not 3"),
-        ((0, 2, mixed_study(10**7, None)), {}, "another study"),
         ((0, 2, study), {"seed": 1}, "with the seed"),
         ((0, 2, study), {"fresh": True}, "--fresh would remove"),
     ]:

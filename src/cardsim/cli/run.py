@@ -19,6 +19,9 @@ from cardsim.text.warnings import collect_warnings
 if TYPE_CHECKING:
     from cardsim.runs.output import RunSummary
 
+_SHARD_PLANS = 20
+"""A shard checks only so many scenarios before it starts, since most of them are for other shards."""
+
 
 def _read_shard(text: Text) -> Shard:
     match = re.fullmatch(r"([0-9]{1,9})/([0-9]{1,9})", text.value)
@@ -80,8 +83,8 @@ def run(
     """
     from cardsim.study.reading import read_study
 
-    with collect_warnings(strict=strict):
-        parsed = read_study(study)  # a mistake need not wait for the engine to load
+    with collect_warnings(strict=strict):  # a mistake need not wait for the engine to load
+        parsed = read_study(study, **({"most_plans": _SHARD_PLANS} if shard else {}))
     from cardsim.runs.run import Options, default_folder, run_study
 
     out = out or default_folder(study)

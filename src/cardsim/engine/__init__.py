@@ -9,6 +9,6 @@ The engine knows no game. Start with `scheduler`, which is the main loop.
 - `slow_tables`: the state of a table that is being solved, which gives out parts and takes in their rows
 - `scenario_run`: the state of one scenario, which gives out chunks and takes in their results
 - `chunk_size`, `precision`, `reuse`: how large its chunks are, when it is precise enough, and what stored work it uses
-- `shards`: how a study is divided among independent processes
+- `shards`, `taking_turns`: how a scenario is divided among independent processes
 - `cores`, `signals`: how many cores may be used, and deferring Ctrl-C
 """

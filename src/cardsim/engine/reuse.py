@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from cardsim.engine.precision import next_check
 from cardsim.model.partial_result import PartialResult
 from cardsim.model.scenario import Limits
 
@@ -9,8 +10,8 @@ from cardsim.model.scenario import Limits
 def select_reusable(stored: Iterable[PartialResult], deals: range, limits: Limits) -> list[PartialResult]:
     """Select stored results that do not overlap and that a fresh run over `deals` would also have dealt.
 
-    Of those that start at the same deal, the longest is taken. A limit other than `trials` depends on all the deals
-    before, so with such a limit only a result that starts at the first deal can be used.
+    Of those that start at the same deal, the longest is taken. Under `time`, only one that starts at the first deal
+    can be used. Under `produce`, one that starts later may yet turn out to pass the limit.
     """
     reused, reached = list[PartialResult](), deals.start
     for partial in sorted(
@@ -18,7 +19,7 @@ def select_reusable(stored: Iterable[PartialResult], deals: range, limits: Limit
     ):
         if partial.start < reached or partial.stop > deals.stop or _may_pass_a_limit(partial, limits):
             continue
-        if not limits.trials_only and partial.start != deals.start:
+        if limits.seconds and partial.start != deals.start:
             break
         reused.append(partial)
         if partial.fault:
@@ -32,4 +33,6 @@ def _may_pass_a_limit(partial: PartialResult, limits: Limits) -> bool:
     matches, wanted, known = partial.tally.matches, limits.precision, partial.imprecise_at
     if limits.produce and (matches > limits.produce or (matches == limits.produce and not partial.produced)):
         return True
-    return bool(wanted and not (known and known.relative == wanted.relative and known.error >= wanted.error))
+    if not wanted or next_check(partial.start) >= partial.stop:
+        return False
+    return not (partial.start == 0 and known and known.relative == wanted.relative and known.error >= wanted.error)

@@ -74,6 +74,16 @@ class ScenarioRun:
         self._ahead = {partial.start: partial.continued_on(empty.stream) for partial in self.reused}
         self._advance()
 
+    def start_over(self, empty: PartialResult, stop: int) -> None:
+        """Go on to another range of the scenario's deals, once this one is finished. Its speed stays known."""
+        self.done, self.stop, self.stopped_by, self._next_deal = empty, stop, None, empty.start
+        self._trials_only = self.scenario.limits.trials_only
+
+    @property
+    def is_whole(self) -> bool:
+        """Whether it covers all of its scenario, and not just a shard's part."""
+        return (self.done.start, self.stop) == (0, self.scenario.most_deals)
+
     @property
     def partials(self) -> list[PartialResult]:
         """All its finished work: the prefix, and any results that the prefix has not reached yet."""
@@ -136,6 +146,8 @@ class ScenarioRun:
             chunk, self._chunk_to_redo = self._chunk_to_redo, None
             return chunk
         while (stored := self._ahead.get(self._next_deal)) and self._next_deal < self.stop:
+            if not self._trials_only:  # the scenario may end within those deals
+                return None
             self._next_deal = self.stop if stored.fault else stored.stop
         if limits.seconds:
             seconds = min(seconds, (limits.seconds - self.seconds(workers)) * workers)
@@ -249,8 +261,15 @@ class ScenarioRun:
     def _advance(self) -> None:
         """Add the stored results that the prefix has reached, and check whether a limit is reached."""
         while not (reason := self._limit_reached()) and self.done.stop in self._ahead:
-            self._add(stored := self._ahead[self.done.stop])
-            del self._ahead[stored.start]  # only now, so that it is still saved if adding it ran out of memory
+            partial, left = self._ahead.pop(self.done.stop), self._matches_left()
+            if left and partial.tally.matches >= left and not (partial.produced and partial.tally.matches == left):
+                self._ahead.clear()  # the scenario ends within those deals, so they are dealt again to find where
+            elif partial.imprecise_at or not self.scenario.limits.precision:
+                self._add(partial)
+            else:  # it has no check inside it
+                self._add(dataclasses.replace(partial, imprecise_at=self.scenario.limits.precision))
+        if reason and not self._trials_only:
+            self._ahead.clear()
         self.stopped_by = reason
         self._next_deal = max(self._next_deal, self.done.stop)
 

@@ -1,16 +1,19 @@
-"""Divide a study's deals among shards, which are processes that do not communicate with one another."""
+"""Divide a scenario's deals among shards, which are processes that do not communicate with one another."""
 
 import itertools
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from cardsim.model.program import BLOCK_DEALS
-from cardsim.model.scenario import Scenario
+from cardsim.model.scenario import Limits, Scenario
+from cardsim.text.entry import MAX_COUNT
 
 MAX_SHARDS = 1_000_000
 
 _MIN_PART_DEALS = 2**18
 """A smaller part would cost more to store and merge than to deal."""
+_MIN_PART_MATCHES = 8
+"""A shard needs a few matches of its own to tell when `produce` has been reached."""
 
 
 class Shard(NamedTuple):
@@ -23,21 +26,28 @@ class Shard(NamedTuple):
         return f"{self.number}/{self.of}"
 
 
-def divide(scenarios: Sequence[Scenario], shards: int) -> list[dict[int, range]]:
-    """For each scenario, map the number of each shard that works on it to that shard's range of deals.
+def count_parts(scenario: Scenario, shards: int) -> int:
+    """How many of some shards a scenario can keep busy."""
+    return _count_parts(scenario.limits, scenario.most_deals, shards, slow=scenario.plan.program.slow)
 
-    A scenario is split only if `trials` is its only limit. The other limits depend on all the earlier deals, which a
-    shard cannot see. The parts are given to the shards round-robin.
-    """
-    turns = itertools.cycle(range(shards))
-    division = []
-    for scenario in scenarios:
-        deals = scenario.most_deals
-        alignment, min_deals = (1, 1) if scenario.plan.program.slow else (BLOCK_DEALS, _MIN_PART_DEALS)
-        parts = max(1, min(shards, deals // min_deals)) if scenario.limits.trials_only else 1
-        edges = [deals * part // parts // alignment * alignment for part in range(parts)] + [deals]
-        division.append({next(turns): range(*ends) for ends in itertools.pairwise(edges)})
-    return division
+
+def most_parts(limits: Limits, shards: int) -> int:
+    """The same, going only by the limits that a scenario is written with."""
+    return _count_parts(limits, limits.trials or MAX_COUNT, shards, slow=False)
+
+
+def _count_parts(limits: Limits, deals: int, shards: int, *, slow: bool) -> int:
+    if limits.seconds:  # that limit is on the sum of all the work, which no shard can see
+        return 1
+    by_matches = limits.produce // _MIN_PART_MATCHES if limits.produce else shards
+    return max(1, min(shards, deals if slow else deals // _MIN_PART_DEALS, by_matches))
+
+
+def split_evenly(scenario: Scenario, parts: int) -> list[range]:
+    """The deals of each part of a scenario that only `trials` limits."""
+    deals, alignment = scenario.most_deals, 1 if scenario.plan.program.slow else BLOCK_DEALS
+    edges = [deals * part // parts // alignment * alignment for part in range(parts)] + [deals]
+    return list(itertools.starmap(range, itertools.pairwise(edges)))
 
 
 def write_numbers(numbers: Sequence[int]) -> str:

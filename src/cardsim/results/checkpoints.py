@@ -89,8 +89,8 @@ class _File:
 class CheckpointStore(Mapping[str, Sequence[PartialResult]]):
     """A folder's partial results by their keys, each decoded when it is asked for. It saves those of one writer."""
 
-    def __init__(self, folder: Folder, writer: str | None = None) -> None:
-        """Read the checkpoints. A shard reads only its own and those of unsharded runs; anyone else reads all."""
+    def __init__(self, folder: Folder, writer: str | None = None, *, reads_shards: bool = True) -> None:
+        """Read the checkpoints. A shard that is new to its study need not read those of the other shards."""
         self.by_job: dict[str | None, list[Line]] = {}
         """The lines by the job in their notes."""
         self._folder = folder
@@ -99,7 +99,7 @@ class CheckpointStore(Mapping[str, Sequence[PartialResult]]):
         self._file_of: dict[str, _File] = {}  # for each of this writer's lines that a later result may replace
         self._changed: dict[_File, None] = {}
         self._numbers = itertools.count()
-        self._read_all(writer)
+        self._read_all(writer, ["[!.]*.jsonl"] if reads_shards else ["run.*.jsonl", "merge.*.jsonl"])
 
     def __getitem__(self, key: str) -> list[PartialResult]:
         return [line.decode() for line in self._by_key[key]]
@@ -163,8 +163,7 @@ class CheckpointStore(Mapping[str, Sequence[PartialResult]]):
         _remove_all(file.paths)
         file.paths = paths
 
-    def _read_all(self, writer: str | None) -> None:
-        patterns = [f"{writer}.*.jsonl", "run.*.jsonl"] if writer and writer.startswith("shard") else ["[!.]*.jsonl"]
+    def _read_all(self, writer: str | None, patterns: Sequence[str]) -> None:
         live_tokens = {holder.token for holder in lock_holders(self._folder, writer)} if writer else set()
         seen, read, own = set[str](), set[Path](), dict[str, _File]()
         # A file that vanishes has been replaced by a newer one, so look again until there is none.
@@ -212,6 +211,11 @@ class CheckpointStore(Mapping[str, Sequence[PartialResult]]):
         if not (is_sound := bool(header and header["pieces"] == len(sound))):
             _log.warning(f"the checkpoint '{path}' is damaged: only sound work is used, and what is lost is redone")
         return sound, is_sound
+
+
+def has_checkpoints(folder: Folder, name: str) -> bool:
+    """Whether a folder has a checkpoint whose name starts as a glob pattern says: `WRITER` or `WRITER.TOKEN`."""
+    return any(folder.checkpoints.glob(f"{name}.*.jsonl"))
 
 
 def write_checkpoint(folder: Folder, name: str, partials: Iterable[PartialResult]) -> None:

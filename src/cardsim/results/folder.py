@@ -31,6 +31,8 @@ class StudyRecord(NamedTuple):
     """A digest of the source and the files. In format 1 it is `Study.identity`."""
     shards: int | None = None
     format_version: int = FORMAT_VERSION
+    follows_others: bool = False
+    """Whether the folder held the work of shards for another study when these shards began."""
 
 
 class Folder:
@@ -135,6 +137,10 @@ class Folder:
                 "and run the shards again. Their work is safe"
             )
         return agreed
+
+    def replace_shards_record(self, record: StudyRecord) -> None:
+        """Let the shards go on to another study. All that start at once write the same record."""
+        write_text(self._shards_record, _record_line(record))
 
     def store_late_file(self, name: str, content: str) -> None:
         """Store a file that the record lacks, because only a scenario that was planned later names it."""

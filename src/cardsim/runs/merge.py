@@ -20,6 +20,7 @@ from cardsim.results.manifest import manifest_study
 from cardsim.results.solved_tables import SolvedTables
 from cardsim.runs.dealing import Dealer
 from cardsim.runs.output import Output, RunSummary
+from cardsim.runs.saving import Saver
 from cardsim.runs.status import StoredWork
 from cardsim.study.jobs import Job
 from cardsim.study.reading import Study
@@ -29,23 +30,25 @@ def merge(path: Path, *, partial: bool = False) -> RunSummary:
     """Write a folder's tables from its stored work. Unless `partial` is set, missing work is an error."""
     folder = Folder(path)
     manifest = folder.require()
-    with locks.hold_lock(folder, "merge"), contextlib.closing(Threads()) as workers:
+    with locks.hold_lock(folder, "merge") as holder, contextlib.closing(Threads()) as workers:
         kept = KeptDeals(folder)
         work = StoredWork(folder, kept)
         if not (partial or work.finished):
             raise RunError(_what_is_missing(work))
+        solved = SolvedTables(folder)
+        saver = Saver(folder, holder, work.study, work.record, work.store, kept, solved)
         with contextlib.closing(Output(folder, work.study, work.record.seed, kept)) as output:
-            dealer, finished = Dealer(workers, kept, kept.save, solved=SolvedTables(folder)), True
+            dealer, finished = Dealer(workers, kept, saver.save, solved=solved), True
             for job in work.study.jobs():
-                if result := _result_of(job, work, dealer):
+                if result := _result_of(job, work, dealer, saver):
                     finished &= result.stopped_by != "interrupted"
                     output.add(job, result)
             _keep_line_numbers(work.study, manifest)
             return RunSummary(output.write(), output.failures, finished=finished)
 
 
-def _result_of(job: Job, work: StoredWork, dealer: Dealer) -> Result | None:
-    """A job's result from the stored work, with any kept deals that are missing dealt again."""
+def _result_of(job: Job, work: StoredWork, dealer: Dealer, saver: Saver) -> Result | None:
+    """A job's result from the stored work, with the little that the shards have left, and any missing kept deals."""
     try:
         scenario = job.plan()
     except InputError as error:
@@ -53,6 +56,11 @@ def _result_of(job: Job, work: StoredWork, dealer: Dealer) -> Result | None:
     if not scenario:
         return None
     run = work.resume(scenario)
+    if work.waits_for_merge(job):
+        saver.running = [(job, run)]
+        dealer.deal([run])
+        saver.end_turn()
+        saver.save()
     dealer.complete_kept_deals([run.result()], work.record.seed)
     return _result_so_far(run)
 

@@ -8,7 +8,6 @@ import logging
 from collections.abc import Iterator, Mapping, Sequence
 
 from cardsim.engine.scenario_run import ScenarioRun
-from cardsim.engine.shards import Shard, divide
 from cardsim.errors import plural, quote
 from cardsim.model.digest import digest
 from cardsim.model.partial_result import PartialResult
@@ -90,17 +89,6 @@ def _finished_earlier(scenario: Scenario, seed: int, stored: StoredResults) -> I
 
 def _current(scenario: Scenario, stored: Sequence[PartialResult]) -> list[PartialResult]:
     return [partial for partial in stored if partial.stream == scenario.stream and not partial.earlier]
-
-
-def shard_ranges(study: Study, shard: Shard) -> dict[Job, range]:
-    """The range of deals that a shard takes of each job that it works on."""
-    return {job: parts[shard.number] for job, parts in division(study, shard.of).items() if shard.number in parts}
-
-
-def division(study: Study, shards: int) -> dict[Job, dict[int, range]]:
-    """For each job, the range of deals of each shard that works on it."""
-    planned = {job: scenario for job in study.jobs() if (scenario := job.plan())}
-    return dict(zip(planned, divide(list(planned.values()), shards), strict=True))
 
 
 def resume_range(scenario: Scenario, seed: int, stored: StoredResults, deals: range) -> ScenarioRun:

@@ -16,21 +16,22 @@ from cardsim.engine.shards import Shard
 from cardsim.engine.signals import deferred_signals
 from cardsim.engine.threads import Threads
 from cardsim.errors import InputError, plural, reporting_out_of_memory
-from cardsim.model.digest import digest
-from cardsim.model.scenario import Scenario, draw_seed
+from cardsim.model.scenario import Scenario
 from cardsim.results import locks
-from cardsim.results.folder import Folder, StudyRecord
+from cardsim.results.checkpoints import CheckpointStore, has_checkpoints
+from cardsim.results.folder import Folder
 from cardsim.results.kept import KeptDeals
-from cardsim.results.manifest import write_manifest
 from cardsim.results.solved_tables import SolvedTables
 from cardsim.runs.dealing import Dealer, StudyDealer
 from cardsim.runs.output import Output, RunSummary
 from cardsim.runs.progress import PeriodicTask, Progress, ProgressMeter
-from cardsim.runs.resume import explain_resume, resume_range, resume_scenario, shard_ranges
+from cardsim.runs.recording import record_study
+from cardsim.runs.resume import explain_resume, resume_scenario
 from cardsim.runs.saving import Saver
+from cardsim.runs.sharding import Division
 from cardsim.runs.upgrade import upgrade_folder
 from cardsim.study.jobs import Job
-from cardsim.study.reading import Study, restore_study
+from cardsim.study.reading import Study
 
 _log = logging.getLogger(__name__)
 _PROGRESS_SECONDS = (0.25, 0.25, 5.0)
@@ -77,9 +78,14 @@ def run_study(study: Study, out: Path, options: Options) -> RunSummary:
                 folder.clear()
             upgrade_folder(folder)
             earlier = folder.read_manifest()
-            record, kept = _record_study(folder, study, options, earlier), KeptDeals(folder)
+            record, kept = record_study(folder, study, options.seed, shard and shard.of, earlier), KeptDeals(folder)
+            # With others' work in view, a shard that runs again knows better how far it must go.
+            is_new = (
+                shard and record.format_version > 1 and not (record.follows_others or has_checkpoints(folder, writer))
+            )
+            store = CheckpointStore(folder, writer, reads_shards=not is_new)
             solved = SolvedTables(folder, shard.number / shard.of if shard else None)
-            saver = Saver(folder, holder, study, record, kept, solved)
+            saver = Saver(folder, holder, study, record, store, kept, solved)
             dealer = Dealer(workers, kept, saver.save, signals, deadline, solved)
             with contextlib.closing(Output(folder, study, record.seed, kept, has_tables=not shard)) as output:
                 finished = _deal_study(study, options, dealer, saver, output, earlier.get("keys", {}))
@@ -92,17 +98,18 @@ def _deal_study(
 ) -> bool:
     """Deal the study, or a shard's part of it, and return whether that is finished."""
     seed, stored = saver.seed, saver.store
-    ranges = shard_ranges(study, options.shard) if options.shard else None
-    jobs = [job for job in study.jobs() if ranges is None or job in ranges]
+    shard = options.shard
+    division = Division(study, saver.record) if shard else None
+    jobs = division.jobs_of(shard.number) if division and shard else list(study.jobs())
     # What was finished earlier must be planned again only for the tables, so it need not hold up the rest.
     done = {job for job in jobs if saver.noted.final_line(job)} if stored else set()
     jobs.sort(key=done.__contains__)
     scenarios = sum(job.size for job in jobs)
 
     def start(job: Job, scenario: Scenario) -> list[ScenarioRun]:
-        if ranges is None:
-            return [resume_scenario(scenario, seed, stored, dealer.kept)]
-        return [resume_range(scenario, seed, stored, ranges[job])]
+        if division and shard:
+            return division.start(job, scenario, shard.number, stored)
+        return [resume_scenario(scenario, seed, stored, dealer.kept)]
 
     def explain(runs: Sequence[ScenarioRun], is_all: bool) -> None:
         if is_all:
@@ -117,37 +124,3 @@ def _deal_study(
     study_dealer.run(jobs)
     study.note_skipped()
     return study_dealer.finished
-
-
-def _record_study(folder: Folder, study: Study, options: Options, manifest: dict[str, Any]) -> StudyRecord:
-    """Choose the seed, store it with the study, and return that record. A shard must agree with the first shard's.
-
-    The seed is the first of these that exists: the one asked for, the one in the folder, and a newly drawn one.
-    """
-    recorded, shard = folder.read_record(), options.shard
-    asked = study.seed if options.seed is None else options.seed
-    seeds = (asked, recorded and recorded.seed, manifest.get("seed"), draw_seed())
-    seed = next(seed for seed in seeds if isinstance(seed, int))
-    record = StudyRecord(seed, study.source, study.files, digest(study.source, study.files), shard and shard.of)
-    if shard:
-        agreed = folder.agree_on_record(record)
-        for differs, what in (
-            (agreed.shards != shard.of, f"is divided into {agreed.shards} shards, not {shard.of}"),
-            (not _is_same_study(agreed, record, study), "holds the shards of another study"),
-            (asked not in (None, agreed.seed), f"holds shards with the seed {agreed.seed}, not {asked}"),
-        ):
-            if differs:
-                raise InputError(f"'{folder}' {what}: run this shard as the others were, or choose a new folder")
-        record = agreed
-    else:
-        folder.write_record(record)
-    if not manifest:
-        write_manifest(folder, study, record.seed)
-    return record
-
-
-def _is_same_study(agreed: StudyRecord, own: StudyRecord, study: Study) -> bool:
-    """Whether a record is of this study. If it is written differently, both must be planned to tell."""
-    if agreed.source == own.source and all(agreed.files.get(name, text) == text for name, text in own.files.items()):
-        return True
-    return study.identity == restore_study(agreed.source, agreed.files).identity

@@ -28,11 +28,12 @@ class Saver:
         holder: locks.LockHolder,
         study: Study,
         record: StudyRecord,
+        store: CheckpointStore,
         kept: KeptDeals,
         solved: SolvedTables,
     ) -> None:
-        self.seed = record.seed
-        self.store = CheckpointStore(folder, holder.writer)
+        self.record, self.seed = record, record.seed
+        self.store = store
         self.noted = NotedWork(study, record, self.store)
         self.running: Sequence[tuple[Job, ScenarioRun]] = ()
         """The scenarios that are being dealt."""
@@ -70,12 +71,17 @@ class Saver:
             return [Line.of(PartialResult(""), Note(self.noted.name(job)))]  # tells `status` to look at its tables
         if not earlier or len(partials) != len(earlier) or not all(map(operator.is_, partials, earlier)):
             note = Note(self.noted.name(job))
-            if run.stopped_by and (run.done.start, run.stop) == (0, run.scenario.most_deals):
+            if run.stopped_by and run.is_whole:
                 estimate = leading_estimate(run) if self._study.size <= _MOST_ESTIMATES else ""
                 first_note = Note(note.job, run.stopped_by, estimate)
             else:
                 first_note = note
-            lines = [Line.of(partial, first_note if partial is run.done else note) for partial in partials]
+            notes = [first_note if partial is run.done else note for partial in partials]
+            encoded = dict(zip(map(id, earlier), self._lines[run][1], strict=True)) if earlier else {}
+            lines = [
+                line if (line := encoded.get(id(partial))) and line.note == own else Line.of(partial, own)
+                for partial, own in zip(partials, notes, strict=True)
+            ]
             self._lines[run] = partials, lines
             # An equal scenario's line stays, since its note tells of that scenario.
             texts = {line.text for line in lines}

@@ -13,7 +13,8 @@ from cardsim.results.folder import Folder
 from cardsim.results.kept import KeptDeals
 from cardsim.results.solved_tables import SolvedTables
 from cardsim.runs.progress import leading_estimate, seconds_left, seconds_spent
-from cardsim.runs.resume import NotedWork, division, resume_range, resume_scenario
+from cardsim.runs.resume import NotedWork, resume_scenario
+from cardsim.runs.sharding import Division
 from cardsim.runs.upgrade import find_renamings, renamed_partials, store_renamed
 from cardsim.study.jobs import BatchJob, Job
 from cardsim.study.reading import restore_study
@@ -34,23 +35,29 @@ class StoredWork:
     """A folder's study, and what the checkpoints have of it. A scenario is planned only if its notes do not suffice."""
 
     def __init__(self, folder: Folder, kept: KeptDeals | None = None) -> None:
+        """Only a merge gives `kept`, and only a merge may write."""
         folder.require()
         record = folder.read_record()
         if not record:
             raise InputError(f"'{folder}' has no sound record of its study: run the study into it again")
         self.folder, self.record, self._kept = folder, record, kept
         self.study = restore_study(record.source, folder.files_of(record))
-        self._stored = CheckpointStore(folder)
+        self.store = CheckpointStore(folder, "merge" if kept else None)
         renamings = find_renamings(record, self.study)
-        if kept:  # only a merge passes this, and only a merge may write
-            store_renamed(folder, self._stored, renamings)
-        for partial in renamed_partials(self._stored, renamings):
-            self._stored.include(Line.of(partial))
-        self._noted = NotedWork(self.study, record, self._stored)
+        if kept:
+            store_renamed(folder, self.store, renamings)
+        for partial in renamed_partials(self.store, renamings):
+            self.store.include(Line.of(partial))
+        self._noted = NotedWork(self.study, record, self.store)
+        self._lacking: dict[Job, set[int]] = {}  # for each unfinished job that has work, the shards that it waits for
+
+    @functools.cached_property
+    def _division(self) -> Division:
+        return Division(self.study, self.record)
 
     def resume(self, scenario: Scenario) -> ScenarioRun:
         """A run that holds what the checkpoints have of a scenario."""
-        return resume_scenario(scenario, self.record.seed, self._stored, self._kept)
+        return resume_scenario(scenario, self.record.seed, self.store, self._kept)
 
     @functools.cached_property
     def states(self) -> dict[Job, tuple[ScenarioState, float]]:
@@ -60,8 +67,12 @@ class StoredWork:
 
     @property
     def finished(self) -> bool:
-        """Whether every scenario has ended."""
-        return all(state.stopped_by for state, _ in self.states.values())
+        """Whether every scenario has ended, or waits only for the merge."""
+        return all(state.stopped_by or self.waits_for_merge(job) for job, (state, _) in self.states.items())
+
+    def waits_for_merge(self, job: Job) -> bool:
+        """Whether the shards have done their parts of a job, and a merge must find where it ends."""
+        return job in self.states and self._lacking.get(job) == set()
 
     def _state(self, job: Job) -> tuple[ScenarioState, float]:
         if (line := self._noted.final_line(job)) and line.note:
@@ -76,27 +87,20 @@ class StoredWork:
         if not scenario:
             return ScenarioState(job.name, stopped_by="skipped"), 0
         run = self.resume(scenario)
+        fraction = self._division.fraction(run) if self.record.shards and not run.stopped_by else run.fraction()
+        if self.record.shards and not run.stopped_by:
+            lacking = self._division.unfinished_shards(job, scenario, self.store)
+            self._lacking |= {job: lacking} if lacking or not scenario.limits.trials_only else {}
         deals, matches = (sum(getattr(one.tally, count) for one in run.partials) for count in ("deals", "matches"))
         estimate = leading_estimate(run, SolvedTables(self.folder))
-        state = ScenarioState(scenario.name, deals, matches, run.fraction(), run.stopped_by, estimate)
+        state = ScenarioState(scenario.name, deals, matches, fraction, run.stopped_by, estimate)
         return state, seconds_spent(run)
 
     def unfinished_shards(self) -> list[int]:
         """The numbers of the shards whose work is still needed."""
-        numbers = set()
-        for job, parts in (
-            division(self.study, self.record.shards).items() if self.record.shards and not self.finished else ()
-        ):
-            if self.states[job][0].stopped_by or not (scenario := job.plan()):
-                continue
-            reached = self.resume(scenario).done.stop
-            for number, deals in parts.items():
-                if (
-                    deals.stop > reached
-                    and not resume_range(scenario, self.record.seed, self._stored, deals).stopped_by
-                ):
-                    numbers.add(number)
-        return sorted(numbers)
+        unfinished = [job for job, (state, _) in self.states.items() if self.record.shards and not state.stopped_by]
+        lacking = (self._lacking[job] if job in self._lacking else self._division.shards_for(job) for job in unfinished)
+        return sorted(set[int]().union(*lacking))
 
     def status(self) -> dict[str, Any]:
         """The state of the work, as the plain data that `cardsim status --json` prints."""
