@@ -56,6 +56,7 @@ class ScenarioRun:
         self.stop = stop or scenario.most_deals
         self.stopped_by: str | None = None
         """Why it ended, or None while it is running."""
+        self._last_needed: float = math.inf  # the scenario is known to end by this deal
         self._next_deal = empty.start  # where the next chunk starts
         self.table_builds: Sequence[TableBuild] = ()
         """Its slow tables, while the scheduler is solving them or dealing from them."""
@@ -152,7 +153,7 @@ class ScenarioRun:
         if limits.seconds:
             seconds = min(seconds, (limits.seconds - self.seconds(workers)) * workers)
         too_many_pending = self._pending_threads > (0 if plan.program.serial else _PENDING_PER_THREAD * workers)
-        if self.stopped_by or self._next_deal >= self.stop or seconds <= 0 or too_many_pending:
+        if self.stopped_by or self._next_deal >= min(self.stop, self._last_needed) or seconds <= 0 or too_many_pending:
             return None
         start, keep, produce = self._next_deal, self._matches_to_keep(), self._matches_left()
         if keep or not self._trials_only:
@@ -217,9 +218,9 @@ class ScenarioRun:
         deals = min(deals, max((likely_end - start) * share, sizer.min_deals, deals / 32))
         stop = min(self.stop, ((start + int(deals)) // sizer.alignment + 1) * sizer.alignment)
         # The boundaries are the start of stored work, the switch to direct sampling, and a check of the precision.
-        for boundary in (*self._ahead, plain_deals):
+        for boundary in (*self._ahead, plain_deals, self._last_needed):
             if start < boundary < stop:
-                stop = boundary
+                stop = int(boundary)
         return min(stop, precision.next_check(start)) if self.scenario.limits.precision else stop
 
     def _end_pending(self, chunk: Chunk) -> None:
@@ -264,6 +265,7 @@ class ScenarioRun:
             partial, left = self._ahead.pop(self.done.stop), self._matches_left()
             if left and partial.tally.matches >= left and not (partial.produced and partial.tally.matches == left):
                 self._ahead.clear()  # the scenario ends within those deals, so they are dealt again to find where
+                self._last_needed = partial.stop
             elif partial.imprecise_at or not self.scenario.limits.precision:
                 self._add(partial)
             else:  # it has no check inside it

@@ -1,8 +1,8 @@
 """Decide which shards work on each of a study's scenarios, and on which of its deals.
 
-Every shard must come to the same answer by itself, and should plan only its own scenarios. So the answer goes by how the
-scenarios are written. Where many have the same limits, each goes whole to one shard. Only the few others are planned by
-every shard, and are split among as many as they can keep busy.
+Every shard must come to the same answer by itself, and should plan only its own scenarios. So the answer goes by how
+the scenarios are written. Where many have the same limits, each goes whole to one shard. Only the few others are
+planned by every shard, and are split among as many as they can keep busy.
 """
 
 import collections
