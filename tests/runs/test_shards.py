@@ -61,9 +61,9 @@ def test_the_ranges_of_all_shards_cover_each_deal_once(limits, shards):
 @pytest.mark.parametrize(
     "keys",
     [
-        {"produce": 100_000, "keep": 30_000, "by": "spades(north)"},
+        {"produce": 100_000, "keep": 10_000, "by": "spades(north)"},
         {"precision": 0.01},
-        {"produce": 3000, "condition": "hcp(north) >= 29", "keep": 3000},
+        {"produce": 150_000, "condition": "hcp(north) >= 29", "keep": 20},
     ],
 )
 def test_each_shard_deals_its_share_and_the_merge_little(tmp_path, dealt, keys):

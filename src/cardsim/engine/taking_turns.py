@@ -50,7 +50,8 @@ def ranges_of(scenario: Scenario, turn: Turn) -> Iterator[range]:
 
 
 def _least_deals(scenario: Scenario) -> int:
-    return _LEAST_SLOW_DEALS if scenario.plan.program.slow else _LEAST_DEALS
+    program = scenario.plan.direct_program or scenario.plan.program  # a block of direct sampling spans many deals
+    return _LEAST_SLOW_DEALS if program.slow else max(_LEAST_DEALS, program.block_deals)
 
 
 def is_like_a_piece(scenario: Scenario, partial: PartialResult) -> bool:
