@@ -107,7 +107,7 @@ def explain_resume(
     """Log how much stored work is reused, and why any scenario starts again from its first deal."""
     names_by_reason: dict[str, list[str]] = {}
     for run in runs:
-        if not run.reused and (reason := _why_dealt_again(run.scenario, seed, stored, earlier_keys)):
+        if run.is_whole and not run.reused and (reason := _why_dealt_again(run.scenario, seed, stored, earlier_keys)):
             names_by_reason.setdefault(reason, []).append(run.scenario.name)
     for reason, names in names_by_reason.items():
         _log.warning(f"dealing {_listed(names)} anew: {reason}. The earlier work stays in the folder")

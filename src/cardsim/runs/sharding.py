@@ -68,6 +68,8 @@ class Division:
         if scenario.limits.trials_only:
             deals = _trimmed(split_evenly(scenario, turn.of)[turn.number], known)
             return [resume_range(scenario, seed, stored, deals)] if deals else []
+        if known and resume_range(scenario, seed, stored, range(scenario.most_deals)).stopped_by:
+            return []
         empty = PartialResult(scenario.key(seed), stream=scenario.stream)
         return [TurnTakingRun(scenario, scenario.deals_key(seed), empty, turn, known)]
 
