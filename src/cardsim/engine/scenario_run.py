@@ -262,7 +262,7 @@ class ScenarioRun:
     def _advance(self) -> None:
         """Add the stored results that the prefix has reached, and check whether a limit is reached."""
         while not (reason := self._limit_reached()) and self.done.stop in self._ahead:
-            partial, left = self._ahead.pop(self.done.stop), self._matches_left()
+            partial, left = self._ahead[self.done.stop], self._matches_left()
             if left and partial.tally.matches >= left and not (partial.produced and partial.tally.matches == left):
                 self._ahead.clear()  # the scenario ends within those deals, so they are dealt again to find where
                 self._last_needed = partial.stop
@@ -270,6 +270,7 @@ class ScenarioRun:
                 self._add(partial)
             else:  # it has no check inside it
                 self._add(dataclasses.replace(partial, imprecise_at=self.scenario.limits.precision))
+            self._ahead.pop(partial.start, None)  # only now, so that it is still saved if adding it ran out of memory
         if reason and not self._trials_only:
             self._ahead.clear()
         self.stopped_by = reason
