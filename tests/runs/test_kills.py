@@ -90,8 +90,8 @@ def test_kills_in_shards_and_in_their_merge(tmp_path, unbroken, shards):
 
 @pytest.mark.parametrize("shard", [None, Shard(1, 2)], ids=str)
 def test_kills_while_a_table_is_solved(tmp_path, monkeypatch, shard):
-    hands = {"game": "arithmetic", "cards": 5, "target": 24, "average": "solvable", "method": "sample", "trials": 10**6}
-    study, out = {"seed": 1, "scenarios": [hands]}, tmp_path / "killed"
+    hands = {"game": "arithmetic", "cards": 5, "values": "1-13", "average": "solvable", "method": "sample"}
+    study, out = {"seed": 1, "scenarios": [hands | {"trials": 10**6}]}, tmp_path / "killed"
     run_study(read_study(study), tmp_path / "unbroken", Options())
     forget_tables()
     assert was_killed(out, "write", "solved/*/*", 3, shard, study)
