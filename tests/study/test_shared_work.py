@@ -1,5 +1,6 @@
 """What several scenarios of a study use is read once, and each study still gets its warnings."""
 
+import gc
 from unittest import mock
 
 import pytest
@@ -8,7 +9,9 @@ from cardsim.games.bridge import scenario as bridge_scenario
 from cardsim.games.bridge.dealing import script_deals
 from cardsim.games.poker.ranges import reading as range_reading
 from cardsim.model.kernel import Kind
+from cardsim.query.compiling.graph import Graph
 from cardsim.query.parsing import syntax
+from cardsim.runs.garbage import rare_garbage_collection
 from cardsim.study import jobs
 from cardsim.study.reading import read_study
 from cardsim.text import sharing
@@ -59,3 +62,16 @@ def test_what_is_large_is_kept_only_while_it_is_in_use(size, made):
         with work.in_use():
             sharing.shared(key, lambda key=key: calls.append(key), lambda _: size)
     assert "".join(calls) == made
+
+
+def test_the_tables_of_dropped_plans_are_freed_though_garbage_is_rarely_collected(monkeypatch):
+    def graphs():
+        return sum(type(one) is Graph for one in gc.get_objects())
+
+    monkeypatch.setattr(jobs, "MAX_CACHED_BYTES", 1)
+    scenario = {"game": "poker", "players": ["TT+,AK", "99+"], "condition": "rnd(100) < ${k}", "trials": 9}
+    gc.collect()
+    with rare_garbage_collection():
+        before = graphs()
+        assert sum(1 for _ in read_study({"scenarios": [scenario | {"sweep": {"k": "1..8"}}]}).planned()) == 8
+        assert graphs() - before < 5

@@ -4,6 +4,7 @@ import collections
 import contextlib
 import dataclasses
 import functools
+import gc
 import json
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
@@ -43,7 +44,7 @@ class PlanningContext:
         self.plans_made = 0
         self.has_dropped_plans = False
         self._plans = collections.OrderedDict[object, Scenario]()
-        self._bytes = 0
+        self._bytes = self._bytes_dropped = 0
         self._shared = SharedWork()
 
     @contextlib.contextmanager
@@ -64,8 +65,14 @@ class PlanningContext:
         self._bytes += scenario.plan.table_bytes
         self.plans_made += 1
         while len(self._plans) > 1 and (len(self._plans) > MAX_CACHED_PLANS or self._bytes > MAX_CACHED_BYTES):
-            self._bytes -= self._plans.popitem(last=False)[1].plan.table_bytes
+            size = self._plans.popitem(last=False)[1].plan.table_bytes
+            self._bytes, self._bytes_dropped = self._bytes - size, self._bytes_dropped + size
             self.has_dropped_plans = True
+        # Planning leaves reference cycles that hold the tables. Python's collector goes by the number of objects and
+        # not by their size, so gigabytes could pile up before it ran.
+        if self._bytes_dropped > MAX_CACHED_BYTES // 2:
+            self._bytes_dropped = 0
+            gc.collect()
 
 
 class Item:
