@@ -1,7 +1,15 @@
+import contextlib
+import io
+import os
+import re
+import signal
 import subprocess
 
 import pytest
 
+from cardsim.games.bridge.script.statements import read_script
+from cardsim.runs.dealer import Flags, ScriptRun
+from cardsim.text.located import Source, Text
 from tests.support import COMMAND, ROOT, cli
 
 STAYMAN = ROOT / "configs" / "stayman.dlr"
@@ -47,3 +55,30 @@ def test_check_takes_a_script(write):
     assert all(words in done.stdout for words in ("opener and stayman", "trials 1,000,000, produce 8"))
     wrong = cli("check", write("a = 1\nhcp(north) > b", "wrong.txt"))
     assert (wrong.returncode, "wrong.txt:2:14: unknown name 'b'" in wrong.stderr) == (2, True)
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows cannot send Ctrl-C to one process")
+def test_ctrl_c_prints_the_summaries_so_far(write):
+    script = write('condition hcp(north) > 9\naction average "points" hcp(north), frequency (hcp(north), 0, 37)', "s")
+    command = [*COMMAND, "dealer", "-m", "-g", "1e15", "-p", "1e15", script]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as process:
+        assert process.stderr.read(11) == "Calculating"
+        process.send_signal(signal.SIGINT)
+        out, notes = process.communicate(timeout=100)
+    deals, matches = re.search(r"partial, from the first ([\d,]+) deals, of which ([\d,]+)", notes).groups()
+    assert process.returncode == 130 and "points: " in out
+    assert f"Generated {deals.replace(',', '')} hands" in out
+    assert sum(map(int, re.findall(r"^ +\d+\t +(\d+)$", out, re.MULTILINE))) == int(matches.replace(",", ""))
+
+
+def test_the_summaries_after_ctrl_c_are_those_of_the_first_deals(caplog):
+    def printed(generate, on_progress=None):
+        script, out = read_script(Text.of(Source("action average hcp(north)", "s")), {}), io.BytesIO()
+        script.seed, script.generate, script.produce = 1, int(generate), 10**15
+        with pytest.raises(KeyboardInterrupt) if on_progress else contextlib.nullcontext():
+            ScriptRun(script, Flags(on_progress=on_progress)).run({"out": out})
+        return out.getvalue().decode().partition("Time needed")[0]
+
+    partial = printed(10**15, lambda share: share and signal.raise_signal(signal.SIGINT))
+    assert "the figures are partial" in caplog.text
+    assert partial == printed(re.search(r"Generated ([1-9]\d*)", partial)[1])

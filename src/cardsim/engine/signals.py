@@ -29,3 +29,23 @@ def deferred_signals() -> Iterator[list[int]]:
     finally:
         for number, handler in handlers.items():
             signal.signal(number, handler)
+
+
+@contextlib.contextmanager
+def deferred_interrupt() -> Iterator[list[int]]:
+    """The same for the first Ctrl-C only. A second acts at once, since the block may be stuck writing to a pipe."""
+    arrived: list[int] = []
+    handler = signal.getsignal(signal.SIGINT)
+    if threading.current_thread() is not threading.main_thread() or handler in (None, signal.SIG_IGN):
+        yield arrived
+        return
+
+    def defer(number: int, _: object) -> None:
+        arrived.append(number)
+        signal.signal(signal.SIGINT, handler)
+
+    signal.signal(signal.SIGINT, defer)
+    try:
+        yield arrived
+    finally:
+        signal.signal(signal.SIGINT, handler)

@@ -3,13 +3,15 @@
 import contextlib
 import logging
 import math
+import signal
 import time
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import TYPE_CHECKING, BinaryIO
 
 from cardsim.engine.chunk import Workers
+from cardsim.engine.signals import deferred_interrupt
 from cardsim.engine.threads import Threads
 from cardsim.errors import InputError, RunError, plural, quote
 from cardsim.games.bridge.dealing.script_deals import input_deals, script_dealing
@@ -130,7 +132,13 @@ class ScriptRun:
     def _run_sample(self, output: "ScriptOutput", workers: Workers) -> None:
         """Print the matching deals as they come, then the summaries, then any notes."""
         began, flags, script = time.monotonic(), self._flags, self._script
-        tally, stopped_by = self._deal(output, workers)
+        with contextlib.ExitStack() as stack:
+            # Ctrl-C waits for the deals being printed only if there are summaries to print after them.
+            interrupts = stack.enter_context(deferred_interrupt()) if script.actions.at_end else []
+            tally, stopped_by = self._deal(output, workers, interrupts)
+        if interrupts and stopped_by == "interrupted":
+            so_far = f"{plural(tally.deals, 'deal')}, of which {tally.matches:,} matched"
+            _log.warning(f"interrupted: the figures are partial, from the first {so_far}")
         output.finish(tally)
         if flags.trailer:
             output.say(
@@ -138,6 +146,8 @@ class ScriptRun:
                 + _counts(tally)
                 + f"Initial random seed {self._seed}\nTime needed {time.monotonic() - began:8.3f} sec\n"
             )
+        if interrupts:
+            signal.raise_signal(signal.SIGINT)
         if stopped_by == "trials" and not script.generate and self._produce != self._generate:
             found = f"{plural(tally.deals, 'deal')} gave only {tally.matches:,} of the {self._produce:,} wanted"
             _log.warning(f"note: the default of {found}; to deal more, use -g, as in -g 1e9")
@@ -146,7 +156,7 @@ class ScriptRun:
         if stopped_by == "interrupted" or (self._scenario.plan.always is False and flags.timeout < math.inf):
             raise NoMatchInTimeError(f"nothing matched within {flags.timeout} s")
 
-    def _deal(self, output: "ScriptOutput", workers: Workers) -> tuple[Tally, str | None]:
+    def _deal(self, output: "ScriptOutput", workers: Workers, interrupts: Sequence[int]) -> tuple[Tally, str | None]:
         """Return the tally, and why the dealing stopped. As in dealer, a negative limit deals nothing."""
         if min(self._generate, self._produce) <= 0:
             return Tally(), None
@@ -168,7 +178,7 @@ class ScriptRun:
             workers=workers,
             on_kept=output.add,
             on_progress=show_progress,
-            stop_when=has_timed_out,
+            stop_when=lambda tally: bool(interrupts) or has_timed_out(tally),
         )
         return result.total.tally, result.stopped_by
 
