@@ -6,10 +6,10 @@ import signal
 import numpy as np
 import pytest
 
+from cardsim import InputError
 from cardsim.engine.signals import deferred_signals
 from cardsim.engine.threads import Threads
-from cardsim.runs.forecast import forecast
-from cardsim.runs.single import DealingError, run_scenario
+from cardsim.runs.single import run_scenario
 from tests.support import planned, run_one
 
 STRONG = {"game": "bridge", "condition": "hcp(north) > 20", "average": "hcp(south)"}
@@ -44,8 +44,7 @@ def test_ctrl_c_can_give_the_result_so_far():
     assert (result.stopped_by, result.total.tally.deals > 0) == ("interrupted", True)
 
 
-def test_a_division_by_zero_is_raised_but_does_not_end_a_forecast():
+def test_a_division_by_zero_is_raised():
     scenario = planned(**FAILING)
-    with pytest.raises(DealingError, match=r"condition.*division by zero") as raised:
+    with pytest.raises(InputError, match=r"condition.*division by zero"):
         run_scenario(scenario, "pilot")
-    assert forecast(scenario).deals == raised.value.done.tally.deals > 0

@@ -17,6 +17,7 @@ from cardsim.errors import printable
 if TYPE_CHECKING:
     from cardsim.runs.progress import Progress
 
+MAX_WRITTEN_SECONDS = 100 * 365 * 86400
 _FIRST_LINE_SECONDS = 5
 _MAX_LINE_SECONDS = 300
 """In a log, each interval between progress lines is twice the last, up to this."""
@@ -61,7 +62,7 @@ def write_duration(seconds: float) -> str:
     >>> [write_duration(seconds) for seconds in (42, 200, 30_000, 1e6)]
     ['42s', '3m20s', '8h20m', '12 days']
     """
-    if not seconds < 100 * 365 * 86400:
+    if not seconds < MAX_WRITTEN_SECONDS:
         return "an unknown time"
     if seconds >= 2 * 86400:
         return f"{seconds / 86400:,.0f} days"
@@ -71,10 +72,21 @@ def write_duration(seconds: float) -> str:
     )
 
 
+def write_count(count: float) -> str:
+    """A number of things, to two significant digits.
+
+    >>> [write_count(count) for count in (0.2, 7.4, 48_912, 1.47e10, 5.36e28)]
+    ['1', '7', '49,000', '15,000,000,000', '5.4e28']
+    """
+    rounded = f"{max(count, 1):.1e}"
+    return f"{float(rounded):,.0f}" if count < 1e12 else rounded.replace("e+", "e")
+
+
 def _describe(progress: "Progress") -> str:
+    rate = progress.deals_per_second
     parts = [
-        f"{progress.fraction:.0%}",
-        f"{progress.deals_per_second / 1e6:,.1f} M deals/s",
+        f"{int(100 * progress.fraction)}%",
+        f"{rate / 1e6:,.1f} M deals/s" if rate >= 1e5 else f"{write_count(rate)} deals/s" if rate else "",
         f"{write_duration(progress.seconds_left)} left",
         f"{progress.finished:,}/{progress.scenarios:,} done" if progress.scenarios > 1 else "",
         progress.estimate,

@@ -42,7 +42,7 @@ def status(folder: Path, as_json: bool) -> None:
     rows = sorted(found["scenarios"], key=lambda row: bool(row["stopped_by"]))
     width = max(len(row["scenario"]) for row in rows[:_MAX_SCENARIOS])
     for row in rows[:_MAX_SCENARIOS]:
-        state = f"stopped by {row['stopped_by']}" if row["stopped_by"] else f"{row['fraction']:.0%}"
+        state = f"stopped by {row['stopped_by']}" if row["stopped_by"] else f"{int(100 * row['fraction'])}%"
         lines.append(
             f"  {row['scenario']:<{width}}  {row['deals']:>19,} deals  {state:<20}  {row['estimate']}".rstrip()
         )

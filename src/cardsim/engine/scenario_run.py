@@ -198,17 +198,50 @@ class ScenarioRun:
             self._advance()
         return kept
 
-    def fraction(self) -> float:
-        """Estimate the fraction of its work that is done, by whichever limit is nearest."""
+    @property
+    def deals_done(self) -> int:
+        """The number of deals in its finished work. In an enumeration these are positions."""
+        return sum(partial.tally.deals for partial in self.partials)
+
+    @property
+    def seconds_done(self) -> float:
+        """The time that has gone into its finished work."""
+        return sum(partial.seconds for partial in self.partials)
+
+    @property
+    def whole_scenario(self) -> Scenario:
+        """The scenario of which it may be a shard's part."""
+        return self.scenario
+
+    @property
+    def share_of_scenario(self) -> float:
+        """The share of that scenario's deals that it covers."""
+        return (self.stop - self.done.start) / self.scenario.most_deals
+
+    def deals_left(self) -> float:
+        """Estimate how many more deals it takes to reach the nearest limit other than `time`."""
+        if self.stopped_by:
+            return 0
         limits, tally = self.scenario.limits, self.done.tally
+        left: float = self.stop - self.done.start - self.deals_done
+        if produce := self._matches_left():
+            left = min(left, deals_for(produce, tally))
+        if limits.precision:
+            needed = deals_for(precision.MIN_MATCHES, tally)
+            if tally.matches:
+                needed = max(needed, tally.deals * precision.shortfall(self.scenario.plan, tally, limits.precision))
+            left = min(left, precision.next_check(int(min(max(needed, tally.deals), self.stop))) - tally.deals)
+        return left
+
+    def fraction(self) -> float:
+        """Estimate the fraction of its deals that is done, by whichever limit is nearest.
+
+        In an enumeration that says little about the time, since most positions may cost almost nothing.
+        """
         if self.stopped_by:
             return 1.0
-        fractions = [sum(partial.tally.deals for partial in self.partials) / (self.stop - self.done.start)]
-        fractions += [tally.matches / (limits.produce or math.inf), self.done.seconds / (limits.seconds or math.inf)]
-        if limits.precision and tally.matches:
-            needed = precision.shortfall(self.scenario.plan, tally, limits.precision)
-            fractions.append(1 / max(needed, precision.MIN_MATCHES / tally.matches, 1))
-        return min(1.0, max(fractions))
+        by_time = self.done.seconds / (self.scenario.limits.seconds or math.inf)
+        return min(1.0, max(by_time, self.deals_done / max(self.deals_done + self.deals_left(), 1)))
 
     def _chunk_stop(self, start: int, deals: float, sizer: ChunkSizer, share: float) -> int:
         """Where a chunk should end: after about this many deals, or at a boundary that it must not cross."""

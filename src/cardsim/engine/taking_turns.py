@@ -100,7 +100,7 @@ class TurnTakingRun(ScenarioRun):
         self, scenario: Scenario, deals_key: str, empty: PartialResult, turn: Turn, known: Sequence[PartialResult]
     ) -> None:
         """`known` are the results of any shards and runs so far, in order and with no overlap."""
-        self._whole, self._empty = scenario, empty
+        self._whole, self._empty, self._shards = scenario, empty, turn.of
         self._seen = sum((partial.tally for partial in known), Tally())
         self._pieces: list[PartialResult] = []
         self._earlier_seconds = 0.0
@@ -136,12 +136,28 @@ class TurnTakingRun(ScenarioRun):
             self._start_next_piece()
         return kept
 
+    @property
+    def whole_scenario(self) -> Scenario:
+        """The scenario with its own limits, which each piece replaces."""
+        return self._whole
+
+    @property
+    def share_of_scenario(self) -> float:
+        """Each shard takes about as many deals."""
+        return 1 / self._shards
+
+    def deals_left(self) -> float:
+        """Its share of the deals up to the likely end."""
+        return 0 if self.stopped_by else max(self._likely_end() - self.done.stop, 0) / self._shards
+
     def fraction(self) -> float:
         """How far it has come toward the likely end."""
+        return 1.0 if self.stopped_by else min(1.0, self.done.stop / self._likely_end())
+
+    def _likely_end(self) -> float:
         seen = self._seen + self.done.tally
         end = likely_end(self._whole, seen)
-        end = end if end < self._whole.most_deals else likely_end(self._whole, seen, 0)
-        return 1.0 if self.stopped_by else min(1.0, self.done.stop / end)
+        return end if end < self._whole.most_deals else likely_end(self._whole, seen, 0)
 
     def _start_next_piece(self) -> None:
         if not (deals := next(self._ranges, None)):

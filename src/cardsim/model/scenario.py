@@ -52,6 +52,13 @@ class Sampling(NamedTuple):
     limits: Limits
 
 
+class EnumerationSize(NamedTuple):
+    """How large a game takes an enumeration to be, by its fixed figures."""
+
+    outcomes: float
+    seconds: float
+
+
 class Origin(NamedTuple):
     """The item of a study that a scenario was made from."""
 
@@ -82,6 +89,8 @@ class Scenario:
     """It is None for a scenario that comes from no study."""
     sampling: Sampling | None = None
     """Set only if `method: auto` chose to enumerate."""
+    enumeration: EnumerationSize | None = None
+    """Set only if it is enumerated."""
     stands_for: int = 1
     """How many of a study's scenarios it answers. Only a `Batch` answers several."""
 
@@ -95,7 +104,7 @@ class Scenario:
         if not self.sampling:
             return self
         plan = replace(self.plan, fingerprint=self.sampling.fingerprint, size=None)
-        return replace(self, plan=plan, limits=self.sampling.limits, method="sample", sampling=None)
+        return replace(self, plan=plan, limits=self.sampling.limits, method="sample", sampling=None, enumeration=None)
 
     @property
     def most_deals(self) -> int:

@@ -41,6 +41,8 @@ class Note(NamedTuple):
     stopped_by: str | None = None
     """Set only if this result is the whole of a finished scenario."""
     estimate: str = ""
+    by_weight: Sequence[int] | None = None
+    """For a finished enumeration, its deals and its matches as the tables count them."""
 
 
 class Line(NamedTuple):

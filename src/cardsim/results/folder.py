@@ -50,6 +50,7 @@ class Folder:
         self.kept = self.work / "kept"
         self.solved = self.work / "solved"
         self.running = self.work / "running"
+        self.progress = self.work / "progress"
         self._late_files = self.work / "files"
         self._record = self.work / "study.json"
         self._shards_record = self.work / "shards" / "study.json"
@@ -177,7 +178,14 @@ class Folder:
         with reporting_write_errors(self.path):
             for path in (*map(self.table, COLUMNS), self.report, self.page):
                 remove(path)
-            for folder in (self.checkpoints, self.kept, self.solved, self._late_files, self._shards_record.parent):
+            for folder in (
+                self.checkpoints,
+                self.progress,
+                self.kept,
+                self.solved,
+                self._late_files,
+                self._shards_record.parent,
+            ):
                 if folder.exists():
                     shutil.rmtree(folder)
             remove(self._record)

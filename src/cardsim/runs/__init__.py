@@ -9,13 +9,14 @@ With a results folder:
 - `output`, `reporting`: write the tables and the reports, with `batch_tables` for the rows of a batch
 - `exporting`: writes results as CSV or as bridge boards
 - `card_numbers`: gives the cards of kept deals as numbers
-- `progress`: measures a run's progress
+- `progress`, `time_left`: measure a run's progress, and estimate the work that is left
 
 Without one:
 
 - `single`: runs one scenario in memory
-- `dealer`, `poker`, `forecast`: use it for dealer scripts, for one poker question, and for `cardsim check`
+- `dealer`, `poker`: use it for dealer scripts, and for one poker question
 - `equities`: answers a poker question for each row of a table
+- `pilots`, `forecast`, `study_forecast`, `stratified`: measure programs, and forecast a scenario or a study from that
 - `starter`: writes the study of `cardsim init`
 
 `garbage` makes Python's collector run less often during any of these.

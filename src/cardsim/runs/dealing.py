@@ -117,11 +117,11 @@ class StudyDealer:
             while taken < len(jobs):
                 began, before = time.monotonic(), taken
                 window, taken = self._next_window(jobs, taken)
-                is_alone = (before, taken) == (0, len(jobs))
+                is_alone, planning = (before, taken) == (0, len(jobs)), time.monotonic() - began
                 if is_first:
                     self.on_first_window([task.run for task in window], is_alone)
-                seconds = self._turn(turn, time.monotonic() - began, (taken - before) / (len(jobs) - before))
-                self._deal_window(window, math.inf if is_alone else seconds)
+                seconds = self._turn(turn, planning, (taken - before) / (len(jobs) - before))
+                self._deal_window(window, math.inf if is_alone else seconds, planning)
                 is_first, stops = False, self.dealer.must_stop
                 set_aside += self._settle(window, stops=stops)
                 if stops:
@@ -136,7 +136,10 @@ class StudyDealer:
         while taken < len(jobs) and len(window) < MAX_CACHED_PLANS and size < MAX_CACHED_BYTES:
             job, taken = jobs[taken], taken + 1
             if scenario := self._plan(job):
-                window += (Task(job, run) for run in self.start(job, scenario))
+                runs = self.start(job, scenario)
+                window += (Task(job, run) for run in runs)
+                if not runs:
+                    self.meter.count_as_finished(job)
                 size += 0 if id(scenario.plan) in plans else scenario.plan.table_bytes
                 plans.add(id(scenario.plan))
             if context.plans_made >= most_plans or self.dealer.must_stop:
@@ -152,7 +155,7 @@ class StudyDealer:
         except InputError as error:
             self.saver.note_end(job, "error")
             self.output.add(job, Result(job.stand_in(), PartialResult(""), "error", str(error)))
-        self.meter.count_as_finished()
+        self.meter.count_as_finished(job)
         return None
 
     def _turn(self, usual: float, planning: float, share: float) -> float:
@@ -160,10 +163,11 @@ class StudyDealer:
         fair = (self.dealer.deadline - time.monotonic()) * share
         return max(min(max(usual, _TURN_PER_PLANNING * planning), fair), _SHORTEST_TURN_SECONDS)
 
-    def _deal_window(self, window: Sequence[Task], seconds: float) -> None:
+    def _deal_window(self, window: Sequence[Task], seconds: float, planning: float) -> None:
         runs = [task.run for task in window]
         self.saver.running = window
-        with self.meter.watching(runs):
+        with self.meter.watching(window, planning):
+            self.dealer.do_due_tasks()  # a window may have nothing to deal
             self.dealer.deal(runs, seconds)
 
     def _settle(self, window: Sequence[Task], *, stops: bool) -> Iterable[Job]:

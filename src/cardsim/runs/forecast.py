@@ -1,39 +1,120 @@
-"""Forecast a scenario's rate of matches and its time for `cardsim check`, from a short pilot run."""
+"""Forecast the size and the time of one scenario. A forecast stores nothing, and changes no result."""
 
-import contextlib
+import dataclasses
 import math
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from cardsim.engine.threads import Threads
-from cardsim.model.program import BLOCK_DEALS
+from cardsim.engine import precision
+from cardsim.model.program import Program
 from cardsim.model.scenario import Scenario
-from cardsim.runs.single import DealingError, run_scenario, with_program
+from cardsim.model.tally import Tally
 
-_PILOT_BLOCKS = 1000
+if TYPE_CHECKING:
+    from cardsim.runs.pilots import CostProfile, Pilot
+
+_INSTRUCTION_SECONDS, _SOLVE_SECONDS = 2e-10, 0.05
+"""Roughly what one deal costs in each instruction, and in each solve."""
+_KEPT_DEAL_SECONDS = 1e-6
+_SOLVER_BUDGETS = 20
+"""A solver's pilot may take this many times as long as another's, since a single deal can use up one budget."""
+_MANY_MATCHES = 30_000
 
 
 class Forecast(NamedTuple):
-    """The pilot's matches and deals, and the time that they predict."""
+    """What to expect of a scenario, apart from solving its slow tables."""
 
-    matches: int
-    deals: int
+    deals: float
+    """For an enumeration, the outcomes that it stands for."""
     seconds: float
-    """How long one core of this machine would take to reach `trials`, `produce` or `time`. It may be infinite."""
+    """The processor time on this machine. Neither this nor `deals` allows for a limit on `time`."""
+    at_least: bool = False
+    """The pilot found too few matches to go by, so the figures are only lower bounds."""
+    pilot: Tally | None = None
+    """The deals and the matches of the pilot, if a condition made it count them."""
+    solves: float = 0.0
+    profile: "CostProfile | None" = None
+
+    def within(self, seconds: float) -> "Forecast":
+        """The same for a scenario that stops after this much processor time."""
+        if self.seconds <= seconds:
+            return self
+        share = seconds / self.seconds
+        return self._replace(deals=self.deals * share, seconds=seconds, at_least=False, solves=self.solves * share)
 
 
-def forecast(scenario: Scenario) -> Forecast:
-    """Run a pilot with the program that would make most of the scenario's deals."""
-    plan, limits = scenario.plan, scenario.limits
+def rough_forecast(scenario: Scenario) -> Forecast:
+    """A forecast from the games' fixed figures, with nothing dealt. It takes every deal to match."""
+    if scenario.enumeration:
+        return Forecast(scenario.enumeration.outcomes, scenario.enumeration.seconds)
+    limits, program = scenario.limits, scenario.plan.program
+    deals: float = min(scenario.most_deals, limits.produce or math.inf)
+    if limits.precision:
+        steps = (1 if limits.precision.relative else 0.5) / limits.precision.error
+        deals = min(deals, max(steps * steps, precision.next_check(0)))
+    solves = _solves_for_each_deal(program)
+    deal_seconds = program.deal_seconds + len(program.instructions) * _INSTRUCTION_SECONDS + solves * _SOLVE_SECONDS
+    seconds = deals * deal_seconds + min(scenario.keep, deals) * _KEPT_DEAL_SECONDS
+    is_unsure = bool(limits.produce or limits.precision) and scenario.plan.always is None
+    return Forecast(deals, seconds, at_least=is_unsure and deals < scenario.most_deals, solves=deals * solves)
+
+
+def forecast(scenario: Scenario, budget: float) -> Forecast:
+    """A forecast from pilots of about `budget` seconds. If a slow table is missing, only a rough one can be made."""
+    from cardsim.runs import pilots  # it loads NumPy
+
+    plan = scenario.plan
+    if not pilots.has_tables_at_hand(plan.program):
+        return rough_forecast(scenario)
+    if scenario.enumeration:
+        profile = pilots.profile_enumeration(plan.program, scenario.most_deals, budget)
+        return Forecast(scenario.enumeration.outcomes, profile.seconds_to[-1], profile=profile)
+
+    def pilot_of(program: Program, *, wants_matches: bool) -> "Pilot":
+        cheap = pilots.before_solver(program) if program.slow else program
+        return pilots.pilot_sample(cheap, plan.size or 2**62, budget, wants_matches=wants_matches)
+
     program = plan.program_at(scenario.most_deals - 1)
-    pilot = with_program(scenario, program, _PILOT_BLOCKS * max(program.block_deals, BLOCK_DEALS))
-    try:
-        with contextlib.closing(Threads(1)) as workers:
-            done = run_scenario(pilot, "pilot", workers=workers).total
-    except DealingError as error:  # the real run has other deals, and reports the error if it meets it
-        done = error.done
-    matches, deals = done.tally.matches, max(done.tally.deals, 1)
-    needed = min(
-        limits.trials or math.inf, limits.produce * deals / matches if limits.produce and matches else math.inf
+    pilot = pilot_of(program, wants_matches=plan.always is None)
+    tally, solver_seconds, solves = pilot.tally, 0.0, 0.0
+    if program.slow:
+        solved = pilots.pilot_solver(program, tally.deals, budget * _SOLVER_BUDGETS)
+        reaching = max(tally.matches, 1) / max(tally.deals, 1)  # the share of deals that reach the solver
+        solves = reaching * _solves_for_each_deal(program)
+        solver_seconds = reaching * solved.deal_seconds if solved.tally.deals else solves * _SOLVE_SECONDS
+        if solved.tally.deals:  # each solved deal stands for the deals that it took to find it
+            tally = dataclasses.replace(solved.tally, deals=round(solved.tally.deals / reaching))
+
+    deals = _deals_needed(scenario, tally)
+    seconds = deals * (pilot.deal_seconds + solver_seconds)
+    if program is not plan.program:  # the deals before direct sampling begins take longer
+        plain_seconds = pilot_of(plan.program, wants_matches=False).deal_seconds
+        seconds += min(deals, plan.plain_deals) * (plain_seconds - pilot.deal_seconds)
+    seconds += min(scenario.keep, deals * tally.matches / max(tally.deals, 1)) * _KEPT_DEAL_SECONDS
+    at_least = not tally.matches and deals < scenario.most_deals
+    return Forecast(deals, seconds, at_least, tally if plan.always is None else None, deals * solves)
+
+
+def _deals_needed(scenario: Scenario, pilot: Tally) -> float:
+    """The deals up to the nearest limit but `time`. If the pilot has no match, the next deal is taken to be one."""
+    limits, deals_per_match = scenario.limits, max(pilot.deals, 1) / max(pilot.matches, 1)
+    deals: float = min(scenario.most_deals, (limits.produce or math.inf) * deals_per_match)
+    if limits.precision:
+        needed = precision.MIN_MATCHES * deals_per_match
+        if pilot.matches:
+            # The test of precision is cautious about a small sample. So ask it of a large one with the same spread.
+            while pilot.matches < _MANY_MATCHES:
+                pilot += pilot
+            needed = max(needed, pilot.deals * precision.shortfall(scenario.plan, pilot, limits.precision))
+        deals = min(deals, precision.next_check(int(min(needed, deals))))
+    return deals
+
+
+def _solves_for_each_deal(program: Program) -> int:
+    """How many answers a program's slow kernels work out for a deal that reaches them all."""
+    solvers = (step for step in program.instructions if step.kernel.slow) if program.slow else ()
+    return sum(
+        sum(wanted)
+        for step in solvers
+        for name, wanted in zip(step.kernel.fields, step.fields, strict=True)
+        if name == step.kernel.outputs_in_use
     )
-    seconds = min(needed, plan.size or math.inf) * done.seconds / deals
-    return Forecast(matches, deals, min(seconds, limits.seconds or math.inf))

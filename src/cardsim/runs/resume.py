@@ -16,7 +16,7 @@ from cardsim.model.version import STREAM_VERSION, VERSION
 from cardsim.results.checkpoints import CheckpointStore, Line, StoredResults
 from cardsim.results.folder import StudyRecord
 from cardsim.results.kept import KeptDeals
-from cardsim.runs.progress import finished_scenarios
+from cardsim.runs.progress import count_deals
 from cardsim.study.jobs import Job
 from cardsim.study.reading import Study
 
@@ -117,8 +117,9 @@ def explain_resume(
             f"an earlier cardsim, which dealt differently, began {_listed([run.scenario.name for run in upgraded])}"
             ". Its deals count and the run goes on after them, so the digits will differ from a fresh run's"
         )
-    if deals := sum(partial.tally.deals for run in runs for partial in run.reused):
-        finished, scenarios = finished_scenarios(runs), sum(run.scenario.stands_for for run in runs)
+    if deals := sum(count_deals(run.scenario, run.reused)[0] for run in runs):
+        finished = sum(run.scenario.stands_for for run in runs if run.stopped_by)
+        scenarios = sum(run.scenario.stands_for for run in runs)
         _log.info(
             f"resuming with {plural(deals, 'deal')} done; {finished:,} of {plural(scenarios, 'scenario')} finished"
         )

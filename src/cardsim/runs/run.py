@@ -22,13 +22,14 @@ from cardsim.results.checkpoints import CheckpointStore, has_checkpoints
 from cardsim.results.folder import Folder
 from cardsim.results.kept import KeptDeals
 from cardsim.results.solved_tables import SolvedTables
-from cardsim.runs.dealing import Dealer, StudyDealer
+from cardsim.runs.dealing import SAVE_SECONDS, Dealer, StudyDealer
 from cardsim.runs.output import Output, RunSummary
 from cardsim.runs.progress import PeriodicTask, Progress, ProgressMeter
 from cardsim.runs.recording import record_study
 from cardsim.runs.resume import explain_resume, resume_scenario
 from cardsim.runs.saving import Saver
 from cardsim.runs.sharding import Division
+from cardsim.runs.time_left import UnplannedWork
 from cardsim.runs.upgrade import upgrade_folder
 from cardsim.study.jobs import Job
 from cardsim.study.reading import Study
@@ -117,10 +118,12 @@ def _deal_study(
         elif done:
             _log.info(f"resuming with {sum(job.size for job in done):,} of {plural(scenarios, 'scenario')} finished")
 
-    meter = ProgressMeter(len(jobs), scenarios, dealer.deadline)
+    meter = ProgressMeter(jobs, UnplannedWork(jobs, done, start), dealer.workers, dealer.deadline)
+    dealer.tasks.append(PeriodicTask(lambda: saver.save_progress(meter), *SAVE_SECONDS))
     if show := options.on_progress:
         dealer.tasks.append(PeriodicTask(lambda: show(meter.read()), *_PROGRESS_SECONDS))
     study_dealer = StudyDealer(dealer, saver, start, output, meter, explain)
     study_dealer.run(jobs)
+    saver.save_progress(meter, is_last=True)
     study.note_skipped()
     return study_dealer.finished

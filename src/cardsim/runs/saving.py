@@ -1,5 +1,7 @@
 """Save a run's work: kept deals, solved tables, partial results with a note on each, and any file read late."""
 
+import itertools
+import math
 import operator
 from collections.abc import Sequence
 
@@ -9,8 +11,9 @@ from cardsim.results import locks
 from cardsim.results.checkpoints import CheckpointStore, Line, Note
 from cardsim.results.folder import Folder, StudyRecord
 from cardsim.results.kept import KeptDeals
+from cardsim.results.saved_progress import SavedProgress, save_progress
 from cardsim.results.solved_tables import SolvedTables
-from cardsim.runs.progress import leading_estimate
+from cardsim.runs.progress import ProgressMeter, count_deals, leading_estimate
 from cardsim.runs.resume import NotedWork
 from cardsim.study.jobs import Job
 from cardsim.study.reading import Study
@@ -39,7 +42,7 @@ class Saver:
         """The scenarios that are being dealt."""
         self._folder, self._holder, self._study, self._kept = folder, holder, study, kept
         self._solved = solved
-        self._stored_files = set(record.files)
+        self._record, self._stored_files = record, set(record.files)
         self._lines: dict[ScenarioRun, tuple[list[PartialResult], list[Line]]] = {}  # so that each is encoded once
 
     def save(self) -> None:
@@ -51,6 +54,15 @@ class Saver:
             self._stored_files.add(name)
         self.store.save(self._holder, [line for job, run in self.running for line in self._lines_of(job, run)])
         locks.renew(self._folder, self._holder)
+
+    def save_progress(self, meter: ProgressMeter, *, is_last: bool = False) -> None:
+        """Save the estimate of the time left, for `cardsim status`. A finished run removes it, but not a shard."""
+        left, progress = meter.seconds_left(may_pilot=not is_last), None
+        if math.isfinite(left) and (left or self._holder.writer != "run"):
+            shares = itertools.islice(meter.shares_done().items(), _MOST_ESTIMATES)
+            progress = SavedProgress(meter.seconds_spent, left, {self.noted.name(job): share for job, share in shares})
+        if math.isfinite(left):
+            save_progress(self._folder, self._record, self._holder.writer, progress)
 
     def end_turn(self) -> None:
         """Take the work of the running scenarios into the store, since they are no longer being dealt."""
@@ -73,7 +85,8 @@ class Saver:
             note = Note(self.noted.name(job))
             if run.stopped_by and run.is_whole:
                 estimate = leading_estimate(run) if self._study.size <= _MOST_ESTIMATES else ""
-                first_note = Note(note.job, run.stopped_by, estimate)
+                by_weight = count_deals(run.scenario, run.partials) if run.scenario.enumeration else None
+                first_note = Note(note.job, run.stopped_by, estimate, by_weight)
             else:
                 first_note = note
             notes = [first_note if partial is run.done else note for partial in partials]

@@ -1,6 +1,6 @@
 """Run one scenario in memory, with no results folder.
 
-The dealer command, the forecast and the one-call functions all deal through `run_scenario`. The scenario comes from
+The dealer command and the one-call functions all deal through `run_scenario`. The scenario comes from
 `cardsim.study.planning.plan_scenario`, or from a study of one scenario.
 """
 
@@ -18,13 +18,6 @@ from cardsim.model.partial_result import PartialResult, Result
 from cardsim.model.program import Program
 from cardsim.model.scenario import Limits, Scenario
 from cardsim.model.tally import Tally
-
-
-class DealingError(InputError):
-    """A mistake that showed only in dealing, such as a division by zero."""
-
-    done: PartialResult
-    """The work up to the failure."""
 
 
 def run_scenario(
@@ -50,7 +43,7 @@ def run_scenario(
         stop_when: Called likewise. If it returns True the run ends, and its result is marked `interrupted`.
 
     Raises:
-        DealingError: A deal divided by zero, or the histograms have too many bins.
+        InputError: A deal divided by zero, or the histograms have too many bins.
     """
     run = ScenarioRun(scenario, key, PartialResult(key))
     with contextlib.ExitStack() as stack:
@@ -67,9 +60,7 @@ def run_scenario(
     if result.stopped_by == "error":
         message = result.message or ""
         division = next((text for text in scenario.plan.divisions if text.quoted in message), None)
-        error = DealingError(str(division.error(message)) if division else message)
-        error.done = run.done
-        raise error
+        raise division.error(message) if division else InputError(message)
     return result
 
 

@@ -1,7 +1,7 @@
 """Inspect the work stored in a folder by all its shards, during a run or after it."""
 
 import functools
-import math
+import statistics
 from typing import Any, NamedTuple
 
 from cardsim.engine.scenario_run import ScenarioRun
@@ -11,8 +11,9 @@ from cardsim.results import locks
 from cardsim.results.checkpoints import CheckpointStore, Line
 from cardsim.results.folder import Folder
 from cardsim.results.kept import KeptDeals
+from cardsim.results.saved_progress import SavedProgress, read_progress
 from cardsim.results.solved_tables import SolvedTables
-from cardsim.runs.progress import leading_estimate, seconds_left, seconds_spent
+from cardsim.runs.progress import count_deals, leading_estimate
 from cardsim.runs.resume import NotedWork, resume_scenario
 from cardsim.runs.sharding import Division
 from cardsim.runs.upgrade import find_renamings, renamed_partials, store_renamed
@@ -76,7 +77,8 @@ class StoredWork:
 
     def _state(self, job: Job) -> tuple[ScenarioState, float]:
         if (line := self._noted.final_line(job)) and line.note:
-            state = ScenarioState(job.name, line.deals, line.matches, 1.0, line.note.stopped_by, line.note.estimate)
+            deals, matches = line.note.by_weight or (line.deals, line.matches)
+            state = ScenarioState(job.name, deals, matches, 1.0, line.note.stopped_by, line.note.estimate)
             return state, line.seconds
         if not self._noted.may_have_work(job):
             return ScenarioState(job.name), 0
@@ -91,10 +93,38 @@ class StoredWork:
         if self.record.shards and not run.stopped_by:
             lacking = self._division.unfinished_shards(job, scenario, self.store)
             self._lacking |= {job: lacking} if lacking or not scenario.limits.trials_only else {}
-        deals, matches = (sum(getattr(one.tally, count) for one in run.partials) for count in ("deals", "matches"))
+        # Only the run's pilot can tell how much of an enumeration's cost lies before its position.
+        name = self._noted.name(job)
+        if not run.stopped_by and (shares := [one.shares[name] for one in self._progress if name in one.shares]):
+            fraction = min(sum(shares), 0.999)
+        deals, matches = count_deals(scenario, run.partials)
         estimate = leading_estimate(run, SolvedTables(self.folder))
-        state = ScenarioState(scenario.name, deals, matches, fraction, run.stopped_by, estimate)
-        return state, seconds_spent(run)
+        return ScenarioState(scenario.name, deals, matches, fraction, run.stopped_by, estimate), run.seconds_done
+
+    @functools.cached_property
+    def _progress(self) -> list[SavedProgress]:
+        """What the run last saved of its progress, or else what each of the shards did."""
+        saved, shards = read_progress(self.folder, self.record), self.record.shards
+        if not shards or any(holder.writer == "run" for holder in locks.lock_holders(self.folder)):
+            return [saved["run"]] if "run" in saved else []
+        return [progress for writer, progress in saved.items() if writer.endswith(f"-of-{shards}")]
+
+    def _seconds_left(self, processes: int) -> float | None:
+        """The time left by the runs' own estimates. A shard that has saved none counts as an average one."""
+        if self.finished:
+            return 0
+        each = [progress.seconds_left for progress in self._progress]
+        if each and self.record.shards and not any(one.writer == "run" for one in locks.lock_holders(self.folder)):
+            usual = statistics.mean(progress.seconds_spent + progress.seconds_left for progress in self._progress)
+            each += [usual] * (self.record.shards - len(each))
+        if any(each):
+            return max(*each, sum(each) / processes)
+        # An earlier cardsim, or a run that was killed at once, saved no estimate.
+        states = self.states.values()
+        projected = [seconds / state.fraction for state, seconds in states if state.fraction]
+        if not projected:
+            return None
+        return max(0, statistics.mean(projected) * len(states) - sum(seconds for _, seconds in states)) / processes
 
     def unfinished_shards(self) -> list[int]:
         """The numbers of the shards whose work is still needed."""
@@ -105,13 +135,11 @@ class StoredWork:
     def status(self) -> dict[str, Any]:
         """The state of the work, as the plain data that `cardsim status --json` prints."""
         holders, states = locks.lock_holders(self.folder), list(self.states.values())
-        projected = [seconds / state.fraction for state, seconds in states if state.fraction]
-        left = seconds_left(sum(seconds for _, seconds in states), projected, len(states)) / max(1, len(holders))
         return {
             "state": "running" if holders else "finished" if self.finished else "unfinished",
             "seed": self.record.seed,
             "deals": sum(state.deals for state, _ in states),
-            "seconds_left": left if math.isfinite(left) else None,
+            "seconds_left": self._seconds_left(max(1, len(holders))),
             "processes": [{"role": one.writer, "host": one.host, "pid": one.pid} for one in holders],
             "shards": self._shard_states(holders) if self.record.shards else None,
             "scenarios": [state._asdict() for state in self._scenario_states()],

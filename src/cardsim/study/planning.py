@@ -9,7 +9,7 @@ They are separate so that a large study can report a mistake before it spends ti
 
 from collections.abc import Collection
 
-from cardsim.model.scenario import Limits, Sampling, Scenario
+from cardsim.model.scenario import EnumerationSize, Limits, Sampling, Scenario
 from cardsim.query.compiling.direct_sampling import plan_sampling
 from cardsim.query.compiling.graph import Graph
 from cardsim.query.compiling.planning import BoundQuestions, plan
@@ -58,6 +58,7 @@ def plan_scenario(
         graph = Graph()
         compiled = plan(BoundQuestions(graph, enumeration.deal(graph), bound.questions))
         sampling = Sampling(bound.fingerprint, limits) if method == "auto" else None
-        return Scenario("", game, compiled, Limits(seconds=limits.seconds), "exact", sampling=sampling)
+        size, time_limit = EnumerationSize(enumeration.outcomes, enumeration.seconds), Limits(seconds=limits.seconds)
+        return Scenario("", game, compiled, time_limit, "exact", sampling=sampling, enumeration=size)
     compiled = plan_sampling(bound, limits.trials or MAX_COUNT, kept_measures if keep else ())
     return Scenario("", game, compiled, limits, keep=keep, replicate=replicate)
