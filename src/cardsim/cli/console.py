@@ -103,7 +103,8 @@ class _ProgressLines:
 
     def show(self, progress: "Progress") -> None:
         if time.monotonic() >= self._due:
-            note(f"{time.strftime('%Y-%m-%d %H:%M:%S')} {progress.deals:,} deals, {_describe(progress)}")
+            deals = f"{progress.deals:,}" if progress.deals < 10**15 else write_count(progress.deals)
+            note(f"{time.strftime('%Y-%m-%d %H:%M:%S')} {deals} deals, {_describe(progress)}")
             self._gap = min(2 * self._gap, _MAX_LINE_SECONDS)
             self._due = time.monotonic() + self._gap
 

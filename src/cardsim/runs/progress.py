@@ -21,8 +21,8 @@ from cardsim.study.jobs import Job
 
 _MAX_OVERHEAD = 0.004
 """The fraction of a run's time that one periodic task may take."""
-_SECONDS_BEFORE_PILOTS, _FIRST_PILOTS_SECONDS, _PILOTS_OVERHEAD = 1.0, 0.05, 0.02
-"""When a run's pilots start, how long they may take at once, and the fraction of its time that they may take later."""
+_FIRST_PILOTS_SECONDS, _PILOTS_OVERHEAD = 0.05, 0.02
+"""How long a run's pilots may take at first, and the fraction of its time that they may take later."""
 _LONGEST_PAUSE_SECONDS = 0.15
 """Pilots keep the run from handing out chunks, so none starts once they have taken this long in a row."""
 
@@ -201,12 +201,24 @@ class ProgressMeter:
         overheads = self._overheads
         return self._earlier_seconds + overheads.window_seconds + overheads.planning_seconds + overheads.output_seconds
 
-    def seconds_left(self, *, may_pilot: bool = True) -> float:
+    def seconds_left(self) -> float:
         """The time that the rest of the work should take, whatever the deadline. It may be infinite."""
         self._measure()
-        if may_pilot:
-            self._run_pilots()
         return self._estimate()
+
+    def run_pilots(self) -> None:
+        """Run pilots for as long as the run can spare, for the running and the unplanned scenarios in turn."""
+        self._measure()
+        elapsed = time.monotonic() - self._began
+        spare = _FIRST_PILOTS_SECONDS + _PILOTS_OVERHEAD * elapsed - self._pilot_seconds
+        if spare <= 0 or not self._overheads.begun:
+            return
+        began, running, wants_more = time.thread_time(), self._running(), True
+        while wants_more and time.thread_time() - began < min(spare, _LONGEST_PAUSE_SECONDS):
+            wants_more = self._running_work.pilot_one(running)
+            wants_more |= self._unplanned.pilot_one(self._pace, max(self._workers.count, 1))
+        self._pilot_seconds += time.thread_time() - began
+        self._has_piloted = True
 
     def shares_done(self) -> dict[Job, float]:
         """For each enumeration of which this process has done a part, the share of its cost that that is."""
@@ -294,19 +306,6 @@ class ProgressMeter:
             + to_start * overheads.start_seconds
             + self._unfinished_jobs(running) * output
         )
-
-    def _run_pilots(self) -> None:
-        """Run pilots for as long as the run can spare, for the running and the unplanned scenarios in turn."""
-        elapsed = time.monotonic() - self._began
-        spare = _FIRST_PILOTS_SECONDS + _PILOTS_OVERHEAD * elapsed - self._pilot_seconds
-        if elapsed < _SECONDS_BEFORE_PILOTS or spare <= 0 or not self._overheads.begun:
-            return
-        began, running, wants_more = time.thread_time(), self._running(), True
-        while wants_more and time.thread_time() - began < min(spare, _LONGEST_PAUSE_SECONDS):
-            wants_more = self._running_work.pilot_one(running)
-            wants_more |= self._unplanned.pilot_one(self._pace, max(self._workers.count, 1))
-        self._pilot_seconds += time.thread_time() - began
-        self._has_piloted = True
 
 
 def _deals(one: FollowedRun) -> int:

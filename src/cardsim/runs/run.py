@@ -35,7 +35,7 @@ from cardsim.study.jobs import Job
 from cardsim.study.reading import Study
 
 _log = logging.getLogger(__name__)
-_PROGRESS_SECONDS = (0.25, 0.25, 5.0)
+_PROGRESS_SECONDS, _PILOT_SECONDS = (0.25, 0.25, 5.0), (1.0, 0.5, 1.0)
 
 
 @dataclass(frozen=True)
@@ -119,11 +119,12 @@ def _deal_study(
             _log.info(f"resuming with {sum(job.size for job in done):,} of {plural(scenarios, 'scenario')} finished")
 
     meter = ProgressMeter(jobs, UnplannedWork(jobs, done, start), dealer.workers, dealer.deadline)
+    dealer.tasks.append(PeriodicTask(meter.run_pilots, *_PILOT_SECONDS))
     dealer.tasks.append(PeriodicTask(lambda: saver.save_progress(meter), *SAVE_SECONDS))
     if show := options.on_progress:
         dealer.tasks.append(PeriodicTask(lambda: show(meter.read()), *_PROGRESS_SECONDS))
     study_dealer = StudyDealer(dealer, saver, start, output, meter, explain)
     study_dealer.run(jobs)
-    saver.save_progress(meter, is_last=True)
+    saver.save_progress(meter)
     study.note_skipped()
     return study_dealer.finished

@@ -55,9 +55,9 @@ class Saver:
         self.store.save(self._holder, [line for job, run in self.running for line in self._lines_of(job, run)])
         locks.renew(self._folder, self._holder)
 
-    def save_progress(self, meter: ProgressMeter, *, is_last: bool = False) -> None:
+    def save_progress(self, meter: ProgressMeter) -> None:
         """Save the estimate of the time left, for `cardsim status`. A finished run removes it, but not a shard."""
-        left, progress = meter.seconds_left(may_pilot=not is_last), None
+        left, progress = meter.seconds_left(), None
         if math.isfinite(left) and (left or self._holder.writer != "run"):
             shares = itertools.islice(meter.shares_done().items(), _MOST_ESTIMATES)
             progress = SavedProgress(meter.seconds_spent, left, {self.noted.name(job): share for job, share in shares})
