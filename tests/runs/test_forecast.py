@@ -109,16 +109,17 @@ def test_a_large_study_is_listed_in_part_and_checked_in_full(write):
     wrong = {"game": "bridge", "trials": 9, "average": "1 / (${a} * 100 + ${b} - 1220)"}
     unchecked = read_study({"scenarios": [wrong | {"sweep": {"a": "1..15", "b": "10..24"}}]}, most_plans=0)
     with pytest.raises(InputError, match="divides by zero"):
-        StudyForecast(unchecked, 1, 0)
+        StudyForecast(unchecked, 0)
 
 
 def test_the_total_finds_a_few_dear_scenarios_among_many_and_divides_by_the_cores(monkeypatch):
     piloted = []
+    monkeypatch.setattr(study_forecast, "granted_cores", lambda: 4)
     monkeypatch.setattr(
         study_forecast, "forecast", lambda one, _: piloted.append(1) or Forecast(0, one.most_deals / 1e4)
     )
     cheap = {"name": "a", "game": "bridge", "method": "sample", "trials": 1e7, "replicate": "${k}"}
     scenarios = [cheap | {"sweep": {"k": "1..1000"}}, cheap | {"name": "b", "trials": 1e10, "sweep": {"k": "1..3"}}]
-    total = StudyForecast(read_study({"scenarios": scenarios}), 4, 0)
+    total = StudyForecast(read_study({"scenarios": scenarios}), 0)
     assert total.seconds - total.planning_seconds == pytest.approx(4e6 / 4)
     assert len(piloted) < 100

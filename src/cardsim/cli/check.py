@@ -11,7 +11,6 @@ import click
 
 from cardsim.cli.arguments import PastedCommand, strict_option
 from cardsim.cli.console import MAX_WRITTEN_SECONDS, write_count, write_duration
-from cardsim.engine.cores import granted_cores
 from cardsim.errors import plural, printable
 from cardsim.text.warnings import collect_warnings
 
@@ -45,8 +44,7 @@ def check(file: Path, strict: bool, listed: bool, lists_all: bool) -> None:
     began = time.process_time()
     with collect_warnings(strict=strict):
         study = read_study_or_script(file)
-    reading_seconds, cores = time.process_time() - began, granted_cores()
-    forecasts = StudyForecast(study, cores, reading_seconds)
+    forecasts = StudyForecast(study, time.process_time() - began)
 
     count = forecasts.scenarios
     seed = "a seed drawn at the first run" if study.seed is None else f"seed {study.seed}"
@@ -56,7 +54,7 @@ def check(file: Path, strict: bool, listed: bool, lists_all: bool) -> None:
         click.echo(description)
     if shown < count:
         click.echo(f"\n... and {count - shown:,} more, which --all lists")
-    click.echo(f"\n{_total(forecasts, cores)}")
+    click.echo(f"\n{_total(forecasts)}")
 
 
 def _descriptions(scenarios: Iterable["Scenario"], forecasts: "StudyForecast", listed: bool) -> Iterator[str]:
@@ -136,7 +134,10 @@ def _share_of_matches(expected: "Forecast") -> str:
     return f"about 1 deal in {float(f'{deals / matches:.2g}'):,.{int(deals < 10 * matches)}f} matches"
 
 
-def _total(forecasts: "StudyForecast", cores: int) -> str:
+def _total(forecasts: "StudyForecast") -> str:
+    if forecasts.planning_seconds + forecasts.dealing_seconds < 1 and not forecasts.at_least:
+        return "in all: under a second"
+    cores = forecasts.cores
     total = f"in all: {_about(forecasts.seconds, forecasts.at_least)} on this machine's {plural(cores, 'core')}"
     if forecasts.planning_seconds >= max(1, forecasts.seconds / 10):
         total += f", of which {write_duration(forecasts.planning_seconds)} is planning and writing"

@@ -1,10 +1,12 @@
 """Forecast a whole study for `cardsim check`: its first scenarios one by one, and the others from a sample."""
 
 import bisect
+import functools
 import math
 import time
 from collections.abc import Hashable
 
+from cardsim.engine.cores import granted_cores
 from cardsim.model.program import SlowTable
 from cardsim.model.scenario import Scenario
 from cardsim.runs.forecast import Forecast, forecast, rough_forecast
@@ -27,9 +29,9 @@ _JOB_SECONDS, _BATCHED_SECONDS = 5e-4, 1e-5
 class StudyForecast:
     """Plans every scenario of a study, which raises `InputError` for the first mistake, and runs the pilots."""
 
-    def __init__(self, study: Study, cores: int, reading_seconds: float) -> None:
+    def __init__(self, study: Study, reading_seconds: float) -> None:
         """`reading_seconds` is the time that it took to read the study, in which some of it was planned."""
-        self._study, self._cores = study, cores
+        self._study = study
         self.scenarios = 0
         """How many there are, without those that a sweep skips."""
         self.first: dict[str, Forecast] = {}
@@ -40,18 +42,24 @@ class StudyForecast:
         """Whether some scenario has only a lower bound."""
         self.planning_seconds = reading_seconds
         """The time outside dealing, which more cores do not shorten."""
-        self._dealing_seconds = 0.0
+        self.dealing_seconds = 0.0
+        """The processor time of the dealing, and of solving the tables."""
 
         first, others = self._plan_all()
         self._pilot_tables()
         self._pilot_each(first)
         self._pilot_sample(others)
-        self._dealing_seconds += others.total() + sum(self.tables.values())
+        self.dealing_seconds += others.total() + sum(self.tables.values())
+
+    @functools.cached_property
+    def cores(self) -> int:
+        """This machine's cores. Counting them loads joblib, which takes longer than checking a small study."""
+        return granted_cores()
 
     @property
     def seconds(self) -> float:
-        """The time that a run from the start should take, on the given number of cores."""
-        return self.planning_seconds + self._dealing_seconds / self._cores
+        """The time that a run from the start should take, on all the cores."""
+        return self.planning_seconds + self.dealing_seconds / self.cores
 
     def _plan_all(self) -> tuple[list[Job], StratifiedSample]:
         """Return the first jobs, and a sample of the others. No plan is kept."""
@@ -77,7 +85,7 @@ class StudyForecast:
         for scenario in filter(None, map(Job.plan, jobs)):
             budget = _PILOT_SECONDS if time.process_time() < end else _SHORT_PILOT_SECONDS
             self.first[scenario.name] = rough_forecast(scenario) if _is_brief(scenario) else forecast(scenario, budget)
-            self._dealing_seconds += self._seconds(scenario, self.first[scenario.name])
+            self.dealing_seconds += self._seconds(scenario, self.first[scenario.name])
 
     def _pilot_tables(self) -> None:
         """Measure the largest of the slow tables. The others go by their fixed figures."""
@@ -104,7 +112,7 @@ class StudyForecast:
 
     def _time_limit(self, scenario: Scenario) -> float:
         """The processor time that its `time` allows: that limit counts as if every core had been at the scenario."""
-        return (scenario.limits.seconds or math.inf) * self._cores
+        return scenario.limits.seconds * self.cores if scenario.limits.seconds else math.inf
 
 
 def _is_brief(scenario: Scenario) -> bool:
