@@ -5,6 +5,7 @@ import sys
 from benchmarks import (
     arithmetic,
     dealing,
+    large,
     measures,
     output,
     overnight,
@@ -25,7 +26,7 @@ _ROWS += [overnight.overheads, overnight.endless, overnight.wide, overnight.shar
 _ROWS += [workers.slow_table, workers.small_chunks]
 _ROWS += [scripts.samples, scripts.printing, scripts.solver, poker.ranges, poker.variants, poker.exact, poker.tables]
 _ROWS += [poker.arrays, measures.measures]
-_ROWS += [spots.spots]
+_ROWS += [spots.spots, large.long_sweep, large.produce_shards]
 _ROWS += [output.empty_bins, output.reports]
 _ROWS += [reading.reading]
 _ROWS += [tallies.groups, tallies.small]

@@ -28,7 +28,7 @@ from cardsim.runs.run import Options, run_study
 from cardsim.study.reading import read_study
 
 MEASURED = BRIDGE | {"average": "hcp(south)", "frequency": "spades(south)", "by": "hcp(north)"}
-_EXIT_AT_FIRST_CHUNK = """
+EXIT_AT_FIRST_CHUNK = """
 import os
 from cardsim import cli
 from cardsim.engine.scenario_run import ScenarioRun
@@ -81,7 +81,7 @@ def endless() -> Iterator[Figure]:
     """A study of 1e15 trials."""
     rate(MEASURED, 1)
     scenario = MEASURED | {"trials": 1e15}
-    seconds = command_seconds([sys.executable, "-c", _EXIT_AT_FIRST_CHUNK, *run_arguments(scenario)], 5)
+    seconds = command_seconds([sys.executable, "-c", EXIT_AT_FIRST_CHUNK, *run_arguments(scenario)], 5)
     yield Figure(
         "1e15 trials: first chunk done", f"{seconds:.2f} s from the start", f"{scaled(1):.2f} s", seconds < scaled(1)
     )

@@ -28,7 +28,7 @@ class StudyRecord(NamedTuple):
     source: dict[str, Any]
     files: dict[str, str]
     identity: str
-    """A digest of the source and the files. In format 1 it is `Study.identity`."""
+    """In format 1, `Study.identity`, by which work under outdated keys is noticed. It is now empty."""
     shards: int | None = None
     format_version: int = FORMAT_VERSION
     follows_others: bool = False
@@ -124,7 +124,7 @@ class Folder:
         """Record an unsharded run's study. The shards' record is removed if it differs, but their work stays."""
         write_text(self._record, _record_line(record))
         agreed = self._read(self._shards_record)
-        if not agreed or (agreed.seed, agreed.identity) != (record.seed, record.identity):
+        if not agreed or (agreed.seed, agreed.source, agreed.files) != (record.seed, record.source, record.files):
             shutil.rmtree(self._shards_record.parent, ignore_errors=True)
 
     def agree_on_record(self, record: StudyRecord) -> StudyRecord:

@@ -5,7 +5,6 @@ from collections.abc import Mapping
 from typing import Any
 
 from cardsim.errors import InputError
-from cardsim.model.digest import digest
 from cardsim.model.scenario import draw_seed
 from cardsim.results import locks
 from cardsim.results.checkpoints import has_checkpoints
@@ -26,7 +25,7 @@ def record_study(
     recorded, asked = folder.read_record(), study.seed if seed is None else seed
     seeds = (asked, recorded and recorded.seed, manifest.get("seed"), draw_seed())
     chosen = next(one for one in seeds if isinstance(one, int))
-    record = StudyRecord(chosen, study.source, study.files, digest(study.source, study.files), shards)
+    record = StudyRecord(chosen, study.source, study.files, "", shards)
     if shards:
         record = _agree(folder, record._replace(follows_others=bool(recorded)), asked)
     else:

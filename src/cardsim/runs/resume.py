@@ -32,7 +32,7 @@ class NotedWork:
 
     def __init__(self, study: Study, record: StudyRecord, store: CheckpointStore) -> None:
         salt = digest(record.seed, sorted(record.files.items()), VERSION, STREAM_VERSION)
-        self._prefixes = [digest(salt, item.digest)[:16] for item in study.items]
+        self._prefixes = [digest(salt, item.written)[:16] for item in study.items]
         self._store, self._known = store, set(self._prefixes)
         self._has_other_work = any(
             not self.is_in_study(name) and any(line.key for line in lines) for name, lines in store.by_job.items()

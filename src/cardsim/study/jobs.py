@@ -12,7 +12,6 @@ from typing import Any, NamedTuple
 from cardsim.errors import InputError, NoDealError, abridged, plural
 from cardsim.games import GAMES
 from cardsim.model.batch import Batch, Integers
-from cardsim.model.digest import digest
 from cardsim.model.plan import Plan
 from cardsim.model.scenario import Limits, Origin, Scenario
 from cardsim.query.game import ReadFile
@@ -23,6 +22,7 @@ from cardsim.study.references import find_references
 from cardsim.study.scenarios import ScenarioRequest, plan_request, read_replicate, read_request
 from cardsim.study.sweeps import Combination, Sweep, name_scale
 from cardsim.text.entry import Entry, declare
+from cardsim.text.located import Text
 from cardsim.text.sharing import SharedWork
 from cardsim.text.warnings import Warnings, note
 
@@ -33,6 +33,7 @@ MOST_UNBATCHED = 200
 """An item with no more scenarios than this has no batches. It plans quickly, and a manifest lists each one's key."""
 
 _OUTSIDE_THE_PLAN = ("name", "replicate")
+_LEFT_OUT_OF_IDENTITY = (*_OUTSIDE_THE_PLAN, "sweep", "rows")
 
 
 class PlanningContext:
@@ -95,6 +96,7 @@ class Item:
         """The combinations that have been found to leave nothing to deal."""
         self._why_skipped: InputError | None = None
         self._first_request: ScenarioRequest | None = None
+        self._checked: Scenario | None = None  # its only scenario, from when it is checked until it is wanted
 
     def jobs(self) -> Iterator["Job"]:
         """A job for each of its scenarios, in order."""
@@ -137,17 +139,19 @@ class Item:
             bases = fill_column(self.entries["name"], self.sweep, numbers).fill_null(bases[0]).to_pylist()
         return bases, list(map(str.__add__, bases, self.sweep.suffixes(numbers.tolist())))
 
-    @functools.cached_property
-    def digest(self) -> str:
-        """Equal for items that are written alike, with their defaults."""
-        return digest({key: to_plain(entry) for key, entry in self.entries.items()})
+    @property
+    def written(self) -> tuple[object, ...]:
+        """Plain data that is equal for items that are written alike, with their defaults."""
+        others = (to_plain(self.entries[key]) if key in self.entries else None for key in _LEFT_OUT_OF_IDENTITY)
+        return self._plan_identity[0], *others
 
     def filled(self, labels: Combination, keys: tuple[str, ...] | None = None) -> dict[str, Entry]:
         """The entries of one combination: all of them, or only some of those that every game has."""
         if keys is None:
             return for_game(given(self.sweep.fill(self.entries, labels)), self.entry)
         chosen = {key: self.entries[key] for key in keys if key in self.entries}
-        return declare(given(self.sweep.fill(chosen, labels)), SCENARIO)
+        is_swept = any(not isinstance(one.content, Text) or "${" in one.content.value for one in chosen.values())
+        return declare(given(self.sweep.fill(chosen, labels)) if is_swept else chosen, SCENARIO)
 
     def base_name(self, entries: Mapping[str, Entry]) -> str:
         """A combination's name without the values of its sweep."""
@@ -166,8 +170,23 @@ class Item:
         except InputError:
             self.plan(0)
 
+    @property
+    def outline(self) -> str:
+        """Equal for items that differ at most in their names, `replicate`, sweeps and rows."""
+        return self._plan_identity[0]
+
+    def check(self, number: int) -> bool:
+        """Plan a combination only for its mistakes. The result is whether it leaves anything to deal."""
+        scenario = self.plan(number)
+        if self.sweep.size == 1:
+            self._checked = scenario
+        return scenario is not None
+
     def plan(self, number: int) -> Scenario | None:
         """Plan a combination. It is None if a value from a game's list leaves nothing to deal."""
+        if scenario := self._checked:
+            self._checked = None
+            return scenario
         labels = self.sweep.combination(number)
         try:
             base_name = self.base_name(own := self.filled(labels, _OUTSIDE_THE_PLAN))
@@ -230,8 +249,8 @@ class Item:
     @functools.cached_property
     def _plan_identity(self) -> tuple[str, list[str]]:
         """All that its plans depend on: some text, and the sweeps and columns that the text refers to."""
-        own, left_out = self.entry.fields(), (*_OUTSIDE_THE_PLAN, "sweep", "rows")
-        shared = {key: to_plain(entry) for key, entry in self.entries.items() if key not in left_out}
+        own = self.entry.fields()
+        shared = {key: to_plain(entry) for key, entry in self.entries.items() if key not in _LEFT_OUT_OF_IDENTITY}
         # A scenario's own keys are checked more strictly than those from the defaults.
         written = json.dumps([shared, list(own), to_plain(own["define"]) if "define" in own else None])
         references = find_references({key: self.entries[key] for key in shared}) if "${" in written else ()

@@ -112,13 +112,14 @@ class Study:
     def check(self, most_plans: int) -> None:
         """Plan the scenarios that are likeliest to show a mistake, and raise it. The plans are kept for the run."""
         context = self._context
-        for item in self.items[: min(most_plans, _MOST_READ_AHEAD)]:
+        unlike = {item.outline: item for item in reversed(self.items[: min(most_plans, _MOST_READ_AHEAD)])}
+        for item in sorted(unlike.values(), key=lambda item: item.number):
             item.read_ahead()
         for job in self._in_order_of_suspicion(most_plans):
             if context.plans_made >= most_plans or context.has_dropped_plans:
                 return
             number = job.number
-            while not job.item.plan(number) and job.number == 0:  # the sweep must have one case that can be dealt
+            while not job.item.check(number) and job.number == 0:  # the sweep must have one case that can be dealt
                 number += 1
         if self.size <= most_plans:
             self.note_skipped()

@@ -77,6 +77,8 @@ def number_hint(text: Text) -> str:
 
 def whole_number(text: Text, what: str, least: int = 1, most: int = MAX_COUNT) -> int:
     """Read a whole number from `least` to `most`. `what` names the number in an error."""
+    if (digits := text.value).isascii() and digits.isdigit() and len(digits) < 19 and least <= int(digits) <= most:
+        return int(digits)  # as most are written
     if _POINT_OR_THOUSANDS.fullmatch(written := plain(text.value).strip()):
         raise text.error(
             f"the point in {text.quoted} may mark decimals or thousands: for {what} write "
