@@ -290,7 +290,8 @@ def _remote_task() -> Callable[..., bytes | RuntimeError | None]:
 
         try:
             attached = dict(zip(pickle.loads(keys), contents, strict=True))
-            return do_packed_task(payload, attached, address, threads)
+            with errors.reporting_out_of_memory():
+                return do_packed_task(payload, attached, address, threads)
         except (errors.InputError, errors.RunError) as error:  # sending it again would not help
             return RuntimeError(_CANNOT_DEAL, f"{worker} cannot deal: {error}")
 
