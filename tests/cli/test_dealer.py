@@ -61,17 +61,25 @@ def test_check_takes_a_script(write):
 def test_ctrl_c_prints_the_summaries_so_far(write):
     script = write('condition hcp(north) > 9\naction average "points" hcp(north), frequency (hcp(north), 0, 37)', "s")
     command = [*COMMAND, "dealer", "-m", "-g", "1e15", "-p", "1e15", script]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as process:
-        assert process.stderr.read(11) == "Calculating"
-        process.send_signal(signal.SIGINT)
-        out, notes = process.communicate(timeout=100)
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    # Tests that a shell runs in the background ignore Ctrl-C, and the command would inherit that.
+    with subprocess.Popen(command, preexec_fn=lambda: signal.signal(2, signal.SIG_DFL), **pipes) as process:
+        try:
+            assert process.stderr.read(11) == "Calculating"
+            process.send_signal(signal.SIGINT)
+            out, notes = process.communicate(timeout=100)
+        finally:
+            process.kill()
     deals, matches = re.search(r"partial, from the first ([\d,]+) deals, of which ([\d,]+)", notes).groups()
     assert process.returncode == 130 and "points: " in out
     assert f"Generated {deals.replace(',', '')} hands" in out
     assert sum(map(int, re.findall(r"^ +\d+\t +(\d+)$", out, re.MULTILINE))) == int(matches.replace(",", ""))
 
 
-def test_the_summaries_after_ctrl_c_are_those_of_the_first_deals(caplog):
+def test_the_summaries_after_ctrl_c_are_those_of_the_first_deals(caplog, request):
+    earlier = signal.signal(signal.SIGINT, signal.default_int_handler)
+    request.addfinalizer(lambda: signal.signal(signal.SIGINT, earlier))
+
     def printed(generate, on_progress=None):
         script, out = read_script(Text.of(Source("action average hcp(north)", "s")), {}), io.BytesIO()
         script.seed, script.generate, script.produce = 1, int(generate), 10**15
