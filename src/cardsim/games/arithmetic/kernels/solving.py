@@ -57,7 +57,7 @@ def solve_hands(call: SolveHands, block: Block) -> None:
     while row < block.stop:
         at, repeats, whole = row * cards, 0, (1 << cards) - 1
         if 2 * state.end > call.item_room:  # the cache is half full, so throw all its lists away
-            state.discarded, state.end = state.discarded + state.end, 0
+            state.discarded, state.end = state.discarded + state.end + 1, 0  # an empty list may start at the very end
         had_all_the_room = state.end == 0
         for card in range(cards - 1):  # `repeats` gets a bit for each card that equals the next one
             repeats |= (call.hand_cards[at + card] == call.hand_cards[at + card + 1]) << card
