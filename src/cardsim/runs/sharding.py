@@ -47,7 +47,7 @@ class Division:
         first = 0
         for job, written in zip(jobs, limits, strict=True):
             if record.format_version == 1 or (plans_the_few and alike[written] < enough):
-                parts, step = self._by_plan(job)
+                parts, step = self._by_plan(job, takes_turns=record.format_version > 1)
             else:
                 parts = step = min(-(-enough // alike[written]), most_parts(written, self._shards))
             self._places[job], first = range(first, first + parts), first + step
@@ -104,15 +104,18 @@ class Division:
         seen = sum((partial.tally for partial in run.partials), Tally())
         return min(1.0, seen.deals / likely_end(run.scenario, seen, 0))
 
-    def _by_plan(self, job: Job) -> tuple[int, int]:
-        """How many shards a job can keep busy, and how many shards further on the next job starts."""
+    def _by_plan(self, job: Job, *, takes_turns: bool) -> tuple[int, int]:
+        """How many shards a job can keep busy, and how many shards further on the next job starts.
+
+        The shards of format 1 did not take turns: one of them had all of a scenario with `produce` or `precision`.
+        """
         try:
             scenario = job.plan()
         except InputError:  # one shard reports it
             return 1, 1
         if not scenario:
             return 1, 0
-        parts = count_parts(scenario, self._shards)
+        parts = count_parts(scenario, self._shards) if takes_turns or scenario.limits.trials_only else 1
         return parts, parts if scenario.limits.trials_only else 1
 
     def _shards_of(self, job: Job, scenario: Scenario) -> list[int]:
