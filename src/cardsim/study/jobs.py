@@ -96,6 +96,7 @@ class Item:
         """The combinations that have been found to leave nothing to deal."""
         self._why_skipped: InputError | None = None
         self._first_request: ScenarioRequest | None = None
+        self._has_warnings = False
         self._checked: Scenario | None = None  # its only scenario, from when it is checked until it is wanted
 
     def jobs(self) -> Iterator["Job"]:
@@ -165,7 +166,7 @@ class Item:
         """Check its first scenario, which is quicker than planning it. If that fails, planning raises the error."""
         labels = self.sweep.combination(0)
         try:
-            with self.context.planning():
+            with self._planning():
                 self._first_request = self._read_request(self.filled(labels))
         except InputError:
             self.plan(0)
@@ -239,12 +240,20 @@ class Item:
         request, self._first_request = self._first_request if number == 0 else None, None
         written, names = self._plan_identity
         identity = (written, self.sweep, *self.sweep.chosen(labels, names)) if names else written
-        if not (scenario := self.context.cached(identity)):
+        own = identity, self.number  # a plan with warnings is not shared with other items, which need their own
+        if not (scenario := self.context.cached(own if self._has_warnings else identity)):
             entries = self.filled(labels)
-            with self.context.planning():
+            with self._planning():
                 scenario = plan_request(entries, request or self._read_request(entries))
-            self.context.remember(identity, scenario)
+            self.context.remember(own if self._has_warnings else identity, scenario)
         return scenario
+
+    @contextlib.contextmanager
+    def _planning(self) -> Iterator[None]:
+        warned = len(messages := self.context.warnings.messages)
+        with self.context.planning():
+            yield
+        self._has_warnings |= len(messages) > warned
 
     @functools.cached_property
     def _plan_identity(self) -> tuple[str, list[str]]:

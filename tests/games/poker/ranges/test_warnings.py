@@ -48,7 +48,7 @@ def test_a_likely_slip_gets_one_warning(variant, written, words):
     ],
 )
 def test_sound_ranges_get_none(variant, written):
-    assert warnings(written, variant) == ()
+    assert warnings(written, variant) == []
 
 
 def test_a_range_that_was_read_before_is_warned_of_again_in_its_own_place(write):
