@@ -1,7 +1,7 @@
 """Let the scenarios of a study share what is slow to read: a file of deals, a script, a range or an expression.
 
-The cache belongs to one study, as its warnings do. A reader that is called through `shared` may warn. What gave a new
-warning is not kept, so the same text on another line gets its own.
+The cache belongs to one study, as its warnings do. So a reader that is called through `shared` may warn: the study
+would give each warning only once in any case, and the next study reads the text again.
 """
 
 import collections
@@ -9,8 +9,6 @@ import contextlib
 import contextvars
 from collections.abc import Callable, Hashable, Iterator
 from typing import Any, TypeVar
-
-from cardsim.text.warnings import current_warnings
 
 MAX_SHARED_BYTES = 100_000_000
 """Roughly how much is kept for later scenarios. What the last two scenarios used is kept whatever its size."""
@@ -45,10 +43,7 @@ class SharedWork:
         if key in self._values:
             value, taken, _ = self._values.pop(key)
         else:
-            warned = len(messages := current_warnings().messages)
             taken = _LEAST_BYTES + size(value := make())
-            if len(messages) > warned:
-                return value
             self._bytes += taken
         self._values[key] = value, taken, self._turn
         while self._bytes > MAX_SHARED_BYTES and next(iter(self._values.values()))[2] < self._turn - 1:
