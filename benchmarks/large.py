@@ -36,9 +36,9 @@ def long_sweep() -> Iterator[Figure]:
 
 @on_one_core
 def produce_shards() -> Iterator[Figure]:
-    """Whole commands, one after another. The single run takes about 45 seconds."""
+    """Whole commands, one after another. The single run takes about 20 seconds."""
     scenario = BRIDGE | {"average": "hcp(south)"}
-    matches = int(45 * rate(scenario, 2e8) / 250)
+    matches = int(20 * rate(scenario, 2e8) / 112)  # one deal in 112 matches
     single = command_seconds([*COMMAND, *run_arguments(scenario | {"produce": matches})])
     arguments = run_arguments(scenario | {"produce": matches})
     slowest = max(command_seconds([*COMMAND, *arguments, "--shard", f"{number}/8"]) for number in range(8))
