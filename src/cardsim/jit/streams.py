@@ -17,11 +17,8 @@ from cardsim.model.kernel import Row
 
 Streams: TypeAlias = tuple[Lanes, Lanes, Lanes, Lanes]
 
-FIRST_PURPOSE = -1 << 62
-"""A purpose is a number that keeps one use of random bits apart from the others for the same deal.
-
-A kernel that makes any number of draws for a deal counts its purposes up from here, far from those of `rnd`.
-"""
+_FIRST_PURPOSE = -1 << 62
+"""A kernel that makes any number of draws for a deal counts its purposes up from here, far from those of `rnd`."""
 
 
 @inline
@@ -49,18 +46,34 @@ def open_streams(block: Block, purpose: int) -> Streams:
 
 @inline
 def bits_of_deal(block: Block, place: int, purpose: int) -> int:
-    """63 random bits that depend only on the key, one deal's number and what they are for."""
-    deal = _split_mix(block.key[0] ^ block.key[1], splat(block.first + place, np.uint64))
-    return int(lane_of(_split_mix(block.key[2], deal + purpose) >> 1, 0))
+    """63 random bits that depend only on the key, one deal's number and a number that says what they are for."""
+    return bits_at(block, _seed_of_deal(block, place) + purpose)
 
 
 @inline
-def number_below(block: Block, place: int, purpose: int, bound: int) -> tuple[int, int]:
-    """As `draw_below`, for one deal and a bound of up to 31 bits. Return the next unused purpose, and the draw."""
+def first_counter(block: Block, place: int) -> int:
+    """The start of one deal's own random stream. Each draw from it uses a counter, and the next uses a higher one."""
+    return _seed_of_deal(block, place) + _FIRST_PURPOSE
+
+
+@inline
+def _seed_of_deal(block: Block, place: int) -> int:
+    return int(lane_of(_split_mix(block.key[0] ^ block.key[1], splat(block.first + place, np.uint64)), 0))
+
+
+@inline
+def bits_at(block: Block, counter: int) -> int:
+    """The 63 random bits at a counter."""
+    return int(lane_of(_split_mix(block.key[2], splat(counter, np.uint64)) >> 1, 0))
+
+
+@inline
+def number_below(block: Block, counter: int, bound: int) -> tuple[int, int]:
+    """As `draw_below`, for one deal and a bound of up to 31 bits. Return the next unused counter, and the draw."""
     while True:
-        purpose, product = purpose + 1, (bits_of_deal(block, place, purpose) >> 31) * bound
+        counter, product = counter + 1, (bits_at(block, counter) >> 31) * bound
         if product & 0xFFFFFFFF >= bound or product & 0xFFFFFFFF >= 2**32 % bound:
-            return purpose, product >> 32
+            return counter, product >> 32
 
 
 @inline

@@ -5,7 +5,7 @@ import numpy as np
 from cardsim.games.arithmetic.kernels.declarations import DrawAnyHand, FindHands, ListHands, LookUpHand, SortCards
 from cardsim.jit.intrinsics import as_scalars, scalars, where
 from cardsim.jit.kernel import Block
-from cardsim.jit.streams import FIRST_PURPOSE, number_below
+from cardsim.jit.streams import first_counter, number_below
 from cardsim.model.program import DIGIT_BITS, LANES
 
 
@@ -35,7 +35,7 @@ def find_hands(call: FindHands, block: Block) -> None:
 def draw_any_hand(call: DrawAnyHand, block: Block) -> None:
     """Draw a hand, each as likely as any other."""
     for lane in range(block.vectors * LANES):
-        scalars(call.hand)[lane] = number_below(block, lane, FIRST_PURPOSE, call.hand_count)[1]
+        scalars(call.hand)[lane] = number_below(block, first_counter(block, lane), call.hand_count)[1]
 
 
 def list_hands(call: ListHands, block: Block) -> None:

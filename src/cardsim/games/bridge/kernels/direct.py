@@ -7,31 +7,32 @@ import numpy as np
 from cardsim.games.bridge.kernels.declarations import DrawFirstSeat, DropOverlaps, PlaceHands, TakeCards
 from cardsim.jit.intrinsics import cast, divide, mask_bits, popcount, scalars, splat, where
 from cardsim.jit.kernel import Block, inline
-from cardsim.jit.streams import FIRST_PURPOSE, Streams, bits_of_deal, next_bits, number_below, open_streams
+from cardsim.jit.streams import Streams, bits_at, first_counter, next_bits, number_below, open_streams
 from cardsim.jit.vector import Lanes
 from cardsim.model.kernel import Row
 from cardsim.model.program import BLOCK_DEALS, LANES
 
-_FOR_GAP, _FOR_CLASS, _FOR_TAKE, _FOR_FIT, _FOR_HOLDINGS = range(FIRST_PURPOSE, FIRST_PURPOSE + 5)
-"""A drawn deal has a separate random number for each of these purposes."""
+_FOR_GAP, _FOR_CLASS, _FOR_TAKE, _FOR_FIT, _FOR_HOLDINGS = range(5)
+"""What each of the first numbers of a drawn deal's random stream is for."""
 
 
 def draw_first_seat(call: DrawFirstSeat, block: Block) -> None:
     """Step from one drawn deal to the next by a geometric gap, and draw a class and then a hand in it."""
     alive, offset, lane, living = scalars(call.alive), -1, 0, 0
     for turn in range(BLOCK_DEALS):
-        gap = _logarithm(bits_of_deal(block, turn, _FOR_GAP)) * call.gap_scale[0]
+        first = first_counter(block, turn)
+        gap = _logarithm(bits_at(block, first + _FOR_GAP)) * call.gap_scale[0]
         offset += 1 + int(min(gap, 2.0**60))
         if offset >= block.deals:
             break
-        number = _draw_class(call, bits_of_deal(block, turn, _FOR_CLASS) >> 1)
+        number = _draw_class(call, bits_at(block, first + _FOR_CLASS) >> 1)
         chosen = call.classes[number]
-        purpose = _draw_two_suits(call, chosen, 0, lane, turn, _FOR_HOLDINGS, block)
-        _draw_two_suits(call, chosen, 2, lane, turn, purpose, block)
+        counter = _draw_two_suits(call, chosen, 0, lane, first + _FOR_HOLDINGS, block)
+        _draw_two_suits(call, chosen, 2, lane, counter, block)
         scalars(call.case)[lane], scalars(call.third_room)[lane] = chosen.case, call.third_rooms[chosen.case]
         fits = True
         if call.second_must_fit:
-            fits = _draw_second_take(call, lane, turn, call.class_odds[number].ceiling, block)
+            fits = _draw_second_take(call, lane, first, call.class_odds[number].ceiling, block)
         else:
             scalars(call.second_take[0])[lane] = call.second_rooms[chosen.case]
         block.offsets[lane], alive[lane] = offset, fits and block.start <= block.first + offset < block.stop
@@ -77,12 +78,10 @@ def _draw_class(call: DrawFirstSeat, bits: int) -> int:
 
 
 @inline
-def _draw_two_suits(
-    call: DrawFirstSeat, chosen: Any, suit: int, lane: int, turn: int, purpose: int, block: Block
-) -> int:
+def _draw_two_suits(call: DrawFirstSeat, chosen: Any, suit: int, lane: int, counter: int, block: Block) -> int:
     """Draw evenly among the pairs of holdings that have a class's lengths and points, in the majors or the minors.
 
-    `suit` is the first of the two. `purpose` numbers the deal's random draws, and the next unused one is returned.
+    `suit` is the first of the two. `counter` numbers the deal's random draws, and the next unused one is returned.
     """
     first_length, second_length, points = (
         (chosen.diamonds, chosen.clubs, chosen.minor_points)
@@ -95,7 +94,7 @@ def _draw_two_suits(
     own, pairs = max(0, points - width + 1), 0
     for share in range(own, min(points + 1, width)):
         pairs += groups[first + share].count * groups[second - share].count
-    purpose, pair = number_below(block, turn, purpose, pairs)
+    counter, pair = number_below(block, counter, pairs)
     while pair >= groups[first + own].count * groups[second - own].count:
         pair, own = pair - groups[first + own].count * groups[second - own].count, own + 1
 
@@ -103,11 +102,11 @@ def _draw_two_suits(
     a, b = holdings[groups[first + own].start + pair // others], holdings[groups[second - own].start + pair % others]
     scalars(call.hand[suit])[lane], scalars(call.cards_left[suit])[lane] = a, call.pack[suit] & ~a
     scalars(call.hand[suit + 1])[lane], scalars(call.cards_left[suit + 1])[lane] = b, call.pack[suit + 1] & ~b
-    return purpose
+    return counter
 
 
 @inline
-def _draw_second_take(call: DrawFirstSeat, lane: int, turn: int, ceiling: float, block: Block) -> bool:
+def _draw_second_take(call: DrawFirstSeat, lane: int, first: int, ceiling: float, block: Block) -> bool:
     """Draw the second seat's take. The first hand is accepted in proportion to the hands that it leaves the second."""
     groups, index = len(call.second_take), 0
     for group in range(groups - 1, -1, -1):
@@ -117,12 +116,12 @@ def _draw_second_take(call: DrawFirstSeat, lane: int, turn: int, ceiling: float,
     first_take = call.first_takes[index]
 
     start, take, left = first_take * call.take_count, 0, call.take_count
-    hand = int(_fraction(bits_of_deal(block, turn, _FOR_TAKE)) * call.running_ways[start + left - 1])
+    hand = int(_fraction(bits_at(block, first + _FOR_TAKE)) * call.running_ways[start + left - 1])
     while left > 1:  # a binary search
         take, left = take + left // 2 * (call.running_ways[start + take + left // 2 - 1] <= hand), left - left // 2
     for group in range(groups):
         scalars(call.second_take[group])[lane] = call.takes[take] >> 8 * group & 255
-    return bool(_fraction(bits_of_deal(block, turn, _FOR_FIT)) * ceiling < call.fit_chances[first_take])
+    return bool(_fraction(bits_at(block, first + _FOR_FIT)) * ceiling < call.fit_chances[first_take])
 
 
 @inline

@@ -5,7 +5,7 @@ import numpy as np
 from cardsim.games.poker.kernels.declarations import DrawCombos, DrawHands, FindInList, FindInTable
 from cardsim.jit.intrinsics import as_scalars, cast, lowest_bit, popcount, scalars, splat, where
 from cardsim.jit.kernel import Block, inline
-from cardsim.jit.streams import FIRST_PURPOSE, Streams, bits_of_deal, draw_below, next_bits, number_below, open_streams
+from cardsim.jit.streams import Streams, bits_at, draw_below, first_counter, next_bits, number_below, open_streams
 from cardsim.jit.vector import Lanes
 from cardsim.model.kernel import Row
 from cardsim.model.program import LANES
@@ -73,29 +73,29 @@ def _no_clash(combos: list[Row], v: int) -> Lanes:
 def draw_hands(call: DrawHands, block: Block) -> None:
     """Go round the table for each lane, and start again from the first seat whenever a draw fails.
 
-    `purpose` numbers the random words of one deal, so that each draw uses new ones. `first` and `choices` are the part
+    `counter` numbers the random words of one deal, so that each draw uses new ones. `first` and `choices` are the part
     of the table of choices that is open to the next seat that draws from its list.
     """
     known = call.known_cards
     for lane in range(block.vectors * LANES):
-        purpose, seat, first, choices, used = FIRST_PURPOSE, 0, 0, call.first_seat_choices, known
+        counter, seat, first, choices, used = first_counter(block, lane), 0, 0, call.first_seat_choices, known
         while seat < len(call.hand_sizes):
             cards = call.hand_sizes[seat]
             if call.from_pack[seat]:
-                purpose, held = _deal(block, lane, purpose, cards, used)
+                counter, held = _deal(block, counter, cards, used)
                 chance = call.level_chances[seat][call.level_tables[seat][_set_index(held, call.binomials)]]
-                hand, accepted = as_hand(held), bits_of_deal(block, lane, purpose + 1) >> 1 < chance
+                hand, accepted = as_hand(held), bits_at(block, counter + 1) >> 1 < chance
             else:
                 while choices > 1:  # a binary search for the first threshold above the random number
                     half = choices // 2
-                    passed = bits_of_deal(block, lane, purpose + 1) >> 1 >= call.choices[first + half - 1].threshold
+                    passed = bits_at(block, counter + 1) >> 1 >= call.choices[first + half - 1].threshold
                     first, choices = first + half * passed, choices - half
                 choice = call.choices[first]
-                purpose, offset = number_below(block, lane, purpose + 2, choice.hands)
+                counter, offset = number_below(block, counter + 2, choice.hands)
                 hand = call.hand_lists[seat][choice.first_hand + offset]
                 first, choices, held = choice.first_next_choice, choice.next_choices, as_set(hand, cards)
                 accepted = held & used == 0
-            purpose += 2
+            counter += 2
             if accepted:
                 for k in range(cards):
                     # A card's position in the pack is its code, less the number of known cards below it.
@@ -109,20 +109,20 @@ def draw_hands(call: DrawHands, block: Block) -> None:
 
 
 @inline
-def _deal(block: Block, lane: int, purpose: int, cards: int, used: int) -> tuple[int, int]:
-    """Deal some unused cards. Returns the next `purpose`, and the set of the cards.
+def _deal(block: Block, counter: int, cards: int, used: int) -> tuple[int, int]:
+    """Deal some unused cards. Returns the next `counter`, and the set of the cards.
 
     A random word is cut into ten numbers of six bits. Each names a card, which is taken if it is free and still needed.
     """
     free = pack = (2**52 - 1) & ~used
     while cards:
-        bits = bits_of_deal(block, lane, purpose)
+        bits = bits_at(block, counter)
         for part in range(10):
             card = bits >> 6 * part & 63
             taken = free >> card & (cards > 0)
             free, cards = free ^ taken << card, cards - taken
-        purpose += 1
-    return purpose, pack ^ free
+        counter += 1
+    return counter, pack ^ free
 
 
 def find_in_table(call: FindInTable, block: Block) -> None:
