@@ -16,7 +16,10 @@ from cardsim.study.measures import read_questions
 from cardsim.study.methods import read_method
 from cardsim.study.planning import check_questions, plan_scenario
 from cardsim.text.entry import Entry
+from cardsim.text.sharing import shared
 from cardsim.text.warnings import warn
+
+_MOST_GRAPH_BYTES = 5_000_000
 
 
 class ScenarioRequest(NamedTuple):
@@ -32,7 +35,7 @@ def read_request(
     entries: Mapping[str, Entry], own: Mapping[str, Entry], read_file: ReadFile, *, by_spelling: bool
 ) -> ScenarioRequest:
     """Read and check a scenario's entries. `own` are those written in the scenario itself, not in the defaults."""
-    graph = Graph()
+    graph = _shared_graph()
     dealing = GAMES[entries["game"].choice()].deal(entries, graph, read_file)
     preset, own_names = dealing.preset, given(own)["define"].fields() if "define" in given(own) else ()
     questions = read_questions(entries, own_names, preset and preset.questions)
@@ -49,6 +52,14 @@ def read_request(
     ):
         raise entries["by"].key.error("'by' has nothing to split: add an 'average' or a 'frequency'")
     return ScenarioRequest(check_questions(graph, dealing, questions), limits, keep, read_replicate(entries))
+
+
+def _shared_graph() -> Graph:
+    """The graph that the study's latest scenarios were added to, since what they have in common is then made once."""
+    latest = shared(Graph, lambda: [Graph()], lambda _: 0)
+    if latest[0].size > _MOST_GRAPH_BYTES:
+        latest[0] = Graph()
+    return latest[0]
 
 
 def read_replicate(entries: Mapping[str, Entry]) -> int:

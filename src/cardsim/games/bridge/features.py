@@ -37,6 +37,8 @@ _MOST_POINTS = 24
 """The most points in one suit. Finer steps would divide the hands into too many classes."""
 _MOST_FEATURES = 400
 """Each feature takes 128 kB. Past this many, a sum of features counts as other arithmetic: less is known of it."""
+_SHARED_FEATURES = 64
+"""So many of each kind are kept for later scenarios, which mostly have the same few."""
 
 
 class PointScale(NamedTuple):
@@ -173,23 +175,36 @@ class FeatureAnalysis:
             return None
         (seat,) = self.seats[value]
         if inputs[0] in self._holding_numbers:
-            tables = np.zeros((4, len(HOLDINGS)), np.int32)
-            suits = [self._holding_numbers[holding] % 4 for holding in inputs]
-            tables[suits] = LENGTHS[HOLDINGS & step.fields.ranks] if step.kernel is CountCards else look_up_table(value)
-            return Feature(seat, tables, self._may_round)
+            suits = tuple(self._holding_numbers[holding] % 4 for holding in inputs)
+            terms = step.fields.ranks if step.kernel is CountCards else step.fields.table
+            return _read_from_holdings(seat, suits, terms, self._may_round)
         if len(self.features) >= _MOST_FEATURES or not all(other in self.features for other in inputs):
             return None
-        first, last = self.features[inputs[0]].tables, self.features[inputs[-1]].tables
+        first, last = self.features[inputs[0]], self.features[inputs[-1]]
         match operation_of(value):
             case Operation.SCALE if max(abs(step.fields.x), abs(step.fields.y)) <= INT32[1]:
-                tables = first * step.fields.x
-                tables[0] += step.fields.y
-                return Feature(seat, tables, self._may_round)
+                return _linear_combination(((step.fields.x, first),), step.fields.y)
             case Operation.ADD:
-                return Feature(seat, first + last, self._may_round)
+                return _linear_combination(((1, first), (1, last)), 0)
             case Operation.SUBTRACT:
-                return Feature(seat, first - last, self._may_round)
-        return self.features[inputs[0]] if is_copy(value) else None
+                return _linear_combination(((1, first), (-1, last)), 0)
+        return first if is_copy(value) else None
+
+
+@functools.lru_cache(maxsize=_SHARED_FEATURES)
+def _read_from_holdings(seat: int, suits: tuple[int, ...], terms: int | bytes, may_round: bool) -> Feature:
+    """A feature of some suits. `terms` is either the ranks whose cards are counted, or a table of the holdings."""
+    tables = np.zeros((4, len(HOLDINGS)), np.int32)
+    tables[list(suits)] = LENGTHS[HOLDINGS & terms] if isinstance(terms, int) else np.frombuffer(terms, np.int16)
+    return Feature(seat, tables, may_round)
+
+
+@functools.lru_cache(maxsize=_SHARED_FEATURES)
+def _linear_combination(terms: tuple[tuple[int, Feature], ...], constant: int) -> Feature:
+    """A constant, plus some of one seat's features, each times a factor."""
+    tables = functools.reduce(np.add, (feature.tables * factor for factor, feature in terms))
+    tables[0] += constant
+    return Feature(terms[0][1].seat, tables, terms[0][1].may_round)
 
 
 def look_up_table(value: Value) -> Array:

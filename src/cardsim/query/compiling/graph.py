@@ -35,6 +35,7 @@ MAX_EXACT = 2**62 - 1
 
 _ARITHMETIC = {16: Arithmetic, 32: WideArithmetic, 64: LongArithmetic}
 _COPIES = {(16, 32): Widen, (32, 16): Narrow, (32, 64): WidenToLong, (64, 32): NarrowFromLong}
+_STEP_BYTES = 1500
 _MOST_SPLIT_LEVELS = 4
 """A test of nested minimums and maximums is turned into tests of their operands down to this depth."""
 
@@ -74,7 +75,13 @@ class Graph:
     def __init__(self) -> None:
         self._steps: dict[object, Step] = {}
         self._results: dict[object, Value] = {}
+        self._table_sizes: dict[int, int] = {}  # by the identity of each table
         self._wraps = True
+
+    @property
+    def size(self) -> int:
+        """Roughly the bytes that it holds."""
+        return _STEP_BYTES * len(self._steps) + sum(self._table_sizes.values())
 
     @functools.cached_property
     def exact(self) -> "Graph":
@@ -96,6 +103,9 @@ class Graph:
         fields, inputs = self._fields(kernel, given)
         key = (kernel, *fields.values())
         if key not in self._steps:
+            if kernel.reads_tables:
+                values = [one for value in fields.values() for one in (value if type(value) is tuple else [value])]
+                self._table_sizes |= {id(one): len(one) for one in values if type(one) is bytes}
             self._steps[key] = _new_step(kernel, fields, inputs)
         return self._steps[key]
 

@@ -45,9 +45,12 @@ def scenario_charts(scenario: ScenarioRows) -> Iterator[Chart]:
 def sweep_charts(sweep: ScenarioSet) -> Iterator[Chart]:
     """The charts of each overall estimate, comparison and histogram, over the sweep's values."""
     scenarios = {scenario.structure.point: scenario for scenario in sweep.scenarios}
+    by_name: dict[str, dict[tuple[str, ...], RoundedEstimate]] = {}
+    for point, scenario in scenarios.items():
+        for name, estimate in scenario.estimates.items():
+            by_name.setdefault(name, {})[point] = estimate
     for name in sweep.estimate_names:
-        estimates = {point: one.estimates[name] for point, one in scenarios.items() if name in one.estimates}
-        if len(estimates) > 1:
+        if len(estimates := by_name.get(name, {})) > 1:
             yield from estimate_charts(name, sweep.sweeps, estimates)
     separator = " / " if any(", " in label for point in scenarios for label in point) else ", "
     for measure, rankings in sweep.rankings.items():

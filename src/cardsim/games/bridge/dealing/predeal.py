@@ -171,6 +171,8 @@ class Predeal:
 
     def describe(self) -> list[str]:
         """A phrase for each predealt hand and length, for the scenario's summary."""
+        if not (any(self.holdings) or self.counted_holdings):
+            return []
         hands = {name: list(map(self._written, hand_of(range(16), seat))) for name, seat in SEATS.items()}
         parts = [f"{name} holds {'.'.join(hand)}" for name, hand in hands.items() if any(hand)]
         lengths = self.lengths.items()

@@ -4,6 +4,7 @@ Hands are ruled out in two ways: by a single suit's holding, and by their *class
 of *points*. The points are high-card points, controls, losers, or whichever feature of the condition rules out most.
 """
 
+import functools
 import math
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -101,20 +102,30 @@ def _convolve(a: Array, b: Array) -> Array:
     return sums
 
 
+@functools.lru_cache(maxsize=32)
+def _count_hands(points_if_allowed: bytes, width: int) -> tuple[Array, Array]:
+    """`SeatHands.counts`, and the hands in every class. The table has each holding's points, or -1 if it is barred."""
+    suits = np.frombuffer(points_if_allowed, np.int8).reshape(4, -1)
+    cells = [np.bincount((LENGTHS * width + points)[points >= 0], minlength=14 * width) for points in suits]
+    counts = np.reshape(cells, (4, 14, width))
+    return counts, _convolve(*_major_and_minor_ways(counts))
+
+
+@functools.lru_cache(maxsize=64)
+def _bounds_by_shape(feature: Feature) -> Bounds:
+    least, greatest = (np.take_along_axis(ends, SHAPE_LENGTHS, 1).sum(axis=0)[:, None] for ends in feature.by_length)
+    return least, greatest
+
+
 def _allowed_classes(
     analysis: FeatureAnalysis, clauses: Clauses, seat: int, predeal: Predeal, holdings: Array, points: Array
 ) -> SeatHands:
     """Count the hands in each class, and keep the classes in which the clauses may hold."""
-    width = int(points.max()) + 1
-    cells = [np.bincount((LENGTHS * width + points[suit])[holdings[suit]], minlength=14 * width) for suit in range(4)]
-    counts = np.reshape(cells, (4, 14, width))
-    ways = _convolve(*_major_and_minor_ways(counts))
+    counts, ways = _count_hands(np.where(holdings, points, -1).astype(np.int8).tobytes(), int(points.max()) + 1)
 
     def feature_bounds(feature: Feature) -> Bounds:
         """The feature that serves as the points is known, but for any rounding. The shape bounds the others."""
-        least, greatest = (
-            np.take_along_axis(ends, SHAPE_LENGTHS, 1).sum(axis=0)[:, None] for ends in feature.by_length
-        )
+        least, greatest = _bounds_by_shape(feature)
         scale = feature.points if len(feature.suits) == 4 and not np.array_equal(least, greatest) else None
         if scale and np.array_equal(scale.tables, points):
             rounded = scale.base + scale.unit * np.arange(ways.shape[1])[None]
@@ -150,10 +161,11 @@ def _lengths_clash(seats: Sequence[SeatHands]) -> bool:
 def _points_clash(seats: Sequence[SeatHands]) -> bool:
     """Whether the seats need more points than the pack has, or all four together cannot take them all."""
     for points in (hands.points for hands in seats):
-        if card_worths(points) is None or points[:, 0].any():  # then deals differ in their total, as for losers
-            continue
         totals = [np.flatnonzero(hands.allowed.any(axis=0)) for hands in seats if np.array_equal(hands.points, points)]
         in_pack = points[:, -1].sum()
-        if sum(own[0] for own in totals) > in_pack or (len(totals) == 4 and sum(own[-1] for own in totals) < in_pack):
+        least, most = sum(own[0] for own in totals), sum(own[-1] for own in totals)
+        # Only a sum over single cards has the same total in every deal. Losers, for one, do not.
+        clash = least > in_pack or (len(totals) == 4 and most < in_pack)
+        if clash and not points[:, 0].any() and card_worths(points) is not None:
             return True
     return False
