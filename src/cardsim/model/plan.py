@@ -9,6 +9,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 from cardsim.model.program import Program
 from cardsim.model.scales import NUMBERS, Scale
+from cardsim.model.version import OLDEST_STREAM_VERSION
 from cardsim.text.located import Text
 
 Notation: TypeAlias = Callable[[Sequence[Any], int], Mapping[str, Any]]
@@ -179,6 +180,8 @@ class Plan:
     """How many deals there are, if they can run out."""
     caveat: str | None = None
     """Anything that a reader of the results must be told."""
+    stream: int = OLDEST_STREAM_VERSION
+    """The last version of the deal stream that changed how its cards are drawn."""
     direct_program: Program | None = None
     """The program for the deals after the first `plain_deals`. It skips the deals that cannot match."""
     plain_deals: int = 0

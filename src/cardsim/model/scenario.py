@@ -8,7 +8,7 @@ from typing import NamedTuple
 from cardsim.model.digest import digest
 from cardsim.model.plan import Plan
 from cardsim.model.scales import Scale
-from cardsim.model.version import STREAM_VERSION, UNMEASURED_STREAM_VERSION
+from cardsim.model.version import STREAM_VERSION
 from cardsim.text.entry import MAX_COUNT
 
 
@@ -125,4 +125,4 @@ class Scenario:
     def stream(self) -> int:
         """The last version of the deal stream that changed its deals. See `STREAM_VERSION`."""
         is_measured = self.plan.fingerprint != self.plan.deals_fingerprint
-        return STREAM_VERSION if is_measured and not self.exact else UNMEASURED_STREAM_VERSION
+        return STREAM_VERSION if is_measured and not self.exact else self.plan.stream

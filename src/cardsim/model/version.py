@@ -11,8 +11,8 @@ STREAM_VERSION = 4
 
 A sample that was begun under an earlier version continues with the current one. An unfinished enumeration starts again.
 """
-UNMEASURED_STREAM_VERSION = 3
-"""The same for enumerations, and for samples with no measures or groups. Their deals have changed less often."""
+OLDEST_STREAM_VERSION = 3
+"""The version for the scenarios whose deals no later one has changed. A `DealSource` says if one has."""
 
 
 @functools.cache

@@ -10,6 +10,7 @@ from cardsim.model.batch import Batch, IsWorthwhile
 from cardsim.model.plan import Notation
 from cardsim.model.program import BLOCK_DEALS
 from cardsim.model.scales import Scale
+from cardsim.model.version import OLDEST_STREAM_VERSION
 from cardsim.query.compiling.fractional import Scaled
 from cardsim.query.compiling.graph import Graph, Step, Value
 from cardsim.query.functions import Aspect, Function
@@ -39,6 +40,8 @@ class DealSource:
     """In an enumeration, how many outcomes each deal stands for, as digits from the lowest."""
     effects: tuple[Step, ...] = ()
     """Further steps to run with the cards, because their kernels drop some of the deals."""
+    stream: int = OLDEST_STREAM_VERSION
+    """The last `STREAM_VERSION` that changed the deals which it gives for a seed."""
 
 
 Scoring: TypeAlias = Callable[[Graph, Scaled], Value]

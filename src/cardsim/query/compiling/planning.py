@@ -177,6 +177,7 @@ def plan(bound: BoundQuestions, *, keeps: Collection[str] = ()) -> Plan:
         rounded=any(term.rounded for term in (condition, *bound.groups) if term),
         size=dealing.source.size,
         caveat=dealing.description.caveat,
+        stream=dealing.source.stream,
     )
 
 
