@@ -1,5 +1,6 @@
 import gc
 import os
+import sys
 from pathlib import Path
 
 import hypothesis
@@ -26,6 +27,14 @@ def checked_kernels(request):
         if any(request.path.is_relative_to(Path(__file__).with_name(folder)) for folder in ("games", "query")):
             patch.setenv("CARDSIM_CHECKED", "1")
         yield
+
+
+@pytest.fixture(autouse=True, scope="session")
+def compiled_the_quick_way():
+    """A kernel that `jit/hooks` cannot compile still works, so nothing else would show that first runs got slower."""
+    yield
+    pipeline = sys.modules.get("cardsim.jit.pipeline")
+    assert pipeline is None or pipeline._hooks_in_use, "a kernel needs a part of Numba that jit/hooks leaves out"
 
 
 @pytest.fixture

@@ -15,3 +15,8 @@ def count_to(call, block):
 def copy_wide(call, block):
     for v in range(block.vectors):
         call.copy[v] = cast(call.place[v], np.int32) * call.factor
+
+
+def raise_at_seven(call, block):
+    if block.vectors == 7:
+        raise ValueError

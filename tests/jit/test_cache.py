@@ -108,8 +108,8 @@ def test_a_setting_that_spoils_the_kernels_is_named(folder, monkeypatch):
 
 def test_kernels_compile_in_numbas_usual_way_if_its_private_hooks_fail(tmp_path):
     code = """
-from cardsim.jit import pipeline
-pipeline._unoptimised_library()._finalize_final_module = lambda self: self.an_attribute_that_was_renamed
+from cardsim.jit import hooks, pipeline
+hooks.passes._UnoptimisedLibrary._finalize_final_module = lambda self: self.an_attribute_that_was_renamed
 import cardsim
 scenario = {"game": "bridge", "method": "sample", "trials": 5000, "condition": "spades(north) == 4"}
 print(cardsim.run({"seed": 1, "scenarios": [scenario]}, workers=1).scenarios["matches"][0], pipeline.give_up_hooks())

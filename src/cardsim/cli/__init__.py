@@ -3,7 +3,9 @@
 A subcommand imports what it needs only when it runs, so that `--help` and completion start quickly.
 """
 
+import atexit
 import errno
+import gc
 import logging
 import os
 import signal
@@ -106,6 +108,7 @@ def main() -> NoReturn:
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(errors="backslashreplace")
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # NumPy would start a thread for each core, for nothing
+    atexit.register(gc.freeze)  # or Python would spend a tenth of a second on collecting what the system frees anyway
     try:
         with reporting_out_of_memory(), rare_garbage_collection():
             cardsim(prog_name="cardsim")

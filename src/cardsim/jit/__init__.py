@@ -3,8 +3,8 @@
 To write a kernel: `kernel` gives its signature, `vector` and `intrinsics` the operations on 32 deals at once, and
 `streams` and `batches` random numbers. `fields` lets it read its declared fields by name.
 
-To compile one: `native` and `pipeline` make machine code, `cache` keeps it on disk, and `precompiling` spreads the work
-over the cores. `callbacks` lets a Python function stand in for a kernel.
+To compile one: `native` makes machine code, through Numba's `pipeline` as `hooks` shortens it. `cache` keeps the code
+on disk, and `precompiling` spreads the work over the cores. `callbacks` lets a Python function stand in for a kernel.
 
 To run a program: `machine` lays it out with `linking`, `memory` and `tables`, and `interpreter` calls its kernels.
 `checking` verifies each call against its declaration.

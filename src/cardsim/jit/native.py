@@ -80,11 +80,12 @@ def _compile(kernel: type[Kernel]) -> bytes:
     import numba
 
     from cardsim.jit.kernel import OPTIONS, signature_of
-    from cardsim.jit.pipeline import compiled_modules
+    from cardsim.jit.pipeline import compiled_modules, compiling
 
     name = function_name(kernel)
     compiled_modules.add(name.partition(":")[0])
-    compiled = numba.cfunc(signature_of(kernel), **OPTIONS)(pkgutil.resolve_name(name))
+    with compiling():
+        compiled = numba.cfunc(signature_of(kernel), **OPTIONS)(pkgutil.resolve_name(name))
     module = llvm.parse_assembly(compiled.inspect_llvm())
     for symbol in (*module.functions, *module.global_variables):
         if not symbol.is_declaration and symbol.name != compiled.native_name:

@@ -1,15 +1,13 @@
-"""Have Numba stop at LLVM's intermediate code.
+"""Choose between the quick way to compile, which `hooks` has, and Numba's usual way.
 
-Left to itself, Numba optimises each inlined function and turns it into machine code, and then does both again within
-each caller. Nothing runs that code, since `native` optimises a kernel once, as a whole. Skipping it saves a third of a
-first run, but takes hooks that are private to Numba. If they fail, `give_up_hooks` goes back to the usual way.
+The quick way takes hooks that are private to Numba, and a later Numba may change them. So nothing private is imported
+until a kernel is compiled, and if that fails, `give_up_hooks` goes back to the usual way.
 """
 
-import functools
+import contextlib
 import sys
 from typing import Any
 
-import llvmlite.binding as llvm
 from numba.core.compiler import Compiler
 
 compiled_modules: set[str] = set()
@@ -18,13 +16,24 @@ _hooks_in_use = True
 
 
 class Pipeline(Compiler):  # type: ignore[misc]
-    """Numba's own compiler, with a code library that does not optimise."""
+    """The compiler of kernels and of the functions that they inline."""
 
-    def compile_extra(self, function: Any) -> Any:
-        """Compile a function."""
-        if _hooks_in_use:
-            self.state.library = _unoptimised_library()(self.state.targetctx.codegen(), function.__qualname__)
-        return super().compile_extra(function)
+    def define_pipelines(self) -> Any:
+        """The passes to run."""
+        if not _hooks_in_use:
+            return super().define_pipelines()
+        from cardsim.jit import hooks
+
+        return [hooks.short_pipeline(self.state)]
+
+
+def compiling() -> contextlib.AbstractContextManager[None]:
+    """The context in which to have Numba compile a kernel."""
+    if not _hooks_in_use:
+        return contextlib.nullcontext()
+    from cardsim.jit import hooks
+
+    return hooks.shortcuts()
 
 
 def give_up_hooks() -> bool:
@@ -35,27 +44,3 @@ def give_up_hooks() -> bool:
     while was_in_use and compiled_modules:
         sys.modules.pop(compiled_modules.pop(), None)
     return was_in_use
-
-
-@functools.cache
-def _unoptimised_library() -> Any:
-    from numba.core.codegen import JITCodeLibrary
-
-    class UnoptimisedLibrary(JITCodeLibrary):  # type: ignore[misc]
-        _final_module: Any
-
-        def _optimize_functions(self, module: Any) -> None:
-            module.data_layout = self._codegen._data_layout
-
-        def _optimize_final_module(self) -> None:
-            pass
-
-        def _finalize_final_module(self) -> None:
-            """Numba writes to a variable for each function, so it is given those alone to load."""
-            code = self._final_module
-            variables = [str(variable) for variable in code.global_variables if "NumbaEnv" in variable.name]
-            self._final_module = self._loaded = llvm.parse_assembly("\n".join(variables))
-            super()._finalize_final_module()
-            self._final_module = code
-
-    return UnoptimisedLibrary

@@ -1,6 +1,7 @@
 """Have other cores fill the kernel cache during a first run. Numba compiles on one core in each process."""
 
 import contextlib
+import gc
 import pkgutil
 import sys
 from collections.abc import Iterator, Sequence
@@ -32,5 +33,6 @@ def precompiling(kernels: Sequence[type[Kernel]], spare_cores: int) -> Iterator[
 
 
 if __name__ == "__main__":
+    gc.disable()  # nearly all that Numba makes lives on, and this process is soon over
     for declaration in sys.argv[1:]:
         kernel_address(pkgutil.resolve_name(declaration))
