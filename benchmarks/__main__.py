@@ -21,7 +21,8 @@ from benchmarks import (
 from benchmarks.measuring import Figure, MissingPeerError, processor
 
 _ROWS = [dealing.poker, dealing.bridge, dealing.workers, dealing.memory, starting.start, starting.first_runs]
-_ROWS += [arithmetic.arithmetic, rare.direct, rare.classes, rare.long_scripts, rare.worst]
+_ROWS += [starting.first_demo, arithmetic.arithmetic, arithmetic.countdown]
+_ROWS += [rare.direct, rare.classes, rare.long_scripts, rare.worst]
 _ROWS += [overnight.overheads, overnight.endless, overnight.wide, overnight.shards, workers.dask]
 _ROWS += [workers.slow_table, workers.small_chunks]
 _ROWS += [scripts.samples, scripts.printing, scripts.solver, poker.ranges, poker.variants, poker.exact, poker.tables]

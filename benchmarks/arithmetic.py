@@ -10,6 +10,7 @@ from benchmarks.measuring import (
     COMMAND,
     Figure,
     command_seconds,
+    new_folder,
     on_one_core,
     peak_megabytes,
     rate,
@@ -18,10 +19,11 @@ from benchmarks.measuring import (
     scaled,
     timed,
 )
-from benchmarks.peers import eval7_rate
+from benchmarks.peers import eval7_rate, release_seconds
 from tests.oracles.arithmetic import solvable_hand
 
 STANDARD = {"game": "arithmetic", "average": "solvable"}
+EXACT = STANDARD | {"method": "exact"}
 
 
 @on_one_core
@@ -44,17 +46,28 @@ def arithmetic() -> Iterator[Figure]:
             f"{statistics.median(times):.3f} s, {max(times):.2f} s",
         )
     yield ratio("sampled deals", lambda: rate(STANDARD, 3e8), "eval7", eval7_rate, 6)
-    for work, keys, most in (
-        ("the exact solvable share", {}, 1),
-        ("all of Countdown", {"preset": "countdown", "distinct": True}, 5),
-    ):
-        scenario = STANDARD | keys | {"method": "exact"}
-        peak = peak_megabytes(run_arguments(scenario))
-        seconds = sorted(command_seconds([*COMMAND, *run_arguments(scenario)]) for _ in range(3))[1]
-        yield Figure(
-            work,
-            f"{seconds:.2f} s, {peak:.0f} MB",
-            f"{scaled(most):.1f} s, 500 MB",
-            seconds < scaled(most) and peak < 500,
-        )
+    peak = peak_megabytes(run_arguments(EXACT))
+    seconds = statistics.median(command_seconds([*COMMAND, *run_arguments(EXACT)]) for _ in range(3))
+    is_met = seconds < scaled(1) and peak < 500
+    yield Figure("the exact solvable share", f"{seconds:.2f} s, {peak:.0f} MB", f"{scaled(1):.1f} s, 500 MB", is_met)
     yield Figure("whole games of four models", f"{rate({'game': 'knock'}, 1e6) / 1e6:.2f} M/s")
+
+
+@on_one_core
+def countdown() -> Iterator[Figure]:
+    """The whole command, each time into a new folder, in turns with the release. Both have their kernels cached."""
+    scenario = EXACT | {"preset": "countdown", "distinct": True}
+    cache = str(new_folder())
+    release_seconds(run_arguments(scenario), NUMBA_CACHE_DIR=cache)
+    command_seconds([*COMMAND, *run_arguments(scenario)])
+    turns = [
+        (
+            command_seconds([*COMMAND, *run_arguments(scenario)]),
+            release_seconds(run_arguments(scenario), NUMBA_CACHE_DIR=cache),
+        )
+        for _ in range(7)
+    ]
+    ours, theirs = map(statistics.median, zip(*turns, strict=True))
+    peak = peak_megabytes(run_arguments(scenario))
+    measured = f"{theirs / ours:.1f}x the release ({ours:.2f} against {theirs:.2f} s), {peak:.0f} MB"
+    yield Figure("all of Countdown", measured, "3x, 500 MB", theirs / ours >= 3 and peak < 500)

@@ -4,6 +4,7 @@ import os
 import shlex
 import subprocess
 from collections.abc import Sequence
+from typing import Any
 
 from benchmarks.measuring import MissingPeerError, command_seconds, new_folder, timed
 from tests.oracles import debian
@@ -31,6 +32,12 @@ def outside_command(variable: str) -> list[str]:
     if variable not in os.environ:
         raise MissingPeerError(f"set {variable} to a command, as docs/speed.md says")
     return shlex.split(os.environ[variable])
+
+
+def release_seconds(arguments: Sequence[Any], **env: str) -> float:
+    """The time that the release's command takes."""
+    command = [*outside_command("CARDSIM_RELEASE_PYTHON"), "-m", "cardsim", *arguments]
+    return command_seconds(command, 1, PYTHONPATH="", **env)
 
 
 def dealer_rate(command: Sequence[str], condition: str, deals: int) -> float:

@@ -15,7 +15,7 @@ from benchmarks.measuring import (
     run_arguments,
     timed,
 )
-from benchmarks.peers import outside_command
+from benchmarks.peers import release_seconds
 from cardsim.study.reading import read_study
 
 _PACK = [rank + suit for rank in "AKQJT98765432" for suit in "shdc"]
@@ -48,13 +48,9 @@ def reading() -> Iterator[Figure]:
     sweep["sweep"] = {"k": list(range(5, 25))}
     # The first run of each compiles its kernels.
     command_seconds([*COMMAND, *run_arguments(sweep | {"sweep": {"k": [1]}})])
-    _release_seconds(run_arguments(sweep | {"sweep": {"k": [1]}}))
-    ours, theirs = command_seconds([*COMMAND, *run_arguments(sweep)]), _release_seconds(run_arguments(sweep))
+    release_seconds(run_arguments(sweep | {"sweep": {"k": [1]}}))
+    ours, theirs = command_seconds([*COMMAND, *run_arguments(sweep)]), release_seconds(run_arguments(sweep))
     yield Figure("20 scenarios on a file of 10,000 deals", f"{ours:.1f} s, {theirs / ours:.1f}x the release")
-
-
-def _release_seconds(arguments: list[Any]) -> float:
-    return command_seconds([*outside_command("CARDSIM_RELEASE_PYTHON"), "-m", "cardsim", *arguments], PYTHONPATH="")
 
 
 def _pbn_deal(rng: random.Random) -> str:

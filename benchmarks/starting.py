@@ -2,11 +2,12 @@
 
 import statistics
 import subprocess
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from benchmarks.dealing import CONFIGS
 from benchmarks.measuring import COMMAND, Figure, command_seconds, new_folder, numba_seconds, on_one_core, scaled, timed
+from benchmarks.peers import release_seconds
 from cardsim.games import GAMES
 
 _BOARDS = ["dealer", "-p", 40, CONFIGS / "stayman.dlr"]
@@ -61,3 +62,23 @@ def first_runs() -> Iterator[Figure]:
     for work, arguments in commands.items():
         seconds = command_seconds([*COMMAND, *arguments], NUMBA_CACHE_DIR=str(new_folder()))
         yield _within(f"first run: {work}", seconds, 15)
+
+
+def first_demo() -> Iterator[Figure]:
+    """The demo with an empty kernel cache and two workers, in turns with the release.
+
+    The target is 7 s where importing Numba takes 0.45 s.
+    """
+
+    def seconds(run: Callable[..., float]) -> float:
+        arguments = ["run", CONFIGS / "demo.yaml", "--workers", 2, "--out", new_folder()]
+        return run(arguments, NUMBA_CACHE_DIR=str(new_folder()))
+
+    def our_seconds(arguments: list[Any], **env: Any) -> float:
+        return command_seconds([*COMMAND, *arguments], **env)
+
+    turns = [(seconds(our_seconds), seconds(release_seconds)) for _ in range(3)]
+    ours, theirs = map(statistics.median, zip(*turns, strict=True))
+    most = 7 * numba_seconds() / 0.45
+    measured = f"{ours:.1f} s, and the release {theirs:.1f} s"
+    yield Figure("first run: the demo, on two cores", measured, f"{most:.1f} s", ours < most)

@@ -10,7 +10,9 @@ from cardsim.engine.chunk import PartResult, TablePart
 from cardsim.model.program import SlowTable
 
 _WORTH_SAVING_SECONDS = 0.1
-"""A table that should take less than this is solved again by each run."""
+"""A table that should take less than this, and as much again for each `_SAVED_BYTES`, is solved again by each run."""
+_SAVED_BYTES = 5_000_000
+"""About as much as a slow disk writes in that time."""
 _RELOAD_SECONDS = 1.0
 """How often a shard looks for the rows that other shards have saved."""
 _MIN_PART_SECONDS = 0.02
@@ -51,7 +53,8 @@ class TableBuild:
         from cardsim.jit.tables import find_table
 
         self.table = table
-        self._store = store if table.rows * table.row_seconds >= _WORTH_SAVING_SECONDS else None
+        saving_seconds = _WORTH_SAVING_SECONDS * (1 + 4 * table.rows * table.row_length / _SAVED_BYTES)
+        self._store = store if table.rows * table.row_seconds >= saving_seconds else None
         self._array: Any = find_table(table)
         self._missing = [range(table.rows)] if self._array is None else []
         self._unassigned = self._missing  # the missing rows that no worker has been given

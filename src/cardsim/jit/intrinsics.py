@@ -142,6 +142,26 @@ def lowest_bit(_: Any, bits: Any) -> Any:
 
 
 @intrinsic
+def highest_bit(_: Any, bits: Any) -> Any:
+    """The place of a plain integer's highest set bit."""
+    return types.int64(types.int64), lambda _, builder, __, values: builder.sub(
+        values[0].type(63), builder.ctlz(values[0], cgutils.false_bit)
+    )
+
+
+@intrinsic
+def either(_: Any, test: Any, if_true: Any, if_false: Any) -> Any:
+    """Choose between two plain integers with no branch. It is for a test that the processor could not predict."""
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        chosen = builder.select(*values)
+        chosen.set_metadata("unpredictable", builder.module.add_metadata([]))
+        return chosen
+
+    return types.int64(types.boolean, types.int64, types.int64), emit
+
+
+@intrinsic
 def copy_32_bytes(_: Any, target: Any, to: Any, source: Any, start: Any) -> Any:
     """`target[to : to + 32] = source[start : start + 32]`, for bytes at any alignment."""
 

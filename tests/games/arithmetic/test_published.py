@@ -26,7 +26,7 @@ EACH_ONCE = {"distinct": True, "copies": "unlimited"}
         ({"preset": "twenty_four", "distinct": True}, "solvable", 1362, 1820),
         ({"preset": "twenty_four", "distinct": True}, "needs(fraction)", 16, 1820),
         ({"preset": "twenty_four", "distinct": True, "values": "1-10"}, "solvable", 566, 715),
-        pytest.param({"preset": "countdown", "distinct": True}, "solvable", 10_871_986, 11_918_700, marks=slow),
+        ({"preset": "countdown", "distinct": True}, "solvable", 10_871_986, 11_918_700),
         pytest.param({"preset": "countdown", "distinct": True}, "reachable == 900", 1226, 13_243, marks=slow),
         pytest.param({"preset": "krypto", **EACH_ONCE}, "not solvable", 61_910, 2_968_875, marks=slow),
     ],

@@ -117,10 +117,10 @@ def _enumerated(setup: _ArithmeticSetup, graph: Graph) -> Dealing:
     """Add every pair of a hand and a target to the graph, each weighted by the number of ways to deal it."""
     deck, _, hands, distinct = setup
     from_pack = deck.targets is None and deck.copies is not None and not distinct
-    target_ways = [deck.pack.count(target) if from_pack else 1 for target in hands.targets]
+    target_ways = [deck.pack.count(target) for target in hands.targets] if from_pack else []
     all_deals = math.comb(sum(hands.copies), hands.cards) if hands.copies else math.factorial(hands.cards)
     most_hand_ways = 1 if distinct else min(all_deals, max(hands.copies or [all_deals]) ** hands.cards)
-    digits = digit_ranges(max(target_ways) * most_hand_ways)
+    digits = digit_ranges(max(target_ways, default=1) * most_hand_ways)
     listed = graph.call(
         ListHands,
         hand_count=hands.size,

@@ -32,6 +32,8 @@ _MOST_ENTRIES = 100_000_000
 _MOST_SECONDS = 1800
 _HAND_SECONDS = (1e-7, 1e-7, 3e-7, 1e-6, 6e-6, 1e-4, 3e-3, 0.1)
 """By the number of cards, roughly the time to solve one hand with four operations and fractions."""
+_PLAIN_HAND_SECONDS = (1e-7, 1e-7, 2e-7, 5e-7, 2e-6, 1e-5, 5e-5, 1.5e-3)
+"""The same for the solver's quick loops."""
 
 
 class AnswerRow(NamedTuple):
@@ -90,8 +92,10 @@ class DistinctHands(NamedTuple):
         If making the table would take too much time or memory, this raises `InputError`.
         """
         steps = sum(2 - (name in ("add", "multiply")) for name in rules.operations)
-        seconds = self.size * _HAND_SECONDS[self.cards] * max(1, steps / 6) ** (self.cards - 2)
-        seconds *= (4 if counted else 1) / (1 if rules.intermediates == "fractions" else 8)
+        seconds = _HAND_SECONDS[self.cards] * (4 if counted else 1) / (1 if rules.intermediates == "fractions" else 8)
+        if is_plain(rules, counted=counted):
+            seconds = _PLAIN_HAND_SECONDS[self.cards]
+        seconds *= self.size * max(1, steps / 6) ** (self.cards - 2)
         if self.index_count > _MOST_INDICES or self.size * len(self.targets) > _MOST_ENTRIES or seconds > _MOST_SECONDS:
             raise InputError(
                 f"{self.size:,} different hands of {self.cards} cards, for {len(self.targets):,} targets, are too many "
@@ -112,6 +116,11 @@ class DistinctHands(NamedTuple):
         )
         largest = math.prod(sorted(itertools.chain(*sizes))[-self.cards :])
         return "power" in rules.operations or largest > BOUND or self.cards + (len(rules.operations) > 4) >= MOST_CARDS
+
+
+def is_plain(rules: Rules, *, counted: bool) -> bool:
+    """Whether the solver can take its quick loops, which need whole steps, no powers or roots, and no counting."""
+    return not (counted or rules.intermediates == "fractions" or {"power", "root"} & set(rules.operations))
 
 
 def pack_int64(numbers: Iterable[int]) -> bytes:

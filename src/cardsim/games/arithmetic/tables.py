@@ -6,18 +6,21 @@ from collections.abc import Callable
 
 import numpy as np
 
-from cardsim.games.arithmetic.hands import BOUND, DistinctHands, pack_int64
+from cardsim.games.arithmetic.hands import BOUND, DistinctHands, is_plain, pack_int64
 from cardsim.games.arithmetic.kernels.declarations import SolveHands
 from cardsim.games.arithmetic.rules.ruleset import OPERATIONS, Rules
 from cardsim.jit.block import BLOCK_RECORD
 from cardsim.jit.machine import KernelCall
 from cardsim.jit.tables import Array, table_of
+from cardsim.model.program import LANES
 
 _ROOM = 16_000_000
 """The 64-bit words for the solver's lists of values. Half of them are enough for any one hand of six cards."""
 _MOST_SLOTS = 1 << 23
 _BATCH_ENTRIES = 1 << 18
 """The most answers that one call of the kernel writes."""
+_MARGIN = 32
+"""How far beyond the targets the solver's quick pass looks. A hand that comes no nearer takes a second pass."""
 
 
 def listing(hands: DistinctHands) -> Array:
@@ -65,6 +68,8 @@ def solver(hands: DistinctHands, rules: Rules, counted: bool) -> Callable[[int, 
     found = np.zeros((max(1, _BATCH_ENTRIES // hands.answer_row.row_length), hands.answer_row.row_length), np.int32)
     # The indices of the sub-hands of each size start after those of all smaller sub-hands.
     first_indices = [0, *itertools.accumulate(math.comb(len(hands.values) + k - 1, k) for k in range(hands.cards))]
+    plain = is_plain(rules, counted=counted)
+    window = range(hands.targets[0] - plain * _MARGIN, hands.targets[-1] + plain * _MARGIN + 1)
     call = KernelCall(
         SolveHands,
         hand_size=hands.cards,
@@ -79,6 +84,7 @@ def solver(hands: DistinctHands, rules: Rules, counted: bool) -> Callable[[int, 
         least_step=1 if rules.intermediates == "positive_integers" else -BOUND,
         may_leave_cards=rules.use == "some",
         item_words=3 if counted else 1,
+        plain=plain,
         answers=found,
         **hands.answer_row._asdict(),
         state=1,
@@ -88,7 +94,10 @@ def solver(hands: DistinctHands, rules: Rules, counted: bool) -> Callable[[int, 
         items=_ROOM,
         slot_room=_MOST_SLOTS,
         slots=_MOST_SLOTS,
-        window=hands.targets[-1] - hands.targets[0] + 1,
+        window=len(window) + LANES,
+        window_start=window.start,
+        window_size=len(window),
+        window_bits=len(window) // 32 + LANES,
     )
     block = np.zeros((), BLOCK_RECORD)
 

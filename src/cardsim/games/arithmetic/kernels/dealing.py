@@ -3,8 +3,8 @@
 import numpy as np
 
 from cardsim.games.arithmetic.kernels.declarations import DrawAnyHand, FindHands, ListHands, LookUpHand, SortCards
-from cardsim.jit.intrinsics import as_scalars, scalars, where
-from cardsim.jit.kernel import Block
+from cardsim.jit.intrinsics import as_scalars, lane_numbers, scalars, splat, store, where
+from cardsim.jit.kernel import Block, inline
 from cardsim.jit.streams import first_counter, number_below
 from cardsim.model.program import DIGIT_BITS, LANES
 
@@ -41,23 +41,43 @@ def draw_any_hand(call: DrawAnyHand, block: Block) -> None:
 def list_hands(call: ListHands, block: Block) -> None:
     """Give each lane the next pair of a hand and a target, with the targets varying fastest.
 
-    A pair that cannot be dealt has a weight of 0, and its lane is marked as dead.
+    The lanes of one hand are written a vector at a time. What spills past them is overwritten by the next hand.
     """
-    alive, columns = scalars(call.alive), len(call.targets)
-    hand, column, count = block.first // columns, block.first % columns, 0
+    hand, column, lane = block.first // len(call.targets), block.first % len(call.targets), 0
+    while lane < block.vectors * LANES:
+        count = min(LANES, len(call.targets) - column)
+        store(scalars(call.hand), lane, splat(hand, np.int32))
+        store(scalars(call.column), lane, lane_numbers(np.int16) + column)
+        for digit in range(len(call.weight_digits)):
+            ways = _digit_of(call.hand_ways[hand] if call.hands_have_weights else 1, digit)
+            store(scalars(call.weight_digits[digit]), lane, splat(ways, np.int16))
+        lane, column = lane + count, column + count
+        if column == len(call.targets):
+            hand, column = min(hand + 1, call.hand_count - 1), 0
+    if len(call.target_ways):
+        _weigh_targets(call, block)
+
+
+@inline
+def _weigh_targets(call: ListHands, block: Block) -> None:
+    """Count in the ways to deal each target. A pair that cannot be dealt has a weight of 0, and its lane is dead."""
+    alive, count = scalars(call.alive), 0
     for lane in range(block.vectors * LANES):
+        hand, column = scalars(call.hand)[lane], scalars(call.column)[lane]
         weight = call.target_ways[column]
         for card in range(call.hand_size if call.targets_share_pack else 0):
             weight -= call.hand_cards[hand * call.hand_size + card] == call.targets[column]
         weight *= call.hand_ways[hand] if call.hands_have_weights else 1
-        scalars(call.hand)[lane], scalars(call.column)[lane] = hand, column
         for digit in range(len(call.weight_digits)):
-            scalars(call.weight_digits[digit])[lane] = weight >> DIGIT_BITS * digit & (2**DIGIT_BITS - 1)
+            scalars(call.weight_digits[digit])[lane] = _digit_of(weight, digit)
         alive[lane] &= weight != 0
-        count, column = count + alive[lane], column + 1
-        if column == columns:
-            hand, column = min(hand + 1, call.hand_count - 1), 0
+        count += alive[lane]
     block.alive = count
+
+
+@inline
+def _digit_of(weight: int, digit: int) -> int:
+    return weight >> DIGIT_BITS * digit & ((1 << DIGIT_BITS) - 1)
 
 
 def look_up_hand(call: LookUpHand, block: Block) -> None:

@@ -66,7 +66,7 @@ class ListHands(Kernel):
     hands_have_weights = Argument()
     targets = Arguments()
     target_ways = Arguments()
-    """The number of ways to deal each target."""
+    """The number of ways to deal each target. It is empty if there is one way for each."""
     targets_share_pack = Argument()
     """Whether the target is dealt from the same pack, so that each equal card in the hand leaves one way fewer."""
     hand = Output(bits=32)
@@ -153,7 +153,7 @@ SOLVER_STATE = RecordType(
 - `discarded`: how many words have been thrown away to make room.
 - `mask`, `filled`: the size of the hash table less one, and how many of its slots are taken.
 - `bounded`: whether a bound has cut short the list that is being built.
-- `below`, `above`: the nearest numbers made so far below the least target and above the greatest.
+- `below`, `above`: the nearest numbers made so far below the window and above it.
 """
 
 
@@ -182,6 +182,8 @@ class SolveHands(Kernel):
     may_leave_cards = Argument()
     item_words = Argument()
     """The words in one item of a list: 1 to find the nearest numbers, or 3 to count solutions."""
+    plain = Argument()
+    """Whether the quick loops apply: the steps are whole, there are no powers or roots, and nothing is counted."""
 
     answers = Workspace("int32")
     """A row for each hand of the block, with the nearest whole number to each target, or its number of solutions."""
@@ -197,10 +199,17 @@ class SolveHands(Kernel):
     lists = Workspace(VALUE_LIST)
     """The list of each sub-hand, by its index."""
     item_room = Argument()
-    items = Workspace()
+    items = Workspace(zeroed=False)
     """The items of all the lists, end to end."""
     slot_room = Argument()
-    slots = Workspace()
+    slots = Workspace(zeroed=False)
     """A hash table of the items in the list that is being built, to drop duplicates."""
     window = Workspace()
-    """For each number from the least target to the greatest, how often the current hand has made it."""
+    """For each number from `window_start` on, whether the current hand has made it, or by how many formulas.
+
+    It covers the targets, and perhaps a margin on either side. A vector of spare entries follows.
+    """
+    window_start = Argument()
+    window_size = Argument()
+    window_bits = Workspace("uint32")
+    """The window as a bitmap, in whole vectors."""

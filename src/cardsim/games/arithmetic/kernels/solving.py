@@ -4,9 +4,12 @@ A *part* is a sub-hand, given as a bit mask over the hand's cards. For each hand
 
 1. For each part, build the list of all the values that its cards make, by combining the lists of each two smaller parts
    that it splits into. The lists are cached by the part's index, so later hands reuse them.
-2. Do the same for the whole hand, but keep no list: only count the results that fall in the *window* from the least
-   target to the greatest, and remember the nearest result on either side of it.
+2. Do the same for the whole hand, but keep no list: only count the results that fall in the *window* that covers the
+   targets, and remember the nearest result on either side of it.
 3. Write the hand's row of answers from the window.
+
+With `+ - * /` on whole numbers, `whole_lists` does step 1, and `last_steps` a quicker step 2 that sees nothing outside
+the window. The full step 2 is then taken only by a hand that does not come near the least target, or near the greatest.
 
 An item of a list is one word, with the numerator in its high half and the denominator in its low half. When solutions
 are counted, an item stands for a formula and has two more words: its hash (see `solver/formulas.py`), and the modular
@@ -17,6 +20,7 @@ import numpy as np
 
 from cardsim.games.arithmetic.hands import BOUND, NO_NUMBER
 from cardsim.games.arithmetic.kernels.declarations import SolveHands
+from cardsim.games.arithmetic.kernels.last_steps import mark_products, mark_sums, mark_values, merge_window_bits
 from cardsim.games.arithmetic.kernels.steps import (
     ADD,
     CONCATENATE,
@@ -31,9 +35,11 @@ from cardsim.games.arithmetic.kernels.steps import (
     scramble,
     step,
 )
+from cardsim.games.arithmetic.kernels.whole_lists import add_results, index_list
 from cardsim.jit.intrinsics import (
     cast,
     divide,
+    either,
     lane_numbers,
     lane_of,
     load,
@@ -63,9 +69,11 @@ def solve_hands(call: SolveHands, block: Block) -> None:
             repeats |= (call.hand_cards[at + card] == call.hand_cards[at + card + 1]) << card
         for part in range(1, whole + 1):
             call.parts[part] = _index_of_part(part, at, call)
-            if _is_canonical(part, repeats) and (
-                part == whole or call.lists[call.parts[part]].start <= state.discarded
-            ):
+            if part == whole:
+                is_needed = not (call.plain and _fill_window_quickly(repeats, at, call))
+            else:
+                is_needed = _is_canonical(part, repeats) and call.lists[call.parts[part]].start <= state.discarded
+            if is_needed:
                 _build_list(part, part == whole, repeats, at, call)
         if had_all_the_room or state.end + call.item_words + LANES <= call.item_room:
             _write_answers(row - block.start, call)
@@ -98,7 +106,9 @@ def _build_list(part: int, is_whole_hand: bool, repeats: int, at: int, call: Sol
     for side in range(1, part):
         if side & ~part == 0 and _is_canonical(side, repeats):
             pairs += (1 + lists[parts[side]].size) * (1 + lists[parts[part ^ side]].size)
-    _start_list(is_whole_hand, 1 + (joins << 2 * popcount(part)) + 2 * pairs * (1 + popcount(call.operations)), call)
+    # Each pair was counted twice. The quick loops need less room, since they do not mind a collision.
+    results = 2 * pairs if call.plain else 2 * pairs * (1 + popcount(call.operations))
+    _start_list(is_whole_hand, 1 + (joins << 2 * popcount(part)) + results, call)
     if popcount(part) == 1 or joins:
         _concatenate(part, is_whole_hand, at, call)
     for side in range(1, part):
@@ -110,25 +120,57 @@ def _build_list(part: int, is_whole_hand: bool, repeats: int, at: int, call: Sol
         for k in range(lists[first].size if is_whole_hand and call.may_leave_cards else 0):
             item = _item_offset(first, k, call)
             _record(items[item] >> 32, items[item] & 0xFFFFFFFF, items[item + 1], is_whole_hand, call)
-        if first <= second:
+        if first <= second and call.plain and not is_whole_hand:
+            add_results(_items_of(first, call), _items_of(second, call), call)
+        elif first <= second:
             _combine(first, second, is_whole_hand, call)
     if not is_whole_hand:
-        entry = parts[part]
-        lists[entry].start, lists[entry].size = state.discarded + start + 1, (state.end - start) // call.item_words
-        lists[entry].bounded = state.bounded
+        entry, size = parts[part], (state.end - start) // call.item_words
+        if call.plain:
+            size = index_list(start, call)
+        lists[entry].start, lists[entry].size, lists[entry].bounded = state.discarded + start + 1, size, state.bounded
         if call.item_words > 1:
             _invert_hashes(items, start, state.end)
 
 
 @inline
+def _fill_window_quickly(repeats: int, at: int, call: SolveHands) -> bool:
+    """Mark what the whole hand makes within the window. Return whether that settles the nearest to every target."""
+    state, parts, whole = call.state[0], call.parts, (1 << call.hand_size) - 1
+    _start_list(True, 0, call)
+    if whole == 1 or call.operations >> CONCATENATE:
+        _concatenate(whole, True, at, call)
+    for side in range(1, whole):
+        if _is_canonical(side, repeats):
+            first, second = parts[side], parts[whole ^ side]
+            state.bounded |= call.lists[first].bounded
+            if call.may_leave_cards:
+                mark_values(_items_of(first, call), call)
+            if first <= second:
+                mark_sums(_items_of(first, call), _items_of(second, call), call)
+    merge_window_bits(call)
+    low = max(call.window_start, call.least_step)
+    for side in range(1, whole):
+        first, second = parts[side], parts[whole ^ side]
+        if _is_canonical(side, repeats) and first <= second:
+            low = mark_products(_items_of(first, call), _items_of(second, call), low, call)
+    # A number within the margin's width of each end target is nearer to every target than any beyond the window.
+    near_least = near_greatest = 0
+    for place in range(2 * (call.targets[0] - call.window_start) + 1):
+        near_least |= call.window[place]
+        near_greatest |= call.window[call.window_size - 1 - place]
+    return near_least != 0 and near_greatest != 0
+
+
+@inline
 def _start_list(is_whole_hand: bool, candidates: int, call: SolveHands) -> None:
     """Clear enough of the hash table for this many candidates. For the whole hand, also clear the window."""
-    state, targets, slots = call.state[0], call.targets, 4
+    state, slots = call.state[0], 4
     while slots < min(candidates, call.slot_room) and not (is_whole_hand and call.item_words == 1):
         slots *= 2
     for slot in range(slots):
         call.slots[slot] = 0
-    for place in range(targets[call.target_count - 1] - targets[0] + 1 if is_whole_hand else 0):
+    for place in range(call.window_size if is_whole_hand else 0):
         call.window[place] = 0
     state.mask, state.filled, state.bounded = slots - 1, 0, 0
     state.below, state.above = NO_NUMBER, -NO_NUMBER - 1
@@ -138,6 +180,12 @@ def _start_list(is_whole_hand: bool, candidates: int, call: SolveHands) -> None:
 def _item_offset(entry: int, k: int, call: SolveHands) -> int:
     """The offset in `call.items` of item `k` of a list."""
     return int(call.lists[entry].start - 1 - call.state[0].discarded + k * call.item_words)
+
+
+@inline
+def _items_of(entry: int, call: SolveHands) -> tuple[int, int]:
+    """The offsets in `call.items` at which a list starts and stops."""
+    return _item_offset(entry, 0, call), _item_offset(entry, call.lists[entry].size, call)
 
 
 @inline
@@ -215,7 +263,7 @@ def _record_last_steps(operation: int, swapped: int, own: int, start: int, count
 @inline
 def _record(numerator: int, denominator: int, formula_hash: int, is_whole_hand: bool, call: SolveHands) -> None:
     """Add a result to the list that is being built, unless it is there. For the whole hand, count it in the window."""
-    state, targets, items = call.state[0], call.targets, call.items
+    state, items = call.state[0], call.items
     counting = call.item_words > 1
     if denominator < 0:
         state.bounded |= not is_whole_hand  # a last step that passes the bound makes no target
@@ -225,12 +273,12 @@ def _record(numerator: int, denominator: int, formula_hash: int, is_whole_hand: 
         elif _is_new(formula_hash + 1 if counting else numerator << 32 | denominator, call):
             items[state.end + 1], items[state.end] = formula_hash, numerator << 32 | denominator
             state.end += call.item_words
-    elif denominator == 1 and numerator < targets[0]:
+    elif denominator == 1 and numerator < call.window_start:
         state.below = max(state.below, numerator)
-    elif denominator == 1 and numerator > targets[call.target_count - 1]:
+    elif denominator == 1 and numerator >= call.window_start + call.window_size:
         state.above = min(state.above, numerator)
     elif denominator == 1 and (not counting or _is_new(formula_hash + 1, call)):
-        call.window[numerator - targets[0]] += 1
+        call.window[numerator - call.window_start] += 1
 
 
 @inline
@@ -264,19 +312,31 @@ def _invert_hashes(items: list[int], start: int, stop: int) -> None:
 
 @inline
 def _write_answers(row: int, call: SolveHands) -> None:
-    """Write a hand's row. One sweep of the window finds the nearest number made on either side of each target."""
-    state, targets, window = call.state[0], call.targets, call.window
-    answers, at, reached = call.answers, row * call.row_length, 0
-    below, above, span = state.below, -1, targets[call.target_count - 1] - targets[0] + 1
+    """Write a hand's row. Of two numbers that are equally near to a target, the lower is taken."""
+    at, missed, below, above = row * call.row_length, 0, NO_NUMBER, NO_NUMBER
     for column in range(call.target_count):
-        target = targets[column]
-        # Move `above` to the position in the window of the first number made that is not below the target.
-        while above < target - targets[0]:
-            below, above = above + targets[0] if above >= 0 else below, above + 1
-            while above < span and window[above] == 0:
-                above += 1
-        upper = above + targets[0] if above < span else state.above
-        nearest = upper if upper <= BOUND and (below == NO_NUMBER or upper - target < target - below) else below
-        answers[at + column] = window[target - targets[0]] if call.item_words > 1 else nearest
-        reached += nearest == target
-    answers[at + call.reachable_column], answers[at + call.bounded_column] = reached, state.bounded
+        target = call.targets[column]
+        made = call.window[target - call.window_start]
+        answer = made if call.item_words > 1 else target
+        if made == 0:
+            missed += 1
+            if call.item_words == 1:
+                if target > above:
+                    below, above = _made_on_either_side(target, call)
+                is_nearer = (above <= BOUND) & ((below == NO_NUMBER) | (above - target < target - below))
+                answer = either(is_nearer, above, below)
+        call.answers[at + column] = answer
+    call.answers[at + call.reachable_column] = call.target_count - missed
+    call.answers[at + call.bounded_column] = call.state[0].bounded
+
+
+@inline
+def _made_on_either_side(target: int, call: SolveHands) -> tuple[int, int]:
+    """The nearest numbers that the hand makes below a target and above it."""
+    state, start = call.state[0], call.window_start
+    down = up = target - start
+    while down >= 0 and call.window[down] == 0:
+        down -= 1
+    while up < call.window_size and call.window[up] == 0:
+        up += 1
+    return (start + down if down >= 0 else state.below), (start + up if up < call.window_size else state.above)
