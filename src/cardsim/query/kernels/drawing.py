@@ -24,13 +24,14 @@ def draw_cards(call: DrawCards, block: Block) -> None:
         surplus = 65536 % bound
         for v in range(block.vectors):
             streams, card[v] = draw_below(streams, bound, surplus)
-    # Draw k counts among the cards that the earlier draws left. So step over each of those, the latest
-    # first, and then over the gaps. Four vectors at once keep the processor busy during each one's wait.
+    # Draw k counts among the cards that the earlier draws left. So step over each of those, the latest first, and then
+    # over the gaps. Four vectors at once keep the processor busy during each one's wait. Meanwhile each card is held
+    # as one more than it is, since `>` takes fewer instructions than `>=`.
     for k in range(count - 1, -1, -1):
-        card = cards[k]
+        card, start, earlier = (cards[k], places[k], 0) if k < given else (cards[k], cards[k], k)
         for v in range(0, block.vectors, 4):
-            a, b, c, d = card[v], card[v + 1], card[v + 2], card[v + 3]
-            for j in range(k - 1, -1, -1):
+            a, b, c, d = start[v] + 1, start[v + 1] + 1, start[v + 2] + 1, start[v + 3] + 1
+            for j in range(earlier - 1, -1, -1):
                 taken = cards[j]
                 a, b = _step_over(a, taken[v], 1), _step_over(b, taken[v + 1], 1)
                 c, d = _step_over(c, taken[v + 2], 1), _step_over(d, taken[v + 3], 1)
@@ -38,12 +39,12 @@ def draw_cards(call: DrawCards, block: Block) -> None:
                 gap, length = splat(call.gap_starts[j], np.int16), call.gap_lengths[j]
                 a, b = _step_over(a, gap, length), _step_over(b, gap, length)
                 c, d = _step_over(c, gap, length), _step_over(d, gap, length)
-            card[v], card[v + 1], card[v + 2], card[v + 3] = a, b, c, d
+            card[v], card[v + 1], card[v + 2], card[v + 3] = a - 1, b - 1, c - 1, d - 1
 
 
 @inline
-def _step_over(card: Lanes, gap: Lanes, length: int) -> Lanes:
-    stepped: Lanes = where(card >= gap, card + length, card)
+def _step_over(raised_card: Lanes, gap: Lanes, length: int) -> Lanes:
+    stepped: Lanes = raised_card + where(raised_card > gap, length, 0)
     return stepped
 
 

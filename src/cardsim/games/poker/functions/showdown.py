@@ -94,7 +94,7 @@ class Showdown:
         def strength(cards: Sequence[Value]) -> Strength:
             if variant.hand != "two and three":
                 dealt = self._add_cards(sets["board"], cards)
-                return self._rank(RankHand, dealt=dealt, known=_NO_CARDS, card_count=7, **variant.rules)
+                return self._rank(RankHand, dealt=dealt, known=_NO_CARDS, card_count=len(board) + 2, **variant.rules)
             hole = self._add_cards([graph.constant(0)] * 4, cards)
             hand = {"dealt_hole": hole, "known_hole": _NO_CARDS, "dealt_board": sets["board"], "known_board": _NO_CARDS}
             if low:

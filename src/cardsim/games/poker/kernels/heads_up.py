@@ -63,10 +63,10 @@ def _rank_kinds(call: CompareKinds, kinds: int, flush_suit: int, v: int) -> None
         high, low, suited = 1 << (call.kinds[kind] & 15), 1 << (call.kinds[kind] >> 4 & 15), call.kinds[kind] >> 8
         held = _with_rank(_with_rank(board, high), low)
         if flush_suit < 0:
-            strength = best_of(held, splat(0, np.int16), 2, rules_of(call))
+            strength = best_of(held, splat(0, np.int16), 2, 2, rules_of(call))
         else:
             flush = call.dealt_board[flush_suit][v] | call.known_board[flush_suit] | suited
-            strength = best_of(held, where(popcount(flush) > 4, flush, 0), 2, rules_of(call))
+            strength = best_of(held, flush, 2, 2, rules_of(call))
         store(call.kind_strengths, LANES * kind, _as_one_number(strength))
 
 
@@ -141,7 +141,7 @@ def _rank_combos(call: SweepCombos, lane: int) -> None:
     for at in range(0, call.combo_count, LANES):
         own_s, own_h, own_d, own_c = load(suits[0], at), load(suits[1], at), load(suits[2], at), load(suits[3], at)
         shared = cast((s & own_s) | (h & own_h) | (d & own_d) | (c & own_c), np.int32)
-        strength = best_five(s | own_s, h | own_h, d | own_d, c | own_c, 2, rules_of(call))
+        strength = best_five(s | own_s, h | own_h, d | own_d, c | own_c, 2, 2, rules_of(call))
         store(call.strengths, at, where(shared != 0, _BLOCKED, _as_one_number(strength)))
 
 

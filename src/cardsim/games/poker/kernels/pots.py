@@ -19,15 +19,23 @@ def classify(call: Classify, block: Block) -> None:
 
 
 def find_winners(call: FindWinners, block: Block) -> None:
-    """One pass finds the best strength and how many players have it, and a second marks those players."""
-    majors, minors = call.majors, call.minors
+    """Find the best major value, then the best minor value beside it, and then count and mark who has both."""
+    majors, minors, players = call.majors, call.minors, len(call.majors)
+    if players == 2:
+        for v in range(block.vectors):
+            level, one = majors[0][v] == majors[1][v], splat(1, np.int16)
+            own, other = where(level, minors[0][v], majors[0][v]), where(level, minors[1][v], majors[1][v])
+            first, second = where(other > own, 0, one), where(own > other, 0, one)
+            call.winners[0][v], call.winners[1][v] = first + (first & second), second + (first & second)
+        return
     for v in range(block.vectors):
-        best_major, best_minor, winners = majors[0][v], minors[0][v], splat(1, np.int16)
-        for player in range(1, len(majors)):
-            major, minor = majors[player][v], minors[player][v]
-            better = (major > best_major) | ((major == best_major) & (minor > best_minor))
-            winners = where(better, 1, winners + cast((major == best_major) & (minor == best_minor), np.int16))
-            best_major, best_minor = where(better, major, best_major), where(better, minor, best_minor)
-        for player in range(len(majors)):
-            is_best = (majors[player][v] == best_major) & (minors[player][v] == best_minor)
-            call.winners[player][v] = where(is_best, winners, 0)
+        best_major, best_minor, winners = majors[0][v], splat(-(2**15), np.int16), splat(0, np.int16)
+        for player in range(1, players):
+            best_major = where(majors[player][v] > best_major, majors[player][v], best_major)
+        for player in range(players):
+            minor = where(majors[player][v] == best_major, minors[player][v], -(2**15))
+            best_minor, call.winners[player][v] = where(minor > best_minor, minor, best_minor), minor
+        for player in range(players):
+            winners += cast(call.winners[player][v] == best_minor, np.int16)
+        for player in range(players):
+            call.winners[player][v] = where(call.winners[player][v] == best_minor, winners, 0)

@@ -19,15 +19,15 @@ Strength: TypeAlias = tuple[Lanes, Lanes]
 
 def rank_hand(call: RankHand, block: Block) -> None:
     """The strength of the best five of 5 to 9 cards."""
-    rules = rules_of(call)
-    if call.card_count <= 7:  # with a constant number of spare cards, the loops over them unroll
+    rules, spare = rules_of(call), call.card_count - 5
+    if spare <= 2:  # with a constant bound on the spare cards, the loops over them unroll
         for v in range(block.vectors):
             s, h, d, c = joined_at(call.dealt, call.known, v)
-            call.major[v], call.minor[v] = best_five(s, h, d, c, 2, rules)
+            call.major[v], call.minor[v] = best_five(s, h, d, c, spare, 2, rules)
     else:
         for v in range(block.vectors):
             s, h, d, c = joined_at(call.dealt, call.known, v)
-            call.major[v], call.minor[v] = best_five(s, h, d, c, 4, rules)
+            call.major[v], call.minor[v] = best_five(s, h, d, c, spare, 4, rules)
 
 
 @inline
@@ -37,49 +37,69 @@ def rules_of(call: RankingRules) -> tuple[int, ...]:
 
 
 @inline
-def best_five(s: Lanes, h: Lanes, d: Lanes, c: Lanes, spare: int, rules: tuple[int, ...]) -> Strength:
-    """The strength of the best five cards of a set that has at most `spare` cards more than five."""
-    # Nine cards cannot hold two flushes.
-    flush = where(
-        popcount(s) > 4, s, where(popcount(h) > 4, h, where(popcount(d) > 4, d, where(popcount(c) > 4, c, 0)))
-    )
-    return best_of(repeats(s, h, d, c), flush, spare, rules)
+def best_five(s: Lanes, h: Lanes, d: Lanes, c: Lanes, spare: int, most_spare: int, rules: tuple[int, ...]) -> Strength:
+    """The strength of the best five of `5 + spare` cards. `most_spare` is a constant bound on that: 2 or 4."""
+    # If one suit has a flush, the others have at most the spare cards among them. So it can be found by halving.
+    in_first_two = _has_more_than(s | h, most_spare)
+    first, second = where(in_first_two, s, d), where(in_first_two, h, c)
+    suit = where(_has_more_than(first, most_spare), first, second)
+    return best_of(repeats(s, h, d, c), suit, spare, most_spare, rules)
 
 
 @inline
-def best_of(held: tuple[Lanes, ...], flush: Lanes, spare: int, rules: tuple[int, ...]) -> Strength:
-    """The same, given the set's `repeats` and its holding in the suit of its flush (0 if it has no flush).
+def best_of(held: tuple[Lanes, ...], suit: Lanes, spare: int, most_spare: int, rules: tuple[int, ...]) -> Strength:
+    """The same, given the set's `repeats` and its holding in the only suit that may have a flush.
 
     The hand is ranked once by its pairs, trips and quads, and once as a straight or a flush. The better one is kept.
     """
     low_ace, trips_class, straight_class, flush_class, boat_class = rules
     one, two, three, four = held
+    spare_in_suit = popcount(suit) - 5
+    no_flush = spare_in_suit < 0
     # A flush beats a straight, so only its suit is searched. The ace is copied in at the bottom.
-    ranks = where(flush != 0, flush, one)
-    runs = where(ranks >= 1 << 12, ranks << 1 | low_ace, ranks << 1)
+    ranks = where(no_flush, one, suit)
+    runs = ranks << 1 | where(ranks > 0xFFF, low_ace, 0)
     # After these three steps a bit is left only where 2, then 3, then 5 consecutive ranks start.
     runs &= runs >> 1
     runs &= runs >> 1
     runs &= runs >> 2
 
-    # The hand by its groups: the ranks that go in `major`, its class, and which and how many kickers it has.
-    pairs = popcount(two)
-    group = where(four != 0, four, where(three != 0, three, two))
-    group = highest(group, where(three != 0, 1, 2), spare // 2)
-    quads, boat = four != 0, (three != 0) & (pairs > 1)
-    hand_class = where(three != 0, trips_class, where(pairs > 1, TWO_PAIR, PAIR))
-    hand_class = where(quads, QUADS, where(boat, boat_class, hand_class))
+    # The hand by its groups: the ranks that go in `major`, its class, and the ranks that may be kickers.
+    group = where(four == 0, where(three == 0, two, three), four)
+    for _ in range(most_spare // 2):  # only two pairs count, or one set of trips or quads
+        rest = _without_lowest(group)
+        group = where(where(three == 0, _without_lowest(rest), rest) == 0, group, rest)
+    one_group = _without_lowest(two) == 0
+    hand_class = where(three == 0, where(one_group, PAIR, TWO_PAIR), where(one_group, trips_class, boat_class))
+    hand_class = where(four == 0, hand_class, QUADS)
     kickers = where(hand_class == boat_class, two, one) ^ group
-    kicker_count = where(quads | (pairs > 1), 1, where(three != 0, 2, 5 - 2 * pairs))
 
     # The hand as a straight or a flush, and whether that beats the hand as groups.
     unpaired_class = where(
-        flush != 0, where(runs != 0, STRAIGHT_FLUSH, flush_class), where(runs != 0, straight_class, PAIR)
+        runs == 0, where(no_flush, PAIR, flush_class), where(no_flush, straight_class, STRAIGHT_FLUSH)
     )
     better = unpaired_class > hand_class
-    kickers = where(better, where(runs != 0, runs, flush), kickers)
-    kicker_count = where(better, where(runs != 0, 1, 5), kicker_count)
-    return where(better, unpaired_class, hand_class | group), highest(kickers, kicker_count, spare)
+    kickers = where(better, where(runs == 0, suit, runs), kickers)
+    # Each spare card makes the lowest kicker drop out, as long as one is left. In a flush only those of its suit do.
+    dropped = where(better, where(no_flush, spare, spare_in_suit), spare)
+    for turn in range(most_spare):
+        rest = where(dropped > turn, _without_lowest(kickers), 0)
+        kickers = where(rest == 0, kickers, rest)
+    return where(better, unpaired_class, hand_class | group), kickers
+
+
+@inline
+def _without_lowest(ranks: Lanes) -> Lanes:
+    rest: Lanes = ranks & (ranks - 1)
+    return rest
+
+
+@inline
+def _has_more_than(ranks: Lanes, count: int) -> Lanes:
+    for _ in range(count):
+        ranks = _without_lowest(ranks)
+    more: Lanes = ranks != 0
+    return more
 
 
 @inline
@@ -87,7 +107,7 @@ def highest(ranks: Lanes, count: Lanes, most_dropped: int) -> Lanes:
     """Keep the highest `count` ranks, by dropping the lowest while there are too many, at most `most_dropped` times."""
     excess = popcount(ranks) - count
     for dropped in range(most_dropped):
-        ranks = where(excess > dropped, ranks & (ranks - 1), ranks)  # x & (x - 1) clears the lowest bit of x
+        ranks = where(excess > dropped, _without_lowest(ranks), ranks)
     return ranks
 
 
@@ -132,7 +152,7 @@ def lowest(ranks: Lanes, count: int) -> Lanes:
     """Keep the lowest `count` ranks: clear the lowest bit that many times, and see which bits went."""
     rest = ranks
     for _ in range(count):
-        rest = rest & (rest - 1)
+        rest = _without_lowest(rest)
     return ranks ^ rest
 
 
