@@ -162,6 +162,19 @@ def either(_: Any, test: Any, if_true: Any, if_false: Any) -> Any:
 
 
 @intrinsic
+def take_digit(_: Any, word: Any, bound: Any) -> Any:
+    """Treat 64 bits as a fraction below 1, and multiply it by a bound. Return the whole part, and the fraction left."""
+    result = types.UniTuple(types.int64, 2)
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        product = builder.mul(*(builder.zext(value, ir.IntType(128)) for value in values))
+        halves = (builder.lshr(product, product.type(64)), product)
+        return context.make_tuple(builder, result, [builder.trunc(half, ir.IntType(64)) for half in halves])
+
+    return result(types.int64, types.int64), emit
+
+
+@intrinsic
 def copy_32_bytes(_: Any, target: Any, to: Any, source: Any, start: Any) -> Any:
     """`target[to : to + 32] = source[start : start + 32]`, for bytes at any alignment."""
 

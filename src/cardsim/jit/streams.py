@@ -10,7 +10,7 @@ from typing import TypeAlias
 import numpy as np
 
 from cardsim.jit.batches import BATCH_DRAWS, BatchedDraws
-from cardsim.jit.intrinsics import cast, lane_numbers, lane_of, mask_bits, reinterpret, splat, where
+from cardsim.jit.intrinsics import as_vectors, cast, lane_numbers, lane_of, mask_bits, reinterpret, splat, where
 from cardsim.jit.kernel import Block, inline
 from cardsim.jit.vector import Lanes
 from cardsim.model.kernel import Row
@@ -84,6 +84,14 @@ def next_bits(streams: Streams) -> tuple[Streams, Lanes]:
     word = ((both << 23) | (both >> 41)) + a
     c, d = c ^ a, d ^ b
     return (a ^ d, b ^ c, c ^ (b << 17), (d << 45) | (d >> 19)), reinterpret(word, np.uint16)
+
+
+@inline
+def fill_with_bits(streams: Streams, row: Row, steps: int) -> Streams:
+    """Fill the start of a row of any width with random bits, 64 bytes for each step."""
+    for step in range(steps):
+        streams, as_vectors(row, np.uint16)[step] = next_bits(streams)
+    return streams
 
 
 @inline

@@ -16,6 +16,7 @@ from cardsim.games.poker.notation.cards import write_hands
 from cardsim.games.poker.table import Table, read_table
 from cardsim.games.poker.variants import HOLDEM, VARIANTS, Variant
 from cardsim.model.cards import Card, HandRanking
+from cardsim.model.version import OLDEST_STREAM_VERSION
 from cardsim.query.compiling.graph import Graph, Value
 from cardsim.query.game import Dealing, DealSource, Description, Enumeration, Needs, Optimiser, ReadFile, Vocabulary
 from cardsim.query.kernels.declarations import DrawCards
@@ -23,6 +24,8 @@ from cardsim.text.entry import Entry
 
 _CARD_SECONDS = 0.2e-9
 """Roughly the time to deal one card."""
+_RANGES_STREAM = 4
+"""The version of the deal stream that last changed how hands are drawn from ranges."""
 _OTHER_RANKING_NAMES = {
     "no_pair": HandRanking.NOTHING,
     "one_pair": HandRanking.PAIR,
@@ -50,7 +53,8 @@ def deal(entries: Mapping[str, Entry], graph: Graph, read_file: ReadFile) -> Dea
         found = quickest_enumeration(table, needs.aspects, clash_free_share)
         return Enumeration(found.outcomes, found.seconds, functools.partial(_enumerated, table, read_file, found))
 
-    source = DealSource(tuple(cards), deal_seconds=seconds)
+    stream = _RANGES_STREAM if table.ranges else OLDEST_STREAM_VERSION
+    source = DealSource(tuple(cards), deal_seconds=seconds, stream=stream)
     dealing = _dealing(graph, table, read_file, source, Showdown(graph, table, cards))
     return dataclasses.replace(dealing, optimiser=Optimiser(enumerate=find_enumeration))
 

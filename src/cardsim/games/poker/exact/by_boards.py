@@ -16,7 +16,7 @@ import numpy as np
 
 from cardsim.games.poker.exact.enumeration import EnumeratedValues, TableEnumeration
 from cardsim.games.poker.exact.symmetry import Symmetry
-from cardsim.games.poker.kernels.declarations import (
+from cardsim.games.poker.kernels.exact.declarations import (
     CLASH,
     COMBO,
     STRENGTH_SLOTS,

@@ -13,7 +13,7 @@ from collections.abc import Sequence
 from cardsim.games.poker.aspects import Distinctions
 from cardsim.games.poker.exact.enumeration import EnumeratedValues, TableEnumeration
 from cardsim.games.poker.exact.symmetry import Symmetry
-from cardsim.games.poker.kernels.declarations import ListDeals
+from cardsim.games.poker.kernels.exact.declarations import ListDeals
 from cardsim.games.poker.notation.cards import BINOMIAL_TABLE, Slot, card_set
 from cardsim.games.poker.table import Table
 from cardsim.model.program import LANES

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from cardsim.games.poker.kernels.declarations import FindInList, FindInTable
+from cardsim.games.poker.kernels.ranges.declarations import FindInList, FindInTable
 from cardsim.games.poker.notation.cards import BINOMIAL_TABLE
 from cardsim.games.poker.ranges.weighted import Range
 from cardsim.query.compiling.graph import Graph, Value

@@ -1,18 +1,24 @@
 """Draw hands from ranges that overlap so much that independent draws would nearly always clash.
 
-The cards that the ranges most often hold are called *contested*. The hands of a range that hold the same contested
-cards, and have the same weight, form a *group*. The seats choose their groups in turn, so that no two share a contested
-card, and each then draws a hand from its group. Only the other cards can still clash.
+The ranks that the ranges most often hold are called *contested*. The hands of a range that hold as many cards of each
+contested rank, and have the same weight, form a *group*. The seats choose their groups in turn, so that no rank is
+needed more than four times. Each then draws a hand of its group, in whichever of two *ways* has fewer outcomes:
 
-For the deals to stay unbiased, a seat must choose each group in proportion to the group's weight times the weight of
-all the ways in which the later seats can still choose. That is worked out by dynamic programming:
+- It takes any hand of the group, and fails if that clashes.
+- It is dealt its contested cards from the suits that are left, and takes one of the hands that have those cards. So
+  that all hands stay equally likely, it fails more often where there are fewer of them.
 
-1. Going forward, find the *states* that each seat may meet. A state is the set of contested cards used so far, leaving
-   out those that no later seat could hold.
+Either way, every hand of the group that fits is one outcome, and all outcomes are equally likely. For the deals to be
+unbiased, a seat must then choose each group in proportion to the weight of its outcomes, times the weight of all the
+outcomes that the later seats still have. That is worked out by dynamic programming:
+
+1. Going forward, find the *states* that each seat may meet. A state says how many cards of each contested rank have
+   been used, leaving out those that no later seat could hold.
 2. Going backward, add up the weight of all the ways to finish from each state.
-3. Write each state's choices with their cumulative share of that weight, as thresholds for the kernel's random number.
+3. Write each state's choices as an alias table.
 
-With no contested card, the draws are independent. With all cards contested, no draw is ever rejected.
+Ranges that name suits may do better if a state is the set of the contested cards that have been used. There are then
+far more states, but no draw fails for a contested card. With no contested card, the draws are independent.
 """
 
 import math
@@ -21,73 +27,69 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cardsim.games.poker.kernels.declarations import GROUP_CHOICE
+from cardsim.games.poker.kernels.ranges.declarations import STATE
+from cardsim.games.poker.notation.cards import SPADES
 from cardsim.games.poker.ranges import Range
 from cardsim.games.poker.ranges.subsets import Array
+from cardsim.games.poker.sampling.alias import alias_tables
+from cardsim.games.poker.sampling.groups import Contest, Groups, find_groups, groups_by_weight
 
 _MAX_PAIRINGS = 20_000_000
 """Counting gives up if one seat's states times its groups come to more than this."""
 _MAX_CHOICES = 1_500_000
-"""It also gives up if the table would have more choices than this."""
+"""It also gives up if the tables would have more choices than this."""
 
 
-class GroupChoices(NamedTuple):
-    """What `DrawHands` needs for the ranges that draw from their lists."""
-
-    table: bytes
-    """A `GROUP_CHOICE` for each group that each seat can choose in each of its states."""
-    first_seat_choices: int
-    """The first seat has only one state, and this many choices at the start of the table."""
-    listings: list[bytes]
-    """Each range's hands, group by group."""
-    clash_free_share: float
-    """The share of independent draws that would have no clash on the contested cards."""
-    complete: bool
-    """True if every card that the ranges hold is contested, so that no clash is left."""
-
-
-class _Groups(NamedTuple):
-    """A range's groups. Each array has an entry for each group."""
-
-    cards: Array
-    """The set of contested cards that its hands hold."""
-    shares: Array
-    """Its share of the range's weight."""
-    starts: Array
-    """Where its hands start in the range's list."""
-    sizes: Array
-
-
-class _Turn(NamedTuple):
-    """One seat's choices, sorted by state. In choice `i`, a seat in `state[i]` takes `group[i]`.
+class Turn(NamedTuple):
+    """One seat's choices, sorted by state. In choice `i`, a seat in `state[i]` draws by `way[i]`.
 
     The next seat is then in `next_state[i]`. Each seat's states are numbered from 0.
     """
 
+    groups: Groups
     state_count: int
     state: Array
-    group: Array
+    way: Array
     next_state: Array
+    weight: Array
+    """That of the way's outcomes. After step 2 it includes the later seats."""
 
     @property
-    def choice_counts(self) -> Array:
-        """How many choices each state has."""
-        return np.bincount(self.state, minlength=self.state_count)
+    def way_bits(self) -> int:
+        """How many bits the number of a way takes."""
+        return len(self.groups.way_chances).bit_length()
+
+    def tables(self) -> tuple[bytes, bytes]:
+        """Step 3: the kernel's `states` and `columns`."""
+        usable = self.weight > 0
+        counts = np.bincount(self.state[usable], minlength=self.state_count)
+        entries = (self.way | self.next_state << self.way_bits)[usable]
+        states = STATE.pack(first_column=counts.cumsum() - counts, columns=counts)
+        return states, alias_tables(entries, self.weight[usable], self.state[usable])
 
 
-def independent_choices(ranges: Sequence[Range]) -> GroupChoices:
+class Counted(NamedTuple):
+    """How the ranges that draw from their lists choose their hands."""
+
+    turns: list[Turn]
+    weight: float
+    """That of all the outcomes, where independent draws have 1. The less it is, the fewer attempts fail."""
+    never_fails: bool
+
+    @property
+    def choices(self) -> int:
+        """How many choices its tables have."""
+        return sum(len(turn.state) for turn in self.turns)
+
+
+def independent_choices(ranges: Sequence[Range]) -> Counted:
     """The choices with no contested card. A range then has one group for each of its weights."""
-    groups = []
-    for hands in ranges:
-        sizes, weights = np.array(hands.sizes), [weight / hands.total_weight for weight in hands.whole_weights]
-        columns = (np.zeros_like(sizes), sizes * weights, sizes.cumsum() - sizes, sizes)
-        groups.append(_Groups(*(column[sizes > 0] for column in columns)))
-    turns = _find_turns(groups, 0)
+    turns = _find_turns(list(map(groups_by_weight, ranges)), Contest(0, by_rank=False), 0)
     assert turns is not None  # each turn has one state
-    return _as_choices(groups, turns, [hands.listing or b"" for hands in ranges], complete=False)
+    return Counted(*_weigh_turns(turns), never_fails=False)
 
 
-def counted_choices(ranges: Sequence[Range], removed: int) -> Iterator[GroupChoices]:
+def counted_choices(ranges: Sequence[Range], removed: int, *, by_rank: bool) -> Iterator[Counted]:
     """The choices with one rank contested, then two, and so on, until the tables would grow too large.
 
     The ranks that are most in demand come first.
@@ -95,79 +97,58 @@ def counted_choices(ranges: Sequence[Range], removed: int) -> Iterator[GroupChoi
     demand = [math.fsum(hands.demand[rank] for hands in ranges) for rank in range(13)]
     # The rounding keeps the order the same on every machine.
     ranks = sorted((rank for rank in range(13) if demand[rank]), key=lambda rank: -round(demand[rank], 6))
-    contested = 0
+    contest = Contest(0, by_rank)
     for rank in ranks:
-        contested |= 15 << 4 * rank
-        grouped = {hands: _group(hands, contested) for hands in ranges}
-        seats = [grouped[hands][0] for hands in ranges]
-        if (turns := _find_turns(seats, removed)) is None:
+        contest = Contest(contest.cards | 15 << 4 * rank, by_rank)
+        grouped = {hands: find_groups(hands, contest) for hands in dict.fromkeys(ranges)}
+        if (turns := _find_turns([grouped[hands] for hands in ranges], contest, removed)) is None:
             return
-        yield _as_choices(seats, turns, [grouped[hands][1] for hands in ranges], complete=rank == ranks[-1])
+        never_fails = rank == ranks[-1] and all(_has_every_suiting(one, contest, removed) for one in grouped.values())
+        yield Counted(*_weigh_turns(turns), never_fails)
 
 
-def _group(hands: Range, contested: int) -> tuple[_Groups, bytes]:
-    """A range's groups, and its list of hands sorted so that each group's hands are together."""
-    order = np.lexsort((hands.levels, hands.sets & contested))
-    cards, levels = hands.sets[order] & contested, hands.levels[order]
-    starts = np.flatnonzero(np.append(True, (cards[1:] != cards[:-1]) | (levels[1:] != levels[:-1])))
-    sizes = np.diff(starts, append=len(order))
-    return _Groups(cards[starts], hands.shares[order[starts]] * sizes, starts, sizes), hands.hands[order].tobytes()
+def _has_every_suiting(groups: Groups, contest: Contest, removed: int) -> bool:
+    """Whether each group has equally many hands for every way to meet its demand."""
+    if not contest.by_rank:
+        return True
+    return np.array_equal(
+        groups.sizes, contest.suitings(contest.demand(removed), groups.demands) * groups.largest_parts
+    )
 
 
-def _find_turns(seats: Sequence[_Groups], removed: int) -> list[_Turn] | None:
+def _find_turns(seats: Sequence[Groups], contest: Contest, removed: int) -> list[Turn] | None:
     """Step 1: find the states that each seat may meet, and its choices in each. Returns None if there are too many."""
-    states, turns, choices = np.array([removed]), list[_Turn](), 0
+    states, turns, choices = np.array([contest.demand(removed)]), list[Turn](), 0
     for number, seat in enumerate(seats):
-        if len(states) * len(seat.cards) > _MAX_PAIRINGS:
+        if len(states) * len(seat.demands) > _MAX_PAIRINGS:
             return None
-        # A seat can choose any group whose contested cards are all unused.
-        state, group = np.nonzero(states[:, None] & seat.cards == 0)
+        state, group = np.nonzero(contest.fits(states[:, None], seat.demands))
         if (choices := choices + len(state)) > _MAX_CHOICES:
             return None
-        # States that differ only in cards that no later seat can hold are merged.
-        still_wanted = np.bitwise_or.reduce(np.concatenate([[0], *(later.cards for later in seats[number + 1 :])]))
-        next_states, next_state = np.unique((states[state] | seat.cards[group]) & still_wanted, return_inverse=True)
-        turns.append(_Turn(len(states), state, group, next_state))
+        used, demands, outcomes, way = states[state], seat.demands[group], seat.sizes[group], 2 * group
+        if contest.by_rank:
+            if_dealt = contest.suitings(used, demands) * seat.largest_parts[group]
+            is_dealt = (if_dealt > 0) & (if_dealt < outcomes)
+            outcomes, way = np.where(is_dealt, if_dealt, outcomes), way + is_dealt
+        next_states, next_state = np.unique(
+            (used + demands) & _wanted(seats[number + 1 :], contest), return_inverse=True
+        )
+        weight = outcomes * seat.shares[group] / seat.way_chances[way]
+        turns.append(Turn(seat, len(states), state, way, next_state, weight))
         states = next_states
     return turns
 
 
-def _weigh_turn(seat: _Groups, turn: _Turn, later_weights: Array) -> tuple[Array, Array]:
-    """Step 2, for one seat: each choice's cumulative weight within its state, and each state's total weight.
-
-    `later_weights` has the total weight of each of the next seat's states.
-    """
-    counts = turn.choice_counts
-    firsts = counts.cumsum() - counts
-    cumulative = seat.shares[turn.group] * later_weights[turn.next_state]
-    # Each state is summed on its own. One sum over all of them would lose the small weights in rounding.
-    for offset in range(1, counts.max(initial=0)):
-        at = firsts[counts > offset] + offset
-        cumulative[at] += cumulative[at - 1]
-    weights = np.zeros(turn.state_count)
-    weights[counts > 0] = cumulative[(firsts + counts - 1)[counts > 0]]
-    return cumulative, weights
+def _wanted(later_seats: Sequence[Groups], contest: Contest) -> int:
+    """The bits of a state that matter to some seats. States that differ only in the others are merged."""
+    bits = int(np.bitwise_or.reduce(np.concatenate([[0], *(seat.demands for seat in later_seats)])))
+    return 15 * ((bits | bits >> 1 | bits >> 2) & SPADES) if contest.by_rank else bits
 
 
-def _as_choices(
-    seats: Sequence[_Groups], turns: Sequence[_Turn], listings: list[bytes], *, complete: bool
-) -> GroupChoices:
-    """Step 3: write the kernel's table. It is made from the last seat backward, as step 2 requires.
-
-    Each choice records where in the table the choices of the state that it leads to start, and how many there are.
-    """
-    parts, first = list[bytes](), sum(len(turn.state) for turn in turns)
-    weights, later_firsts, later_counts = np.ones(1), np.zeros(1, np.int64), np.zeros(1, np.int64)
-    for seat, turn in zip(reversed(seats), reversed(turns), strict=True):
-        cumulative, weights = _weigh_turn(seat, turn, weights)
-        part = GROUP_CHOICE.pack(
-            threshold=cumulative / np.maximum(weights[turn.state], np.finfo(float).tiny) * 2**62,
-            first_hand=seat.starts[turn.group],
-            hands=seat.sizes[turn.group],
-            first_next_choice=later_firsts[turn.next_state],
-            next_choices=later_counts[turn.next_state],
-        )
-        parts.append(part)
-        first, later_counts = first - len(turn.state), turn.choice_counts
-        later_firsts = first + later_counts.cumsum() - later_counts
-    return GroupChoices(b"".join(reversed(parts)), int(later_counts[0]), listings, float(weights[0]), complete)
+def _weigh_turns(turns: Sequence[Turn]) -> tuple[list[Turn], float]:
+    """Step 2: the turns with the later seats' weights included, and the weight of all the outcomes."""
+    weighed, later = list[Turn](), np.ones(1)
+    for turn in reversed(turns):
+        weighed.append(turn._replace(weight=turn.weight * later[turn.next_state]))
+        later = np.bincount(turn.state, weighed[-1].weight, turn.state_count)
+    return weighed[::-1], float(later[0])

@@ -3,9 +3,9 @@
 The method is rejection sampling: each seat draws a hand, and on any clash they all draw again. (If only the later seat
 drew again, the deals would be biased.) A pilot run says how often that would succeed, and so which way to take:
 
-1. Ranges of two cards that clash little use `DrawCombos`, which is vectorised.
-2. All others use `DrawHands`, which goes round the table one deal at a time.
-3. If nearly every draw would clash, `DrawHands` gets tables from `counting`, which rule out clashes on the cards that
+1. Ranges of two cards that clash little use `DrawCombos`, which has the quickest attempts.
+2. All others use `DrawHands`, which drops an attempt at its first clash.
+3. If most attempts would fail, `DrawHands` gets tables from `counting`, which rule out most clashes on the cards that
    are most in demand.
 """
 
@@ -13,22 +13,23 @@ import array
 import functools
 import itertools
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from cardsim.errors import NoDealError
-from cardsim.games.poker.kernels.declarations import DrawHands
+from cardsim.games.poker.kernels.ranges.declarations import SUIT_DIGITS, DrawHands
 from cardsim.games.poker.notation.cards import BINOMIAL_TABLE
 from cardsim.games.poker.ranges import Range
 from cardsim.games.poker.sampling.clashes import SeatedRange, acceptance_rates, find_shortage
-from cardsim.games.poker.sampling.counting import GroupChoices, counted_choices, independent_choices
+from cardsim.games.poker.sampling.counting import Counted, counted_choices, independent_choices
 from cardsim.games.poker.sampling.two_cards import draw_combos
+from cardsim.model.program import BLOCK_DEALS, LANES
 from cardsim.query.compiling.graph import Graph, Value
 from cardsim.text.located import Text
 
 _FAIR_CHANCE = 0.03
 """If a smaller share of independent draws is accepted, counting is the quicker way."""
-_GOOD_CHANCE = 0.3
+_GOOD_CHANCE = 0.5
 """Once this share is accepted, counting further ranks would only make the tables larger."""
 _MAX_COUNTED = 1_000_000
 """A range with more hands than this is not counted."""
@@ -37,9 +38,15 @@ _MAX_SECONDS = 1e-3
 
 # Roughly the time of one seat's draw.
 _COMBO_SECONDS = 1e-9
-_FROM_LIST_SECONDS = 15e-9
-_COUNTED_SECONDS = 60e-9
-_FROM_PACK_SECONDS = 50e-9
+_FROM_LIST_SECONDS = 6e-9
+_COUNTED_SECONDS = 7e-9
+_FROM_PACK_SECONDS = 40e-9
+
+_UNUSED_SUITS = bytes(
+    free[digit * len(free) // SUIT_DIGITS] if free and digit < SUIT_DIGITS else 0
+    for free in ([suit for suit in range(4) if not used >> suit & 1] for used in range(16))
+    for digit in range(16)
+)
 
 
 class DealtRanges(NamedTuple):
@@ -57,8 +64,10 @@ class _DrawPlan(NamedTuple):
     """One way to call `DrawHands`, and roughly its time for one deal."""
 
     seconds: float
+    chance: float
+    """That an attempt succeeds."""
     seats: Sequence[SeatedRange]
-    choices: GroupChoices
+    counted: Counted
 
 
 def deal_ranges(graph: Graph, ranges: Sequence[Range], removed: int, at: Text) -> DealtRanges:
@@ -76,10 +85,10 @@ def deal_ranges(graph: Graph, ranges: Sequence[Range], removed: int, at: Text) -
         if shortage := find_shortage(ranges, removed):
             raise _impossible(at, f"they need {shortage.needed} {shortage.kind}, and the pack has {shortage.left}")
         if counted := _counted_plan(tuple(ranges), removed, clash_free_share):
-            if not counted.choices.clash_free_share:
+            if not counted.counted.weight:
                 raise _impossible(at, "every choice of hands would use a card twice")
-            if counted.choices.complete and len(counted.choices.listings) == len(ranges):
-                clash_free_share = counted.choices.clash_free_share  # this one is exact, unlike the pilot's
+            if counted.counted.never_fails and len(counted.counted.turns) == len(ranges):
+                clash_free_share = counted.counted.weight  # this one is exact, unlike the pilot's
             if counted.seconds < plan.seconds:
                 plan = counted
     if plan.seconds > _MAX_SECONDS:
@@ -114,43 +123,63 @@ def _independent_plan(seats: Sequence[SeatedRange], rates: Sequence[float]) -> _
     costs = [_FROM_PACK_SECONDS if seat.from_pack else _FROM_LIST_SECONDS for seat in seats]
     attempt_seconds = math.fsum(cost * math.prod(rates[:turn]) for turn, cost in enumerate(costs))
     seconds = attempt_seconds / chance if (chance := math.prod(rates)) else math.inf
-    return _DrawPlan(seconds, seats, independent_choices([seat.hands for seat in seats if not seat.from_pack]))
+    return _DrawPlan(seconds, chance, seats, independent_choices([seat.hands for seat in seats if not seat.from_pack]))
 
 
 @functools.lru_cache(maxsize=1)
 def _counted_plan(ranges: tuple[Range, ...], removed: int, clash_free_share: float) -> _DrawPlan | None:
-    """The plan that counts as many ranks as is worthwhile, or None if the ranges are too large to count any."""
-    seats, plan = _seat_ranges(ranges, removed, always_listed=_MAX_COUNTED), None
-    listed = [seat.hands for seat in seats if not seat.from_pack]
-    if any(len(hands.hands) > _MAX_COUNTED for hands in listed):
+    """The quickest plan that counts some ranks, or None if the ranges are too large to count any."""
+    seats, best = _seat_ranges(ranges, removed, always_listed=_MAX_COUNTED), None
+    if any(len(seat.hands.hands) > _MAX_COUNTED for seat in seats if not seat.from_pack):
         return None
-    for choices in counted_choices(listed, removed):
-        # The clashes that counting rules out no longer cause rejections.
-        chance = clash_free_share / (choices.clash_free_share or 1) / math.prod(seat.list_advantage for seat in seats)
-        chance = 1 if choices.complete and len(listed) == len(seats) else min(chance, 1)
-        # An attempt that fails does so about half way round the table.
-        seconds = len(seats) * _COUNTED_SECONDS * (1 + 1 / chance) / 2 if chance else math.inf
-        plan = _DrawPlan(seconds, seats, choices)
-        if chance >= _GOOD_CHANCE or not choices.clash_free_share:
-            break
-    return plan
+    for plan in _counted_plans(seats, removed, clash_free_share):
+        if not plan.counted.weight or plan.chance >= _GOOD_CHANCE:
+            return plan
+        best = plan if not best or plan.seconds < best.seconds else best
+    return best
+
+
+def _counted_plans(seats: Sequence[SeatedRange], removed: int, clash_free_share: float) -> Iterator[_DrawPlan]:
+    listed = [seat.hands for seat in seats if not seat.from_pack]
+    independent_chance = clash_free_share / math.prod(seat.list_advantage for seat in seats)
+    for by_rank in (True, False):
+        for counted in counted_choices(listed, removed, by_rank=by_rank):
+            # The clashes that counting rules out no longer cause rejections.
+            chance = min(independent_chance / (counted.weight or 1), 1)
+            chance = 1 if counted.never_fails and len(listed) == len(seats) else chance
+            # An attempt that fails does so about half way round the table.
+            seconds = len(seats) * _COUNTED_SECONDS * (1 + 1 / chance) / 2 if chance else math.inf
+            yield _DrawPlan(seconds, chance, seats, counted)
 
 
 def _draw_hands(graph: Graph, plan: _DrawPlan, removed: int) -> Sequence[Value]:
-    listings, seats = iter(plan.choices.listings), plan.seats
+    seats, turns = plan.seats, plan.counted.turns
+    tables = [turn.tables() for turn in turns]
+
+    def if_listed(values: Sequence[object], otherwise: object = b"") -> list[object]:
+        remaining = iter(values)
+        return [otherwise if seat.from_pack else next(remaining) for seat in seats]
+
     positions: Sequence[Value] = graph.call(
         DrawHands,
         known_cards=removed,
+        attempts_per_vector=min(math.ceil(LANES / plan.chance), LANES * BLOCK_DEALS),
         first_cards=[seat.first_card for seat in seats],
         hand_sizes=[seat.hands.cards for seat in seats],
         from_pack=[seat.from_pack for seat in seats],
-        hand_lists=[b"" if seat.from_pack else next(listings) for seat in seats],
+        hand_lists=if_listed([turn.groups.listing for turn in turns]),
+        states=if_listed([states for states, _ in tables]),
+        columns=if_listed([columns for _, columns in tables]),
+        way_bits=if_listed([turn.way_bits for turn in turns], 0),
+        ways=if_listed([turn.groups.ways for turn in turns]),
+        dealt_suits=if_listed([turn.groups.dealt_suits for turn in turns], 0),
+        parts=if_listed([turn.groups.parts for turn in turns]),
+        unused_suits=_UNUSED_SUITS,
         level_tables=[seat.hands.table if seat.from_pack else b"" for seat in seats],
         level_chances=[_level_chances(seat.hands) if seat.from_pack else b"" for seat in seats],
         binomials=BINOMIAL_TABLE,
-        choices=plan.choices.table,
-        first_seat_choices=plan.choices.first_seat_choices,
         positions=[(0, 51 - removed.bit_count())] * sum(seat.hands.cards for seat in seats),
+        hands=len(seats),
     ).positions
     return positions
 

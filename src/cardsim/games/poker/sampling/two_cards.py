@@ -1,49 +1,86 @@
-"""The tables for `DrawCombos`, which draws from ranges of two cards a vector at a time."""
+"""The tables for `DrawCombos`, which draws from ranges of two cards a block at a time.
 
+Two seats are joined into one list of the pairs of their combos that do not clash, if that list is short enough to stay
+in the processor's cache. One draw then serves both.
+"""
+
+import functools
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
-from cardsim.games.poker.kernels.declarations import ALIAS, DrawCombos
+from cardsim.games.poker.kernels.ranges.declarations import DrawCombos
 from cardsim.games.poker.ranges import Range
 from cardsim.games.poker.ranges.subsets import Array
+from cardsim.games.poker.sampling.alias import alias_tables
 from cardsim.query.compiling.graph import Graph, Value
+
+_MOST_PAIRS, _MOST_WEIGHTED_PAIRS = 80_000, 10_000
+
+
+class _ComboList(NamedTuple):
+    """One of the kernel's lists."""
+
+    size: int
+    is_weighted: bool
+    table: bytes
+    """Its entries, or with weights their alias table."""
+
+
+def join_seats(ranges: Sequence[Range]) -> list[tuple[int, ...]]:
+    """The seats of each list. The narrowest range that is left is joined with the widest that it can be."""
+    waiting, joined = sorted(range(len(ranges)), key=lambda seat: len(ranges[seat].hands)), list[tuple[int, ...]]()
+    while waiting:
+        seat = waiting.pop(0)
+        partners = [other for other in waiting if _can_join(ranges[seat], ranges[other])][-1:]
+        joined.append((seat, *partners))
+        waiting = [other for other in waiting if other not in partners]
+    return joined
+
+
+def _can_join(first: Range, second: Range) -> bool:
+    most = _MOST_WEIGHTED_PAIRS if _is_weighted((first, second)) else _MOST_PAIRS
+    return len(first.hands) * len(second.hands) <= most
+
+
+def _is_weighted(ranges: Sequence[Range]) -> bool:
+    return any(max(hands.whole_weights) > 1 for hands in ranges)
 
 
 def draw_combos(graph: Graph, ranges: Sequence[Range], removed: int) -> Sequence[Value]:
     """Two cards from each range, as their positions in the pack."""
-    seats = [(_as_pack_positions(hands.hands, removed), hands, max(hands.whole_weights) > 1) for hands in ranges]
+    joined = join_seats(ranges)
+    lists = [_combo_list(tuple(ranges[seat] for seat in seats), removed) for seats in joined]
+    first_bytes = {
+        seat: 4 * number + 2 * half for number, seats in enumerate(joined) for half, seat in enumerate(seats)
+    }
     positions: Sequence[Value] = graph.call(
         DrawCombos,
-        combo_counts=[len(combos) for combos, _, _ in seats],
-        is_weighted=[weighted for _, _, weighted in seats],
-        combos=[b"" if weighted else combos.astype(np.uint16).tobytes() for combos, _, weighted in seats],
-        alias_tables=[_alias_table(combos, hands.shares) if weighted else b"" for combos, hands, weighted in seats],
+        list_sizes=[one.size for one in lists],
+        is_weighted=[one.is_weighted for one in lists],
+        lists=[b"" if one.is_weighted else one.table for one in lists],
+        alias_tables=[one.table if one.is_weighted else b"" for one in lists],
+        card_bytes=[first_bytes[seat] + card for seat in range(len(ranges)) for card in range(2)],
         positions=[(0, 51 - removed.bit_count())] * 2 * len(ranges),
-        candidates=len(seats),
+        candidates=len(lists),
+        accepted=len(lists),
     ).positions
     return positions
 
 
-def _alias_table(combos: Array, weights: Array) -> bytes:
-    """The table for Walker's alias method, by which a weighted draw takes constant time.
-
-    Each combo has a column whose height is its weight, scaled so that the mean is 1. Each short column is then filled
-    up to 1 from a tall one. To draw, choose a column evenly, and then one of its two combos by its threshold.
-    """
-    heights, others = (weights * len(weights) / weights.cumsum()[-1]).tolist(), combos.copy()
-    short = [column for column, height in enumerate(heights) if height < 1]
-    tall = [column for column, height in enumerate(heights) if height >= 1]
-    while short and tall:
-        column, donor = short.pop(), tall[-1]
-        others[column] = combos[donor]
-        heights[donor] -= 1 - heights[column]
-        if heights[donor] < 1:
-            short.append(tall.pop())
-    thresholds = np.minimum(np.round(np.multiply(heights, 2**32)), 2**32 - 1).astype(np.int64)
-    return ALIAS.pack(
-        combo=combos, other_combo=others, threshold_low=thresholds & 0xFFFF, threshold_high=thresholds >> 16
-    )
+@functools.lru_cache(maxsize=4)
+def _combo_list(ranges: tuple[Range, ...], removed: int) -> _ComboList:
+    first, second = ranges[0], ranges[-1]
+    if len(ranges) == 1:
+        own = other = np.arange(len(first.hands))
+    else:
+        own, other = np.nonzero(first.sets[:, None] & second.sets == 0)
+    entries = _as_pack_positions(first.hands, removed)[own] | _as_pack_positions(second.hands, removed)[other] << 16
+    if not _is_weighted(ranges):
+        return _ComboList(len(entries), False, entries.astype(np.int32).tobytes())
+    weights = first.shares[own] * (second.shares[other] if len(ranges) > 1 else 1)
+    return _ComboList(len(entries), True, alias_tables(entries, weights, np.zeros_like(entries)))
 
 
 def _as_pack_positions(combos: Array, removed: int) -> Array:

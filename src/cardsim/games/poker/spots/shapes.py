@@ -12,7 +12,7 @@ from cardsim.games.poker.aspects import ALL_SUITS, POT, Distinctions
 from cardsim.games.poker.dealing import showdown_seconds
 from cardsim.games.poker.exact.by_deals import enumerate_deals
 from cardsim.games.poker.functions.showdown import Showdown, pot_shares
-from cardsim.games.poker.kernels.declarations import ListRunOuts
+from cardsim.games.poker.kernels.exact.declarations import ListRunOuts
 from cardsim.games.poker.notation.cards import BINOMIAL_TABLE, Slot, card_set
 from cardsim.games.poker.spots.folding import Places, Sets
 from cardsim.games.poker.table import Table

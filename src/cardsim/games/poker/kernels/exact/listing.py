@@ -6,8 +6,8 @@ so far are the same as those of its twin.
 
 import numpy as np
 
-from cardsim.games.poker.kernels.declarations import ListBoards, ListDeals
-from cardsim.games.poker.kernels.ranges import as_set
+from cardsim.games.poker.kernels.exact.declarations import ListBoards, ListDeals
+from cardsim.games.poker.kernels.ranges.lookup import as_set
 from cardsim.games.poker.notation.cards import SPADES
 from cardsim.jit.intrinsics import load, scalars, splat, store
 from cardsim.jit.kernel import Block, inline

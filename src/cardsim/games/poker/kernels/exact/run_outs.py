@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from cardsim.games.poker.kernels.declarations import ListRunOuts
+from cardsim.games.poker.kernels.exact.declarations import ListRunOuts
 from cardsim.jit.intrinsics import cast, load, lowest_bit, popcount, scalars, splat, store
 from cardsim.jit.kernel import Block, inline
 from cardsim.model.program import LANES

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from cardsim.games.poker.kernels.declarations import STRENGTH_SLOTS, CompareKinds, SweepCombos
+from cardsim.games.poker.kernels.exact.declarations import STRENGTH_SLOTS, CompareKinds, SweepCombos
 from cardsim.games.poker.kernels.ranking import Strength, best_five, best_of, repeats, rules_of
 from cardsim.games.poker.kernels.sets import joined_at
 from cardsim.jit.intrinsics import cast, load, popcount, scalars, splat, store, total, where
