@@ -41,13 +41,13 @@ class RowTexts(NamedTuple):
 
 
 class Batch(NamedTuple):
-    """Some rows of a table, which have equal numbers of players and of deals, and the one program that answers them."""
+    """Some rows of a table, which have equal numbers of players, and the one program that answers them."""
 
     rows: Integers
     """Their positions in the table, in rising order."""
     seats: Integers
     """For each row, and each column of `Pots`, which of the table's players that is, from 0."""
-    deals: int
+    deals: Integers
     """How many deals each row has."""
     plan: Callable[[], Plan]
     read: Callable[[Tally], Pots]

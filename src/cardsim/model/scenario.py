@@ -57,6 +57,8 @@ class EnumerationSize(NamedTuple):
 
     outcomes: float
     seconds: float
+    others: tuple[tuple[str, int], ...] = ()
+    """The fingerprint and the size of each slower enumeration that would give the same tallies."""
 
 
 class Origin(NamedTuple):
@@ -105,6 +107,11 @@ class Scenario:
             return self
         plan = replace(self.plan, fingerprint=self.sampling.fingerprint, size=None)
         return replace(self, plan=plan, limits=self.sampling.limits, method="sample", sampling=None, enumeration=None)
+
+    def other_enumerations(self) -> "list[Scenario]":
+        """This scenario as it would be if enumerated in each slower way. They too are only for finding stored work."""
+        others = self.enumeration.others if self.enumeration else ()
+        return [replace(self, plan=replace(self.plan, fingerprint=one, size=size)) for one, size in others]
 
     @property
     def most_deals(self) -> int:

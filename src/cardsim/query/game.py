@@ -106,6 +106,14 @@ class NotEnumerableError(Exception):
     """There is no exact answer. The message says why, as a clause: `'rnd' needs sampled deals`."""
 
 
+class OtherEnumeration(NamedTuple):
+    """A slower way to the same tallies, which an earlier cardsim may have taken. Its finished work is used."""
+
+    identity: object
+    """What its `Dealing` would have."""
+    size: int
+
+
 class Enumeration(NamedTuple):
     """A way to go through every deal that the questions can tell apart."""
 
@@ -114,6 +122,7 @@ class Enumeration(NamedTuple):
     seconds: float
     """About how long that takes, by the same fixed figures as `DealSource.deal_seconds`."""
     deal: "Callable[[Graph], Dealing]"
+    others: Sequence[OtherEnumeration] = ()
 
 
 class DirectSampling(NamedTuple):
@@ -171,15 +180,16 @@ ReadFile: TypeAlias = Callable[[Entry], Text]
 
 
 class Batching(NamedTuple):
-    """How a game answers many scenarios of an item's `rows` at once. They may have none of its other keys."""
+    """How a game answers many scenarios of one item at once. They may have none of its other keys."""
 
     columns: tuple[str, ...]
     """Its keys whose values may differ from one scenario of a batch to the next."""
     settings: tuple[str, ...]
     """Its keys in which they must agree."""
-    find: Callable[[Mapping[str, Entry], Mapping[str, Sequence[Any]], IsWorthwhile], Iterable[Batch]]
+    find: Callable[[Mapping[str, Entry], Mapping[str, Sequence[Any]], IsWorthwhile, bool], Iterable[Batch]]
     """Takes the settings, and for each item of each of the other keys an Arrow column of text, null where it is left
-    out. A scenario may be in a batch only if it is sound, and enumerating it alone would give the same tables."""
+    out. The last argument says whether the item has `rows`, and not only a sweep. A scenario may be in a batch only if
+    it is sound, and enumerating it alone would give the same tables."""
 
 
 class GameDefinition(NamedTuple):

@@ -30,7 +30,7 @@ def add_batch(writer: TableWriter, job: BatchJob, result: Result) -> None:
         positions, swept = item.start + numbers, item.sweep.table_columns(numbers.tolist(), item.context.column_types)
         shared = {"position": pa.array(positions, pa.int64()), "scenario": pa.array(names, pa.string())}
         own = {
-            "scenarios": (np.arange(len(numbers)), _scenario_columns(result, batch, texts)),
+            "scenarios": (np.arange(len(numbers)), _scenario_columns(result, batch.deals[part], texts)),
             "equity": _equity_columns(batch, part, texts, pots),
         }
         tables = {}
@@ -45,7 +45,7 @@ def add_batch(writer: TableWriter, job: BatchJob, result: Result) -> None:
         writer.add_tables(positions.tolist(), tables, [by_name[name] for name in base_names])
 
 
-def _scenario_columns(result: Result, batch: Batch, texts: RowTexts) -> dict[str, Any]:
+def _scenario_columns(result: Result, deals: Integers, texts: RowTexts) -> dict[str, Any]:
     columns: dict[str, Any] = {
         "game": result.scenario.game,
         "method": "exact",
@@ -55,7 +55,7 @@ def _scenario_columns(result: Result, batch: Batch, texts: RowTexts) -> dict[str
     }
     if result.stopped_by != "exhausted":
         return columns | {"deals": 0, "matches": 0}
-    return columns | {"deals": batch.deals, "matches": batch.deals, "probability": 1.0, **_error_bars(1.0, "1")}
+    return columns | {"deals": deals, "matches": deals, "probability": 1.0, **_error_bars(1.0, "1")}
 
 
 def _equity_columns(batch: Batch, part: slice, texts: RowTexts, pots: Pots | None) -> tuple[Integers, dict[str, Any]]:
@@ -71,16 +71,17 @@ def _equity_columns(batch: Batch, part: slice, texts: RowTexts, pots: Pots | Non
     columns = {"player": np.tile(np.arange(1, players + 1), scenarios), "hand": hands}
     if not pots:
         return rows, columns | {"matches": 0}
-    parts, whole = flat(pots.parts), batch.deals * pots.unit
-    figures = {"win": flat(pots.wins) / batch.deals, "tie": flat(pots.ties) / batch.deals, "equity": parts / whole}
-    return rows, columns | {"matches": batch.deals} | figures | _error_bars(parts / whole, _fractions(parts, whole))
+    deals = batch.deals[part][rows]
+    parts, whole = flat(pots.parts), deals * pots.unit
+    figures = {"win": flat(pots.wins) / deals, "tie": flat(pots.ties) / deals, "equity": parts / whole}
+    return rows, columns | {"matches": deals} | figures | _error_bars(parts / whole, _fractions(parts, whole))
 
 
 def _error_bars(mean: Any, exact: Any) -> dict[str, Any]:
     return {"stderr": 0.0, "ci_low": mean, "ci_high": mean, "exact": exact}
 
 
-def _fractions(numerators: Integers, denominator: int) -> Any:
+def _fractions(numerators: Integers, denominator: Integers) -> Any:
     """Fractions in their lowest terms as text, as `Fraction` writes them."""
     divisors = np.gcd(numerators, denominator)
     above = pa.array(numerators // divisors).cast(pa.string())

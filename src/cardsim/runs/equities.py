@@ -121,7 +121,8 @@ class Equities:
 
     def _add_batch(self, batch: Batch, result: Result) -> None:
         pots = batch.read(result.total.tally)
-        figures = (pots.parts / (batch.deals * pots.unit), pots.wins / batch.deals, pots.ties / batch.deals, 0.0)
+        deals = batch.deals[:, None]
+        figures = (pots.parts / (deals * pots.unit), pots.wins / deals, pots.ties / deals, 0.0)
         for place, figure in enumerate(figures):
             self.figures[batch.seats, place, batch.rows[:, None]] = figure
         self.methods[batch.rows] = METHODS.index("exact")

@@ -77,8 +77,11 @@ def resume_scenario(scenario: Scenario, seed: int, stored: StoredResults, kept: 
 def _finished_earlier(scenario: Scenario, seed: int, stored: StoredResults) -> Iterator[ScenarioRun]:
     """Find finished work that an earlier cardsim did for what is now an enumeration.
 
-    It may have enumerated in another order, or have chosen to sample instead.
+    It may have enumerated by another method or in another order, or have chosen to sample instead.
     """
+    for other in scenario.other_enumerations():
+        if other.key(seed) in stored and (run := resume_range(other, seed, stored, range(other.most_deals))).stopped_by:
+            yield run
     for version in [scenario, scenario.sampled()] if scenario.sampling else [scenario]:
         key = version.key(seed)
         earlier = [partial for partial in stored.get(key, ()) if not _current(version, [partial])]

@@ -79,6 +79,8 @@ def run_study(study: Study, out: Path, options: Options) -> RunSummary:
                 folder.clear()
             upgrade_folder(folder)
             earlier = folder.read_manifest()
+            if (recorded := folder.read_record()) and recorded.format_version == 1:
+                study.unbatch_sweeps()
             record, kept = record_study(folder, study, options.seed, shard and shard.of, earlier), KeptDeals(folder)
             # With others' work in view, a shard that runs again knows better how far it must go.
             is_new = (

@@ -43,6 +43,8 @@ class StoredWork:
             raise InputError(f"'{folder}' has no sound record of its study: run the study into it again")
         self.folder, self.record, self._kept = folder, record, kept
         self.study = restore_study(record.source, folder.files_of(record))
+        if record.format_version == 1:
+            self.study.unbatch_sweeps()
         self.store = CheckpointStore(folder, "merge" if kept else None)
         renamings = find_renamings(record, self.study)
         if kept:
@@ -151,8 +153,12 @@ class StoredWork:
         for job, (state, _) in self.states.items():
             by_position[job.position] = state
             if isinstance(job, BatchJob):
-                deals, (_, names) = int(job.batch.deals * state.fraction), job.item.names(job.batch.rows)
-                states = (ScenarioState(name, deals, deals, state.fraction, state.stopped_by) for name in names)
+                _, names = job.item.names(job.batch.rows)
+                deals = (int(count * state.fraction) for count in job.batch.deals.tolist())
+                states = (
+                    ScenarioState(name, n, n, state.fraction, state.stopped_by)
+                    for name, n in zip(names, deals, strict=True)
+                )
                 by_position.update(zip((job.item.start + job.batch.rows).tolist(), states, strict=True))
         return [by_position[position] for position in sorted(by_position)]
 

@@ -1,10 +1,11 @@
-"""Offer the scenarios of an item that has `rows` to its game as whole columns, so that it can answer them in batches.
+"""Offer an item's scenarios to its game as whole columns, so that it can answer them in batches.
 
 Nothing is reported here. A scenario with a mistake is in no batch, and planning it gives the error.
 """
 
 import contextlib
 import functools
+import math
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
@@ -64,7 +65,7 @@ def find_batches(entries: Mapping[str, Entry], sweep: Sweep, batching: Batching,
             is_worthwhile = functools.partial(
                 would_enumerate, read_method(own_settings), read_limits(own_settings, None)
             )
-            found = batching.find(own_settings, own_columns, is_worthwhile)
+            found = batching.find(own_settings, own_columns, is_worthwhile, bool(sweep.rows))
             batches += [batch._replace(rows=members[batch.rows]) for batch in found]
     return batches
 
@@ -94,9 +95,9 @@ def _values(name: str, sweep: Sweep, numbers: Integers) -> Any:
         return cells.combine_chunks() if isinstance(cells, pa.ChunkedArray) else cells
     if name == ROW:
         return pa.array(numbers // sweep.per_row + 1).cast(pa.string())
-    values, place = sweep.values[name], list(sweep.values).index(name)
-    in_row, inverse = np.unique(numbers % sweep.per_row, return_inverse=True)
-    texts = [_text_of(values[sweep.combination(number)[place]]) for number in in_row.tolist()]
+    values, later = sweep.values[name], list(sweep.values.values())[list(sweep.values).index(name) + 1 :]
+    places, inverse = np.unique(numbers // math.prod(map(len, later)) % len(values), return_inverse=True)
+    texts = [_text_of(values[values.label(place)]) for place in places.tolist()]
     return pa.array(texts, pa.string()).take(inverse)
 
 

@@ -114,7 +114,7 @@ class Item:
         """The batches in which its game answers some of its scenarios, each by the number of its first."""
         game = GAMES.get(self.entries["game"].word) if "game" in self.entries else None
         rows = self.sweep.rows
-        if not (game and game.batching and rows and self.sweep.size > MOST_UNBATCHED and rows.has_only_text):
+        if not (game and game.batching and self.sweep.size > MOST_UNBATCHED and (not rows or rows.has_only_text)):
             return {}
         from cardsim.study.batching import find_batches
 

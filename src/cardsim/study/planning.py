@@ -56,9 +56,11 @@ def plan_scenario(
     """
     if enumeration := choose_enumeration(bound, limits, method, keep):
         graph = Graph()
-        compiled = plan(BoundQuestions(graph, enumeration.deal(graph), bound.questions))
+        enumerated = BoundQuestions(graph, enumeration.deal(graph), bound.questions)
+        compiled, time_limit = plan(enumerated), Limits(seconds=limits.seconds)
         sampling = Sampling(bound.fingerprint, limits) if method == "auto" else None
-        size, time_limit = EnumerationSize(enumeration.outcomes, enumeration.seconds), Limits(seconds=limits.seconds)
+        others = tuple((enumerated.fingerprint_over(other.identity), other.size) for other in enumeration.others)
+        size = EnumerationSize(enumeration.outcomes, enumeration.seconds, others)
         return Scenario("", game, compiled, time_limit, "exact", sampling=sampling, enumeration=size)
     compiled = plan_sampling(bound, limits.trials or MAX_COUNT, kept_measures if keep else ())
     return Scenario("", game, compiled, limits, keep=keep, replicate=replicate)

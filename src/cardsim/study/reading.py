@@ -74,6 +74,12 @@ class Study:
         """The jobs that a run goes through, in order: one for each batch, and one for each other scenario."""
         return itertools.chain.from_iterable(item.batched_jobs() for item in self.items)
 
+    def unbatch_sweeps(self) -> None:
+        """Give each scenario of a sweep a job of its own, as a folder of format 1 has them. Call this before `jobs`."""
+        for item in self.items:
+            if not item.sweep.rows:
+                item.batches = {}
+
     def single_jobs(self) -> Iterator[Job]:
         """A job for each scenario, in order, even for those that a run would put in batches."""
         return itertools.chain.from_iterable(item.jobs() for item in self.items)

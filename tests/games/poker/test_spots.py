@@ -29,10 +29,12 @@ def batched(rows, variant=HOLDEM):
     for batch in batches_of(rows, variant):
         scenario = batch.scenario("poker")
         pots = batch.read(run_scenario(scenario, "a key").total.tally)
-        for row, *columns in zip(batch.rows, batch.seats, pots.wins, pots.ties, pots.parts, strict=True):
+        for row, deals, *columns in zip(
+            batch.rows, batch.deals.tolist(), batch.seats, pots.wins, pots.ties, pots.parts, strict=True
+        ):
             for seat, wins, ties, parts in zip(*columns, strict=True):
-                share = Fraction(int(parts), pots.unit * batch.deals)
-                found[row, seat] = (batch.deals, wins / batch.deals, ties / batch.deals, str(share))
+                share = Fraction(int(parts), pots.unit * deals)
+                found[row, seat] = (deals, wins / deals, ties / deals, str(share))
     return found
 
 

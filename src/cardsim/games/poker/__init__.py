@@ -6,7 +6,7 @@ A scenario's keys (`keys`) are read into a `Table` (`table`), which says who hol
 - `variants`: the rules of each kind of poker.
 - `notation/` and `ranges/`: read cards, hands and ranges as users write them.
 - `sampling/`: draw hands from ranges. `exact/`: enumerate deals instead.
-- `spots/`: enumerate many rows of fixed hands through one program.
+- `spots/`: enumerate many rows of fixed hands through one program. `batching` finds scenarios to answer together.
 - `functions/`: what an expression can ask. `aspects` is how each function tells `exact/` what it looks at.
 - `scales`: the labels of values in results. `sweeps`: the lists of all starting hands and all flops.
 - `kernels/`: the compiled code that deals and ranks.
@@ -25,7 +25,7 @@ from cardsim.query.game import Batching, GameDefinition
 
 
 def _find_batches(*arguments: Any) -> Iterable[Batch]:
-    from cardsim.games.poker.spots.batches import find_batches  # it needs NumPy and Arrow
+    from cardsim.games.poker.batching import find_batches  # it needs NumPy and Arrow
 
     return find_batches(*arguments)
 

@@ -5,8 +5,10 @@ deals an enumeration may count as one:
 
 | a function declares | so an enumeration must                                         |
 |---------------------|----------------------------------------------------------------|
-| `POT`               | find who wins. It may sum over two ranges and deal no hands    |
-| `CARDS`             | deal every hand, but may ignore order and the names of suits   |
+| `POT`               | find who wins. It may sum over the ranges and deal no hands    |
+| `hand(seat)`        | deal that hand, but may ignore order and the names of suits    |
+| `BOARD`             | deal the board, likewise                                       |
+| `CARDS`             | deal every hand and the board, likewise                        |
 | `street(3)`         | keep the flop apart from the rest of the board                 |
 | `named_suit(suit)`  | never exchange that suit for another                           |
 | `membership(hands)` | exchange only the suits that the range treats alike            |
@@ -25,6 +27,12 @@ if TYPE_CHECKING:
 
 POT = Aspect("who takes the pot")
 CARDS = Aspect("the cards of the hands and the board, whatever their order and the names of their suits")
+BOARD = Aspect("the cards of the board, whatever their order and the names of their suits")
+
+
+@dataclass(frozen=True)
+class _Hand(Aspect):
+    seat: int
 
 
 @dataclass(frozen=True)
@@ -40,6 +48,11 @@ class _NamedSuit(Aspect):
 @dataclass(frozen=True)
 class _Membership(Aspect):
     hands: "Range"
+
+
+def hand(seat: int) -> Aspect:
+    """The cards of one player, whatever their order and the names of their suits."""
+    return _Hand(f"the cards of p{seat + 1}", seat)
 
 
 def street(cards: int) -> Aspect:
@@ -73,11 +86,22 @@ class Distinctions(NamedTuple):
     """The ranges that an exchange of suits must leave as they are."""
     order: bool
     """True if the position of every card matters."""
+    holders: frozenset[Aspect]
+    """Whose cards matter: `CARDS`, or any of `BOARD` and `hand`."""
+
+    @property
+    def sees_board(self) -> bool:
+        """Whether the board's cards matter."""
+        return not self.holders.isdisjoint((CARDS, BOARD))
+
+    def sees_hand(self, seat: int) -> bool:
+        """Whether a player's cards matter."""
+        return not self.holders.isdisjoint((CARDS, hand(seat)))
 
     @classmethod
     def of(cls, aspects: Collection[Aspect]) -> "Distinctions":
         """The distinctions that some aspects need. `WHOLE_DEAL`, or an aspect not defined here, needs them all."""
-        streets, suits, ranges = set[int](), set[Suit](), []
+        streets, suits, ranges, holders = set[int](), set[Suit](), [], set[Aspect]()
         for aspect in aspects:
             if isinstance(aspect, _Street):
                 streets.add(aspect.cards)
@@ -85,7 +109,9 @@ class Distinctions(NamedTuple):
                 suits.add(aspect.suit)
             elif isinstance(aspect, _Membership):
                 ranges.append(aspect.hands)
-            elif aspect not in (POT, CARDS):
-                return cls(cards=True, streets=(), suits=frozenset(Suit), ranges=(), order=True)
+            elif isinstance(aspect, _Hand) or aspect in (CARDS, BOARD):
+                holders.add(aspect)
+            elif aspect != POT:
+                return cls(True, (), frozenset(Suit), (), order=True, holders=frozenset([CARDS]))
         cards = any(aspect != POT for aspect in aspects)
-        return cls(cards, tuple(sorted(streets)), frozenset(suits), tuple(ranges), order=False)
+        return cls(cards, tuple(sorted(streets)), frozenset(suits), tuple(ranges), False, frozenset(holders))

@@ -5,7 +5,7 @@ import functools
 from collections.abc import Mapping, Sequence
 
 from cardsim.errors import plural
-from cardsim.games.poker.exact.choosing import quickest_enumeration
+from cardsim.games.poker.exact.choosing import possible_enumerations
 from cardsim.games.poker.exact.enumeration import TableEnumeration
 from cardsim.games.poker.functions.arguments import player_names
 from cardsim.games.poker.functions.deal_view import DealView
@@ -18,7 +18,17 @@ from cardsim.games.poker.variants import HOLDEM, VARIANTS, Variant
 from cardsim.model.cards import Card, HandRanking
 from cardsim.model.version import OLDEST_STREAM_VERSION
 from cardsim.query.compiling.graph import Graph, Value
-from cardsim.query.game import Dealing, DealSource, Description, Enumeration, Needs, Optimiser, ReadFile, Vocabulary
+from cardsim.query.game import (
+    Dealing,
+    DealSource,
+    Description,
+    Enumeration,
+    Needs,
+    Optimiser,
+    OtherEnumeration,
+    ReadFile,
+    Vocabulary,
+)
 from cardsim.query.kernels.declarations import DrawCards
 from cardsim.text.entry import Entry
 
@@ -50,8 +60,11 @@ def deal(entries: Mapping[str, Entry], graph: Graph, read_file: ReadFile) -> Dea
     seconds += showdown_seconds(table)
 
     def find_enumeration(needs: Needs, _seconds: float) -> Enumeration:
-        found = quickest_enumeration(table, needs.aspects, clash_free_share)
-        return Enumeration(found.outcomes, found.seconds, functools.partial(_enumerated, table, read_file, found))
+        found, *slower = possible_enumerations(table, needs.aspects, clash_free_share)
+        others = [OtherEnumeration((_identity(table), other.identity), other.positions) for other in slower]
+        return Enumeration(
+            found.outcomes, found.seconds, functools.partial(_enumerated, table, read_file, found), others
+        )
 
     stream = _RANGES_STREAM if table.ranges else OLDEST_STREAM_VERSION
     source = DealSource(tuple(cards), deal_seconds=seconds, stream=stream)
@@ -62,6 +75,11 @@ def deal(entries: Mapping[str, Entry], graph: Graph, read_file: ReadFile) -> Dea
 def showdown_seconds(table: Table) -> float:
     """Roughly the time to deal a table's cards and rank its hands, apart from drawing hands from ranges."""
     return table.dealt * _CARD_SECONDS + len(table.hands) * table.variant.hand_seconds
+
+
+def least_deal_seconds(variant: Variant, board_cards: int) -> float:
+    """The least that `deal` expects a sampled deal of two hold'em hands to take, if it deals so many board cards."""
+    return (board_cards + 4) * _CARD_SECONDS + 2 * variant.hand_seconds
 
 
 def _draw_cards(graph: Graph, table: Table, from_ranges: Sequence[Value]) -> Sequence[Value]:
@@ -91,7 +109,10 @@ def _enumerated(table: Table, read_file: ReadFile, enumeration: TableEnumeration
     """The same scenario with enumerated deals in place of sampled ones."""
     cards, winners, weights = enumeration.build(graph)
     source = DealSource(
-        (*cards, *winners), enumeration.positions, deal_seconds=enumeration.position_seconds, weights=tuple(weights)
+        (*cards.values(), *winners),
+        enumeration.positions,
+        deal_seconds=enumeration.position_seconds,
+        weights=tuple(weights),
     )
     dealing = _dealing(graph, table, read_file, source, Showdown(graph, table, cards, winners))
     return dealing.distinguished_by(enumeration.identity)

@@ -48,15 +48,13 @@ def all_flops(entries: Mapping[str, Entry], read_file: ReadFile) -> Mapping[str,
         for player in players
         if not is_hand(player, variant) and not is_random(player, variant)
     ]
-    return _flops(tuple(Symmetry.of(sets, ranges).twins), functools.reduce(operator.or_, sets), variant.lowest_value)
+    return _flops(Symmetry.of(sets, ranges), functools.reduce(operator.or_, sets), variant.lowest_value)
 
 
 @functools.lru_cache(maxsize=16)
-def _flops(twins: tuple[int, ...], removed: int, lowest_value: int) -> Mapping[str, int]:
+def _flops(symmetry: Symmetry, removed: int, lowest_value: int) -> Mapping[str, int]:
     """Group the flops by the ranks that they have in each suit, ignoring the order of interchangeable suits."""
-    classes: list[int] = []  # for each suit, the first suit that it is interchangeable with
-    for suit, twin in enumerate(twins):
-        classes.append(suit if twin < 0 else classes[twin])
+    classes = symmetry.classes
     flops: dict[object, list[tuple[int, ...]]] = collections.defaultdict(list)
     pack = [4 * rank + suit for rank in range(12, lowest_value - 3, -1) for suit in range(4)]
     for flop in itertools.combinations([card for card in pack if not removed >> card & 1], 3):

@@ -137,6 +137,11 @@ class Assembler:
             name, len(self._steps) - 1, averaged is not None, ranges, numberings, len(self._weights), split_parts
         )
 
+    def tally_by_kernel(self, name: str, kernel: type[Kernel], **given: Any) -> None:
+        """Add a call of a kernel that does its own counting, in its workspace `totals`. A cell's number is its key."""
+        self.emit(kernel, **given)
+        self._tallies[name] = TallyLayout(name, len(self._steps) - 1, False, (range(given["totals"]),), ())
+
     def keep(self, values: Sequence[Value]) -> None:
         """Store these values of the matches, with each deal's number. This must come last."""
         self._kept_values, widths = len(values), [value.bits for value in values]

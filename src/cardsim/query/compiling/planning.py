@@ -90,8 +90,12 @@ class BoundQuestions:
     @property
     def fingerprint(self) -> str:
         """A hash that is equal for questions that deal and measure the same, however they are written."""
+        return self.fingerprint_over(self.dealing.identity)
+
+    def fingerprint_over(self, identity: object) -> str:
+        """The fingerprint that the questions would have over deals with another identity."""
         names = [request.name for request in self.tallies]
-        return self._fingerprint(self.dealing.identity, [term.stored_name for term in self.groups], names)
+        return self._fingerprint(identity, [term.stored_name for term in self.groups], names)
 
     @property
     def deals_fingerprint(self) -> str:

@@ -9,7 +9,6 @@ import pytest
 import cardsim
 from cardsim import InputError
 from cardsim.engine.shards import Shard
-from cardsim.games.poker.exact import by_boards
 from cardsim.games.poker.exact.symmetry import Symmetry
 from cardsim.runs.merge import merge
 from cardsim.runs.run import Options, run_study
@@ -33,7 +32,7 @@ def fractions(results):
 @pytest.mark.parametrize("row", EXACT, ids=lambda row: row["name"])
 def test_each_fraction_is_the_one_that_other_programs_found(row):
     keys = {key: row[key] for key in ("variant", "players", "board", "dead")}
-    for question in ({}, {"average": "rank(p1)"}):  # with a question about the cards, no range is summed over
+    for question in ({}, {"average": "rank(p1)"}):  # with a question about the cards, other methods are used
         players = exactly(**keys, **question).equity
         assert players["exact"].tolist() == row["equity"]
         assert players["win"].tolist() == [float(Fraction(win)) for win in row["win"]]
@@ -105,24 +104,6 @@ def test_folding_suits_changes_no_answer(monkeypatch, keys):
     folded = exactly(**keys)
     monkeypatch.setattr(Symmetry, "of", lambda *_: Symmetry((-1,) * 4, 1))
     assert contents(exactly(**keys).folder) == contents(folded.folder)
-
-
-@pytest.mark.parametrize("kernel", ["compare_kinds", "sweep_combos"])
-@pytest.mark.parametrize(
-    "keys",
-    [
-        {"players": ["22+,AK,A5s,76s", "random"], "board": "Ks7s2s"},
-        {"players": ["As", "30%"], "board": "5h4h", "dead": [rank + suit for rank in "789TJ" for suit in "shdc"]},
-        {"players": ["AK,QQ", "AQ,KK,JTs"], "variant": "short_deck_trips_beat_straight"},
-        {"players": ["random", "random"], "board": "AsKsQsJsTs", "by": "wins(p1)", "average": "100 / share(p1)"},
-    ],
-)
-def test_summing_over_both_ranges_agrees_with_listing_each_deal(monkeypatch, kernel, keys):
-    monkeypatch.setattr(by_boards, "_PAIR_SECONDS" if kernel == "compare_kinds" else "_SWEEP_SECONDS", -1)
-    assert any(one.code.endswith(kernel) for one in planned(game="poker", method="exact", **keys).plan.program.kernels)
-    summed = exactly(**keys)
-    monkeypatch.setattr(by_boards, "_MAX_WEIGHT", 0)  # so that it refuses
-    assert contents(exactly(**keys).folder) == contents(summed.folder)
 
 
 @pytest.mark.parametrize(

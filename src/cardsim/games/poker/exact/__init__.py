@@ -1,10 +1,14 @@
 """Exact answers, by going through every deal that a scenario's questions can tell apart.
 
-There are two methods, and `choosing` picks the quicker of those that apply:
+`choosing` picks the quickest of the methods that apply:
 
 - `by_deals` lists the deals one by one. It serves every table and every question.
-- `by_boards` lists only the boards, and sums over two hold'em ranges on each. It serves only questions about the pot.
+- The others serve hold'em. They list only the boards (see `boards`), and sum over ranges on each:
+  - `heads_up` and `multiway`, for questions about the pot alone.
+  - `one_player`, for two players, where the questions also see the board or one of the hands.
 
-Each describes itself as a `TableEnumeration` (see `enumeration`). Both use suit isomorphism (see `symmetry`): of the
+Each describes itself as a `TableEnumeration` (see `enumeration`). All use suit isomorphism (see `symmetry`): of the
 deals that differ only by an exchange of suits that nothing tells apart, one is listed, with the weight of them all.
+
+`matchups` answers many heads-up scenarios of one study together.
 """

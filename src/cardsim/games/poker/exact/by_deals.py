@@ -34,12 +34,12 @@ _SKIPPING_SECONDS = 1e-11
 
 def enumerate_deals(table: Table, distinctions: Distinctions, clash_free_share: float) -> TableEnumeration:
     """Every deal that the questions can tell apart, or `NotEnumerableError`."""
-    *piles, last_pile = sorted(_piles(table, distinctions), key=len) or [[]]
+    *piles, last_pile = sorted(find_piles(table, distinctions), key=len) or [[]]
     *wheel_choices, last_wheel_choices = _wheel_choices(table, [*piles, last_pile])
     settings = math.prod(wheel_choices)  # of all the wheels but the last
     positions = settings * last_wheel_choices
     _check_ranges(table, positions)
-    symmetry = _symmetry(table, distinctions)
+    symmetry = symmetry_of_questions(table, distinctions)
 
     # Some exchanges of suits leave a deal as it is, so folding saves less than the number of exchanges suggests.
     listed_share = clash_free_share / max(1, min(symmetry.ways * 0.7, math.sqrt(settings)))
@@ -55,7 +55,7 @@ def enumerate_deals(table: Table, distinctions: Distinctions, clash_free_share: 
     )
 
 
-def _piles(table: Table, distinctions: Distinctions) -> list[list[int]]:
+def find_piles(table: Table, distinctions: Distinctions) -> list[list[int]]:
     """The dealt cards that no range supplies. Two share a pile if they belong to the same hands and streets."""
     slots = range(_cards_from_ranges(table), table.dealt)
     if distinctions.order:
@@ -96,7 +96,7 @@ def _check_ranges(table: Table, positions: int) -> None:
         raise NotEnumerableError("a range's weights have too many digits")
 
 
-def _symmetry(table: Table, distinctions: Distinctions) -> Symmetry:
+def symmetry_of_questions(table: Table, distinctions: Distinctions) -> Symmetry:
     """The exchanges of suits that change neither the known cards, nor a range, nor the answer to a question."""
     known = [card_set(slots) for slots in (table.board, table.dead, *table.hands, *_streets(table, distinctions))]
     return Symmetry.of(known, [*table.ranges.values(), *distinctions.ranges], distinctions.suits)
@@ -130,4 +130,4 @@ def _list_deals(
     # The kernel gives the cards wheel by wheel, and the table wants them by their numbers.
     slots = [*range(_cards_from_ranges(table)), *(slot for pile in piles for slot in pile)]
     by_slot = dict(zip(slots, listed.cards, strict=True))
-    return EnumeratedValues([by_slot[slot] for slot in range(table.dealt)], (), listed.weight_digits)
+    return EnumeratedValues(dict(sorted(by_slot.items())), (), listed.weight_digits)

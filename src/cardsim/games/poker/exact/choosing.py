@@ -1,5 +1,6 @@
 """Choose how to enumerate a table, from what the scenario's functions declare that they look at."""
 
+import contextlib
 from collections.abc import Collection
 
 from cardsim.games.poker.aspects import Distinctions
@@ -10,31 +11,38 @@ from cardsim.query.functions import Aspect
 from cardsim.query.game import NotEnumerableError
 
 
-def quickest_enumeration(table: Table, aspects: Collection[Aspect], clash_free_share: float) -> TableEnumeration:
-    """The quickest method that applies. If none does, `NotEnumerableError` gives the reason of the general one.
+def possible_enumerations(table: Table, aspects: Collection[Aspect], clash_free_share: float) -> list[TableEnumeration]:
+    """The methods that apply, the quickest first. If none does, `NotEnumerableError` gives the general one's reason.
 
     `clash_free_share` is the share of the ways to take a hand from each range in which no card is used twice.
     """
-    distinctions = Distinctions.of(aspects)
-    by_boards = _by_boards_if_possible(table, distinctions)
+    distinctions, found = Distinctions.of(aspects), list[TableEnumeration]()
+    with contextlib.suppress(NotEnumerableError):
+        found += filter(None, [_by_boards(table, distinctions, clash_free_share)])
     try:
-        by_deals = enumerate_deals(table, distinctions, clash_free_share)
+        found.insert(0, enumerate_deals(table, distinctions, clash_free_share))
     except NotEnumerableError:
-        if by_boards is None:
+        if not found:
             raise
-        return by_boards
-    return by_boards if by_boards and by_boards.seconds < by_deals.seconds else by_deals
+    return sorted(found, key=lambda enumeration: enumeration.seconds)
 
 
-def _by_boards_if_possible(table: Table, distinctions: Distinctions) -> TableEnumeration | None:
-    """That method needs two players with two cards each, some of them unknown, and no question about the cards."""
-    is_heads_up = len(table.hands) == table.variant.hole == 2 and not table.course
-    any_unknown = any(isinstance(slot, int) for hand in table.hands for slot in hand)
-    if distinctions.cards or not (is_heads_up and any_unknown):
+def _by_boards(table: Table, distinctions: Distinctions, clash_free_share: float) -> TableEnumeration | None:
+    """Those methods need players with two cards each, some of them unknown. They import NumPy."""
+    unknown = [seat for seat, hand in enumerate(table.hands) if any(isinstance(slot, int) for slot in hand)]
+    if table.variant.hole != 2 or table.course or not unknown or distinctions.order:
         return None
-    from cardsim.games.poker.exact.by_boards import enumerate_boards  # it needs NumPy
+    if len(table.hands) > 2:
+        from cardsim.games.poker.exact.multiway import MAX_PLAYERS, enumerate_multiway
 
-    try:
-        return enumerate_boards(table)
-    except NotEnumerableError:
-        return None
+        applies = not distinctions.cards and len(table.hands) <= MAX_PLAYERS
+        return enumerate_multiway(table, clash_free_share) if applies else None
+    if not distinctions.cards:
+        from cardsim.games.poker.exact.heads_up import enumerate_heads_up
+
+        return enumerate_heads_up(table)
+    from cardsim.games.poker.exact.one_player import enumerate_for_one_player
+
+    seen = [seat for seat in unknown if distinctions.sees_hand(seat)]
+    narrowest = min(range(2), key=lambda seat: (seat in unknown, seat))
+    return enumerate_for_one_player(table, distinctions, (seen or [narrowest])[0]) if len(seen) < 2 else None

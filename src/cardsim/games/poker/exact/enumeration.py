@@ -1,18 +1,18 @@
 """How a method of enumeration describes itself: its size, its cost, and what it adds to a graph."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 from cardsim.query.compiling.graph import Graph, Value
 
 
 class EnumeratedValues(NamedTuple):
-    """The values that an enumeration adds to a graph. It gives either `cards` or `winners`."""
+    """The values that an enumeration adds to a graph."""
 
-    cards: Sequence[Value]
-    """The dealt cards, in the order in which the table numbers them."""
+    cards: Mapping[int, Value]
+    """The dealt cards, by their numbers in the table. Those of a hand that is summed over are missing."""
     winners: Sequence[Value]
-    """For each seat, what `FindWinners` would give. A method that sums over the hands has no cards to give."""
+    """For each seat, what `FindWinners` would give, if the method sums over any hands."""
     weights: Sequence[Value]
     """How many deals each listed one stands for, as digits from the lowest."""
 

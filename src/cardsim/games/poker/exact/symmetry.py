@@ -24,6 +24,14 @@ class Symmetry(NamedTuple):
     ways: int
     """How many permutations of the suits keep each within its class, counting the one that moves nothing."""
 
+    @property
+    def classes(self) -> list[int]:
+        """For each suit, the first suit that it is interchangeable with, which may be itself."""
+        classes: list[int] = []
+        for suit, twin in enumerate(self.twins):
+            classes.append(suit if twin < 0 else classes[twin])
+        return classes
+
     @classmethod
     def of(cls, sets: Sequence[int], ranges: Iterable["Range"], named: Collection[int] = ()) -> "Symmetry":
         """The exchanges that leave each set of cards and each range as it is, and move none of the named suits."""

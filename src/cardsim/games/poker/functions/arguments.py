@@ -1,6 +1,6 @@
 """The words that poker's functions take as arguments: players and streets."""
 
-from cardsim.games.poker.aspects import CARDS, street
+from cardsim.games.poker.aspects import BOARD, hand, street
 from cardsim.games.poker.table import Table
 from cardsim.query.functions import Aspect, word_argument
 from cardsim.query.parsing.syntax import Call
@@ -31,7 +31,12 @@ def read_street(table: Table, index: int, call: Call) -> int | None:
     return word_argument(call, index, street_names(table), "a street") if index < len(call.arguments) else None
 
 
-def cards_on_street(table: Table, index: int, call: Call) -> list[Aspect]:
-    """The aspects of a call that looks at the cards, up to the street that one of its arguments may name."""
+def board_on_street(table: Table, index: int, call: Call) -> list[Aspect]:
+    """The aspects of a call that looks at the board, up to the street that one of its arguments may name."""
     cards = read_street(table, index, call)
-    return [CARDS] if cards is None else [CARDS, street(cards)]
+    return [BOARD] if cards is None else [BOARD, street(cards)]
+
+
+def hand_on_street(table: Table, call: Call) -> list[Aspect]:
+    """The aspects of a call such as `rank(p1, flop)`, which looks at one player's cards and the board."""
+    return [hand(read_seat(table, call)), *board_on_street(table, 1, call)]

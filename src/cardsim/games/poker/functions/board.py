@@ -5,7 +5,7 @@ from typing import Any
 
 from cardsim.games.poker import scales
 from cardsim.games.poker.aspects import named_suit
-from cardsim.games.poker.functions.arguments import cards_on_street, read_street
+from cardsim.games.poker.functions.arguments import board_on_street, read_street
 from cardsim.games.poker.functions.deal_view import DealView, board_card_aspects
 from cardsim.games.poker.kernels.declarations import BoardTexture
 from cardsim.games.poker.notation.cards import read_cards
@@ -20,7 +20,7 @@ def board_functions(table: Table) -> dict[str, Function]:
     """`paired`, `suits`, `high_card`, `on_board` and `card`, in a game that has a board."""
     if not table.board:
         return {}
-    looks_at = partial(cards_on_street, table, 0)
+    looks_at = partial(board_on_street, table, 0)
     return {
         "paired": Function("paired(flop)", [1], lambda deal, call: _texture(deal, call).paired, looks_at),
         "suits": Function("suits(flop)", [1], lambda deal, call: _texture(deal, call).suits, looks_at),
@@ -35,7 +35,7 @@ def board_functions(table: Table) -> dict[str, Function]:
             "on_board(As) or on_board(As, flop)",
             [1, 2],
             _on_board,
-            looks_at=lambda call: [named_suit(_read_card(call).suit), *cards_on_street(table, 1, call)],
+            looks_at=lambda call: [named_suit(_read_card(call).suit), *board_on_street(table, 1, call)],
         ),
         "card": Function(
             "card(turn)",

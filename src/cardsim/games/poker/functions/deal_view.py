@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 from cardsim.games.poker import aspects
-from cardsim.games.poker.aspects import ALL_SUITS, CARDS, POT
+from cardsim.games.poker.aspects import ALL_SUITS, BOARD, CARDS, POT
 from cardsim.games.poker.functions.showdown import Showdown
 from cardsim.games.poker.kernels.declarations import SuitSymmetric
 from cardsim.games.poker.notation.cards import Slot, card_code, write_cards
@@ -41,7 +41,7 @@ class DealView:
     """A deal, as one call of a function may see it. Each method says what the function must have declared.
 
     A `street` is a number of cards, such as 3 for the flop, and needs `street(3)`. None stands for all the cards.
-    `WHOLE_DEAL` allows everything.
+    `CARDS` stands for `BOARD` and every `hand`. `WHOLE_DEAL` allows everything.
     """
 
     def __init__(self, graph: Graph, table: Table, showdown: Showdown, function: Function, call: Call) -> None:
@@ -61,24 +61,25 @@ class DealView:
         return self._showdown.claims[seat]
 
     def ranking(self, seat: int, street: int | None) -> Value:
-        """The ranking of a player's best five cards on a street. It needs `CARDS`."""
+        """The ranking of a player's best five cards on a street. It needs their `hand`, and `BOARD`."""
         return self._showdown.ranking((*self._hand(seat, street), *self._board(street)))
 
     def low(self, seat: int) -> Value:
-        """The strength of a player's low of eight or better, or 0 for none. It needs `CARDS`."""
-        self._require(CARDS)
+        """The strength of a player's low of eight or better, or 0 for none. It needs their `hand`, and `BOARD`."""
+        self._require(aspects.hand(seat), BOARD)
         return self._showdown.low(seat)
 
     def nuts(self, seat: int, street: int | None, *, low: bool) -> Value:
-        """Whether a player has the best possible hand on a street, or the best possible low. It needs `CARDS`."""
+        """Whether a player has the best possible hand on a street, or low. It needs their `hand`, and `BOARD`."""
+        self._require(aspects.hand(seat))
         return self._showdown.nuts(seat, self._board(street), low=low)
 
     def hole_cards(self, seat: int, street: int | None = None) -> CardSet:
-        """A player's own cards. They depend on the street only in a game with no board. It needs `CARDS`."""
+        """A player's own cards. They depend on the street only in a game with no board. It needs their `hand`."""
         return CardSet(self._showdown.as_set(self._hand(seat, street)))
 
     def board(self, street: int | None) -> CardSet:
-        """The board on a street. It needs `CARDS`."""
+        """The board on a street. It needs `BOARD`."""
         return CardSet(self._showdown.as_set(self._board(street)))
 
     def call(self, kernel: type[Kernel], **given: Any) -> Any:
@@ -97,7 +98,7 @@ class DealView:
         return cards._suits[suit]
 
     def board_has(self, card: Card, street: int | None) -> Value:
-        """Whether a card is on the board by a street. It needs `CARDS` and the card's `named_suit`."""
+        """Whether a card is on the board by a street. It needs `BOARD` and the card's `named_suit`."""
         self._require(aspects.named_suit(card.suit))
         code = card_code(card)
         return self.graph.sum(self.graph.between(self._showdown.row(slot), code, code) for slot in self._board(street))
@@ -108,11 +109,11 @@ class DealView:
         return self._showdown.row(self.table.board[position])
 
     def starting_hand(self, seat: int) -> Value:
-        """The class of two hole cards, such as AKs, as its position in `STARTING_HANDS`. It needs `CARDS`."""
+        """The class of two hole cards, such as AKs, as its position in `STARTING_HANDS`. It needs the `hand`."""
         return self._number_hand(seat, by_class=True)
 
     def combo(self, seat: int) -> Value:
-        """Two hole cards, such as AhKh, as their position in `combo_scale`. It needs `CARDS` and `ALL_SUITS`."""
+        """Two hole cards, such as AhKh, as their position in `combo_scale`. It needs the `hand` and `ALL_SUITS`."""
         self._require(*ALL_SUITS)
         return self._number_hand(seat, by_class=False)
 
@@ -130,21 +131,21 @@ class DealView:
         return self._showdown.row(slot)
 
     def _hand(self, seat: int, street: int | None) -> Sequence[Slot]:
-        self._require_street(street)
+        self._require_on_street(aspects.hand(seat), street)
         if street is not None and _suits_decide_first(self.table, seat, street):
             self._require(*ALL_SUITS)
         return self.table.hands[seat][: None if self.table.board else street]
 
     def _board(self, street: int | None) -> Sequence[Slot]:
-        self._require_street(street)
+        self._require_on_street(BOARD, street)
         return self.table.board[:street]
 
     def _number_hand(self, seat: int, *, by_class: bool) -> Value:
         graph, (first, second) = self.graph, map(self._showdown.row, self._hand(seat, None))
         return graph.look_up(graph.add(graph.scale(first, 52), second), _hand_numbers(by_class))
 
-    def _require_street(self, street: int | None) -> None:
-        self._require(CARDS)
+    def _require_on_street(self, holder: Aspect, street: int | None) -> None:
+        self._require(holder)
         if street is not None:
             self._require(aspects.street(street))
 
@@ -157,12 +158,13 @@ class DealView:
     @functools.cached_property
     def _declared(self) -> frozenset[Aspect]:
         """This is worked out late, so that the function reports the mistakes in its arguments in its own order."""
-        return self._function.aspects(self._call)
+        declared = self._function.aspects(self._call)
+        return declared | {BOARD, *map(aspects.hand, range(len(self.table.hands)))} if CARDS in declared else declared
 
 
 def board_card_aspects(position: int) -> list[Aspect]:
     """What it takes to name one card of the board: the streets just before and after it, and every suit."""
-    return [CARDS, aspects.street(position), aspects.street(position + 1), *ALL_SUITS]
+    return [BOARD, aspects.street(position), aspects.street(position + 1), *ALL_SUITS]
 
 
 def in_range_aspects(table: Table, seat: int, hands: "Range") -> list[Aspect]:
@@ -173,7 +175,7 @@ def in_range_aspects(table: Table, seat: int, hands: "Range") -> list[Aspect]:
     """
     streets = () if table.board else range(2 if hands.ordered else hands.cards, hands.cards + 1)
     suits = ALL_SUITS if _suits_decide_first(table, seat, hands.cards) and not hands.ignores_suits else ()
-    return [CARDS, aspects.membership(hands), *map(aspects.street, streets), *suits]
+    return [aspects.hand(seat), aspects.membership(hands), *map(aspects.street, streets), *suits]
 
 
 def _suits_decide_first(table: Table, seat: int, count: int) -> bool:

@@ -3,7 +3,7 @@
 from functools import partial
 from typing import TYPE_CHECKING
 
-from cardsim.games.poker.aspects import ALL_SUITS, CARDS
+from cardsim.games.poker.aspects import ALL_SUITS, hand
 from cardsim.games.poker.functions.arguments import read_seat
 from cardsim.games.poker.functions.corrections import respell_in_range
 from cardsim.games.poker.functions.deal_view import in_range_aspects
@@ -66,14 +66,14 @@ def hole_card_functions(table: Table, ranges: RangeArguments) -> dict[str, Funct
             "starting_hand(p1)",
             [1],
             lambda deal, call: deal.starting_hand(read_seat(table, call)),
-            looks_at=[CARDS],
+            looks_at=lambda call: [hand(read_seat(table, call))],
             labels=STARTING_HANDS,
         )
         functions["combo"] = Function(
             "combo(p1)",
             [1],
             lambda deal, call: deal.combo(read_seat(table, call)),
-            looks_at=[CARDS, *ALL_SUITS],
+            looks_at=lambda call: [hand(read_seat(table, call)), *ALL_SUITS],
             labels=combo_scale(),
         )
     return functions

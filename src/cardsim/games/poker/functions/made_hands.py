@@ -3,8 +3,7 @@
 from functools import partial
 from typing import Any
 
-from cardsim.games.poker.aspects import CARDS
-from cardsim.games.poker.functions.arguments import cards_on_street, read_seat, read_street, street_names
+from cardsim.games.poker.functions.arguments import hand_on_street, read_seat, read_street, street_names
 from cardsim.games.poker.functions.corrections import respell_straight_draw
 from cardsim.games.poker.functions.deal_view import DealView
 from cardsim.games.poker.kernels.declarations import Draws, Pairings
@@ -17,11 +16,11 @@ from cardsim.query.parsing.syntax import Call
 
 def made_hand_functions(table: Table) -> dict[str, Function]:
     """`rank` in every game, `low` in a split game, and the rest where there is a board."""
-    variant, streets, looks_at = table.variant, street_names(table), partial(cards_on_street, table, 1)
+    variant, streets, looks_at = table.variant, street_names(table), partial(hand_on_street, table)
     usage = f"rank(p1) or rank(p1, {next(iter(streets))})" if streets else "rank(p1)"
     functions = {"rank": Function(usage, [1, 2] if streets else [1], _rank, looks_at, ranking_scale(variant))}
     if variant.split:
-        functions["low"] = Function("low(p1)", [1], _low, [CARDS])
+        functions["low"] = Function("low(p1)", [1], _low, looks_at)
     if not table.board:
         return functions
     functions |= {

@@ -5,7 +5,7 @@ Functions do not use this directly. They go through `DealView`, which checks wha
 
 import functools
 import itertools
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from typing import Any, NamedTuple
 
@@ -49,8 +49,10 @@ def pot_shares(players: int, *, split: bool) -> tuple[Fraction, ...]:
 class Showdown:
     """The strengths of a table's hands and their shares of the pot, as values in a graph."""
 
-    def __init__(self, graph: Graph, table: Table, cards: Sequence[Value], winners: Sequence[Value] = ()) -> None:
-        """`cards` are the dealt cards. An enumeration that sums over hands has none, and gives `winners` instead."""
+    def __init__(
+        self, graph: Graph, table: Table, cards: Sequence[Value] | Mapping[int, Value], winners: Sequence[Value] = ()
+    ) -> None:
+        """`cards` are the dealt cards. An enumeration that sums over some hands lacks theirs, and gives `winners`."""
         self._graph, self._table, self._cards, self._variant = graph, table, cards, table.variant
         self._hands = [hand + table.board for hand in table.hands]
         self._winners = winners

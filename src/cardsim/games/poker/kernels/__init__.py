@@ -3,9 +3,8 @@
 - `sets`: gather single cards into sets.
 - `ranking` and `omaha`: find a hand's strength. `pots`: name its ranking, and find the winners.
 - `features`: board texture, pairs and draws.
-- `ranges`: draw hands from ranges, and look hands up in them.
-- `listing`: enumerate deals or boards. `heads_up`: sum over two ranges on each board.
-- `run_outs`: enumerate the deals of many spots in turn.
+
+Two folders have declarations of their own: `ranges/` draws hands from ranges, and `exact/` enumerates.
 
 The ranking kernels work on a vector of deals at once, so they cannot branch. They work out every case and pick one
 with `where`.

@@ -1,7 +1,7 @@
 """Divide the rows of a table of spots into batches, each of which is one exact program."""
 
 import functools
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -9,13 +9,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from cardsim.errors import plural
-from cardsim.games.poker.spots.cells import CardColumn, read_hands, read_piles
+from cardsim.games.poker.spots.cells import CardColumn, describe_piles, read_hands, read_piles
 from cardsim.games.poker.spots.folding import Folded, Places, Sets, distinct_rows, fold, order_players
 from cardsim.games.poker.spots.shapes import Shape
 from cardsim.games.poker.table import MAX_PLAYERS
-from cardsim.games.poker.variants import HOLDEM, Variant, read_variant
+from cardsim.games.poker.variants import Variant
 from cardsim.model.batch import Batch, IsWorthwhile, RowTexts, members_of_groups
-from cardsim.text.entry import Entry
 
 _MOST_RUN_OUTS = 2**25
 """A larger spot gains nothing from a batch, and a scenario of its own may find a quicker way to enumerate it."""
@@ -55,7 +54,7 @@ class Spots:
             yield Batch(
                 own_rows,
                 folded.seats[members],
-                shape.run_outs,
+                np.broadcast_to(shape.run_outs, len(own_rows)),
                 plan=functools.partial(shape.plan, spots),
                 read=functools.partial(shape.read_pots, len(spots), folded.spot_of[members] % size),
                 describe=functools.partial(self._describe, shape, own_rows),
@@ -69,9 +68,7 @@ class Spots:
 
         hands = [pc.if_else(pc.equal(cells, ""), "random", cells) for cells in map(letters, self.hands)]
         parts = [self.variant.title, pc.binary_join_element_wise(*hands, " v ", null_handling="skip")]
-        for name, cells, unknown in (("board", letters(self.board), r"\?+$"), ("dead", letters(self.dead), r"\?")):
-            spaced = pc.replace_substring_regex(pc.replace_substring_regex(cells, unknown, ""), "..", r" \0")
-            parts.append(pc.if_else(pc.equal(spaced, ""), None, pc.binary_join_element_wise(name, spaced, "")))
+        parts += describe_piles(letters(self.board), letters(self.dead))
         parts.append(f"{plural(shape.dealt, 'card')} dealt from {shape.pack_size}")
         return RowTexts(pc.binary_join_element_wise(*parts, ", ", null_handling="skip"), hands)
 
@@ -97,18 +94,3 @@ def _can_be_batched(shape: Shape) -> bool:
     if not (2 <= shape.players <= MAX_PLAYERS and shape.dealt <= shape.pack_size and shape.run_outs <= _MOST_RUN_OUTS):
         return False
     return shape.run_outs * shape.unit < 2**53  # as `Pots` promises
-
-
-def find_batches(
-    settings: Mapping[str, Entry], columns: Mapping[str, Sequence[Any]], is_worthwhile: IsWorthwhile
-) -> Iterable[Batch]:
-    """The batches among the scenarios of a study's `rows`. See `Batching.find`."""
-    if not columns.get("players"):
-        return ()
-    variant = read_variant(settings["variant"].text()) if "variant" in settings else HOLDEM
-    piles = {
-        key: pc.binary_join_element_wise(*columns[key], ",", null_handling="replace")
-        for key in ("board", "dead")
-        if columns.get(key)
-    }
-    return Spots(variant, columns["players"], **piles).batches(is_worthwhile)

@@ -44,6 +44,16 @@ def read_piles(column: Any, variant: Variant, most_cards: int) -> CardColumn:
     return _read(column.fill_null(""), variant, most_cards, is_hand=False)
 
 
+def describe_piles(board: Any, dead: Any) -> list[Any]:
+    """From the `letters` of boards and of dead cards to their parts of `Plan.summary`. Those with no card are null."""
+    parts = []
+    for name, cells, unknown in (("board", board, r"\?+$"), ("dead", dead, r"\?")):
+        known = pc.replace_substring_regex(cells.cast(pa.string()), unknown, "")
+        spaced = pc.replace_substring_regex(known, "..", r" \0")
+        parts.append(pc.if_else(pc.equal(spaced, ""), None, pc.binary_join_element_wise(name, spaced, "")))
+    return parts
+
+
 def _read(column: Any, variant: Variant, most_cards: int, *, is_hand: bool) -> CardColumn:
     encoded = column.dictionary_encode()
     cells = encoded.dictionary.cast(pa.large_string())

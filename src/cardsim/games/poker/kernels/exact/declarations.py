@@ -68,7 +68,10 @@ class ListDeals(FoldedSuits):
 
 
 class ListBoards(FoldedSuits):
-    """Go through the ways to complete a board, by *pattern*: how many cards they have in each suit."""
+    """Go through the ways to complete a board, by *pattern*: how many cards they have in each suit.
+
+    The boards are listed a *span* at a time. A later kernel may need several blocks to get through one span.
+    """
 
     code = "listing:list_boards"
     cost = LANE_BY_LANE
@@ -78,7 +81,12 @@ class ListBoards(FoldedSuits):
     holdings = LookupTable("int16")
     """Every holding of one suit, by length."""
     pattern_ends = Arguments()
-    """The position at which each pattern ends. No block has boards of two patterns."""
+    """The number of the board at which each pattern ends. No span has boards of two patterns."""
+    span = Argument()
+    """How many numbers a span has: a power of two, up to a block's. Some belong to no board that is listed."""
+    blocks_per_span = Argument()
+    lists_again = Argument()
+    """Whether every block gets its span's boards. If not, only the first block of a span, or of a run, does."""
     first_holdings = Arguments()
     """For each pattern and each suit, where the `holdings` of that suit's length start."""
     holding_counts = Arguments()
@@ -121,52 +129,174 @@ class ListRunOuts(Kernel):
     """An entry for each of `cards`."""
 
 
-class HeadsUp(RankingRules):
-    """The fields of a kernel that plays two hold'em ranges against each other on each board of a block.
-
-    It replaces the block's boards by three weighted deals: the first player's losses, ties and wins.
-    """
+class OnBoards(RankingRules):
+    """The fields of a kernel that plays hold'em ranges against each other on the boards from `ListBoards`."""
 
     cost = 100 * LANE_BY_LANE
     alive = Alive()
     dealt_board = Inputs()
     known_board = Arguments()
     board_weight = Input()
-    combo_count = Argument()
-    own_combo_count = Argument()
-    """How many of the combos, from the start, are the first player's. Those are called *own*, the rest *other*."""
+
+
+class Outcomes(OnBoards):
+    """The fields of such a kernel that replaces the boards by weighted deals."""
+
     winners = Outputs()
-    """For both players, as `FindWinners` gives them."""
+    """For each player, as `FindWinners` gives them."""
     weight_digits = Outputs()
 
 
-COMBO = RecordType(high="int64", low="int64")
-CLASH = RecordType(own="int64", other="int64")
-"""The indexes of two combos, one from each range, that share a card."""
+COMBO = RecordType(high="int64", low="int64", weight="int64")
+CLASH = RecordType(own="int32", other="int32")
+"""The indexes of two combos that share a card."""
 
 
-class CompareKinds(HeadsUp):
-    """Compare every combo with every other, a vector of boards at a time. It suits short ranges with no weights.
+class ByKinds(Kernel):
+    """The fields of a kernel that ranks the combos of some ranges on a vector of boards at a time.
 
-    Combos with the same ranks have the same strength, unless they differ in the one suit that can make a flush. Such
-    combos form a *kind*, which is ranked only once. Each kind is compared with each of the other player's, and the
-    pairs of combos that share a card are then subtracted.
+    Combos with the same ranks have the same strength, unless they differ in the one suit that can make a flush. Those
+    of one range form a *kind*, which is ranked only once.
     """
 
-    code = "heads_up:compare_kinds"
     combos = LookupTable(COMBO)
-    """The first player's and then the second's. Within each, the combos of the same ranks are together."""
-    clash_count = Argument()
-    clashes = LookupTable(CLASH)
+    """Those of each range in turn. Within a range, the combos of the same ranks are together."""
+    first_combos = Arguments()
+    """Where each range starts, and then where the last one ends."""
+    first_kinds = Workspace()
+    """The same for the kinds."""
     kind_of_combo = Workspace()
     kinds = Workspace()
     """For each kind, its two ranks in four bits each, and above them its holding in the flush suit. One is spare."""
-    unblocked = Workspace("int32")
-    """A vector for each combo: 1 where the board has neither of its cards."""
-    kind_counts = Workspace("int32")
-    """A vector for each kind: how many of its combos each board leaves unblocked."""
+    combo_weights = Workspace("int32")
+    """A vector for each combo: its weight where the board has neither of its cards, and otherwise 0."""
+    kind_weights = Workspace("int32")
+    """A vector for each kind: the sum of those."""
     kind_strengths = Workspace("int32")
     """A vector for each kind: its strength on each board."""
+
+
+class CompareKinds(Outcomes, ByKinds):
+    """Add up the first player's losses, ties and wins. It suits two short ranges with no weights.
+
+    Each kind is compared with each of the other player's, and the pairs of combos that share a card are subtracted.
+    """
+
+    code = "heads_up:compare_kinds"
+    clash_count = Argument()
+    clashes = LookupTable(CLASH)
+
+
+class Multiway(Outcomes, ByKinds):
+    """The fields of a kernel that adds up the weight of the deals that each set of players wins, for three or more.
+
+    It sums over the widest range or the widest two, and loops over the *tuples* of a combo for each other player.
+    Each block of a span takes a share of the tuples. The lane of an outcome has a bit for each of its winners.
+    """
+
+    blocks_per_span = Argument()
+    tuples_per_block = Argument()
+    tuple_count = Argument()
+    is_heavy = Argument()
+    """Whether a sum on one board may need more than 30 bits. It never needs 60."""
+    tied_seats = Workspace("int32")
+    """A vector with a bit for each player of a tuple who has the best strength among them."""
+
+
+class SumOverOneRange(Multiway):
+    """Compare each tuple's best strength with the widest range's kinds, and subtract the combos that clash with it.
+
+    It suits tables at which all the other ranges are short.
+    """
+
+    code = "multiway:sum_over_one_range"
+    seat_order = Arguments()
+    """The seats of a tuple, and then the widest."""
+    holder_starts = Arguments()
+    """For each card, where its `holders` start, and then where the last card's end."""
+    holders = LookupTable()
+    """The widest range's combos that hold each card."""
+
+
+class SumOverTwoRanges(Multiway):
+    """Count each deal under its first winner, the *hero*, and sum over the two widest ranges besides the hero's.
+
+    Those two need no loop over their pairs of combos. Take the weight of each one's combos that lose to the hero, and
+    multiply. Then subtract the same product for the combos that hold each card, and add back the pairs of equal combos,
+    which have been subtracted twice. Ties are counted likewise.
+    """
+
+    code = "multiway:sum_over_two_ranges"
+    seat_orders = Arguments()
+    """For each hero, all the seats: the hero's, then the others of a tuple, and then the widest two."""
+    tuple_ends = Arguments()
+    """The tuples are numbered, and each hero's end here."""
+    shared_cards = Arguments()
+    """For each hero, the set of the cards that both of the widest ranges may hold."""
+    weight_by_cards = LookupTables("int32")
+    """For each seat, the weight of the combo at `52 * high + low`."""
+    card_sums = Workspace("int32")
+    """For each of the widest two, and for its losses and its ties: a vector for each card, and one for all combos."""
+    twin_sums = Workspace()
+    """For the losses and for the ties, a vector with the product of the two ranges' weights, summed over the combos."""
+
+
+IMAGE = RecordType(suits="int32", inversions="int32")
+"""An exchange of suits. `suits` has the new suit of each, in two bits.
+
+`inversions` has bit `4 * a + b` for each pair of interchangeable suits `a < b` that it puts in the opposite order.
+"""
+
+
+class CompareEachCombo(Outcomes, ByKinds):
+    """For each combo of one player and each board, add up the other's combos that win, tie and lose.
+
+    This is the method of `CompareKinds`, with the sums kept apart. The first block of a span finds them all. Then each
+    vector of deals has one combo, one outcome, and a vector of boards in one *arrangement*: an order of their dealt
+    cards, under one exchange of suits. The questions need not see both the hand and the board. If not, the sums are
+    added up over the other, and there are far fewer deals.
+    """
+
+    code = "one_player:compare_each_combo"
+    own_seat = Argument()
+    """The seat of the player whose range is first in `combos`."""
+    sees_hand = Argument()
+    sees_board = Argument()
+    blocks_per_span = Argument()
+    clash_ends = LookupTable()
+    """For each of the player's combos, where its `clashes` end."""
+    clashes = LookupTable(CLASH)
+    orbits = LookupTable()
+    """For each of the player's combos, the first one that an exchange of interchangeable suits makes of it."""
+    orders = Arguments()
+    """For each order of the dealt board cards, which of them goes to each place, in three bits."""
+    images = LookupTable(IMAGE)
+    image_count = Argument()
+    """If this is 0, the questions cannot tell interchangeable suits apart, and each board keeps its weight."""
+    hand = Outputs()
+    board = Outputs()
+    """The dealt cards of each."""
+    board_vectors = Workspace()
+    """How many vectors of boards the span has."""
+    board_cards = Workspace("int16")
+    """For each of those, a vector for each dealt card, and one that marks equal suits as `inversions` does."""
+    kind_sums = Workspace("int32")
+    """Two vectors for each of the player's kinds: the weight of the other's combos that it beats, and that it ties."""
+    sums = Workspace()
+    """For each vector of boards, each combo, and a loss, a tie and a win: a vector of weights."""
+    orbit_sums = Workspace()
+    """For each orbit, the sum for each outcome, and its number of combos."""
+
+
+class CompareAllRanges(OnBoards, ByKinds):
+    """Play each of many ranges against itself and each later one, as `CompareKinds` does. It leaves no deals."""
+
+    code = "matchups:compare_all_ranges"
+    clash_ends = LookupTable()
+    """For each of those pairs of ranges in turn, where its `clashes` end."""
+    clashes = LookupTable(CLASH)
+    totals = Workspace()
+    """For each pair, the earlier range's losses, ties and wins."""
 
 
 WEIGHTED_COMBO = RecordType(high="int64", low="int64", own_weight="int64", other_weight="int64")
@@ -176,14 +306,17 @@ STRENGTH_SLOTS = 1024
 """The size of a hash table of strengths. On one board, the combos have fewer than 200 different ones."""
 
 
-class SweepCombos(HeadsUp):
-    """Sort the combos by strength on each board, and sweep through them once. It suits any ranges.
+class SweepCombos(Outcomes):
+    """Sort the combos by strength on each board, and sweep through them once. It suits any two ranges.
 
     The sweep goes from the weakest up, and keeps the total weight of the second range's combos that it has passed. A
     combo beats that total, less the weight of the passed combos that hold one of its own two cards.
     """
 
     code = "heads_up:sweep_combos"
+    combo_count = Argument()
+    own_combo_count = Argument()
+    """How many of the combos, from the start, are the first player's. Those are called *own*, the rest *other*."""
     combos = LookupTable(WEIGHTED_COMBO)
     """The combos of both ranges. One that is in both is listed once, with both weights."""
     combo_suits = LookupTables("int16")

@@ -3,13 +3,14 @@
 import numpy as np
 
 from cardsim.games.poker.kernels.exact.declarations import STRENGTH_SLOTS, CompareKinds, SweepCombos
-from cardsim.games.poker.kernels.ranking import Strength, best_five, best_of, repeats, rules_of
-from cardsim.games.poker.kernels.sets import joined_at
-from cardsim.jit.intrinsics import cast, load, popcount, scalars, splat, store, total, where
+from cardsim.games.poker.kernels.exact.kinds import as_one_number, find_kinds, meet_ranges, rank_kinds
+from cardsim.games.poker.kernels.exact.weights import add_weight, clear_weights, keep_weighted
+from cardsim.games.poker.kernels.ranking import best_five, rules_of
+from cardsim.jit.intrinsics import cast, load, scalars, splat, store, total, where
 from cardsim.jit.kernel import Block, inline
 from cardsim.jit.vector import Lanes
 from cardsim.model.kernel import Row
-from cardsim.model.program import DIGIT_BITS, LANES
+from cardsim.model.program import LANES
 
 _BLOCKED = -(2**31)
 """The strength of a combo that has a card of the board."""
@@ -17,99 +18,18 @@ _BLOCKED = -(2**31)
 
 def compare_kinds(call: CompareKinds, block: Block) -> None:
     """Sort the combos into kinds, and then for each vector of boards rank, count and compare the kinds."""
-    flush_suit = -1  # all the boards of a block have the same number of cards in each suit, so the first decides
-    for suit in range(4):
-        flush_suit = suit if popcount(scalars(call.dealt_board[suit])[0] | call.known_board[suit]) >= 3 else flush_suit
-    own_kinds = _sort_into_kinds(call, 0, call.own_combo_count, flush_suit, 0)
-    kinds = _sort_into_kinds(call, call.own_combo_count, call.combo_count, flush_suit, own_kinds)
-
+    flush_suit = find_kinds(call)
     losses = ties = wins = 0
     for v in range(block.vectors):
-        _rank_kinds(call, kinds, flush_suit, v)
-        _count_kinds(call, kinds, v)
-        met, won, tied = _meet_kinds(call, own_kinds, kinds)
+        rank_kinds(call, flush_suit, v)
+        lost, tied, won = meet_ranges(call, 0, 1, 0, call.clash_count)
         weight = cast(call.board_weight[v], np.int32)
-        losses += total((met - won - tied) * weight)
-        ties, wins = ties + total(tied * weight), wins + total(won * weight)
+        losses, ties, wins = losses + total(lost * weight), ties + total(tied * weight), wins + total(won * weight)
 
     _open_outcomes(call.winners, call.weight_digits)
     for outcome, amount in enumerate((losses, ties, wins)):
-        _add_weight(call.weight_digits, outcome, amount, 1)
-    _close_outcomes(call.weight_digits, call.alive, block)
-
-
-@inline
-def _sort_into_kinds(call: CompareKinds, start: int, stop: int, flush_suit: int, first: int) -> int:
-    """Find the kinds of the combos from `start` to `stop`, numbering them from `first`. Returns the next number."""
-    kinds, end = call.kinds, first
-    for combo in range(start, stop):
-        a, b = call.combos[combo].high, call.combos[combo].low
-        suited = (a & 3 == flush_suit) << (a >> 2) | (b & 3 == flush_suit) << (b >> 2)
-        # Write the combo's kind after the last, where it ends the search. Combos of the same ranks are together and
-        # have at most four kinds, so only the last four need to be searched.
-        kinds[end], kind = a >> 2 | b >> 2 << 4 | suited << 8, max(first, end - 4)
-        while kinds[kind] != kinds[end]:
-            kind += 1
-        call.kind_of_combo[combo], end = kind, end + (kind == end)
-    return end
-
-
-@inline
-def _rank_kinds(call: CompareKinds, kinds: int, flush_suit: int, v: int) -> None:
-    """Find the strength of each kind on a vector of boards."""
-    s, h, d, c = joined_at(call.dealt_board, call.known_board, v)
-    board = repeats(s, h, d, c)
-    for kind in range(kinds):
-        high, low, suited = 1 << (call.kinds[kind] & 15), 1 << (call.kinds[kind] >> 4 & 15), call.kinds[kind] >> 8
-        held = _with_rank(_with_rank(board, high), low)
-        if flush_suit < 0:
-            strength = best_of(held, splat(0, np.int16), 2, 2, rules_of(call))
-        else:
-            flush = call.dealt_board[flush_suit][v] | call.known_board[flush_suit] | suited
-            strength = best_of(held, flush, 2, 2, rules_of(call))
-        store(call.kind_strengths, LANES * kind, _as_one_number(strength))
-
-
-@inline
-def _with_rank(held: tuple[Lanes, ...], rank: int) -> tuple[Lanes, ...]:
-    """The `repeats` of a set, after one more card is added. `rank` is that card's bit."""
-    one, two, three, four = held
-    return one | rank, two | (one & rank), three | (two & rank), four | (three & rank)
-
-
-@inline
-def _count_kinds(call: CompareKinds, kinds: int, v: int) -> None:
-    """Count the combos of each kind that each board leaves. No combo has a known card, so only dealt ones can block."""
-    board, counts = call.dealt_board, call.kind_counts
-    for kind in range(kinds):
-        store(counts, LANES * kind, splat(0, np.int32))
-    for combo in range(call.combo_count):
-        a, b, at = call.combos[combo].high, call.combos[combo].low, LANES * call.kind_of_combo[combo]
-        unblocked = cast((board[a & 3][v] >> (a >> 2) | board[b & 3][v] >> (b >> 2)) & 1 ^ 1, np.int32)
-        store(call.unblocked, LANES * combo, unblocked)
-        store(counts, at, load(counts, at) + unblocked)
-
-
-@inline
-def _meet_kinds(call: CompareKinds, own_kinds: int, kinds: int) -> tuple[Lanes, Lanes, Lanes]:
-    """On each board, how many pairs of combos meet, and in how many the first player wins, and ties."""
-    counts, strengths, kind_of = call.kind_counts, call.kind_strengths, call.kind_of_combo
-    met = won = tied = rivals = none = splat(0, np.int32)
-    for other in range(own_kinds, kinds):
-        rivals += load(counts, LANES * other)
-    for kind in range(own_kinds):
-        own, above, equal = load(strengths, LANES * kind), none, none
-        for other in range(own_kinds, kinds):
-            theirs, count = load(strengths, LANES * other), load(counts, LANES * other)
-            above, equal = above + where(own > theirs, count, 0), equal + where(own == theirs, count, 0)
-        count = load(counts, LANES * kind)
-        met, won, tied = met + count * rivals, won + count * above, tied + count * equal
-    for number in range(call.clash_count):  # subtract the pairs that share a card, which can never meet
-        clash = call.clashes[number]
-        own, theirs = load(strengths, LANES * kind_of[clash.own]), load(strengths, LANES * kind_of[clash.other])
-        count = load(call.unblocked, LANES * clash.own) & load(call.unblocked, LANES * clash.other)
-        met, won, tied = met - count, won - where(own > theirs, count, 0), tied - where(own == theirs, count, 0)
-    return met, won, tied
+        add_weight(call.weight_digits, outcome, amount, 1, 0)
+    keep_weighted(call.weight_digits, call.alive, 1, block)
 
 
 def sweep_combos(call: SweepCombos, block: Block) -> None:
@@ -124,8 +44,8 @@ def sweep_combos(call: SweepCombos, block: Block) -> None:
     for combo in range(call.own_combo_count):
         sums = call.sums[combo]
         for outcome, amount in enumerate((sums.met - sums.not_lost, sums.not_lost - sums.won, sums.won)):
-            _add_weight(call.weight_digits, outcome, amount, call.combos[combo].own_weight)
-    _close_outcomes(call.weight_digits, call.alive, block)
+            add_weight(call.weight_digits, outcome, amount, call.combos[combo].own_weight, 0)
+    keep_weighted(call.weight_digits, call.alive, 1, block)
 
 
 @inline
@@ -142,19 +62,13 @@ def _rank_combos(call: SweepCombos, lane: int) -> None:
         own_s, own_h, own_d, own_c = load(suits[0], at), load(suits[1], at), load(suits[2], at), load(suits[3], at)
         shared = cast((s & own_s) | (h & own_h) | (d & own_d) | (c & own_c), np.int32)
         strength = best_five(s | own_s, h | own_h, d | own_d, c | own_c, 2, 2, rules_of(call))
-        store(call.strengths, at, where(shared != 0, _BLOCKED, _as_one_number(strength)))
+        store(call.strengths, at, where(shared != 0, _BLOCKED, as_one_number(strength)))
 
 
 @inline
 def _board_suit(call: SweepCombos, suit: int, lane: int) -> Lanes:
     holding: Lanes = splat(scalars(call.dealt_board[suit])[lane] | call.known_board[suit], np.int16)
     return holding
-
-
-@inline
-def _as_one_number(strength: Strength) -> Lanes:
-    number: Lanes = cast(strength[0], np.int32) << 13 | cast(strength[1], np.int32)
-    return number
 
 
 @inline
@@ -221,27 +135,6 @@ def _blocked_by(call: SweepCombos, combo: int) -> int:
 def _open_outcomes(winners: list[Row], digits: list[Row]) -> None:
     """Make lanes 0, 1 and 2 the first player's loss, tie and win, with no weight yet."""
     winners[0][0] = winners[1][0] = splat(0, np.int16)
-    for digit in range(len(digits)):
-        digits[digit][0] = splat(0, np.int16)
+    clear_weights(digits, 1)
     first, second = scalars(winners[0]), scalars(winners[1])
     first[1], first[2], second[0], second[1] = 2, 1, 1, 2
-
-
-@inline
-def _add_weight(digits: list[Row], outcome: int, amount: int, factor: int) -> None:
-    """Add `amount * factor` to an outcome's weight. It goes digit by digit, since that may not fit 64 bits."""
-    carry = 0
-    for digit in range(len(digits)):
-        row = scalars(digits[digit])
-        carry += row[outcome] + (amount & (2**DIGIT_BITS - 1)) * factor
-        row[outcome], carry, amount = carry & (2**DIGIT_BITS - 1), carry >> DIGIT_BITS, amount >> DIGIT_BITS
-
-
-@inline
-def _close_outcomes(digits: list[Row], alive: Row, block: Block) -> None:
-    """Leave the block with just the three outcomes. One that has no weight is not alive."""
-    any_weight = splat(0, np.int16)
-    for digit in range(len(digits)):
-        any_weight |= digits[digit][0]
-    alive[0] = cast(any_weight != 0, np.int16)
-    block.vectors, block.alive = 1, total(alive[0])

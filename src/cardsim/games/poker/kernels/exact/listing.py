@@ -7,12 +7,13 @@ so far are the same as those of its twin.
 import numpy as np
 
 from cardsim.games.poker.kernels.exact.declarations import ListBoards, ListDeals
+from cardsim.games.poker.kernels.exact.spans import skip_rest_of_span, starts_span
 from cardsim.games.poker.kernels.ranges.lookup import as_set
 from cardsim.games.poker.notation.cards import SPADES
 from cardsim.jit.intrinsics import load, scalars, splat, store
 from cardsim.jit.kernel import Block, inline
 from cardsim.model.kernel import Row
-from cardsim.model.program import DIGIT_BITS, LANES
+from cardsim.model.program import BLOCK_DEALS, DIGIT_BITS, LANES
 from cardsim.query.kernels.selection import keep_first
 
 
@@ -166,15 +167,20 @@ def _exchanges(tied: int, twins: list[int]) -> int:
 def list_boards(call: ListBoards, block: Block) -> None:
     """Choose a holding in each of the first three suits, and run through the holdings of clubs."""
     holdings, chosen, twins = call.holdings, call.chosen, call.twins
-    # Find this block's pattern, and its position within that pattern.
-    pattern, position = 0, block.first
-    while block.first >= call.pattern_ends[pattern]:
-        pattern, position = pattern + 1, block.first - call.pattern_ends[pattern]
+    if not (call.lists_again or starts_span(block, call.blocks_per_span)):
+        _end_boards(call, 0)
+        block.vectors = 1
+        return
+    # Find the span's pattern, and its position within that pattern.
+    pattern, first = 0, block.first // (BLOCK_DEALS * call.blocks_per_span) * call.span
+    position = first
+    while first >= call.pattern_ends[pattern]:
+        pattern, position = pattern + 1, first - call.pattern_ends[pattern]
     first_club, clubs, boards = call.first_holdings[4 * pattern + 3], call.holding_counts[4 * pattern + 3], 1
     for suit in range(4):
         boards *= call.holding_counts[4 * pattern + suit]
 
-    stop, count = min(boards, position + block.deals), 0
+    stop, count = min(boards, position + call.span), 0
     while position < stop:
         rest, turn = position // clubs, position % clubs
         start, run = first_club + turn, min(clubs - turn, stop - position)
@@ -200,6 +206,13 @@ def list_boards(call: ListBoards, block: Block) -> None:
             scalars(call.weight)[count] = weight_if_tied if last == twin else weight_if_apart
             count += holdings[last] & call.out_of_play[3] == 0  # an impossible board is overwritten by the next
 
+    _end_boards(call, count)
+    keep_first(count, call.alive, block)
+    if count == 0:
+        skip_rest_of_span(block, call.blocks_per_span)
+
+
+@inline
+def _end_boards(call: ListBoards, count: int) -> None:
     _clear_from(call.boards, count)
     store(scalars(call.weight), count, splat(0, np.int16))
-    keep_first(count, call.alive, block)
