@@ -5,6 +5,7 @@ import sys
 from benchmarks import (
     arithmetic,
     dealing,
+    exact_poker,
     large,
     measures,
     output,
@@ -25,7 +26,8 @@ _ROWS += [starting.first_demo, arithmetic.arithmetic, arithmetic.countdown]
 _ROWS += [rare.direct, rare.classes, rare.long_scripts, rare.worst]
 _ROWS += [overnight.overheads, overnight.endless, overnight.wide, overnight.shards, workers.dask]
 _ROWS += [workers.slow_table, workers.small_chunks]
-_ROWS += [scripts.samples, scripts.printing, scripts.solver, poker.ranges, poker.variants, poker.exact, poker.tables]
+_ROWS += [scripts.samples, scripts.printing, scripts.solver, poker.ranges, poker.variants, poker.overlapping]
+_ROWS += [poker.large_ranges, exact_poker.exact, exact_poker.exact_questions, exact_poker.tables]
 _ROWS += [poker.arrays, measures.measures]
 _ROWS += [spots.spots, large.long_sweep, large.produce_shards]
 _ROWS += [output.empty_bins, output.reports]

@@ -48,7 +48,7 @@ def dealer_rate(command: Sequence[str], condition: str, deals: int) -> float:
 
 
 def ompeval(arguments: Sequence[str]) -> float:
-    """What the command in `OMPEVAL` prints: showdowns a second on one thread, or with `--exact` the seconds taken."""
+    """What the command in `OMPEVAL` prints. docs/speed.md says what that is."""
     return float(subprocess.check_output([*outside_command("OMPEVAL"), *arguments]))
 
 

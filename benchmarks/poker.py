@@ -1,31 +1,29 @@
-"""Ranges, variants and exact answers, against OMPEval and poker-equity."""
+"""Sampled ranges and variants, against OMPEval and poker-equity."""
 
 import functools
 import statistics
 import time
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 
 import cardsim
-from benchmarks.dealing import CONFIGS
 from benchmarks.measuring import (
     COMMAND,
     Figure,
     command_seconds,
-    for_processor,
-    new_folder,
     on_one_core,
     peak_megabytes,
     rate,
     ratio,
     run_arguments,
-    scaled,
     timed,
 )
-from benchmarks.peers import ompeval, poker_equity_rate
+from benchmarks.peers import ompeval, outside_command, poker_equity_rate
 
-_RANGES = ["QQ+,AKs,AKo", "22+,A2s+,KTs+,AJo+"]
+TWO_RANGES = ["QQ+,AKs,AKo", "22+,A2s+,KTs+,AJo+"]
+T10, T20 = "77+,A9s+,KTs+,QTs+,AJo+,KQo", "66+,A4s+,K8s+,Q9s+,J9s+,T9s,A9o+,KTo+,QTo+,JTo"
 _HANDS = {
     "omaha": ["AsAhKsKh", "JdTc9d8c"],
     "omaha_five": ["AsAhKsQh2d", "JdTc9d8c7s"],
@@ -44,50 +42,59 @@ _HANDS = {
 def ranges() -> Iterator[Figure]:
     """Hold'em."""
     for work, players, trials, target in (
-        ("range against range", _RANGES, 3e8, 5),
+        ("range against range", TWO_RANGES, 3e8, 12),
         ("one hand against five random ones", ["AsKs", *["random"] * 5], 2e8, 5),
     ):
         ours = functools.partial(rate, {"game": "poker", "players": players}, trials)
         yield ratio(work, ours, "OMPEval", functools.partial(ompeval, players), target)
     for variant, hands, seats, trials in (
         ("holdem", "QQ+,AK", 6, 1e7),
-        ("holdem", "10%", 9, 3e5),
         ("omaha", "AAKK$ds", 2, 1e7),
         ("omaha", "15%", 2, 1e7),
-        ("omaha", "15%", 6, 1e5),
     ):
         dealt = rate({"game": "poker", "variant": variant, "players": [hands] * seats}, trials)
         yield Figure(f"{variant}, {seats} players on {hands}", f"{dealt / 1e6:.2g} M/s")
 
 
 @on_one_core
-def exact() -> Iterator[Figure]:
-    """Enumerations, from the study to the tables."""
-    for work, players, board, target in (
-        ("exact, range against range", _RANGES, "", 2),
-        ("exact, random against random on a flop", ["random", "random"], "Kc7d2h", 20),
-    ):
-        study = {"scenarios": [{"game": "poker", "method": "exact", "players": players, "board": board}]}
-        run, peer = functools.partial(cardsim.run, study, workers=1), ["--exact", "--board", board, *players]
-        run()
-        ours, theirs = map(statistics.median, zip(*((timed(run), ompeval(peer)) for _ in range(5)), strict=True))
-        measured = f"{theirs / ours:.1f}x OMPEval ({ours:.3f} against {theirs:.2f} s)"
-        yield Figure(work, measured, f"{for_processor(target):g}x", theirs / ours >= for_processor(target))
-
-
-def tables() -> Iterator[Figure]:
-    """Whole commands on all cores: the largest studies, and the largest ranges."""
-    command_seconds([*COMMAND, "equity", "AK", "QQ"])
-    for name, most in (("preflop_table", scaled(120)), ("every_flop", None)):
-        began = time.perf_counter()
-        peak = peak_megabytes(["run", CONFIGS / f"{name}.yaml", "--out", new_folder()])
-        seconds, target = time.perf_counter() - began, f"{most:.0f} s, 1,000 MB" if most else "1,000 MB"
-        yield Figure(
-            f"configs/{name}.yaml",
-            f"{seconds:.0f} s, {peak:.0f} MB",
-            target,
-            peak < 1000 and seconds < (most or seconds + 1),
+def overlapping() -> Iterator[Figure]:
+    """Many players on one range. OMPEval's deals are correlated, so what counts is the time to an equal error."""
+    for name, hands, target in (("T20", T20, 2), ("T10", T10, 1.5)):
+        study = {"scenarios": [{"game": "poker", "method": "sample", "players": [hands] * 6, "trials": 4e7}]}
+        rate(study["scenarios"][0], 1)
+        turns = [(_variance_seconds(study), ompeval(["--variance", *[hands] * 6])) for _ in range(3)]
+        ours, theirs = map(statistics.median, zip(*turns, strict=True))
+        yield Figure(f"six players on {name}", f"{theirs / ours:.1f}x OMPEval", f"{target}x", theirs >= target * ours)
+    for variant, hands, seats, trials in (("holdem", "10%", 9, 2e6), ("omaha", "15%", 6, 4e5)):
+        scenario = {"game": "poker", "method": "sample", "variant": variant, "players": [hands] * seats}
+        release = [*outside_command("CARDSIM_RELEASE_PYTHON"), "-m", "cardsim"]
+        ours, theirs = (
+            _command_rate(COMMAND, scenario, 10 * trials),
+            _command_rate(release, scenario, trials, PYTHONPATH=""),
         )
+        measured = f"{ours / theirs:.0f}x the release ({ours:,.0f} against {theirs:,.0f} /s)"
+        yield Figure(f"{variant}, {seats} players on {hands}", measured, "10x", ours >= 10 * theirs)
+    dealt = rate({"game": "poker", "variant": "omaha", "players": ["15%"] * 9}, 10_240)
+    yield Figure("omaha, 9 players on 15%", f"{dealt:,.0f} /s")
+
+
+def _variance_seconds(study: dict[str, Any]) -> float:
+    """The variance of the first player's equity, times the seconds that it took."""
+    began = time.perf_counter()
+    results = cardsim.run(study, workers=1)
+    return (time.perf_counter() - began) * float(results.equity["stderr"][0]) ** 2
+
+
+def _command_rate(command: list[Any], scenario: dict[str, Any], trials: float, **env: str) -> float:
+    """The deals a second of a whole command, less the time of one that makes a single deal."""
+    *short, long = (
+        command_seconds([*command, *run_arguments(scenario | {"trials": n})], **env) for n in (1, 1, trials)
+    )
+    return trials / (long - min(short))
+
+
+def large_ranges() -> Iterator[Figure]:
+    """The whole command."""
     players = ["15%", "AA$ds", "60%", "*!RRR", "$np@50,RR"]
     peak = peak_megabytes(run_arguments({"game": "poker", "variant": "omaha_six", "players": players, "trials": "1e5"}))
     yield Figure("peak memory, five six-card Omaha ranges", f"{peak:.0f} MB", "1,000 MB", peak < 1000)

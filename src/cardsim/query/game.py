@@ -95,6 +95,8 @@ class Needs(NamedTuple):
     """For the result of each call in the scenario, what its function has declared that it looks at."""
     has_fractions: bool = False
     """The values are those of a condition with fractions in it, whose sums may therefore have very fine steps."""
+    as_format_1: bool = False
+    """See `Questions.as_format_1`."""
 
     @property
     def aspects(self) -> frozenset[Aspect]:

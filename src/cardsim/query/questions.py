@@ -85,6 +85,8 @@ class Questions:
     """For each expression of `by`, the name of its column, if it has one."""
     by_spelling: bool = False
     """Identify every call by its text, as cardsim 0.1 did. This serves only to find the work that it stored."""
+    as_format_1: bool = False
+    """Choose only among the methods of the cardsim that wrote folders of format 1, so as to go on with its shards."""
 
     def definitions_in_use(self) -> Iterator[str]:
         """Each definition that the conditions need, directly or through others, as `name = expression`."""

@@ -82,6 +82,8 @@ def run_study(study: Study, out: Path, options: Options) -> RunSummary:
             if (recorded := folder.read_record()) and recorded.format_version == 1:
                 study.unbatch_sweeps()
             record, kept = record_study(folder, study, options.seed, shard and shard.of, earlier), KeptDeals(folder)
+            if record.format_version == 1:  # this shard must fit in with those of an earlier cardsim
+                study.plan_as_format_1()
             # With others' work in view, a shard that runs again knows better how far it must go.
             is_new = (
                 shard and record.format_version > 1 and not (record.follows_others or has_checkpoints(folder, writer))

@@ -44,7 +44,7 @@ class StoredWork:
         self.folder, self.record, self._kept = folder, record, kept
         self.study = restore_study(record.source, folder.files_of(record))
         if record.format_version == 1:
-            self.study.unbatch_sweeps()
+            self.study.plan_as_format_1()
         self.store = CheckpointStore(folder, "merge" if kept else None)
         renamings = find_renamings(record, self.study)
         if kept:

@@ -42,6 +42,7 @@ class PlanningContext:
     def __init__(self, read_file: ReadFile, warnings: Warnings, *, by_spelling: bool) -> None:
         self.read_file, self.warnings, self.by_spelling = read_file, warnings, by_spelling
         self.column_types: Mapping[str, type] = {}
+        self.as_format_1 = False
         self.plans_made = 0
         self.has_dropped_plans = False
         self._plans = collections.OrderedDict[object, Scenario]()
@@ -53,6 +54,11 @@ class PlanningContext:
         """Read one scenario, with the study's warnings and the work that its scenarios share."""
         with self.warnings.collecting(), self._shared.in_use():
             yield
+
+    def plan_as_format_1(self) -> None:
+        """From now on, plan as `Questions.as_format_1` says."""
+        self.as_format_1, self._bytes = True, 0
+        self._plans.clear()
 
     def cached(self, identity: object) -> Scenario | None:
         """An earlier scenario that was written alike, apart from its name and `replicate`."""
@@ -176,6 +182,10 @@ class Item:
         """Equal for items that differ at most in their names, `replicate`, sweeps and rows."""
         return self._plan_identity[0]
 
+    def forget_plans(self) -> None:
+        """Drop what has been read and planned ahead."""
+        self._first_request = self._checked = None
+
     def check(self, number: int) -> bool:
         """Plan a combination only for its mistakes. The result is whether it leaves anything to deal."""
         scenario = self.plan(number)
@@ -266,7 +276,10 @@ class Item:
         return written, list(dict.fromkeys(reference.name for reference in references))
 
     def _read_request(self, entries: Mapping[str, Entry]) -> ScenarioRequest:
-        return read_request(entries, self.entry.fields(), self.context.read_file, by_spelling=self.context.by_spelling)
+        context, own = self.context, self.entry.fields()
+        return read_request(
+            entries, own, context.read_file, by_spelling=context.by_spelling, as_format_1=context.as_format_1
+        )
 
 
 class Job(NamedTuple):

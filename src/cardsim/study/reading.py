@@ -80,6 +80,13 @@ class Study:
             if not item.sweep.rows:
                 item.batches = {}
 
+    def plan_as_format_1(self) -> None:
+        """Divide it into the jobs, and choose the methods, that the work in a folder of format 1 has."""
+        self.unbatch_sweeps()
+        self._context.plan_as_format_1()
+        for item in self.items:
+            item.forget_plans()
+
     def single_jobs(self) -> Iterator[Job]:
         """A job for each scenario, in order, even for those that a run would put in batches."""
         return itertools.chain.from_iterable(item.jobs() for item in self.items)

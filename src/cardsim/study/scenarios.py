@@ -32,14 +32,15 @@ class ScenarioRequest(NamedTuple):
 
 
 def read_request(
-    entries: Mapping[str, Entry], own: Mapping[str, Entry], read_file: ReadFile, *, by_spelling: bool
+    entries: Mapping[str, Entry], own: Mapping[str, Entry], read_file: ReadFile, *, by_spelling: bool, as_format_1: bool
 ) -> ScenarioRequest:
     """Read and check a scenario's entries. `own` are those written in the scenario itself, not in the defaults."""
     graph = _shared_graph()
     dealing = GAMES[entries["game"].choice()].deal(entries, graph, read_file)
     preset, own_names = dealing.preset, given(own)["define"].fields() if "define" in given(own) else ()
     questions = read_questions(entries, own_names, preset and preset.questions)
-    questions = dataclasses.replace(questions, by_spelling=True) if by_spelling else questions
+    if by_spelling or as_format_1:
+        questions = dataclasses.replace(questions, by_spelling=by_spelling, as_format_1=as_format_1)
     # A script's own limits and printed deals are meant for a sample, so they do not apply to an enumeration.
     defaults = preset if read_method(entries) != "exact" else None
     limits = read_limits(entries, Limits() if dealing.source.size else defaults and defaults.limits)

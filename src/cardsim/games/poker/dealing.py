@@ -60,7 +60,7 @@ def deal(entries: Mapping[str, Entry], graph: Graph, read_file: ReadFile) -> Dea
     seconds += showdown_seconds(table)
 
     def find_enumeration(needs: Needs, _seconds: float) -> Enumeration:
-        found, *slower = possible_enumerations(table, needs.aspects, clash_free_share)
+        found, *slower = possible_enumerations(table, needs, clash_free_share)
         others = [OtherEnumeration((_identity(table), other.identity), other.positions) for other in slower]
         return Enumeration(
             found.outcomes, found.seconds, functools.partial(_enumerated, table, read_file, found), others

@@ -85,7 +85,8 @@ class BoundQuestions:
     def needs(self) -> Needs:
         """Every value that the questions need, and what their functions look at."""
         terms = [*filter(None, [self.condition]), *self.terms]
-        return Needs([value for term in terms for value in (term.value, term.fault)], self.binder.looks_at)
+        values = [value for term in terms for value in (term.value, term.fault)]
+        return Needs(values, self.binder.looks_at, as_format_1=self.questions.as_format_1)
 
     @property
     def fingerprint(self) -> str:

@@ -89,8 +89,8 @@ def in_hearts(deal):
     [
         ([], lambda deal: deal.winners(0), "who takes the pot"),
         ([UNKNOWN], lambda deal: deal.claim(0).outcome, "who takes the pot"),
-        ([POT], lambda deal: deal.ranking(0, None), "the cards of the hands"),
-        ([POT], lambda deal: deal.starting_hand(1), "the cards of the hands"),
+        ([POT], lambda deal: deal.ranking(0, None), "the cards of p"),
+        ([POT], lambda deal: deal.starting_hand(1), "the cards of p"),
         ([CARDS], lambda deal: deal.ranking(0, 3), "the first 3"),
         ([CARDS, street(4)], lambda deal: deal.nuts(0, 3, low=False), "the first 3"),
         ([CARDS], lambda deal: deal.ranks_in_suit(deal.board(None), Suit.CLUBS), "clubs"),

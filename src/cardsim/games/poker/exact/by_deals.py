@@ -55,6 +55,11 @@ def enumerate_deals(table: Table, distinctions: Distinctions, clash_free_share: 
     )
 
 
+def count_choices(table: Table, distinctions: Distinctions) -> int:
+    """In how many ways a hand can be taken from each range, clashing or not, and the other cards be dealt."""
+    return math.prod(_wheel_choices(table, find_piles(table, distinctions)))
+
+
 def find_piles(table: Table, distinctions: Distinctions) -> list[list[int]]:
     """The dealt cards that no range supplies. Two share a pile if they belong to the same hands and streets."""
     slots = range(_cards_from_ranges(table), table.dealt)

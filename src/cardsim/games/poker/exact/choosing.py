@@ -1,24 +1,23 @@
 """Choose how to enumerate a table, from what the scenario's functions declare that they look at."""
 
 import contextlib
-from collections.abc import Collection
 
 from cardsim.games.poker.aspects import Distinctions
 from cardsim.games.poker.exact.by_deals import enumerate_deals
 from cardsim.games.poker.exact.enumeration import TableEnumeration
 from cardsim.games.poker.table import Table
-from cardsim.query.functions import Aspect
-from cardsim.query.game import NotEnumerableError
+from cardsim.query.game import Needs, NotEnumerableError
 
 
-def possible_enumerations(table: Table, aspects: Collection[Aspect], clash_free_share: float) -> list[TableEnumeration]:
+def possible_enumerations(table: Table, needs: Needs, clash_free_share: float) -> list[TableEnumeration]:
     """The methods that apply, the quickest first. If none does, `NotEnumerableError` gives the general one's reason.
 
     `clash_free_share` is the share of the ways to take a hand from each range in which no card is used twice.
     """
-    distinctions, found = Distinctions.of(aspects), list[TableEnumeration]()
-    with contextlib.suppress(NotEnumerableError):
-        found += filter(None, [_by_boards(table, distinctions, clash_free_share)])
+    distinctions, found = Distinctions.of(needs.aspects), list[TableEnumeration]()
+    if not needs.as_format_1 or (len(table.hands) == 2 and not distinctions.cards):
+        with contextlib.suppress(NotEnumerableError):
+            found += filter(None, [_by_boards(table, distinctions, clash_free_share)])
     try:
         found.insert(0, enumerate_deals(table, distinctions, clash_free_share))
     except NotEnumerableError:
@@ -44,5 +43,5 @@ def _by_boards(table: Table, distinctions: Distinctions, clash_free_share: float
     from cardsim.games.poker.exact.one_player import enumerate_for_one_player
 
     seen = [seat for seat in unknown if distinctions.sees_hand(seat)]
-    narrowest = min(range(2), key=lambda seat: (seat in unknown, seat))
-    return enumerate_for_one_player(table, distinctions, (seen or [narrowest])[0]) if len(seen) < 2 else None
+    seat = seen[0] if seen else int(unknown == [0])  # if neither hand is seen, a known one has the fewest combos
+    return enumerate_for_one_player(table, distinctions, seat, clash_free_share) if len(seen) < 2 else None

@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from cardsim.games.poker.aspects import POT, Distinctions
 from cardsim.games.poker.exact.boards import (
     BOARD_SECONDS,
     KIND_SECONDS,
@@ -22,6 +23,7 @@ from cardsim.games.poker.exact.boards import (
     fields_by_kinds,
     ranges_of,
 )
+from cardsim.games.poker.exact.by_deals import count_choices
 from cardsim.games.poker.exact.enumeration import EnumeratedValues, TableEnumeration
 from cardsim.games.poker.kernels.exact.declarations import SumOverOneRange, SumOverTwoRanges
 from cardsim.games.poker.ranges import Range
@@ -83,13 +85,11 @@ def enumerate_multiway(table: Table, clash_free_share: float) -> TableEnumeratio
         )
         return EnumeratedValues({}, compared.winners, compared.weight_digits)
 
-    hole_cards = sum(isinstance(slot, int) for hand in table.hands for slot in hand)
-    run_outs = math.comb(52 - table.removed.bit_count() - hole_cards, boards.dealt)
     return TableEnumeration(
         identity=(loop.kernel.code, boards.symmetry, tuples_per_block),
         positions=boards.numbers * blocks_per_span,
         position_seconds=(ranking_seconds + loop.seconds / blocks_per_span) / 2,
-        outcomes=math.prod(sizes) * clash_free_share * run_outs,
+        outcomes=count_choices(table, Distinctions.of([POT])) * clash_free_share,
         seconds=boards.filled_lanes * (ranking_seconds + loop.seconds),
         build=build,
     )

@@ -21,7 +21,7 @@ from cardsim.games.poker.exact.boards import (
     find_clashes,
     ranges_of,
 )
-from cardsim.games.poker.exact.by_deals import find_piles, symmetry_of_questions
+from cardsim.games.poker.exact.by_deals import count_choices, find_piles, symmetry_of_questions
 from cardsim.games.poker.exact.enumeration import EnumeratedValues, TableEnumeration
 from cardsim.games.poker.exact.symmetry import Symmetry
 from cardsim.games.poker.kernels.exact.declarations import CLASH, IMAGE, CompareEachCombo
@@ -40,7 +40,9 @@ _DEAL_SECONDS = 2e-9
 """Roughly the time to write one deal and ask the questions."""
 
 
-def enumerate_for_one_player(table: Table, distinctions: Distinctions, seat: int) -> TableEnumeration:
+def enumerate_for_one_player(
+    table: Table, distinctions: Distinctions, seat: int, clash_free_share: float
+) -> TableEnumeration:
     """Every board and every combo of the player in a seat, or `NotEnumerableError`."""
     ranges = ranges_of(table)
     check_total_weights(ranges)
@@ -98,12 +100,11 @@ def enumerate_for_one_player(table: Table, distinctions: Distinctions, seat: int
         return EnumeratedValues(cards, compared.winners, compared.weight_digits)
 
     positions = boards.numbers // span * blocks_per_span * BLOCK_DEALS
-    pack_size = 52 - table.removed.bit_count() - (table.dealt - len(board_slots))
     return TableEnumeration(
         identity=("one player", seat, boards.symmetry, sees_hand, sees_board, piles, len(images), span),
         positions=positions,
         position_seconds=board_seconds * boards.numbers / positions / 2,
-        outcomes=len(own.hands) * len(other.hands) * math.comb(pack_size, boards.dealt) * len(orders),
+        outcomes=count_choices(table, distinctions) * clash_free_share,
         seconds=boards.filled_lanes * board_seconds,
         build=build,
     )

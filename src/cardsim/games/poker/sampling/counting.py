@@ -147,7 +147,8 @@ def _wanted(later_seats: Sequence[Groups], contest: Contest) -> int:
 
 def _weigh_turns(turns: Sequence[Turn]) -> tuple[list[Turn], float]:
     """Step 2: the turns with the later seats' weights included, and the weight of all the outcomes."""
-    weighed, later = list[Turn](), np.ones(1)
+    weighed = list[Turn]()
+    later: Array = np.ones(1)
     for turn in reversed(turns):
         weighed.append(turn._replace(weight=turn.weight * later[turn.next_state]))
         later = np.bincount(turn.state, weighed[-1].weight, turn.state_count)

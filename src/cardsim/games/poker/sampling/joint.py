@@ -27,7 +27,7 @@ from cardsim.model.program import BLOCK_DEALS, LANES
 from cardsim.query.compiling.graph import Graph, Value
 from cardsim.text.located import Text
 
-_FAIR_CHANCE = 0.03
+_FAIR_CHANCE = 0.015
 """If a smaller share of independent draws is accepted, counting is the quicker way."""
 _GOOD_CHANCE = 0.5
 """Once this share is accepted, counting further ranks would only make the tables larger."""
@@ -38,8 +38,8 @@ _MAX_SECONDS = 1e-3
 
 # Roughly the time of one seat's draw.
 _COMBO_SECONDS = 1e-9
-_FROM_LIST_SECONDS = 6e-9
-_COUNTED_SECONDS = 7e-9
+_FROM_LIST_SECONDS = 10e-9
+_COUNTED_SECONDS = 12e-9
 _FROM_PACK_SECONDS = 40e-9
 
 _UNUSED_SUITS = bytes(
