@@ -131,8 +131,9 @@ def _refuse_file(entry: Entry) -> NoReturn:
 
 def _seconds_alone(boards: Boards, ranges: Sequence[Range], first: Array, second: Array) -> Array:
     """For each pair of ranges, the most that a scenario of its own would be expected to take."""
-    sizes, size_of = np.unique([len(hands.hands) for hands in ranges], return_inverse=True)
-    is_weighted = any(max(hands.whole_weights) > 1 for hands in ranges)
-    pairs, pair_of = np.unique(size_of[first] * len(sizes) + size_of[second], return_inverse=True)
-    seconds = [quicker_kernel(*sizes[list(divmod(pair, len(sizes)))], is_weighted=is_weighted)[0] for pair in pairs]
+    own = [(len(hands.hands), max(hands.whole_weights) > 1) for hands in ranges]
+    kinds, kind_of = np.unique(own, axis=0, return_inverse=True)
+    pairs, pair_of = np.unique(kind_of.ravel()[first] * len(kinds) + kind_of.ravel()[second], return_inverse=True)
+    seats = (kinds[list(divmod(pair, len(kinds)))].T for pair in pairs)
+    seconds = [quicker_kernel(*sizes, is_weighted=is_weighted.any())[0] for sizes, is_weighted in seats]
     return np.asarray(boards.listed * np.array(seconds)[pair_of])

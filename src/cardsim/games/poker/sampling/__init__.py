@@ -2,6 +2,8 @@
 
 - `joint` chooses the method and adds its kernel to the graph. Start there.
 - `clashes` estimates how often the ranges clash, and explains why some can never be dealt together.
-- `counting` makes the tables that avoid most clashes, for ranges that would nearly always clash.
 - `two_cards` makes the tables for the quickest kernel, which serves ranges of two cards.
+- `counting` makes the tables that avoid most clashes, for ranges that would nearly always clash. `groups` prepares each
+  range for it.
+- `alias` makes the tables for weighted draws.
 """
