@@ -3,7 +3,7 @@
 import functools
 import statistics
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
@@ -20,7 +20,7 @@ from benchmarks.measuring import (
     run_arguments,
     timed,
 )
-from benchmarks.peers import ompeval, outside_command, poker_equity_rate
+from benchmarks.peers import ompeval, poker_equity_rate, release_seconds
 
 TWO_RANGES = ["QQ+,AKs,AKo", "22+,A2s+,KTs+,AJo+"]
 T10, T20 = "77+,A9s+,KTs+,QTs+,AJo+,KQo", "66+,A4s+,K8s+,Q9s+,J9s+,T9s,A9o+,KTo+,QTo+,JTo"
@@ -67,11 +67,8 @@ def overlapping() -> Iterator[Figure]:
         yield Figure(f"six players on {name}", f"{theirs / ours:.1f}x OMPEval", f"{target}x", theirs >= target * ours)
     for variant, hands, seats, trials in (("holdem", "10%", 9, 2e6), ("omaha", "15%", 6, 4e5)):
         scenario = {"game": "poker", "method": "sample", "variant": variant, "players": [hands] * seats}
-        release = [*outside_command("CARDSIM_RELEASE_PYTHON"), "-m", "cardsim"]
-        ours, theirs = (
-            _command_rate(COMMAND, scenario, 10 * trials),
-            _command_rate(release, scenario, trials, PYTHONPATH=""),
-        )
+        ours = _command_rate(lambda arguments: command_seconds([*COMMAND, *arguments]), scenario, 10 * trials)
+        theirs = _command_rate(release_seconds, scenario, trials)
         measured = f"{ours / theirs:.0f}x the release ({ours:,.0f} against {theirs:,.0f} /s)"
         yield Figure(f"{variant}, {seats} players on {hands}", measured, "10x", ours >= 10 * theirs)
     dealt = rate({"game": "poker", "variant": "omaha", "players": ["15%"] * 9}, 10_240)
@@ -85,11 +82,9 @@ def _variance_seconds(study: dict[str, Any]) -> float:
     return (time.perf_counter() - began) * float(results.equity["stderr"][0]) ** 2
 
 
-def _command_rate(command: list[Any], scenario: dict[str, Any], trials: float, **env: str) -> float:
+def _command_rate(seconds: Callable[[list[Any]], float], scenario: dict[str, Any], trials: float) -> float:
     """The deals a second of a whole command, less the time of one that makes a single deal."""
-    *short, long = (
-        command_seconds([*command, *run_arguments(scenario | {"trials": n})], **env) for n in (1, 1, trials)
-    )
+    *short, long = (seconds(run_arguments(scenario | {"trials": count})) for count in (1, 1, trials))
     return trials / (long - min(short))
 
 
