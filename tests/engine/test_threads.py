@@ -24,13 +24,14 @@ def test_the_callers_joblib_settings_change_nothing(capfd):
     assert capfd.readouterr() == ("", "")
 
 
-def test_a_limit_on_threads_is_named(tmp_path, write, monkeypatch):
+@pytest.mark.parametrize(("workers", "words"), [(50, "cannot start 50 threads"), (1, "ran out of memory")])
+def test_a_limit_on_threads_is_named(workers, words, tmp_path, write, monkeypatch):
     def refuse(thread):
         raise RuntimeError("can't start new thread")
 
     monkeypatch.setattr(threading.Thread, "start", refuse)
-    with pytest.raises(cardsim.RunError, match="cannot start 50 threads"):
-        cardsim.run(write(STUDY), tmp_path / "out", workers=50)
+    with pytest.raises(cardsim.RunError, match=words):
+        cardsim.run(write(STUDY), tmp_path / "out", workers=workers)
 
 
 def test_an_error_in_a_thread_reaches_the_caller_and_leaves_no_thread(monkeypatch):

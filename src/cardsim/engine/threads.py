@@ -65,6 +65,8 @@ class Threads:
             self._executor.submit(self._do, worker, ticket, task)
         except RuntimeError as error:
             if "interpreter shutdown" not in str(error):
+                if self.count == 1:
+                    raise  # there can be no fewer, so it is reported as a lack of memory for the thread's stack
                 raise RunError(f"cannot start {self.count:,} threads: ask for fewer workers") from None
             # Executors refuse work once the main thread has ended, but a run in another thread must still finish.
             threading.Thread(target=self._do, args=(worker, ticket, task)).start()
