@@ -7,7 +7,7 @@ from collections.abc import Callable
 import numpy as np
 
 from cardsim.games.arithmetic.hands import BOUND, DistinctHands, is_plain, pack_int64
-from cardsim.games.arithmetic.kernels.declarations import SolveHands
+from cardsim.games.arithmetic.kernels.declarations import SolveHands, SolveWholeHands
 from cardsim.games.arithmetic.rules.ruleset import OPERATIONS, Rules
 from cardsim.jit.block import BLOCK_RECORD
 from cardsim.jit.machine import KernelCall
@@ -71,7 +71,7 @@ def solver(hands: DistinctHands, rules: Rules, counted: bool) -> Callable[[int, 
     plain = is_plain(rules, counted=counted)
     window = range(hands.targets[0] - plain * _MARGIN, hands.targets[-1] + plain * _MARGIN + 1)
     call = KernelCall(
-        SolveHands,
+        SolveWholeHands if plain else SolveHands,
         hand_size=hands.cards,
         hand_cards=hands.table("cards"),
         hand_places=hands.table("places"),
@@ -84,7 +84,6 @@ def solver(hands: DistinctHands, rules: Rules, counted: bool) -> Callable[[int, 
         least_step=1 if rules.intermediates == "positive_integers" else -BOUND,
         may_leave_cards=rules.use == "some",
         item_words=3 if counted else 1,
-        plain=plain,
         answers=found,
         **hands.answer_row._asdict(),
         state=1,
@@ -97,7 +96,7 @@ def solver(hands: DistinctHands, rules: Rules, counted: bool) -> Callable[[int, 
         window=len(window) + LANES,
         window_start=window.start,
         window_size=len(window),
-        window_bits=len(window) // 32 + LANES,
+        **({"window_bits": len(window) // 32 + LANES} if plain else {}),
     )
     block = np.zeros((), BLOCK_RECORD)
 

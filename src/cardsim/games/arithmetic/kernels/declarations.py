@@ -182,8 +182,6 @@ class SolveHands(Kernel):
     may_leave_cards = Argument()
     item_words = Argument()
     """The words in one item of a list: 1 to find the nearest numbers, or 3 to count solutions."""
-    plain = Argument()
-    """Whether the quick loops apply: the steps are whole, there are no powers or roots, and nothing is counted."""
 
     answers = Workspace("int32")
     """A row for each hand of the block, with the nearest whole number to each target, or its number of solutions."""
@@ -211,5 +209,11 @@ class SolveHands(Kernel):
     """
     window_start = Argument()
     window_size = Argument()
+
+
+class SolveWholeHands(SolveHands):
+    """The same, but quicker, for whole steps with no powers or roots. It cannot count solutions."""
+
+    code = "solving_whole:solve_whole_hands"
     window_bits = Workspace("uint32")
     """The window as a bitmap, in whole vectors."""

@@ -10,7 +10,7 @@ cannot land in the window. So for each `a`:
 
 import numpy as np
 
-from cardsim.games.arithmetic.kernels.declarations import SolveHands
+from cardsim.games.arithmetic.kernels.declarations import SolveWholeHands
 from cardsim.games.arithmetic.kernels.steps import ADD, DIVIDE, MULTIPLY, SUBTRACT
 from cardsim.games.arithmetic.kernels.whole_lists import (
     REACH,
@@ -26,7 +26,7 @@ from cardsim.model.program import LANES
 
 
 @inline
-def mark_values(values: tuple[int, int], call: SolveHands) -> None:
+def mark_values(values: tuple[int, int], call: SolveWholeHands) -> None:
     """Mark a list's own values."""
     if has_bitmaps(values, call):
         _mark_shifted(bitmap_start(values, 1, call), 0, call)
@@ -36,7 +36,7 @@ def mark_values(values: tuple[int, int], call: SolveHands) -> None:
 
 
 @inline
-def mark_sums(first: tuple[int, int], second: tuple[int, int], call: SolveHands) -> None:
+def mark_sums(first: tuple[int, int], second: tuple[int, int], call: SolveWholeHands) -> None:
     """Mark the sum and the differences of each pair of values from two lists. The second should be the longer."""
     low, high = max(call.window_start, call.least_step), call.window_start + call.window_size - 1
     for at in range(first[0], first[1] if second[0] < second[1] and low <= high else 0):
@@ -44,7 +44,7 @@ def mark_sums(first: tuple[int, int], second: tuple[int, int], call: SolveHands)
 
 
 @inline
-def mark_products(first: tuple[int, int], second: tuple[int, int], low: int, call: SolveHands) -> int:
+def mark_products(first: tuple[int, int], second: tuple[int, int], low: int, call: SolveWholeHands) -> int:
     """Likewise for the product and the quotients, from `low` up. Return `low`, raised past what was marked."""
     high = call.window_start + call.window_size - 1
     while low <= high and call.window[low - call.window_start]:
@@ -65,7 +65,7 @@ def mark_products(first: tuple[int, int], second: tuple[int, int], low: int, cal
 
 
 @inline
-def _mark_sums_with(a: int, values: tuple[int, int], low: int, most: int, call: SolveHands) -> None:
+def _mark_sums_with(a: int, values: tuple[int, int], low: int, most: int, call: SolveWholeHands) -> None:
     """Mark `a + b`, `a - b` and `b - a`."""
     adds, subtracts = call.operations >> ADD & 1, call.operations >> SUBTRACT & 1
     if abs(a) <= REACH and has_bitmaps(values, call):
@@ -86,7 +86,7 @@ def _mark_sums_with(a: int, values: tuple[int, int], low: int, most: int, call: 
 
 
 @inline
-def _mark_times(a: int, values: tuple[int, int], low: int, wanted: tuple[int, int], call: SolveHands) -> None:
+def _mark_times(a: int, values: tuple[int, int], low: int, wanted: tuple[int, int], call: SolveWholeHands) -> None:
     """Mark `a * b`. `wanted` has the least and the greatest magnitude to find."""
     start, stop = with_magnitudes(values, wanted[0] // abs(a), wanted[1] // abs(a), call) if a else values
     for at in range(start, stop):
@@ -94,7 +94,7 @@ def _mark_times(a: int, values: tuple[int, int], low: int, wanted: tuple[int, in
 
 
 @inline
-def _mark_divided_by(a: int, values: tuple[int, int], low: int, wanted: tuple[int, int], call: SolveHands) -> None:
+def _mark_divided_by(a: int, values: tuple[int, int], low: int, wanted: tuple[int, int], call: SolveWholeHands) -> None:
     """Mark `b / a` where it is whole, without dividing.
 
     Modulo 2**64, `b` times the inverse of the odd part of `a` is small only if that part divides `b`. A rotation then
@@ -119,20 +119,20 @@ def _inverse(odd: np.uint64) -> np.uint64:
 
 
 @inline
-def _mark(number: int, low: int, call: SolveHands) -> None:
+def _mark(number: int, low: int, call: SolveWholeHands) -> None:
     """Mark a number, if it is in the window and not below `low`."""
     _mark_above(low, np.uint64(number - low), call)
 
 
 @inline
-def _mark_above(low: int, excess: np.uint64, call: SolveHands) -> None:
+def _mark_above(low: int, excess: np.uint64, call: SolveWholeHands) -> None:
     """Mark `low + excess`. Beyond the window it goes to a spare entry, which takes no branch."""
     skipped = low - call.window_start
     call.window[skipped + np.int64(min(excess, np.uint64(call.window_size - skipped)))] = 1
 
 
 @inline
-def _mark_shifted(bitmap: int, addend: int, call: SolveHands) -> None:
+def _mark_shifted(bitmap: int, addend: int, call: SolveWholeHands) -> None:
     """Mark each number of a bitmap plus an addend, in `call.window_bits`."""
     words, start, shift = as_scalars(call.items, np.uint32), bitmap + (REACH - addend >> 5), REACH - addend & 31
     for at in range(0, window_vectors(call) * LANES, LANES):
@@ -141,7 +141,7 @@ def _mark_shifted(bitmap: int, addend: int, call: SolveHands) -> None:
 
 
 @inline
-def merge_window_bits(call: SolveHands) -> None:
+def merge_window_bits(call: SolveWholeHands) -> None:
     """Move the marks in `call.window_bits` to the window, but for the numbers that no step may give."""
     lanes = lane_numbers(np.int64)
     for at in range(0, call.window_size, LANES):

@@ -8,19 +8,18 @@ A *part* is a sub-hand, given as a bit mask over the hand's cards. For each hand
    targets, and remember the nearest result on either side of it.
 3. Write the hand's row of answers from the window.
 
-With `+ - * /` on whole numbers, `whole_lists` does step 1, and `last_steps` a quicker step 2 that sees nothing outside
-the window. The full step 2 is then taken only by a hand that does not come near the least target, or near the greatest.
-
 An item of a list is one word, with the numerator in its high half and the denominator in its low half. When solutions
 are counted, an item stands for a formula and has two more words: its hash (see `solver/formulas.py`), and the modular
 inverse of that hash, which makes a division cheap.
 """
 
+from collections.abc import Callable
+from typing import Any
+
 import numpy as np
 
 from cardsim.games.arithmetic.hands import BOUND, NO_NUMBER
 from cardsim.games.arithmetic.kernels.declarations import SolveHands
-from cardsim.games.arithmetic.kernels.last_steps import mark_products, mark_sums, mark_values, merge_window_bits
 from cardsim.games.arithmetic.kernels.steps import (
     ADD,
     CONCATENATE,
@@ -35,7 +34,6 @@ from cardsim.games.arithmetic.kernels.steps import (
     scramble,
     step,
 )
-from cardsim.games.arithmetic.kernels.whole_lists import add_results, index_list
 from cardsim.jit.intrinsics import (
     cast,
     divide,
@@ -54,7 +52,13 @@ from cardsim.model.program import LANES
 
 
 def solve_hands(call: SolveHands, block: Block) -> None:
-    """For each hand, build the list of each part that is not known yet, and then write the answers.
+    """Solve hands under any rules."""
+    solve_each_hand(call, block, build_list)
+
+
+@inline
+def solve_each_hand(call: Any, block: Block, build: Callable[[int, bool, int, int, Any], None]) -> None:
+    """For each hand, `build` the list of each part that is not known yet, and then write the answers.
 
     A hand that runs out of room is solved again with the cache empty. So its answers do not depend on the hands that
     came before, and the rows can be divided among workers in any way.
@@ -69,12 +73,8 @@ def solve_hands(call: SolveHands, block: Block) -> None:
             repeats |= (call.hand_cards[at + card] == call.hand_cards[at + card + 1]) << card
         for part in range(1, whole + 1):
             call.parts[part] = _index_of_part(part, at, call)
-            if part == whole:
-                is_needed = not (call.plain and _fill_window_quickly(repeats, at, call))
-            else:
-                is_needed = _is_canonical(part, repeats) and call.lists[call.parts[part]].start <= state.discarded
-            if is_needed:
-                _build_list(part, part == whole, repeats, at, call)
+            if is_canonical(part, repeats) and (part == whole or call.lists[call.parts[part]].start <= state.discarded):
+                build(part, part == whole, repeats, at, call)
         if had_all_the_room or state.end + call.item_words + LANES <= call.item_room:
             _write_answers(row - block.start, call)
             row += 1
@@ -91,81 +91,56 @@ def _index_of_part(part: int, at: int, call: SolveHands) -> int:
 
 
 @inline
-def _is_canonical(part: int, repeats: int) -> bool:
+def is_canonical(part: int, repeats: int) -> bool:
     """Whether a part takes equal cards from the left. Of all the parts with the same values, only one does."""
     # It fails to do so where it skips a card but takes the next, and the two are equal.
     return part >> 1 & ~part & repeats == 0
 
 
 @inline
-def _build_list(part: int, is_whole_hand: bool, repeats: int, at: int, call: SolveHands) -> None:
-    """Build the list of a part's values. For the whole hand, fill the window instead."""
+def build_list(part: int, is_whole_hand: bool, repeats: int, at: int, call: SolveHands) -> None:
+    """Build the list of a part's values. For the whole hand, fill the window instead.
+
+    `side` and `part ^ side` split the part.
+    """
     state, parts, lists, items = call.state[0], call.parts, call.lists, call.items
-    start, pairs, joins = state.end, 0, call.operations >> CONCATENATE
-    # Estimate how many results there can be, to size the hash table. `side` and `part ^ side` split the part.
+    start = state.end
+    start_list(part, is_whole_hand, 2 * pairs_of(part, repeats, call) * (1 + popcount(call.operations)), at, call)
     for side in range(1, part):
-        if side & ~part == 0 and _is_canonical(side, repeats):
-            pairs += (1 + lists[parts[side]].size) * (1 + lists[parts[part ^ side]].size)
-    # Each pair was counted twice. The quick loops need less room, since they do not mind a collision.
-    results = 2 * pairs if call.plain else 2 * pairs * (1 + popcount(call.operations))
-    _start_list(is_whole_hand, 1 + (joins << 2 * popcount(part)) + results, call)
-    if popcount(part) == 1 or joins:
-        _concatenate(part, is_whole_hand, at, call)
-    for side in range(1, part):
-        if side & ~part or not _is_canonical(side, repeats):
+        if side & ~part or not is_canonical(side, repeats):
             continue
         first, second = parts[side], parts[part ^ side]
         state.bounded |= lists[first].bounded
         # If an answer may leave cards out, whatever a part makes is also made by the hand.
         for k in range(lists[first].size if is_whole_hand and call.may_leave_cards else 0):
-            item = _item_offset(first, k, call)
+            item = item_offset(first, k, call)
             _record(items[item] >> 32, items[item] & 0xFFFFFFFF, items[item + 1], is_whole_hand, call)
-        if first <= second and call.plain and not is_whole_hand:
-            add_results(_items_of(first, call), _items_of(second, call), call)
-        elif first <= second:
+        if first <= second:
             _combine(first, second, is_whole_hand, call)
     if not is_whole_hand:
-        entry, size = parts[part], (state.end - start) // call.item_words
-        if call.plain:
-            size = index_list(start, call)
-        lists[entry].start, lists[entry].size, lists[entry].bounded = state.discarded + start + 1, size, state.bounded
+        file_list(part, start, (state.end - start) // call.item_words, call)
         if call.item_words > 1:
             _invert_hashes(items, start, state.end)
 
 
 @inline
-def _fill_window_quickly(repeats: int, at: int, call: SolveHands) -> bool:
-    """Mark what the whole hand makes within the window. Return whether that settles the nearest to every target."""
-    state, parts, whole = call.state[0], call.parts, (1 << call.hand_size) - 1
-    _start_list(True, 0, call)
-    if whole == 1 or call.operations >> CONCATENATE:
-        _concatenate(whole, True, at, call)
-    for side in range(1, whole):
-        if _is_canonical(side, repeats):
-            first, second = parts[side], parts[whole ^ side]
-            state.bounded |= call.lists[first].bounded
-            if call.may_leave_cards:
-                mark_values(_items_of(first, call), call)
-            if first <= second:
-                mark_sums(_items_of(first, call), _items_of(second, call), call)
-    merge_window_bits(call)
-    low = max(call.window_start, call.least_step)
-    for side in range(1, whole):
-        first, second = parts[side], parts[whole ^ side]
-        if _is_canonical(side, repeats) and first <= second:
-            low = mark_products(_items_of(first, call), _items_of(second, call), low, call)
-    # A number within the margin's width of each end target is nearer to every target than any beyond the window.
-    near_least = near_greatest = 0
-    for place in range(2 * (call.targets[0] - call.window_start) + 1):
-        near_least |= call.window[place]
-        near_greatest |= call.window[call.window_size - 1 - place]
-    return near_least != 0 and near_greatest != 0
+def pairs_of(part: int, repeats: int, call: SolveHands) -> int:
+    """Roughly how many pairs of items the ways to split a part give, in either order."""
+    pairs = 0
+    for side in range(1, part):
+        if side & ~part == 0 and is_canonical(side, repeats):
+            pairs += (1 + call.lists[call.parts[side]].size) * (1 + call.lists[call.parts[part ^ side]].size)
+    return pairs
 
 
 @inline
-def _start_list(is_whole_hand: bool, candidates: int, call: SolveHands) -> None:
-    """Clear enough of the hash table for this many candidates. For the whole hand, also clear the window."""
-    state, slots = call.state[0], 4
+def start_list(part: int, is_whole_hand: bool, results: int, at: int, call: SolveHands) -> None:
+    """Clear enough of the hash table for so many results, and record the numbers that the part makes without a step.
+
+    For the whole hand, also clear the window.
+    """
+    state, slots, joins = call.state[0], 4, call.operations >> CONCATENATE
+    candidates = 1 + (joins << 2 * popcount(part)) + results
     while slots < min(candidates, call.slot_room) and not (is_whole_hand and call.item_words == 1):
         slots *= 2
     for slot in range(slots):
@@ -174,18 +149,21 @@ def _start_list(is_whole_hand: bool, candidates: int, call: SolveHands) -> None:
         call.window[place] = 0
     state.mask, state.filled, state.bounded = slots - 1, 0, 0
     state.below, state.above = NO_NUMBER, -NO_NUMBER - 1
+    if popcount(part) == 1 or joins:
+        _concatenate(part, is_whole_hand, at, call)
 
 
 @inline
-def _item_offset(entry: int, k: int, call: SolveHands) -> int:
+def file_list(part: int, start: int, size: int, call: SolveHands) -> None:
+    """Note where the list that has just been built lies, so that later parts find it."""
+    state, entry = call.state[0], call.lists[call.parts[part]]
+    entry.start, entry.size, entry.bounded = state.discarded + start + 1, size, state.bounded
+
+
+@inline
+def item_offset(entry: int, k: int, call: SolveHands) -> int:
     """The offset in `call.items` of item `k` of a list."""
     return int(call.lists[entry].start - 1 - call.state[0].discarded + k * call.item_words)
-
-
-@inline
-def _items_of(entry: int, call: SolveHands) -> tuple[int, int]:
-    """The offsets in `call.items` at which a list starts and stops."""
-    return _item_offset(entry, 0, call), _item_offset(entry, call.lists[entry].size, call)
 
 
 @inline
@@ -220,7 +198,7 @@ def _combine(first: int, second: int, is_whole_hand: bool, call: SolveHands) -> 
         if call.operations >> operation & 1 == 0 or (swapped and operation in (ADD, MULTIPLY)):
             continue
         for k in range(lists[first].size):
-            own, others = _item_offset(first, k, call), _item_offset(second, 0, call)
+            own, others = item_offset(first, k, call), item_offset(second, 0, call)
             if is_whole_hand and call.whole_steps and operation <= DIVIDE and not counting:
                 _record_last_steps(operation, swapped, items[own] >> 32, others, lists[second].size, call)
                 continue

@@ -10,7 +10,7 @@ A list is given by the offsets in `call.items` at which it starts and stops. Unl
 import numpy as np
 
 from cardsim.games.arithmetic.hands import BOUND, NO_NUMBER
-from cardsim.games.arithmetic.kernels.declarations import SolveHands
+from cardsim.games.arithmetic.kernels.declarations import SolveWholeHands
 from cardsim.games.arithmetic.kernels.steps import ADD, DIVIDE, MULTIPLY, SUBTRACT
 from cardsim.jit.intrinsics import as_scalars, either, highest_bit, load, store, where
 from cardsim.jit.kernel import inline
@@ -27,7 +27,7 @@ _VALUES_FOR_A_VECTOR = 6
 
 
 @inline
-def add_results(first: tuple[int, int], second: tuple[int, int], call: SolveHands) -> None:
+def add_results(first: tuple[int, int], second: tuple[int, int], call: SolveWholeHands) -> None:
     """Add the result of each operation on each pair of values from two lists to the list that is being built."""
     state = call.state[0]
     for at in range(first[0], first[1]):
@@ -38,7 +38,7 @@ def add_results(first: tuple[int, int], second: tuple[int, int], call: SolveHand
 
 
 @inline
-def _write_results(a: int, values: tuple[int, int], call: SolveHands) -> int:
+def _write_results(a: int, values: tuple[int, int], call: SolveWholeHands) -> int:
     """Write what `a` makes with each of some values, as plain numbers after the end of the list. Return their end."""
     items, operations, end = call.items, call.operations, call.state[0].end
     for at in range(values[0], values[1], LANES):
@@ -73,7 +73,7 @@ def whole_quotient(dividend: int, divisor: int) -> int:
 
 
 @inline
-def _keep_new(stop: int, call: SolveHands) -> None:
+def _keep_new(stop: int, call: SolveWholeHands) -> None:
     """Turn the numbers between the end of the list and `stop` into items, if they are allowed and new.
 
     The processor could not predict a branch on that, so each is stored, and the end passes only those to keep. For the
@@ -93,7 +93,7 @@ def _keep_new(stop: int, call: SolveHands) -> None:
 
 
 @inline
-def index_list(start: int, call: SolveHands) -> int:
+def index_list(start: int, call: SolveWholeHands) -> int:
     """Sort the list that has just been built, and add its buckets and bitmaps. Return its size: 0 if room ran out."""
     state, items = call.state[0], call.items
     stop = state.end
@@ -111,7 +111,7 @@ def index_list(start: int, call: SolveHands) -> int:
 
 
 @inline
-def _sort_into_buckets(start: int, stop: int, call: SolveHands) -> None:
+def _sort_into_buckets(start: int, stop: int, call: SolveWholeHands) -> None:
     """A counting sort, by way of the hash table's memory. Each bucket is filled from its end back to its start."""
     items, unsorted, end = call.items, call.slots, start
     for k in range(stop - start):
@@ -128,7 +128,7 @@ def _sort_into_buckets(start: int, stop: int, call: SolveHands) -> None:
 
 
 @inline
-def _fill_bitmaps(values: tuple[int, int], call: SolveHands) -> None:
+def _fill_bitmaps(values: tuple[int, int], call: SolveWholeHands) -> None:
     words, least, bits = as_scalars(call.items, np.uint32), call.window_start - REACH, call.window_size + 2 * REACH
     start, stop = with_magnitudes(values, 0, max(abs(least), abs(least + bits)), call)
     for sign in range(-1, 2, 2):
@@ -147,31 +147,31 @@ def _bucket_of(magnitude: int) -> int:
 
 
 @inline
-def with_magnitudes(values: tuple[int, int], least: int, most: int, call: SolveHands) -> tuple[int, int]:
+def with_magnitudes(values: tuple[int, int], least: int, most: int, call: SolveWholeHands) -> tuple[int, int]:
     """The stretch of a list that has all the values with such magnitudes, and a few on either side."""
     buckets = values[1]
     return call.items[buckets + _bucket_of(min(least, BOUND))], call.items[buckets + _bucket_of(min(most, BOUND)) + 1]
 
 
 @inline
-def has_bitmaps(values: tuple[int, int], call: SolveHands) -> bool:
+def has_bitmaps(values: tuple[int, int], call: SolveWholeHands) -> bool:
     """Whether a list is long enough for them to be worth making."""
     return bool(values[1] - values[0] >= _VALUES_FOR_A_VECTOR * window_vectors(call))
 
 
 @inline
-def window_vectors(call: SolveHands) -> int:
+def window_vectors(call: SolveWholeHands) -> int:
     """How many vectors a bitmap of the window takes."""
     return int((call.window_size + VECTOR_BITS - 1) // VECTOR_BITS)
 
 
 @inline
-def _bitmap_words(call: SolveHands) -> int:
+def _bitmap_words(call: SolveWholeHands) -> int:
     """The 32-bit words in one bitmap, with one more to shift bits in from. Two bitmaps take as many of `call.items`."""
     return window_vectors(call) * LANES + 2 * REACH // 32 + 1
 
 
 @inline
-def bitmap_start(values: tuple[int, int], sign: int, call: SolveHands) -> int:
+def bitmap_start(values: tuple[int, int], sign: int, call: SolveWholeHands) -> int:
     """The offset, in 32-bit words of `call.items`, of the bitmap of a list's values times a sign."""
     return 2 * (values[1] + _BUCKETS + 1) + (_bitmap_words(call) if sign < 0 else 0)
