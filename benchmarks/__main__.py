@@ -7,6 +7,7 @@ from benchmarks import (
     dealing,
     exact_poker,
     large,
+    long_scripts,
     measures,
     output,
     overnight,
@@ -23,7 +24,7 @@ from benchmarks.measuring import Figure, MissingPeerError, processor
 
 _ROWS = [dealing.poker, dealing.bridge, dealing.workers, dealing.memory, starting.start, starting.first_runs]
 _ROWS += [starting.first_demo, arithmetic.arithmetic, arithmetic.countdown]
-_ROWS += [rare.direct, rare.classes, rare.long_scripts, rare.worst]
+_ROWS += [rare.direct, rare.classes, rare.partnership, long_scripts.long_scripts, rare.worst]
 _ROWS += [overnight.overheads, overnight.endless, overnight.wide, overnight.shards, workers.dask]
 _ROWS += [workers.slow_table, workers.small_chunks]
 _ROWS += [scripts.samples, scripts.printing, scripts.solver, poker.ranges, poker.variants, poker.overlapping]

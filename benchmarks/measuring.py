@@ -134,6 +134,18 @@ def run_arguments(*scenarios: dict[str, Any]) -> list[Any]:
     return ["run", study, "--out", study.with_name("out")]
 
 
+def our_seconds(arguments: list[Any], **env: str) -> float:
+    """The time that our command takes."""
+    return command_seconds([*COMMAND, *arguments], 1, **env)
+
+
+def command_rate(seconds: Callable[[list[Any]], float], scenario: dict[str, Any], limit: str, count: float) -> float:
+    """The `trials` or `produce` a second of a whole command, less the time of one that makes only a few."""
+    few = count // 100
+    *short, long = (seconds(run_arguments(scenario | {limit: size})) for size in (few, few, count))
+    return (count - few) / (long - min(short))
+
+
 def peak_megabytes(arguments: list[Any]) -> float:
     """The most memory that the command holds. A small go-between starts it, since a child inherits the count."""
     peak = int(

@@ -3,17 +3,17 @@
 import functools
 import statistics
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 
 import cardsim
 from benchmarks.measuring import (
-    COMMAND,
     Figure,
-    command_seconds,
+    command_rate,
     on_one_core,
+    our_seconds,
     peak_megabytes,
     rate,
     ratio,
@@ -67,8 +67,8 @@ def overlapping() -> Iterator[Figure]:
         yield Figure(f"six players on {name}", f"{theirs / ours:.1f}x OMPEval", f"{target}x", theirs >= target * ours)
     for variant, hands, seats, trials in (("holdem", "10%", 9, 2e6), ("omaha", "15%", 6, 4e5)):
         scenario = {"game": "poker", "method": "sample", "variant": variant, "players": [hands] * seats}
-        ours = _command_rate(lambda arguments: command_seconds([*COMMAND, *arguments]), scenario, 10 * trials)
-        theirs = _command_rate(release_seconds, scenario, trials)
+        ours = command_rate(our_seconds, scenario, "trials", 10 * trials)
+        theirs = command_rate(release_seconds, scenario, "trials", trials)
         measured = f"{ours / theirs:.0f}x the release ({ours:,.0f} against {theirs:,.0f} /s)"
         yield Figure(f"{variant}, {seats} players on {hands}", measured, "10x", ours >= 10 * theirs)
     dealt = rate({"game": "poker", "variant": "omaha", "players": ["15%"] * 9}, 10_240)
@@ -80,12 +80,6 @@ def _variance_seconds(study: dict[str, Any]) -> float:
     began = time.perf_counter()
     results = cardsim.run(study, workers=1)
     return (time.perf_counter() - began) * float(results.equity["stderr"][0]) ** 2
-
-
-def _command_rate(seconds: Callable[[list[Any]], float], scenario: dict[str, Any], trials: float) -> float:
-    """The deals a second of a whole command, less the time of one that makes a single deal."""
-    *short, long = (seconds(run_arguments(scenario | {"trials": count})) for count in (1, 1, trials))
-    return trials / (long - min(short))
 
 
 def large_ranges() -> Iterator[Figure]:

@@ -1,47 +1,28 @@
 """Rare and exact bridge, on one core."""
 
-import contextlib
 import logging
-import math
 import statistics
-import subprocess
 from collections.abc import Iterator
 from pathlib import Path
 
 import cardsim
+from benchmarks.long_scripts import DEALS, sample_scripts
 from benchmarks.measuring import (
-    COMMAND,
     Figure,
-    MissingPeerError,
-    command_seconds,
-    for_processor,
-    new_folder,
+    command_rate,
     on_one_core,
+    our_seconds,
     peak_megabytes,
     rate,
     run_arguments,
     scaled,
     timed,
 )
-from benchmarks.peers import debian_dealer
+from benchmarks.peers import release_seconds
 from cardsim.model.plan import Plan
 from cardsim.study.reading import read_study
-from tests.oracles import debian
-from tests.support import SAMPLES
 
-_DEALS = 5_000_000_000
-_PATIENCE_SECONDS = 15
-_SHARE_RUN = 0.56
-"""Only so many scripts are run, those that draw the fewest deals, and a longer run is ended. The others count as
-standing still, so the true median is at least the one that is shown."""
 _EVERY_HONOUR = " and ".join(f"(hascard(north, {rank}{suit}) or hcp(north) > 9)" for rank in "AKQJT" for suit in "SHDC")
-
-
-def _scripts() -> list[Path]:
-    debian_dealer()
-    if not (SAMPLES / "dealer-scripts").is_dir():
-        raise MissingPeerError("set CARDSIM_SAMPLES to a folder that holds dealer-scripts")
-    return [script for script in debian.scripts(SAMPLES / "dealer-scripts") if debian.can_run(script.read_bytes())]
 
 
 def _long_run(script: Path) -> dict[str, object]:
@@ -52,8 +33,8 @@ def _plans() -> dict[Path, tuple[Plan, float]]:
     """Each script's plan for a long run, and the time that it took."""
     logging.disable(logging.WARNING)
     plans, studies = {}, []
-    for script in _scripts():
-        study = {"scenarios": [_long_run(script) | {"trials": _DEALS}]}
+    for script in sample_scripts():
+        study = {"scenarios": [_long_run(script) | {"trials": DEALS}]}
         seconds = timed(lambda study=study: studies.append(read_study(study)))
         plans[script] = studies.pop().scenarios[0].plan, seconds
     logging.disable(logging.NOTSET)
@@ -94,23 +75,16 @@ def classes() -> Iterator[Figure]:
 
 
 @on_one_core
-def long_scripts() -> Iterator[Figure]:
-    """Whole commands of 5e9 deals with the script's own actions. Matches go as deals do, so those are compared."""
-    copy, ratios = new_folder() / "script", []
-    copy.write_text("hcp(north) > 25 or hcp(south) > 25 action printpbn")
-    command_seconds([*COMMAND, "dealer", "-g1e8", "-p1e8", copy])
-    spans = {script: plan.program_at(_DEALS).block_deals for script, (plan, _) in _plans().items()}
-    for script in sorted(spans, key=spans.get, reverse=True)[: round(_SHARE_RUN * len(spans))]:
-        copy.write_bytes(debian.without_comments(script.read_bytes()))
-        theirs = 200_000 / command_seconds([debian_dealer(), "-s1", "-g", 200_000, "-p", 200_000, copy])
-        command = [*COMMAND, "dealer", "-R1", "-s1", f"-g{_DEALS}", f"-p{_DEALS}", str(copy)]
-        silent, seconds = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}, math.inf
-        with contextlib.suppress(subprocess.TimeoutExpired):
-            seconds = timed(lambda: subprocess.run(command, check=True, timeout=_PATIENCE_SECONDS, **silent))  # noqa: B023
-        ratios.append(_DEALS / seconds / theirs)
-    median, target = statistics.median(ratios + [0] * (len(spans) - len(ratios))), for_processor(1000)
-    measured = f"at least {median:,.0f}x dealer ({sum(map(bool, ratios))} finished)"
-    yield Figure(f"5e9 deals, the median of {len(spans)} scripts", measured, f"{target:g}x", median >= target)
+def partnership() -> Iterator[Figure]:
+    """A condition that narrows no single seat. Whole commands."""
+    scenario = {"game": "bridge", "method": "sample", "condition": "hcp(north) + hcp(south) >= 33"}
+    rates = [
+        (command_rate(our_seconds, scenario, "produce", 2e7), command_rate(release_seconds, scenario, "produce", 1e6))
+        for _ in range(3)
+    ]
+    ours, theirs = map(statistics.median, zip(*rates, strict=True))
+    measured = f"{ours / theirs:.0f}x the release ({ours / 1e6:.1f} M matches/s)"
+    yield Figure(scenario["condition"], measured, "10x", ours >= 10 * theirs)
 
 
 @on_one_core

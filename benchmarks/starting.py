@@ -6,7 +6,17 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from benchmarks.dealing import CONFIGS
-from benchmarks.measuring import COMMAND, Figure, command_seconds, new_folder, numba_seconds, on_one_core, scaled, timed
+from benchmarks.measuring import (
+    COMMAND,
+    Figure,
+    command_seconds,
+    new_folder,
+    numba_seconds,
+    on_one_core,
+    our_seconds,
+    scaled,
+    timed,
+)
 from benchmarks.peers import release_seconds
 from cardsim.games import GAMES
 
@@ -73,9 +83,6 @@ def first_demo() -> Iterator[Figure]:
     def seconds(run: Callable[..., float]) -> float:
         arguments = ["run", CONFIGS / "demo.yaml", "--workers", 2, "--out", new_folder()]
         return run(arguments, NUMBA_CACHE_DIR=str(new_folder()))
-
-    def our_seconds(arguments: list[Any], **env: Any) -> float:
-        return command_seconds([*COMMAND, *arguments], **env)
 
     turns = [(seconds(our_seconds), seconds(release_seconds)) for _ in range(3)]
     ours, theirs = map(statistics.median, zip(*turns, strict=True))

@@ -23,7 +23,7 @@ _LONG_PROGRAM = 200
 """The frames of a program with more instructions take long enough to lay out that they are kept between chunks."""
 _frames_of: "weakref.WeakKeyDictionary[Program, Frames]" = weakref.WeakKeyDictionary()
 
-_MOST_KEPT_MACHINES, _MOST_KEPT_BYTES = 8, 1 << 22
+_MOST_KEPT_MACHINES, _MOST_KEPT_BYTES = 8, 1 << 23
 """A thread keeps its latest machines for their next chunks. A larger one would be slower to clear than to make."""
 
 

@@ -12,7 +12,7 @@ from cardsim.model.program import BLOCK_DEALS
 from cardsim.model.scales import Scale
 from cardsim.model.version import OLDEST_STREAM_VERSION
 from cardsim.query.compiling.fractional import Scaled
-from cardsim.query.compiling.graph import Graph, Step, Value
+from cardsim.query.compiling.graph import Graph, Value
 from cardsim.query.functions import Aspect, Function
 from cardsim.query.kernels.declarations import SerialRandomBelow
 from cardsim.query.parsing.syntax import Call
@@ -38,8 +38,8 @@ class DealSource:
     """Roughly the most that a deal takes. It is a fixed figure, so that what it decides never varies."""
     weights: tuple[Value, ...] = ()
     """In an enumeration, how many outcomes each deal stands for, as digits from the lowest."""
-    effects: tuple[Step, ...] = ()
-    """Further steps to run with the cards, because their kernels drop some of the deals."""
+    accepted: Value | None = None
+    """If given, the deals in which it is 0 count as dealt, but as no match."""
     stream: int = OLDEST_STREAM_VERSION
     """The last `STREAM_VERSION` that changed the deals which it gives for a seed."""
 

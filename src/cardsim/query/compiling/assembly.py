@@ -46,7 +46,7 @@ class Assembler:
     """Collects a program's steps in the order in which they are asked for."""
 
     def __init__(
-        self, graph: Graph, cards: Sequence[Value] = (), effects: Sequence[Step] = (), weights: Sequence[Value] = ()
+        self, graph: Graph, cards: Sequence[Value] = (), accepted: Value | None = None, weights: Sequence[Value] = ()
     ) -> None:
         """The cards are dealt first, on whole blocks. In an enumeration, `weights` are a deal's weight in digits."""
         self.drops_every_deal = False
@@ -59,8 +59,8 @@ class Assembler:
         self._room = _MOST_ROOM
         self._kept_values = 0
         self.compute([graph.lanes.alive, *cards])
-        for step in effects:
-            self._append(step)
+        if accepted:
+            self.require(accepted)
         if weights:
             self.tally(OUTCOMES, [])
 

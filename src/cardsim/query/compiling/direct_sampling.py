@@ -8,6 +8,7 @@ from cardsim.model import program
 from cardsim.model.digest import digest
 from cardsim.model.plan import Plan
 from cardsim.model.program import Instruction, Program
+from cardsim.model.version import STREAM_VERSION
 from cardsim.query.compiling.binding import Binder
 from cardsim.query.compiling.explaining import top_parts
 from cardsim.query.compiling.graph import Graph
@@ -29,6 +30,8 @@ def plan_sampling(bound: BoundQuestions, most_deals: int, keeps: Collection[str]
     # A division by zero must be met in the deal where it happens, even in one that would not match.
     if not condition or not analyse or condition.fault.constant != 0:
         return plain
+    # How deals are drawn directly has changed. A short run draws none so, but it may be extended.
+    plain = dataclasses.replace(plain, stream=STREAM_VERSION)
     key = digest(bound.dealing.identity, condition.digest)
     if most_deals <= program.PLAIN_DEALS and key in _possible:
         return plain

@@ -27,7 +27,7 @@ class Planner:
 
     def __init__(self, graph: Graph, dealing: Dealing, binder: Binder) -> None:
         self.binder = binder
-        self.assembler = Assembler(graph, dealing.source.cards, dealing.source.effects, dealing.source.weights)
+        self.assembler = Assembler(graph, dealing.source.cards, dealing.source.accepted, dealing.source.weights)
         self._source = dealing.source
 
     def add_effects(self, term: Term) -> None:

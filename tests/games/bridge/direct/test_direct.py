@@ -83,6 +83,9 @@ CONDITIONS = {
     "shape(north, any 4333 + any 4423) and hcp(north) >= 19": "north",
     "spades(north) >= 6 and spades(south) >= 4": "then south by shape|then north by shape",
     "hcp(east) >= 17 and hcp(west) >= 15": "by points",
+    "hcp(north) + hcp(south) >= 30": "by points",
+    "hearts(east) + hearts(west) >= 10": "by shape",
+    "hcp(north) - hcp(east) >= 17 and spades(north) > 2": "by points",
     "losers(south) <= 5 and hcp(north) >= 16": "south, then north by points",
     "hcp(north) >= 21 or spades(east) >= 7 or controls(south) >= 9 and hearts(west) > 1": "north or east or south",
     "losers(west) <= 4 and hascard(west, 2C) and top3(west, spades) == 2 and rnd(3)": "west",
@@ -150,8 +153,9 @@ def test_the_comparison_catches_a_second_seat_that_forgets_the_first(monkeypatch
 
     def forgetful(*arguments):
         for way in honest(*arguments):
-            usual = way.chances.mean()
-            yield way._replace(chances=(way.chances > 0) * usual, ceilings=(way.ceilings > 0) * usual)
+            # Every first hand is accepted, however few second hands it leaves.
+            usual = way.fit_chances.mean()
+            yield way._replace(ceilings=(way.ceilings > 0) * usual, take_ceilings=way.fit_chances)
 
     monkeypatch.setattr(seat_choice, "second_seats", forgetful)
     monkeypatch.setattr(seat_choice, "_REQUIRED_SHARE_RATIO", 1)
@@ -165,7 +169,9 @@ def test_the_comparison_catches_a_second_seat_that_forgets_the_first(monkeypatch
     [
         ("hcp(north) >= 9", "north"),
         ("hcp(north) >= 9 and hcp(south) >= 6", "points"),
+        ("hcp(north) + hcp(south) >= 15", "points"),
         ("spades(north) >= 4 and spades(east) >= 4 and clubs(north) == 0", "shape"),
+        ("spades(north) + spades(east) >= 9", "shape"),
         ("hcp(north) >= 10 or spades(east) == 5 or hascard(south, AH) and hascard(south, KC)", " or "),
     ],
 )

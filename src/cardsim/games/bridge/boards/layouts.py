@@ -32,9 +32,11 @@ class PartKind(IntEnum):
     CELL = 4
     """`A Q 2 `, or `- ` for a void, padded to a width."""
     SUIT = 5
-    """`SAQ2,`, or nothing for a void."""
+    """`SAQ2` and then text, or nothing for a void."""
     REPLACE = 6
-    """A character that replaces the last one printed, such as a trailing comma."""
+    """Text that replaces the last character printed, such as a trailing comma."""
+    HAND = 7
+    """`AQ8.AQ5.QJT.AQ52`, from four columns."""
 
 
 class TemplatePart(NamedTuple):
@@ -43,8 +45,9 @@ class TemplatePart(NamedTuple):
     kind: PartKind
     column: int = 0
     size: int = 0
-    """A width; or the value for which a choice is printed."""
+    """A width; or the value for which a choice is printed; or the code of a suit's letter."""
     text: str = ""
+    """It is printed last."""
 
 
 Template: TypeAlias = list[str | TemplatePart]
@@ -62,7 +65,7 @@ def choice(column: int, texts: Iterable[str]) -> Template:
 
 def dotted(seat: int) -> Template:
     """A seat's hand as `AQ8.AQ5.QJT.AQ52`."""
-    return [part for suit in range(4) for part in (TemplatePart(PartKind.HOLDING, _column(seat, suit)), ".")][:-1]
+    return [TemplatePart(PartKind.HAND, _column(seat, 0))]
 
 
 def tagged(seats: Iterable[int], end: str = " ") -> Template:
@@ -89,7 +92,7 @@ def boards_across(seat: int, boards: int) -> Template:
 
 def predeal_flag(seat: int) -> Template:
     """A seat's hand as DealerV2's flag for a predeal: `-N SAQ8,HAQ5,DQJT,CAQ52 `."""
-    suits = [TemplatePart(PartKind.SUIT, _column(seat, suit), text=f"{letter},") for suit, letter in enumerate("SHDC")]
+    suits = [TemplatePart(PartKind.SUIT, _column(seat, suit), letter, ",") for suit, letter in enumerate(b"SHDC")]
     return [f"-{'NESW'[seat]} ", *suits, TemplatePart(PartKind.REPLACE, text=" ")]
 
 

@@ -1,4 +1,4 @@
-"""Evaluate a condition with interval arithmetic, for many classes of one seat's hands at once.
+"""Evaluate a condition with interval arithmetic, for many classes of one seat's hands, or two seats', at once.
 
 Each value gets a least and a greatest value in each class. Whatever the class does not decide, such as another seat's
 points, `rnd` or an opaque value, may be anything in its range. So if the condition comes out as false for a class, no
@@ -7,7 +7,7 @@ matching deal has a hand of that class.
 
 import collections
 import functools
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Sequence, Set
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -27,10 +27,10 @@ _MOST_HELD_BYTES = 200_000_000
 
 
 def may_hold(
-    analysis: FeatureAnalysis, clauses: Clauses, seat: int, feature_bounds: Callable[[Feature], Bounds]
+    analysis: FeatureAnalysis, clauses: Clauses, seats: Set[int], feature_bounds: Callable[[Feature], Bounds]
 ) -> Array:
-    """For each class, whether the clauses may hold, given the bounds of each of the seat's features."""
-    evaluator = _IntervalEvaluator(analysis, seat, feature_bounds, [value for clause in clauses for value in clause])
+    """For each class, whether the clauses may hold, given the bounds of each of the seats' features."""
+    evaluator = _IntervalEvaluator(analysis, seats, feature_bounds, [one for clause in clauses for one in clause])
     chances = (
         functools.reduce(np.logical_or, (_may_be_true(evaluator.bounds_of(value)) for value in clause))
         for clause in clauses
@@ -42,9 +42,13 @@ class _IntervalEvaluator:
     """Computes the bounds of some values, the roots. To save memory, it drops each result after its last use."""
 
     def __init__(
-        self, analysis: FeatureAnalysis, seat: int, feature_bounds: Callable[[Feature], Bounds], roots: list[Value]
+        self,
+        analysis: FeatureAnalysis,
+        seats: Set[int],
+        feature_bounds: Callable[[Feature], Bounds],
+        roots: list[Value],
     ) -> None:
-        self._analysis, self._seat, self._feature_bounds = analysis, seat, feature_bounds
+        self._analysis, self._seats, self._feature_bounds = analysis, seats, feature_bounds
         self._held: dict[Value, Bounds] = {}
         self._held_bytes = 0
         self._uses_left = collections.Counter[Value]()
@@ -74,11 +78,11 @@ class _IntervalEvaluator:
         return value.step.inputs if self._depends(value) and value not in self._analysis.features else ()
 
     def _depends(self, value: Value) -> bool:
-        """Whether the seat's hand can tell more about a value than its range does."""
+        """Whether the seats' hands can tell more about a value than its range does."""
         analysis = self._analysis
         if value in analysis.opaque or value.step.slow:
             return False
-        return self._seat in analysis.seats[value] and bool(value.step.inputs)
+        return not analysis.seats[value].isdisjoint(self._seats) and bool(value.step.inputs)
 
     def _evaluate(self, value: Value) -> Bounds:
         if not self._depends(value):

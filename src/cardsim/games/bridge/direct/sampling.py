@@ -11,11 +11,11 @@ The analysis has found one or more *cases*. Each is a set of hands for one seat,
 4. The other seats take their cards at random from what is left.
 5. With several cases, a deal that is in more than one is accepted only from the first of them.
 
-This module makes the tables for those steps, and joins their kernels.
+This module joins the kernels of those steps.
 """
 
 import itertools
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from typing import Any
 
@@ -23,71 +23,68 @@ import numpy as np
 
 from cardsim.games.bridge.dealing.predeal import Predeal
 from cardsim.games.bridge.dealing.sources import BridgeSource
+from cardsim.games.bridge.direct.distributions import draw_outcome
+from cardsim.games.bridge.direct.first_seat import draw_first_hand
 from cardsim.games.bridge.direct.seat_choice import SeatChoice
 from cardsim.games.bridge.direct.seat_hands import SHAPE_LENGTHS, SeatHands
 from cardsim.games.bridge.direct.second_seat import SecondSeat
-from cardsim.games.bridge.features import HOLDINGS, LENGTHS, Array
-from cardsim.games.bridge.kernels.declarations import (
-    CLASS_ODDS,
-    HAND_CLASS,
-    HOLDING_GROUP,
-    DrawFirstSeat,
-    DropOverlaps,
-    PlaceHands,
-    TakeCards,
-)
-from cardsim.games.bridge.notation import ALL_RANKS
-from cardsim.model.program import BLOCK_DEALS
-from cardsim.query.compiling.graph import Graph, Step, Value
+from cardsim.games.bridge.features import HOLDINGS, LENGTHS
+from cardsim.games.bridge.kernels.declarations import TAKE_BITS, ChooseDeals, IsInSet, PlaceHands, TakeCards
+from cardsim.games.bridge.notation import ALL_RANKS, hand_of
+from cardsim.jit.batches import batch_arguments
+from cardsim.model.program import BLOCK_DEALS, LANES
+from cardsim.query.compiling.graph import Graph, Value, pack
 
 _DRAWN_IN_A_BLOCK = 740
 """The mean number of drawn deals in a block. It has lanes for ten standard deviations more: one block in 1e22 would
 need those."""
 _MOST_BLOCK_DEALS = 2**56
+_REJECTED = -1
+"""In place of the second seat's take: the first hand is not accepted."""
+_BARRED = -(2**24)
+"""The term of a holding that is not in a set. It makes any sum negative."""
 _HAND = [(0, ALL_RANKS)] * 4
 
 
 def direct_deals(graph: Graph, choice: SeatChoice, predeal: Predeal) -> BridgeSource:
     """Deals in which the first seat is drawn from its set, and each other seat from the cards that are left."""
     orders = [_order_of_seats(case, choice.second) for case in choice.cases]
-    groups = choice.second.groups.tolist() if choice.second else [predeal.pack]
-    group_cards = list(itertools.chain(*groups))
-    first = graph.call(
-        DrawFirstSeat,
-        pack=predeal.pack,
-        gap_scale=_gap_scale(choice.share),
-        **_class_fields(choice),
-        **_holding_fields(choice.cases),
-        **_second_seat_fields(choice.second),
-        second_rooms=[predeal.rooms[order[1]] for order in orders],
-        third_rooms=[predeal.rooms[order[2]] for order in orders],
-        group_cards=group_cards,
-        hand=_HAND,
-        cards_left=_HAND,
-        case=(0, 3),
-        second_take=[(0, 13)] * len(groups),
-        third_room=(0, 13),
-    )
+    streams = itertools.count(LANES, LANES)  # each kernel has random streams of its own, apart from plain dealing's
+    zero = graph.call(ChooseDeals, gap_scale=_gap_scale(choice.share), stream=next(streams), zero=(0, 0)).zero
+    case, first, cards_left = draw_first_hand(graph, zero, choice, predeal.pack, streams)
 
-    def take_cards(pack: Sequence[Value], rooms: Sequence[Value], cards: Sequence[int], stream: int) -> Any:
+    def take_cards(turn: int, cards: Sequence[Value], take: Value, second: SecondSeat | None) -> Any:
+        rooms = [predeal.rooms[order[turn]] for order in orders]
+        in_pack = max(sum(predeal.rooms[seat] for seat in order[turn:]) for order in orders)
+        most_left = second.most_left.tolist() if second else [in_pack]
         return graph.call(
-            TakeCards, pack=pack, rooms=rooms, group_cards=cards, stream=stream, hand=_HAND, cards_left=_HAND
+            TakeCards,
+            **batch_arguments(tuple(bound + 1 for most in most_left for bound in range(most))),
+            pack=cards,
+            room=graph.constant(rooms[0]) if len(set(rooms)) == 1 else graph.look_up(case, pack(rooms)),
+            take=take,
+            group_cards=second.groups.ravel().tolist() if second else predeal.pack,
+            most_left=most_left,
+            stream=next(streams),
+            hand=_HAND,
+            cards_left=_HAND,
         )
 
-    second = take_cards(first.cards_left, first.second_take, group_cards, stream=1)
-    third = take_cards(second.cards_left, [first.third_room], predeal.pack, stream=2)
+    take = _draw_take(graph, first, choice.second, streams) if choice.second else zero
+    second = take_cards(1, cards_left, take, choice.second)
+    third = take_cards(2, second.cards_left, zero, None)
     holdings = graph.call(
         PlaceHands,
-        case=first.case,
-        drawn=[*first.hand, *second.hand, *third.hand, *third.cards_left],
+        case=case,
+        drawn=[*first, *second.hand, *third.hand, *third.cards_left],
         turns=[order.index(seat) for order in orders for seat in range(4)],
         predealt=predeal.holdings,
         holdings=_HAND * 4,
     ).holdings
-
-    effects = (_drop_overlaps(graph, choice.cases, first.case, holdings),) if len(choice.cases) > 1 else ()
+    rejected = graph.either(graph.between(take, _REJECTED, _REJECTED), _overlaps(graph, choice.cases, case, holdings))
+    # Blocks start where plain ones would, so that no random stream is used by both.
     block_deals = int(min(_DRAWN_IN_A_BLOCK / choice.share, _MOST_BLOCK_DEALS)) // BLOCK_DEALS * BLOCK_DEALS
-    return BridgeSource(holdings, block_deals=max(block_deals, BLOCK_DEALS), effects=effects)
+    return BridgeSource(holdings, block_deals=max(block_deals, BLOCK_DEALS), accepted=graph.negation(rejected))
 
 
 def _order_of_seats(case: SeatHands, second: SecondSeat | None) -> list[int]:
@@ -100,82 +97,47 @@ def _gap_scale(share: float) -> bytes:
 
     The logarithm's series is summed in fractions, since a library's logarithm could differ between machines.
     """
-    minus_logarithm = sum(Fraction(share) ** n / n for n in range(1, 20))
+    ratio = Fraction(share) / (2 - Fraction(share))
+    minus_logarithm = 2 * sum(ratio**odd / odd for odd in range(1, 40, 2))
     return np.float64(-1 / float(minus_logarithm)).tobytes()
 
 
-def _class_fields(choice: SeatChoice) -> dict[str, Any]:
-    """Step 2: every class that has any hands, its chance as a threshold, and a guide table for finding it quickly."""
-    classes, chances, ceilings = zip(*(_classes_of(choice, number) for number in range(len(choice.cases))), strict=True)
-    running = np.concatenate(chances).cumsum()
-    thresholds = (running / running[-1] * 2**62).astype(np.int64)
-    guide_bits = len(thresholds).bit_length()
-    return {
-        "classes": b"".join(classes),
-        "class_odds": CLASS_ODDS.pack(threshold=thresholds, ceiling=np.concatenate(ceilings)),
-        "guide": np.searchsorted(thresholds, np.arange(2**guide_bits) << 62 - guide_bits, "right").tobytes(),
-        "guide_shift": 62 - guide_bits,
-    }
+def _draw_take(graph: Graph, first_hand: Sequence[Value], second: SecondSeat, streams: Iterator[int]) -> Value:
+    """Step 3: the second seat's take, packed as `TakeCards` reads it, or else `_REJECTED`."""
+    # The first seat's take is a number with a digit for each group but the largest, which follows from the others.
+    sizes = np.bitwise_count(second.groups).sum(axis=1, dtype=np.int64)
+    bases = np.where(np.arange(len(sizes)) == sizes.argmax(), 1, sizes + 1)
+    place_values = np.where(bases > 1, bases.cumprod() // bases, 0)
+    terms = (place_values @ LENGTHS[cards[:, None] & HOLDINGS] for cards in second.groups.T)
+    first_take = graph.sum(map(graph.look_up, first_hand, (bytes(suit.astype(np.int16)) for suit in terms)))
+
+    is_used = second.take_ceilings > 0
+    row_numbers = np.zeros(first_take.high + 1, np.int16)
+    row_numbers[second.first_takes[is_used] @ place_values] = np.arange(is_used.sum())
+    weights = np.column_stack([second.chances, second.take_ceilings - second.fit_chances])[is_used]
+    takes = np.append(second.takes[:, :-1] @ (1 << TAKE_BITS * np.arange(len(sizes) - 1)), _REJECTED)
+    return draw_outcome(graph, graph.look_up(first_take, bytes(row_numbers)), weights, [takes], next(streams))[0]
 
 
-def _classes_of(choice: SeatChoice, number: int) -> tuple[bytes, Array, Array]:
-    """One case's classes, the relative chance of each, and the ceiling on the second seat's chance to fit in each."""
-    case = choice.cases[number]
-    majors, minors = case.major_and_minor_ways()
-    total_points = np.add.outer(np.arange(majors.shape[1]), np.arange(minors.shape[1]))
-    ceiling = np.broadcast_to(choice.second.ceilings if choice.second else 1.0, case.allowed.shape) * case.allowed
-    hands = majors[:, :, None] * minors[:, None, :] * ceiling[:, total_points]
-    shape, major, minor = np.nonzero(hands)
-    lengths = dict(zip(("spades", "hearts", "diamonds", "clubs"), SHAPE_LENGTHS[:, shape], strict=True))
-    classes = HAND_CLASS.pack(case=number, **lengths, major_points=major, minor_points=minor)
-    return classes, hands[shape, major, minor] * case.share / int(case.ways.sum()), ceiling[shape, major + minor]
+def _overlaps(graph: Graph, cases: Sequence[SeatHands], case: Value, holdings: Sequence[Value]) -> Value:
+    """Step 5: whether an earlier case than a deal's own also contains it."""
+    overlaps = graph.constant(0)
+    for number, hands in enumerate(cases[:-1]):
+        is_later = graph.between(case, number + 1, len(cases))
+        overlaps = graph.either(overlaps, graph.both(is_later, _is_in_set(graph, holdings, hands)))
+    return overlaps
 
 
-def _holding_fields(cases: Sequence[SeatHands]) -> dict[str, Any]:
-    """Step 2: each case's holdings by suit, length and points, and where each such group starts."""
-    groups, holdings = [], []
-    for case in cases:
-        counts = case.counts.ravel()
-        groups.append(HOLDING_GROUP.pack(count=counts, start=counts.cumsum() - counts))
-        suits = [(HOLDINGS[allowed], points) for allowed, points in zip(case.holdings, case.points, strict=True)]
-        ordered = [own[np.lexsort((points[own], LENGTHS[own]))] for own, points in suits]
-        holdings.append(np.concatenate(ordered).astype(np.int16).tobytes())
-    return {"point_counts": [case.counts.shape[2] for case in cases], "holding_groups": groups, "holdings": holdings}
-
-
-def _second_seat_fields(second: SecondSeat | None) -> dict[str, Any]:
-    """Step 3: the tables of `SecondSeat`, in the form that the kernel reads."""
-    if not second:
-        tables = dict.fromkeys(("first_takes", "fit_chances", "takes", "running_ways"), b"")
-        return {"second_must_fit": False, "take_count": 0, **tables}
-    digits = np.arange(len(second.groups))
-    take_numbers = np.zeros(14 ** len(second.groups), np.int32)
-    take_numbers[second.first_takes @ 14**digits] = np.arange(len(second.first_takes))
-    return {
-        "second_must_fit": True,
-        "first_takes": take_numbers.tobytes(),
-        "fit_chances": second.chances.tobytes(),
-        "take_count": len(second.takes),
-        "takes": (second.takes @ 256**digits).tobytes(),
-        "running_ways": second.ways.cumsum(axis=1).tobytes(),
-    }
-
-
-def _drop_overlaps(graph: Graph, cases: Sequence[SeatHands], case: Value, holdings: Sequence[Value]) -> Step:
-    """Step 5: drop a deal if an earlier case than its own also contains it."""
-    fields = {
-        "case": case,
-        "holdings": holdings,
-        "seats": [one.seat for one in cases],
-        "points": [np.where(one.holdings, one.points, -1).astype(np.int16).tobytes() for one in cases],
-        "total_counts": [one.allowed.shape[1] for one in cases],
-        "allowed": [_allowed_by_lengths(one).tobytes() for one in cases],
-    }
-    return graph.step(DropOverlaps, fields)
-
-
-def _allowed_by_lengths(case: SeatHands) -> Array:
-    """`SeatHands.allowed`, indexed by the lengths of three suits in place of the shape's number."""
-    allowed = np.zeros((14, 14, 14, case.allowed.shape[1]), np.int16)
-    allowed[tuple(SHAPE_LENGTHS[:3])] = case.allowed
-    return allowed
+def _is_in_set(graph: Graph, holdings: Sequence[Value], hands: SeatHands) -> Value:
+    """Whether a seat's hand is in its set. The place of a class in the table comes from three lengths and the total."""
+    totals = hands.allowed.shape[1]
+    length_steps = totals * np.array([196, 14, 1, 0])
+    terms = np.where(hands.holdings, length_steps[:, None] * LENGTHS + hands.points, _BARRED).astype(np.int32)
+    terms[0] += 1
+    allowed = np.zeros(1 + 14**3 * totals, np.uint8)
+    allowed[1 + (length_steps @ SHAPE_LENGTHS)[:, None] + np.arange(totals)] = hands.allowed
+    hand = hand_of(holdings, hands.seat)
+    result: Value = graph.call(
+        IsInSet, hand=hand, terms=map(bytes, terms), allowed=bytes(allowed), result=(0, 1)
+    ).result
+    return result

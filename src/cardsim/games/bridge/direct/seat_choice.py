@@ -2,23 +2,30 @@
 
 import itertools
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from cardsim.games.bridge.dealing.predeal import Predeal
 from cardsim.games.bridge.direct.intervals import Clauses
-from cardsim.games.bridge.direct.seat_hands import SeatHands, can_be_dealt, possible_hands
+from cardsim.games.bridge.direct.seat_hands import SeatHands, can_be_dealt, has_several_point_counts, possible_hands
+from cardsim.games.bridge.direct.seat_pairs import SeatPair
 from cardsim.games.bridge.direct.second_seat import SecondSeat, second_seats
 from cardsim.games.bridge.features import FeatureAnalysis
 from cardsim.games.bridge.notation import SEATS
-from cardsim.query.compiling.graph import Value
+from cardsim.query.compiling.graph import Value, operation_of
 from cardsim.query.game import Needs
 from cardsim.query.kernels.declarations import Operation
 
-MOST_SHARE = 0.05
-"""A deal that is drawn directly costs about ten plain ones, so it pays only if at most this share must be drawn."""
-_REQUIRED_SHARE_RATIO = 0.7
+MOST_SHARE = 0.125
+"""A deal that is drawn directly costs about five plain ones, so it pays only if at most this share must be drawn."""
+_GOOD_SHARE = 0.0125
+"""If one seat's share is below this, no `or` is tried as cases. That would take longer than it is likely to save."""
+_REQUIRED_SHARE_RATIO = 0.8
 """A second seat, or a split into cases, is used only if it draws less than this part of what one seat would."""
+_TIES = (Operation.ADD, Operation.SUBTRACT, Operation.LESS, Operation.EQUAL, Operation.MINIMUM, Operation.MAXIMUM)
+_MOST_TIED_PAIRS = 2
+"""The operations that tie two seats together, and how many pairs of seats that are so tied are tried."""
+_MOST_CASES = 4
 _MOST_COMPARED = 12
 """An alternative of an `or` may depend on several seats. For this many, each seat is tried; the rest take the first."""
 _MOST_SPLITS, _VALUES_IN_SPLITS = 12, 20_000
@@ -38,7 +45,7 @@ class SeatChoice(NamedTuple):
     """The share of all deals that must be drawn."""
 
     def __str__(self) -> str:
-        seats = " or ".join(list(SEATS)[case.seat] for case in self.cases)
+        seats = " or ".join(dict.fromkeys(list(SEATS)[case.seat] for case in self.cases))
         return seats + (f", then {list(SEATS)[self.second.seat]} by {self.second.by}" if self.second else "")
 
 
@@ -57,34 +64,58 @@ class SeatConstraints:
         """The choice that draws the fewest deals; None if plain dealing is quicker."""
         best = min((SeatChoice([hands], None, hands.share) for hands in self.seats), key=_share, default=None)
         most_splits = min(_MOST_SPLITS, 1 + _VALUES_IN_SPLITS // len(self._analysis.seats))
-        splits = itertools.islice(filter(None, map(self._split_by_seat, self._clauses)), most_splits)
+        splits = itertools.islice(filter(None, map(self._split_into_cases, self._clauses)), most_splits)
         other = min([*self._two_seat_choices(), *splits], key=_share, default=None)
         if best and other and other.share < _REQUIRED_SHARE_RATIO * best.share:
             best = other
         return best if best and best.share <= MOST_SHARE else None
 
-    def _two_seat_choices(self) -> list[SeatChoice]:
-        """Each way to draw the two most constrained seats, one after the other."""
-        choices, most_constrained = [], sorted(self.seats, key=lambda hands: hands.share)[:2]
-        for first, second in itertools.permutations(most_constrained, 2):
-            if not first.points.any() and second.points.any():  # classes by the same points get lower ceilings
-                first = possible_hands(self._analysis, self._clauses, first.seat, self._predeal, second.points)
-            for way in second_seats(first, second, self._predeal):
-                fitting = math.fsum((first.ways * way.ceilings).ravel().tolist())
-                choices.append(SeatChoice([first], way, first.share * fitting / int(first.ways.sum())))
-        return choices
+    def _two_seat_choices(self) -> Iterator[SeatChoice]:
+        """Each way to draw two seats, one after the other: the most constrained two, or two that are tied together."""
+        by_seat = {hands.seat: hands for hands in sorted(self.seats, key=lambda hands: hands.share)}
+        tied = self._tied_seats()
+        for seats in dict.fromkeys([frozenset(list(by_seat)[:2]), *tied]):
+            clauses = [one for one in self._clauses if seats <= self._seats_of(one)]
+            for own, second in itertools.permutations([by_seat[seat] for seat in sorted(seats)], 2):
+                firsts = [own] if own.points.any() or not second.points.any() else []
+                if not firsts or (seats in tied and second.points.any() and (own.points != second.points).any()):
+                    # Classes by the same points get lower ceilings, and tell which of the second's totals fit.
+                    firsts.append(possible_hands(self._analysis, self._clauses, own.seat, self._predeal, second.points))
+                for first in firsts:
+                    for way in second_seats(SeatPair(first, second, self._analysis, clauses), self._predeal):
+                        fitting = math.fsum((first.ways * way.ceilings)[first.allowed].tolist())
+                        yield SeatChoice([first], way, first.share * fitting / int(first.ways.sum()))
 
-    def _split_by_seat(self, clause: Sequence[Value]) -> SeatChoice | None:
-        """Turn an `or` over several seats into a case for each seat. None if that cannot help."""
-        seats = [self._analysis.seats[alternative] for alternative in clause]
-        has_one_seat = len(set(seats)) == 1 and len(seats[0]) == 1
-        if len(clause) == 1 or has_one_seat or not all(seats):
+    def _seats_of(self, clause: Sequence[Value]) -> frozenset[int]:
+        return frozenset[int]().union(*(self._analysis.seats[alternative] for alternative in clause))
+
+    def _tied_seats(self) -> list[frozenset[int]]:
+        """A few pairs of seats whose numbers the condition adds up or compares."""
+        constrained, analysis = {hands.seat for hands in self.seats}, self._analysis
+        pairs = (
+            seats
+            for value, seats in analysis.seats.items()
+            if len(seats) == 2 and seats <= constrained and operation_of(value) in _TIES
+        )
+        return list(dict.fromkeys(pairs))[:_MOST_TIED_PAIRS]
+
+    def _split_into_cases(self, clause: Sequence[Value]) -> SeatChoice | None:
+        """Turn an `or` into cases. None if that cannot help.
+
+        Over several seats, each seat gets a case. Over one, each alternative does, so it can have points of its own.
+        """
+        needs_cards = all(self._analysis.seats[alternative] for alternative in clause)
+        if len(clause) == 1 or not needs_cards or min(hands.share for hands in self.seats) < _GOOD_SHARE:
             return None
-        if min(hands.share for hands in self.seats) < MOST_SHARE / 4:  # one seat is already good enough
+        seat, *other_seats = self._seats_of(clause)
+        if other_seats:
+            parts = sorted(self._alternatives_by_seat(clause).items())
+        elif len(clause) <= _MOST_CASES and has_several_point_counts(self._analysis, seat):
+            parts = [(seat, [alternative]) for alternative in clause]
+        else:
             return None
         other_clauses = [other for other in self._clauses if other is not clause]
-        by_seat = sorted(self._alternatives_by_seat(clause).items())
-        cases = [self._possible_hands([*other_clauses, alternatives], seat) for seat, alternatives in by_seat]
+        cases = [self._possible_hands([*other_clauses, alternatives], seat) for seat, alternatives in parts]
         return SeatChoice([case for case in cases if case.share], None, math.fsum(case.share for case in cases))
 
     def _alternatives_by_seat(self, clause: Sequence[Value]) -> dict[int, list[Value]]:

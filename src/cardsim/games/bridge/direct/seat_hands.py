@@ -60,6 +60,11 @@ def possible_hands(
     return min(sets, key=lambda hands: hands.share)
 
 
+def has_several_point_counts(analysis: FeatureAnalysis, seat: int) -> bool:
+    """Whether more than one of a seat's features could serve as its points."""
+    return len(_point_counts([one for one in analysis.used_features.values() if one.seat == seat])) > 1
+
+
 def _point_counts(features: Sequence[Feature]) -> list[Array]:
     """The point tables of a few features that depend on the ranks in every suit. Those with more steps come first."""
     tables = [one.points.tables for one in features if one.depends_on_ranks.all() and one.points]
@@ -85,7 +90,7 @@ def _allowed_holdings(
 
     # This is worth the time only if a feature looks at the ranks of this suit alone, as `hascard` does.
     if any(one.suits == [suit] and one.depends_on_ranks[suit] for one in features):
-        allowed &= may_hold(analysis, clauses, seat, feature_bounds)
+        allowed &= may_hold(analysis, clauses, {seat}, feature_bounds)
     return allowed
 
 
@@ -117,22 +122,24 @@ def _bounds_by_shape(feature: Feature) -> Bounds:
     return least, greatest
 
 
+def bounds_by_class(feature: Feature, points: Array, totals: int) -> Bounds:
+    """A feature's bounds by shape and total. One that serves as the points is known, but for any rounding."""
+    least, greatest = _bounds_by_shape(feature)
+    scale = feature.points if len(feature.suits) == 4 and not np.array_equal(least, greatest) else None
+    if scale and np.array_equal(scale.tables, points):
+        rounded = scale.base + scale.unit * np.arange(totals)[None]
+        return rounded, rounded + scale.most_rest
+    return least, greatest
+
+
 def _allowed_classes(
     analysis: FeatureAnalysis, clauses: Clauses, seat: int, predeal: Predeal, holdings: Array, points: Array
 ) -> SeatHands:
     """Count the hands in each class, and keep the classes in which the clauses may hold."""
     counts, ways = _count_hands(np.where(holdings, points, -1).astype(np.int8).tobytes(), int(points.max()) + 1)
 
-    def feature_bounds(feature: Feature) -> Bounds:
-        """The feature that serves as the points is known, but for any rounding. The shape bounds the others."""
-        least, greatest = _bounds_by_shape(feature)
-        scale = feature.points if len(feature.suits) == 4 and not np.array_equal(least, greatest) else None
-        if scale and np.array_equal(scale.tables, points):
-            rounded = scale.base + scale.unit * np.arange(ways.shape[1])[None]
-            return rounded, rounded + scale.most_rest
-        return least, greatest
-
-    allowed = may_hold(analysis, clauses, seat, feature_bounds) & (ways > 0)
+    feature_bounds = functools.partial(bounds_by_class, points=points, totals=ways.shape[1])
+    allowed = may_hold(analysis, clauses, {seat}, feature_bounds) & (ways > 0)
     share = int(ways[allowed].sum()) / math.comb(sum(predeal.rooms), predeal.rooms[seat])
     return SeatHands(seat, holdings, points, allowed, counts, ways * allowed, share)
 

@@ -178,75 +178,93 @@ class ListClasses(Kernel):
 
 # Direct sampling, which `cardsim.games.bridge.direct.sampling` describes
 
-HAND_CLASS = RecordType(
-    case="int8", spades="int8", hearts="int8", diamonds="int8", clubs="int8", major_points="int8", minor_points="int8"
-)
-CLASS_ODDS = RecordType(threshold="int64", ceiling="float64")
-"""A class is drawn if 62 random bits are below its threshold and not below the one before. Its ceiling is the most
-that the second seat's chance to fit can be."""
-HOLDING_GROUP = RecordType(count="int64", start="int64")
-"""The holdings of one suit, length and number of points."""
+THRESHOLD_BITS = 62
+TAKE_BITS = 4
+HOLDING_GROUP = RecordType(count="uint16", start="uint16", surplus="uint16")
+"""The holdings of one case, suit, length and number of points. `surplus` is 2**32 modulo their count."""
 
 
-class DrawFirstSeat(Kernel):
-    """Choose which of a block's deals to draw, and draw the first seat's hand in each.
+class ChooseDeals(Kernel):
+    """Choose which of a block's deals to draw. The others cannot match, and are passed over.
 
-    The other deals cannot match, and are passed over. A lane holds a drawn deal, whose place is in `block.offsets`.
+    Each drawn deal gets a lane, and its place goes into `block.offsets`.
     """
 
-    code = "direct:draw_first_seat"
-    cost = 40 * LANE_BY_LANE
+    code = "direct:choose_deals"
+    cost = 4 * LANE_BY_LANE
     alive = Alive()
-    pack = Arguments()
     gap_scale = LookupTable("float64")
-    """One entry: minus one over the logarithm of the chance that a deal is passed over."""
-    classes = LookupTable(HAND_CLASS)
-    class_odds = LookupTable(CLASS_ODDS)
-    guide = LookupTable()
-    """For the top bits of a draw, the first class that it may fall into."""
-    guide_shift = Argument()
+    """One entry: one over the logarithm of the chance that a deal is passed over."""
+    stream = Argument()
+    zero = Output()
+    """0 in every lane. The next step reads it, and so comes after this one."""
+    words = ScratchRow(bits=64)
 
-    point_counts = Arguments()
-    """For each case, how many different numbers of points a suit can have."""
-    holding_groups = LookupTables(HOLDING_GROUP)
-    """For each case: by suit, then length, then points."""
+
+class DrawOutcome(Kernel):
+    """Draw an outcome from one of several distributions. Their outcomes are numbered on, one after another."""
+
+    code = "direct:draw_outcome"
+    cost = 5 * LANE_BY_LANE
+    distribution = Input()
+    thresholds = LookupTable()
+    """An outcome is drawn if `THRESHOLD_BITS` random bits are below its threshold, and not below the one before."""
+    guide = LookupTable("int32")
+    """By distribution and the top `guide_bits` of the draw, the first outcome that the draw may fall into."""
+    guide_bits = Argument()
+    columns = LookupTables("int16")
+    """For each of the `values`, its entry for each outcome."""
+    stream = Argument()
+    values = Outputs()
+    words = ScratchRow(bits=64)
+
+
+class PickHoldings(Kernel):
+    """In each suit, draw evenly among the holdings of a group."""
+
+    code = "direct:pick_holdings"
+    cost = 8 * LANE_BY_LANE
+    group_numbers = Inputs()
+    groups = LookupTables(HOLDING_GROUP)
     holdings = LookupTables("int16")
-    """For each case, its allowed holdings in the order of `holding_groups`."""
-    second_rooms = Arguments()
-    third_rooms = Arguments()
-
-    second_must_fit = Argument()
-    group_cards = Arguments()
-    """Four holdings for each group of cards from which the second seat takes."""
-    first_takes = LookupTable("int32")
-    """From the first seat's take, as a number in base 14, to its place in `fit_chances` and `running_ways`."""
-    fit_chances = LookupTable("float64")
-    take_count = Argument()
-    takes = LookupTable()
-    """The second seat's takes that fit, with a byte for each group."""
-    running_ways = LookupTable()
-    """For each take of the first seat, the running number of the second's hands over `takes`."""
-
+    """For each suit, the holdings in the order of its groups."""
+    pack = Arguments()
+    stream = Argument()
     hand = Outputs()
     cards_left = Outputs()
-    case = Output()
-    second_take = Outputs()
-    """How many cards the second seat takes from each group."""
-    third_room = Output()
+    words = ScratchRow(bits=32)
 
 
-class TakeCards(Kernel):
-    """A seat takes so many cards from each group, each card in proportion to the room that the seat has left."""
+class TakeCards(BatchedDraws):
+    """A seat takes so many cards from each group, at random. Each group has a draw below 1, 2 and so on to its most."""
 
     code = "direct:take_cards"
     cost = 1500
     pack = Inputs()
-    rooms = Inputs()
-    """One for each group."""
+    room = Input()
+    take = Input()
+    """How many cards it takes from each group, in `TAKE_BITS` each. The last group fills the rest of its room."""
     group_cards = Arguments()
+    """Four holdings for each group."""
+    most_left = Arguments()
+    """For each group, the most of its cards that the pack can have. That is 39 at most."""
     stream = Argument()
     hand = Outputs()
     cards_left = Outputs()
+    draws = ScratchRow()
+    pattern = ScratchRow()
+
+
+class IsInSet(Kernel):
+    """Whether a hand is in a set."""
+
+    code = "direct:is_in_set"
+    cost = 4 * LANE_BY_LANE
+    hand = Inputs()
+    terms = LookupTables("int32")
+    """For each suit, what each holding adds to the hand's place in `allowed`. A negative place counts as 0."""
+    allowed = LookupTable("uint8")
+    result = Output()
 
 
 class PlaceHands(Kernel):
@@ -263,28 +281,12 @@ class PlaceHands(Kernel):
     holdings = Outputs()
 
 
-class DropOverlaps(Kernel):
-    """A deal that fits several cases stays alive only where the first of them drew it."""
-
-    code = "direct:drop_overlaps"
-    cost = 4 * LANE_BY_LANE
-    alive = Alive()
-    case = Input()
-    holdings = Inputs()
-    seats = Arguments()
-    """The seat of each case."""
-    points = LookupTables("int16")
-    """For each case: by suit and holding, its points, or -1 if it is not allowed."""
-    total_counts = Arguments()
-    """For each case, how many different totals of points a hand can have."""
-    allowed = LookupTables("int16")
-    """For each case: by the lengths of three suits and the total, whether such a hand is allowed."""
-
-
 # Printing
 
 TEMPLATE_PART = RecordType(kind="int64", column="int64", size="int64", text_start="int64", text_length="int64")
 """A `TemplatePart` of a template, with its text as a stretch of `template_text`."""
+LOW_RANKS = 7
+"""A holding is printed in two pieces, of which the second has so many ranks."""
 
 
 class PrintBoards(Kernel):
@@ -294,10 +296,15 @@ class PrintBoards(Kernel):
     cost = 0
     board_count = Argument()
     column_count = Argument()
-    boards = LookupTable()
+    boards_address = Argument()
+    """Where the table of boards starts. Its entries have 64 bits."""
     part_count = Argument()
     parts = LookupTable(TEMPLATE_PART)
     template_text = LookupTable("uint8")
     """It starts with 32 blanks and ends in 32 bytes of padding, since text is copied 32 bytes at a time."""
+    ranks_text = LookupTable("uint8")
+    """32 bytes for each set of the low ranks, and then for each set of the high ones."""
+    spaced_ranks_text = LookupTable("uint8")
+    """The same with a blank after each rank."""
     text = Workspace("uint8")
     text_length = Workspace()

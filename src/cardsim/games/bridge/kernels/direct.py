@@ -1,174 +1,207 @@
-"""The kernels of direct sampling. `cardsim.games.bridge.direct.sampling` describes the method."""
+"""The kernels of direct sampling. `cardsim.games.bridge.direct.sampling` describes the method.
 
-from typing import Any
+Each is one short step over the whole block. In such a loop the processor works on many deals at once, and has few
+branches to guess.
+"""
 
 import numpy as np
 
-from cardsim.games.bridge.kernels.declarations import DrawFirstSeat, DropOverlaps, PlaceHands, TakeCards
-from cardsim.jit.intrinsics import cast, divide, mask_bits, popcount, scalars, splat, where
+from cardsim.games.bridge.kernels.declarations import (
+    TAKE_BITS,
+    THRESHOLD_BITS,
+    ChooseDeals,
+    DrawOutcome,
+    IsInSet,
+    PickHoldings,
+    PlaceHands,
+    TakeCards,
+)
+from cardsim.jit.intrinsics import as_scalars, as_vectors, cast, lane_numbers, popcount, scalars, splat, where
 from cardsim.jit.kernel import Block, inline
-from cardsim.jit.streams import Streams, bits_at, first_counter, next_bits, number_below, open_streams
+from cardsim.jit.streams import Streams, draw_batches, next_bits, open_streams
 from cardsim.jit.vector import Lanes
 from cardsim.model.kernel import Row
 from cardsim.model.program import BLOCK_DEALS, LANES
 
-_FOR_GAP, _FOR_CLASS, _FOR_TAKE, _FOR_FIT, _FOR_HOLDINGS = range(5)
-"""What each of the first numbers of a drawn deal's random stream is for."""
+_ONE, _TWO_TO_THE_52 = 0x3FF << 52, 0x433 << 52
+"""The bits of those floats."""
+_GAPS_AT_ONCE = 128
+_MOST_GAP = 2.0**60
 
 
-def draw_first_seat(call: DrawFirstSeat, block: Block) -> None:
-    """Step from one drawn deal to the next by a geometric gap, and draw a class and then a hand in it."""
-    alive, offset, lane, living = scalars(call.alive), -1, 0, 0
-    for turn in range(BLOCK_DEALS):
-        first = first_counter(block, turn)
-        gap = _logarithm(bits_at(block, first + _FOR_GAP)) * call.gap_scale[0]
-        offset += 1 + int(min(gap, 2.0**60))
-        if offset >= block.deals:
-            break
-        number = _draw_class(call, bits_at(block, first + _FOR_CLASS) >> 1)
-        chosen = call.classes[number]
-        counter = _draw_two_suits(call, chosen, 0, lane, first + _FOR_HOLDINGS, block)
-        _draw_two_suits(call, chosen, 2, lane, counter, block)
-        scalars(call.case)[lane], scalars(call.third_room)[lane] = chosen.case, call.third_rooms[chosen.case]
-        fits = True
-        if call.second_must_fit:
-            fits = _draw_second_take(call, lane, first, call.class_odds[number].ceiling, block)
-        else:
-            scalars(call.second_take[0])[lane] = call.second_rooms[chosen.case]
-        block.offsets[lane], alive[lane] = offset, fits and block.start <= block.first + offset < block.stop
-        living, lane = living + alive[lane], lane + fits
+def choose_deals(call: ChooseDeals, block: Block) -> None:
+    """Step from one drawn deal to the next by a geometric gap. The gaps are made some hundred at a time."""
+    streams, scale, offsets = open_streams(block, call.stream), call.gap_scale[0], block.offsets
+    words, gaps = scalars(call.words), as_scalars(call.words, np.float64)
+    offset, count = -1, 0
+    while offset < block.deals and count < BLOCK_DEALS:
+        streams = _fill(call.words, _GAPS_AT_ONCE // 8, streams)
+        for k in range(_GAPS_AT_ONCE):
+            gaps[k] = min(_logarithm_of_uniform(words[k]) * scale + 1, _MOST_GAP)
+        for k in range(_GAPS_AT_ONCE):
+            offset = min(offset + int(gaps[k]), block.deals)
+            offsets[count + k] = offset
+        count += _GAPS_AT_ONCE
 
-    block.vectors, block.alive, block.sparse = (lane + LANES - 1) // LANES, living, 1
-    for spare in range(lane, block.vectors * LANES):  # the last vector's dead lanes must hold valid values too
-        alive[spare] = 0
-        scalars(call.case)[spare], scalars(call.third_room)[spare] = scalars(call.case)[0], scalars(call.third_room)[0]
-        for rows in (call.hand, call.cards_left, call.second_take):
-            _copy_first_lane(rows, spare)
-
-
-@inline
-def _copy_first_lane(rows: list[Row], lane: int) -> None:
-    for k in range(len(rows)):
-        scalars(rows[k])[lane] = scalars(rows[k])[0]
+    # The number of lanes must not depend on where the run starts and stops, since later steps draw by lane.
+    while count and offsets[count - 1] >= block.deals:
+        count -= 1
+    start, stop = 0, count
+    while stop and block.first + offsets[stop - 1] >= block.stop:
+        stop -= 1
+    while start < stop and block.first + offsets[start] < block.start:
+        start += 1
+    block.vectors, block.alive, block.sparse = (count + LANES - 1) // LANES, stop - start, 1
+    for v in range(block.vectors):
+        lane = lane_numbers(np.int16) + v * LANES
+        call.alive[v], call.zero[v] = cast((lane >= start) & (lane < stop), np.int16), splat(0, np.int16)
 
 
 @inline
-def _logarithm(bits: int) -> float:
-    """The natural logarithm of `bits / 2**63`.
+def _fill(row: Row, steps: int, streams: Streams) -> Streams:
+    """Fill the start of a row with random bits. A step gives 16 for each lane of a vector."""
+    for step in range(steps):
+        streams, as_vectors(row, np.uint16)[step] = next_bits(streams)
+    return streams
 
-    It uses only operations that all processors round alike, which a library's logarithm need not. The exponent is taken
-    from the float's bits, and the rest comes from the series for the inverse hyperbolic tangent.
+
+@inline
+def _logarithm_of_uniform(bits: int) -> float:
+    """The natural logarithm of a uniform number between 0 and 1, which is made from 52 random bits.
+
+    It uses only operations that all processors round alike, which a library's logarithm need not, and that they can do
+    on vectors. The exponent is taken from the float's bits, and the rest comes from the series for the inverse
+    hyperbolic tangent.
     """
-    word = np.float64(bits + 0.5).view(np.int64)
-    exponent = (word - 0x3FE6A09E667F3BCD) >> 52  # so that the rest is between sqrt(1/2) and sqrt(2)
-    rest = np.int64(word - (exponent << 52)).view(np.float64)
-    ratio, series = (rest - 1) / (rest + 1), 0.0
-    for odd in range(21, 0, -2):
-        series = series * (ratio * ratio) + 2 / odd
-    return float((exponent - 63) * 0.6931471805599453 + ratio * series)
+    word = np.float64(np.int64(bits & 2**52 - 1 | _ONE).view(np.float64) - (1 - 2.0**-53)).view(np.int64)
+    halvings = (0x3FF6A09E667F3BCC - word) >> 52  # so that the rest is between sqrt(1/2) and sqrt(2)
+    rest = np.int64(word + (halvings << 52)).view(np.float64)
+    ratio = (rest - 1) / (rest + 1)
+    # The terms are added in pairs, so that the processor need not wait for each in turn (Estrin's scheme).
+    x = ratio * ratio
+    x2 = x * x
+    x4 = x2 * x2
+    early, middle = 2 + 2 / 3 * x + (2 / 5 + 2 / 7 * x) * x2, 2 / 9 + 2 / 11 * x + (2 / 13 + 2 / 15 * x) * x2
+    series = early + (middle + (2 / 17 + 2 / 19 * x) * x4) * x4
+    exponent = 2.0**52 - np.int64(halvings | _TWO_TO_THE_52).view(np.float64)
+    return float(exponent * 0.6931471805599453 + ratio * series)
 
 
-@inline
-def _draw_class(call: DrawFirstSeat, bits: int) -> int:
-    """The class for 62 random bits. The guide table gives a start, and a short linear search finishes."""
-    number: int = call.guide[bits >> call.guide_shift]
-    while call.class_odds[number].threshold <= bits:
-        number += 1
-    return number
+def draw_outcome(call: DrawOutcome, block: Block) -> None:
+    """Find the outcome that each lane's random word falls into, and look up its values."""
+    _fill(call.words, 4 * block.vectors, open_streams(block, call.stream))
+    words, thresholds, lanes = scalars(call.words), call.thresholds, block.vectors * LANES
+    guide_bits = call.guide_bits
+    for lane in range(lanes):
+        word = words[lane] & 2**THRESHOLD_BITS - 1
+        cell = (as_scalars(call.distribution, np.uint16)[lane] << guide_bits) + (word >> THRESHOLD_BITS - guide_bits)
+        outcome = np.int64(call.guide[cell])
+        outcome += thresholds[outcome] <= word  # this step is common, so it is taken without a branch
+        while thresholds[outcome] <= word:
+            outcome += 1
+        words[lane] = outcome
+    for k in range(len(call.values)):
+        value, column = scalars(call.values[k]), call.columns[k]
+        for lane in range(lanes):
+            value[lane] = column[words[lane]]
 
 
-@inline
-def _draw_two_suits(call: DrawFirstSeat, chosen: Any, suit: int, lane: int, counter: int, block: Block) -> int:
-    """Draw evenly among the pairs of holdings that have a class's lengths and points, in the majors or the minors.
-
-    `suit` is the first of the two. `counter` numbers the deal's random draws, and the next unused one is returned.
-    """
-    first_length, second_length, points = (
-        (chosen.diamonds, chosen.clubs, chosen.minor_points)
-        if suit
-        else (chosen.spades, chosen.hearts, chosen.major_points)
-    )
-    width, groups = call.point_counts[chosen.case], call.holding_groups[chosen.case]
-    # If the first suit has `own` of the points, the two suits' groups are `first + own` and `second - own`.
-    first, second = width * (14 * suit + first_length), width * (14 * (suit + 1) + second_length) + points
-    own, pairs = max(0, points - width + 1), 0
-    for share in range(own, min(points + 1, width)):
-        pairs += groups[first + share].count * groups[second - share].count
-    counter, pair = number_below(block, counter, pairs)
-    while pair >= groups[first + own].count * groups[second - own].count:
-        pair, own = pair - groups[first + own].count * groups[second - own].count, own + 1
-
-    holdings, others = call.holdings[chosen.case], groups[second - own].count
-    a, b = holdings[groups[first + own].start + pair // others], holdings[groups[second - own].start + pair % others]
-    scalars(call.hand[suit])[lane], scalars(call.cards_left[suit])[lane] = a, call.pack[suit] & ~a
-    scalars(call.hand[suit + 1])[lane], scalars(call.cards_left[suit + 1])[lane] = b, call.pack[suit + 1] & ~b
-    return counter
-
-
-@inline
-def _draw_second_take(call: DrawFirstSeat, lane: int, first: int, ceiling: float, block: Block) -> bool:
-    """Draw the second seat's take. The first hand is accepted in proportion to the hands that it leaves the second."""
-    groups, index = len(call.second_take), 0
-    for group in range(groups - 1, -1, -1):
-        index *= 14
-        for suit in range(4):
-            index += popcount(scalars(call.hand[suit])[lane] & call.group_cards[4 * group + suit])
-    first_take = call.first_takes[index]
-
-    start, take, left = first_take * call.take_count, 0, call.take_count
-    hand = int(_fraction(bits_at(block, first + _FOR_TAKE)) * call.running_ways[start + left - 1])
-    while left > 1:  # a binary search
-        take, left = take + left // 2 * (call.running_ways[start + take + left // 2 - 1] <= hand), left - left // 2
-    for group in range(groups):
-        scalars(call.second_take[group])[lane] = call.takes[take] >> 8 * group & 255
-    return bool(_fraction(bits_at(block, first + _FOR_FIT)) * ceiling < call.fit_chances[first_take])
-
-
-@inline
-def _fraction(bits: int) -> float:
-    """From 63 random bits to a number from 0 up to 1."""
-    return (bits >> 10) * 2.0**-53
+def pick_holdings(call: PickHoldings, block: Block) -> None:
+    """Draw a place in each group by Lemire's method, from 32 bits. If any of them are unfair, start again."""
+    streams, words = open_streams(block, call.stream), as_scalars(call.words, np.uint32)
+    for suit in range(4):
+        numbers, hand = as_scalars(call.group_numbers[suit], np.uint16), scalars(call.hand[suit])
+        groups, holdings, unfair = call.groups[suit], call.holdings[suit], -1
+        while unfair < 0:
+            streams, unfair = _fill(call.words, 2 * block.vectors, streams), 0
+            for lane in range(block.vectors * LANES):
+                group = groups[numbers[lane]]
+                product, surplus = np.int64(words[lane]) * group.count, group.surplus
+                hand[lane] = holdings[group.start + (product >> 32)]
+                unfair |= (product & 0xFFFFFFFF) - surplus
+        for v in range(block.vectors):
+            call.cards_left[suit][v] = call.hand[suit][v] ^ call.pack[suit]
 
 
 def take_cards(call: TakeCards, block: Block) -> None:
-    """Go through each group's cards, and draw for each whether the seat takes it."""
-    streams, pack, hand = open_streams(block, call.stream), call.pack, call.hand
+    """For each group, draw a pattern with a bit for each card that is left, and then lay it over those cards.
+
+    Which cards are left differs from lane to lane. This way the bounds of the draws do not, so they can be batched.
+    """
+    streams, draws = open_streams(block, call.stream), as_vectors(call.draws, np.int8)
+    pattern, groups = as_vectors(call.pattern, np.uint8), len(call.most_left)
     for v in range(block.vectors):
+        streams, rest, drawn = draw_batches(streams, call, draws), call.room[v], 0
         for suit in range(4):
-            hand[suit][v] = splat(0, np.int16)
-        for group in range(len(call.rooms)):
-            room, left = call.rooms[group][v], splat(0, np.int16)
+            call.cards_left[suit][v] = call.pack[suit][v]
+        for group in range(groups):
+            room, left = call.take[v] >> TAKE_BITS * group & 15 if group < groups - 1 else rest, splat(0, np.int16)
             for suit in range(4):
-                left += popcount(pack[suit][v] & call.group_cards[4 * group + suit])
+                if call.group_cards[4 * group + suit]:
+                    left += popcount(call.pack[suit][v] & call.group_cards[4 * group + suit])
+            _draw_pattern(pattern, draws, drawn, call.most_left[group], cast(left, np.int8), cast(room, np.int8))
+            rest, drawn = rest - room, drawn + call.most_left[group]
+
+            first, second, third = _word(pattern, 0), _word(pattern, 2), _word(pattern, 4)
             for suit in range(4):
-                pool, held, cards = pack[suit][v], hand[suit][v], call.group_cards[4 * group + suit]
-                while cards:
-                    card = cards & -cards
-                    streams, place = _draw_below_each(streams, left)
-                    taken = where(place < room, pool & card, 0)
-                    room, left = room - cast(taken != 0, np.int16), left - cast(pool & card != 0, np.int16)
-                    held, cards = held | taken, cards ^ card
-                hand[suit][v] = held
+                if call.group_cards[4 * group + suit]:
+                    pool = call.cards_left[suit]
+                    pool[v], shift = _lay_over(first, pool[v], call.group_cards[4 * group + suit])
+                    first, second = _shifted(first, second, shift), _shifted(second, third, shift)
+                    third *= shift
         for suit in range(4):
-            call.cards_left[suit][v] = pack[suit][v] ^ hand[suit][v]
+            call.hand[suit][v] = call.pack[suit][v] ^ call.cards_left[suit][v]
 
 
 @inline
-def _draw_below_each(streams: Streams, bounds: Lanes) -> tuple[Streams, Lanes]:
-    """Like `draw_below`, but with a bound for each lane.
+def _draw_pattern(pattern: Row, draws: Row, first_draw: int, most: int, left: Lanes, room: Lanes) -> None:
+    """Set `room` of the first `left` bits at random, counting from the top bit of the first byte.
 
-    This is Lemire's method. A draw is rejected only if the low half of its product is below `65536 % bound`. That is
-    less than the bound, so the division is seldom needed.
+    It goes from the last bit to the first, and sets each with the chance of the room over the bits to go.
     """
-    unsigned = cast(bounds, np.uint16)
-    streams, bits = next_bits(streams)
-    if mask_bits(bits * unsigned < unsigned):
-        wide = cast(where(bounds == 0, 1, bounds), np.int32)
-        surplus = cast(65536 - divide(splat(65536, np.int32), wide) * wide, np.uint16)
-        while mask_bits(bits * unsigned < surplus):
-            streams, fresh = next_bits(streams)
-            bits = where(bits * unsigned < surplus, fresh, bits)
-    return streams, cast((cast(bits, np.uint32) * cast(unsigned, np.uint32)) >> 16, np.int16)
+    for byte in range((most + 7) // 8 - 1, -1, -1):
+        bits = splat(0, np.uint8)
+        for place in range(min(most, 8 * byte + 8) - 1, 8 * byte - 1, -1):
+            is_set = (draws[first_draw + place] < room) & (left > place)
+            room, bits = where(is_set, room - 1, room), where(is_set, bits | 128 >> (place & 7), bits)
+        pattern[byte] = bits
+
+
+@inline
+def _word(pattern: Row, byte: int) -> Lanes:
+    word: Lanes = cast(pattern[byte], np.uint16) << 8 | cast(pattern[byte + 1], np.uint16)
+    return word
+
+
+@inline
+def _lay_over(word: Lanes, pool: Lanes, cards: int) -> tuple[Lanes, Lanes]:
+    """Each of the cards that a pool has uses up a bit of the word, and leaves the pool if that is set.
+
+    The result is the pool, and two to the power of the bits used. Multiplying by it shifts each lane by its count.
+    """
+    shift, taken = splat(1, np.uint16), splat(0, np.int16)
+    while cards:
+        card = pool & (cards & -cards)
+        taken |= card & cast(word * shift, np.int16) >> 15
+        shift += shift & cast(0 - card >> 15, np.uint16)  # LLVM would make a slow shift of `where` here
+        cards &= cards - 1
+    return pool ^ taken, shift
+
+
+@inline
+def _shifted(word: Lanes, next_word: Lanes, shift: Lanes) -> Lanes:
+    shifted: Lanes = word * shift | cast(cast(next_word, np.uint32) * cast(shift, np.uint32) >> 16, np.uint16)
+    return shifted
+
+
+def is_in_set(call: IsInSet, block: Block) -> None:
+    """Add up the four holdings' terms, and look the sum up."""
+    s, h = as_scalars(call.hand[0], np.uint16), as_scalars(call.hand[1], np.uint16)
+    d, c = as_scalars(call.hand[2], np.uint16), as_scalars(call.hand[3], np.uint16)
+    terms = call.terms
+    for lane in range(block.vectors * LANES):
+        place = terms[0][s[lane]] + terms[1][h[lane]] + terms[2][d[lane]] + terms[3][c[lane]]
+        scalars(call.result)[lane] = call.allowed[max(place, 0)]
 
 
 def place_hands(call: PlaceHands, block: Block) -> None:
@@ -178,19 +211,3 @@ def place_hands(call: PlaceHands, block: Block) -> None:
             drawn, seated = call.drawn[4 * call.turns[4 * case + holding // 4] + holding % 4], call.holdings[holding]
             for v in range(block.vectors):
                 seated[v] = where(call.case[v] >= case, drawn[v] | call.predealt[holding], seated[v])
-
-
-def drop_overlaps(call: DropOverlaps, block: Block) -> None:
-    """Test each deal against the cases before its own."""
-    alive = scalars(call.alive)
-    for lane in range(block.vectors * LANES):
-        for case in range(scalars(call.case)[lane]):
-            shape = total = least = 0
-            for suit in range(4):
-                holding = np.int64(scalars(call.holdings[4 * call.seats[case] + suit])[lane])
-                points = call.points[case][8192 * suit + holding]
-                shape = 14 * shape + popcount(holding) if suit < 3 else shape
-                total, least = total + points, min(least, points)
-            if least == 0 and call.allowed[case][shape * call.total_counts[case] + total]:
-                block.alive -= alive[lane]
-                alive[lane] = 0

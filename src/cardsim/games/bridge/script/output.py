@@ -17,7 +17,7 @@ from cardsim.games.bridge.script.summaries import PrintedHands, RunTotals
 from cardsim.model.plan import Plan
 from cardsim.model.tally import Tally
 
-_BOARDS_AT_ONCE = 1024
+_BOARDS_AT_ONCE = 2048
 """The table of this many boards fits the processor's cache."""
 _BOARDS_ACROSS = 4
 
