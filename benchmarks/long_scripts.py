@@ -137,7 +137,7 @@ def _gains(trials: list[_Trial]) -> Iterator[float]:
     release_python = outside_command("CARDSIM_RELEASE_PYTHON")
     with _runner([sys.executable], dict(os.environ)) as ours, _runner(release_python, without_ours) as release:
         for runner in (ours, release):  # to load the kernels
-            _long_run_seconds(runner, _Trial(_script_file(_WARM_UP.encode()), 1, 1, is_direct=True))
+            _long_run_seconds(runner, _Trial(_script_file(_WARM_UP.encode()), 1, _TIMED_SECONDS, is_direct=True))
         for trial in trials:
             yield _long_run_seconds(release, trial) / _long_run_seconds(ours, trial)
 
