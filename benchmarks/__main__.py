@@ -3,6 +3,7 @@
 import sys
 
 from benchmarks import (
+    analysis,
     arithmetic,
     dealing,
     exact_poker,
@@ -29,7 +30,7 @@ _ROWS += [overnight.overheads, overnight.endless, overnight.wide, overnight.shar
 _ROWS += [workers.slow_table, workers.small_chunks]
 _ROWS += [scripts.samples, scripts.printing, scripts.solver, poker.ranges, poker.variants, poker.overlapping]
 _ROWS += [poker.large_ranges, exact_poker.exact, exact_poker.exact_questions, exact_poker.tables]
-_ROWS += [poker.arrays, measures.measures]
+_ROWS += [poker.newer_variants, analysis.analysis, poker.arrays, measures.measures]
 _ROWS += [spots.spots, large.long_sweep, large.produce_shards]
 _ROWS += [output.empty_bins, output.reports]
 _ROWS += [reading.reading]

@@ -24,7 +24,14 @@ def poker() -> Iterator[Figure]:
     yield ratio("AsAh against KsKh", lambda: rate(HOLDEM, 1e9), "eval7", eval7_rate, 12)
     for name, scenario in COURSE.items():
         yield ratio(name, lambda scenario=scenario: rate(scenario, 5e8), "eval7", eval7_rate, 6)
-    yield ratio("AsAh against KsKh", lambda: rate(HOLDEM, 1e9), "OMPEval", lambda: ompeval(HOLDEM["players"]), 16)
+    yield ratio(
+        "AsAh against KsKh",
+        lambda: rate(HOLDEM, 1e9),
+        "OMPEval",
+        lambda: ompeval(HOLDEM["players"]),
+        8,
+        on_any_processor=True,
+    )
 
 
 @on_one_core

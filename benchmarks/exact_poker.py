@@ -1,4 +1,4 @@
-"""Poker's enumerations, from the study to the tables, against OMPEval and against the plain equity."""
+"""Poker's enumerations, against OMPEval and against the plain equity."""
 
 import functools
 import resource
@@ -47,11 +47,12 @@ def _median_seconds(**keys: Any) -> float:
 
 @on_one_core
 def exact() -> Iterator[Figure]:
-    """Equities."""
+    """`cardsim.equity`, which like OMPEval answers in memory. A study would add the time to write its folder."""
     for work, players, board, target, turns in _AGAINST_OMPEVAL:
         _seconds(players=players, board=board, time="10ms")
         peer = ["--exact", "--board", board, *players]
-        times = ((_seconds(players=players, board=board), ompeval(peer)) for _ in range(turns))
+        answer = functools.partial(cardsim.equity, *players, board=board, method="exact")
+        times = ((timed(answer), ompeval(peer)) for _ in range(turns))
         ours, theirs = map(statistics.median, zip(*times, strict=True))
         measured = f"{theirs / ours:.1f}x OMPEval ({ours:.3f} against {theirs:.2f} s)"
         yield Figure(f"exact, {work}", measured, f"{target}x", theirs >= target * ours)

@@ -69,11 +69,19 @@ def for_processor(target: float) -> float:
     return target if processor()[1] else target / 2
 
 
-def ratio(work: str, ours: Callable[[], float], peer: str, theirs: Callable[[], float], target: float) -> Figure:
+def ratio(
+    work: str,
+    ours: Callable[[], float],
+    peer: str,
+    theirs: Callable[[], float],
+    target: float,
+    *,
+    on_any_processor: bool = False,
+) -> Figure:
     """Two rates, taken in turns."""
     rounds = [(theirs(), ours()) for _ in range(_ROUNDS)]
     their_rate, our_rate = map(statistics.median, zip(*rounds, strict=True))
-    target = for_processor(target)
+    target = target if on_any_processor else for_processor(target)
     measured = f"{our_rate / their_rate:.1f}x {peer} ({our_rate / 1e6:,.0f} against {their_rate / 1e6:.2f} M/s)"
     return Figure(work, measured, f"{target:g}x", our_rate / their_rate >= target)
 

@@ -1,12 +1,15 @@
 """The rates of the programs that cardsim replaces."""
 
 import os
+import random
 import shlex
 import subprocess
 from collections.abc import Sequence
 from typing import Any
 
 from benchmarks.measuring import MissingPeerError, command_seconds, new_folder, timed
+from cardsim.games.poker.notation.cards import CARD_LETTERS
+from cardsim.games.poker.variants import VARIANTS
 from tests.oracles import debian
 
 
@@ -52,11 +55,23 @@ def ompeval(arguments: Sequence[str]) -> float:
     return float(subprocess.check_output([*outside_command("OMPEVAL"), *arguments]))
 
 
-def poker_equity_rate(variant: str, players: Sequence[str]) -> float:
-    """Showdowns a second for poker-equity, on one thread."""
+def _poker_equity() -> Any:
     try:
         import poker_equity
     except ImportError:
         raise MissingPeerError("poker-equity is missing: pip install poker-equity") from None
-    trials = 1_000_000
-    return trials / timed(lambda: poker_equity.chunk_from_text(variant, list(players), samples=trials, threads=1))
+    return poker_equity
+
+
+def poker_equity_rate(variant: str, players: Sequence[str], board: str = "") -> float:
+    """Showdowns a second for poker-equity, on one thread."""
+    peer, trials = _poker_equity(), 1_000_000
+    return trials / timed(lambda: peer.chunk_from_text(variant, list(players), board, samples=trials, threads=1))
+
+
+def poker_equity_exact_rate(variant: str) -> float:
+    """How many random heads-up flops poker-equity enumerates in a second."""
+    peer, chance, hole = _poker_equity(), random.Random(1), 2 * VARIANTS[variant].hole
+    deals = ["".join(chance.sample(CARD_LETTERS, hole + 3)) for _ in range(1000)]
+    spots = [([cards[:hole], cards[hole : 2 * hole]], cards[2 * hole :]) for cards in deals]
+    return len(spots) / timed(lambda: [peer.exact_from_text(variant, hands, board) for hands, board in spots])

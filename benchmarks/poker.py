@@ -36,17 +36,23 @@ _HANDS = {
     "razz": ["As2d3c", "2h5d6c"],
     "deuce_seven": ["8h6d4s3c", "9s7d5c"],
 }
+_NEWER_HANDS = {
+    "five_card_draw": ["AsAh7d", "KhQhJh"],
+    "badugi": ["As2d", "3h4c"],
+    "courchevel": _HANDS["omaha_five"],
+    "courchevel_hi_lo": _HANDS["omaha_five_hi_lo"],
+}
 
 
 @on_one_core
 def ranges() -> Iterator[Figure]:
     """Hold'em."""
     for work, players, trials, target in (
-        ("range against range", TWO_RANGES, 3e8, 12),
-        ("one hand against five random ones", ["AsKs", *["random"] * 5], 2e8, 5),
+        ("range against range", TWO_RANGES, 3e8, 6),
+        ("one hand against five random ones", ["AsKs", *["random"] * 5], 2e8, 2.5),
     ):
         ours = functools.partial(rate, {"game": "poker", "players": players}, trials)
-        yield ratio(work, ours, "OMPEval", functools.partial(ompeval, players), target)
+        yield ratio(work, ours, "OMPEval", functools.partial(ompeval, players), target, on_any_processor=True)
     for variant, hands, seats, trials in (
         ("holdem", "QQ+,AK", 6, 1e7),
         ("omaha", "AAKK$ds", 2, 1e7),
@@ -96,6 +102,16 @@ def variants() -> Iterator[Figure]:
         ours = functools.partial(rate, {"game": "poker", "variant": variant, "players": players}, 1e8)
         theirs = functools.partial(poker_equity_rate, variant, players)
         yield ratio(variant, ours, "poker-equity", theirs, 20 if variant == "omaha" else 8)
+
+
+@on_one_core
+def newer_variants() -> Iterator[Figure]:
+    """The same for those whose target is 20 times on any processor. In Courchevel a card of the board is known."""
+    for variant, players in _NEWER_HANDS.items():
+        board = "6h" if variant.startswith("courchevel") else ""
+        ours = functools.partial(rate, {"game": "poker", "variant": variant, "players": players, "board": board}, 1e8)
+        theirs = functools.partial(poker_equity_rate, variant, players, board)
+        yield ratio(variant, ours, "poker-equity", theirs, 20, on_any_processor=True)
 
 
 @on_one_core

@@ -30,6 +30,10 @@ SETUPS = {
     "bridge": {"whole deals": {}, "predealt": {"predeal": "north SA5,H2 south CKQ"}},
     "poker": {
         "ranges on a flop": {"players": ["QQ+,AKs,87s", "JJ-99,AQ"], "board": "Qh9h6h"},
+        "one range": {"players": ["QQ+,AKs,87s"]},
+        "a board pattern": {"players": ["AhKh", "99"], "board": "Q[T-7][4-2][A,9]:xxx", "stacks": [3, 5], "pot": 0.5},
+        "two boards": {"players": ["AhKh", "99", "7d6d"], "board": "Qh9h5d2c", "boards": 2, "stacks": [1, 2, 3]},
+        "badugi": {"variant": "badugi", "players": ["As2h", "3d4c5h"]},
         "hands before the flop": {"players": ["AhKh", "9h9d", "7d6d"], "dead": "2s2c2h2d3s3c3h3d4s4c4h4d"},
         "omaha hi-lo": {"variant": "omaha_hi_lo", "players": ["AhKh2d??", "9h9d3h4d"], "board": "5h8dTh"},
         "stud": {"variant": "stud_hi_lo", "players": ["AhAd2h3d??????", "KhKd9h9d8h7d6h"]},

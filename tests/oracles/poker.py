@@ -57,9 +57,15 @@ def deuce_to_seven(cards):
     return reversed_order(ranking, values)
 
 
+def is_omaha(variant):
+    return variant.startswith(("omaha", "courchevel"))
+
+
 def fives(variant, hole, board):
     """Every five cards that a player may play."""
-    if variant.startswith("omaha"):
+    if variant == "badugi":
+        return [hole]
+    if is_omaha(variant):
         return [a + b for a in itertools.combinations(hole, 2) for b in itertools.combinations(board, 3)]
     return list(itertools.combinations(hole + board, 5))
 
@@ -88,15 +94,20 @@ def draws(variant, hole, board):
     return bool(outs(flush)), len({value for value, _ in outs(straight)})
 
 
-def made_hands(variant, hole, board):
-    """A player's best hand, and in a split game their best low."""
-    rank = {
+def ranker(variant):
+    return {
+        "badugi": badugi,
+        "ace_five": ace_to_five,
         "razz": ace_to_five,
         "deuce_seven": deuce_to_seven,
         "short_deck": lambda cards: short_deck_five(cards, False),
         "short_deck_trips_beat_straight": lambda cards: short_deck_five(cards, True),
     }.get(variant, rank_five)
-    rankings = [rank, ace_to_five] if variant.endswith("hi_lo") else [rank]
+
+
+def made_hands(variant, hole, board):
+    """A player's best hand, and in a split game their best low."""
+    rankings = [ranker(variant), *[ace_to_five] * variant.endswith("hi_lo")]
     return [max(map(ranking, fives(variant, hole, board))) for ranking in rankings]
 
 
@@ -109,3 +120,95 @@ def showdown(variant, holes, board):
         for seat in range(len(holes))
     ]
     return [ranking for ranking, _ in contests[0]], shares
+
+
+def badugi(cards):
+    """The number of cards that play, less one, and their values."""
+    low = [(1 if value == 14 else value, suit) for value, suit in cards]
+    hands = (part for size in range(1, 5) for part in itertools.combinations(low, size))
+    playable = (part for part in hands if len({v for v, _ in part}) == len({s for _, s in part}) == len(part))
+    return max((len(part) - 1, sorted(-value for value, _ in part)) for part in playable)
+
+
+def pack(variant):
+    return list(itertools.product(range(6 if variant.startswith("short_deck") else 2, 15), "shdc"))
+
+
+def best_hand(variant, hole, board):
+    return made_hands(variant, hole, board)[0]
+
+
+def ranking_names(variant):
+    names = ["NOTHING", "PAIR", "TWO_PAIR", "TRIPS", "STRAIGHT", "FLUSH", "FULL_HOUSE", "QUADS", "STRAIGHT_FLUSH"]
+    if variant.startswith("short_deck"):
+        names[5:7] = names[6], names[5]
+    if variant.endswith("trips_beat_straight"):
+        names[3:5] = names[4], names[3]
+    return names
+
+
+def made(variant, hole, board):
+    """What the hole cards add to the board."""
+    best = best_hand(variant, hole, board)
+    name, values, shown = ranking_names(variant)[best[0]], best[1], Counter(value for value, _ in board)
+    unimproved = "ACE_HIGH" if any(value == 14 for value, _ in hole) else "NOTHING"
+    if name in ("STRAIGHT", "FLUSH", "FULL_HOUSE", "STRAIGHT_FLUSH"):
+        return (
+            "NOTHING" if len(board) == 5 and not is_omaha(variant) and best_hand(variant, [], board) == best else name
+        )
+    if name == "QUADS":
+        return name if shown[values[0]] < 4 else unimproved
+    if name == "TRIPS":
+        return {1: "SET", 2: "TRIPS"}.get(shown[values[0]], unimproved)
+    pairs = [value for value in values[: best[0]] if shown[value] < 2]
+    if len(pairs) != 1:
+        return "TWO_PAIR" if pairs else unimproved
+    higher = sum(value > pairs[0] for value in shown)
+    return [*(("TOP_PAIR", "MIDDLE_PAIR") if shown[pairs[0]] else ("OVERPAIR", "POCKET_PAIR_BELOW_TOP")), "WEAK_PAIR"][
+        min(higher, 2)
+    ]
+
+
+def outs(variant, hole, board, dead):
+    """For each ranking's name, the unseen cards that raise the hand to it by more than the board gives everyone."""
+    now, counts = best_hand(variant, hole, board)[0], Counter()
+    for card in set(pack(variant)) - {*hole, *board, *dead}:
+        ranking = best_hand(variant, hole, [*board, card])[0]
+        if ranking > now and made(variant, hole, [*board, card]) not in ("NOTHING", "ACE_HIGH"):
+            counts[ranking_names(variant)[ranking]] += 1
+    return counts
+
+
+def flush_suits(variant, hole, board, to_come):
+    """The suits in which so many more cards would give a flush that uses the hole cards."""
+    suits = []
+    for suit in "shdc":
+        own, shown = (sum(one == suit for _, one in cards) for cards in (hole, board))
+        if (own >= 2 and shown + to_come == 3) if is_omaha(variant) else (own and own + shown + to_come == 5):
+            suits.append(suit)
+    return suits
+
+
+def hole_cards_used(variant, hole, board):
+    best = best_hand(variant, hole, board)
+    playing = (five for five in fives(variant, hole, board) if ranker(variant)(five) == best)
+    return max(len(set(five) & set(hole)) for five in playing)
+
+
+def equities(variant, holes, board, dead):
+    """Each player's mean share over every way to finish the board."""
+    unseen = set(pack(variant)) - {*board, *dead, *itertools.chain(*holes)}
+    shares = [showdown(variant, holes, [*board, *more])[1] for more in itertools.combinations(unseen, 5 - len(board))]
+    return [sum(own) / len(shares) for own in zip(*shares, strict=True)]
+
+
+def chips(variant, holes, boards, stacks, dead_money):
+    """Each player's net win. The pots are settled from the shortest stack up."""
+    left, net = list(stacks), [-stack for stack in stacks]
+    while seats := [seat for seat, stack in enumerate(left) if stack]:
+        bet = min(left[seat] for seat in seats)
+        for board in boards:
+            for seat, share in zip(seats, showdown(variant, [holes[seat] for seat in seats], board)[1], strict=True):
+                net[seat] += share * (bet * len(seats) + dead_money) / len(boards)
+        left, dead_money = [max(stack - bet, 0) for stack in left], 0
+    return net

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 from cardsim.api.arguments import as_text, read_whole_number
 from cardsim.errors import InputError, reporting_out_of_memory
 from cardsim.model.cards import Card
-from cardsim.model.columns import COLUMNS
+from cardsim.model.columns import COLUMNS, HI_LO_COLUMNS
 from cardsim.model.scenario import draw_seed
 from cardsim.text.entry import MAX_SEED
 from cardsim.text.located import Text, plain
@@ -58,7 +58,9 @@ def equity(
     seed = draw_seed() if seed is None else read_whole_number(seed, "seed", 0, MAX_SEED)
     result = run_equity(hands, keys | {key: text for key, text in piles.items() if text.value.strip()}, seed)
     columns = {name: kind for name, kind in COLUMNS["equity"].items() if name not in ("scenario", "group")}
-    frame: pd.DataFrame = as_arrow(build_tables([result])["equity"], columns).to_pandas()
+    rows = build_tables([result])["equity"]
+    columns |= {name: "double" for name in HI_LO_COLUMNS if name in rows[0]}
+    frame: pd.DataFrame = as_arrow(rows, columns).to_pandas()
     frame.attrs["seed"] = seed
     return frame
 
@@ -93,7 +95,7 @@ def evaluate(hands: Hands, board: "Hands | None" = None, *, variant: str = "hold
     rules = read_variant(as_text(variant, "variant"))
     own, shared = read_hands(hands, "hands"), read_hands([] if board is None else board, "board")
     found = rank_hands(own, shared if shared.shape[1] else shared.reshape(1, 0), rules)
-    kind = pd.CategoricalDtype([ranking.name for ranking in rules.rankings], ordered=True)
+    kind = pd.CategoricalDtype(list(rules.rankings), ordered=True)
     columns: dict[str, Any] = {"strength": found.strength}
     columns["ranking"] = pd.Categorical.from_codes(found.ranking, dtype=kind, validate=False)
     if found.low is not None:

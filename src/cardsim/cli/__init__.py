@@ -31,6 +31,7 @@ from cardsim.cli import (
     status,
 )
 from cardsim.cli.console import NoteHandler, note
+from cardsim.cli.range import show_range
 from cardsim.engine.signals import STOP_SIGNALS
 from cardsim.errors import InputError, RunError, reporting_out_of_memory
 from cardsim.model.version import VERSION
@@ -69,6 +70,7 @@ class _Commands(click.Group):
         export.export,
         poker.poker,
         completion.complete_from_study_keys(equity.equity, "poker"),
+        completion.complete_from_study_keys(show_range, "poker"),
         dealer.dealer,
         completion.complete_from_study_keys(solve.solve, "arithmetic", allow="operations", barred="operations"),
         play.play,

@@ -28,7 +28,8 @@ def poker(file: Path, trials: int, seed: int | None) -> None:
     result = run_hands_file(read_file(file), trials, draw_seed() if seed is None else seed)
     ties = trials
     for number, player in enumerate(result.scenario.plan.players):
-        wins = result.total.tally.counts[player.table].get((player.shares.index(1),), 0)
+        counts = result.total.tally.counts[player.table]
+        wins = sum(count for (outcome,), count in counts.items() if player.shares[outcome] == 1)
         click.echo(f"Hand {number} won {wins} / {trials} times ({100 * wins / trials:.2f}%)")
         ties -= wins
     click.echo(f"And there were {ties} ties")

@@ -13,7 +13,7 @@ class ChunkSizer:
 
     def __init__(self, program: Program) -> None:
         block = max(program.block_deals, BLOCK_DEALS)
-        self.alignment = 1 if program.slow else block
+        self.alignment = 1 if program.splits_blocks else block
         """Chunks end at multiples of this many deals."""
         self.min_deals = _min_deals(program, block)
         """A smaller chunk would cost more to hand out than to deal."""

@@ -15,7 +15,7 @@ from cardsim.errors import RunError
 from cardsim.jit.declarations import CHECK, GUARD_BYTES, VIOLATION
 from cardsim.jit.linking import MemoryUse
 from cardsim.jit.memory import Memory, aligned_bytes, entry_type, existing_array, row_bytes
-from cardsim.model.kernel import Kind, function_name
+from cardsim.model.kernel import Cache, Kind, function_name
 from cardsim.model.program import Program
 
 _GUARD_BYTE = 0x5A
@@ -96,7 +96,10 @@ class GuardedMemory(Memory):
 def _guarded_array(use: MemoryUse, supplied: Mapping[str, Any]) -> npt.NDArray[Any]:
     if isinstance(use.source, int):
         entry = entry_type(use.field)
-        return _between_guards(use.source * entry.itemsize).view(entry)
+        memory = _between_guards(use.source * entry.itemsize)
+        if isinstance(use.field, Cache):
+            memory.fill(0)
+        return memory.view(entry)
     array = existing_array(use, supplied)
     if isinstance(use.source, str):  # the caller reads and writes that very array
         return array

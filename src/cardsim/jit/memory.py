@@ -13,7 +13,7 @@ import numpy.typing as npt
 
 from cardsim.jit.linking import MemoryUse
 from cardsim.jit.tables import table_of
-from cardsim.model.kernel import MemoryField, Workspace
+from cardsim.model.kernel import Cache, MemoryField, Workspace
 from cardsim.model.program import BLOCK_DEALS, LazyTable
 
 ALIGNMENT = 128
@@ -92,6 +92,8 @@ class Memory:
             _, field, source = use
             if isinstance(source, bytes):  # a `c_char_p` points into the bytes themselves, which `uses` keeps alive
                 self.addresses[number] = ctypes.c_void_p.from_buffer(ctypes.c_char_p(source)).value or 0
+            elif isinstance(source, int) and isinstance(field, Cache):
+                self._use_array(number, np.zeros(source, entry_type(field)))
             elif isinstance(source, int) and isinstance(field, Workspace):
                 self._places[number] = field.zeroed, sizes[field.zeroed]
                 sizes[field.zeroed] += -(-source * entry_type(field).itemsize // ALIGNMENT) * ALIGNMENT

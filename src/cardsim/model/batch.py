@@ -29,6 +29,8 @@ class Pots(NamedTuple):
     parts: Integers
     """The player's takings over all the deals, where a whole pot is `unit`."""
     unit: int
+    halves: "Integers | None" = None
+    """In hi-lo, along a further axis, in how many deals each of `Halves.tests` holds."""
 
 
 class RowTexts(NamedTuple):

@@ -1,7 +1,7 @@
 """The columns of the tables, with their Arrow types. Each sweep adds a column, and so does each named `by`."""
 
 import itertools
-from collections.abc import Collection, Container
+from collections.abc import Collection, Container, Sequence
 
 _ERROR_BARS = {"stderr": "double", "ci_low": "double", "ci_high": "double", "exact": "string"}
 
@@ -67,6 +67,15 @@ COLUMNS = {
         **_ERROR_BARS,
     },
 }
+
+HI_LO_COLUMNS = ("scoop", "win_high", "tie_high", "win_low", "tie_low")
+"""Where a study has hi-lo, `equity` ends with these shares of the matches. A name that is taken gets `_2`."""
+
+
+def hi_lo_columns(columns: Sequence[str]) -> dict[str, str]:
+    """From what a written `equity` table calls each of `HI_LO_COLUMNS` to its usual name. It may have none."""
+    last = dict(zip(columns[-len(HI_LO_COLUMNS) :], HI_LO_COLUMNS, strict=True))
+    return last if all(column.startswith(name) for column, name in last.items()) else {}
 
 
 def free_name(name: str, taken: Container[str]) -> str:

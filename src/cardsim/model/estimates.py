@@ -9,7 +9,7 @@ from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
-from cardsim.model.plan import Average, Plan
+from cardsim.model.plan import Average, Plan, Shares
 from cardsim.model.tally import Key, LargeTable, Moments, Tally
 
 _Z = 1.959963984540054
@@ -47,7 +47,7 @@ class Sample(NamedTuple):
         return cls(Moments(tries, hits, hits, int(hits == tries), int(hits > 0)), (0, 1))
 
     @classmethod
-    def of_shares(cls, counts: Mapping[int, int], shares: Sequence[Fraction]) -> "Sample":
+    def of_shares(cls, counts: Mapping[int, int], shares: Shares) -> "Sample":
         """A player's shares of the pot, given how often each outcome came up and the share that it stands for."""
         if not counts:
             return cls(Moments(0, 0, 0, 0, 0), (0, 1))

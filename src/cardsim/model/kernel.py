@@ -200,6 +200,13 @@ class Workspace(MemoryField[Any]):
         """Whether each run starts with zeros in it."""
 
 
+class Cache(Workspace):
+    """A workspace that starts as zeros and may outlast a run. No result may depend on what it holds."""
+
+    def __init__(self, entry: str | RecordType = "int64") -> None:
+        super().__init__(entry, zeroed=False)
+
+
 class Kernel:
     """The base of all declarations. Nothing is ever an instance of one: the class itself stands for the kernel."""
 
@@ -250,6 +257,15 @@ class Kernel:
             raise TypeError(f"the kernel {cls.__name__} must declare its cost")
         if taken := cls.fields.keys() & Kernel.__annotations__:
             raise TypeError(f"the kernel {cls.__name__} cannot have a field called {taken.pop()!r}")
+
+
+class CostlyKernel(Kernel):
+    """One that takes hundreds of times as long as most. It runs after the rest of a condition, and skips dead lanes."""
+
+    nanoseconds = Argument()
+    """Roughly what one deal takes. It is a fixed figure, by which the method and the size of chunks are chosen."""
+    cached_cases = Argument()
+    """If it remembers all its results, about the most different deals that it must work out. Otherwise 0."""
 
 
 def function_name(kernel: type[Kernel]) -> str:

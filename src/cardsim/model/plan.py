@@ -106,13 +106,40 @@ class Frequency(NamedTuple):
     rounded: bool = False
 
 
+@dataclass(frozen=True)
+class EqualParts:
+    """The shares of a pot that is cut into so many parts, by the number of parts that a player takes."""
+
+    count: int
+
+    def __getitem__(self, parts: int) -> Fraction:
+        return Fraction(parts, self.count)
+
+
+Shares: TypeAlias = tuple[Fraction, ...] | EqualParts
+
+
+class Halves(NamedTuple):
+    """How many players share each half of a hi-lo pot, or 0 if this player takes none of it or there is no low."""
+
+    high: int
+    low: int
+
+    @property
+    def tests(self) -> tuple[bool, ...]:
+        """Whether the player wins the high half alone, ties for it, wins the low half alone, and ties for that."""
+        return self.high == 1, self.high > 1, self.low == 1, self.low > 1
+
+
 class Equity(NamedTuple):
     """One player's equity to report."""
 
     hand: str
     table: str
-    shares: tuple[Fraction, ...]
+    shares: Shares
     """The part of the pot that each counted outcome stands for."""
+    halves: tuple[Halves | None, ...] = ()
+    """In hi-lo on one board, what each outcome says of the two halves, if it tells them apart."""
 
 
 class KeptColumn(NamedTuple):

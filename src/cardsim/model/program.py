@@ -5,7 +5,7 @@ from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from cardsim.model.kernel import Field, Kernel, Kind
+from cardsim.model.kernel import CostlyKernel, Field, Kernel, Kind
 
 LANES = 32
 """Deals in a vector. A constant, never the processor's width, so that every processor deals alike."""
@@ -131,6 +131,11 @@ class Program:
     def slow(self) -> bool:
         """Whether a single deal can take a noticeable time."""
         return any(instruction.kernel.slow for instruction in self.instructions)
+
+    @functools.cached_property
+    def splits_blocks(self) -> bool:
+        """Whether a whole block of sampled deals may take so long that a chunk should be able to end within one."""
+        return self.slow or (not self.weighted and any(issubclass(kernel, CostlyKernel) for kernel in self.kernels))
 
     @functools.cached_property
     def table_bytes(self) -> int:

@@ -50,6 +50,8 @@ class Scale:
     """Whether a DataFrame's categories include the labels that never turned up, so that users can compare with any."""
     normal_form: Callable[[str], str] = str.lower
     """Gives the same text for all the ways in which an expression may spell one label."""
+    hides_constants: bool = False
+    """Whether it is a mistake to compare its values with one of the game's constants that is not among its labels."""
 
     @functools.cached_property
     def positions(self) -> Mapping[str, int]:

@@ -46,6 +46,8 @@ class Function(NamedTuple):
     """What follows its first comma is a notation of its own, such as a shape or a range, and not an expression."""
     operands: tuple[int, ...] = ()
     """The places of the arguments that are expressions."""
+    operand_labels: Scale | None = None
+    """If given, each operand must be a value with these labels, or one of the labels."""
     respell: Callable[[str], str] = str
     """Turns a valid call, with its blanks removed, into its usual spelling, so that all spellings share results."""
     meaning: Callable[[Call], object] | None = None
@@ -59,6 +61,8 @@ class Function(NamedTuple):
     """Its value is 100 times what players call it."""
     rounding: str = ""
     """If its value is rounded, the end of a warning to whoever averages it."""
+    inexact: bool = False
+    """Its value is a rounded quotient, so no result that depends on it is claimed to be exact."""
     hint: str = ""
     """What to tell whoever calls it wrongly, after its usage: for example, what else its name may be taken for."""
 

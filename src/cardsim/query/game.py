@@ -2,17 +2,17 @@
 
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from fractions import Fraction
 from pathlib import Path
 from typing import Any, NamedTuple, TypeAlias
 
 from cardsim.model.batch import Batch, IsWorthwhile
-from cardsim.model.plan import Notation
+from cardsim.model.kernel import CostlyKernel
+from cardsim.model.plan import Halves, Notation, Shares
 from cardsim.model.program import BLOCK_DEALS
 from cardsim.model.scales import Scale
 from cardsim.model.version import OLDEST_STREAM_VERSION
 from cardsim.query.compiling.fractional import Scaled
-from cardsim.query.compiling.graph import Graph, Value
+from cardsim.query.compiling.graph import Graph, Step, Value
 from cardsim.query.functions import Aspect, Function
 from cardsim.query.kernels.declarations import SerialRandomBelow
 from cardsim.query.parsing.syntax import Call
@@ -60,6 +60,10 @@ class Vocabulary:
     """If given, its result is the first argument of each function's `build`: the deal, as that call may see it."""
     scorings: Mapping[str, Scoring] = field(default_factory=dict)
     """The game's own ways to score a comparison, by name."""
+    players: Collection[str] = ()
+    """The words that `each` stands for in `count`."""
+    why_lacking: Callable[[str], str] = lambda _: ""
+    """For the name of a function that only other scenarios of the game have, the end of a sentence that says why."""
 
 
 @dataclass(frozen=True)
@@ -83,8 +87,10 @@ class Claim(NamedTuple):
 
     hand: str
     outcome: Value
-    shares: tuple[Fraction, ...]
+    shares: Shares
     """The part of the pot that each outcome stands for."""
+    halves: tuple[Halves | None, ...] = ()
+    """See `Equity.halves`."""
 
 
 class Needs(NamedTuple):
@@ -102,6 +108,21 @@ class Needs(NamedTuple):
     def aspects(self) -> frozenset[Aspect]:
         """All that the scenario's functions look at."""
         return frozenset[Aspect]().union(*self.looks_at.values())
+
+    @property
+    def costly_calls(self) -> list[Any]:
+        """The fields of each call of a `CostlyKernel` that the values need."""
+        waiting, seen = [value.step for value in self.values], dict[Step, None]()
+        while waiting:
+            if (step := waiting.pop()).slow and step not in seen:
+                seen[step] = None
+                waiting += (value.step for value in step.inputs)
+        return [step.fields for step in seen if issubclass(step.kernel, CostlyKernel)]
+
+    @property
+    def costly_seconds(self) -> float:
+        """Roughly what those add to the time of a deal."""
+        return 1e-9 * sum(int(call.nanoseconds) for call in self.costly_calls)
 
 
 class NotEnumerableError(Exception):

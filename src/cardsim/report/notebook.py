@@ -8,6 +8,7 @@ from typing import Any
 import pandas as pd
 
 from cardsim.errors import plural, printable
+from cardsim.model.columns import HI_LO_COLUMNS
 from cardsim.model.estimates import write_estimate
 from cardsim.report.ranking import Ranking, is_percentage
 from cardsim.report.rows import short_number
@@ -19,7 +20,7 @@ _LONGEST_TEXT = 60
 _LONGEST_VERDICT = 2000
 _SHOWN = {
     "scenarios": ("scenario", "game", "deals", "matches", "stopped_by", "message", "probability"),
-    "equity": ("scenario", "player", "hand", "group", "win", "tie", "equity"),
+    "equity": ("scenario", "player", "hand", "group", "win", "tie", *HI_LO_COLUMNS[1:], "equity"),
     "averages": ("scenario", "measure", "group", "matches", "mean"),
     "frequencies": ("scenario", "measure", "group", "value", "label", "value2", "label2", "count", "share"),
 }
@@ -98,7 +99,7 @@ def _cell(column: str, value: Any) -> str:
         return ""
     if isinstance(value, str):
         return _text(value)
-    return f"{value:.2%}" if column in ("win", "tie") else short_number(value, ",")
+    return f"{value:.2%}" if column in ("win", "tie", *HI_LO_COLUMNS) else short_number(value, ",")
 
 
 def _estimate(row: Mapping[Any, Any], column: str, *, percent: bool) -> str:

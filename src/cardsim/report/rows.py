@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import TypeVar
 
+from cardsim.model.columns import HI_LO_COLUMNS
 from cardsim.model.plan import write_number
 from cardsim.results.rows import HIGH, LOW, Row
 from cardsim.results.structure import Dimension
@@ -37,6 +38,13 @@ def short_number(value: float, separator: str = "") -> str:
         return f"{int(value):{separator}}"
     decimals = 6 + max(0, -1 - math.floor(math.log10(abs(value))))
     return f"{value:{separator}.{decimals}f}".rstrip("0").removesuffix(".")
+
+
+def equity_shares(row: Row) -> dict[str, str]:
+    """The columns to show beside a player's equity, with their headings. In hi-lo they are about each half."""
+    if row.get("win_high") is None:
+        return {"win": "win", "tie": "tie"}
+    return {column: column.replace("_", " ") for column in HI_LO_COLUMNS}
 
 
 def dimension_title(dimension: Dimension) -> str:

@@ -14,6 +14,7 @@ from cardsim.report.rows import (
     describe_bins,
     describe_filter,
     dimension_title,
+    equity_shares,
     group_by,
     histogram_total,
     short_number,
@@ -94,10 +95,11 @@ def _group_names(structure: ScenarioStructure) -> str:
 
 def _equity(rows: Sequence[Row], group_heading: str) -> list[str]:
     grouped = any(row["group"] is not None for row in rows)
-    cells = [["", "hand", *[group_heading, "matches"] * grouped, "win", "tie", "equity"]]
+    shown = equity_shares(rows[0])
+    cells = [["", "hand", *[group_heading, "matches"] * grouped, *shown.values(), "equity"]]
     for row in rows:
         group = [row["group"] or "all", _number(row["matches"])] * grouped
-        shares = [_percent(row["win"]), _percent(row["tie"]), _estimate(row, "equity", percent=True)]
+        shares = [*(_percent(row[column]) for column in shown), _estimate(row, "equity", percent=True)]
         cells.append([f"p{row['player']}", row["hand"], *group, *shares])
     return _align(cells, left=2 + grouped)
 

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pyarrow as pa
 
-from cardsim.model.columns import COLUMNS
+from cardsim.model.columns import COLUMNS, HI_LO_COLUMNS, free_name, hi_lo_columns
 from cardsim.model.plan import Frequency
 from cardsim.model.scenario import Scenario
 from cardsim.model.tally import Tally
@@ -43,8 +43,8 @@ class ScenarioColumns(NamedTuple):
 class TableBatches:
     """The rows of one table so far.
 
-    A batch has the table's own columns and those of the sweeps, and then one for each name in `by` that has been met
-    so far. Those have labels, since their types are not known until the end.
+    A batch has the table's own columns and those of the sweeps, then in `equity` those for hi-lo, and then one
+    for each name in `by` that has been met so far. Those have labels, since their types are not known until the end.
     """
 
     def __init__(self, name: str, path: Path, types: ColumnTypes) -> None:
@@ -52,6 +52,7 @@ class TableBatches:
         self._spool = Spool(path)
         self._waiting: list[tuple[ScenarioColumns, Sequence[RowValues]]] = []
         self._waiting_bytes = 0
+        self._hi_lo_width, self._has_hi_lo = len(HI_LO_COLUMNS) * (name == "equity"), False
 
     def add_rows(self, scenario: ScenarioColumns, rows: Iterable[RowValues]) -> None:
         """Add some of a scenario's rows."""
@@ -80,17 +81,23 @@ class TableBatches:
         place = table.column_names.index("position")  # the first, since a sweep may have that name too
         positions, table = integers(table.column(place)), table.remove_column(place)
         size = BATCH_BYTES * len(table) // (table.nbytes + 1) + 1
+        end = table.num_columns - len(hi_lo_columns(table.column_names) if self._hi_lo_width else ())
         for start in range(0, len(table), size):
             part = table.slice(start, size)
-            columns = dict(zip(part.column_names, part.columns, strict=True))
-            self._append(columns, (), {}, positions[start : start + size])
+            columns = dict(zip(part.column_names[:end], part.columns[:end], strict=True))
+            self._append(columns, (), {}, positions[start : start + size], part.columns[end:])
 
     def write(self, metadata: Mapping[bytes, bytes] | None = None) -> None:
         """Write the Parquet file, even if there are no rows."""
         self._flush()
         fixed, by = self._types.without_by(self._name), self._types.by_columns(self._name)
-        schema = arrow_schema(fixed | {column: self._types.by[name] for name, column in by.items()})
-        sources = [*range(len(fixed)), *(len(fixed) + list(self._types.by).index(name) for name in by)]
+        kinds = fixed | {column: self._types.by[name] for name, column in by.items()}
+        first_by = len(fixed) + self._hi_lo_width
+        sources = [*range(len(fixed)), *(first_by + list(self._types.by).index(name) for name in by)]
+        if self._has_hi_lo:
+            kinds |= {free_name(name, kinds): "double" for name in HI_LO_COLUMNS}
+            sources += range(len(fixed), first_by)
+        schema = arrow_schema(kinds)
 
         def conform(batch: Any) -> Any:
             columns = [batch[place] if place < batch.num_columns else pa.nulls(len(batch)) for place in sources]
@@ -129,15 +136,26 @@ class TableBatches:
         sweeps = (
             arrow_array([one.sweeps.get(name) for one in owners], kind) for name, kind in self._types.sweeps.items()
         )
-        self._append(own, sweeps, by, np.repeat([one.position for one in scenarios], lengths))
+        width, hi_lo = len(values) - 1, []
+        if self._hi_lo_width and max(map(len, rows)) > width:
+            ends = (row[width:] or (None,) * self._hi_lo_width for row in rows)
+            hi_lo = [arrow_array(list(column), "double") for column in zip(*ends, strict=True)]
+        self._append(own, sweeps, by, np.repeat([one.position for one in scenarios], lengths), hi_lo)
 
     def _append(
-        self, own: Mapping[str, Any], sweeps: Iterable[Any], by: Mapping[Any, Any], positions: Integers
+        self,
+        own: Mapping[str, Any],
+        sweeps: Iterable[Any],
+        by: Mapping[Any, Any],
+        positions: Integers,
+        hi_lo: Sequence[Any] = (),
     ) -> None:
         """Spool a batch. Any column that is not given is null."""
         names, nulls = list(self._types.without_by(self._name)), pa.nulls(len(positions))
         given = {**own, **dict(zip(names[len(COLUMNS[self._name]) :], sweeps, strict=False))}
-        columns = [*(given.get(name, nulls) for name in names), *(by.get(name, nulls) for name in self._types.by)]
+        columns = [*(given.get(name, nulls) for name in names), *(hi_lo or [nulls] * self._hi_lo_width)]
+        columns += (by.get(name, nulls) for name in self._types.by)
+        self._has_hi_lo |= bool(hi_lo)
         self._spool.append(pa.Table.from_arrays(columns, names=list(map(str, range(len(columns))))), positions)
 
 

@@ -7,12 +7,12 @@ without `scenario`. In place of the text of `group` it has the group's label for
 import functools
 import itertools
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, TypeAlias
 
 from cardsim.model.estimates import Estimate, Sample, by_group, interval_at_last_match, overall_moments
 from cardsim.model.partial_result import Result
-from cardsim.model.plan import Average, Axis, Frequency, Plan
+from cardsim.model.plan import Average, Axis, Equity, Frequency, Plan
 from cardsim.model.scenario import Scenario
 from cardsim.model.tally import MAX_CELLS, Key, Tally
 
@@ -57,7 +57,7 @@ def scenario_row(result: Result) -> RowValues:
 
 
 def equity_rows(scenario: Scenario, tally: Tally) -> Iterator[RowValues]:
-    """Its rows in `equity`."""
+    """Its rows in `equity`. Those of hi-lo end with the values of `HI_LO_COLUMNS`."""
     plan = scenario.plan
     for number, player in enumerate(plan.players, 1):
         for group, cells in by_group(tally.counts.get(player.table, {}), len(plan.groups)).items():
@@ -73,7 +73,16 @@ def equity_rows(scenario: Scenario, tally: Tally) -> Iterator[RowValues]:
             matches = sample.moments.matches
             shares = (wins / matches, ties / matches) if matches else (None, None)
             figures = _figures(_estimate(sample, scenario.exact), plan.rounded)
-            yield number, player.hand, group_labels(plan, group), as_int64(matches), *shares, *figures
+            hi_lo = (shares[0], *_shares_of_halves(player, counts)) if player.halves else ()
+            yield number, player.hand, group_labels(plan, group), as_int64(matches), *shares, *figures, *hi_lo
+
+
+def _shares_of_halves(player: Equity, counts: Mapping[int, int]) -> list[float | None]:
+    """How often each of `Halves.tests` holds. That is not known for deals that a folder of format 1 has counted."""
+    known = [(halves.tests, count) for outcome, count in counts.items() if (halves := player.halves[outcome])]
+    if len(known) < len(counts) or not (matches := sum(counts.values())):
+        return [None] * 4
+    return [sum(count for tests, count in known if tests[place]) / matches for place in range(4)]
 
 
 def average_rows(scenario: Scenario, tally: Tally) -> Iterator[RowValues]:

@@ -6,7 +6,7 @@ import math
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, TypeAlias
 
-from cardsim.model.columns import COLUMNS, added_columns
+from cardsim.model.columns import COLUMNS, HI_LO_COLUMNS, added_columns
 from cardsim.model.partial_result import Result
 from cardsim.results.column_types import ColumnTypes
 from cardsim.results.folder import Folder
@@ -75,6 +75,7 @@ class TableWriter:
             tables: Arrow tables by their names. `scenarios` must be among them. Each has a column `position`, and the
                 columns of the written table, under the names that they have there. One that is left out is null. If a
                 sweep is called `position` too, its column comes after the other.
+                `equity` may end with `HI_LO_COLUMNS`.
             structures: That of each scenario. Its `point` is not used, since the sweeps' columns have that.
         """
         names, start = tables["scenarios"]["scenario"].to_pylist(), 0
@@ -114,7 +115,7 @@ def build_tables(results: Iterable[Result]) -> Tables:
 
 
 def _named(table: str, values: RowValues) -> Row:
-    row = dict(zip(COLUMNS[table], values, strict=True))
+    row = dict(zip([*COLUMNS[table], *HI_LO_COLUMNS], values, strict=False))
     return row | {"group": GROUP_SEPARATOR.join(row["group"])} if row.get("group") else row
 
 

@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from cardsim.model.batch import Batch, Integers, Pots, RowTexts
-from cardsim.model.columns import COLUMNS, added_columns
+from cardsim.model.columns import COLUMNS, HI_LO_COLUMNS, added_columns
 from cardsim.model.partial_result import Result
 from cardsim.results.structure import Dimension, ScenarioStructure
 from cardsim.results.tables import TableWriter
@@ -73,8 +73,12 @@ def _equity_columns(batch: Batch, part: slice, texts: RowTexts, pots: Pots | Non
         return rows, columns | {"matches": 0}
     deals = batch.deals[part][rows]
     parts, whole = flat(pots.parts), deals * pots.unit
-    figures = {"win": flat(pots.wins) / deals, "tie": flat(pots.ties) / deals, "equity": parts / whole}
-    return rows, columns | {"matches": deals} | figures | _error_bars(parts / whole, _fractions(parts, whole))
+    figures: dict[str, Any] = {"win": flat(pots.wins) / deals, "tie": flat(pots.ties) / deals, "equity": parts / whole}
+    figures |= _error_bars(parts / whole, _fractions(parts, whole))
+    if pots.halves is not None:
+        halves = (flat(pots.halves[..., place]) / deals for place in range(4))
+        figures |= dict(zip(HI_LO_COLUMNS, [figures["win"], *halves], strict=True))
+    return rows, columns | {"matches": deals} | figures
 
 
 def _error_bars(mean: Any, exact: Any) -> dict[str, Any]:
@@ -96,4 +100,6 @@ def _typed(table: str, columns: Mapping[str, Any], rows: int) -> list[tuple[str,
         is_single = isinstance(values, str | int | float | None)
         return pa.repeat(pa.scalar(values, kind), rows) if is_single else pa.array(values, kind)
 
-    return [(name, typed(values, pa.type_for_alias(COLUMNS[table][name]))) for name, values in columns.items()]
+    return [
+        (name, typed(values, pa.type_for_alias(COLUMNS[table].get(name, "double")))) for name, values in columns.items()
+    ]

@@ -62,7 +62,7 @@ class _Notation(NamedTuple):
 
 
 _NOTATIONS = {
-    "poker": _Notation(re.compile("p[0-9]+|board"), _poker_numbers),
+    "poker": _Notation(re.compile("p[0-9]+|board[0-9]*"), _poker_numbers),
     "bridge": _Notation(re.compile("north|east|south|west"), _bridge_numbers),
 }
 

@@ -15,7 +15,7 @@ _DEFAULT_SECONDS = 0.75
 
 
 @collect_warnings()
-def run_equity(players: Sequence[Text], keys: Mapping[str, Text], seed: int) -> Result:
+def run_equity(players: Sequence[Text], keys: Mapping[str, Text | list[Text]], seed: int) -> Result:
     """Find the players' equities. `keys` are further keys of a poker scenario, such as `board`.
 
     If they set no limit, the answer is exact, or good to a hundredth of a percent, or as good as about a second allows.
@@ -24,13 +24,13 @@ def run_equity(players: Sequence[Text], keys: Mapping[str, Text], seed: int) -> 
     return run_scenario(scenario, scenario.deals_key(seed))
 
 
-def plan_equity(players: Sequence[Text], keys: Mapping[str, Text]) -> Scenario:
+def plan_equity(players: Sequence[Text], keys: Mapping[str, Text | list[Text]]) -> Scenario:
     """The scenario that `run_equity` deals."""
     entries: dict[str, Any] = {"name": "equity", "players": players, **keys}
     if not keys.keys() & {"trials", "precision"}:
-        deal_seconds = _read_scenario({**entries, "method": "sample"}).plan.program.deal_seconds
+        deal_seconds = read_scenario({**entries, "method": "sample"}).plan.program.deal_seconds
         entries |= {"precision": _DEFAULT_PRECISION, "trials": default_limits(deal_seconds).trials}
-    return _read_scenario(entries)
+    return read_scenario(entries)
 
 
 def default_limits(deal_seconds: float) -> Limits:
@@ -40,10 +40,11 @@ def default_limits(deal_seconds: float) -> Limits:
 
 def run_hands_file(hands: Text, trials: int, seed: int) -> Result:
     """Sample the hands of a file in the course's notation, which has one hand to a line."""
-    scenario = _read_scenario({"hands": hands, "trials": trials, "method": "sample"})
+    scenario = read_scenario({"hands": hands, "trials": trials, "method": "sample"})
     return run_scenario(scenario, scenario.deals_key(seed))
 
 
-def _read_scenario(entries: Mapping[str, Any]) -> Scenario:
+def read_scenario(entries: Mapping[str, Any]) -> Scenario:
+    """Plan a poker scenario, given its keys."""
     (scenario,) = read_study({"scenarios": [{"game": "poker", **entries}]}).scenarios
     return scenario

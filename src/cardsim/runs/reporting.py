@@ -4,7 +4,7 @@ import itertools
 from collections.abc import Mapping
 from typing import Any
 
-from cardsim.model.columns import COLUMNS
+from cardsim.model.columns import COLUMNS, hi_lo_columns
 from cardsim.report.coverage import LARGE_STUDY, Coverage
 from cardsim.report.text import text_report
 from cardsim.results.folder import Folder
@@ -75,6 +75,7 @@ def _read_excerpt(folder: Folder, manifest: Mapping[str, Any]) -> tuple[Mapping[
 
 def _as_rows(table: Any, name: str) -> list[Row]:
     """An Arrow table's rows. The columns that sweeps and names in `by` add are wanted only from `scenarios`."""
-    columns = [column for column in table.column_names if name == "scenarios" or column in COLUMNS[name]]
+    columns = {column: column for column in table.column_names if name == "scenarios" or column in COLUMNS[name]}
+    columns |= hi_lo_columns(table.column_names) if name == "equity" else {}
     rows = zip(*(table[column].to_pylist() for column in columns), strict=True)
-    return list(map(dict, map(zip, itertools.repeat(columns), rows)))
+    return list(map(dict, map(zip, itertools.repeat(list(columns.values())), rows)))

@@ -30,7 +30,7 @@ def choose_enumeration(bound: BoundQuestions, limits: Limits, method: str, keep:
         return None
     if method == "exact":
         return _find_enumeration(bound, limits, keep, math.inf)
-    sampling_seconds = _sampling_seconds(limits, bound.dealing.source.deal_seconds)
+    sampling_seconds = _sampling_seconds(limits, bound.dealing.source.deal_seconds + bound.needs.costly_seconds)
     try:
         enumeration = _find_enumeration(bound, limits, keep, sampling_seconds)
     except NotEnumerableError:

@@ -1,14 +1,15 @@
-"""Poker: twelve variants, and the course format, in which any hands may share cards.
+"""Poker: seventeen variants, and the course format, in which any hands may share cards.
 
 A scenario's keys (`keys`) are read into a `Table` (`table`), which says who holds which known and dealt cards.
 `dealing` turns that into values in a graph. The rest is:
 
-- `variants`: the rules of each kind of poker.
+- `variants`: the rules of each kind of poker. `boards` and `stakes` read the keys for the boards and for the chips.
 - `notation/` and `ranges/`: read cards, hands and ranges as users write them.
 - `sampling/`: draw hands from ranges. `exact/`: enumerate deals instead.
 - `spots/`: enumerate many rows of fixed hands through one program. `batching` finds scenarios to answer together.
 - `functions/`: what an expression can ask. `aspects` is how each function tells `exact/` what it looks at.
 - `scales`: the labels of values in results. `sweeps`: the lists of all starting hands and all flops.
+- `range_grid`: a range as `cardsim range` shows it.
 - `kernels/`: the compiled code that deals and ranks.
 """
 

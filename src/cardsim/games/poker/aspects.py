@@ -9,13 +9,13 @@ deals an enumeration may count as one:
 | `hand(seat)`        | deal that hand, but may ignore order and the names of suits    |
 | `BOARD`             | deal the board, likewise                                       |
 | `CARDS`             | deal every hand and the board, likewise                        |
-| `street(3)`         | keep the flop apart from the rest of the board                 |
+| `street(3)`         | keep the flop apart from the rest, which it does not look at   |
 | `named_suit(suit)`  | never exchange that suit for another                           |
 | `membership(hands)` | exchange only the suits that the range treats alike            |
 | anything else       | go through every order of the cards, and exchange no suits     |
 """
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -71,6 +71,16 @@ def membership(hands: "Range") -> Aspect:
 
 
 ALL_SUITS = frozenset(map(named_suit, Suit))
+
+
+def board_depth(calls: Iterable[Collection[Aspect]], board_cards: int) -> int:
+    """How many of the board's cards some calls look at, given the aspects of each. A street is as far as one looks."""
+    depth = 0
+    for aspects in calls:
+        distinctions = Distinctions.of(aspects)
+        if distinctions.sees_board or POT in aspects:
+            depth = max(depth, *(distinctions.streets or [board_cards]))
+    return min(depth, board_cards)
 
 
 class Distinctions(NamedTuple):

@@ -2,20 +2,22 @@
 
 import dataclasses
 import functools
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from cardsim.errors import plural
 from cardsim.games.poker.exact.choosing import possible_enumerations
 from cardsim.games.poker.exact.enumeration import TableEnumeration
-from cardsim.games.poker.functions.arguments import player_names
+from cardsim.games.poker.functions.arguments import player_names, ranking_names
 from cardsim.games.poker.functions.deal_view import DealView
 from cardsim.games.poker.functions.hole_cards import RangeArguments
 from cardsim.games.poker.functions.registry import PokerFunctions
+from cardsim.games.poker.functions.settlement import Settlement
 from cardsim.games.poker.functions.showdown import Showdown
-from cardsim.games.poker.notation.cards import write_hands
+from cardsim.games.poker.notation.cards import Slot, write_hands
 from cardsim.games.poker.table import Table, read_table
 from cardsim.games.poker.variants import HOLDEM, VARIANTS, Variant
-from cardsim.model.cards import Card, HandRanking
+from cardsim.model.cards import Card
+from cardsim.model.plan import write_number
 from cardsim.model.version import OLDEST_STREAM_VERSION
 from cardsim.query.compiling.graph import Graph, Value
 from cardsim.query.game import (
@@ -30,20 +32,14 @@ from cardsim.query.game import (
     Vocabulary,
 )
 from cardsim.query.kernels.declarations import DrawCards
+from cardsim.query.questions import Binned, Measure, Preset, Questions
 from cardsim.text.entry import Entry
+from cardsim.text.located import Text
 
 _CARD_SECONDS = 0.2e-9
 """Roughly the time to deal one card."""
 _RANGES_STREAM = 4
 """The version of the deal stream that last changed how hands are drawn from ranges."""
-_OTHER_RANKING_NAMES = {
-    "no_pair": HandRanking.NOTHING,
-    "one_pair": HandRanking.PAIR,
-    "two_pairs": HandRanking.TWO_PAIR,
-    "trips": HandRanking.THREE_OF_A_KIND,
-    "boat": HandRanking.FULL_HOUSE,
-    "quads": HandRanking.FOUR_OF_A_KIND,
-}
 
 
 def deal(entries: Mapping[str, Entry], graph: Graph, read_file: ReadFile) -> Dealing:
@@ -51,11 +47,11 @@ def deal(entries: Mapping[str, Entry], graph: Graph, read_file: ReadFile) -> Dea
     table = read_table(entries, read_file)
     from_ranges: Sequence[Value] = ()
     seconds, clash_free_share = 0.0, 1.0
-    if table.ranges:
+    if ranges := table.drawn_ranges:
         from cardsim.games.poker.sampling.joint import deal_ranges  # it needs NumPy
 
-        ranges = list(table.ranges.values())
-        from_ranges, seconds, clash_free_share = deal_ranges(graph, ranges, table.removed, entries["players"].at)
+        at = entries["players" if table.ranges else "board"].at
+        from_ranges, seconds, clash_free_share = deal_ranges(graph, ranges, table.removed, at)
     cards = _draw_cards(graph, table, from_ranges)
     seconds += showdown_seconds(table)
 
@@ -66,15 +62,16 @@ def deal(entries: Mapping[str, Entry], graph: Graph, read_file: ReadFile) -> Dea
             found.outcomes, found.seconds, functools.partial(_enumerated, table, read_file, found), others
         )
 
-    stream = _RANGES_STREAM if table.ranges else OLDEST_STREAM_VERSION
+    stream = _RANGES_STREAM if ranges else OLDEST_STREAM_VERSION
     source = DealSource(tuple(cards), deal_seconds=seconds, stream=stream)
-    dealing = _dealing(graph, table, read_file, source, Showdown(graph, table, cards))
-    return dataclasses.replace(dealing, optimiser=Optimiser(enumerate=find_enumeration))
+    dealing = _dealing(graph, table, read_file, source, cards)
+    preset = _chips_averages(player_names(table), entries["stacks"].at) if table.stakes else None
+    return dataclasses.replace(dealing, optimiser=Optimiser(enumerate=find_enumeration), preset=preset)
 
 
 def showdown_seconds(table: Table) -> float:
     """Roughly the time to deal a table's cards and rank its hands, apart from drawing hands from ranges."""
-    return table.dealt * _CARD_SECONDS + len(table.hands) * table.variant.hand_seconds
+    return table.dealt * _CARD_SECONDS + table.ranking_seconds
 
 
 def least_deal_seconds(variant: Variant, board_cards: int) -> float:
@@ -114,57 +111,81 @@ def _enumerated(table: Table, read_file: ReadFile, enumeration: TableEnumeration
         deal_seconds=enumeration.position_seconds,
         weights=tuple(weights),
     )
-    dealing = _dealing(graph, table, read_file, source, Showdown(graph, table, cards, winners))
+    # A lone player's board may be cut short. No question depends on the cards that it then lacks.
+    unseen = {} if table.has_pot else dict.fromkeys(range(table.dealt), graph.constant(0))
+    dealing = _dealing(graph, table, read_file, source, {**unseen, **cards}, winners)
     return dealing.distinguished_by(enumeration.identity)
 
 
-def _dealing(graph: Graph, table: Table, read_file: ReadFile, source: DealSource, showdown: Showdown) -> Dealing:
+def _dealing(
+    graph: Graph,
+    table: Table,
+    read_file: ReadFile,
+    source: DealSource,
+    cards: Sequence[Value] | Mapping[int, Value],
+    winners: Sequence[Value] = (),
+) -> Dealing:
     """All that sampled and enumerated deals have in common."""
-    players, range_arguments = player_names(table), RangeArguments(table.variant, read_file)
-    functions, view = PokerFunctions(table, range_arguments), functools.partial(DealView, graph, table, showdown)
-    columns = dict(zip(players, table.hands, strict=True)) | ({"board": table.board} if table.board else {})
+    players, range_arguments = player_names(table), RangeArguments(table, read_file)
+    settlement = Settlement(graph, table, showdown := Showdown(graph, table, cards), winners)
+    functions, view = (
+        PokerFunctions(table, range_arguments),
+        functools.partial(DealView, graph, table, showdown, settlement),
+    )
+    columns = dict(zip(players, table.hands, strict=True)) | {name: one for name, one in _named_boards(table) if one}
     return Dealing(
         identity=_identity(table),
         source=source,
-        vocabulary=Vocabulary(functions, players, _ranking_constants(table.variant), view),
+        vocabulary=Vocabulary(
+            functions, players, ranking_names(table.variant), view, players=players, why_lacking=functions.why_lacking
+        ),
         description=Description(
             _summary(table),
             functools.partial(write_hands, columns, table.course),
             functools.partial(_describe_ranges, table, range_arguments),
         ),
-        claims=showdown.claims,
+        claims=settlement.claims,
     )
 
 
-@functools.cache
-def _ranking_constants(variant: Variant) -> dict[str, int]:
-    """The names that an expression can compare with `rank(p1)`, in upper and in lower case."""
-    numbers = {ranking.name: number for number, ranking in enumerate(variant.rankings)}
-    numbers |= {name: numbers[ranking.name] for name, ranking in _OTHER_RANKING_NAMES.items()}
-    return {spell(name): number for spell in (str.upper, str.lower) for name, number in numbers.items()}
+def _chips_averages(players: Iterable[str], at: Text) -> Preset:
+    """Each player's mean net win, which a scenario with `stacks` reports unasked."""
+    calls = (Text.of(at.source._replace(content=f"chips({name})", original=None, line=at.line)) for name in players)
+    return Preset(Questions({}, [], [Measure("average", call.value, (Binned(call),)) for call in calls]), None, 0)
 
 
 def _identity(table: Table) -> object:
     """What stored work is found by. It names a variant and ranges only where there are any, and must never change."""
     cards = [list(map(str, slots)) for slots in (*table.hands, table.board, sorted(table.dead))]
     variant = [name for name, variant in VARIANTS.items() if variant == table.variant != HOLDEM]
-    return ("poker", cards, *variant, *(hands.digest for hands in table.ranges.values()))
+    boards = [list(map(str, board)) for board in table.other_boards]
+    return ("poker", cards, *variant, *(hands.digest for hands in table.drawn_ranges), *boards)
+
+
+def _named_boards(table: Table) -> list[tuple[str, tuple[Slot, ...]]]:
+    return [(f"board{number if number > 1 else ''}", board) for number, board in enumerate(table.boards, 1)]
 
 
 def _summary(table: Table) -> str:
     parts = [plural(len(table.hands), "hand") if table.course else f"{table.variant.title}, {' v '.join(table.labels)}"]
-    for what, slots in (("board", table.board), ("dead", table.dead)):
+    parts += [plural(len(table.boards), "board")] * bool(table.other_boards)
+    parts += [f"board {table.board_pattern}"] * bool(table.board_pattern)
+    for what, slots in (*_named_boards(table), ("dead", table.dead)):
         if letters := " ".join(f"{slot:T}" if isinstance(slot, Card) else "??" for slot in slots).rstrip("? "):
             parts.append(f"{what} {letters}")
+    if stakes := table.stakes:
+        parts.append(f"stacks {' '.join(write_number(float(stack)) for stack in stakes.stacks)}")
+        parts += [f"dead money {write_number(float(stakes.dead_money))}"] * bool(stakes.dead_money)
     return ", ".join([*parts, f"{plural(table.dealt, 'card')} dealt from {52 - table.removed.bit_count()}"])
 
 
 def _describe_ranges(table: Table, range_arguments: RangeArguments) -> list[str]:
     """A line for each player's range and each range in `in_range`, for `cardsim check`."""
     asked = range_arguments.distinct()
-    if not (table.ranges or asked):
+    if not (table.drawn_ranges or asked):
         return []
     from cardsim.games.poker.ranges import describe_range  # it needs NumPy
 
     lines = [f"p{seat + 1} has {describe_range(hands, table.removed)}" for seat, hands in table.ranges.items()]
+    lines += [f"the board has {describe_range(table.board_range, table.removed)}"] if table.board_range else []
     return lines + [f"in_range asks after {describe_range(hands, 0)}" for hands in asked]

@@ -1,10 +1,10 @@
-"""The labels under which results show poker's values: rankings, single cards, starting hands and combos."""
+"""The labels under which results show poker's values: rankings, made hands, cards, suits, starting hands and combos."""
 
 import functools
 
 from cardsim.games.poker.notation.cards import CARD_LETTERS, write_cards
 from cardsim.games.poker.variants import HOLDEM, Variant
-from cardsim.model.cards import VALUE_LETTERS
+from cardsim.model.cards import VALUE_LETTERS, Suit
 from cardsim.model.scales import LabelGrid, Scale
 from cardsim.query.parsing.scanner import SUIT_SIGNS
 
@@ -14,8 +14,25 @@ _VALUES = tuple(reversed(VALUE_LETTERS))
 @functools.cache
 def ranking_scale(variant: Variant) -> Scale:
     """A variant's hand rankings, from the worst."""
-    names, usual = (tuple(ranking.name for ranking in one.rankings) for one in (variant, HOLDEM))
-    return Scale("ranking", names, precedence=1, usual_order=usual, lists_unseen=True)
+    if set(variant.rankings) != set(HOLDEM.rankings):
+        return Scale(f"{variant.title} ranking", variant.rankings, precedence=1, lists_unseen=True)
+    return Scale("ranking", variant.rankings, precedence=1, usual_order=HOLDEM.rankings, lists_unseen=True)
+
+
+MADE_HANDS = (
+    *("NOTHING", "ACE_HIGH", "WEAK_PAIR", "MIDDLE_PAIR", "POCKET_PAIR_BELOW_TOP", "TOP_PAIR", "OVERPAIR", "TWO_PAIR"),
+    *("TRIPS", "SET", "STRAIGHT", "FLUSH", "FULL_HOUSE", "QUADS", "STRAIGHT_FLUSH"),
+)
+"""What hole cards can add to a board, rising as in hold'em."""
+
+
+@functools.cache
+def made_scale(variant: Variant) -> Scale:
+    """The same in a variant's own order."""
+    by_ranking = {"THREE_OF_A_KIND": ("TRIPS", "SET"), "FOUR_OF_A_KIND": ("QUADS",)}
+    higher = (label for ranking in variant.rankings[3:] for label in by_ranking.get(ranking, [ranking]))
+    labels = (*MADE_HANDS[: MADE_HANDS.index("TRIPS")], *higher)
+    return Scale("made hand", labels, precedence=1, usual_order=MADE_HANDS, lists_unseen=True, hides_constants=True)
 
 
 _SUIT_LETTERS = str.maketrans(SUIT_SIGNS, "shdc" * 2)
@@ -35,6 +52,13 @@ def _normal_starting_hand(word: str) -> str:
 
 CARDS = Scale("card", tuple(CARD_LETTERS), precedence=2, normal_form=_normal_cards)
 """The 52 cards, from the twos up."""
+SUITS = Scale(
+    "suit",
+    tuple(suit.name.lower() for suit in Suit),
+    precedence=2,
+    normal_form=lambda word: _SUIT_NAMES.get(word.lower().translate(_SUIT_LETTERS), word.lower()),
+)
+_SUIT_NAMES = {suit.letter: suit.name.lower() for suit in Suit}
 
 
 def _starting_hand(row: int, column: int) -> str:
@@ -54,6 +78,14 @@ def _starting_hands() -> Scale:
 
 STARTING_HANDS = _starting_hands()
 """The 169 classes of two cards, from the aces down: `AA`, `AKs`, `AKo` and so on."""
+
+
+def starting_hand_of(combo: str) -> str:
+    """`AKs` for `AhKh`, `AKo` for `AhKd`, and `AA` for `AhAd`."""
+    ranks, suits = combo[::2], combo[1::2]
+    if ranks[0] == ranks[1]:
+        return ranks
+    return ranks + ("s" if suits[0] == suits[1] else "o")
 
 
 @functools.cache

@@ -24,7 +24,7 @@ class Variant(NamedTuple):
     """The number of cards that each player has."""
     board: int = 5
     """The number of shared cards."""
-    hand: Literal["best five", "two and three", "ace to five"] = "best five"
+    hand: Literal["best five", "two and three", "ace to five", "badugi"] = "best five"
     """`two and three` is Omaha's rule of exactly two hole cards. `ace to five` ignores straights and flushes."""
     order: tuple[HandRanking, ...] = _USUAL
     """The rankings, from the lowest."""
@@ -43,14 +43,26 @@ class Variant(NamedTuple):
         return self.hole == 7
 
     @property
+    def is_omaha(self) -> bool:
+        """Whether exactly two hole cards must play."""
+        return self.hand == "two and three"
+
+    @property
+    def aces_low(self) -> bool:
+        """Whether the ace is always the lowest card."""
+        return self.hand in ("ace to five", "badugi")
+
+    @property
     def stripped(self) -> list[Card]:
         """The cards that its deck lacks."""
         return [Card(value, suit) for value in range(2, self.lowest_value) for suit in Suit]
 
     @property
-    def rankings(self) -> tuple[HandRanking, ...]:
-        """The rankings, from the worst to hold. In lowball that is the reverse of `order`."""
-        return self.order[::-1] if self.lowball else self.order
+    def rankings(self) -> tuple[str, ...]:
+        """The names of the rankings, from the worst to hold. In lowball that is the reverse of `order`."""
+        if self.hand == "badugi":
+            return ("ONE_CARD", "TWO_CARDS", "THREE_CARDS", "BADUGI")
+        return tuple(ranking.name for ranking in self.order[:: -1 if self.lowball else 1])
 
     @property
     def rules(self) -> dict[str, int]:
@@ -67,7 +79,7 @@ class Variant(NamedTuple):
     @property
     def hand_seconds(self) -> float:
         """Roughly what it takes to rank one hand."""
-        return 4e-9 if self.hand == "two and three" else 1e-9
+        return 4e-9 if self.is_omaha else 1e-9
 
 
 VARIANTS = {
@@ -85,10 +97,15 @@ VARIANTS = {
     "omaha_six": Variant("six-card Omaha", 6, hand="two and three", ordering="omaha"),
     "omaha_hi_lo": Variant("Omaha hi-lo", 4, hand="two and three", split=True, ordering="omaha_hi_lo"),
     "omaha_five_hi_lo": Variant("five-card Omaha hi-lo", 5, hand="two and three", split=True, ordering="omaha_hi_lo"),
+    "courchevel": Variant("Courchevel", 5, hand="two and three", ordering="omaha"),
+    "courchevel_hi_lo": Variant("Courchevel hi-lo", 5, hand="two and three", split=True, ordering="omaha_hi_lo"),
     "stud": Variant("stud", 7, 0, ordering="stud"),
     "stud_hi_lo": Variant("stud hi-lo", 7, 0, split=True, ordering="stud_hi_lo"),
     "razz": Variant("razz", 7, 0, hand="ace to five", lowball=True, ordering="razz"),
     "deuce_seven": Variant("deuce-to-seven", 5, 0, lowball=True),
+    "five_card_draw": Variant("five-card draw", 5, 0),
+    "ace_five": Variant("ace-to-five", 5, 0, hand="ace to five", lowball=True),
+    "badugi": Variant("badugi", 4, 0, hand="badugi", lowball=True),
 }
 HOLDEM = VARIANTS["holdem"]
 
@@ -103,6 +120,7 @@ _OTHER_NAMES = {
     "stud": "seven_card_stud",
     "stud_hi_lo": "stud8",
     "deuce_seven": "deuce_to_seven",
+    "ace_five": "ace_to_five",
 }
 VARIANT_NAMES = VARIANTS | {other: VARIANTS[name] for name, others in _OTHER_NAMES.items() for other in others.split()}
 """Every variant under its own name, and under the other names that players use."""

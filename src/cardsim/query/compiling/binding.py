@@ -9,7 +9,7 @@ from cardsim.query.compiling.fractional import Scaled
 from cardsim.query.compiling.graph import Graph, Value
 from cardsim.query.compiling.labels import OTHER, category_scale, find_label, may_be_label, read_category
 from cardsim.query.compiling.names import check_call, check_new_name, not_a_value
-from cardsim.query.compiling.parameters import Expander, with_words_put_in
+from cardsim.query.compiling.parameters import COUNT, Expander, with_words_put_in
 from cardsim.query.compiling.terms import COMPARISONS, Operators, Term, too_large_or_fine
 from cardsim.query.functions import Aspect, Function
 from cardsim.query.game import Dealing
@@ -160,6 +160,16 @@ class Binder:
         self._expanded[id(call)] = found[0]
         return found[1]
 
+    def _is_count(self, call: Call) -> bool:
+        return call.name.value == COUNT and bool(self._dealing.vocabulary.players)
+
+    def _count(self, call: Call, guard: Guard | None) -> Recursion[Term]:
+        """`count(TEST)` is the sum of a copy of the test for each player."""
+        self._copies.append(tree := self._expander.for_each(call, self._dealing.vocabulary.players))
+        self._expanded[id(call)] = tree
+        term: Term = yield self._term(tree, guard)
+        return term
+
     def _term(self, node: Node, guard: Guard | None) -> Recursion[Term]:
         if self._repeating:
             self._count_repeat(self._repeating)
@@ -181,6 +191,8 @@ class Binder:
                     self._labels.discard(id(node))
                 case Call() if self._expander.takes_arguments(node.name.value):
                     terms = [(yield from self._expand(node, guard))]
+                case Call() if self._is_count(node):
+                    terms = [(yield from self._count(node, guard))]
                 case Call():
                     terms = [(yield from self._call(node, guard))]
                 case Prefix(_, operator, operand):
@@ -238,7 +250,7 @@ class Binder:
         constants = self._dealing.vocabulary.constants
 
         def is_known(word: str) -> bool:
-            return word in self._functions or (word in constants and scale.kind != CATEGORY)
+            return word in self._functions or (word in constants and not scale.hides_constants)
 
         if (position := find_label(node, scale, self._definitions, is_known)) is None:
             return None
@@ -282,7 +294,11 @@ class Binder:
         raise not_a_value(text, vocabulary, self._functions, self._definitions)
 
     def _check_call(self, call: Call) -> None:
-        check_call(call, self._functions, self._definitions)
+        name = call.name.value
+        if name not in self._functions and (reason := self._dealing.vocabulary.why_lacking(name)):
+            raise call.text.marked_error(f"'{name}' {reason}")
+        if not self._is_count(call):
+            check_call(call, self._functions, self._definitions)
 
     def _call(self, call: Call, guard: Guard | None) -> Recursion[Term]:
         self._check_call(call)
@@ -292,7 +308,10 @@ class Binder:
         call, written = with_words_put_in(call, function.operands) if call.copied else (call, call.text)
         operands, values = list[Term](), list[Value]()
         for node in (call.arguments[place] for place in function.operands):
-            operands.append((yield self._term(node, guard)))
+            scale = function.operand_labels
+            operands.append((scale and self._label(node, scale)) or (yield self._term(node, guard)))
+            if scale and operands[-1].labels is not scale:
+                raise node.text.marked_error(f"{node.text.quoted} is not a {scale.kind}: write {function.usage}")
             if not (value := self.operators.whole_number(operands[-1])):
                 raise node.text.marked_error(f"'{name}' takes a whole number, and {node.text.quoted} is a fraction")
             values.append(value)
@@ -307,7 +326,9 @@ class Binder:
             return term._replace(labels=function.labels)
         if written.value not in self._calls:
             term = self.operators.function(self._build(function, call, []), self._identity(call, written, function))
-            self._calls[written.value] = term._replace(labels=function.labels, unbounded=function.unbounded)
+            self._calls[written.value] = term._replace(
+                labels=function.labels, unbounded=function.unbounded, rounded=function.inexact
+            )
         return self._calls[written.value]
 
     def _general_call(self, call: Call, guard: Guard | None) -> Recursion[Term]:

@@ -12,7 +12,7 @@ from dataclasses import dataclass, field
 from types import SimpleNamespace
 from typing import Any
 
-from cardsim.model.kernel import Alive, Kernel, check_given
+from cardsim.model.kernel import Alive, CostlyKernel, Kernel, check_given
 from cardsim.model.program import BLOCK_DEALS, DIGIT_BITS
 from cardsim.query.kernels.declarations import (
     Arithmetic,
@@ -50,7 +50,7 @@ class Step:
     inputs: tuple["Value", ...]
     outputs: tuple["Value", ...] = ()
     slow: bool = False
-    """Its kernel is slow, or it needs the result of one that is."""
+    """Its kernel is slow or costly, or it needs the result of one that is."""
 
 
 @dataclass(eq=False, slots=True)
@@ -354,7 +354,8 @@ class Graph:
 
 def _new_step(kernel: type[Kernel], fields: dict[str, Any], inputs: tuple[Value, ...]) -> Step:
     step, outputs = Step(kernel, None, inputs), list[Value]()
-    step.slow = kernel.slow or any([value.step.slow for value in inputs])  # noqa: C419, since a list is quicker
+    is_dear = kernel.slow or issubclass(kernel, CostlyKernel)
+    step.slow = is_dear or any([value.step.slow for value in inputs])  # noqa: C419, since a list is quicker
     for declared in kernel.outputs:
         ranges = fields[declared.name] if declared.is_list else [fields[declared.name]]
         values = tuple([Value(step, low, high, declared.bits or 16) for low, high in ranges])

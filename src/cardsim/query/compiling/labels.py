@@ -40,7 +40,7 @@ def read_category(entry: Entry, parse: Callable[[Text], Node], defined: Containe
 @functools.lru_cache(maxsize=1000)
 def category_scale(labels: tuple[str, ...]) -> Scale:
     """The scale of a category. Those with the same labels share one."""
-    return Scale(CATEGORY, labels, precedence=0)
+    return Scale(CATEGORY, labels, precedence=0, hides_constants=True)
 
 
 def may_be_label(node: Node) -> bool:

@@ -1,6 +1,6 @@
-"""Definitions with parameters. Each call gets a copy of the definition's tree, with its arguments put in."""
+"""Definitions with parameters, and `count`. Each call gets a copy of a tree, with its arguments put in."""
 
-from collections.abc import Callable, Container, Iterator, Mapping
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping
 
 from cardsim.errors import InputError, plural
 from cardsim.query.parsing.syntax import Argument, Call, Category, Chain, Conditional, Name, Node, Prefix, bare
@@ -8,6 +8,7 @@ from cardsim.query.questions import Definition
 from cardsim.query.recursion import Recursion, complete
 from cardsim.text.located import Source, Text
 
+COUNT, EACH = "count", "each"
 MAX_EXPANDED_PARTS = 100_000
 """The most numbers, names and operations in all of a scenario's copies. Calls with the same arguments share one."""
 
@@ -57,14 +58,30 @@ class Expander:
     def expand(self, call: Call) -> Node:
         """A copy of a checked definition's tree, in which each parameter is replaced by its argument."""
         name = call.name.value
-        if self._parts + self._least_parts[name] > MAX_EXPANDED_PARTS:
+        self._check_size(call, self._least_parts[name])
+        arguments = (node if isinstance(node, Argument) else Argument(node.text, node) for node in call.arguments)
+        by_name = dict(zip(self._definitions[name].parameters, arguments, strict=True))
+        return complete(self._copy(self._body(name), by_name))
+
+    def for_each(self, call: Call, players: Iterable[str]) -> Node:
+        """The tree for `count(TEST)`: a sum of copies of the test, each with another player in place of `each`."""
+        uses = [node.text for node in _nodes_in(call, through_arguments=True) if node.text.value == EACH]
+        if len(call.arguments) != 1 or not uses:
+            raise call.text.marked_error(f"'{COUNT}' takes one test, with '{EACH}' in place of a player")
+        test, copies = call.arguments[0], list[Node]()
+        for player in players:
+            self._check_size(call, 0)
+            word = Text.of(uses[0].source._replace(content=player, original=None, line=uses[0].line))
+            copy = complete(self._copy(test, {EACH: Argument(word, Name(word))}, through_arguments=True))
+            copies.append(Prefix(test.text, "not", Prefix(test.text, "not", copy)))
+        return Chain(call.text, copies[0], tuple(("+", copy) for copy in copies[1:])) if copies[1:] else copies[0]
+
+    def _check_size(self, call: Call, more_parts: int) -> None:
+        if self._parts + more_parts > MAX_EXPANDED_PARTS:
             raise call.text.marked_error(
                 f"with their arguments put in, the definitions come to over {MAX_EXPANDED_PARTS:,} numbers, names and "
                 "operations, which is the most"
             )
-        arguments = (node if isinstance(node, Argument) else Argument(node.text, node) for node in call.arguments)
-        by_name = dict(zip(self._definitions[name].parameters, arguments, strict=True))
-        return complete(self._copy(self._body(name), by_name))
 
     def needs_arguments(self, use: Name) -> InputError:
         """The error for a definition's name with no brackets after it."""
@@ -79,13 +96,18 @@ class Expander:
             takes = f"{self._usage(name)} takes {plural(len(parameters), 'argument')}"
             raise call.text.marked_error(f"wrong number of arguments for '{name}': {takes}, not {len(call.arguments)}")
 
-    def _copy(self, node: Node, arguments: Mapping[str, Argument]) -> Recursion[Node]:
+    def _copy(
+        self, node: Node, arguments: Mapping[str, Argument], *, through_arguments: bool = False
+    ) -> Recursion[Node]:
         self._parts += 1
         if isinstance(node, Name) and node.text.value in arguments:
             return arguments[node.text.value]
+        if isinstance(node, Argument) and through_arguments:
+            inner = bare((yield self._copy(node.node, arguments, through_arguments=True)))
+            return Argument(inner.text, inner)
         copies: list[Node] = []
         for child in _children(node):
-            copies.append((yield self._copy(child, arguments)))
+            copies.append((yield self._copy(child, arguments, through_arguments=through_arguments)))
         if isinstance(node, Call) and (function := arguments.get(node.name.value)):  # as in `suit(north)`
             if not isinstance(function.node, Name):
                 raise function.text.marked_error(
@@ -108,11 +130,11 @@ def _is_leaf(node: Node) -> bool:
     return not _children(bare(node))
 
 
-def _nodes_in(tree: Node) -> Iterator[Node]:
+def _nodes_in(tree: Node, *, through_arguments: bool = False) -> Iterator[Node]:
     waiting = [tree]
     while waiting:
         yield (node := waiting.pop())
-        waiting += reversed(_children(node))
+        waiting += reversed(_children(bare(node) if through_arguments else node))
 
 
 def _children(node: Node) -> list[Node]:

@@ -1,5 +1,6 @@
 """From a game's deals and a scenario's questions to a plan."""
 
+import functools
 from collections.abc import Collection, Sequence
 
 from cardsim.model.digest import digest
@@ -50,11 +51,12 @@ class Planner:
             self.add_effects(part)
             self.assembler.require(part.value)
 
-    def program(self) -> Program:
-        """The finished program."""
+    def program(self, costly_seconds: float = 0) -> Program:
+        """The finished program. An enumeration's source has allowed for costly kernels already."""
         serial = bool(self._source.serial_draw)
         block_deals = 1 if serial and self.binder.draws else self._source.block_deals
-        return self.assembler.finish(block_deals, serial=serial, deal_seconds=self._source.deal_seconds)
+        seconds = self._source.deal_seconds + (0 if self._source.weights else costly_seconds)
+        return self.assembler.finish(block_deals, serial=serial, deal_seconds=seconds)
 
 
 class BoundQuestions:
@@ -81,7 +83,7 @@ class BoundQuestions:
         measured = (term for one in self.measures for term in (one.where, *one.terms) if term)
         return [*self.groups, *{(term.digest, term.fault): term for term in measured}.values()]
 
-    @property
+    @functools.cached_property
     def needs(self) -> Needs:
         """Every value that the questions need, and what their functions look at."""
         terms = [*filter(None, [self.condition]), *self.terms]
@@ -149,7 +151,7 @@ def plan(bound: BoundQuestions, *, keeps: Collection[str] = ()) -> Plan:
 
     groups, players, tallies = [term.value for term in bound.groups], [], []
     for number, claim in enumerate(dealing.claims, 1):
-        players.append(Equity(claim.hand, f"p{number}", claim.shares))
+        players.append(Equity(claim.hand, f"p{number}", claim.shares, claim.halves))
         tallies.append(WantedTally(players[-1].table, [*groups, claim.outcome]))
     for name, key, averaged, where in bound.tallies:
         tallies.append(WantedTally(name, [*groups, *key], averaged, where and where.value))
@@ -166,7 +168,7 @@ def plan(bound: BoundQuestions, *, keeps: Collection[str] = ()) -> Plan:
         deals_fingerprint=bound.deals_fingerprint,
         summary=dealing.description.summary,
         details=dealing.description.details,
-        program=planner.program(),
+        program=planner.program(bound.needs.costly_seconds),
         conditions=tuple(map(spelling, questions.conditions)),
         definitions=tuple(questions.definitions_in_use()),
         by=tuple(map(spelling, questions.by)),

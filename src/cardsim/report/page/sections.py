@@ -1,5 +1,6 @@
 """Which results the page shows for a scenario, and for a sweep."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 
 from cardsim.model.scales import PLAIN_LABELS
@@ -10,7 +11,15 @@ from cardsim.report.page.estimates import RoundedEstimate
 from cardsim.report.page.layout import Bar, Bars
 from cardsim.report.page.outline import ScenarioRows, ScenarioSet
 from cardsim.report.ranking import Ranking
-from cardsim.report.rows import describe_bins, describe_filter, dimension_title, group_by, histogram_total, short_number
+from cardsim.report.rows import (
+    describe_bins,
+    describe_filter,
+    dimension_title,
+    equity_shares,
+    group_by,
+    histogram_total,
+    short_number,
+)
 from cardsim.results.rows import Row
 from cardsim.results.structure import GROUP_SEPARATOR, Dimension, ScenarioStructure
 
@@ -91,9 +100,8 @@ def _with_filter(title: str, counted: int | None, scenario: ScenarioRows) -> str
 
 def _player_bar(row: Row) -> Bar:
     equity = RoundedEstimate.of(row, "equity")
-    shares = (
-        [f"{verb}s\N{NO-BREAK SPACE}{equity.write(100 * row[verb], 2)}%" for verb in ("win", "tie")] if equity else []
-    )
+    verbs = {column: re.sub(r"^\w+", r"\g<0>s", heading) for column, heading in equity_shares(row).items()}
+    shares = [f"{verb}\N{NO-BREAK SPACE}{equity.write(100 * row[one], 2)}%" for one, verb in verbs.items() if equity]
     return Bar(f"p{row['player']}", equity, ", ".join(shares), row["hand"])
 
 

@@ -60,7 +60,9 @@ def script_dealing(graph: Graph, script: Script, source: BridgeSource, *, direct
         identity=_identity(script, direct),
         deals_identity=_identity(dataclasses.replace(script, points={}), direct) if script.points else None,
         source=source,
-        vocabulary=Vocabulary(functions_of(settings), SEATS, view=lambda *_: hands, scorings={"imps": imps_scoring}),
+        vocabulary=Vocabulary(
+            functions_of(settings), SEATS, view=lambda *_: hands, scorings={"imps": imps_scoring}, players=SEATS
+        ),
         description=_description(script, source),
         optimiser=Optimiser(
             functools.partial(_enumerate, script, source) if source.uniform else None,

@@ -12,7 +12,7 @@ import numpy as np
 
 from cardsim.games.poker.exact.symmetry import Symmetry
 from cardsim.games.poker.kernels.exact.declarations import COMBO, ListBoards
-from cardsim.games.poker.notation.cards import card_set
+from cardsim.games.poker.notation.cards import by_suit, card_set
 from cardsim.games.poker.ranges import Range
 from cardsim.games.poker.ranges.subsets import Array, as_sets
 from cardsim.games.poker.table import Table
@@ -78,7 +78,7 @@ class Boards(NamedTuple):
             ListBoards,
             suit_exchanges=self.symmetry.ways,
             twins=self.symmetry.twins,
-            out_of_play=_by_suit(self.out_of_play),
+            out_of_play=by_suit(self.out_of_play),
             holdings=_holdings(self.variant.lowest_value)[0],
             **self._patterns._asdict(),
             span=span,
@@ -88,7 +88,7 @@ class Boards(NamedTuple):
             weight=(0, self.symmetry.ways),
             chosen=3,
         )
-        fields = {"dealt_board": listed.boards, "known_board": _by_suit(self.known), "board_weight": listed.weight}
+        fields = {"dealt_board": listed.boards, "known_board": by_suit(self.known), "board_weight": listed.weight}
         return fields | self.variant.rules
 
 
@@ -98,11 +98,6 @@ class _SuitPatterns(NamedTuple):
     pattern_ends: list[int]
     first_holdings: list[int]
     holding_counts: list[int]
-
-
-def _by_suit(cards: int) -> list[int]:
-    """From a set of 52 bits to four holdings of 13 bits, one for each suit."""
-    return [sum((cards >> 4 * rank + suit & 1) << rank for rank in range(13)) if cards else 0 for suit in range(4)]
 
 
 @functools.cache

@@ -43,7 +43,7 @@ def enumerate_deals(table: Table, distinctions: Distinctions, clash_free_share: 
 
     # Some exchanges of suits leave a deal as it is, so folding saves less than the number of exchanges suggests.
     listed_share = clash_free_share / max(1, min(symmetry.ways * 0.7, math.sqrt(settings)))
-    deal_seconds = _LISTING_SECONDS + len(table.hands) * table.variant.hand_seconds
+    deal_seconds = _LISTING_SECONDS + table.ranking_seconds
     wheels_seconds = settings * _WHEELS_SECONDS * math.sqrt(listed_share)
     return TableEnumeration(
         identity=("deals", piles, last_pile, symmetry),
@@ -65,7 +65,7 @@ def find_piles(table: Table, distinctions: Distinctions) -> list[list[int]]:
     slots = range(_cards_from_ranges(table), table.dealt)
     if distinctions.order:
         return [[slot] for slot in slots]
-    holders = [*table.hands, table.board, *_streets(table, distinctions)]
+    holders = [*table.hands, *table.boards, *_streets(table, distinctions)]
     piles: dict[tuple[bool, ...], list[int]] = {}
     for slot in slots:
         piles.setdefault(tuple(slot in holder for holder in holders), []).append(slot)
@@ -79,12 +79,12 @@ def _streets(table: Table, distinctions: Distinctions) -> list[tuple[Slot, ...]]
 
 
 def _cards_from_ranges(table: Table) -> int:
-    return sum(hands.cards for hands in table.ranges.values())
+    return sum(hands.cards for hands in table.drawn_ranges)
 
 
 def _wheel_choices(table: Table, piles: Sequence[list[int]]) -> list[int]:
     """How many choices each wheel has: first the ranges, and then the piles."""
-    choices = [sum(hands.sizes) for hands in table.ranges.values()]
+    choices = [sum(hands.sizes) for hands in table.drawn_ranges]
     cards_left = 52 - table.removed.bit_count() - _cards_from_ranges(table)
     for pile in piles:
         choices.append(math.comb(cards_left, len(pile)))
@@ -93,7 +93,7 @@ def _wheel_choices(table: Table, piles: Sequence[list[int]]) -> list[int]:
 
 
 def _check_ranges(table: Table, positions: int) -> None:
-    ranges = table.ranges.values()
+    ranges = table.drawn_ranges
     # With more positions than that, the planner gives a better reason: how long it would take.
     if positions <= MAX_COUNT and not all(hands.listed for hands in ranges):
         raise NotEnumerableError("a range has too many hands to list")
@@ -103,14 +103,14 @@ def _check_ranges(table: Table, positions: int) -> None:
 
 def symmetry_of_questions(table: Table, distinctions: Distinctions) -> Symmetry:
     """The exchanges of suits that change neither the known cards, nor a range, nor the answer to a question."""
-    known = [card_set(slots) for slots in (table.board, table.dead, *table.hands, *_streets(table, distinctions))]
-    return Symmetry.of(known, [*table.ranges.values(), *distinctions.ranges], distinctions.suits)
+    known = [card_set(slots) for slots in (*table.boards, table.dead, *table.hands, *_streets(table, distinctions))]
+    return Symmetry.of(known, [*table.drawn_ranges, *distinctions.ranges], distinctions.suits)
 
 
 def _list_deals(
     graph: Graph, table: Table, piles: Sequence[list[int]], wheel_choices: list[int], positions: int, symmetry: Symmetry
 ) -> EnumeratedValues:
-    ranges = list(table.ranges.values())
+    ranges = table.drawn_ranges
     digits = digit_ranges(symmetry.ways * math.prod(max(hands.whole_weights) for hands in ranges))
     listed = graph.call(
         ListDeals,

@@ -1,83 +1,128 @@
-"""The functions that say what a player has: a ranking, a low, a pair, a draw or the nuts."""
+"""The functions that say what a player's hole cards make with the board, and what they draw to."""
 
 from functools import partial
 from typing import Any
 
-from cardsim.games.poker.functions.arguments import hand_on_street, read_seat, read_street, street_names
+from cardsim.games.poker.functions.arguments import (
+    hand_on_street,
+    ranking_names,
+    read_drawing_street,
+    read_seat,
+    read_street,
+    with_street,
+)
 from cardsim.games.poker.functions.corrections import respell_straight_draw
 from cardsim.games.poker.functions.deal_view import DealView
-from cardsim.games.poker.kernels.declarations import Draws, Pairings
-from cardsim.games.poker.scales import ranking_scale
+from cardsim.games.poker.kernels.declarations import (
+    CountHoleCardsUsed,
+    CountOuts,
+    FlushDraws,
+    MadeHand,
+    Pairings,
+    StraightDraws,
+)
+from cardsim.games.poker.scales import MADE_HANDS, made_scale
 from cardsim.games.poker.table import Table
-from cardsim.query.compiling.graph import Value
+from cardsim.games.poker.variants import CLASSES
+from cardsim.query.compiling.graph import Value, pack
 from cardsim.query.functions import Function, word_argument
 from cardsim.query.parsing.syntax import Call
 
 
 def made_hand_functions(table: Table) -> dict[str, Function]:
-    """`rank` in every game, `low` in a split game, and the rest where there is a board."""
-    variant, streets, looks_at = table.variant, street_names(table), partial(hand_on_street, table)
-    usage = f"rank(p1) or rank(p1, {next(iter(streets))})" if streets else "rank(p1)"
-    functions = {"rank": Function(usage, [1, 2] if streets else [1], _rank, looks_at, ranking_scale(variant))}
-    if variant.split:
-        functions["low"] = Function("low(p1)", [1], _low, looks_at)
+    """Those of a game that has a board."""
     if not table.board:
-        return functions
-    functions |= {
-        "top_pair": Function("top_pair(p1, flop)", [2], lambda deal, call: _pairings(deal, call).top_pair, looks_at),
-        "overpair": Function("overpair(p1, flop)", [2], lambda deal, call: _pairings(deal, call).overpair, looks_at),
-        "set": Function(
-            "set(p1, flop)",
-            [2],
-            lambda deal, call: _pairings(deal, call).set,
-            looks_at,
-            hint="the ranking is called 'trips'",
+        return {}
+    variant, looks_at = table.variant, partial(hand_on_street, table)
+
+    def output(name: str, outputs: Any) -> Function:
+        return Function(f"{name}(p1, flop)", [2], lambda deal, call: getattr(outputs(deal, call), name), looks_at)
+
+    functions = {name: output(name, _pairings) for name in ("top_pair", "overpair", "set", "overcards", "hits")}
+    functions |= {name: output(name, _flush_draws) for name in ("flush_draw", "nut_flush_draw", "backdoor_flush_draw")}
+    return functions | {
+        "set": functions["set"]._replace(hint="the ranking is called 'trips'"),
+        "straight_draw": output("straight_draw", _straight_draws)._replace(
+            respell=partial(respell_straight_draw, variant)
         ),
-        "flush_draw": Function("flush_draw(p1, flop)", [2], lambda deal, call: _draws(deal, call).flush_draw, looks_at),
-        "straight_draw": Function(
-            "straight_draw(p1, flop)",
-            [2],
-            lambda deal, call: _draws(deal, call).straight_draw,
-            looks_at,
-            respell=partial(respell_straight_draw, variant),
-        ),
-        "nuts": Function("nuts(p1) or nuts(p1, flop)", [1, 2], partial(_nuts, low=False), looks_at),
+        "made": Function(*with_street(table, "made"), _made, looks_at, made_scale(variant)),
+        "outs": Function("outs(p1, flop, straight) or outs(p1, turn, flush)", [3], _outs, looks_at),
+        "hole_cards_used": Function(*with_street(table, "hole_cards_used"), _hole_cards_used, looks_at),
     }
-    if variant.split:
-        functions["nut_low"] = Function("nut_low(p1) or nut_low(p1, flop)", [1, 2], partial(_nuts, low=True), looks_at)
-    return functions
 
 
-def _rank(deal: DealView, call: Call) -> Value:
-    return deal.ranking(read_seat(deal.table, call), read_street(deal.table, 1, call))
-
-
-def _low(deal: DealView, call: Call) -> Value:
-    return deal.graph.truth(deal.low(read_seat(deal.table, call)))
-
-
-def _nuts(deal: DealView, call: Call, *, low: bool) -> Value:
-    return deal.nuts(read_seat(deal.table, call), read_street(deal.table, 1, call), low=low)
+def _sets(deal: DealView, call: Call, street: int | None) -> dict[str, Any]:
+    """The fields of `WithBoard`."""
+    return {"hole": deal.hole_cards(read_seat(deal.table, call), street), "board": deal.board(street)}
 
 
 def _pairings(deal: DealView, call: Call) -> Any:
-    """All the outputs of `Pairings`, for the player and the street of a call."""
-    seat, street = read_seat(deal.table, call), read_street(deal.table, 1, call)
+    sets, cards = _sets(deal, call, read_street(deal.table, 1, call)), (0, deal.table.variant.hole)
+    return deal.call(Pairings, **sets, top_pair=(0, 1), overpair=(0, 1), set=(0, 1), overcards=cards, hits=cards)
+
+
+def _flush_draws(deal: DealView, call: Call) -> Any:
+    street = read_drawing_street(call)
     return deal.call(
-        Pairings, hole=deal.hole_cards(seat), board=deal.board(street), top_pair=(0, 1), overpair=(0, 1), set=(0, 1)
+        FlushDraws,
+        **_sets(deal, call, street),
+        dead=deal.dead_cards(),
+        is_omaha=deal.table.variant.is_omaha,
+        two_to_come=street == 3,
+        **dict.fromkeys(("flush_draw", "nut_flush_draw", "backdoor_flush_draw"), (0, 1)),
     )
 
 
-def _draws(deal: DealView, call: Call) -> Any:
-    """Both outputs of `Draws`, for the player and the street of a call."""
-    street = word_argument(call, 1, {"flop": 3, "turn": 4}, "a street with a card to come")
-    variant = deal.table.variant
+def _straight_draws(deal: DealView, call: Call) -> Any:
+    variant, sets = deal.table.variant, _sets(deal, call, read_drawing_street(call))
     return deal.call(
-        Draws,
-        hole=deal.hole_cards(read_seat(deal.table, call)),
-        board=deal.board(street),
-        is_omaha=variant.hand == "two and three",
+        StraightDraws, **sets, is_omaha=variant.is_omaha, lowest_rank=variant.lowest_value - 2, straight_draw=(0, 13)
+    )
+
+
+def _made(deal: DealView, call: Call) -> Value:
+    graph, variant, street = deal.graph, deal.table.variant, read_street(deal.table, 1, call)
+    board_can_play = street in (None, 5) and not variant.is_omaha
+    alone = deal.high_hand(None, street) if board_can_play else (graph.constant(CLASSES[0]), graph.constant(0))
+    label: Value = deal.call(
+        MadeHand,
+        **_sets(deal, call, street),
+        **variant.rules,
+        **deal.high_hand(read_seat(deal.table, call), street)._asdict(),
+        board_major=alone[0],
+        board_minor=alone[1],
+        label=(0, len(MADE_HANDS) - 1),
+    ).label
+    scale = made_scale(variant)
+    return (
+        label
+        if scale.labels == MADE_HANDS
+        else graph.look_up(label, pack(map(scale.positions.__getitem__, MADE_HANDS)))
+    )
+
+
+def _outs(deal: DealView, call: Call) -> Value:
+    graph, variant, street = deal.graph, deal.table.variant, read_drawing_street(call)
+    ranking = word_argument(call, 2, ranking_names(variant), "a ranking")
+    outs = deal.call(
+        CountOuts,
+        **_sets(deal, call, street),
+        **variant.rules,
+        dead=deal.dead_cards(),
+        board_cards=street,
+        is_omaha=variant.is_omaha,
         lowest_rank=variant.lowest_value - 2,
-        flush_draw=(0, 1),
-        straight_draw=(0, 13),
-    )
+        ranking=ranking,
+        outs=(0, 52),
+    ).outs
+    is_lower = graph.between(deal.ranking(read_seat(deal.table, call), street), 0, ranking - 1)
+    return graph.choose(is_lower, outs, graph.constant(0))
+
+
+def _hole_cards_used(deal: DealView, call: Call) -> Value:
+    variant, seat, street = deal.table.variant, read_seat(deal.table, call), read_street(deal.table, 1, call)
+    if variant.is_omaha:
+        return deal.graph.constant(2)
+    fields = _sets(deal, call, street) | variant.rules | deal.high_hand(seat, street)._asdict()
+    used: Value = deal.call(CountHoleCardsUsed, **fields, used=(0, 2)).used
+    return used

@@ -13,7 +13,7 @@ from cardsim.query.compiling.graph import Graph, Value
 def find_hand(graph: Graph, cards: Sequence[Value], wanted: Range) -> Value:
     """A value that is 1 if the cards have any weight in the range, and otherwise 0.
 
-    Two cards are looked up in a table of 52 by 52, and more by their `set_index`. Stud hands take a binary search.
+    Two cards are looked up in a table of 52 by 52, and more by their `set_index`. Ordered ones take a binary search.
     """
     if wanted.cards == 2:
         high, low = wanted.hands & 255, wanted.hands >> 8
@@ -24,6 +24,8 @@ def find_hand(graph: Graph, cards: Sequence[Value], wanted: Range) -> Value:
         search = graph.call(FindInTable, cards=cards, binomials=BINOMIAL_TABLE, levels=wanted.lookup, found=(0, 1))
     else:
         hands = np.sort(wanted.hands).tobytes()
-        search = graph.call(FindInList, cards=cards, hand_count=len(wanted.hands), hands=hands, found=(0, 1))
+        search = graph.call(
+            FindInList, cards=cards, unordered=wanted.unordered, hand_count=len(wanted.hands), hands=hands, found=(0, 1)
+        )
     found: Value = search.found
     return found

@@ -3,10 +3,11 @@
 import collections
 import functools
 
-from cardsim.games.poker.functions.board import board_functions
+from cardsim.games.poker.functions.cards import card_functions
 from cardsim.games.poker.functions.hole_cards import RangeArguments, hole_card_functions
 from cardsim.games.poker.functions.made_hands import made_hand_functions
 from cardsim.games.poker.functions.pot import pot_functions
+from cardsim.games.poker.functions.rankings import ranking_functions
 from cardsim.games.poker.table import Table
 from cardsim.query.functions import Function
 
@@ -24,5 +25,17 @@ class PokerFunctions(collections.UserDict[str, Function]):
     def data(self) -> dict[str, Function]:  # type: ignore[override]
         """The dictionary behind the mapping."""
         table = self._table
-        declared = made_hand_functions(table) | pot_functions(table) | board_functions(table)
-        return declared | hole_card_functions(table, self._ranges)
+        declared = ranking_functions(table) | made_hand_functions(table) | pot_functions(table)[0]
+        return declared | card_functions(table) | hole_card_functions(table, self._ranges)
+
+    def why_lacking(self, name: str) -> str:
+        """Why this table does not have a function that others have. It is empty for any other name."""
+        if not self._table.board and name in _with_board():
+            return f"needs a board, and {self._table.title} has none"
+        return pot_functions(self._table)[1].get(name, "")
+
+
+@functools.cache
+def _with_board() -> frozenset[str]:
+    table = Table(((0, 1),), ("",), (2, 3, 4, 5, 6), ())
+    return frozenset(ranking_functions(table) | made_hand_functions(table) | card_functions(table))

@@ -1,12 +1,10 @@
-"""Add the steps to a graph that rank each hand and settle the pot.
+"""Add the steps to a graph that rank each hand and compare them.
 
 Functions do not use this directly. They go through `DealView`, which checks what they have declared.
 """
 
-import functools
 import itertools
 from collections.abc import Mapping, Sequence
-from fractions import Fraction
 from typing import Any, NamedTuple
 
 from cardsim.games.poker.kernels.declarations import (
@@ -14,6 +12,7 @@ from cardsim.games.poker.kernels.declarations import (
     Classify,
     FindWinners,
     RankAceToFive,
+    RankBadugi,
     RankEightOrBetter,
     RankHand,
     RankOmaha,
@@ -25,7 +24,6 @@ from cardsim.games.poker.table import Table
 from cardsim.model.cards import Card
 from cardsim.model.kernel import Kernel
 from cardsim.query.compiling.graph import Graph, Value
-from cardsim.query.game import Claim
 
 _RANKS = (0, 2**13 - 1)
 _STRENGTH = {"major": (-(2**15), 2**15 - 1), "minor": _RANKS}
@@ -40,22 +38,13 @@ class Strength(NamedTuple):
     minor: Value
 
 
-def pot_shares(players: int, *, split: bool) -> tuple[Fraction, ...]:
-    """The part of the pot that each outcome of `Showdown.claims` stands for."""
-    shares = (Fraction(0), *(Fraction(1, winners + 1) for winners in range(players)))
-    return tuple((high + low) / 2 for high, low in itertools.product(shares, repeat=2)) if split else shares
-
-
 class Showdown:
-    """The strengths of a table's hands and their shares of the pot, as values in a graph."""
+    """The strengths of a table's hands, as values in a graph."""
 
-    def __init__(
-        self, graph: Graph, table: Table, cards: Sequence[Value] | Mapping[int, Value], winners: Sequence[Value] = ()
-    ) -> None:
-        """`cards` are the dealt cards. An enumeration that sums over some hands lacks theirs, and gives `winners`."""
+    def __init__(self, graph: Graph, table: Table, cards: Sequence[Value] | Mapping[int, Value]) -> None:
+        """`cards` are the dealt cards. An enumeration that sums over some hands lacks theirs."""
         self._graph, self._table, self._cards, self._variant = graph, table, cards, table.variant
-        self._hands = [hand + table.board for hand in table.hands]
-        self._winners = winners
+        self._hands = [hand + board for board in table.boards for hand in table.hands]
 
     def row(self, slot: Slot) -> Value:
         """The code of one card, whether it is known or dealt."""
@@ -65,24 +54,26 @@ class Showdown:
         """Some cards as a set: four values, each with a bit for every rank that is held in one suit."""
         return self._add_cards([self._graph.constant(0)] * 4, list(map(self.row, slots)))
 
-    def ranking(self, hand: Sequence[Slot]) -> Value:
-        """The ranking of some hole cards followed by a board, numbered from 0 for the worst in this variant."""
-        ranking: Value = self._graph.call(Classify, major=self._as_high_hand(hand).major, ranking=(0, 8)).ranking
+    def ranking(self, strength: Strength) -> Value:
+        """The ranking of a hand, numbered from 0 for the worst in this variant."""
+        if self._variant.hand == "badugi":
+            return self._graph.scale(strength.major, -1, 3)
+        ranking: Value = self._graph.call(Classify, major=strength.major, ranking=(0, 8)).ranking
         return self._graph.scale(ranking, -1, 8) if self._variant.lowball else ranking
 
-    def strength(self, hand: Sequence[Slot]) -> Value:
+    def as_number(self, strength: Strength) -> Value:
         """One number of 29 bits that is greater for a better hand, in lowball too."""
-        graph, (major, minor) = self._graph, self._as_high_hand(hand)
-        strength = graph.add(graph.scale(major, 2**13, 2**28), minor)
-        return graph.scale(strength, -1, 2**29 - 1) if self._variant.lowball else strength
+        graph = self._graph
+        number = graph.add(graph.scale(strength.major, 2**13, 2**28), strength.minor)
+        return graph.scale(number, -1, 2**29 - 1) if self._variant.lowball else number
 
-    def low(self, seat: int) -> Value:
-        """The strength of a seat's low of eight or better; 0 if it has none."""
-        is_omaha, hand = self._variant.hand == "two and three", self._hands[seat]
-        kernel, sets = (
-            (RankOmahaLow, self._hole_and_board(hand)) if is_omaha else (RankEightOrBetter, self._dealt_and_known(hand))
-        )
-        low: Value = self._graph.call(kernel, **sets, low=_LOW).low
+    def low(self, hand: Sequence[Slot]) -> Value:
+        """The strength of the low of eight or better in some hole cards followed by a board; 0 if there is none."""
+        if self._variant.is_omaha:
+            ranked = self._graph.call(RankOmahaLow, **self._hole_and_board(hand), low=_LOW)
+        else:
+            ranked = self._graph.call(RankEightOrBetter, **self._dealt_and_known(hand), low=_LOW)
+        low: Value = ranked.low
         return low
 
     def nuts(self, seat: int, board: Sequence[Slot], *, low: bool) -> Value:
@@ -94,7 +85,7 @@ class Showdown:
         sets = {"seen": self.as_set([*own, *board, *self._table.dead]), "board": self.as_set(board)}
 
         def strength(cards: Sequence[Value]) -> Strength:
-            if variant.hand != "two and three":
+            if not variant.is_omaha:
                 dealt = self._add_cards(sets["board"], cards)
                 return self._rank(RankHand, dealt=dealt, known=_NO_CARDS, card_count=len(board) + 2, **variant.rules)
             hole = self._add_cards([graph.constant(0)] * 4, cards)
@@ -109,57 +100,32 @@ class Showdown:
         outputs = {"first_card": (0, 51), "second_card": (0, 51), "possible": (0, 1)}
         for first, second in itertools.combinations_with_replacement(ranks, 2):
             rival = graph.call(UnseenPair, **sets, first_rank=first, second_rank=second, **outputs)
-            holds_up, _ = self._find_winners([held, strength([rival.first_card, rival.second_card])])
+            holds_up, _ = self.find_winners([held, strength([rival.first_card, rival.second_card])])
             unbeaten = graph.both(unbeaten, graph.either(holds_up, graph.negation(rival.possible)))
         return unbeaten
 
-    @functools.cached_property
-    def winners(self) -> Sequence[Value]:
-        """For each seat, how many players share the best hand if it is among them, and otherwise 0.
-
-        In hi-lo this is about the high hand.
-        """
-        if self._winners:
-            return self._winners
-        strengths = list(map(self._as_high_hand, self._hands))
-        if self._variant.lowball:
-            strengths = [Strength(*(self._graph.scale(value, -1, -1) for value in one)) for one in strengths]
-        return self._find_winners(strengths)
-
-    @functools.cached_property
-    def claims(self) -> tuple[Claim, ...]:
-        """Each player's part of the pot, as an outcome and a table from outcomes to shares.
-
-        The outcome is the player's value in `winners`. In hi-lo it combines two of those, one for each half of the pot.
-        """
-        graph, seats, outcomes = self._graph, range(len(self._hands)), self.winners
-        if self._variant.split:
-            lows = list(map(self.low, seats))
-            any_low, low_outcomes = (
-                graph.sum(lows),
-                self._find_winners([Strength(low, graph.constant(0)) for low in lows]),
-            )
-            outcomes = [
-                graph.add(graph.scale(high, len(seats) + 1), graph.choose(any_low, low, high))  # no low: high scoops
-                for high, low in zip(outcomes, low_outcomes, strict=True)
-            ]
-        shares = pot_shares(len(seats), split=self._variant.split)
-        return tuple(Claim(*claim, shares) for claim in zip(self._table.labels, outcomes, strict=True))
-
-    def _find_winners(self, strengths: Sequence[Strength]) -> Sequence[Value]:
+    def find_winners(self, strengths: Sequence[Strength]) -> Sequence[Value]:
+        """For each strength, how many share the greatest if it is among them, and otherwise 0."""
         majors, minors = zip(*strengths, strict=True)
         ranges = [(0, len(strengths))] * len(strengths)
         winners: Sequence[Value] = self._graph.call(FindWinners, majors=majors, minors=minors, winners=ranges).winners
         return winners
 
-    def _as_high_hand(self, hand: Sequence[Slot]) -> Strength:
-        """The strength of the five cards that a hand plays, measured as a high hand. So in lowball, less is better."""
-        variant = self._variant
-        if variant.hand == "two and three":
+    def as_high_hand(self, hand: Sequence[Slot]) -> Strength:
+        """The strength of some hole cards followed by a board, measured as a high hand: in lowball, less is better."""
+        if self._variant.is_omaha:
             return self._rank(RankOmaha, **self._hole_and_board(hand))
+        return self.of_any_cards(hand)
+
+    def of_any_cards(self, cards: Sequence[Slot]) -> Strength:
+        """The same where any of the cards may play, even in Omaha. There may be fewer than five."""
+        variant, sets = self._variant, self._dealt_and_known(cards)
+        if variant.hand == "badugi":
+            ranked = self._graph.call(RankBadugi, **sets, major=(0, 3), minor=_RANKS)
+            return Strength(ranked.major, ranked.minor)
         if variant.hand == "ace to five":
-            return self._rank(RankAceToFive, **self._dealt_and_known(hand))
-        return self._rank(RankHand, **self._dealt_and_known(hand), card_count=len(hand), **variant.rules)
+            return self._rank(RankAceToFive, **sets)
+        return self._rank(RankHand, **sets, card_count=len(cards), **variant.rules)
 
     def _rank(self, kernel: type[Kernel], **given: Any) -> Strength:
         ranked = self._graph.call(kernel, **given, **_STRENGTH)

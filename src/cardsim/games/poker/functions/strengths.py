@@ -56,8 +56,8 @@ def rank_hands(hands: Numbers, boards: Numbers, variant: Variant) -> Strengths:
 
 
 def _check_size(own: int, shared: int, variant: Variant) -> None:
-    omaha, most = variant.hand == "two and three", 9 if variant == HOLDEM else variant.hole + variant.board
-    least = variant.hole + 3 if omaha else 5
+    omaha, most = variant.is_omaha, 9 if variant == HOLDEM else variant.hole + variant.board
+    least = variant.hole + 3 if omaha else min(most, 5)
     given = plural(own, "card") + (f" and a board of {shared}" if shared else "")
     if omaha and (not least <= own + shared <= most or (shared and own != variant.hole)):
         raise InputError(f"{variant.title} takes {variant.hole} hole cards and then a board of 3 to 5, not {given}")
@@ -68,10 +68,10 @@ def _check_size(own: int, shared: int, variant: Variant) -> None:
 def _ranking_program(variant: Variant, size: int) -> Evaluator:
     """A program from a hand's cards to its strength, its ranking, its low in hi-lo, and the four suits of its set."""
     graph, slots = Graph(), tuple(range(size))
-    cards, hole = read_columns(graph, [(0, 51)] * size), variant.hole if variant.hand == "two and three" else size
+    cards, hole = read_columns(graph, [(0, 51)] * size), variant.hole if variant.is_omaha else size
     showdown = Showdown(graph, Table((slots[:hole],), ("",), slots[hole:], (), variant), cards)
-    low = [showdown.low(0)] if variant.split else []
-    return Evaluator(graph, cards, [showdown.strength(slots), showdown.ranking(slots), *low, *showdown.as_set(slots)])
+    high, low = showdown.as_high_hand(slots), [showdown.low(slots)] if variant.split else []
+    return Evaluator(graph, cards, [showdown.as_number(high), showdown.ranking(high), *low, *showdown.as_set(slots)])
 
 
 def _check_cards(suits: npt.NDArray[np.int32], parts: Sequence[Numbers], start: int, variant: Variant) -> None:

@@ -2,9 +2,10 @@
 
 - `sets`: gather single cards into sets.
 - `ranking` and `omaha`: find a hand's strength. `pots`: name its ranking, and find the winners.
-- `features`: board texture, pairs and draws.
+- `texture`: describe a board or a hand. `made_hands` and `draws`: what a hand has with a board. `rivals`: the nuts.
 
-Two folders have declarations of their own: `ranges/` draws hands from ranges, and `exact/` enumerates.
+Three folders have declarations of their own: `ranges/` draws hands from ranges, `exact/` enumerates, and `run_outs/`
+works out equities within a deal.
 
 The ranking kernels work on a vector of deals at once, so they cannot branch. They work out every case and pick one
 with `where`.

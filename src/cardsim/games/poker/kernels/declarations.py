@@ -67,6 +67,18 @@ class RankAceToFive(_OneSet):
     minor = Output()
 
 
+class RankBadugi(_OneSet):
+    """The best cards that all differ in rank and in suit. Less is better.
+
+    `major` is how many of four cards they lack, and `minor` marks their ranks, with the ace low.
+    """
+
+    code = "ranking:rank_badugi"
+    cost = 120
+    major = Output()
+    minor = Output()
+
+
 class RankEightOrBetter(_OneSet):
     """The best low of eight or better from any five cards. It is 0 if there is none, and greater for a better low."""
 
@@ -130,49 +142,120 @@ class SuitSymmetric(Kernel):
     """
 
 
-class BoardTexture(SuitSymmetric):
-    """Whether a board is paired, how many suits it has, and the value of its highest card."""
+class Texture(SuitSymmetric):
+    """Whether some cards have a pair, how many suits they have, and the value of the highest."""
 
-    code = "features:board_texture"
+    code = "texture:texture"
     cost = 40
-    board = Inputs()
+    cards = Inputs()
     paired = Output()
     suits = Output()
     high_card = Output()
 
 
-class Pairings(SuitSymmetric):
-    """Whether a hand has top pair, an overpair and a set."""
+class CountSuitsAndRanks(SuitSymmetric):
+    """Of some cards: the most of one suit, the different ranks, those up to eight, and whether three fit a straight."""
 
-    code = "features:pairings"
-    cost = 50
+    code = "texture:count_suits_and_ranks"
+    cost = 70
+    cards = Inputs()
+    lowest_rank = Argument()
+    longest_suit = Output()
+    ranks = Output()
+    low_ranks = Output()
+    three_to_a_straight = Output()
+
+
+class WithBoard(SuitSymmetric):
+    """The fields of a kernel that looks at a player's cards and a board."""
+
     hole = Inputs()
     board = Inputs()
+
+
+class Pairings(WithBoard):
+    """Whether a hand has top pair, an overpair and a set; its cards above the board; and its ranks on the board."""
+
+    code = "made_hands:pairings"
+    cost = 80
     top_pair = Output()
     overpair = Output()
     set = Output()
+    overcards = Output()
+    hits = Output()
 
 
-class Draws(SuitSymmetric):
-    """Whether a hand has a flush draw, and how many ranks would give it a straight.
+NOTHING, ACE_HIGH, WEAK_PAIR, MIDDLE_PAIR, POCKET_PAIR, TOP_PAIR, OVERPAIR, TWO_PAIR = range(8)
+TRIPS, SET, STRAIGHT, FLUSH, FULL_HOUSE, QUADS, STRAIGHT_FLUSH = range(8, 15)
+"""The positions of the labels in `scales.MADE_HANDS`."""
 
-    A flush draw must use a hole card. A rank counts only if its straight is higher than any on the board alone.
+
+class MadeHand(WithBoard, RankingRules):
+    """What the hole cards add to the board, as one of those positions."""
+
+    code = "made_hands:made_hand"
+    cost = 100
+    major = Input()
+    minor = Input()
+    board_major = Input()
+    """With the next, the strength of the board if it can play by itself, and otherwise that of no pair."""
+    board_minor = Input()
+    label = Output()
+
+
+class CountHoleCardsUsed(WithBoard, RankingRules):
+    """The most of two hole cards that can play in the best five, given the strength of those."""
+
+    code = "made_hands:count_hole_cards_used"
+    cost = 80
+    major = Input()
+    minor = Input()
+    used = Output()
+
+
+class FlushDraws(WithBoard):
+    """Whether a hand with no flush needs one card for one, has the best card of that suit too, and needs two cards.
+
+    A draw must use a hole card, or in Omaha two.
     """
 
-    code = "features:draws"
-    cost = 1000
-    hole = Inputs()
-    board = Inputs()
+    code = "draws:flush_draws"
+    cost = 100
+    dead = Inputs()
+    is_omaha = Argument()
+    two_to_come = Argument()
+    flush_draw = Output()
+    nut_flush_draw = Output()
+    backdoor_flush_draw = Output()
+
+
+class StraightDraws(WithBoard):
+    """How many ranks would give a straight to a hand that has none. It must be higher than any on the board alone."""
+
+    code = "draws:straight_draws"
+    cost = 100
     is_omaha = Argument()
     lowest_rank = Argument()
-    flush_draw = Output()
     straight_draw = Output()
+
+
+class CountOuts(WithBoard, RankingRules):
+    """How many unseen cards would give a hand a certain ranking, to which its hole cards add more than a kicker."""
+
+    code = "draws:count_outs"
+    cost = 15_000
+    dead = Inputs()
+    board_cards = Argument()
+    is_omaha = Argument()
+    lowest_rank = Argument()
+    ranking = Argument()
+    outs = Output()
 
 
 class UnseenPair(Kernel):
     """The best two unseen cards of two given ranks that an opponent could hold, and whether there are any."""
 
-    code = "features:unseen_pair"
+    code = "rivals:unseen_pair"
     cost = 80
     seen = Inputs()
     board = Inputs()

@@ -22,12 +22,12 @@ from cardsim.games.poker.kernels.ranking import (
     low_strength,
     lowest,
     repeats,
+    top,
 )
-from cardsim.games.poker.kernels.sets import joined_at
+from cardsim.games.poker.kernels.sets import Suits, joined_at
 from cardsim.jit.intrinsics import popcount, splat, where
 from cardsim.jit.kernel import Block, inline
 from cardsim.jit.vector import Lanes
-from cardsim.model.kernel import Row
 
 Repeats = tuple[Lanes, Lanes, Lanes, Lanes]
 
@@ -35,38 +35,45 @@ Repeats = tuple[Lanes, Lanes, Lanes, Lanes]
 def rank_omaha(call: RankOmaha, block: Block) -> None:
     """The strength of the best high hand."""
     for v in range(block.vectors):
-        own_suited = board_suited = splat(0, np.int16)
-        for suit in range(4):  # find the flush suit; only one suit can have three cards on the board
-            held = call.dealt_hole[suit][v] | call.known_hole[suit]
-            shared = call.dealt_board[suit][v] | call.known_board[suit]
-            # Clearing the lowest bit leaves something only if there are two hole cards of the suit.
-            flushes = (held & (held - 1) != 0) & (popcount(shared) >= 3)
-            own_suited, board_suited = where(flushes, held, own_suited), where(flushes, shared, board_suited)
-        own, board = _repeats(call.dealt_hole, call.known_hole, v), _repeats(call.dealt_board, call.known_board, v)
-        flush = highest(own_suited, splat(2, np.int16), 4) | highest(board_suited, splat(3, np.int16), 2)
-        best = _or_straight_or_flush(_best_groups(own, board), STRAIGHT, _best_straight(own[0], board[0]))
-        best = _or_straight_or_flush(best, FLUSH, flush)
-        call.major[v], call.minor[v] = _or_straight_or_flush(
-            best, STRAIGHT_FLUSH, _best_straight(own_suited, board_suited)
-        )
+        own, board = joined_at(call.dealt_hole, call.known_hole, v), joined_at(call.dealt_board, call.known_board, v)
+        call.major[v], call.minor[v] = omaha_high(own, board)
 
 
 def rank_omaha_low(call: RankOmahaLow, block: Block) -> None:
-    """The best low of eight or better, as `low_strength` has it."""
+    """The best low of eight or better."""
     for v in range(block.vectors):
-        own, board = (
-            ace_low(_repeats(call.dealt_hole, call.known_hole, v)[0]),
-            ace_low(_repeats(call.dealt_board, call.known_board, v)[0]),
-        )
-        # Five ranks can be played if at most two are in the hole alone, and at most three on the board alone.
-        both = own & board
-        call.low[v] = low_strength(lowest(lowest(own ^ both, 2) | lowest(board ^ both, 3) | both, 5))
+        own, board = joined_at(call.dealt_hole, call.known_hole, v), joined_at(call.dealt_board, call.known_board, v)
+        call.low[v] = omaha_low(own, board)
 
 
 @inline
-def _repeats(dealt: list[Row], known: list[int], v: int) -> Repeats:
-    s, h, d, c = joined_at(dealt, known, v)
-    return repeats(s, h, d, c)
+def omaha_high(hole: Suits, shared: Suits) -> Strength:
+    """The strength of the best high hand."""
+    suited = splat(0, np.int16), splat(0, np.int16)  # only one suit can have three cards on the board
+    suited = _or_flush_suit(_or_flush_suit(suited, hole[0], shared[0]), hole[1], shared[1])
+    own_suited, board_suited = _or_flush_suit(_or_flush_suit(suited, hole[2], shared[2]), hole[3], shared[3])
+    own, board = repeats(hole[0], hole[1], hole[2], hole[3]), repeats(shared[0], shared[1], shared[2], shared[3])
+    flush = highest(own_suited, splat(2, np.int16), 4) | highest(board_suited, splat(3, np.int16), 2)
+    best = _or_straight_or_flush(_best_groups(own, board), STRAIGHT, _best_straight(own[0], board[0]))
+    best = _or_straight_or_flush(best, FLUSH, flush)
+    return _or_straight_or_flush(best, STRAIGHT_FLUSH, _best_straight(own_suited, board_suited))
+
+
+@inline
+def omaha_low(hole: Suits, shared: Suits) -> Lanes:
+    """The best low of eight or better, as `low_strength` has it."""
+    own, board = ace_low(hole[0] | hole[1] | hole[2] | hole[3]), ace_low(shared[0] | shared[1] | shared[2] | shared[3])
+    # Five ranks can be played if at most two are in the hole alone, and at most three on the board alone.
+    both = own & board
+    return low_strength(lowest(lowest(own ^ both, 2) | lowest(board ^ both, 3) | both, 5))
+
+
+@inline
+def _or_flush_suit(suited: tuple[Lanes, Lanes], held: Lanes, shown: Lanes) -> tuple[Lanes, Lanes]:
+    """The holdings of the hole and the board in one suit if they make a flush, and otherwise `suited`."""
+    # Clearing the lowest bit leaves something only if there are two hole cards of the suit.
+    flushes = (held & (held - 1) != 0) & (popcount(shown) >= 3)
+    return where(flushes, held, suited[0]), where(flushes, shown, suited[1])
 
 
 @inline
@@ -80,8 +87,8 @@ def _best_groups(own: Repeats, board: Repeats) -> Strength:
     own1, own2 = _top_two(own[0])
     board1, board2 = _top_two(board[0])
     match1, match2 = _top_two(own[0] & board[0])
-    three_shared = board1 | board2 | _top(board[0] ^ board1 ^ board2)
-    pocket, paired, tripled = _top(own[1]), _top(board[1]), board[2]
+    three_shared = board1 | board2 | top(board[0] ^ board1 ^ board2)
+    pocket, paired, tripled = top(own[1]), top(board[1]), board[2]
     best = splat(PAIR, np.int16), own1 | own2 | three_shared
 
     # A pair on the board, perhaps beside a hole card that pairs.
@@ -89,23 +96,23 @@ def _best_groups(own: Repeats, board: Repeats) -> Strength:
     best = _or_better(best, paired != 0, _pairs(paired, match1), kickers)
     # One hole card that pairs the board, or two.
     rest = three_shared ^ (three_shared & (match1 | match2))
-    kickers = where(match2 != 0, _top(rest), _kicker(match1, own1, own2) | _two_kickers(match1, three_shared))
+    kickers = where(match2 != 0, top(rest), _kicker(match1, own1, own2) | _two_kickers(match1, three_shared))
     best = _or_better(best, match1 != 0, _pairs(match1, match2), kickers)
     # A pocket pair, perhaps beside a pair on the board.
     kickers = where(paired != 0, _kicker(paired, board1, board2), three_shared)
     best = _or_better(best, pocket != 0, _pairs(pocket, paired), kickers)
 
     # Trips, with two, one or none of them in the hole.
-    trips = _top(own[1] & board[0])
+    trips = top(own[1] & board[0])
     best = _or_trips(best, trips, paired, _two_kickers(trips, three_shared))
-    trips = _top(own[0] & board[1])
+    trips = top(own[0] & board[1])
     best = _or_trips(
         best, trips, _kicker(trips, match1, match2), _kicker(trips, own1, own2) | _kicker(trips, board1, board2)
     )
     best = _or_trips(best, tripled, pocket, own1 | own2)
 
     # Quads, with two of them in the hole, or one.
-    quads = _top(own[1] & board[1])
+    quads = top(own[1] & board[1])
     best = _or_better(best, quads != 0, QUADS | quads, _kicker(quads, board1, board2))
     return _or_better(best, own[0] & tripled != 0, QUADS | tripled, _kicker(tripled, own1, own2))
 
@@ -126,24 +133,13 @@ def _best_straight(own: Lanes, board: Lanes) -> Lanes:
         own_one, own_two = own_one | own, own_two | (own_one & own)
         board_three |= board_two & board
         board_one, board_two = board_one | board, board_two | (board_one & board)
-    return _top(covered & own_two & board_three)
-
-
-@inline
-def _top(ranks: Lanes) -> Lanes:
-    """The bit of the highest rank. Every bit below it is set first, so that it is the only one with a 0 above it."""
-    ranks |= ranks >> 1
-    ranks |= ranks >> 2
-    ranks |= ranks >> 4
-    ranks |= ranks >> 8
-    top: Lanes = ranks ^ ranks >> 1
-    return top
+    return top(covered & own_two & board_three)
 
 
 @inline
 def _top_two(ranks: Lanes) -> tuple[Lanes, Lanes]:
-    first = _top(ranks)
-    return first, _top(ranks ^ first)
+    first = top(ranks)
+    return first, top(ranks ^ first)
 
 
 @inline

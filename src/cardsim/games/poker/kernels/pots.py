@@ -5,7 +5,8 @@ import numpy as np
 from cardsim.games.poker.kernels.declarations import Classify, FindWinners
 from cardsim.games.poker.variants import CLASSES
 from cardsim.jit.intrinsics import cast, splat, where
-from cardsim.jit.kernel import Block
+from cardsim.jit.kernel import Block, inline
+from cardsim.jit.vector import Lanes
 
 _NOTHING = CLASSES[0]
 
@@ -13,9 +14,14 @@ _NOTHING = CLASSES[0]
 def classify(call: Classify, block: Block) -> None:
     """From the major value of a high hand's strength to its ranking: 0 for nothing, up to 8."""
     for v in range(block.vectors):
-        major = call.major[v]
-        # The top three bits run from -4 to 3. All but a hand with no pair then move up by one.
-        call.ranking[v] = (major >> 13) + 4 + cast(major != _NOTHING, np.int16)
+        call.ranking[v] = ranking_of(call.major[v])
+
+
+@inline
+def ranking_of(major: Lanes) -> Lanes:
+    """The top three bits run from -4 to 3. All but a hand with no pair then move up by one."""
+    ranking: Lanes = (major >> 13) + 4 + cast(major != _NOTHING, np.int16)
+    return ranking
 
 
 def find_winners(call: FindWinners, block: Block) -> None:

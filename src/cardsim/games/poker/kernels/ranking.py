@@ -6,10 +6,18 @@ masks of the four suits.
 
 from typing import TypeAlias
 
-from cardsim.games.poker.kernels.declarations import RankAceToFive, RankEightOrBetter, RankHand, RankingRules
+import numpy as np
+
+from cardsim.games.poker.kernels.declarations import (
+    RankAceToFive,
+    RankBadugi,
+    RankEightOrBetter,
+    RankHand,
+    RankingRules,
+)
 from cardsim.games.poker.kernels.sets import joined_at
 from cardsim.games.poker.variants import CLASSES
-from cardsim.jit.intrinsics import popcount, where
+from cardsim.jit.intrinsics import cast, popcount, splat, where
 from cardsim.jit.kernel import Block, inline
 from cardsim.jit.vector import Lanes
 
@@ -109,6 +117,43 @@ def highest(ranks: Lanes, count: Lanes, most_dropped: int) -> Lanes:
     for dropped in range(most_dropped):
         ranks = where(excess > dropped, _without_lowest(ranks), ranks)
     return ranks
+
+
+@inline
+def top(ranks: Lanes) -> Lanes:
+    """The bit of the highest rank. Every bit below it is set first, so that it is the only one with a 0 above it."""
+    ranks |= ranks >> 1
+    ranks |= ranks >> 2
+    ranks |= ranks >> 4
+    ranks |= ranks >> 8
+    highest_rank: Lanes = ranks ^ ranks >> 1
+    return highest_rank
+
+
+@inline
+def with_low_ace(ranks: Lanes, lowest_rank: int) -> Lanes:
+    """The ranks moved up by one, with the ace copied in below the lowest rank of the deck."""
+    moved: Lanes = ranks << 1 | ranks >> 12 << lowest_rank
+    return moved
+
+
+def rank_badugi(call: RankBadugi, block: Block) -> None:
+    """Take the ranks from the lowest, and keep each one if all those kept can still have different suits.
+
+    Bit n of `choices` says that they can have the set of suits whose mask is n. This greedy way finds the best hand,
+    since such sets of ranks form a matroid.
+    """
+    for v in range(block.vectors):
+        s, h, d, c = joined_at(call.dealt, call.known, v)
+        s, h, d, c = ace_low(s), ace_low(h), ace_low(d), ace_low(c)
+        left, kept, choices = s | h | d | c, splat(0, np.int16), splat(1, np.int16)
+        for _ in range(4):
+            rank = left & (0 - left)
+            # Each constant marks the sets that lack a suit, and the shift adds that suit to them.
+            more = where(s & rank != 0, (choices & 0x5555) << 1, 0) | where(h & rank != 0, (choices & 0x3333) << 2, 0)
+            more |= where(d & rank != 0, (choices & 0x0F0F) << 4, 0) | where(c & rank != 0, (choices & 0xFF) << 8, 0)
+            left, kept, choices = left ^ rank, where(more != 0, kept | rank, kept), where(more != 0, more, choices)
+        call.major[v], call.minor[v] = 4 - popcount(kept | cast(kept == 0, np.int16)), kept
 
 
 def rank_ace_to_five(call: RankAceToFive, block: Block) -> None:

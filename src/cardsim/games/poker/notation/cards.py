@@ -63,6 +63,11 @@ def is_cards(text: Text) -> bool:
     return bool(_ONLY_SLOTS.fullmatch(text.value))
 
 
+def has_only_cards(text: Text) -> bool:
+    """Whether `read_cards_and_unknowns` would find nothing else in a text."""
+    return all(match.lastgroup for match, _ in text.find_all(_TOKEN_OR_MARK))
+
+
 def read_cards(text: Text) -> Iterator[WrittenCard]:
     """Cards and `?n` placeholders, with or without blanks or punctuation between them: `[Kc 7d 2h] [5s]`."""
     for match, at in text.find_all(_TOKEN):
@@ -94,6 +99,11 @@ def card_code(card: Card) -> int:
 def card_set(slots: Iterable[Slot | None]) -> int:
     """The set of the known cards among some slots."""
     return sum({1 << card_code(slot) for slot in slots if isinstance(slot, Card)})
+
+
+def by_suit(cards: int) -> list[int]:
+    """From a set of 52 bits to four holdings of 13 bits, one for each suit."""
+    return [sum((cards >> 4 * rank + suit & 1) << rank for rank in range(13)) if cards else 0 for suit in range(4)]
 
 
 def write_cards(codes: Iterable[int]) -> str:

@@ -7,6 +7,8 @@
   `fitting` for a single pattern and `macros` for `$ds` and the like.
 - MonkerSolver's: `monker`.
 
+`boards` reads a pattern for the board, in ProPokerTools' notation.
+
 They share `weights` (`:0.5` and `@50`), `ordering` (`15%`), and `subsets`, which handles sets of cards in bulk.
 `likely_mistakes` finds what deserves a warning, and `remarks` keeps warnings with a range so that they can be repeated.
 """

@@ -2,8 +2,8 @@
 
 The work is done on a *space*: an array of all the hands that the range might hold. Each node of the tree becomes an
 array of booleans over that space, and `,`, `:` and `!` are then union, intersection and difference. Where the order
-of the cards does not matter, the space is every set of cards. In stud that would be far too large, so the space lists
-only the hands that fit a pattern before a `:` or `!`.
+of the cards does not matter, the space is every set of cards. In stud and for a whole board that would be far too
+large, so the space lists only the hands that fit a pattern before a `:` or `!`.
 
 Each hand ends up with a *level*: the index of its weight among the sorted weights, which is 0 if it is not in the
 range. A range that would take more than some seconds is refused before any of this starts.
@@ -30,11 +30,14 @@ from cardsim.games.poker.ranges.weighted import MAX_LISTED, Range
 from cardsim.games.poker.variants import Variant
 from cardsim.text.located import Text
 
+BOARD = Variant("the board", 5, 0)
+"""Stands in for the variant where a range describes boards. Their order matters after the flop."""
+
 _ANY_CARD = CardPattern(2**52 - 1)
 _MAX_FITS = 100_000_000
 """The most hands, with repeats, that the patterns may match. Overlapping choices match a hand in many orders."""
 _MAX_LISTED_FITS = 5 * MAX_LISTED
-"""The same for stud, where it is lower because the hands must be sorted."""
+"""The same for ordered hands, where it is lower because the hands must be sorted."""
 _ENCLOSED = re.compile(
     r"\s*+(?:\{((?:[^{}]++|\{[^{}]*+\})++)\}|\[(?![\s0-9AKQJTakqjt]*+\])((?:[^\[\]]++|\[[^\[\]]*+\])++)\])\s*+"
 )
@@ -42,8 +45,8 @@ _ENCLOSED = re.compile(
 _MAX_LEVELS = 255
 _MAX_VISITS = 2_000_000_000
 """The limit on hands times passes over them. Each macro, percentage, bracket, `:`, `!` and weight takes one pass."""
-_STUD_VISITS = 20
-"""In stud each pattern is also tested on every hand, which takes as long as this many passes."""
+_ORDERED_VISITS = 20
+"""Among ordered hands each pattern is also tested on every hand, which takes as long as this many passes."""
 
 
 def read_patterns(text: Text, variant: Variant) -> Range:
@@ -68,9 +71,14 @@ def _read(text: Text, variant: Variant) -> Range:
         raise text.error(f"the range {text.quoted} has more than {_MAX_LEVELS - 1} different weights")
     everything = UnionOf(tuple(itertools.chain(*parts.values())))
     cards = variant.hole if variant.board else _cards_described(everything, variant)
-    _check_effort(everything, len(parts), cards, variant, text)
-    _check_patterns_can_fit(everything)
-    space = _StudSpace(cards, variant, everything, text) if variant.is_stud else _UnorderedSpace(cards, variant)
+    ordered_from = 2 if variant.is_stud else 3 if variant is BOARD and cards > 3 else 0
+    _check_effort(everything, len(parts), cards, ordered_from, variant, text)
+    _check_patterns_can_fit(everything, noun := "board" if variant is BOARD else "hand")
+    space = (
+        _OrderedSpace(cards, ordered_from, variant, everything, text)
+        if ordered_from
+        else _UnorderedSpace(cards, variant)
+    )
     levels = np.zeros(space.size, np.uint8)
     empty, remarks = list[Text](), reader.remarks
     # The heaviest items go first, and a hand keeps the first level that it is given.
@@ -81,8 +89,8 @@ def _read(text: Text, variant: Variant) -> Range:
                 remarks.append(_outweighed(first_items[weight]))
             levels[new] = level
     if empty and not levels.any():
-        raise empty[0].marked_error(f"no hand fits {empty[0].quoted}")
-    remarks += [Remark(part, None, f"no hand fits {part.quoted}") for part in empty]
+        raise empty[0].marked_error(f"no {noun} fits {empty[0].quoted}")
+    remarks += [Remark(part, None, f"no {noun} fits {part.quoted}") for part in empty]
     ordering = ordering_name(variant) if any(isinstance(leaf, PercentBand) for leaf in _leaves(everything)) else ""
     return dataclasses.replace(
         space.range(tuple(weights), levels),
@@ -93,7 +101,7 @@ def _read(text: Text, variant: Variant) -> Range:
     )
 
 
-def _check_patterns_can_fit(whole: Node) -> None:
+def _check_patterns_can_fit(whole: Node, noun: str) -> None:
     """Refuse a pattern that no hand can fit, such as `AsAs`."""
     for leaf in _leaves(whole):
         if isinstance(leaf, Patterns):
@@ -101,7 +109,7 @@ def _check_patterns_can_fit(whole: Node) -> None:
                 hands for pattern in leaf.patterns for hands in fitting_hands(_without_wildcards(pattern), len(pattern))
             )
             if next(found, None) is None:
-                raise leaf.text.marked_error(f"no hand fits {leaf.text.quoted}")
+                raise leaf.text.marked_error(f"no {noun} fits {leaf.text.quoted}")
 
 
 def _outweighed(item: Text) -> Remark:
@@ -112,23 +120,23 @@ def _outweighed(item: Text) -> Remark:
     return Remark(item, "outweighed item", message)
 
 
-def _check_effort(whole: Node, weights: int, cards: int, variant: Variant, text: Text) -> None:
+def _check_effort(whole: Node, weights: int, cards: int, ordered_from: int, variant: Variant, text: Text) -> None:
     """Refuse at once a range that would take long to work out."""
-    stud, fits, patterns = variant.is_stud, 0.0, 0
+    fits, patterns = 0.0, 0
     for leaf in _leaves(whole):
         for pattern in leaf.patterns if isinstance(leaf, Patterns) else ():
             fits, patterns = fits + estimate_fits(_without_wildcards(pattern), len(pattern)), patterns + 1
             if fits > _MAX_FITS:
                 raise _too_wide(text)
     hands: float = math.comb(52, cards)
-    if stud:
+    if ordered_from:
         listed = 0.0
         for pattern in _listed_patterns(whole, cards):
-            listed += (own := estimate_fits(pattern, unordered=2))
+            listed += (own := estimate_fits(pattern, ordered_from))
             if own > 2 * MAX_LISTED or listed > _MAX_LISTED_FITS:
                 raise _too_wide(text)
-        hands = min(listed, MAX_LISTED, math.comb(52, 2) * math.perm(50, cards - 2))
-    if (passes := weights + _passes(whole) + stud * _STUD_VISITS * patterns) * hands > _MAX_VISITS:
+        hands = min(listed, MAX_LISTED, math.perm(52, cards) // math.factorial(ordered_from))
+    if (passes := weights + _passes(whole) + bool(ordered_from) * _ORDERED_VISITS * patterns) * hands > _MAX_VISITS:
         raise text.error(
             f"the range {text.quoted} has too many parts for {variant.title}: "
             f"it takes {passes:,} passes over the hands, and {int(_MAX_VISITS / hands):,} is the most"
@@ -148,10 +156,10 @@ def _without_wildcards(pattern: Sequence[CardPattern]) -> list[CardPattern]:
 
 
 def _listed_patterns(whole: Node, cards: int) -> list[tuple[CardPattern, ...]]:
-    """For stud: patterns that between them match every hand of the range, each padded with wildcards to full length."""
+    """Patterns that between them match every hand of an ordered range, each with wildcards up to its full length."""
     leaves = _leaves(whole, leading=True)
     patterns = (pattern for leaf in leaves for pattern in (leaf.patterns if isinstance(leaf, Patterns) else [()]))
-    return list(dict.fromkeys((*pattern, *[_ANY_CARD] * (cards - len(pattern))) for pattern in patterns))
+    return list(dict.fromkeys((*pattern, *[_ANY_CARD] * cards)[:cards] for pattern in patterns))
 
 
 def _leaves(node: Node, *, leading: bool = False) -> Iterator[Patterns | PercentBand | str]:
@@ -170,8 +178,12 @@ def _cards_described(node: Node, variant: Variant) -> int:
     """In a game with no board, how many cards of a hand the range describes. The rest are dealt afterwards.
 
     That is the length of its longest pattern, and at least 2. A percentage describes the first three cards.
+    For a board it is at least the flop, and wildcards at the end do not count.
     """
     leaves = list(_leaves(node))
+    if variant is BOARD:
+        patterns = (pattern for leaf in leaves if isinstance(leaf, Patterns) for pattern in leaf.patterns)
+        return max([3, *(place for one in patterns for place, card in enumerate(one, 1) if card != _ANY_CARD)])
     sizes = [len(leaf.patterns[0]) for leaf in leaves if isinstance(leaf, Patterns)]
     sizes += [3 for leaf in leaves if isinstance(leaf, PercentBand)]
     if any(sizes):
@@ -179,7 +191,7 @@ def _cards_described(node: Node, variant: Variant) -> int:
     return 3 if variant.is_stud else variant.hole  # it has only macros
 
 
-def _members(node: Node, space: "_UnorderedSpace | _StudSpace", empty: list[Text]) -> Array:
+def _members(node: Node, space: "_UnorderedSpace | _OrderedSpace", empty: list[Text]) -> Array:
     """Whether each hand of a space lies in a node. Parts that `:` or `!` leave with no hand are added to `empty`."""
     match node:
         case Patterns():
@@ -246,17 +258,17 @@ class _UnorderedSpace:
         return Range.of_table(self._cards, weights, levels)
 
 
-class _StudSpace:
-    """The stud hands that a range might hold, sorted. The order of the cards matters, except between the first two.
+class _OrderedSpace:
+    """The hands that a range might hold, sorted, where the order of the cards matters except among the first few.
 
     A hand is an integer with a byte for each card, the first card lowest.
     """
 
-    def __init__(self, cards: int, variant: Variant, whole: Node, text: Text) -> None:
-        self._cards, self._variant = cards, variant
+    def __init__(self, cards: int, ordered_from: int, variant: Variant, whole: Node, text: Text) -> None:
+        self._cards, self._ordered_from, self._variant = cards, ordered_from, variant
         patterns = _listed_patterns(whole, cards)
-        found = (hands for pattern in patterns for hands in fitting_hands(pattern, unordered=2))
-        hands = np.concatenate([np.zeros(0, np.int64), *map(_higher_first, found)])
+        found = (hands for pattern in patterns for hands in fitting_hands(pattern, ordered_from))
+        hands = np.concatenate([np.zeros(0, np.int64), *map(self._highest_first, found)])
         hands.sort()
         self._hands = hands[np.diff(hands, prepend=-1) != 0]
         if len(self._hands) > MAX_LISTED:
@@ -266,11 +278,11 @@ class _StudSpace:
     def fit(self, leaves: Sequence[Patterns]) -> Array:
         found = np.zeros(self.size, bool)
         for pattern in (pattern for leaf in leaves for pattern in leaf.patterns):
-            first, second = self._hands & 255, self._hands >> 8 & 255
-            # Try the first two cards in both orders.
-            for hands in (self._hands, self._hands & ~0xFFFF | first << 8 | second):
+            for order in itertools.permutations(range(self._ordered_from)):
+                moved = ((self._hands >> 8 * old & 255) << 8 * new for new, old in enumerate(order))
+                hands = sum(moved, self._hands & -1 << 8 * self._ordered_from)
                 fits = np.ones(self.size, bool)
-                for position in range(len(pattern)):
+                for position in range(min(len(pattern), self._cards)):
                     allowed = choices_for(pattern, position, hands, unordered=0)  # a bit for each card
                     card = (hands >> 8 * position) & 63
                     fits &= ((allowed >> card) & 1) == 1
@@ -288,13 +300,13 @@ class _StudSpace:
     def range(self, weights: tuple[Fraction, ...], levels: Array) -> Range:
         # The hands of level 0 are not in the range. They sort first, and are cut off.
         order = np.argsort(levels, kind="stable")[self.size - np.count_nonzero(levels) :]
-        return Range(self._cards, weights, self._hands[order].tobytes(), levels[order], ordered=True)
+        return Range(self._cards, weights, self._hands[order].tobytes(), levels[order], ordered_from=self._ordered_from)
 
-
-def _higher_first(hands: Array) -> Array:
-    """Stud hands, each with the higher of its first two cards first."""
-    ordered: Array = hands & ~0xFFFF | as_hands(as_sets(hands, 2), 2)
-    return ordered
+    def _highest_first(self, hands: Array) -> Array:
+        """The hands, with the cards that have no order sorted from the highest."""
+        first = self._ordered_from
+        ordered: Array = hands & -1 << 8 * first | as_hands(as_sets(hands, first), first)
+        return ordered
 
 
 def _too_wide(text: Text) -> InputError:

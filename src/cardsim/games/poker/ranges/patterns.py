@@ -90,7 +90,7 @@ class PatternReader:
         self.remarks: list[Remark] = []
         self._text, self._variant, self._at, self._depth = text, variant, text.start, 0
         self._parts = 0
-        self._rank_order = [12, *range(12)] if variant.hand == "ace to five" else list(range(13))
+        self._rank_order = [12, *range(12)] if variant.aces_low else list(range(13))
         self._has_weight_tags = "[/" in text.value
         self._lines_joined_by_yaml = bool(text.source.breaks) and "," not in text.value
 
@@ -236,7 +236,7 @@ class PatternReader:
         if shorthand := re.fullmatch(rf"(?i)((?:{_RANK}){{2,}}) ?(ds|ss)", text.value):
             hint = f"for {'double' if shorthand[2] == 'ds' else 'single'} suits write {shorthand[1]}${shorthand[2]}"
         if cards > self._variant.hole:
-            deals = f"{self._variant.title} deals {self._variant.hole}"
+            deals = f"{self._variant.title} deals {self._variant.hole}".replace("board deals", "board has")
             hint = hint or ("to list several, put commas between them" if len(text.value.split()) > 1 else "")
             raise text.marked_error(f"{text.quoted} has {cards} cards, and {deals}{hint and f'; {hint}'}")
         if hint:

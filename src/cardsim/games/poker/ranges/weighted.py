@@ -44,8 +44,8 @@ class Range:
     """The level of each listed hand. The list is sorted by level."""
     table: bytes | None = None
     """The level of every possible hand, by `set_index`. None if it is `ordered`, or a level does not fit a byte."""
-    ordered: bool = False
-    """True in stud, where the order of the cards matters except between the first two."""
+    ordered_from: int = 0
+    """The position from which the order of the cards matters: 2 in stud, 3 for a board, and 0 if it never does."""
     spelling: str = ""
     """Its patterns with their spans written out, for `cardsim check`. It is empty for a hold'em range."""
     ordering: str = ""
@@ -76,6 +76,16 @@ class Range:
         for (high, low), weight in combos.items():
             table[math.comb(high, 2) + low] = levels[weight]
         return cls.of_table(2, tuple(levels), table)
+
+    @property
+    def ordered(self) -> bool:
+        """Whether the order of some of its cards matters."""
+        return bool(self.ordered_from)
+
+    @property
+    def unordered(self) -> int:
+        """How many cards at the start of a hand are in no order. They are held from the highest."""
+        return self.ordered_from or self.cards
 
     @property
     def listed(self) -> bool:
@@ -164,7 +174,7 @@ class Range:
 
         def alike(a: int, b: int) -> bool:
             cards = [swap_suits(1 << (self.hands >> 8 * position & 63), a, b) for position in range(self.cards)]
-            unordered = 2 if self.ordered else self.cards  # these cards are in no order, so they must be sorted again
+            unordered = self.unordered  # these cards must be sorted again
             hands = as_hands(functools.reduce(np.add, cards[:unordered]), unordered)
             for position in range(unordered, self.cards):
                 hands |= as_hands(cards[position], 1) << 8 * position
@@ -189,7 +199,7 @@ class Range:
 
         Cards whose order does not matter are held from the highest, and those of one rank are then sorted by suit.
         """
-        if not 0 < count < (2 if self.ordered else self.cards):
+        if not 0 < count < self.unordered:
             return False
         before, after = (self.hands >> 8 * position + 2 & 15 for position in (count - 1, count))
         return bool((before == after).any())

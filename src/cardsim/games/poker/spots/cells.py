@@ -13,7 +13,7 @@ import pyarrow.compute as pc
 
 from cardsim.errors import InputError
 from cardsim.games.poker.notation.cards import CARD_LETTERS, card_set, pasted
-from cardsim.games.poker.table import read_known_hand, read_pile, write_given_cards
+from cardsim.games.poker.notation.piles import read_known_hand, read_pile, write_given_cards
 from cardsim.games.poker.variants import Variant
 from cardsim.model.cards import VALUE_LETTERS
 from cardsim.text.located import Source, Text

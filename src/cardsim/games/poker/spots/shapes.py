@@ -11,7 +11,8 @@ import numpy as np
 from cardsim.games.poker.aspects import ALL_SUITS, POT, Distinctions
 from cardsim.games.poker.dealing import showdown_seconds
 from cardsim.games.poker.exact.by_deals import enumerate_deals
-from cardsim.games.poker.functions.showdown import Showdown, pot_shares
+from cardsim.games.poker.functions.settlement import Settlement, pot_outcomes
+from cardsim.games.poker.functions.showdown import Showdown
 from cardsim.games.poker.kernels.exact.declarations import ListRunOuts
 from cardsim.games.poker.notation.cards import BINOMIAL_TABLE, Slot, card_set
 from cardsim.games.poker.spots.folding import Places, Sets
@@ -46,7 +47,7 @@ class Shape:
             self._choices.append(math.comb(max(left, 0), count))
             left -= count
         self.run_outs = math.prod(self._choices)
-        self._shares = pot_shares(self.players, split=variant.split)
+        self._shares, self._halves = pot_outcomes(self.players, split=variant.split)
         self.unit = math.lcm(*(share.denominator for share in self._shares))
         """Every share of the pot is a whole number of parts, of which the pot has this many."""
         self.most_spots = NARROW_CELLS // len(self._shares)
@@ -87,7 +88,8 @@ class Shape:
         )
         assembler = Assembler(graph, [listed.spot, *listed.cards])
         assembler.count_matches()
-        for seat, claim in enumerate(Showdown(graph, self._table(), listed.cards).claims):
+        table = self._table()
+        for seat, claim in enumerate(Settlement(graph, table, Showdown(graph, table, listed.cards)).claims):
             assembler.tally(f"p{seat + 1}", [listed.spot, claim.outcome])
         fingerprint = digest("poker spots", self.variant.title, self.known, hashlib.sha256(packed).hexdigest())
         return dataclasses.replace(
@@ -109,7 +111,9 @@ class Shape:
             spot, outcome = table.key_parts
             counts[spot, seat, outcome] = table.counts
         wins, ties = counts @ (parts == self.unit), counts @ ((parts > 0) & (parts < self.unit))
-        return Pots(wins[spot_of], ties[spot_of], (counts @ parts)[spot_of], self.unit)
+        in_halves = [halves.tests if halves else (False,) * 4 for halves in self._halves]
+        by_halves = (counts @ np.array(in_halves))[spot_of] if in_halves else None
+        return Pots(wins[spot_of], ties[spot_of], (counts @ parts)[spot_of], self.unit, by_halves)
 
     def _table(self) -> Table:
         """A table in which every card is dealt, numbered in the order in which `ListRunOuts` gives the cards."""

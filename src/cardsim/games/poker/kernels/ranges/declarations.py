@@ -129,11 +129,13 @@ class FindInTable(Kernel):
 
 
 class FindInList(Kernel):
-    """Whether a stud hand lies in a range, given its hands in rising order."""
+    """Whether some cards lie in an ordered range, given its hands in rising order."""
 
     code = "lookup:find_in_list"
     cost = 10 * LANE_BY_LANE
     cards = Inputs()
+    unordered = Argument()
+    """The number of first cards whose order does not matter."""
     hand_count = Argument()
     hands = LookupTable()
     found = Output()

@@ -16,10 +16,13 @@ def find_in_table(call: FindInTable, block: Block) -> None:
 
 
 def find_in_list(call: FindInList, block: Block) -> None:
-    """Find each hand by a binary search. Its first two cards are sorted, since their order does not matter."""
+    """Find each hand by a binary search. Its first cards are sorted, since their order does not matter."""
     for lane in range(block.vectors * LANES):
-        hand = as_hand(1 << scalars(call.cards[0])[lane] | 1 << scalars(call.cards[1])[lane])
-        for k in range(2, len(call.cards)):
+        held = 0
+        for k in range(call.unordered):
+            held |= 1 << scalars(call.cards[k])[lane]
+        hand = as_hand(held)
+        for k in range(call.unordered, len(call.cards)):
             hand |= int(scalars(call.cards[k])[lane]) << 8 * k
         low, left = 0, call.hand_count
         while left > 1:
