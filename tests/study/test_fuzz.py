@@ -66,6 +66,17 @@ def test_decoding(raw, text):
 
 
 @fuzz
+@hypothesis.given(texts([*RANGES, "K72", "K72r", "A**ss", "m"]), texts(CARDS), texts(SUMS))
+def test_boards_stakes_and_written_hands(pattern, cards, number):
+    table = {"game": "poker", "players": ["AsAh", "random"]}
+    attempt(planned, **table, board=pattern)
+    attempt(planned, **table, condition=f"in_range(turn, {pattern})")
+    attempt(planned, **table, boards=[cards, ""], condition=f"strength(p1) > hand({cards})")
+    attempt(planned, **table, boards=number)
+    attempt(planned, **table, stacks=[number, 5], pot=number)
+
+
+@fuzz
 @hypothesis.given(texts(YAML))
 def test_yaml(text):
     attempt(read_yaml, Text.of(Source(text, "study")))

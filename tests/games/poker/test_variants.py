@@ -23,10 +23,12 @@ POKERKIT = {
     "stud_hi_lo": [pokerkit.StandardHighHand, pokerkit.EightOrBetterLowHand],
     "razz": [pokerkit.RegularLowHand],
     "deuce_seven": [pokerkit.StandardLowHand],
+    "five_card_draw": [pokerkit.StandardHighHand],
+    "ace_five": [pokerkit.RegularLowHand],
+    "badugi": [pokerkit.BadugiHand],
 }
-POKERKIT |= dict.fromkeys(("omaha_five", "omaha_six"), POKERKIT["omaha"]) | {
-    "omaha_five_hi_lo": POKERKIT["omaha_hi_lo"]
-}
+POKERKIT |= dict.fromkeys(("omaha_five", "omaha_six", "courchevel"), POKERKIT["omaha"])
+POKERKIT |= dict.fromkeys(("omaha_five_hi_lo", "courchevel_hi_lo"), POKERKIT["omaha_hi_lo"])
 
 
 @pytest.mark.parametrize("row", EXACT, ids=lambda row: row["name"])

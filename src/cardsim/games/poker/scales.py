@@ -52,13 +52,13 @@ def _normal_starting_hand(word: str) -> str:
 
 CARDS = Scale("card", tuple(CARD_LETTERS), precedence=2, normal_form=_normal_cards)
 """The 52 cards, from the twos up."""
+_SUIT_NAMES = {suit.letter: suit.name.lower() for suit in Suit}
 SUITS = Scale(
     "suit",
     tuple(suit.name.lower() for suit in Suit),
     precedence=2,
     normal_form=lambda word: _SUIT_NAMES.get(word.lower().translate(_SUIT_LETTERS), word.lower()),
 )
-_SUIT_NAMES = {suit.letter: suit.name.lower() for suit in Suit}
 
 
 def _starting_hand(row: int, column: int) -> str:

@@ -93,7 +93,7 @@ def _cases(table: Table, seats: Sequence[int], board: Sequence[Slot], symmetry: 
         cases *= sum(hands.sizes) * pack ** max(dealt - hands.cards, 0) if hands else math.comb(pack, dealt)
     known = [card_set(slots) for slots in (board, *(table.hands[seat] for seat in seats))]
     ways = min(symmetry.ways, Symmetry.of(known, table.drawn_ranges).ways)
-    return math.ceil(cases / ways**0.85)
+    return math.ceil(cases / math.pow(ways, 0.85))
 
 
 def _shared_fields(

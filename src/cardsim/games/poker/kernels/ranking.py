@@ -146,11 +146,14 @@ def rank_badugi(call: RankBadugi, block: Block) -> None:
     for v in range(block.vectors):
         s, h, d, c = joined_at(call.dealt, call.known, v)
         s, h, d, c = ace_low(s), ace_low(h), ace_low(d), ace_low(c)
-        left, kept, choices = s | h | d | c, splat(0, np.int16), splat(1, np.int16)
+        left: Lanes = s | h | d | c
+        kept, choices = splat(0, np.int16), splat(1, np.int16)
         for _ in range(4):
             rank = left & (0 - left)
             # Each constant marks the sets that lack a suit, and the shift adds that suit to them.
-            more = where(s & rank != 0, (choices & 0x5555) << 1, 0) | where(h & rank != 0, (choices & 0x3333) << 2, 0)
+            more: Lanes = where(s & rank != 0, (choices & 0x5555) << 1, 0) | where(
+                h & rank != 0, (choices & 0x3333) << 2, 0
+            )
             more |= where(d & rank != 0, (choices & 0x0F0F) << 4, 0) | where(c & rank != 0, (choices & 0xFF) << 8, 0)
             left, kept, choices = left ^ rank, where(more != 0, kept | rank, kept), where(more != 0, more, choices)
         call.major[v], call.minor[v] = 4 - popcount(kept | cast(kept == 0, np.int16)), kept
