@@ -1,12 +1,12 @@
 """A function cannot make an enumeration wrong, whatever it declares. Each test plants a function of its own."""
 
 import pytest
+from cardsim.games.poker.functions.board import board_functions
 
 from cardsim import Card, InputError, Suit
 from cardsim.games.poker.aspects import ALL_SUITS, CARDS, POT, named_suit, street
 from cardsim.games.poker.exact.symmetry import Symmetry
 from cardsim.games.poker.functions import registry
-from cardsim.games.poker.functions.board import board_functions
 from cardsim.games.poker.functions.deal_view import UndeclaredAspectError
 from cardsim.games.poker.kernels.declarations import AddCards
 from cardsim.games.poker.ranges import read_range
