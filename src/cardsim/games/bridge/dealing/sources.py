@@ -47,6 +47,9 @@ class BridgeSource(DealSource):
     enumeration or by direct sampling."""
     vulnerable_boards: bool = False
     """It is a file in which some boards are marked as vulnerable."""
+    known_tricks: Sequence[Value] | None = None
+    """Declarer's double-dummy tricks, if the deals come with them: 20 values, indexed `4 * strain + seat`, with notrump
+    as strain 4. A value's range is 0 to 13 if every deal has it. Otherwise it is 0 to 15, and 15 means unknown."""
 
 
 def random_deals(graph: Graph, predeal: Predeal, swapping: int = 0) -> BridgeSource:

@@ -45,6 +45,8 @@ class DealtHands(NamedTuple):
     holdings: Sequence[Value]
     """North's spades, hearts, diamonds and clubs, then East's, South's and West's. Each has a bit for each rank."""
     settings: ScriptSettings
+    known_tricks: Sequence[Value] | None = None
+    """The double-dummy tricks that come with each deal, as in `BridgeSource.known_tricks`."""
 
     def hand(self, call: Call) -> Sequence[Value]:
         """The four holdings of the seat that a call's first argument names."""
