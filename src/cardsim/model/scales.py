@@ -52,6 +52,8 @@ class Scale:
     """Gives the same text for all the ways in which an expression may spell one label."""
     hides_constants: bool = False
     """Whether it is a mistake to compare its values with one of the game's constants that is not among its labels."""
+    numerals: bool = False
+    """Whether its labels are rising numbers, such as `4333`, that expressions and bounds write without quotes."""
 
     @functools.cached_property
     def positions(self) -> Mapping[str, int]:

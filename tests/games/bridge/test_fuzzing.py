@@ -27,7 +27,10 @@ action printes("a", r, \n), csvrpt(NS, trix(north), parcontract), bktfreq (r, 0,
 PARAMETERS_SCRIPT = """flat(seat) = shape(seat, any 4333) fit(suit, n) = suit(north) + suit(south) >= n
 twice(f, x) = f(f(x))
 condition flat($0) and fit(spades, min(8, twice(abs, -9))) or between(ltc(east), 4.5, max(1, 700))"""
+INCLUDING_SCRIPT = 'include "bids.dlr" include "./bids.dlr" condition pattern(north) == 4432 and fit(hearts)'
+INCLUDED = 'include "lengths.dlr" fit(suit) = suit(NS) >= enough action frequency (pattern($0), 4333, 5332)'
 FRAGMENTS = [
+    *("include", '"bids.dlr"', '"file"'),
     *re.findall(r"\w+|\S", SCRIPT + NEWER_SCRIPT + PARAMETERS_SCRIPT + FILES["PBN"]),
     *" \n\t\xa0\u200b\ufe0f\x1a“”\u2013≥♠♥²٣\u017f\u212a\uff11{};_",
     *(
@@ -71,7 +74,27 @@ def read_script_and_plan(text):
     return ScriptRun(read_script(Text.of(Source(text, "file")), {0: "west"}), Flags())
 
 
+def read_files_and_plan(texts):
+    files = dict(zip(("file", "bids.dlr", "lengths.dlr"), texts, strict=True))
+
+    def read(path, at):
+        if path not in files:
+            raise at.error("there is no such file")
+        return Text.of(Source(files[path], path))
+
+    script = read_script(Text.of(Source(files["file"], "file")), {0: "west"}, read)
+    return ScriptRun(script, Flags()) and read_script_and_plan(script.flattened)
+
+
 READERS = {
+    "including script": (
+        read_files_and_plan,
+        st.tuples(mutants(INCLUDING_SCRIPT), st.just(INCLUDED), st.just("enough = 8")),
+    ),
+    "included script": (
+        read_files_and_plan,
+        st.tuples(st.just(INCLUDING_SCRIPT), mutants(INCLUDED), mutants("enough = 8")),
+    ),
     "script": (read_script_and_plan, mutants(SCRIPT, NEWER_SCRIPT)),
     "script with parameters": (read_script_and_plan, mutants(PARAMETERS_SCRIPT)),
     "deals": (lambda text: read_deals(Text.of(Source(text, "file"))), mutants(*FILES.values())),
@@ -102,7 +125,8 @@ def test_a_result_or_a_located_error(read, texts, data):
     assert outcome
 
 
-def test_the_script_with_parameters_is_sound_before_it_is_mutated():
+def test_the_scripts_are_sound_before_they_are_mutated():
+    assert read_files_and_plan([INCLUDING_SCRIPT, INCLUDED, "enough = 8"])
     assert read_script_and_plan(PARAMETERS_SCRIPT)
 
 

@@ -7,13 +7,14 @@ from cardsim.games.bridge import notation
 from cardsim.games.bridge.deal_files import holds_deals
 from cardsim.games.bridge.dealing.script_deals import input_deals, script_dealing
 from cardsim.games.bridge.dealing.sources import random_deals
+from cardsim.games.bridge.script.includes import beside
 from cardsim.games.bridge.script.statements import Script, read_script
 from cardsim.model.scenario import Limits
 from cardsim.query.compiling.graph import Graph
 from cardsim.query.game import Dealing, ReadFile
 from cardsim.query.questions import Preset
 from cardsim.text.entry import Entry
-from cardsim.text.located import Text
+from cardsim.text.located import Source, Text
 from cardsim.text.sharing import BYTES_PER_CHARACTER, shared
 from cardsim.text.warnings import note
 
@@ -22,7 +23,7 @@ def deal(entries: Mapping[str, Entry], graph: Graph, read_file: ReadFile) -> Dea
     """The deals of a bridge scenario. Its keys add to its script, if it has one."""
     given = entries["params"].fields() if "params" in entries else {}
     params = {int(number): entry.text().value for number, entry in given.items()}
-    script = _own_script(read_file(entries["file"]), params) if "file" in entries else Script()
+    script = _own_script(entries["file"], params, read_file) if "file" in entries else Script()
     for text in entries["predeal"].texts() if "predeal" in entries else ():
         script.predeal.read_all(text)
     if "pointcount" in entries:
@@ -39,12 +40,18 @@ def deal(entries: Mapping[str, Entry], graph: Graph, read_file: ReadFile) -> Dea
     return dataclasses.replace(dealing, preset=_preset(script, entries)) if "file" in entries else dealing
 
 
-def _own_script(text: Text, params: Mapping[int, str]) -> Script:
+def _own_script(file: Entry, params: Mapping[int, str], read_file: ReadFile) -> Script:
     """A script that is read once for the study, with a copy of the parts that a scenario's keys may change."""
+
+    def read_included(path: str, at: Text) -> Text:
+        name = Text.of(Source(beside(file.text().value, path), at.source.file, at.line))
+        return read_file(Entry(name, name, name))
+
+    text = read_file(file)
     script = shared(
-        (read_script, text, *params.items()),
-        lambda: read_script(text, params),
-        lambda _: BYTES_PER_CHARACTER * text.stop,
+        (read_script, file.text().value, text, *params.items()),
+        lambda: read_script(text, params, read_included),
+        lambda read: BYTES_PER_CHARACTER * len(read.flattened),
     )
     return dataclasses.replace(script, predeal=script.predeal.copy(), points=dict(script.points))
 

@@ -60,7 +60,7 @@ def find_label(node: Node, scale: Scale, defined: Container[str], known: Callabl
     text, is_number = node.text, isinstance(bare(node), Number)
     is_quoted = text.value.startswith('"')
     word = text.written[1:-1] if is_quoted else text.value
-    if scale.kind != CATEGORY and is_number:
+    if scale.kind != CATEGORY and is_number and not scale.numerals:
         if word in scale.positions:
             meaning = f"the number {word}, not the {scale.kind}; for that, write it in double quotes"
             warn(text, "number or label", f"here {text.quoted} is {meaning}")

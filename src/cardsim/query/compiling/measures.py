@@ -89,6 +89,12 @@ def plain_axis(term: Term) -> Axis:
 def _plan_axis(graph: Graph, term: Term, binned: Binned) -> tuple[Axis, Value]:
     """An axis of a histogram, and each deal's key on it."""
     _, bounds, bins = binned
+    if bounds and term.labels and term.labels.numerals:
+        within = [place for place, label in enumerate(term.labels.labels) if bounds[0] <= int(label) <= bounds[-1]]
+        if not within or bounds.step > 1:
+            text, (first, *_, last) = text_of(binned.expression), term.labels.labels
+            raise text.error(f"{text.quoted} has labels from {first} to {last}: give two as its bounds, and no width")
+        bounds = range(within[0], within[-1] + 1)
     if bounds and term.unit is None:
         return Axis(term.labels, bounds, binned=bounds.step > 1), _whole_bin(graph, term.value, bounds)
     if bounds:

@@ -34,6 +34,7 @@ class Tokens:
     def __init__(self, text: Text) -> None:
         self._tokens = scan(text)
         last = self._tokens[-1].text if self._tokens else Text(text.source, text.start, text.start)
+        self.count = len(self._tokens)
         self._tokens += [Token("end", Text(last.source, last.stop, last.stop))] * 2
         self._at = 0
         self.next = self._tokens[0]

@@ -13,6 +13,7 @@ from cardsim.errors import InputError, did_you_mean, quote
 from cardsim.games.bridge.boards import layouts
 from cardsim.games.bridge.boards.printing import Printer, board_table
 from cardsim.games.bridge.notation import SEATS, VULNERABILITIES, all_holdings
+from cardsim.games.bridge.script.includes import beside
 from cardsim.games.bridge.script.statements import Script, read_script
 from cardsim.results.folder import Folder
 from cardsim.results.parquet import reading
@@ -95,11 +96,17 @@ def _number_offsets(scripts: Sequence[Script], sizes: Sequence[int]) -> Any:
 def _scripts(scenarios: Sequence[Mapping[str, Any]], files: Mapping[str, str]) -> list[Script]:
     """Each scenario's script, from the manifest's copy of its keys and files. Without one it gets an empty script."""
 
+    def stored(name: str, at: Text) -> Text:
+        if name not in files:
+            raise at.error(f"the results folder has no copy of {quote(name)}: run the study again")
+        return Text.of(Source(files[name], name))
+
     @functools.cache
     def read(file: str | None, params: tuple[tuple[str, str], ...]) -> Script:
         if file is None or file not in files:
             return Script()
-        return read_script(Text.of(Source(files[file], file)), {int(number): text for number, text in params})
+        texts = {int(number): text for number, text in params}
+        return read_script(Text.of(Source(files[file], file)), texts, lambda path, at: stored(beside(file, path), at))
 
     with collect_warnings(logged=False):  # they were given when the study was run
         return [read(keys.get("file"), tuple((keys.get("params") or {}).items())) for keys in scenarios]

@@ -5,11 +5,13 @@ from collections.abc import Callable, Iterable, Sequence
 from cardsim.games.bridge.functions import evaluators
 from cardsim.games.bridge.functions.hands import DealtHands
 from cardsim.games.bridge.functions.rich_shapes import read_rich_shapes
-from cardsim.games.bridge.functions.shapes import read_shapes, shape_table
-from cardsim.games.bridge.notation import SUITS, rank_bit, read_card
+from cardsim.games.bridge.functions.shapes import pattern_table, read_shapes, shape_table
+from cardsim.games.bridge.notation import SEATS, SIDES, SUITS, rank_bit, read_card
 from cardsim.query.compiling.fractional import Scaled, checked, common_divisor
 from cardsim.query.compiling.graph import Graph, Value
-from cardsim.query.parsing.syntax import Call
+from cardsim.query.functions import word_argument
+from cardsim.query.parsing.syntax import Call, Name
+from cardsim.text.located import Source, Text
 
 COUNTS = {
     "hcp hcps": (4, 3, 2, 1),
@@ -26,6 +28,19 @@ COUNTS = {
     "pt9 c13": (6, 4, 2, 1),
 }
 """Each point count's names, and its points from the ace down. A script changes a count under its first name."""
+
+
+def of_seat_or_side(build: Callable[..., Value | Scaled], hands: DealtHands, call: Call) -> Value | Scaled:
+    """A count of one hand, which `build` makes; or for a side, as in `hcp(NS)`, the sum of the partners' counts."""
+    number, who = word_argument(call, 0, SEATS | SIDES, "a seat or a side"), call.arguments[0].text
+    if who.value in SEATS:
+        return build(hands, call)
+    partners = (Name(Text.of(Source(seat, who.source.file))) for seat in list(SEATS)[number::2])
+    first, second = (build(hands, call._replace(arguments=(seat, *call.arguments[1:]))) for seat in partners)
+    if isinstance(first, Scaled) and isinstance(second, Scaled):  # they have the same unit
+        return checked(Scaled(hands.graph.exact.add(first.value, second.value), first.unit))
+    assert isinstance(first, Value) and isinstance(second, Value)
+    return hands.graph.add(first, second)
 
 
 def length(hands: DealtHands, call: Call) -> Value:
@@ -77,15 +92,26 @@ def cccc(hands: DealtHands, call: Call) -> Value:
 
 
 def shape(hands: DealtHands, call: Call) -> Value:
-    """`shape(north, ...)` or `shape{north, ...}`. The first three lengths, as digits in base 14, index a table."""
-    graph, text = hands.graph, call.arguments[1].text
-    index = graph.constant(0)
-    for holding in hands.hand(call)[:3]:
-        index = graph.add(graph.scale(index, 14), hands.count_cards([holding]))
+    """`shape(north, ...)` or `shape{north, ...}`."""
+    index, text = _shape_index(hands, call), call.arguments[1].text
     shapes = read_rich_shapes(text) if _in_braces(call) else read_shapes(text)
     if not shapes and not text.source.script:  # dealer allows an empty list in a script
         raise text.marked_error(f"no hand has the shape {text.quoted}: all that it adds, it takes away")
-    return graph.look_up(index, shape_table(shapes))
+    return hands.graph.look_up(index, shape_table(shapes))
+
+
+def pattern(hands: DealtHands, call: Call) -> Value:
+    """`pattern(north)`."""
+    return hands.graph.look_up(_shape_index(hands, call), pattern_table())
+
+
+def _shape_index(hands: DealtHands, call: Call) -> Value:
+    """A hand's first three lengths, as the digits of a number in base 14."""
+    graph = hands.graph
+    index = graph.constant(0)
+    for holding in hands.hand(call)[:3]:
+        index = graph.add(graph.scale(index, 14), hands.count_cards([holding]))
+    return index
 
 
 def shape_meaning(call: Call) -> object:

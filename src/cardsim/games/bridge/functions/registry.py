@@ -9,6 +9,7 @@ from functools import partial
 from cardsim.games.bridge.functions import double_dummy, evaluators, one_hand, scoring
 from cardsim.games.bridge.functions.hands import SUIT_SUMS, DealtHands, ScriptSettings
 from cardsim.games.bridge.functions.one_hand import COUNTS
+from cardsim.games.bridge.functions.shapes import PATTERNS
 from cardsim.games.bridge.notation import SUITS, with_plain_card
 from cardsim.query.compiling.fractional import Scaled
 from cardsim.query.compiling.graph import Value
@@ -16,8 +17,13 @@ from cardsim.query.functions import WHOLE_DEAL, Function
 from cardsim.query.parsing.syntax import Call
 
 
+def _count(usage: str, arguments: list[int], build: Callable[..., Value | Scaled]) -> Function:
+    """A function of one hand that also takes a side, and then adds the partners' values."""
+    return Function(usage, arguments, partial(one_hand.of_seat_or_side, build), [SUIT_SUMS])
+
+
 def _of_hand_or_suit(name: str, build: Callable[..., Value | Scaled]) -> Function:
-    return Function(f"{name}(north) or {name}(north, spades)", [1, 2], build, [SUIT_SUMS])
+    return _count(f"{name}(north) or {name}(north, spades)" + " or hcp(NS)" * (name == "hcp"), [1, 2], build)
 
 
 def _tricks(name: str) -> Function:
@@ -39,11 +45,11 @@ CLASSIC_FUNCTIONS = {
         for names in COUNTS
         for name in names.split()
     },
-    **{name: Function(f"{name}(north)", [1], one_hand.length, [SUIT_SUMS]) for name in SUITS},
+    **{name: _count(f"{name}(north) or {name}(EW)", [1], one_hand.length) for name in SUITS},
     **{name: _of_hand_or_suit(name, _evaluated_by(evaluators.losers)) for name in ("loser", "losers")},
-    "quality": Function("quality(north, spades)", [2], _evaluated_by(evaluators.quality), [SUIT_SUMS], hundredths=True),
-    "cccc": Function("cccc(north)", [1], one_hand.cccc, [SUIT_SUMS], hundredths=True),
-    "hascard": Function("hascard(north, AS)", [2], one_hand.has_card, [SUIT_SUMS], respell=with_plain_card),
+    "quality": _count("quality(north, spades)", [2], _evaluated_by(evaluators.quality))._replace(hundredths=True),
+    "cccc": _count("cccc(north)", [1], one_hand.cccc)._replace(hundredths=True),
+    "hascard": _count("hascard(north, AS)", [2], one_hand.has_card)._replace(respell=with_plain_card),
     "shape": Function(
         "shape(north, any 4333 + 54xx)",
         [2],
@@ -60,6 +66,7 @@ CLASSIC_FUNCTIONS = {
 """The functions of the original `dealer`, and the internal `_par`. A script cannot use their names for variables."""
 
 NEWER_FUNCTIONS = {
+    "pattern": Function("pattern(north)", [1], one_hand.pattern, [SUIT_SUMS], labels=PATTERNS),
     "ltc": _of_hand_or_suit("ltc", _evaluated_by(evaluators.modern_losers))._replace(hundredths=True),
     "dds": _tricks("dds"),
     "par": Function("par(NS) or par(NS, both)", [1, 2], double_dummy.par, [WHOLE_DEAL]),

@@ -6,11 +6,17 @@ import itertools
 import re
 from collections.abc import Iterable, Sequence
 
+from cardsim.model.scales import Scale
 from cardsim.query.parsing.scanner import COMMENT
 from cardsim.text.located import Text
 
 Shape = tuple[int, int, int, int]
 SHAPES = [(s, h, d, 13 - s - h - d) for s in range(14) for h in range(14 - s) for d in range(14 - s - h)]
+_PATTERNS = sorted({tuple(sorted(shape, reverse=True)) for shape in SHAPES})
+PATTERNS = Scale(
+    "hand pattern", tuple("".join(map(str, lengths)) for lengths in _PATTERNS), hides_constants=True, numerals=True
+)
+"""The 39 patterns, from 4333 to 13000: a hand's suit lengths, longest first."""
 
 _ITEM = re.compile(
     rf"""[\s\x1a]+ | {COMMENT}
@@ -25,6 +31,15 @@ def shape_table(shapes: Iterable[Shape]) -> bytes:
     table = array.array("h", [0]) * 14**3
     for spades, hearts, diamonds, _ in shapes:
         table[196 * spades + 14 * hearts + diamonds] = 1
+    return table.tobytes()
+
+
+@functools.cache
+def pattern_table() -> bytes:
+    """A table like `shape_table`, with each shape's position in `PATTERNS`."""
+    table = array.array("h", [0]) * 14**3
+    for shape in SHAPES:
+        table[196 * shape[0] + 14 * shape[1] + shape[2]] = _PATTERNS.index(tuple(sorted(shape, reverse=True)))
     return table.tobytes()
 
 

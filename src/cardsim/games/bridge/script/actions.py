@@ -71,15 +71,15 @@ def print_all() -> PrintAction:
 class ActionReader:
     """Reads a script's `action` lists. A list may be empty, or end in a comma."""
 
-    def __init__(self, parser: ScriptParser) -> None:
-        self._parser, self._tokens, self._actions = parser, parser.tokens, Actions()
+    def __init__(self) -> None:
         self._labels: set[tuple[str, str]] = set()
         self._repeats = collections.Counter[tuple[str, str]]()
         self._values = self._measures = self._bins = 0
 
-    def read(self) -> Actions:
-        """Read the list that comes next."""
-        tokens, self._actions, self._values = self._tokens, Actions(), 0
+    def read(self, parser: ScriptParser) -> Actions:
+        """Read the list that comes next in one of the script's files."""
+        tokens = self._tokens = parser.tokens
+        self._parser, self._actions, self._values = parser, Actions(), 0
         self._labels.clear()
         self._repeats.clear()
         while self._at_action():

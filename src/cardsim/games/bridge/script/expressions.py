@@ -23,9 +23,9 @@ ACTIONS = (
     "frequency",
     "evalcontract",
 )
-NEWER_STATEMENTS = ("title", "seed", "startboard", "opener")
+NEWER_STATEMENTS = ("title", "seed", "startboard", "opener", "include")
 NEWER_ACTIONS = ("printns", "printside", "printrpt", "csvrpt", "export", "bktfreq")
-"""DealerV2's words are not reserved, since a classic script may use them as names."""
+"""The words of DealerV2 and of cardsim are not reserved, since a classic script may use them as names."""
 
 _THOUSANDS = re.compile(r"[^\S\n\t][0-9]{3}")
 _CALLABLE = dict.fromkeys([*FUNCTIONS, "rnd", *GENERAL_FUNCTIONS])

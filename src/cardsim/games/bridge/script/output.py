@@ -39,6 +39,12 @@ class ScriptOutput:
         self._printers = {file: Printer(template) for file, template in templates.items() if any(template)}
         stored = {name: 1 + plan.keeping.cards + place for place, name in enumerate(plan.keeping.values)}
         self._columns = np.array([stored[column.stored] for column in plan.keeping.columns], np.intp)
+        self._numerals = {
+            place: np.array(column.axis.labels.labels, np.int64)
+            for place, column in enumerate(plan.keeping.columns)
+            if column.axis.labels
+        }
+        """For each printed value with labels, such as a `pattern`, the number that each label is."""
         self._saved_deals = tempfile.TemporaryFile() if script.actions.lists_hands else None  # noqa: SIM115
 
     def add(self, rows: Any) -> None:
@@ -47,6 +53,8 @@ class ScriptOutput:
         for start in range(0, len(rows) if self._printers else 0, _BOARDS_AT_ONCE):
             part = rows[start : start + _BOARDS_AT_ONCE]
             values = part.take(self._columns, axis=1)
+            for place, numerals in self._numerals.items():
+                values[:, place] = numerals[values[:, place]]
             table = board_table(part[:, 1:17], values, self._board, script.dealer, script.vulnerable)
             self._board += len(part)
             for file, printer in self._printers.items():

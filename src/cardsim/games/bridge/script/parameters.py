@@ -27,8 +27,8 @@ def with_parameters(script: Text, params: Mapping[int, str]) -> Text:
             place = string_end(source, start, script.stop) or place
         elif match["comment"] and (include := _INCLUDE.match(source.content, start, place)):
             line = Text(source, *include.span())
-            message = f"as in dealer, {line.quoted} is only a comment, so that file is not read; paste its text in here"
-            warn(line, "include", message)
+            message = f"as in dealer, {line.quoted} is only a comment, so that file is not read"
+            warn(line, "include", f'{message}; to read it, write include "FILE", with no #')
         elif match["open_title"]:
             message = "this title has no closing quote, so as in DealerV2 it ends with its line; add the quote"
             warn(Text(source, start, place), "open title", message)

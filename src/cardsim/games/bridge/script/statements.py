@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 
+from cardsim.errors import quote
 from cardsim.games.bridge.dealing.predeal import Predeal
 from cardsim.games.bridge.notation import SEATS, VULNERABLE
 from cardsim.games.bridge.script.actions import ActionReader, Actions, print_all
@@ -16,8 +17,9 @@ from cardsim.games.bridge.script.expressions import (
     ScriptParser,
     why_not_a_name,
 )
+from cardsim.games.bridge.script.includes import Includes, ReadIncluded, from_disk
 from cardsim.games.bridge.script.parameters import with_parameters
-from cardsim.query.parsing.scanner import KEYWORDS
+from cardsim.query.parsing.scanner import KEYWORDS, MAX_TOKENS, check_size
 from cardsim.query.parsing.syntax import Node
 from cardsim.query.parsing.tokens import NAME, Tokens
 from cardsim.query.questions import Definition, Questions, check_parameters
@@ -52,6 +54,8 @@ class Script:
     first_board: int = 1
     classic: bool = False
     """Whether to follow Debian's program, in its deals and its default limits, and not the original manual."""
+    flattened: str = ""
+    """Its text as one file: with its parameters put in, and each `include` replaced by that file's statements."""
 
     @property
     def asks_nothing(self) -> bool:
@@ -71,29 +75,78 @@ class Script:
         return Questions(self.definitions, [self.condition] if self.condition else [], measures)
 
 
-def read_script(text: Text, params: Mapping[int, str]) -> Script:
-    """The script in a file, with `$0` to `$9` standing for the params."""
-    return _ScriptReader(with_parameters(Text.of(text.source._replace(script=True)), params)).script()
+def read_script(text: Text, params: Mapping[int, str], read_included: ReadIncluded | None = None) -> Script:
+    """The script in a file, with `$0` to `$9` standing for the params. By default it includes files from the disk."""
+    return _ScriptReader(params, Includes(text, read_included or from_disk(text))).script(text)
 
 
 class _ScriptReader:
-    """Reads the statements of one script into a `Script`."""
+    """Reads the statements of one script, and of the files that it includes, into a `Script`."""
 
-    def __init__(self, text: Text) -> None:
-        self._script, self._tokens = Script(), Tokens(text)
-        self._parser = ScriptParser(self._tokens, self._script.definitions)
-        self._actions = ActionReader(self._parser)
+    _tokens: Tokens
+    _parser: ScriptParser
+    """These two are for the file that is being read."""
 
-    def script(self) -> Script:
+    def __init__(self, params: Mapping[int, str], includes: Includes) -> None:
+        self._script, self._params, self._includes = Script(), params, includes
+        self._actions = ActionReader()
+        self._flattened: list[str] = []
+        self._characters = self._token_count = 0
+
+    def script(self, text: Text) -> Script:
+        self._read_file(text)
+        self._script.flattened = "".join(self._flattened)
+        return self._script
+
+    def _read_file(self, file: Text) -> None:
+        text = with_parameters(Text.of(file.source._replace(script=True)), self._params)
+        self._characters += text.stop
+        check_size(text, self._characters, "with this file, the script")
+        tokens = self._tokens = Tokens(text)
+        parser = self._parser = ScriptParser(tokens, self._script.definitions)
+        self._token_count += tokens.count
+        if self._token_count > MAX_TOKENS:
+            raise tokens.next.text.error(f"with this file, the script has over {MAX_TOKENS:,} words and signs")
+        copied = 0
+        while True:
+            first = tokens.next.text
+            if self._flattened and self._at_bare_condition():  # it must not run on from another file's last statement
+                self._flattened += [text.source.content[copied : first.start], "condition "]
+                copied = first.start
+            self._statements()
+            if tokens.next.kind == "end":
+                break
+            self._flattened += [text.source.content[copied : tokens.advance().text.start], "\n"]
+            name = tokens.expect("string", "the name of a file, in quotes")
+            self._includes.include(name, self._read_file)
+            self._flattened.append("\n")
+            self._tokens, self._parser, copied = tokens, parser, name.stop
+        self._flattened.append(text.source.content[copied:])
+
+    def _at_include(self) -> bool:
+        """Whether an `include` statement comes next. A variable of that name is never followed by a string."""
+        if self._tokens.next.text.value != "include" or self._at_definition():
+            return False
+        return self._tokens.after_next.kind == "string" or "include" not in self._script.definitions
+
+    def _at_statement(self) -> bool:
+        word = self._tokens.next.text.value
+        return word in STATEMENTS or (word in NEWER_STATEMENTS and word not in self._script.definitions)
+
+    def _at_bare_condition(self) -> bool:
+        """Whether a condition comes next, without the word `condition`."""
+        is_other = self._at_definition() or self._at_statement() or self._at_include()
+        return self._tokens.next.kind != "end" and not is_other
+
+    def _statements(self) -> None:
+        """Read statements up to the next `include`, or the end of the file."""
         tokens = self._tokens
-        while tokens.next.kind != "end":
+        while tokens.next.kind != "end" and not self._at_include():
             kind, word = tokens.next
             _check_name(word)
             if self._at_definition():
                 self._define()
-            elif word.value in STATEMENTS or (
-                word.value in NEWER_STATEMENTS and word.value not in self._script.definitions
-            ):
+            elif self._at_statement():
                 self._statement(tokens.advance().text)
             elif word.value in ACTIONS or (word.value in NEWER_ACTIONS and word.value not in self._script.definitions):
                 raise word.error(f"{word.quoted} is an action: put 'action' before the first, and commas between them")
@@ -103,7 +156,6 @@ class _ScriptReader:
                 self._condition()
             else:
                 raise tokens.unexpected("a statement" if kind not in KEYWORDS else "an expression before this")
-        return self._script
 
     def _at_definition(self) -> bool:
         """Whether `name =` or `name(a, b) =` comes next. `hcp(north) =` is rather a comparison that lacks an `=`."""
@@ -117,8 +169,8 @@ class _ScriptReader:
         if what := why_not_a_name(name.value):
             raise name.error(f"{name.quoted} is {what}, so it cannot be a name: choose another")
         if name.value in definitions:
-            line = definitions[name.value].name.line
-            raise name.error(f"{name.quoted} is already defined, on line {line}; to compare, write ==")
+            line = _line(definitions[name.value].name, name)
+            raise name.error(f"{name.quoted} is already defined, on {line}; to compare, write ==")
         parameters = self._parameters(name) if self._tokens.take("(") else ()
         self._tokens.advance()
         definitions[name.value] = Definition(name, self._parser.definition_body(name, parameters), True, parameters)
@@ -140,7 +192,7 @@ class _ScriptReader:
             warn(
                 here,
                 "second condition",
-                f"the condition on line {here.line} replaces the one on line {earlier.text.line}; "
+                f"the condition on line {here.line} replaces the one on {_line(earlier.text, here)}; "
                 "if both should hold, join them with 'and'",
             )
 
@@ -156,7 +208,7 @@ class _ScriptReader:
             case "condition":
                 self._condition()
             case "action":
-                script.actions = self._actions.read()
+                script.actions = self._actions.read(parser)
                 script.printing = bool(script.printing or script.actions.prints_deals)
             case "dealer":
                 script.dealer = parser.choice(SEATS, "a seat")
@@ -190,6 +242,12 @@ class _ScriptReader:
             self._tokens.take(",")
         _check_units(points)
         return [value for value, _ in points]
+
+
+def _line(text: Text, seen_from: Text) -> str:
+    """`line 3`, with the file's name if that is another file."""
+    file = text.source.file
+    return f"line {text.line}" + ("" if file == seen_from.source.file else f" of {quote(file)}")
 
 
 def _check_name(first: Text) -> None:

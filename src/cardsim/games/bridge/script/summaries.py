@@ -160,7 +160,8 @@ def _mean_score(contract: Contract, vulnerable: int, shares: Mapping[int, float]
 def _named_bins(axis: Axis, form: str) -> list[tuple[int, str]]:
     """Each bin's key and label. The first and the last hold the values below and above the axis's bounds."""
     low, *middle, high = axis.bins()
-    return [(low, "Low"), *((value, form.format(value)) for value in middle), (high, "High")]
+    shown = [int(axis.labels.labels[value]) for value in middle] if axis.labels else middle
+    return [(low, "Low"), *zip(middle, map(form.format, shown), strict=True), (high, "High")]
 
 
 def _grid(down: Axis, across: Axis, counts: Mapping[Key, int], width: int) -> Iterator[str]:
