@@ -130,7 +130,8 @@ def test_direct_sampling_agrees_with_plain_dealing(game, name):
         counts = histogram(keys | {"condition": RARE[game]}, call, "sample")
         values = sorted(counts)
         median = values[np.searchsorted(np.cumsum([counts[value] for value in values]), sum(counts.values()) / 2)]
-        plan = planned(**keys, condition=f"{RARE[game]} and {call} == {median}", trials=1e12).plan
+        value = term.labels.labels[median] if term.labels else median
+        plan = planned(**keys, condition=f"{RARE[game]} and {call} == {value}", trials=1e12).plan
         assert plan.direct_program, call
         plain, direct = (deal(program, 10**6).matches for program in (plan.program, plan.direct_program))
         assert stats.binomtest(plain, plain + direct).pvalue > LEAST_P_VALUE, call

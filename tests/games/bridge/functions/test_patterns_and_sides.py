@@ -80,4 +80,4 @@ def test_a_side_has_the_sum_of_its_seats(keys):
 def test_rare_deals_are_drawn_as_directly_as_when_written_out(short, written_out):
     plans = [planned(game="bridge", condition=test, trials=1e12).plan for test in (short, written_out)]
     assert all(plan.direct_program for plan in plans)
-    assert plans[0].summary == plans[1].summary
+    assert plans[0].approach == plans[1].approach

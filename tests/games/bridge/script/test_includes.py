@@ -1,5 +1,6 @@
 """`include`, from each place that reads a script."""
 
+import json
 import shutil
 from fractions import Fraction
 
@@ -68,11 +69,7 @@ def test_an_included_file_counts_in_the_fingerprint(files):
 def test_a_results_folder_needs_none_of_the_files(files, tmp_path):
     files(FILES)
     whole, original = cardsim.run(study(), "whole"), read_study(study())
-    files(
-        {
-            "study.yaml": "seed: 1\nscenarios: [{name: it, game: bridge, file: scripts/main.dlr, params: {0: west, 1: 19}}]"
-        }
-    )
+    files({"study.yaml": json.dumps(study())})
     for shard in ("0/2", "1/2"):
         assert cli("run", "study.yaml", "--out", "sharded", "--shard", shard).returncode == 0
     for folder in ("scripts", "lib"):
