@@ -25,6 +25,8 @@ class Chunk(NamedTuple):
     """Store this many of the first matches."""
     carry: bytes = b""
     """Where each deal follows from the one before (`--classic`), the generator's state after the previous chunk."""
+    answers: bytes = b""
+    """The solver's saved answers, as `merge_answers` makes them. They save time, and change no result."""
 
 
 class ChunkResult(NamedTuple):
@@ -37,6 +39,9 @@ class ChunkResult(NamedTuple):
     """None, or a NumPy array with a row for each kept match: the deal's number, then the program's kept values."""
     seconds: float
     carry: bytes = b""
+    answers: bytes = b""
+    """The solver's answers that it used, apart from the saved ones."""
+    solves_avoided: int = 0
 
 
 class TablePart(NamedTuple):

@@ -6,6 +6,8 @@ from cardsim.model.tally import Tally
 
 _MIN_CHUNK_SECONDS = 0.02
 """If a program has an estimated cost for a deal, its smallest chunk is sized to take about this long."""
+_AVOIDED_SOLVE_SECONDS = 0.01
+"""A saved answer counts as this much time, so that a chunk is not huge when it reaches deals that are not solved."""
 
 
 class ChunkSizer:
@@ -29,11 +31,11 @@ class ChunkSizer:
 
     def record(self, result: ChunkResult) -> None:
         """Update the speed from a finished chunk. One that is much smaller than the last measured counts little."""
-        deals = max(result.tally.deals, 1)
-        if result.tally.deals > self._deals or result.seconds > self._seconds / 2:
-            self._deals, self._seconds = deals, max(result.seconds, 1e-6)
+        deals, seconds = max(result.tally.deals, 1), result.seconds + result.solves_avoided * _AVOIDED_SOLVE_SECONDS
+        if result.tally.deals > self._deals or seconds > self._seconds / 2:
+            self._deals, self._seconds = deals, max(seconds, 1e-6)
         else:  # the measured one may have been held up, and that must not keep the chunks small for ever
-            self._seconds = min(self._seconds, max(0.9 * self._seconds, result.seconds * self._deals / deals, 1e-6))
+            self._seconds = min(self._seconds, max(0.9 * self._seconds, seconds * self._deals / deals, 1e-6))
 
     def deals_in(self, seconds: float, threads: int) -> float:
         """The number of deals for a chunk that should take no more processor time than this, on some threads."""

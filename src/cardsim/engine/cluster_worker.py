@@ -63,7 +63,7 @@ def do_packed_task(payload: bytes, attached: Mapping[str, bytes], address: str, 
     held = [add_table(table, rows_from_bytes(table, inputs[key])) for table, key in packed.tables.items()]
     programs = {key: _ProgramUnpickler(key, inputs).load() for key in set(packed.programs) if key}
     work: list[Work] = [
-        one._replace(program=programs[key]) if isinstance(one, Chunk) else one
+        one._replace(program=programs[key], answers=inputs.get(packed.answers, b"")) if isinstance(one, Chunk) else one
         for one, key in zip(packed.task.work, packed.programs, strict=True)
     ]
     results = _do_in_parallel(Task(work, packed.task.seconds), pool, threads)

@@ -8,7 +8,9 @@ import numpy.typing as npt
 
 from cardsim.engine.chunk import Chunk, ChunkResult
 from cardsim.engine.tally_reading import read_tally
+from cardsim.jit.answers import ChunkAnswers
 from cardsim.jit.machine import Machine, machine_for
+from cardsim.model.answers import encode_answers
 from cardsim.model.program import Program
 from cardsim.model.tally import MAX_CELLS, Tally
 
@@ -17,6 +19,15 @@ _NO_DEALS = Tally()
 
 def deal_chunk(chunk: Chunk) -> ChunkResult:
     """Deal a chunk and return its result. This is safe to call from any thread."""
+    if not chunk.program.slow:
+        return _deal(chunk)
+    answers = ChunkAnswers(chunk.answers)
+    with answers.in_use():
+        result = _deal(chunk)
+    return result._replace(answers=encode_answers(answers.unsaved), solves_avoided=answers.solves_avoided)
+
+
+def _deal(chunk: Chunk) -> ChunkResult:
     program = chunk.program
     machine = machine_for(program)  # this may compile kernels or build tables, so it is not timed
     began, block = time.perf_counter(), machine.block

@@ -22,6 +22,8 @@ from cardsim.model.tally import MAX_CELLS, Tally
 _MAX_KEPT_IN_A_CHUNK = 2**14
 """This bounds the memory of pending chunks, and lets a chunk's rows be used while they are in the CPU cache."""
 _PENDING_PER_THREAD = 4
+_MOST_CHUNKS_PAST_A_HARD_DEAL = 2000
+"""Their tallies are not saved yet, but the solver's answers are."""
 _MAX_UNSAVED_SECONDS = 10
 """The most work, for each thread, in chunks that could not be saved if they finished before an earlier one."""
 
@@ -152,7 +154,7 @@ class ScenarioRun:
             self._next_deal = self.stop if stored.fault else stored.stop
         if limits.seconds:
             seconds = min(seconds, (limits.seconds - self.seconds(workers)) * workers)
-        too_many_pending = self._pending_threads > (0 if plan.program.serial else _PENDING_PER_THREAD * workers)
+        too_many_pending = self._has_too_many_pending(workers)
         if self.stopped_by or self._next_deal >= min(self.stop, self._last_needed) or seconds <= 0 or too_many_pending:
             return None
         start, keep, produce = self._next_deal, self._matches_to_keep(), self._matches_left()
@@ -242,6 +244,16 @@ class ScenarioRun:
             return 1.0
         by_time = self.done.seconds / (self.scenario.limits.seconds or math.inf)
         return min(1.0, max(by_time, self.deals_done / max(self.deals_done + self.deals_left(), 1)))
+
+    def _has_too_many_pending(self, workers: int) -> bool:
+        """Whether to wait for a result. While one hard deal holds up a solver, the other workers go on past it."""
+        program, finished = self.scenario.plan.program, self._out_of_order
+        if program.serial or not program.slow:
+            return self._pending_threads > (0 if program.serial else _PENDING_PER_THREAD * workers)
+        left, matches = self._matches_left(), sum(result.tally.matches for _, result in finished.values())
+        unfinished = self._pending_threads - sum(self._pending[start][1] for start in finished)
+        is_far_ahead = len(finished) > _MOST_CHUNKS_PAST_A_HARD_DEAL or bool(left and matches >= left)
+        return is_far_ahead or unfinished > _PENDING_PER_THREAD * workers
 
     def _chunk_stop(self, start: int, deals: float, sizer: ChunkSizer, share: float) -> int:
         """Where a chunk should end: after about this many deals, or at a boundary that it must not cross."""

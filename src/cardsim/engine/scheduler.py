@@ -8,7 +8,7 @@ import time
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple, TypeAlias
 
-from cardsim.engine.chunk import Task, Workers, WorkResult
+from cardsim.engine.chunk import ChunkResult, Task, Workers, WorkResult
 from cardsim.engine.scenario_run import KeptRows, ScenarioRun
 from cardsim.engine.slow_tables import TableBuild, TableQueue, TableStore
 from cardsim.model.program import SlowTable
@@ -36,7 +36,7 @@ def advance(
 
     The scenario that has had the least time gets the next chunk, so all advance evenly. One that needs slow tables
     waits for those, and every other task goes to solving them. Their rows are read from `store` and added to it; the
-    caller saves it.
+    caller saves it. So it is with an outside solver's answers.
 
     This generator yields an `Update` for each finished chunk, and None several times a second while it waits. That lets
     the caller save, show progress, or stop iterating at any point.
@@ -65,7 +65,9 @@ class _WorkQueue:
     """Chooses the work of each task, and passes the results to their scenarios and tables."""
 
     def __init__(self, runs: Sequence[ScenarioRun], workers: int, store: TableStore | None) -> None:
-        self._runs = runs
+        self._runs, self._answers = runs, store and store.answers
+        calls_solver = any(run.scenario.plan.program.slow for run in runs if not run.stopped_by)
+        self._saved_answers = store.answers.load() if store and calls_solver else b""
         self.workers = workers
         """The number of threads in all."""
         self.running = {number for number, run in enumerate(runs) if not run.stopped_by}
@@ -102,6 +104,8 @@ class _WorkQueue:
         self._returned += (task[start : start + done] for start in range(done, len(task), done))
         result: Any
         for (owner, work), result in zip(task, results, strict=False):
+            if self._answers and isinstance(result, ChunkResult) and result.answers:
+                self._answers.add(result.answers)
             if isinstance(owner, TableBuild):
                 self._tables.receive(owner, work, result)
                 yield None
@@ -128,7 +132,7 @@ class _WorkQueue:
             _, number = heapq.heappop(ready)
             run = self._runs[number]
             if chunk := run.next_chunk(min(room, chunk_seconds), self.workers, threads):
-                task.append((number, chunk))
+                task.append((number, chunk._replace(answers=self._saved_answers) if chunk.program.slow else chunk))
                 room -= run.expected_seconds(chunk)
             if chunk and chunk.stop < run.stop:
                 self._make_ready(number)

@@ -39,10 +39,12 @@ class PackedTask(NamedTuple):
     """A task without its inputs."""
 
     task: Task
-    """Its chunks have None for their programs."""
+    """Its chunks have None for their programs, and no answers."""
     programs: list[str]
     """The key of each chunk's program. It is empty for a part of a table."""
     tables: dict[SlowTable, str]
+    answers: str
+    """The key of the solver's saved answers, which all its chunks share. It is empty if there are none."""
     keys: list[str]
     """Those of all its inputs."""
 
@@ -60,19 +62,22 @@ class Packer:
 
     def pack(self, task: Task) -> tuple[bytes, list[Input]]:
         """Return a pickled `PackedTask`, and its inputs."""
-        work, keys = list[Any](), []
+        work, keys, answers = list[Any](), [], ""
         tables, inputs = dict[SlowTable, str](), dict[Input, None]()
         for one in task.work:
             if isinstance(one, Chunk):
                 program = self._programs.get(one.program) or self._add_program(one.program)
                 inputs |= dict.fromkeys([program, *program.tables])
                 tables |= {table: self._tables[table].key for table in one.program.slow_tables}
-                work.append(one._replace(program=None))  # type: ignore[arg-type]
+                if one.answers:
+                    saved = self._table(one.answers)
+                    inputs[saved], answers = None, saved.key
+                work.append(one._replace(program=None, answers=b""))  # type: ignore[arg-type]
                 keys.append(program.key)
             else:
                 work.append(one)
                 keys.append("")
-        packed = PackedTask(Task(work, task.seconds), keys, tables, [one.key for one in inputs])
+        packed = PackedTask(Task(work, task.seconds), keys, tables, answers, [one.key for one in inputs])
         return pickle.dumps(packed), list(inputs)
 
     def clear(self) -> None:

@@ -35,6 +35,20 @@ class TableStore(Protocol):
     def add(self, table: SlowTable, start: int, content: bytes) -> None:
         """Take some rows, to be written at the next save."""
 
+    @property
+    def answers(self) -> "AnswerStore":
+        """Where it keeps what an outside solver has found."""
+
+
+class AnswerStore(Protocol):
+    """Where an outside solver's answers are kept between runs. `model.answers` describes them."""
+
+    def load(self) -> bytes:
+        """All the answers so far, sorted."""
+
+    def add(self, records: bytes) -> None:
+        """Take some answers, to be written at the next save."""
+
 
 class TableProgress(NamedTuple):
     """How far the tables that a scenario needs are solved."""

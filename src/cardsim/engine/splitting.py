@@ -40,9 +40,11 @@ def join(ranges: Sequence[Work], results: Iterable[WorkResult]) -> WorkResult:
 
 def _join_chunks(chunks: Sequence[Chunk], results: Iterable[ChunkResult]) -> ChunkResult:
     tally, kept, seconds = Tally(), [], 0.0
+    answers, solves_avoided = [], 0
     produce, keep = chunks[0].produce, chunks[0].keep
     for chunk, dealt in zip(chunks, results, strict=True):
-        result = dealt
+        result, solves_avoided = dealt, solves_avoided + dealt.solves_avoided
+        answers.append(dealt.answers)
         if produce and tally.matches and tally.matches + dealt.tally.matches >= produce:
             # The whole chunk ends within this range, and only now is it known at which match.
             result = dealing.deal_chunk(chunk._replace(produce=produce - tally.matches))
@@ -51,4 +53,5 @@ def _join_chunks(chunks: Sequence[Chunk], results: Iterable[ChunkResult]) -> Chu
         tally, seconds = tally + result.tally, seconds + result.seconds
         if result.fault or tally.matches == produce or tally.cells > MAX_CELLS:
             break
-    return result._replace(tally=tally, kept=np.concatenate(kept) if kept else None, seconds=seconds)
+    rows = np.concatenate(kept) if kept else None
+    return ChunkResult(tally, result.fault, rows, seconds, result.carry, b"".join(answers), solves_avoided)

@@ -16,6 +16,7 @@ from typing import TYPE_CHECKING
 from cardsim.engine.chunk import Task, WorkResult
 from cardsim.engine.cores import granted_cores
 from cardsim.errors import RunError
+from cardsim.jit.cancelling import Cancellation
 from cardsim.model.kernel import Kernel
 
 if TYPE_CHECKING:
@@ -32,9 +33,10 @@ class Threads:
 
     def __init__(self, count: int | None = None) -> None:
         self.count = _allowed_threads(count or granted_cores())
-        self._executor = ThreadPoolExecutor(self.count, "cardsim")
+        self._cancellation = Cancellation()
+        self._executor = ThreadPoolExecutor(self.count, "cardsim", self._cancellation.cover_this_thread)
         self._finished: queue.SimpleQueue[tuple[int, list[WorkResult]] | Exception] = queue.SimpleQueue()
-        self._pending, self._is_closed = 0, False
+        self._pending = 0
         self._worker: Worker | None = None
 
     @property
@@ -83,15 +85,15 @@ class Threads:
         return finished
 
     def close(self) -> None:
-        """Cancel the queued work, and wait for the chunks that are being dealt."""
-        self._is_closed = True
+        """Cancel the queued work, stop any solver, and wait for the chunks that are being dealt."""
+        self._cancellation.cancel()
         self._executor.shutdown(cancel_futures=True)
 
     def _do(self, worker: "Worker", ticket: int, task: Task) -> None:
         from cardsim.engine.tasks import take_results
 
         try:
-            results = (worker.do(work) for work in task.work if not self._is_closed)
+            results = (worker.do(work) for work in task.work if not self._cancellation.is_cancelled)
             self._finished.put((ticket, take_results(results, task.seconds)))
         except Exception as error:
             self._finished.put(error)

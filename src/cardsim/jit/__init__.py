@@ -5,6 +5,7 @@ To write a kernel: `kernel` gives its signature, `vector` and `intrinsics` the o
 
 To compile one: `native` makes machine code, through Numba's `pipeline` as `hooks` shortens it. `cache` keeps the code
 on disk, and `precompiling` spreads the work over the cores. `callbacks` lets a Python function stand in for a kernel.
+One that calls an outside solver shares `answers` with the run, and can be stopped through `cancelling`.
 
 To run a program: `machine` lays it out with `linking`, `memory` and `tables`, and `interpreter` calls its kernels.
 `checking` verifies each call against its declaration.

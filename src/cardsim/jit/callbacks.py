@@ -31,7 +31,7 @@ def callback_address(kernel: type[Kernel]) -> int:
         block = _view(block_address, BLOCK_RECORD, 1)[0]
         try:
             function(_read_frame(kernel, frame, int(block["vectors"]) * LANES))
-        except Exception as error:  # it cannot pass through machine code, so it ends the run and waits
+        except BaseException as error:  # it cannot pass through machine code, so it ends the run and waits
             _failure.error = error
             block["vectors"] = block["stop"] = 0
 

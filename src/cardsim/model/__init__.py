@@ -3,5 +3,5 @@
 A `scenario` has a `plan`, whose `program` calls kernels that are declared as `kernel` describes. Dealing gives a
 `tally`, which with its range of deals is a `partial_result`. `estimates` turns tallies into means and intervals.
 A tally's large tables are `tally_arrays`, whose sums `integer_arrays` keeps from wrapping.
-A `batch` answers many small scenarios as one.
+A `batch` answers many small scenarios as one. `answers` are what an outside solver has found.
 """

@@ -159,8 +159,14 @@ class Arguments(Field[list[int]]):
     kind, is_list = Kind.ARGUMENT, True
 
 
-class OutputsInUse(Arguments):
-    """For each output, whether the program uses it. A slow kernel can then skip the others."""
+class Needed(Inputs):
+    """In a `SolverKernel`, a row for each output that is 1 in the deals which need it."""
+
+    automatic = True
+
+
+class Thresholds(Arguments):
+    """In a `SolverKernel`, a word for each output. Bit `n` says whether it matters that the output is at least `n`."""
 
     automatic = True
 
@@ -221,6 +227,8 @@ class Kernel:
     """The function is not compiled, but called back with NumPy arrays. That suits an outside solver."""
     slow: ClassVar[bool] = False
     """One deal can take a noticeable time. Such a kernel runs last, in small chunks, and is never enumerated."""
+    is_costly: ClassVar[bool] = False
+    """It is slow, or a `CostlyKernel`. It is told which deals need its result, as `query.compiling.demand` finds."""
 
     fields: ClassVar[Mapping[str, Field[Any]]] = {}
     """By name, with those of its bases first."""
@@ -231,8 +239,6 @@ class Kernel:
     scratch_rows: ClassVar[tuple[RowField[Any], ...]]
     plain_lists: ClassVar[tuple[str, ...]]
     """The names of the lists that a caller gives, apart from inputs."""
-    outputs_in_use: ClassVar[str | None]
-    """The name of its `OutputsInUse` field, if it has one."""
     reads_tables: ClassVar[bool]
     offsets: ClassVar[Mapping[str, int]]
     """Each field's first word in the kernel's frame, which `cardsim.jit.linking` describes."""
@@ -251,7 +257,7 @@ class Kernel:
         )
         given_lists = (field for field in cls.fields.values() if field.is_list and not field.automatic)
         cls.plain_lists = tuple(field.name for field in given_lists if field.kind not in (Kind.INPUT, Kind.SCRATCH))
-        cls.outputs_in_use = next((name for name, one in cls.fields.items() if isinstance(one, OutputsInUse)), None)
+        cls.is_costly = cls.is_costly or cls.slow
         cls.reads_tables = any(field.kind is Kind.TABLE for field in cls.fields.values())
         if "code" in vars(cls) and not hasattr(cls, "cost"):
             raise TypeError(f"the kernel {cls.__name__} must declare its cost")
@@ -262,10 +268,24 @@ class Kernel:
 class CostlyKernel(Kernel):
     """One that takes hundreds of times as long as most. It runs after the rest of a condition, and skips dead lanes."""
 
+    is_costly = True
     nanoseconds = Argument()
     """Roughly what one deal takes. It is a fixed figure, by which the method and the size of chunks are chosen."""
     cached_cases = Argument()
     """If it remembers all its results, about the most different deals that it must work out. Otherwise 0."""
+
+
+class SolverKernel(Kernel):
+    """One that calls an outside solver, for outputs from 0 to at most 62.
+
+    An output may be any value that is on the right side of each of its thresholds, and anything where it is not needed.
+    """
+
+    cost = 10**9
+    in_python = slow = True
+    alive = Alive()
+    needed = Needed()
+    thresholds = Thresholds()
 
 
 def function_name(kernel: type[Kernel]) -> str:

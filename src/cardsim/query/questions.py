@@ -66,6 +66,11 @@ class Measure(NamedTuple):
     """The measure's own filter."""
     options: tuple[str, ...] = ()
     """The names of a comparison's options."""
+    scorings: tuple[str, ...] | None = None
+    """The ways in which a comparison's options are scored against each other. None stands for all that the game has."""
+    mean_name: str = "value"
+    """The scoring under which each option's own mean is listed. Under another name, it adds to the comparison before it
+    that has the same label."""
 
     @property
     def bins(self) -> int:

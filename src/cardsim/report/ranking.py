@@ -16,6 +16,7 @@ class Ranking:
     Attributes:
         options: The highest mean comes first. Options with equal means stay in the order written.
         scorings: The ways in which the options are scored against each other.
+        own_scorings: Further means that each option has by itself, such as how often a lead defeats the contract.
         counted: Whether any deal was counted. If none was, the order of the options means nothing.
         tied: The options whose mean is known to equal the leader's.
         within_error: The options against which the 95% interval of the leader's paired difference includes 0.
@@ -25,8 +26,11 @@ class Ranking:
         self._rows = {(row["scoring"], row["option"], row["against"]): row for row in rows}
         self.matches: int | None = rows[0]["matches"]
         self.counted = rows[0]["mean"] is not None
-        self.scorings = list(dict.fromkeys(row["scoring"] for row in rows if row["scoring"] != "value"))
-        self.options: list[str] = [row["option"] for row in rows if row["scoring"] == "value"]
+        self.scorings = list(dict.fromkeys(row["scoring"] for row in rows if row["against"] is not None))
+        named = dict.fromkeys(row["scoring"] for row in rows)
+        self.own_scorings = [one for one in named if one not in ("value", *self.scorings)]
+        self.options_as_written: list[str] = [row["option"] for row in rows if row["scoring"] == "value"]
+        self.options = list(self.options_as_written)
         self.tied: list[str] = []
         self.within_error: list[str] = []
         if not self.counted:

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from cardsim.errors import display_width, plural, printable
 from cardsim.model.estimates import write_estimate
 from cardsim.report.coverage import Coverage
+from cardsim.report.leads import LEGEND, MARK, LeadFigure, compares_leads, lead_table
 from cardsim.report.ranking import Ranking, columns_left_out, is_percentage, rank_comparisons
 from cardsim.report.rows import (
     bin_name,
@@ -118,6 +119,9 @@ def _averages(rows: Sequence[Row], scenario: Row, group_heading: str) -> list[st
 
 def _comparison(measure: str, ranking: Ranking, scenario: Row) -> Iterator[list[str]]:
     """The verdict, and a cross-table for each scoring. The first of those also has each option's own mean."""
+    if compares_leads(ranking):
+        yield from _leads(measure, ranking)
+        return
     title = ", ".join(filter(None, [measure, describe_filter(ranking.matches, scenario), "best option first"]))
     yield [f"  {printable(title)}", f"    {ranking.verdict(_score)}"]
     if not ranking.counted:
@@ -136,6 +140,16 @@ def _comparison(measure: str, ranking: Ranking, scenario: Row) -> Iterator[list[
         yield [f"    {note}"]
 
 
+def _leads(measure: str, ranking: Ranking) -> Iterator[list[str]]:
+    def write(figure: LeadFigure) -> str:
+        text = _score(figure.row, percent=figure.is_percentage) if figure.row else "best"
+        return f"{text} {MARK if figure.is_marked else ' '}"
+
+    headings, leads = lead_table(ranking)
+    cells = [[lead.suit, lead.card, *map(write, lead.figures)] for lead in leads]
+    yield [*_align([[measure, "", *(f"{one}  " for one in headings)], *cells], left=2), f"  {LEGEND}"]
+
+
 def _leaders(rankings: Mapping[str, Ranking], group_heading: str) -> list[str]:
     """The best option in each group, and its margin over the next."""
     cells = [[group_heading, "best", "verdict", "matches", "mean", "margin"]]
@@ -145,11 +159,12 @@ def _leaders(rankings: Mapping[str, Ranking], group_heading: str) -> list[str]:
     return _align(cells, left=3, indent=4)
 
 
-def _score(row: Row) -> str:
+def _score(row: Row, *, percent: bool = False) -> str:
     """The mean in a row of `comparisons`. An exact one goes without its fraction, to keep the cross-tables narrow."""
+    percent = percent or is_percentage(row)
     if row["mean"] is None or row["ci_low"] < row["ci_high"]:
-        return write_estimate(row["mean"], row["stderr"], percent=is_percentage(row))
-    return f"{100 * row['mean']:.6g}%" if is_percentage(row) else short_number(row["mean"])
+        return write_estimate(row["mean"], row["stderr"], percent=percent)
+    return f"{100 * row['mean']:.6g}%" if percent else short_number(row["mean"])
 
 
 def _histograms(rows: Sequence[Row], scenario: Row, structure: ScenarioStructure) -> Iterator[list[str]]:

@@ -49,6 +49,7 @@ class Folder:
         self.checkpoints = self.work / "checkpoints"
         self.kept = self.work / "kept"
         self.solved = self.work / "solved"
+        self.answers = self.solved / "answers"
         self.running = self.work / "running"
         self.progress = self.work / "progress"
         self._late_files = self.work / "files"

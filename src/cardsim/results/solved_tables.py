@@ -17,6 +17,7 @@ from cardsim.model.program import SlowTable
 from cardsim.model.version import source_digest
 from cardsim.results.checksums import checksum
 from cardsim.results.folder import Folder
+from cardsim.results.saved_answers import SavedAnswers
 from cardsim.results.writing import atomic_file
 
 _log = logging.getLogger(__name__)
@@ -29,6 +30,7 @@ class SolvedTables:
     def __init__(self, folder: Folder, position: float | None = None) -> None:
         """A shard gives its number, divided by the number of shards, as the `position` at which it starts a table."""
         self.position = position
+        self.answers = SavedAnswers(folder, is_alone=position is None)
         self._folder = folder
         self._unsaved: dict[SlowTable, dict[int, bytes]] = {}  # by their first rows
         self._damaged: set[Path] = set()
@@ -52,7 +54,8 @@ class SolvedTables:
         self._unsaved.setdefault(table, {})[start] = content
 
     def save(self) -> None:
-        """Write the rows that were added, with neighbouring parts joined in one file."""
+        """Write the rows that were added, with neighbouring parts joined in one file; and the solver's answers."""
+        self.answers.save()
         for table, parts in list(self._unsaved.items()):
             for start in sorted(parts):
                 joined, stop = [], start

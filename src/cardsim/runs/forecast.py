@@ -5,6 +5,7 @@ import math
 from typing import TYPE_CHECKING, NamedTuple
 
 from cardsim.engine import precision
+from cardsim.model.kernel import Kind, SolverKernel
 from cardsim.model.program import Program
 from cardsim.model.scenario import Scenario
 from cardsim.model.tally import Tally
@@ -58,8 +59,11 @@ def rough_forecast(scenario: Scenario) -> Forecast:
     return Forecast(deals, seconds, at_least=is_unsure and deals < scenario.most_deals, solves=deals * solves)
 
 
-def forecast(scenario: Scenario, budget: float) -> Forecast:
-    """A forecast from pilots of about `budget` seconds. If a slow table is missing, only a rough one can be made."""
+def forecast(scenario: Scenario, budget: float, *, may_solve: bool = True) -> Forecast:
+    """A forecast from pilots of about `budget` seconds. If a slow table is missing, only a rough one can be made.
+
+    One deal can hold a solver for minutes. Without `may_solve`, its time is taken from a fixed figure.
+    """
     from cardsim.runs import pilots  # it loads NumPy
 
     plan = scenario.plan
@@ -77,7 +81,7 @@ def forecast(scenario: Scenario, budget: float) -> Forecast:
     pilot = pilot_of(program, wants_matches=plan.always is None)
     tally, solver_seconds, solves = pilot.tally, 0.0, 0.0
     if program.slow:
-        solved = pilots.pilot_solver(program, tally.deals, budget * _SOLVER_BUDGETS)
+        solved = pilots.pilot_solver(program, tally.deals, budget * _SOLVER_BUDGETS if may_solve else 0)
         reaching = max(tally.matches, 1) / max(tally.deals, 1)  # the share of deals that reach the solver
         solves = reaching * _solves_for_each_deal(program)
         solver_seconds = reaching * solved.deal_seconds if solved.tally.deals else solves * _SOLVE_SECONDS
@@ -111,10 +115,6 @@ def _deals_needed(scenario: Scenario, pilot: Tally) -> float:
 
 def _solves_for_each_deal(program: Program) -> int:
     """How many answers a program's slow kernels work out for a deal that reaches them all."""
-    solvers = (step for step in program.instructions if step.kernel.slow) if program.slow else ()
-    return sum(
-        sum(wanted)
-        for step in solvers
-        for name, wanted in zip(step.kernel.fields, step.fields, strict=True)
-        if name == step.kernel.outputs_in_use
-    )
+    solvers = (step for step in program.instructions if issubclass(step.kernel, SolverKernel)) if program.slow else ()
+    asked = (step.items(Kind.ARGUMENT) for step in solvers)
+    return sum(bool(word) for items in asked for field, word in items if field.name == "thresholds")

@@ -66,15 +66,18 @@ def before_solver(program: Program) -> Program:
 
 
 def pilot_solver(program: Program, most_deals: int, budget: float) -> Pilot:
-    """Run a slow program on those of the first deals that reach its solver, one at a time."""
+    """Run a slow program on those of the first deals that reach its solver, one at a time.
+
+    The solver works in another process, so this goes by the wall clock.
+    """
     cheap, tally, spent, start = before_solver(program), Tally(), 0.0, 0
     while start < most_deals and spent < budget and tally.deals < _MOST_SOLVED_DEALS:
         found = deal_chunk(Chunk(cheap, _KEY, start, most_deals, 1, 0)).tally
         if not found.matches:
             break
-        start, began = start + found.deals, _clock()
+        start, began = start + found.deals, time.perf_counter()
         dealt = deal_chunk(Chunk(program, _KEY, start - 1, start, None, 0))
-        tally, spent = tally + dealt.tally, spent + _clock() - began
+        tally, spent = tally + dealt.tally, spent + time.perf_counter() - began
         if dealt.fault:
             break
     return Pilot(tally, spent / max(tally.deals, 1))

@@ -182,4 +182,5 @@ def _written_kind(item: Item) -> Hashable:
 
 
 def _pilot(scenario: Scenario) -> Forecast:
-    return forecast(scenario, _ENUMERATION_PILOT_SECONDS if scenario.enumeration else _SAMPLE_PILOT_SECONDS)
+    budget = _ENUMERATION_PILOT_SECONDS if scenario.enumeration else _SAMPLE_PILOT_SECONDS
+    return forecast(scenario, budget, may_solve=False)  # this thread must stay free to save

@@ -37,7 +37,7 @@ def read_questions(entries: Mapping[str, Entry], own_names: Collection[str], pre
     return Questions(
         definitions,
         [*preset.conditions, *([entries["condition"].text()] if "condition" in entries else [])],
-        list({(measure.kind, measure.label): measure for measure in measures}.values()),
+        list({(measure.kind, measure.label, measure.mean_name): measure for measure in measures}.values()),
         [expression for _, expression in by],
         [name for name, _ in by],
     )

@@ -1,8 +1,15 @@
 """The keys of a bridge scenario."""
 
-from cardsim.text.keys import FLAG, TEXT, Fields, Key, OneOrList
+from cardsim.games.bridge.notation import SEATS
+from cardsim.text.keys import FLAG, TEXT, Choice, Fields, Key, OneOrList
 
 _PARAMS = {digit: Key(TEXT, f"The text for ${digit} in the script.") for digit in "0123456789"}
+_LEADS = {
+    "contract": Key(TEXT, "The contract to lead against, such as 3NT or 4Hx."),
+    "declarer": Key(Choice(SEATS), "Declarer's seat. The next seat's 13 cards must be in 'predeal'."),
+    "vulnerable": Key(FLAG, "Whether declarer is vulnerable."),
+    "only": Key(Choice(["defeats"]), "Ask only whether each lead beats the contract, which is far quicker."),
+}
 
 KEYS = {
     "predeal": Key(
@@ -15,5 +22,6 @@ KEYS = {
     "deals": Key(
         TEXT, "A file of deals (PBN, LIN or dealer's output) or a handviewer link, to measure in place of random ones."
     ),
+    "leads": Key(Fields(_LEADS), "Compare all the opening leads, as in {contract: 3NT, declarer: south}."),
     "direct": Key(FLAG, "With false every deal is dealt, even those that cannot match."),
 }

@@ -7,6 +7,7 @@ from cardsim.games.bridge import notation
 from cardsim.games.bridge.deal_files import holds_deals
 from cardsim.games.bridge.dealing.script_deals import input_deals, script_dealing
 from cardsim.games.bridge.dealing.sources import random_deals
+from cardsim.games.bridge.leads import with_leads
 from cardsim.games.bridge.script.includes import beside
 from cardsim.games.bridge.script.statements import Script, read_script
 from cardsim.model.scenario import Limits
@@ -37,7 +38,8 @@ def deal(entries: Mapping[str, Entry], graph: Graph, read_file: ReadFile) -> Dea
     else:
         direct = "direct" not in entries or entries["direct"].flag()
         dealing = script_dealing(graph, script, random_deals(graph, script.predeal), direct=direct)
-    return dataclasses.replace(dealing, preset=_preset(script, entries)) if "file" in entries else dealing
+    preset = _preset(script, entries) if "file" in entries else None
+    return dataclasses.replace(dealing, preset=with_leads(preset, entries, script) if "leads" in entries else preset)
 
 
 def _own_script(file: Entry, params: Mapping[int, str], read_file: ReadFile) -> Script:
@@ -65,7 +67,7 @@ def _preset(script: Script, entries: Mapping[str, Entry]) -> Preset:
     if script.generate < 0 or script.produce < 0:
         raise entries["file"].error("this script has a negative limit, so it would deal nothing")
     questions, (generate, produce) = script.questions(printed=False), script.limits()
-    has_measures = bool(entries.keys() & {"average", "frequency", "compare"})
+    has_measures = bool(entries.keys() & {"average", "frequency", "compare", "leads"})
     if script.asks_nothing and (has_measures or "condition" in entries):
         return Preset(questions, None, produce if "produce" in entries or not has_measures else 0)
     is_exact = "method" in entries and entries["method"].word == "exact"

@@ -37,8 +37,6 @@ class _Allocator:
             given = fields[field.name]
             fields[field.name] = tuple([rows[value] for value in given]) if field.is_list else rows[given]
         scratch = self._add_scratch_rows(kernel, fields) if kernel.scratch_rows else []
-        if kernel.outputs_in_use:
-            fields[kernel.outputs_in_use] = tuple(output in last_use for output in step.outputs)
 
         # A value's row is free again after its last use. An output that is never used has no last use.
         for value in step.inputs + step.outputs:

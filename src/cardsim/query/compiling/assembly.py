@@ -1,13 +1,14 @@
 """Lay a graph out as a program: order its steps, and add the filters and the tallies."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from cardsim.model.kernel import Kernel
 from cardsim.model.program import BLOCK_DEALS, DRAIN_ENTRIES, HALF_BITS, NARROW_CELLS, Numbering, Program, TallyLayout
 from cardsim.model.tally import MATCHES, OUTCOMES
 from cardsim.query.compiling.allocation import allocate_rows
+from cardsim.query.compiling.demand import Demand, Use, find_demands, limited_to_demand
 from cardsim.query.compiling.graph import Graph, Step, Value, bits_for
 from cardsim.query.kernels.declarations import (
     LONG_MOMENTS,
@@ -58,22 +59,28 @@ class Assembler:
         self._numbered: dict[tuple[Value, Value, Value], tuple[Value, int]] = {}  # tallies share their groups' cells
         self._room = _MOST_ROOM
         self._kept_values = 0
+        self._demands: Mapping[Value, Demand] = {}
+        self._on_demand: dict[Step, Step] = {}
         self.compute([graph.lanes.alive, *cards])
         if accepted:
             self.require(accepted)
         if weights:
             self.tally(OUTCOMES, [])
 
+    def expect(self, uses: Iterable[Use], *, may_skip_deals: bool) -> None:
+        """Take all the uses of slow values that are to come, so that the slow steps can do no more than those need."""
+        self._demands = find_demands(self._graph, uses, may_skip_deals=may_skip_deals)
+
     def compute(self, values: Sequence[Value]) -> None:
         """Add the steps behind some values, depth first, so that few rows are in use at once."""
         waiting = [value.step for value in reversed(values)]
         while waiting:
-            step = waiting[-1]
+            step = self._as_demanded(waiting[-1]) if waiting[-1].kernel.is_costly else waiting[-1]
             missing = [value.step for value in reversed(step.inputs) if value.step not in self._done]
             if missing:
                 waiting += missing
-            elif waiting.pop() not in self._done:
-                self._done.add(step)
+            elif (asked := waiting.pop()) not in self._done:
+                self._done.add(asked)
                 self._steps.append(step)
 
     def emit(self, kernel: type[Kernel], **given: Any) -> Any:
@@ -157,6 +164,12 @@ class Assembler:
         self.compute(step.inputs)
         self._steps.append(step)
         self._done.add(step)
+
+    def _as_demanded(self, step: Step) -> Step:
+        """The call that takes a costly step's place in this program. It has the same outputs."""
+        if step not in self._on_demand:
+            self._on_demand[step] = limited_to_demand(self._graph, step, self._demands)
+        return self._on_demand[step]
 
     def _whole_key(self, key: Sequence[Value], averaged: Value | None) -> Sequence[Value]:
         """In an enumeration a weight times a square could overflow, so each averaged value gets a cell of its own."""

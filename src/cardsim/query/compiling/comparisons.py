@@ -34,10 +34,11 @@ def plan_comparison(
     scores, requests = [], []
     for option, term in zip(bound.measure.options, bound.terms, strict=True):
         average, request = plan_average(bound._replace(terms=[term]), required)
-        scores.append(Score(option, None, "value", average))
+        scores.append(Score(option, None, bound.measure.mean_name, average))
         requests.append(request)
     try:
-        for scoring in ("difference", "matchpoints", *scorings):
+        chosen = bound.measure.scorings
+        for scoring in ("difference", "matchpoints", *scorings) if chosen is None else chosen:
             for score, request in _Scorer(graph, bound, scoring, scorings.get(scoring)).scores():
                 scores.append(score)
                 requests.append(request)

@@ -29,6 +29,7 @@ def explain(graph: Graph, dealing: Dealing, questions: Questions) -> tuple[Progr
     nodes = top_parts(binder, questions)
     terms = sorted(((node.text, binder.bind(node)) for node in nodes), key=lambda pair: pair[1].slow)
     parts = [Part(text, None if term.slow else f"alone {n}", f"so far {n}") for n, (text, term) in enumerate(terms)]
+    planner.expect([term for _, term in terms])
     for part, (_, term) in zip(parts, terms, strict=True):
         if part.alone:
             assembler.tally(part.alone, [graph.truth(term.value)])

@@ -12,7 +12,7 @@ from dataclasses import dataclass, field
 from types import SimpleNamespace
 from typing import Any
 
-from cardsim.model.kernel import Alive, CostlyKernel, Kernel, check_given
+from cardsim.model.kernel import Alive, Kernel, check_given
 from cardsim.model.program import BLOCK_DEALS, DIGIT_BITS
 from cardsim.query.kernels.declarations import (
     Arithmetic,
@@ -113,6 +113,12 @@ class Graph:
         """A step that stays apart from equal ones, since what it does depends on where it stands in the program."""
         return _new_step(kernel, *self._fields(kernel, given))
 
+    def among_live_deals(self, test: Value) -> Value:
+        """Whether a deal is alive and passes a test. Each call makes a new value, since filters change `alive`."""
+        operands = (self.lanes.alive, self.truth(test))
+        given = {"operation": Operation.BOTH, "operands": operands, "x": 0, "y": 0, "result": (0, 1)}
+        return self.unshared_step(Arithmetic, given).outputs[0]
+
     def _fields(self, kernel: type[Kernel], given: Mapping[str, Any]) -> tuple[dict[str, Any], tuple[Value, ...]]:
         """Each field's value in the order of the declaration, with inputs in their declared width; and those inputs."""
         check_given(kernel, given)
@@ -121,7 +127,7 @@ class Graph:
         for declared in kernel.inputs:
             name, bits = declared.name, declared.bits
             if declared.is_list:
-                fields[name] = tuple([self.with_width(value, bits) for value in given[name]])
+                fields[name] = tuple([self.with_width(value, bits) for value in given.get(name, ())])
                 inputs += fields[name]
             else:
                 fields[name] = self.with_width(given[name], bits) if name in given else self._lane_row(declared)
@@ -354,8 +360,7 @@ class Graph:
 
 def _new_step(kernel: type[Kernel], fields: dict[str, Any], inputs: tuple[Value, ...]) -> Step:
     step, outputs = Step(kernel, None, inputs), list[Value]()
-    is_dear = kernel.slow or issubclass(kernel, CostlyKernel)
-    step.slow = is_dear or any([value.step.slow for value in inputs])  # noqa: C419, since a list is quicker
+    step.slow = kernel.is_costly or any([value.step.slow for value in inputs])  # noqa: C419, since a list is quicker
     for declared in kernel.outputs:
         ranges = fields[declared.name] if declared.is_list else [fields[declared.name]]
         values = tuple([Value(step, low, high, declared.bits or 16) for low, high in ranges])

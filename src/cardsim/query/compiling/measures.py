@@ -140,7 +140,8 @@ def _too_many_bins(binned: Binned, count: int) -> Exception:
 def kept_columns(bound: BoundMeasure) -> list[KeptColumn]:
     """A measure's columns in kept deals: one for each axis or option."""
     label, where = bound.measure.label, bound.where and bound.where.stored_name
-    names = [f"{label}_{option}" for option in bound.measure.options] or [label] * len(bound.terms)
+    ending = "" if bound.measure.mean_name == "value" else f"_{bound.measure.mean_name}"
+    names = [f"{label}_{option}{ending}" for option in bound.measure.options] or [label] * len(bound.terms)
     return [
         KeptColumn(name, term.stored_name, plain_axis(term), where)
         for name, term in zip(names, bound.terms, strict=True)

@@ -1,7 +1,7 @@
 """From a game's deals and a scenario's questions to a plan."""
 
 import functools
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 
 from cardsim.model.digest import digest
 from cardsim.model.plan import Average, Comparison, Equity, Frequency, KeptColumn, KeptLayout, Plan
@@ -9,6 +9,7 @@ from cardsim.model.program import Program
 from cardsim.query.compiling.assembly import Assembler, WantedTally
 from cardsim.query.compiling.binding import Binder
 from cardsim.query.compiling.comparisons import plan_comparison
+from cardsim.query.compiling.demand import TRUTH, Use
 from cardsim.query.compiling.graph import Graph
 from cardsim.query.compiling.measures import (
     BoundMeasure,
@@ -30,6 +31,11 @@ class Planner:
         self.binder = binder
         self.assembler = Assembler(graph, dealing.source.cards, dealing.source.accepted, dealing.source.weights)
         self._source = dealing.source
+
+    def expect(self, required: Sequence[Term], others: Iterable[Use] = ()) -> None:
+        """Tell the assembler of the condition's parts and the other uses. A `rnd` must not be drawn out of turn."""
+        tested = (use for part in required for use in (Use(part.fault), Use(part.value, TRUTH)))
+        self.assembler.expect([*tested, *others], may_skip_deals=not self.binder.draws)
 
     def add_effects(self, term: Term) -> None:
         """Add a term's side effects: its draws from a serial random stream, and its check for division by zero."""
@@ -131,6 +137,8 @@ class BoundQuestions:
                 comparison, requests = plan_comparison(
                     self.graph, bound, self.dealing.vocabulary.scorings, self.required
                 )
+                if bound.measure.mean_name != "value":
+                    comparison = comparison._replace(scores=self.comparisons.pop().scores + comparison.scores)
                 self.comparisons.append(comparison)
                 return requests
         return []
@@ -144,6 +152,8 @@ def plan(bound: BoundQuestions, *, keeps: Collection[str] = ()) -> Plan:
     graph, dealing, questions, condition = bound.graph, bound.dealing, bound.questions, bound.condition
     planner = Planner(graph, dealing, bound.binder)
     assembler = planner.assembler
+    if any(value.step.slow for value in (*bound.needs.values, *(claim.outcome for claim in dealing.claims))):
+        planner.expect(bound.required, _uses_among_matches(bound, keeps=bool(keeps)))
     planner.require(bound.required)
     for term in bound.terms:
         planner.add_effects(term)
@@ -186,6 +196,14 @@ def plan(bound: BoundQuestions, *, keeps: Collection[str] = ()) -> Plan:
         caveat=dealing.description.caveat,
         stream=dealing.source.stream,
     )
+
+
+def _uses_among_matches(bound: BoundQuestions, *, keeps: bool) -> Iterator[Use]:
+    yield from (Use(term.fault) for term in bound.terms)
+    yield from (Use(term.value) for term in (bound.terms if keeps else bound.groups))
+    yield from (Use(claim.outcome) for claim in bound.dealing.claims)
+    for _, key, averaged, where in bound.tallies:
+        yield from (Use(value, where=where and where.value) for value in (*key, averaged) if value)
 
 
 def _kept_layout(bound: BoundQuestions, keeps: Collection[str]) -> KeptLayout:

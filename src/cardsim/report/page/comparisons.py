@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from cardsim.report.chart_choice import MOST_ROWS_ON_PAGE
+from cardsim.report.leads import LEGEND, MARK, LeadFigure, compares_leads, lead_table
 from cardsim.report.page.estimates import RoundedEstimate
 from cardsim.report.ranking import Ranking, columns_left_out, is_percentage
 from cardsim.results.rows import Row
@@ -19,6 +20,7 @@ class Cell(NamedTuple):
     estimate: RoundedEstimate | None
     outcome: str = ""
     """`ahead` or `behind`, if the whole interval lies on that side of an even result."""
+    mark: str = ""
 
 
 class OptionTable(NamedTuple):
@@ -46,6 +48,9 @@ def cross_tables(title: str, ranking: Ranking) -> Iterator[OptionTable]:
     """A cross-table for each scoring. The first also has the verdict and each option's own mean."""
     if not ranking.counted:
         yield OptionTable(title, [], [], verdict(ranking))
+        return
+    if compares_leads(ranking):
+        yield _leads_table(title, ranking)
         return
     opponents = ranking.options[:_MOST_OPPONENTS]
     for number, scoring in enumerate(ranking.scorings):
@@ -75,6 +80,18 @@ def leaders_table(measure: str, varied: str, rankings: Mapping[str, Ranking]) ->
     return OptionTable(
         f"{measure}: the best option, by {varied}", headings, rows, note=note * (len(rows) < len(rankings))
     )
+
+
+def _leads_table(title: str, ranking: Ranking) -> OptionTable:
+    def cell(figure: LeadFigure) -> Cell | str:
+        if not figure.row:
+            return f"best {MARK}"
+        estimate = RoundedEstimate.of(figure.row, "mean", percent=figure.is_percentage)
+        return Cell(estimate, "ahead" * figure.is_marked, MARK * figure.is_marked)
+
+    headings, leads = lead_table(ranking)
+    rows = [(lead.suit, [lead.card, *map(cell, lead.figures)]) for lead in leads]
+    return OptionTable(title, ["suit", "lead", *headings], rows, note=LEGEND)
 
 
 def _figure(row: Row) -> Cell:

@@ -53,7 +53,7 @@ def _deals_and_digest(text: Text) -> tuple[DealFile, str]:
 def script_dealing(graph: Graph, script: Script, source: BridgeSource, *, direct: bool = True) -> Dealing:
     """The `Dealing` for a source's deals under a script's settings. `direct=False` turns direct sampling off."""
     boards_vary = source.vulnerable_boards or any(action.stream == "pbn" for action in script.actions.prints)
-    settings = ScriptSettings(script.points, script.dealer, script.vulnerable, boards_vary)
+    settings = ScriptSettings(script.points, script.dealer, script.vulnerable, boards_vary, script.predeal.holdings)
     hands = DealtHands(graph, source.cards, settings, source.known_tricks)
     can_sample_directly = source.uniform and direct and not script.predeal.counted_holdings
     return Dealing(

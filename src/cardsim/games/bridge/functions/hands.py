@@ -36,6 +36,8 @@ class ScriptSettings(NamedTuple):
     """An index into `VULNERABILITIES`, or -1 if the script names none."""
     boards_vary: bool
     """Whether the boards that are read or printed have vulnerabilities of their own."""
+    predealt: Sequence[int] = (0,) * 16
+    """The cards that each holding has in every deal."""
 
 
 class DealtHands(NamedTuple):

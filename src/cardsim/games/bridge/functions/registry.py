@@ -27,7 +27,7 @@ def _of_hand_or_suit(name: str, build: Callable[..., Value | Scaled]) -> Functio
 
 
 def _tricks(name: str) -> Function:
-    return Function(f"{name}(south, notrump)", [2], double_dummy.tricks, [WHOLE_DEAL])
+    return Function(f"{name}(south, notrump)", [2, 3], double_dummy.tricks, [WHOLE_DEAL])
 
 
 def _evaluated_by(evaluator: Callable[[str], int]) -> Callable[..., Value]:

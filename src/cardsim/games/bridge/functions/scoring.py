@@ -13,7 +13,7 @@ from cardsim.query.parsing.syntax import Call
 from cardsim.text.located import Text
 
 STRAIN_LETTERS = "SHDCN"
-_CONTRACT = re.compile(r"[xz]([1-7])([SHDCN])(x{0,2})")
+_CONTRACT = re.compile(r"[xz]?([1-7])([SHDC]|NT?)([xX]{0,2})")
 _IMP_STEPS = [10, 40, 80, 120, 160, 210, 260, 310, 360, 420, 490, 590, 740, 890, 1090, 1290, 1490, 1740, 1990, 2240]
 _IMP_STEPS += [2490, 2990, 3490, 3990]
 """A difference earns one IMP for each of these that it exceeds."""
@@ -36,12 +36,17 @@ class Contract(NamedTuple):
         return (4, 4, 5, 5, 3)[self.strain]
 
 
+def is_contract(text: Text) -> bool:
+    """Whether `read_contract` can read it."""
+    return bool(_CONTRACT.fullmatch(text.value))
+
+
 def read_contract(text: Text) -> Contract:
-    """Read a contract as dealer writes it, `x3N`, or as DealerV2 does: `z4H`, `z4Hx` and `z4Hxx`."""
+    """Read a contract as players write it, `3NT` or `4Hxx`; as dealer does, `x3N`; or as DealerV2 does, `z4Hx`."""
     match = _CONTRACT.fullmatch(text.value)
     if not match:
-        raise text.marked_error(f"{text.quoted} is not a contract: write it as x3N, or doubled as x4Hx")
-    return Contract(int(match[1]), STRAIN_LETTERS.index(match[2]), len(match[3]))
+        raise text.marked_error(f"{text.quoted} is not a contract: write it as 3NT or x3N, or doubled as 4Hx")
+    return Contract(int(match[1]), STRAIN_LETTERS.index(match[2][0]), len(match[3]))
 
 
 def score_function(hands: DealtHands, call: Call, tricks: Value) -> Value:

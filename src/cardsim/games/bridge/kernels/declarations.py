@@ -18,9 +18,9 @@ from cardsim.model.kernel import (
     LookupTables,
     Output,
     Outputs,
-    OutputsInUse,
     RecordType,
     ScratchRow,
+    SolverKernel,
     Workspace,
 )
 from cardsim.query.kernels.declarations import SerialRandomBelow
@@ -38,26 +38,25 @@ class CountCards(Kernel):
     count = Output()
 
 
-class _Solver(Kernel):
-    cost = 10**9
-    in_python = slow = True
-    alive = Alive()
-
-
-class SolveDeal(_Solver):
-    """Each declarer's double-dummy tricks in one strain. They are 0 in a dead lane and for an unused declarer."""
+class SolveDeal(SolverKernel):
+    """Declarer's double-dummy tricks in one strain, for some declarers and opening leads."""
 
     code = "solver:solve_deal"
     holdings = Inputs()
     strain = Argument()
-    wanted = OutputsInUse()
+    declarers = Arguments()
+    leads = Arguments()
+    """For each output, a card or `BEST_LEAD`."""
     tricks = Outputs()
 
 
-class FindPar(_Solver):
+class FindPar(Kernel):
     """North-South's par score, and the first par contract."""
 
     code = "solver:find_par"
+    cost = 10**6
+    in_python = slow = True
+    alive = Alive()
     tricks = Inputs()
     """For each strain, the tricks of the four declarers."""
     vulnerable = Argument()

@@ -16,7 +16,7 @@ from dataclasses import dataclass
 from typing import Any
 
 BEST_LEAD = 52
-"""In place of a card: whichever lead is best for the defence. A card is 13 times its suit, plus its rank from 0."""
+"""In place of a card: whichever lead is best for the defence. Cards are numbered as by `Card.number`."""
 
 _COUNT = -1
 """The target that asks for the most tricks that can be taken."""
