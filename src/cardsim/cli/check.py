@@ -68,14 +68,15 @@ def _descriptions(scenarios: Iterable["Scenario"], forecasts: "StudyForecast", l
             *(f"frequency {frequency.label}" for frequency in plan.frequencies),
             *(f"compare {comparison.label}" for comparison in plan.comparisons),
         ]
-        first = first_with_key.setdefault(scenario.deals_key(0), scenario.name)
+        dealt = scenario.groups()[0] if scenario.only_fills_quotas else scenario
+        first = first_with_key.setdefault(dealt.deals_key(0), scenario.name)
         facts = {
             scenario.game: plan.summary,
             "condition": plan.condition + ("  (no deal can meet this)" if plan.always is False else ""),
             "measures": ", ".join(measures),
             "by": "; ".join(plan.by),
-            "keep": f"{scenario.keep:,}" if scenario.keep else "",
-            "limits": str(scenario.limits),
+            "keep": f"{scenario.keep:,}" if scenario.keep else str(scenario.quotas or ""),
+            "limits": "until the groups are full" if scenario.only_fills_quotas else str(scenario.limits),
             "method": f"{scenario.method}, {plural(len(plan.program.instructions), 'instruction')} for each block",
             "direct": plan.approach,
             **(_forecast_facts(scenario, forecasts) if scenario.name in forecasts.first else {}),

@@ -263,7 +263,7 @@ class ScenarioRun:
         deals = min(deals, max((likely_end - start) * share, sizer.min_deals, deals / 32))
         stop = min(self.stop, ((start + int(deals)) // sizer.alignment + 1) * sizer.alignment)
         # The boundaries are the start of stored work, the switch to direct sampling, and a check of the precision.
-        for boundary in (*self._ahead, plain_deals, self._last_needed):
+        for boundary in (*self._ahead, plain_deals, self._last_needed, self.scenario.patience or 0):
             if start < boundary < stop:
                 stop = int(boundary)
         return min(stop, precision.next_check(start)) if self.scenario.limits.precision else stop
@@ -334,6 +334,8 @@ class ScenarioRun:
             return "exhausted" if self.stop == self.scenario.plan.size else "trials"
         if self.done.fault:
             return "error"
+        if not tally.matches and self.done.stop >= (self.scenario.patience or math.inf):
+            return "trials"
         if limits.seconds and self.done.seconds >= limits.seconds:
             return "time"
         return None

@@ -64,3 +64,5 @@ class Result(NamedTuple):
     total: PartialResult
     stopped_by: str
     message: str | None = None
+    groups: "tuple[Result, ...]" = ()
+    """The result of each of its quotas."""

@@ -72,6 +72,27 @@ class Origin(NamedTuple):
     """The scale of each sweep, by the sweep's name."""
 
 
+class Quota(NamedTuple):
+    """One group of which `keep` wants so many deals."""
+
+    label: str
+    scenario: "Scenario"
+    """It finds and keeps those deals."""
+    optional: bool
+    """The user did not name it, so it is left out if it never turns up."""
+
+
+class Quotas(NamedTuple):
+    """A `keep` with a number for each group."""
+
+    groups: tuple[Quota, ...]
+    alone: bool
+    """The scenario has no other limit. Only its groups are then dealt, and its tables are their sum."""
+
+    def __str__(self) -> str:
+        return ", ".join(f"{quota.label}: {quota.scenario.keep:,}" for quota in self.groups)
+
+
 @dataclass(frozen=True)
 class Scenario:
     """One row of `scenarios.parquet`, before it is dealt."""
@@ -95,6 +116,35 @@ class Scenario:
     """Set only if it is enumerated."""
     stands_for: int = 1
     """How many of a study's scenarios it answers. Only a `Batch` answers several."""
+    quotas: Quotas | None = None
+    """If it has these, its own `keep` is 0."""
+    part_of: "Scenario | None" = None
+    """For one of the `groups`, the scenario whose quota it fills."""
+    patience: int | None = None
+    """If none of its first so many deals matches, it ends there."""
+
+    def groups(self) -> "list[Scenario]":
+        """The scenarios that fill its quotas."""
+        return [
+            replace(one.scenario, name=f"{self.name} ({one.label})", replicate=self.replicate, part_of=self)
+            for one in (self.quotas.groups if self.quotas else ())
+        ]
+
+    @property
+    def only_fills_quotas(self) -> bool:
+        """Whether only its `groups` are dealt."""
+        return bool(self.quotas and self.quotas.alone)
+
+    @property
+    def is_one_run(self) -> bool:
+        """Whether its own deals are all of one of a study's scenarios. With quotas that takes several runs."""
+        return not (self.quotas or self.part_of)
+
+    @property
+    def table_bytes(self) -> int:
+        """The size of the tables of its plan, and of its groups' plans."""
+        groups = self.quotas.groups if self.quotas else ()
+        return self.plan.table_bytes + sum(one.scenario.plan.table_bytes for one in groups)
 
     @property
     def exact(self) -> bool:

@@ -80,7 +80,7 @@ def _heading(row: Row) -> list[str]:
     lines = [title, "=" * display_width(title), f"{row['game']}, {deals}, {ending}"]
     if row["ci_high"] == 0:
         lines.append("no deal can match")
-    elif row["matches"] == 0 and row["deals"]:
+    elif row["matches"] == 0 and row["deals"] and row["ci_high"] is not None:
         lines.append(f"no deal matches: the probability is at most {100 * row['ci_high']:.2g}%, with 95% confidence")
     elif row["probability"] not in (None, 1):
         matches = _number(row["matches"]) if row["matches"] else "some"

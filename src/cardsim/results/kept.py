@@ -20,6 +20,7 @@ from cardsim.model.plan import KeptColumn, KeptLayout
 from cardsim.model.scales import Scale
 from cardsim.results.checksums import checksum
 from cardsim.results.folder import Folder
+from cardsim.results.mixing import mixed_order
 from cardsim.results.parquet import read_arrow, reading, writing
 from cardsim.results.structure import label_metadata
 from cardsim.results.writing import atomic_file
@@ -122,14 +123,27 @@ class KeptDeals:
 
     def write_table(self, result: Result, path: Path, swept: Mapping[str, Any]) -> None:
         """Write a scenario's first matches, with a column for each measure and each sweep."""
-        import numpy as np
-
         keeping = result.scenario.plan.keeping
-        empty = as_table(keeping, np.empty((0, 1 + keeping.cards + len(keeping.values)), np.int64))
-        with writing(path, labelled(keeping, empty, swept).schema, use_dictionary=False) as writer:
+        with writing(path, labelled(keeping, _empty_table(keeping), swept).schema, use_dictionary=False) as writer:
             for _, table in self._tables(result.total, result.scenario.keep, None):
                 if len(table):
                     writer.write_table(labelled(keeping, table, swept))
+
+    def write_mixed_table(self, result: Result, path: Path, seed: int) -> None:
+        """Write the deals of all a scenario's quotas, mixed. Unless `by` has names, they get a column `group`."""
+        import pyarrow as pa
+
+        scenario, tables = result.scenario, []
+        assert scenario.quotas
+        for quota, group in zip(scenario.quotas.groups, result.groups, strict=True):
+            keeping, parts = group.scenario.plan.keeping, self._tables(group.total, group.scenario.keep, None)
+            stored = pa.concat_tables([table for _, table in parts] or [_empty_table(keeping)])
+            label = {} if all(scenario.plan.by_names) else {"group": quota.label}
+            tables.append(labelled(keeping, stored, {**label, **scenario.sweep_columns}))
+        order = mixed_order(list(map(len, tables)), result.groups[0].scenario.deals_key(seed))
+        mixed = pa.concat_tables(tables).take(order)
+        with writing(path, mixed.schema, use_dictionary=False) as writer:
+            writer.write_table(mixed)
 
     def _tables(self, partial: PartialResult, keep: int, columns: list[str] | None) -> Iterator[tuple[int, Any]]:
         """Yield the first `keep` matches of a result as Arrow tables, each with the number of the deal that it reaches.
@@ -206,6 +220,12 @@ def as_table(keeping: KeptLayout, rows: Any) -> Any:
     deals, *values = rows.T
     hands = keeping.notation(values[: keeping.cards], len(rows))
     return pa.table({"deal": deals + 1, **hands, **dict(zip(keeping.values, values[keeping.cards :], strict=True))})
+
+
+def _empty_table(keeping: KeptLayout) -> Any:
+    import numpy as np
+
+    return as_table(keeping, np.empty((0, 1 + keeping.cards + len(keeping.values)), np.int64))
 
 
 def labelled(keeping: KeptLayout, table: Any, swept: Mapping[str, Any]) -> Any:

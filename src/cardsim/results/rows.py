@@ -36,7 +36,9 @@ _MOST_EMPTY_BINS = 2000
 def scenario_row(result: Result) -> RowValues:
     """A scenario's row in `scenarios`."""
     scenario, plan, tally = result.scenario, result.scenario.plan, result.total.tally
-    if plan.always is None:
+    if scenario.only_fills_quotas:  # its deals are no random sample
+        figures: Figures = (None, None, None, None, None)
+    elif plan.always is None:
         figures = share_figures(tally.matches, tally.deals, scenario.exact, plan.rounded)
         if result.stopped_by == "produce":
             figures = (*figures[:2], *interval_at_last_match(tally.matches, tally.deals), figures[4])

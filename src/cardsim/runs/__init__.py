@@ -5,6 +5,7 @@ With a results folder:
 - `run`: runs a study or a shard, using `resume` for the stored work and `upgrade` for that of an older cardsim
 - `recording`, `sharding`: store the study in the folder, and divide it among shards
 - `dealing`, `saving`: deal the scenarios a window at a time, and save their work
+- `quotas`: runs each group of a `keep` with quotas, and joins their results
 - `merge`, `status`: combine and inspect the stored work
 - `output`, `reporting`: write the tables and the reports, with `batch_tables` for the rows of a batch
 - `exporting`: writes results as CSV or as bridge boards

@@ -6,9 +6,10 @@ output and are forgotten. The others are set aside with their work saved, and ge
 """
 
 import contextlib
+import itertools
 import math
 import time
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -22,6 +23,7 @@ from cardsim.model.scenario import Scenario
 from cardsim.results.kept import KeptDeals
 from cardsim.runs.output import Output, runs_for_missing_deals
 from cardsim.runs.progress import PeriodicTask, ProgressMeter
+from cardsim.runs.quotas import joined
 from cardsim.runs.saving import Saver
 from cardsim.study.jobs import MAX_CACHED_BYTES, MAX_CACHED_PLANS, Job
 
@@ -140,7 +142,7 @@ class StudyDealer:
                 window += (Task(job, run) for run in runs)
                 if not runs:
                     self.meter.count_as_finished(job)
-                size += 0 if id(scenario.plan) in plans else scenario.plan.table_bytes
+                size += 0 if id(scenario.plan) in plans else scenario.table_bytes
                 plans.add(id(scenario.plan))
             if context.plans_made >= most_plans or self.dealer.must_stop:
                 break
@@ -174,14 +176,16 @@ class StudyDealer:
         """Save a window's work, and send its results to the output. Return the jobs that are to have another turn."""
         self.saver.end_turn()
         self.saver.save()
-        ended = [task for task in window if task.run.stopped_by or stops]
+        going_on = dict.fromkeys(task.job for task in window if not (task.run.stopped_by or stops))
+        ended = [task for task in window if task.job not in going_on]
         results = [task.run.result(self._why_unfinished) for task in ended]
         self.finished &= all(task.run.stopped_by for task in ended)
         if self.output.has_tables:
             self.finished &= self.dealer.complete_kept_deals(results, self.saver.seed)
-        for task, result in zip(ended, results, strict=True):
-            self.output.add(task.job, result)
-        return dict.fromkeys(task.job for task in window if not (task.run.stopped_by or stops))
+        for job, own in itertools.groupby(zip(ended, results, strict=True), lambda pair: pair[0].job):
+            for result in joined([result for _, result in own]):
+                self.output.add(job, result)
+        return going_on
 
     @property
     def _why_unfinished(self) -> str:
@@ -204,11 +208,11 @@ class StudyDealer:
                 self.output.add(job, result)
             to_plan.discard(job)
 
-    def _stored_results(self, job: Job) -> Iterator[Result]:
+    def _stored_results(self, job: Job) -> list[Result]:
         scenario = self._plan(job)
-        for run in self.start(job, scenario) if scenario else ():
-            self.finished &= bool(run.stopped_by)
-            yield run.result(self._why_unfinished)
+        runs = self.start(job, scenario) if scenario else []
+        self.finished &= all(run.stopped_by for run in runs)
+        return joined([run.result(self._why_unfinished) for run in runs])
 
     def _unreached(self, job: Job) -> Result:
         self.finished = False

@@ -45,6 +45,8 @@ class Forecast(NamedTuple):
 
 def rough_forecast(scenario: Scenario) -> Forecast:
     """A forecast from the games' fixed figures, with nothing dealt. It takes every deal to match."""
+    if scenario.only_fills_quotas:
+        return _total(list(map(rough_forecast, scenario.groups())))
     if scenario.enumeration:
         return Forecast(scenario.enumeration.outcomes, scenario.enumeration.seconds)
     limits, program = scenario.limits, scenario.plan.program
@@ -66,6 +68,9 @@ def forecast(scenario: Scenario, budget: float, *, may_solve: bool = True) -> Fo
     """
     from cardsim.runs import pilots  # it loads NumPy
 
+    if scenario.only_fills_quotas:
+        groups = scenario.groups()
+        return _total([forecast(group, budget / len(groups)) for group in groups])
     plan = scenario.plan
     if not pilots.has_tables_at_hand(plan.program):
         return rough_forecast(scenario)
@@ -96,6 +101,11 @@ def forecast(scenario: Scenario, budget: float, *, may_solve: bool = True) -> Fo
     seconds += min(scenario.keep, deals * tally.matches / max(tally.deals, 1)) * _KEPT_DEAL_SECONDS
     at_least = not tally.matches and deals < scenario.most_deals
     return Forecast(deals, seconds, at_least, tally if plan.always is None else None, deals * solves)
+
+
+def _total(parts: list[Forecast]) -> Forecast:
+    deals, seconds = sum(part.deals for part in parts), sum(part.seconds for part in parts)
+    return Forecast(deals, seconds, any(part.at_least for part in parts), solves=sum(part.solves for part in parts))
 
 
 def _deals_needed(scenario: Scenario, pilot: Tally) -> float:

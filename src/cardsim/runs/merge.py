@@ -20,6 +20,7 @@ from cardsim.results.manifest import manifest_study
 from cardsim.results.solved_tables import SolvedTables
 from cardsim.runs.dealing import Dealer
 from cardsim.runs.output import Output, RunSummary
+from cardsim.runs.quotas import joined
 from cardsim.runs.saving import Saver
 from cardsim.runs.status import StoredWork
 from cardsim.study.jobs import Job
@@ -55,6 +56,10 @@ def _result_of(job: Job, work: StoredWork, dealer: Dealer, saver: Saver) -> Resu
         return Result(job.stand_in(), PartialResult(""), "error", str(error))
     if not scenario:
         return None
+    groups = [run.result() for run in work.resume_groups(scenario)]
+    dealer.complete_kept_deals(groups, work.record.seed)
+    if scenario.only_fills_quotas:
+        return joined(groups)[0]
     run = work.resume(scenario)
     if work.waits_for_merge(job):
         saver.running = [(job, run)]
@@ -62,7 +67,7 @@ def _result_of(job: Job, work: StoredWork, dealer: Dealer, saver: Saver) -> Resu
         saver.end_turn()
         saver.save()
     dealer.complete_kept_deals([run.result()], work.record.seed)
-    return _result_so_far(run)
+    return joined([_result_so_far(run), *groups])[0]
 
 
 def _keep_line_numbers(study: Study, manifest: Mapping[str, Any]) -> None:

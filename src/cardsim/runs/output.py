@@ -89,10 +89,13 @@ class Output:
             add_batch(self._tables, job, result)
             return
         self._tables.add(position, result)
-        if scenario.keep:
+        if scenario.keep or result.groups:
             name = deals_folder(scenario.name, is_twin=position in self._twins)
             (path,) = self._folder.deals_tables({scenario.name: name}).values()
-            self._kept.write_table(result, path, scenario.sweep_columns)
+            if result.groups:
+                self._kept.write_mixed_table(result, path, self._seed)
+            else:
+                self._kept.write_table(result, path, scenario.sweep_columns)
             self._deals_folders.append((position, scenario.name, name))
         if self._study.size <= MOST_LISTED and result.total.key:
             self._keys.append((position, scenario.name, result.total.key))

@@ -25,6 +25,7 @@ from cardsim.results.solved_tables import SolvedTables
 from cardsim.runs.dealing import SAVE_SECONDS, Dealer, StudyDealer
 from cardsim.runs.output import Output, RunSummary
 from cardsim.runs.progress import PeriodicTask, Progress, ProgressMeter
+from cardsim.runs.quotas import group_runs
 from cardsim.runs.recording import record_study
 from cardsim.runs.resume import explain_resume, resume_scenario
 from cardsim.runs.saving import Saver
@@ -112,9 +113,13 @@ def _deal_study(
     scenarios = sum(job.size for job in jobs)
 
     def start(job: Job, scenario: Scenario) -> list[ScenarioRun]:
+        has_groups = not (division and shard) or division.quotas_shard(job) == shard.number
+        groups = group_runs(scenario, seed, stored, dealer.kept) if has_groups else []
+        if scenario.only_fills_quotas:
+            return groups
         if division and shard:
-            return division.start(job, scenario, shard.number, stored)
-        return [resume_scenario(scenario, seed, stored, dealer.kept)]
+            return [*division.start(job, scenario, shard.number, stored), *groups]
+        return [resume_scenario(scenario, seed, stored, dealer.kept), *groups]
 
     def explain(runs: Sequence[ScenarioRun], is_all: bool) -> None:
         if is_all:

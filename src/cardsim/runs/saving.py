@@ -68,7 +68,7 @@ class Saver:
         """Take the work of the running scenarios into the store, since they are no longer being dealt."""
         for job, run in self.running:
             for line in self._lines_of(job, run):
-                self.store.add(line, is_final=bool(run.stopped_by))
+                self.store.add(line, is_final=bool(run.stopped_by) and run.scenario.is_one_run)
         self.running = ()
         self._lines.clear()
 
@@ -83,7 +83,7 @@ class Saver:
             return [Line.of(PartialResult(""), Note(self.noted.name(job)))]  # tells `status` to look at its tables
         if not earlier or len(partials) != len(earlier) or not all(map(operator.is_, partials, earlier)):
             note = Note(self.noted.name(job))
-            if run.stopped_by and run.is_whole:
+            if run.stopped_by and run.is_whole and run.scenario.is_one_run:
                 estimate = leading_estimate(run) if self._study.size <= _MOST_ESTIMATES else ""
                 by_weight = count_deals(run.scenario, run.partials) if run.scenario.enumeration else None
                 first_note = Note(note.job, run.stopped_by, estimate, by_weight)

@@ -22,14 +22,14 @@ from cardsim.results.checkpoints import StoredResults
 from cardsim.results.folder import StudyRecord
 from cardsim.runs.resume import resume_range
 from cardsim.study.jobs import Job
-from cardsim.study.limits import read_limits
+from cardsim.study.limits import LIMIT_KEYS, read_limits
 from cardsim.study.reading import Study
 
 _ENOUGH_PER_SHARD = 4
 """With this many like scenarios for each shard, the shards have about equal work even if none is split."""
 _FEW_SCENARIOS = 20
 """So many scenarios may always be planned by every shard."""
-_LIMIT_KEYS = ("trials", "produce", "precision", "time", "method")
+_LIMIT_KEYS = (*LIMIT_KEYS, "method")
 _LITTLE_SHARE, _LITTLE_SECONDS = 0.25, 20
 """The merge deals what the shards lack if that is at most this part of one shard's work, or takes at most this long."""
 
@@ -72,6 +72,10 @@ class Division:
             return []
         empty = PartialResult(scenario.key(seed), stream=scenario.stream)
         return [TurnTakingRun(scenario, scenario.deals_key(seed), empty, turn, known)]
+
+    def quotas_shard(self, job: Job) -> int:
+        """The shard that fills a job's quotas."""
+        return self._places[job][0] % self._shards
 
     def unfinished_shards(self, job: Job, scenario: Scenario, stored: StoredResults) -> set[int]:
         """The shards that must be run for an unfinished scenario. There are none if the merge can finish it."""

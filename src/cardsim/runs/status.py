@@ -14,6 +14,7 @@ from cardsim.results.kept import KeptDeals
 from cardsim.results.saved_progress import SavedProgress, read_progress
 from cardsim.results.solved_tables import SolvedTables
 from cardsim.runs.progress import count_deals, leading_estimate
+from cardsim.runs.quotas import group_runs
 from cardsim.runs.resume import NotedWork, resume_scenario
 from cardsim.runs.sharding import Division
 from cardsim.runs.upgrade import find_renamings, renamed_partials, store_renamed
@@ -62,6 +63,10 @@ class StoredWork:
         """A run that holds what the checkpoints have of a scenario."""
         return resume_scenario(scenario, self.record.seed, self.store, self._kept)
 
+    def resume_groups(self, scenario: Scenario) -> list[ScenarioRun]:
+        """The same for each of its quotas."""
+        return group_runs(scenario, self.record.seed, self.store, self._kept)
+
     @functools.cached_property
     def states(self) -> dict[Job, tuple[ScenarioState, float]]:
         """The state of each job that its sweep does not skip, and the seconds that have gone into it."""
@@ -90,6 +95,24 @@ class StoredWork:
             return ScenarioState(job.name), 0
         if not scenario:
             return ScenarioState(job.name, stopped_by="skipped"), 0
+        return self._state_with_quotas(job, scenario) if scenario.quotas else self._state_of_run(job, scenario)
+
+    def _state_with_quotas(self, job: Job, scenario: Scenario) -> tuple[ScenarioState, float]:
+        groups = self.resume_groups(scenario)
+        fraction, seconds = statistics.mean(run.fraction() for run in groups), sum(run.seconds_done for run in groups)
+        if scenario.only_fills_quotas:
+            deals, matches = count_deals(scenario, [run.done for run in groups])
+            state = ScenarioState(scenario.name, deals, matches, 1.0, "keep")
+        else:
+            state, own_seconds = self._state_of_run(job, scenario)
+            seconds += own_seconds
+        if all(run.stopped_by for run in groups):
+            return state, seconds
+        if self.record.shards:
+            self._lacking[job] = self._lacking.get(job, set()) | {self._division.quotas_shard(job)}
+        return state._replace(fraction=min(fraction, state.fraction), stopped_by=None), seconds
+
+    def _state_of_run(self, job: Job, scenario: Scenario) -> tuple[ScenarioState, float]:
         run = self.resume(scenario)
         fraction = self._division.fraction(run) if self.record.shards and not run.stopped_by else run.fraction()
         if self.record.shards and not run.stopped_by:

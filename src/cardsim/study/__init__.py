@@ -7,7 +7,7 @@
 3. Apply `defaults`, and number the combinations of `sweeps`, with their `spans`, and of `rows`, which `rows_reading`
    reads. `sweep_warnings` looks for likely mistakes in those, and `names` for two scenarios with one name.
 4. Plan each of the `jobs` when it is wanted: fill in its `references`, and read it in `scenarios`, with its `measures`,
-   its `limits`, and one of the `methods`. `batching` finds the scenarios that a game can answer together instead.
+   its `limits`, its `quotas` and one of the `methods`. `batching` finds those that a game can answer together instead.
 
 `keys` declares the keys that all games share, and `schema` generates the JSON Schema from the declarations.
 """

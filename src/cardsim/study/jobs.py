@@ -69,10 +69,10 @@ class PlanningContext:
     def remember(self, identity: object, scenario: Scenario) -> None:
         """Keep a plan, and drop those that have gone unused for longest if there are too many."""
         self._plans[identity] = scenario
-        self._bytes += scenario.plan.table_bytes
+        self._bytes += scenario.table_bytes
         self.plans_made += 1
         while len(self._plans) > 1 and (len(self._plans) > MAX_CACHED_PLANS or self._bytes > MAX_CACHED_BYTES):
-            size = self._plans.popitem(last=False)[1].plan.table_bytes
+            size = self._plans.popitem(last=False)[1].table_bytes
             self._bytes, self._bytes_dropped = self._bytes - size, self._bytes_dropped + size
             self.has_dropped_plans = True
         # Planning leaves reference cycles that hold the tables. Python's collector goes by the number of objects and
@@ -211,7 +211,8 @@ class Item:
             if len(self.skipped) == self.sweep.size:
                 raise self._why_skipped from None
             return None
-        return self.named(planned, base_name, labels, self.sweep.columns(labels), 0 if planned.exact else replicate)
+        replicate = 0 if planned.exact and not planned.quotas else replicate
+        return self.named(planned, base_name, labels, self.sweep.columns(labels), replicate)
 
     def _located(self, error: InputError, labels: Combination) -> InputError:
         """An error that also says in which combination it is, unless it is in a cell that says so itself."""

@@ -60,7 +60,10 @@ SCENARIO = {
         AnyOf(OneOrList(TEXT), MappingOf(TEXT)),
         "An expression, a list, or names and expressions. Each measure and equity is also given for each value.",
     ),
-    "keep": Key(WholeNumber(least=0), "Store the first N matches, with a column for each measure."),
+    "keep": Key(
+        AnyOf(WholeNumber(least=0), MappingOf(WholeNumber(least=0))),
+        "Store the first N matches. With 'by', {each: 4} or {weak: 2, strong: 6} stores so many for each group.",
+    ),
     "sweep": Key(
         MappingOf(AnyOf(Choice([name for game in GAMES.values() for name in game.sweeps]), ANYTHING)),
         "Names, each with a list or a span such as 10..14: a scenario for each combination, with ${name} for a value.",

@@ -7,6 +7,7 @@ from cardsim.text.entry import Entry, number_hint, read_number, read_seconds
 from cardsim.text.located import Text
 
 DEFAULT_TRIALS = 1_000_000
+LIMIT_KEYS = ("trials", "produce", "precision", "time")
 
 
 def read_limits(entries: Mapping[str, Entry], fallback: Limits | None) -> Limits:

@@ -117,7 +117,15 @@ class Study:
         """Equal for studies that give the same tables from the same seed. It takes the planning of all of them."""
         return digest(
             [
-                (one.name, one.key(0), one.limits, one.keep, one.swept, [kept[:2] for kept in one.plan.keeping.columns])
+                (
+                    one.name,
+                    one.key(0),
+                    one.limits,
+                    one.keep,
+                    one.swept,
+                    [kept[:2] for kept in one.plan.keeping.columns],
+                    *([str(one.quotas)] if one.quotas else []),
+                )
                 for one in self.planned()
             ]
         )

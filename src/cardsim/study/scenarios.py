@@ -11,10 +11,11 @@ from cardsim.query.compiling.planning import BoundQuestions
 from cardsim.query.game import NotEnumerableError, ReadFile
 from cardsim.query.questions import text_of
 from cardsim.study.defaults import given
-from cardsim.study.limits import read_limits
+from cardsim.study.limits import LIMIT_KEYS, read_limits
 from cardsim.study.measures import read_questions
 from cardsim.study.methods import read_method
 from cardsim.study.planning import check_questions, plan_scenario
+from cardsim.study.quotas import plan_quotas
 from cardsim.text.entry import Entry
 from cardsim.text.sharing import shared
 from cardsim.text.warnings import warn
@@ -45,14 +46,19 @@ def read_request(
     defaults = preset if read_method(entries) != "exact" else None
     limits = read_limits(entries, Limits() if dealing.source.size else defaults and defaults.limits)
     keep = (limits.produce or defaults.keeps) if defaults and defaults.keeps else 0
-    keep = entries["keep"].whole_number() if "keep" in entries else keep
+    if "keep" in entries:
+        keep = 0 if _has_quotas(entries) else entries["keep"].whole_number()
     if (
         questions.by
         and "by" in own
-        and not (questions.measures or dealing.claims or (keep and any(questions.by_names)))
+        and not (questions.measures or dealing.claims or _has_quotas(entries) or (keep and any(questions.by_names)))
     ):
         raise entries["by"].key.error("'by' has nothing to split: add an 'average' or a 'frequency'")
     return ScenarioRequest(check_questions(graph, dealing, questions), limits, keep, read_replicate(entries))
+
+
+def _has_quotas(entries: Mapping[str, Entry]) -> bool:
+    return "keep" in entries and isinstance(entries["keep"].content, Mapping)
 
 
 def _shared_graph() -> Graph:
@@ -72,6 +78,13 @@ def plan_request(entries: Mapping[str, Entry], request: ScenarioRequest) -> Scen
     """Plan a study's scenario, and report what cannot be done at the key that asks for it."""
     bound, limits, keep, replicate = request
     game, method = entries["game"].choice(), read_method(entries)
+    quotas = None
+    if _has_quotas(entries):
+        has_limit = not entries.keys().isdisjoint(LIMIT_KEYS)
+        alone = not has_limit and method != "exact"
+        quotas = plan_quotas(entries["keep"], bound, limits if has_limit else Limits(), game, alone=alone)
+        if alone:
+            limits, method = Limits(), "sample"
     try:
         scenario = plan_scenario(bound, limits, method, game=game, keep=keep, replicate=replicate)
     except NotEnumerableError as reason:
@@ -79,7 +92,7 @@ def plan_request(entries: Mapping[str, Entry], request: ScenarioRequest) -> Scen
         raise entries["method"].error(message) from None
     if scenario.plan.always is False and not scenario.exact:
         _report_impossible_condition(scenario, bound)
-    return scenario
+    return dataclasses.replace(scenario, quotas=quotas) if quotas else scenario
 
 
 def _report_impossible_condition(scenario: Scenario, bound: BoundQuestions) -> None:
