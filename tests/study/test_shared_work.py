@@ -6,7 +6,7 @@ from unittest import mock
 import pytest
 
 from cardsim.games.bridge import scenario as bridge_scenario
-from cardsim.games.bridge.dealing import script_deals
+from cardsim.games.bridge.dealing import file_deals
 from cardsim.games.poker.ranges import reading as range_reading
 from cardsim.model.kernel import Kind
 from cardsim.query.compiling.graph import Graph
@@ -26,7 +26,7 @@ def spy(module, name):
 def test_a_file_of_deals_is_parsed_once_and_its_programs_share_the_bytes(write):
     scenario = {"game": "bridge", "deals": write(DEAL * 3, "d.pbn"), "average": "hcp(north) + ${k}"}
     for _ in range(2):
-        with spy(script_deals, "read_deals") as read:
+        with spy(file_deals, "read_deals") as read:
             study = read_study({"scenarios": [scenario | {"sweep": {"k": "1..5"}}]})
             instructions = [one for planned in study.scenarios for one in planned.plan.program.instructions]
         tables = [

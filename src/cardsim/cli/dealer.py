@@ -45,8 +45,9 @@ def _number(*names: str, least: int, most: int = MAX_COUNT, description: str) ->
     "--input-deals",
     metavar="FILE",
     shell_complete=paths,
-    help="Take the deals of PBN, LIN, dealer's output or a handviewer link; - is stdin.",
+    help="Take the deals of PBN, LIN, dealer's output, a .zrd library, a results folder or a link; - is stdin.",
 )
+@click.option("--distinct", is_flag=True, help="Count once a deal that --input-deals repeats.")
 @_number("-R", "--workers", least=1, most=MAX_WORKERS, description="Threads to deal on.  [default: the cores granted]")
 @click.option("-v", "trailer_toggles", count=True, help="Turn the closing statistics off, or on again.")
 @click.option("-q", "pbn_toggles", count=True, help="Turn PBN output off, or on again.")
@@ -110,7 +111,8 @@ def _plan(files: tuple[str, ...], flags: dict[str, Any]) -> "ScriptRun":
         Flags(
             file=files[0] if files else "(null)",
             swapping=int(flags["swapping"] or 0),
-            input_deals=None if flags["input_deals"] is None else _read_deals(flags["input_deals"]),
+            input_deals=None if flags["input_deals"] is None else _read_deals(flags["input_deals"], flags["distinct"]),
+            distinct=flags["distinct"],
             workers=flags["workers"],
             trailer=flags["trailer_toggles"] % 2 == 0,
             explain=flags["explain"],
@@ -131,7 +133,9 @@ def _handle_legacy_flags(files: tuple[str, ...], flags: dict[str, Any]) -> None:
         note("Exhaust mode not included in this executable")
         sys.exit(1)
     if flags["library"] is not None:
-        raise InputError("-l: cardsim does not read GIB's library.dat; give the deals as PBN, with --input-deals")
+        raise InputError(
+            "-l: cardsim does not read GIB's library.dat; give --input-deals its text form, or a .zrd file"
+        )
     if len(files) > 2:
         raise click.UsageError("give one script at a time")
     if len(files) == 2:
@@ -144,11 +148,13 @@ def _read(name: str) -> Text:
     return read_file(None if name == "-" else Path(name))
 
 
-def _read_deals(given: str) -> Text:
+def _read_deals(given: str, distinct: bool) -> Text:
     """`--input-deals` takes either the deals themselves, such as a handviewer link, or the name of a file."""
-    from cardsim.games.bridge.deal_files import holds_deals
+    from cardsim.games.bridge.deal_files import holds_deals, open_deals
 
-    return Text.of(Source(given, "--input-deals", None)) if holds_deals(given) else _read(given)
+    if holds_deals(given):
+        return Text.of(Source(given, "--input-deals", None))
+    return _read(given) if given == "-" else open_deals(Path(given), distinct=distinct)
 
 
 def _read_param(param: str) -> tuple[int, str]:

@@ -3,6 +3,7 @@
 import ctypes
 import pkgutil
 import threading
+from collections.abc import Callable
 from types import SimpleNamespace
 from typing import Any
 
@@ -27,10 +28,22 @@ def callback_address(kernel: type[Kernel]) -> int:
         raise TypeError(f"the kernel {kernel.__name__} runs in Python, and so can take only rows and arguments")
     function = pkgutil.resolve_name(function_name(kernel))
 
+    return _address_of(lambda frame, block: function(_read_frame(kernel, frame, int(block["vectors"]) * LANES)))
+
+
+def filler_address(fill: Callable[[npt.NDArray[Any], int], None], kind: npt.DTypeLike, count: int) -> int:
+    """An address at which a compiled kernel can have Python fill a workspace, whose address it gives as the frame.
+
+    `fill` gets the workspace and the number of the block's first deal. If it raises, the block is left no vectors.
+    """
+    return _address_of(lambda start, block: fill(_view(start, kind, count), int(block["first"])))
+
+
+def _address_of(function: Callable[[int, Any], None]) -> int:
     def callback(frame: int, block_address: int) -> None:
         block = _view(block_address, BLOCK_RECORD, 1)[0]
         try:
-            function(_read_frame(kernel, frame, int(block["vectors"]) * LANES))
+            function(frame, block)
         except BaseException as error:  # it cannot pass through machine code, so it ends the run and waits
             _failure.error = error
             block["vectors"] = block["stop"] = 0

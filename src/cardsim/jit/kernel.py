@@ -58,3 +58,9 @@ def at_address(_: Any, address: Any, element: Any) -> Any:
     return result(address, element), lambda context, builder, _, values: builder.inttoptr(
         values[0], context.get_value_type(result)
     )
+
+
+@intrinsic
+def start_of(_: Any, array: Any) -> Any:
+    """The address of a table or a workspace, as an integer."""
+    return types.int64(array), lambda _, builder, __, values: builder.ptrtoint(values[0], ir.IntType(64))

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple, Protocol, TypeAlias
 
 from cardsim.model.batch import Batch, IsWorthwhile
 from cardsim.model.kernel import CostlyKernel
@@ -198,8 +198,20 @@ class Dealing:
         return replace(self, identity=(self.identity, detail), deals_identity=None)
 
 
-ReadFile: TypeAlias = Callable[[Entry], Text]
-"""Reads the file that an entry names, relative to the study."""
+class FileReader(NamedTuple):
+    """A game's own way to read a file that need not be text."""
+
+    read: Callable[[Path, Text], Text]
+    """Takes the path, and where it is named. It gives the text that a results folder stores in place of the file."""
+    tag: str = ""
+    """Added to the name under which that is stored, if one file can be read in several ways."""
+
+
+class ReadFile(Protocol):
+    """Reads the file that an entry names, relative to the study."""
+
+    def __call__(self, entry: Entry, reader: FileReader | None = None, /) -> Text:
+        """The file's text, or what the reader gives for it."""
 
 
 class Batching(NamedTuple):

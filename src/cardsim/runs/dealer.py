@@ -46,6 +46,7 @@ class Flags:
     swapping: int = 0
     """2 or 3 to follow each deal with the other orders of so many hands."""
     input_deals: Text | None = None
+    distinct: bool = False
     workers: int | None = None
     trailer: bool = True
     """Whether to print the closing statistics."""
@@ -98,7 +99,9 @@ class ScriptRun:
         if flags.input_deals:
             if flags.swapping:
                 raise InputError(f"-{flags.swapping} cannot be used with --input-deals")
-            return input_deals(self._graph, script, flags.input_deals)[0]
+            return input_deals(self._graph, script, flags.input_deals, distinct=flags.distinct)[0]
+        if flags.distinct:
+            raise InputError("--distinct needs --input-deals")
         if script.classic and not script.predeal.counted_holdings:
             return classic_deals(self._graph, script.predeal, flags.swapping, self._seed)
         if script.classic:

@@ -67,7 +67,7 @@ def summarise_range(hands: Text, keys: Mapping[str, Text], seed: int) -> str:
 def _read_table(entries: Mapping[str, Any]) -> Table:
     """The table of the scenario. Its file, if it names one, is relative to the current folder."""
     given = from_plain({"game": "poker", "frequency": "rank(p1)", **entries}).fields()
-    return read_table({**given, **declare(given, KEYS)}, lambda name: read_file(Path(name.text().value)))
+    return read_table({**given, **declare(given, KEYS)}, lambda name, _=None: read_file(Path(name.text().value)))
 
 
 def _street(table: Table) -> tuple[str, str, bool]:

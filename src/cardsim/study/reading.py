@@ -13,7 +13,7 @@ from cardsim.errors import InputError, abridged
 from cardsim.games import GAMES
 from cardsim.model.digest import digest
 from cardsim.model.scenario import Scenario
-from cardsim.query.game import ReadFile
+from cardsim.query.game import FileReader, ReadFile
 from cardsim.study.bounds import MAX_FILES_CHARACTERS, MAX_STUDY_BYTES
 from cardsim.study.defaults import check_keys, drawn_on, given, with_defaults
 from cardsim.study.expanded_size import ExpandedSize, count_scenarios
@@ -237,14 +237,14 @@ class _StudyReader:
             )
         return self._folder / os.path.expanduser(named.value)  # noqa: PTH111
 
-    def _read_file(self, entry: Entry) -> Text:
-        named = entry.text()
-        if named.value not in self._files:
-            self._files[named.value] = text = read_file(self._path(entry), named)
+    def _read_file(self, entry: Entry, reader: FileReader | None = None) -> Text:
+        named, (read, tag) = entry.text(), reader or FileReader(read_file)
+        if (name := named.value + tag) not in self._files:
+            self._files[name] = text = read(self._path(entry), named)
             self._file_characters += text.stop
             if self._file_characters > MAX_FILES_CHARACTERS:
                 raise named.error(f"the study's files have more than {MAX_FILES_CHARACTERS // 10**6} MB in all")
-        return self._files[named.value]
+        return self._files[name]
 
 
 def _top_keys(document: Entry) -> Mapping[str, Entry]:

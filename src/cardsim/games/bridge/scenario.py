@@ -1,10 +1,11 @@
 """From the keys of a bridge scenario to its deals."""
 
 import dataclasses
+import functools
 from collections.abc import Mapping
 
 from cardsim.games.bridge import notation
-from cardsim.games.bridge.deal_files import holds_deals
+from cardsim.games.bridge.deal_files import holds_deals, open_deals
 from cardsim.games.bridge.dealing.script_deals import input_deals, script_dealing
 from cardsim.games.bridge.dealing.sources import random_deals
 from cardsim.games.bridge.leads import with_leads
@@ -12,7 +13,7 @@ from cardsim.games.bridge.script.includes import beside
 from cardsim.games.bridge.script.statements import Script, read_script
 from cardsim.model.scenario import Limits
 from cardsim.query.compiling.graph import Graph
-from cardsim.query.game import Dealing, ReadFile
+from cardsim.query.game import Dealing, FileReader, ReadFile
 from cardsim.query.questions import Preset
 from cardsim.text.entry import Entry
 from cardsim.text.located import Source, Text
@@ -25,21 +26,40 @@ def deal(entries: Mapping[str, Entry], graph: Graph, read_file: ReadFile) -> Dea
     given = entries["params"].fields() if "params" in entries else {}
     params = {int(number): entry.text().value for number, entry in given.items()}
     script = _own_script(entries["file"], params, read_file) if "file" in entries else Script()
-    for text in entries["predeal"].texts() if "predeal" in entries else ():
-        script.predeal.read_all(text)
-    if "pointcount" in entries:
-        script.points["hcp"] = notation.read_pointcount(entries["pointcount"].texts())
+    _apply_statements(entries, script)
     if "deals" in entries:
-        named = entries["deals"].text()
-        source, file_digest = input_deals(
-            graph, script, named if holds_deals(named.value) else read_file(entries["deals"])
-        )
+        distinct = "distinct" in entries and entries["distinct"].flag()
+        text = _deals_text(entries["deals"], read_file, distinct)
+        source, file_digest = input_deals(graph, script, text, distinct=distinct)
         dealing = script_dealing(graph, script, source).distinguished_by(file_digest)
     else:
+        if "distinct" in entries and entries["distinct"].flag():
+            note(entries["distinct"].at.place, "'distinct' applies only to a file of 'deals', so it does nothing here")
         direct = "direct" not in entries or entries["direct"].flag()
         dealing = script_dealing(graph, script, random_deals(graph, script.predeal), direct=direct)
     preset = _preset(script, entries) if "file" in entries else None
     return dataclasses.replace(dealing, preset=with_leads(preset, entries, script) if "leads" in entries else preset)
+
+
+def _apply_statements(entries: Mapping[str, Entry], script: Script) -> None:
+    """Apply the keys that stand for a script's statements."""
+    for text in entries["predeal"].texts() if "predeal" in entries else ():
+        script.predeal.read_all(text)
+    if "pointcount" in entries:
+        script.points["hcp"] = notation.read_pointcount(entries["pointcount"].texts())
+    for number, entry in entries["altcount"].fields().items() if "altcount" in entries else ():
+        script.points[f"pt{number}"] = notation.read_pointcount(entry.texts())
+    if "dealer" in entries:
+        script.dealer = notation.SEATS[entries["dealer"].choice()]
+    if "vulnerable" in entries:
+        script.vulnerable = notation.VULNERABLE[entries["vulnerable"].choice()]
+
+
+def _deals_text(entry: Entry, read_file: ReadFile, distinct: bool) -> Text:
+    """The text of `deals` itself if that has the cards, and otherwise the one for the file that it names."""
+    if holds_deals((named := entry.text()).value):
+        return named
+    return read_file(entry, FileReader(functools.partial(open_deals, distinct=distinct), " (distinct)" * distinct))
 
 
 def _own_script(file: Entry, params: Mapping[int, str], read_file: ReadFile) -> Script:

@@ -10,6 +10,9 @@ from cardsim.model.cards import Card, Suit
 from cardsim.text.located import Text
 from cardsim.text.warnings import note
 
+UNKNOWN_TRICKS = 15
+"""In a table of tricks, an entry that the file does not give."""
+
 _FIRST_SEAT = re.compile(r"\s*+([NESW])\s*+:", re.IGNORECASE)
 _BEFORE_SPADES = re.compile(r"(?=[S♠♤])", re.IGNORECASE)
 
@@ -20,6 +23,8 @@ class ParsedDeal(NamedTuple):
     holdings: Sequence[int] | None
     """The 16 holdings, or None if the file leaves too much of the deal unknown."""
     at: Text
+    tricks: Sequence[int] = ()
+    """If the format has them, the 20 entries of `BridgeSource.known_tricks`."""
 
 
 def read_clockwise(value: str, at: Text) -> ParsedDeal:

@@ -6,8 +6,8 @@ import hashlib
 
 from cardsim.errors import plural
 from cardsim.games.bridge import notation
-from cardsim.games.bridge.deal_files import DealFile, read_deals
-from cardsim.games.bridge.dealing.sources import BridgeSource, listed_deals
+from cardsim.games.bridge.dealing.file_deals import file_deals
+from cardsim.games.bridge.dealing.sources import BridgeSource
 from cardsim.games.bridge.functions.hands import DealtHands, ScriptSettings
 from cardsim.games.bridge.functions.one_hand import COUNTS
 from cardsim.games.bridge.functions.registry import functions_of
@@ -28,26 +28,16 @@ from cardsim.query.game import (
     Vocabulary,
 )
 from cardsim.text.located import Text
-from cardsim.text.sharing import shared
 
 _LEAST_ENUMERATION_SECONDS = 0.003
 """Finding the classes takes at least this long."""
 
 
-def input_deals(graph: Graph, script: Script, text: Text) -> tuple[BridgeSource, str]:
+def input_deals(graph: Graph, script: Script, text: Text, *, distinct: bool = False) -> tuple[BridgeSource, str]:
     """The deals in a file, and a digest of them for the scenario's identity."""
     if script.predeal and script.predeal.at:
         raise script.predeal.at.error("deals that are read from a file cannot be predealt: use a condition")
-    (holdings, vulnerable_boards), file_digest = shared(
-        (read_deals, text), lambda: _deals_and_digest(text), lambda read: len(read[0].holdings)
-    )
-    source = dataclasses.replace(listed_deals(graph, holdings), vulnerable_boards=vulnerable_boards)
-    return source, file_digest
-
-
-def _deals_and_digest(text: Text) -> tuple[DealFile, str]:
-    deals = read_deals(text)
-    return deals, hashlib.sha256(deals.holdings).hexdigest()
+    return file_deals(graph, text, distinct=distinct)
 
 
 def script_dealing(graph: Graph, script: Script, source: BridgeSource, *, direct: bool = True) -> Dealing:

@@ -20,7 +20,6 @@ from cardsim.games.bridge.kernels.declarations import (
     DealCards,
     ExchangeHands,
     JoinHands,
-    LoadDeals,
 )
 from cardsim.games.bridge.notation import ALL_RANKS, SEATS
 from cardsim.jit.batches import batch_arguments
@@ -33,7 +32,8 @@ from cardsim.query.parsing.syntax import wrap
 DEAL_SECONDS = 1e-8
 """Roughly the most that one random deal takes, with its questions."""
 
-_HOLDINGS = [(0, ALL_RANKS)] * 16
+HOLDINGS = [(0, ALL_RANKS)] * 16
+"""The ranges of a deal's values."""
 _EXCHANGES = {0: [], 2: [(1, 3)], 3: [(1, 3), (2, 3), (1, 2), (1, 3), (2, 3)]}
 """For `-2` and `-3`: the seats that change hands, one pair after another, to make the deals after a shuffle."""
 
@@ -70,13 +70,13 @@ def random_deals(graph: Graph, predeal: Predeal, swapping: int = 0) -> BridgeSou
     if any(small):
         own_rooms = [*rooms[first_small:], *rooms[:3]]
         dealt = _deal(graph, own_rooms, [0] * 16, small, [True] * 4, stream=1)
-        holdings = graph.call(JoinHands, first=holdings, second=dealt, holdings=_HOLDINGS).holdings
+        holdings = graph.call(JoinHands, first=holdings, second=dealt, holdings=HOLDINGS).holdings
     if not swapping:
         return BridgeSource(holdings, deal_seconds=DEAL_SECONDS, uniform=True)
     orders = [[0, 1, 2, 3]]
     for a, b in _exchanges(predeal, swapping):
         orders.append([orders[-1][{a: b, b: a}.get(seat, seat)] for seat in range(4)])
-    exchanged = graph.call(ExchangeHands, dealt=holdings, orders=itertools.chain(*orders), holdings=_HOLDINGS).holdings
+    exchanged = graph.call(ExchangeHands, dealt=holdings, orders=itertools.chain(*orders), holdings=HOLDINGS).holdings
     return BridgeSource(exchanged, block_deals=BLOCK_DEALS - BLOCK_DEALS % len(orders))
 
 
@@ -93,7 +93,7 @@ def _deal(
         own_rooms=rooms[: 3 * REST],
         shared_rooms=rooms[3 * REST :],
         stream=stream,
-        holdings=_HOLDINGS,
+        holdings=HOLDINGS,
     ).holdings
     return holdings
 
@@ -118,15 +118,9 @@ def classic_deals(graph: Graph, predeal: Predeal, swapping: int, seed: int) -> B
         draw_limit=limit,
         exchange_from=exchange_from,
         exchange_to=exchange_to,
-        holdings=_HOLDINGS,
+        holdings=HOLDINGS,
     )
     return BridgeSource(shuffled.holdings, serial_draw=ClassicRandomBelow)
-
-
-def listed_deals(graph: Graph, holdings: bytes) -> BridgeSource:
-    """The deals that `read_deals` found in a file, in their order."""
-    size = len(holdings) // 32
-    return BridgeSource(graph.call(LoadDeals, deal_count=size, deals=holdings, holdings=_HOLDINGS).holdings, size=size)
 
 
 def _rooms_left(pack: Sequence[int], fixed: Sequence[bool]) -> tuple[int, ...]:

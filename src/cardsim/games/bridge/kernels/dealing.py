@@ -1,10 +1,17 @@
-"""Make whole deals: at random, by exchanging hands, or from a list."""
+"""Make whole deals: at random, by exchanging hands, or from a list or a library."""
 
 import numpy as np
 
-from cardsim.games.bridge.kernels.declarations import DealCards, ExchangeHands, JoinHands, LoadDeals
-from cardsim.jit.intrinsics import as_vectors, cast, scalars, splat, where
-from cardsim.jit.kernel import Block, inline
+from cardsim.games.bridge.kernels.declarations import (
+    WINDOW_DEALS,
+    DealCards,
+    ExchangeHands,
+    JoinHands,
+    LoadDeals,
+    LoadLibrary,
+)
+from cardsim.jit.intrinsics import as_vectors, cast, load, scalars, splat, where
+from cardsim.jit.kernel import Block, call_address, inline, start_of
 from cardsim.jit.streams import draw_batches, open_streams
 from cardsim.jit.vector import Lanes
 from cardsim.model.kernel import Row
@@ -86,6 +93,44 @@ def exchange_hands(call: ExchangeHands, block: Block) -> None:
 def load_deals(call: LoadDeals, block: Block) -> None:
     """Copy a deal from the table into each lane. The lanes past the last deal are dead, and repeat it."""
     for lane in range(block.vectors * LANES):
-        first = 16 * min(block.first + lane, call.deal_count - 1)
+        deal = min(block.first + lane, call.deal_count - 1)
         for holding in range(16):
-            scalars(call.holdings[holding])[lane] = call.deals[first + holding]
+            scalars(call.holdings[holding])[lane] = call.deals[16 * deal + holding]
+        for entry in range(len(call.tricks)):
+            scalars(call.tricks[entry])[lane] = call.tables[20 * deal + entry]
+
+
+def load_library(call: LoadLibrary, block: Block) -> None:
+    """Have the block's window read, unless it is at hand, and decode the records as `deal_files.zrd` describes them."""
+    offset = block.first % WINDOW_DEALS
+    if call.window_end[0] != block.first - offset + WINDOW_DEALS:
+        call.window_end[0] = 0
+        call_address(call.reader[0], start_of(call.window), block)
+        if block.vectors == 0:  # the reader has failed
+            return
+        call.window_end[0] = block.first - offset + WINDOW_DEALS
+    for v in range(block.vectors):
+        at = offset + v * LANES
+        for suit in range(4):
+            low, high = _seat_bits(load(call.window, suit * WINDOW_DEALS + at) >> 2 * suit)
+            for seat, held in enumerate((low & (high ^ 8191), high & (low ^ 8191), low & high, (low | high) ^ 8191)):
+                call.holdings[4 * seat + suit][v] = held
+        if len(call.tricks):
+            notrump = load(call.window, 4 * WINDOW_DEALS + at)
+            majors, minors = load(call.window, 5 * WINDOW_DEALS + at), load(call.window, 6 * WINDOW_DEALS + at)
+            is_blank = notrump | majors | minors == 0
+            for strain, word in enumerate((majors, majors >> 16, minors, minors >> 16, notrump)):
+                table = where(is_blank, -1, cast(word, np.int16))
+                for seat in range(4):
+                    call.tricks[4 * strain + seat][v] = table >> 4 * ((seat + 1) % 4) & 15
+
+
+@inline
+def _seat_bits(cards: Lanes) -> tuple[Lanes, Lanes]:
+    """From two bits for each card, ace lowest, to the holding of the cards with the low bit set, and with the high."""
+    low = high = splat(0, np.int16)
+    upper, lower = cast(cards, np.int16), cast(cards >> 16, np.int16)
+    for card in range(13):
+        seat = upper >> 2 * card if card < 8 else lower >> 2 * card - 16
+        low, high = low << 1 | seat & 1, high << 1 | seat >> 1 & 1
+    return low, high

@@ -11,6 +11,7 @@ from cardsim.model.kernel import (
     Alive,
     Argument,
     Arguments,
+    Cache,
     Input,
     Inputs,
     Kernel,
@@ -123,7 +124,33 @@ class LoadDeals(Kernel):
     cost = 16 * LANE_BY_LANE
     deal_count = Argument()
     deals = LookupTable("int16")
+    tables = LookupTable("uint8")
+    """For each deal, an entry for each of `tricks`."""
     holdings = Outputs()
+    tricks = Outputs()
+    """Twenty, or none."""
+
+
+WINDOW_DEALS = 1 << 15
+"""A library is read so many deals at a time. It is a whole number of blocks."""
+WINDOW_COLUMNS = (0, 3, 6, 9, 13, 15, 19)
+"""A window has a column of 32-bit words for each of these bytes of a `.zrd` record: one for each suit's cards, and then
+the tricks in notrump, in spades and hearts, and in diamonds and clubs."""
+
+
+class LoadLibrary(Kernel):
+    """Take deals from a `.zrd` file, of which it holds one window."""
+
+    code = "dealing:load_library"
+    cost = 600
+    reader = LookupTable()
+    """One entry: the address of a function that fills `window` with the window that has the current block."""
+    window = Cache("int32")
+    window_end = Cache()
+    """One entry: the deal after those in `window`, or 0 if that holds none."""
+    holdings = Outputs()
+    tricks = Outputs()
+    """Twenty, or none."""
 
 
 class ClassicShuffle(Kernel):
