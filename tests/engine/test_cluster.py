@@ -19,6 +19,7 @@ import cardsim
 from cardsim.engine import cluster
 from cardsim.engine.chunk_size import ChunkSizer
 from cardsim.games.arithmetic import tables
+from tests.oracles import libraries
 from tests.support import ROOT, cli, contents, forget_tables, mixed_study, spots_study
 
 DASK = [sys.executable, "-m", "dask"]
@@ -91,6 +92,16 @@ def test_a_worker_killed_in_mid_run_changes_no_digit(client, tmp_path, write, un
 
         cli("run", write(json.dumps(mixed_study())), "--out", tmp_path / "flag", "--dask", client.scheduler.address)
         assert contents(tmp_path / "flag") == unbroken
+
+
+def test_workers_read_a_library_themselves(client, tmp_path, write):
+    library = write(libraries.zrd(libraries.random_deals(500)) * 200, "d.zrd")
+    scenario = {"game": "bridge", "deals": str(library), "average": "hcp(north)"}
+    study = {"seed": 1, "scenarios": [scenario | {"name": "all"}, scenario | {"name": "once", "distinct": True}]}
+    with worker(client, tmp_path, threads=2):
+        client.wait_for_workers(1, timeout=60)
+        cardsim.run(study, tmp_path / "cluster", client=client)
+    assert contents(tmp_path / "cluster") == contents(cardsim.run(study, tmp_path / "threads").folder)
 
 
 def test_batches_of_spots_give_the_same_tables(client, tmp_path):

@@ -29,9 +29,7 @@ def test_a_file_of_deals_is_parsed_once_and_its_programs_share_the_bytes(write):
         with spy(file_deals, "read_deals") as read:
             study = read_study({"scenarios": [scenario | {"sweep": {"k": "1..5"}}]})
             instructions = [one for planned in study.scenarios for one in planned.plan.program.instructions]
-        tables = [
-            table for one in instructions if one.kernel.__name__ == "LoadDeals" for _, table in one.items(Kind.TABLE)
-        ]
+        tables = [next(one.items(Kind.TABLE))[1] for one in instructions if one.kernel.__name__ == "LoadDeals"]
         assert (read.call_count, len(tables), len(set(map(id, tables)))) == (1, 5, 1)
         assert ["repeats an earlier one" in warning for warning in study.warnings] == [True]
 

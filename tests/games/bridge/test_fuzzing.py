@@ -16,7 +16,7 @@ from cardsim.runs.dealer import Flags, ScriptRun
 from cardsim.text.located import Source, Text
 from tests.games.bridge.deal_files.test_deal_files import WRITTEN
 from tests.games.bridge.test_as_typed import FILES, SCRIPT
-from tests.oracles import expressions
+from tests.oracles import expressions, libraries
 from tests.support import planned
 
 EXAMPLES = 60 * int(os.environ.get("CARDSIM_FUZZ", "1"))
@@ -99,6 +99,10 @@ READERS = {
     "script with parameters": (read_script_and_plan, mutants(PARAMETERS_SCRIPT)),
     "deals": (lambda text: read_deals(Text.of(Source(text, "file"))), mutants(*FILES.values())),
     "other deals": (lambda text: read_deals(Text.of(Source(text, "file"))), mutants(*WRITTEN.values())),
+    "solved deals": (
+        lambda text: read_deals(Text.of(Source(text, "file"))),
+        mutants(libraries.gib(libraries.random_deals(2)), libraries.listed(libraries.random_deals(2))),
+    ),
     "expression": (
         lambda text: planned(game="bridge", average={"a": text}),
         mutants("hascard(north, A♠) ? imps(-1_000) / rnd(3) : shape(east, any 4333) + shape{west, 5+M[2-4]x(x):s>h}"),
