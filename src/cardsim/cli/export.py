@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 
 from cardsim.cli.arguments import PastedCommand, read_with
-from cardsim.cli.console import note, shell_word
+from cardsim.cli.console import note, progress_display, shell_word
 from cardsim.errors import plural
 from cardsim.model.columns import COLUMNS
 from cardsim.text.located import Text
@@ -31,8 +31,8 @@ def _read_seats(text: Text) -> list[int]:
     "form",
     default="csv",
     show_default=True,
-    type=click.Choice(["csv", "pbn", "lin", "sheets"], case_sensitive=False),
-    help="CSV for the tables and kept deals; or kept bridge deals as PBN, LIN or printable hand sheets.",
+    type=click.Choice(["csv", "pbn", "lin", "sheets", "html"], case_sensitive=False),
+    help="CSV for the tables and kept deals; or kept bridge deals as PBN, LIN, hand sheets or HTML hand records.",
 )
 @click.option("--scenario", "scenarios", metavar="NAME", multiple=True, help="Take only this one. It may be repeated.")
 @click.option(
@@ -45,7 +45,11 @@ def _read_seats(text: Text) -> list[int]:
     "--table", type=click.Choice([*COLUMNS, "deals"], case_sensitive=False), help="Print only this table, as CSV."
 )
 @click.option("--shuffle", is_flag=True, help="Mix the scenarios' boards, in the same order on every export.")
-@click.option("--seats", metavar="SEATS", callback=read_with(_read_seats), help="Show only these hands on the sheets.")
+@click.option(
+    "--seats", metavar="SEATS", callback=read_with(_read_seats), help="Show only these hands on sheets or HTML."
+)
+@click.option("--tricks", is_flag=True, help="Give each board its double-dummy tricks and par.")
+@click.option("--rotate", is_flag=True, help="Let the dealer go round the table, and turn the hands with it.")
 def export(
     folder: Path,
     form: str,
@@ -54,6 +58,8 @@ def export(
     table: str | None,
     shuffle: bool,
     seats: list[int] | None,
+    tricks: bool,
+    rotate: bool,
 ) -> None:
     """Write results as CSV, or print bridge deals as boards.
 
@@ -64,20 +70,35 @@ def export(
     Example:
       cardsim export results/bridge
       cardsim export results/bridge --table averages > averages.csv
-      cardsim export results/bridge --format pbn > lesson.pbn
+      cardsim export results/bridge --format pbn --tricks > lesson.pbn
+      cardsim export results/bridge --format html --rotate > lesson.html
       cardsim export results/bridge --format sheets --shuffle --seats south
     """
     from cardsim.runs.exporting import Spreadsheets, export_boards
 
-    if seats and form != "sheets":
-        raise click.UsageError("--seats goes with --format sheets: the other formats have all four hands")
+    if seats and form not in ("sheets", "html"):
+        raise click.UsageError("--seats goes with --format sheets or html: the other formats have all four hands")
     if form != "csv":
         if out or table:
             raise click.UsageError("--out and --table go with CSV; boards are printed, so write > FILE to save them")
-        _print(export_boards(folder, form, scenarios=scenarios, shuffle=shuffle, seats=seats or ()))
+        if tricks and form == "lin":
+            note("note: LIN has no place for tricks and par, so they are left out")
+        with progress_display() as show:
+            text = export_boards(
+                folder,
+                form,
+                scenarios=scenarios,
+                shuffle=shuffle,
+                seats=seats or (),
+                tricks=tricks and form != "lin",
+                rotate=rotate,
+                on_progress=show,
+            )
+        _print(text)
         return
-    if shuffle:
-        raise click.UsageError("--shuffle goes with boards: add --format pbn, lin or sheets")
+    for flag, is_given in (("--shuffle", shuffle), ("--tricks", tricks), ("--rotate", rotate)):
+        if is_given:
+            raise click.UsageError(f"{flag} goes with boards: add --format pbn, lin, sheets or html")
     if out and table:
         raise click.UsageError("--table prints one table, and --out is a folder for them all: give one or the other")
     spreadsheets = Spreadsheets(folder, scenarios)

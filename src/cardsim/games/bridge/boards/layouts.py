@@ -13,6 +13,11 @@ from cardsim.games.bridge.notation import SEATS, VULNERABILITIES
 
 # The table's columns: the board's number, its 16 holdings, its dealer and vulnerability, then any values.
 BOARD, DEALER, VULNERABLE, VALUES = 0, 17, 18, 19
+# In an export the values are the number of the board's title and, if it is solved, that of its par and its 20 tricks.
+PAR, TRICKS = VALUES + 1, VALUES + 2
+STRAINS = {"NT": 4, "S": 0, "H": 1, "D": 2, "C": 3}
+"""From the highest, each with its place in a table of tricks."""
+_DECLARERS = {"N": 0, "S": 2, "E": 1, "W": 3}
 _CELL_WIDTH = 20
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]")
 _MOST_TAG_CHARACTERS = 255 - len('[Description ""]\r\n')
@@ -96,13 +101,21 @@ def predeal_flag(seat: int) -> Template:
     return [f"-{'NESW'[seat]} ", *suits, TemplatePart(PartKind.REPLACE, text=" ")]
 
 
-def pbn(event: str, date: str, titles: Sequence[str] = ("",)) -> Template:
-    """A record in Portable Bridge Notation. If there are several titles, the column `VALUES` chooses one."""
+def pbn(event: str, date: str, titles: Sequence[str] = ("",), pars: Sequence[tuple[int, str]] = ()) -> Template:
+    """A record in Portable Bridge Notation. If there are several titles, the column `VALUES` chooses one.
+
+    Solved boards have `pars`: each score and contract that the column `PAR` may choose.
+    """
 
     def tag(name: str, *value: str | TemplatePart) -> Template:
         return [f'[{name} "', *value, '"]\n']
 
     hands = [part for seat in range(4) for part in (*dotted(seat), " ")][:-1]
+    solved = choice(PAR, (f'[OptimumScore "NS {score}"]\n[ParContract "{contract}"]\n' for score, contract in pars))
+    solved += tag("OptimumResultTable", r"Declarer;Denomination\2R;Result\2R")
+    for declarer, seat in _DECLARERS.items():
+        for name, strain in STRAINS.items():
+            solved += [f"{declarer} {name:>2} ", number(TRICKS + 4 * strain + seat, 2), "\n"]
     return [
         *tag("Event", _pbn_string(event)),
         *tag("Site", "-"),
@@ -114,6 +127,7 @@ def pbn(event: str, date: str, titles: Sequence[str] = ("",)) -> Template:
         *tag("Vulnerable", *choice(VULNERABLE, VULNERABILITIES)),
         *tag("Deal", "N:", *hands),
         *(part for name in ("Declarer", "Contract", "Result") for part in tag(name, "?")),
+        *(solved if pars else ()),
         "\n",
     ]
 
@@ -131,8 +145,8 @@ def lin() -> Template:
     ]
 
 
-def sheet(seats: Sequence[int], titles: Sequence[str]) -> Template:
-    """A board for players to bid from. If there are several titles, the column `VALUES` chooses one."""
+def sheet(seats: Sequence[int], titles: Sequence[str], pars: Sequence[tuple[int, str]] = ()) -> Template:
+    """A board for players to bid from. `titles` and `pars` are as in `pbn`."""
     names = [name.title() for name in SEATS]
     lines: Template = ["Board ", number(BOARD), ", dealer ", *choice(DEALER, names), ", vulnerable: "]
     shown = [f", {_CONTROL.sub(' ', title.strip())}" if title.strip() else "" for title in titles]
@@ -142,6 +156,11 @@ def sheet(seats: Sequence[int], titles: Sequence[str]) -> Template:
         for seat in seats:
             lines += [f"{letter}  ", TemplatePart(PartKind.CELL, _column(seat, suit), 0 if seat == seats[-1] else 27)]
         lines.append(TemplatePart(PartKind.REPLACE, text="\n"))
+    if pars:
+        lines += ["\n ", *(f"{name:>3}" for name in STRAINS), "\n"]
+        for declarer, seat in _DECLARERS.items():
+            lines += [declarer, *(number(TRICKS + 4 * strain + seat, 3) for strain in STRAINS.values()), "\n"]
+        lines += choice(PAR, (f"Par: {contract}, NS {score:+}\n" for score, contract in pars))
     return [*lines, "\n"]
 
 

@@ -1,0 +1,20 @@
+# A lesson of 16 boards in set proportions. The student responds to 1NT, from another seat on each board.
+#   cardsim run configs/bridge/lesson.yaml
+#   cardsim export results/lesson --shuffle --rotate --tricks --format pbn > lesson.pbn
+#   cardsim export results/lesson --shuffle --rotate --format lin > lesson.lin
+#   cardsim export results/lesson --shuffle --rotate --tricks --format html > lesson.html
+seed: 2026
+scenarios:
+  - name: responses
+    game: bridge
+    file: lesson.dlr
+    define:
+      major: max(spades(south), hearts(south))
+      theme:
+        Transfer: major >= 5
+        Pass: hcp(south) <= 7
+        Stayman: major == 4
+        Raise in notrump: else
+    by: theme
+    average: {Responder's points: hcp(south), Combined points: hcp(NS)}
+    keep: 16
