@@ -8,6 +8,7 @@ scenarios:
   - name: responses
     game: bridge
     file: lesson.dlr
+    condition: open_1NT(north) and passes(east)
     define:
       major: max(spades(south), hearts(south))
       theme:

@@ -134,7 +134,7 @@ def _records(whole: _Set, answers: Sequence[dict[str, str]]) -> Iterator[Record]
             dealer=row[layouts.DEALER],
             vulnerable=row[layouts.VULNERABLE],
             holdings=row[1 : layouts.DEALER],
-            answers=({"South's hand is": names[(SEATS["south"] + turn) % 4]} if whole.rotate else {}) | own,
+            answers=own | ({"South moved to": names[(SEATS["south"] + turn) % 4]} if whole.rotate else {}),
             tricks=row[layouts.TRICKS :],
             par=pars[row[layouts.PAR]] if pars else None,
         )
