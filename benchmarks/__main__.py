@@ -8,6 +8,7 @@ from benchmarks import (
     dealing,
     exact_poker,
     large,
+    libraries,
     long_scripts,
     measures,
     output,
@@ -33,7 +34,7 @@ _ROWS += [poker.large_ranges, exact_poker.exact, exact_poker.exact_questions, ex
 _ROWS += [poker.newer_variants, analysis.analysis, poker.arrays, measures.measures]
 _ROWS += [spots.spots, large.long_sweep, large.produce_shards]
 _ROWS += [output.empty_bins, output.reports]
-_ROWS += [reading.reading]
+_ROWS += [reading.reading, libraries.library]
 _ROWS += [tallies.groups, tallies.small]
 
 

@@ -12,6 +12,7 @@ import cardsim
 from cardsim.cli import cardsim as commands
 from cardsim.study.reading import read_study
 from tests.manual import Block, follow, read_blocks, run_console, run_python, shows
+from tests.oracles import libraries
 from tests.support import ROOT, dealer
 
 README = ROOT / "README.md"
@@ -31,9 +32,10 @@ def examples(language):
 
 @pytest.fixture(scope="module")
 def after_the_readme(tmp_path_factory):
-    """A reader's folder: `configs/`, and the README's `study.yaml` with its results."""
+    """A reader's folder: `configs/` with a small library, and the README's `study.yaml` with its results."""
     folder = tmp_path_factory.mktemp("reader")
     shutil.copytree(ROOT / "configs", folder / "configs")
+    (folder / "configs" / "bridge" / "rpdd.zrd").write_bytes(libraries.zrd(libraries.random_deals(100)))
     (folder / "study.yaml").write_text(blocks(README, "yaml")[0].text, encoding="utf-8")
     cardsim.run(folder / "study.yaml", folder / "results" / "study")
     return folder

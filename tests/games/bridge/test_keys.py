@@ -17,10 +17,7 @@ def test_the_keys_mean_what_the_statements_do(write):
     assert planned(**asked, **keys).key(1) == planned(**asked, file=script).key(1)
     results = run_one(**asked, **keys)
     assert list(results.averages["mean"]) == [2210, 13, 2]
-    exported = cli("export", results.folder, "--format", "pbn", "--out", script.parent / "boards")
-    assert exported.returncode == 0
-    (boards,) = (script.parent / "boards").rglob("*.pbn")
-    assert '[Dealer "E"]\n[Vulnerable "NS"]' in boards.read_text(encoding="utf-8")
+    assert '[Dealer "E"]\n[Vulnerable "NS"]' in cli("export", results.folder, "--format", "pbn").stdout
 
 
 def test_a_key_replaces_the_statement_for_its_own_scenario_only(write):

@@ -24,7 +24,7 @@ from cardsim.games.bridge.notation import write_holding
 from cardsim.query.compiling.assembly import Assembler
 from cardsim.query.compiling.graph import Graph
 from tests.oracles import libraries
-from tests.support import cli, contents, dealer, run_one, samples
+from tests.support import ROOT, cli, contents, dealer, planned, run_one, samples
 
 DEALS = libraries.random_deals(1500)
 SEPARATOR = bytes(3) + b"\xf0" + b"a header, not deals"
@@ -261,3 +261,33 @@ def test_kept_deals_are_read_back(tmp_path, monkeypatch):
     ]:
         with pytest.raises(InputError, match=message):
             run_one(game="bridge", deals=path)
+
+
+@pytest.mark.parametrize("separator", [";", "\t", ", "])
+def test_a_list_of_tricks_may_have_other_separators(write, separator):
+    assert loaded(write(libraries.listed(DEALS[:3]).replace(",", separator), "d.txt")) == rows(DEALS[:3])
+
+
+@pytest.mark.parametrize("name", WRITERS)
+def test_a_files_tricks_are_used_as_they_stand(write, name):
+    scenario = {"game": "bridge", "deals": write(WRITERS[name](DEALS[:50]), name), "average": "tricks(west, diamonds)"}
+    assert not planned(**scenario).plan.program.slow
+    assert run_one(**scenario).averages["mean"][0] == pytest.approx(np.mean([tricks[11] for _, tricks in DEALS[:50]]))
+
+
+def test_only_the_tricks_that_a_library_lacks_are_solved(write):
+    a_suit_each = [seat for seat in range(4) for _ in range(13)]
+    path = write(libraries.zrd([(a_suit_each, [5] * 20), (a_suit_each, [15] * 20), (a_suit_each, [0] * 20)]), "d.zrd")
+    kept_deals = run_one(game="bridge", deals=path, average={"taken": "tricks(north, spades)"}, keep=3).deals("it")
+    assert list(kept_deals["taken"]) == [5, 13, 13]
+
+
+def test_the_study_of_evaluators_finds_the_one_that_the_tricks_follow(write):
+    def points(seats):
+        return sum(max(4 - card % 13, 0) for card, seat in enumerate(seats) if seat in (0, 2))
+
+    write(libraries.zrd((seats, [min(points(seats) // 3 + 1, 13)] * 20) for seats, _ in DEALS), "rpdd.zrd")
+    study = write((ROOT / "configs" / "bridge" / "evaluators.yaml").read_bytes())
+    results = cardsim.run(study, study.parent / "out")
+    found = {name: results.correlation(name)["correlation"][0] for name in results.frequencies["measure"].unique()}
+    assert (len(found), max(found, key=found.get), min(found, key=found.get)) == (5, "hcp", "losers")

@@ -23,8 +23,8 @@ class Library(NamedTuple):
     """The entries of the table of tricks that some deal lacks."""
     starts: tuple[int, ...]
     """The record at which each window starts."""
-    checksums: tuple[str, ...]
-    """Of each window's deals."""
+    checksums: tuple[int, ...]
+    """The CRC-32 of each window's deals."""
 
     def as_text(self) -> str:
         """The description that stands in for the file's text."""

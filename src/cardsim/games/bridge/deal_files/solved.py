@@ -11,7 +11,7 @@ _HAND = r"(?:[-\w]{0,26}+\.){3}[-\w]{0,26}+"
 _GIB = rf"({_HAND}) [ \t]++ ({_HAND}) [ \t]++ ({_HAND}) [ \t]++ ({_HAND}) [ \t]*+ : [ \t]*+"
 _LISTED = rf"n[ \t]++({_HAND}) [ \t]++e[ \t]++({_HAND}) [ \t]++s[ \t]++({_HAND}) [ \t]++w[ \t]++({_HAND}) [ \t]*+ ;"
 _SOLVED_LINE = re.compile(
-    rf"^[ \t]*+ (?: {_GIB} [-0-9A-F]{{10}} | {_LISTED} (?:[ \t]*+[0-9]++[ \t]*+,){{19}} )", _FLAGS
+    rf"^[ \t]*+ (?: {_GIB} [-0-9A-F]{{10}} | {_LISTED} (?:[ \t,;]*+[0-9]++){{19}} )", _FLAGS
 )
 _LINE = re.compile(rf"(?:\#|//).* | {_GIB} (?P<digits>.*) | {_LISTED} (?P<numbers>.*) | (?P<other>\S.*)", _FLAGS)
 _GIB_DIGITS = re.compile("[-0-9A-D]{20}", re.IGNORECASE | re.ASCII)
@@ -51,7 +51,7 @@ def _gib_tricks(digits: str, at: Text) -> list[int]:
 
 
 def _listed_tricks(written: str, at: Text) -> list[int]:
-    numbers = [number.strip() for number in written.split(",")]
+    numbers = written.replace(",", " ").replace(";", " ").split()
     if len(numbers) != 20 or not all(map(_COUNT.fullmatch, numbers)):
         raise at.error("after the semicolon this deal needs 20 numbers from 0 to 13, with commas between them")
     tricks = [int(numbers[place]) for place in _LISTED_PLACES]

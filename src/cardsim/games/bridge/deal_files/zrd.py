@@ -7,9 +7,9 @@ unknown. A record whose first 28 bits are zero is a header or a separator.
 """
 
 import functools
-import hashlib
 import stat
 import threading
+import zlib
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple, TypeAlias
@@ -29,6 +29,8 @@ MAX_DISTINCT_RECORDS = 100_000_000
 
 Array: TypeAlias = npt.NDArray[Any]
 
+_CHECKED_DEALS = 1 << 13
+"""So many are checked at once. NumPy's larger temporary arrays would each be fetched anew from the system."""
 _TRICKS_START = 13
 _SEAT_NAMES = ("west", "north", "east", "south")
 _LOW_BITS = 0x5555_5555_5555_5555
@@ -48,17 +50,19 @@ class _Piece(NamedTuple):
 def scan(path: Path, *, distinct: bool) -> Library:
     """Check every record, and describe the library. A `ValueError` or an `OSError` says why it cannot be read."""
     _check_size(path, MAX_DISTINCT_RECORDS if distinct else MAX_RECORDS)
-    starts, checksums, size = list[int](), list[str](), 0
+    starts, checksums, size = list[int](), list[int](), 0
     some_lack, all_lack = np.zeros(20, bool), np.ones(20, bool)
     with path.open("rb") as file:
         for piece in _pieces(file) if distinct else ():  # even a repeat must be sound
             _check_hands(piece)
             _unknown_tricks(piece)
         for window in _windows(file, 0, _wanted_records(path) if distinct else None):
-            _check_hands(window)
-            unknown = _unknown_tricks(window)
-            some_lack |= unknown.any(axis=0)
-            all_lack &= unknown.all(axis=0)
+            for first in range(0, len(window.records), _CHECKED_DEALS):
+                piece = _Piece(*(array[first : first + _CHECKED_DEALS] for array in window))
+                _check_hands(piece)
+                unknown = _unknown_tricks(piece)
+                some_lack |= unknown.any(axis=0)
+                all_lack &= unknown.all(axis=0)
             starts.append(int(window.numbers[0]))
             checksums.append(_checksum(window))
             size += len(window.records)
@@ -125,8 +129,8 @@ def _windows(file: BinaryIO, start: int, wanted: Array | None) -> Iterator[_Piec
         yield held
 
 
-def _checksum(window: _Piece) -> str:
-    return hashlib.sha256(window.records.view(np.uint8).data).hexdigest()[:24]
+def _checksum(window: _Piece) -> int:
+    return zlib.crc32(window.records.view(np.uint8).data)
 
 
 def _cards(records: Array) -> tuple[Array, Array]:

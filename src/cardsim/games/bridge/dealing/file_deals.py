@@ -18,7 +18,7 @@ from cardsim.text.sharing import shared
 def file_deals(graph: Graph, text: Text, *, distinct: bool) -> tuple[BridgeSource, str]:
     """The deals that `open_deals` gave a text for, in their order, and a digest of them and their tricks."""
     if library := described_library(text):
-        return _library_source(graph, library), digest(library.checksums)
+        return _library_source(graph, library), digest(library.size, library.checksums)
     deals, deals_digest = shared(
         (read_deals, text, distinct),
         lambda: _deals_and_digest(text, distinct),
