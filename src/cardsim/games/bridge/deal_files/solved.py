@@ -10,9 +10,7 @@ _FLAGS = re.IGNORECASE | re.VERBOSE | re.MULTILINE
 _HAND = r"(?:[-\w]{0,26}+\.){3}[-\w]{0,26}+"
 _GIB = rf"({_HAND}) [ \t]++ ({_HAND}) [ \t]++ ({_HAND}) [ \t]++ ({_HAND}) [ \t]*+ : [ \t]*+"
 _LISTED = rf"n[ \t]++({_HAND}) [ \t]++e[ \t]++({_HAND}) [ \t]++s[ \t]++({_HAND}) [ \t]++w[ \t]++({_HAND}) [ \t]*+ ;"
-_SOLVED_LINE = re.compile(
-    rf"^[ \t]*+ (?: {_GIB} [-0-9A-F]{{10}} | {_LISTED} (?:[ \t,;]*+[0-9]++){{19}} )", _FLAGS
-)
+_SOLVED_LINE = re.compile(rf"^[ \t]*+ (?: {_GIB} [-0-9A-F]{{10}} | {_LISTED} (?:[ \t,;]*+[0-9]++){{19}} )", _FLAGS)
 _LINE = re.compile(rf"(?:\#|//).* | {_GIB} (?P<digits>.*) | {_LISTED} (?P<numbers>.*) | (?P<other>\S.*)", _FLAGS)
 _GIB_DIGITS = re.compile("[-0-9A-D]{20}", re.IGNORECASE | re.ASCII)
 _COUNT = re.compile("0?[0-9]|1[0-3]")
