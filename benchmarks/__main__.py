@@ -6,6 +6,7 @@ from benchmarks import (
     analysis,
     arithmetic,
     dealing,
+    double_dummy,
     exact_poker,
     large,
     libraries,
@@ -29,12 +30,13 @@ _ROWS += [starting.first_demo, arithmetic.arithmetic, arithmetic.countdown]
 _ROWS += [rare.direct, rare.classes, rare.partnership, long_scripts.long_scripts, rare.worst]
 _ROWS += [overnight.overheads, overnight.endless, overnight.wide, overnight.shards, workers.dask]
 _ROWS += [workers.slow_table, workers.small_chunks]
-_ROWS += [scripts.samples, scripts.printing, scripts.solver, poker.ranges, poker.variants, poker.overlapping]
+_ROWS += [scripts.samples, scripts.printing, poker.ranges, poker.variants, poker.overlapping]
 _ROWS += [poker.large_ranges, exact_poker.exact, exact_poker.exact_questions, exact_poker.tables]
 _ROWS += [poker.newer_variants, analysis.analysis, poker.arrays, measures.measures]
 _ROWS += [spots.spots, large.long_sweep, large.produce_shards]
 _ROWS += [output.empty_bins, output.reports]
 _ROWS += [reading.reading, libraries.library]
+_ROWS += [double_dummy.solver, double_dummy.strategies, double_dummy.new_measure]
 _ROWS += [tallies.groups, tallies.small]
 
 

@@ -33,7 +33,7 @@ that is shown."""
 _PATIENCE_SECONDS = 10
 _START_SECONDS, _PRINT_SECONDS = 0.7, 1.5e-7
 """Rough figures for starting a command and for printing a deal. They serve only to rank scripts and to size runs."""
-_TIMED_SECONDS = 0.4
+_TIMED_SECONDS = 1.0
 _WARM_UP = "hcp(north) > 25 or hcp(south) > 25 action printpbn"
 
 _IN_ONE_PROCESS = """

@@ -25,7 +25,6 @@ from benchmarks.peers import debian_dealer
 from cardsim.cli.dealer import dealer
 from tests.oracles import debian
 from tests.support import SAMPLES
-from tests.support import dealer as dealer_output
 
 _PLAN = """
 import sys, time, pathlib
@@ -89,26 +88,3 @@ def printing() -> Iterator[Figure]:
             "level",
             memory[1] < 1.25 * memory[0],
         )
-
-
-@on_one_core
-def solver() -> Iterator[Figure]:
-    """The same deals through endplay's batch functions."""
-    try:
-        from endplay.dds import calc_all_tables
-        from endplay.dds.solve import SolveMode, solve_all_boards
-        from endplay.types import Deal, Player
-    except ImportError:
-        raise MissingPeerError("endplay is missing: pip install '.[dds]'") from None
-    lines = dealer_output("produce 200 action printoneline", "-v", "-s1").splitlines()
-    deals = [Deal("N:" + " ".join(line.split()[1::2]), first=Player.west) for line in lines]
-    script = new_folder() / "script"
-    for work, count, measure, batch in (
-        ("one contract", 200, "dds(south, notrump)", lambda: solve_all_boards(deals, SolveMode.OptimalOne)),
-        ("whole tables", 40, "par(NS)", lambda: calc_all_tables(deals[:40])),
-    ):
-        script.write_text(f"produce {count} action average {measure}")
-        _seconds(script, "-s2", "-p1")
-        theirs, ours = timed(batch), _seconds(script)
-        measured = f"{theirs / ours:.0%} of endplay's batch ({count / ours:.1f} deals/s)"
-        yield Figure(f"dds, {work}", measured, "90%", theirs / ours >= 0.9)

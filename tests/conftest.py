@@ -1,3 +1,4 @@
+import collections
 import gc
 import os
 import sys
@@ -12,6 +13,8 @@ pytest.register_assert_rewrite("tests.support")
 # As in the command: NumPy's idle threads would spin on the other tests' cores, and most objects live on.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 gc.set_threshold(200_000, 100)
+
+_Solve = collections.namedtuple("_Solve", "holdings strain declarers thresholds")
 
 
 def pytest_configure(config):
@@ -71,3 +74,22 @@ def dealt(monkeypatch):
 
     monkeypatch.setattr(dealing, "deal_chunk", counting)
     return chunks
+
+
+@pytest.fixture
+def solves(monkeypatch):
+    """A list that gains each request to the double-dummy solver. No earlier test's answers are remembered."""
+    from cardsim.games.bridge.solver import processes
+    from cardsim.jit.answers import forget_answers
+
+    requests, settle = [], processes.settle
+
+    def counting(holdings, strain, questions):
+        declarers, thresholds = zip(*((one.declarer, tuple(one.open_thresholds)) for one in questions), strict=True)
+        requests.append(_Solve(tuple(holdings), strain, declarers, thresholds))
+        settle(holdings, strain, questions)
+
+    monkeypatch.setattr(processes, "settle", counting)
+    forget_answers()
+    yield requests
+    forget_answers()

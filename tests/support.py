@@ -23,6 +23,11 @@ from cardsim.text.located import Source, Text, decode
 ROOT = Path(__file__).parents[1]
 SAMPLES = Path(os.environ.get("CARDSIM_SAMPLES", ROOT.parent / "shared" / "samples"))
 COMMAND = [sys.executable, "-m", "cardsim"]
+QUICK_TO_SOLVE = {
+    "game": "bridge", "method": "sample", "predeal": "north SAKQJT98 east HAKQJT98 south DAKQJT98 west CAKQJT98",
+    "condition": "hcp(north) + spades(north) > 17", "average": {"tricks": "tricks(east, spades)"}, "produce": 60,
+}  # fmt: skip
+"""With few cards left to chance, and long running suits, a deal takes the solver about a millisecond."""
 
 
 def samples(folder):

@@ -19,8 +19,9 @@ import cardsim
 from cardsim.engine import cluster
 from cardsim.engine.chunk_size import ChunkSizer
 from cardsim.games.arithmetic import tables
+from cardsim.results.folder import Folder
 from tests.oracles import libraries
-from tests.support import ROOT, cli, contents, forget_tables, mixed_study, spots_study
+from tests.support import QUICK_TO_SOLVE, ROOT, cli, contents, forget_tables, mixed_study, spots_study
 
 DASK = [sys.executable, "-m", "dask"]
 LOCAL = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
@@ -197,3 +198,21 @@ def test_a_scheduler_that_dies_leaves_the_work_saved(tmp_path, write):
         done = cli("run", study, "--out", tmp_path / "out", "--dask", address)
     assert (done.returncode, "stopped answering" in done.stderr) == (1, True)
     assert json.loads(cli("status", tmp_path / "out", "--json").stdout)["deals"] > 0
+
+
+def test_the_solvers_answers_come_back_from_the_workers_and_go_out_to_new_ones(client, tmp_path, solves):
+    study, out = {"seed": 1, "scenarios": [{"name": "it", **QUICK_TO_SOLVE}]}, tmp_path / "out"
+    with worker(client, tmp_path, threads=2):
+        on_dask = contents(cardsim.run(study, out, client=client).folder)
+    study["scenarios"][0]["frequency"] = "tricks(east, spades)"
+    cardsim.run(study, out)
+    assert not solves
+    assert on_dask == contents(
+        cardsim.run({"seed": 1, "scenarios": [{"name": "it", **QUICK_TO_SOLVE}]}, tmp_path / "b").folder
+    )
+
+    saved = {path: path.stat().st_mtime_ns for path in Folder(out).answers.iterdir()}
+    study["scenarios"][0]["by"] = "spades(south)"
+    with worker(client, tmp_path):
+        cardsim.run(study, out, client=client)
+    assert {path: path.stat().st_mtime_ns for path in Folder(out).answers.iterdir()} == saved

@@ -1,5 +1,7 @@
 """Choose how many deals to put in a chunk. The choice depends on measured times, so no result may depend on it."""
 
+import math
+
 from cardsim.engine.chunk import MAX_CHUNK_DEALS, ChunkResult
 from cardsim.model.program import BLOCK_DEALS, Program
 from cardsim.model.tally import Tally
@@ -59,3 +61,12 @@ def _min_deals(program: Program, block: int) -> int:
 def deals_for(matches: int, tally: Tally) -> float:
     """Estimate how many deals it takes to get this many matches, from the rate of matches in a tally."""
     return matches * (tally.deals + 1) / (tally.matches + 1)
+
+
+def deals_within(matches: int, tally: Tally) -> float:
+    """A number of deals that is very unlikely to have more than so many matches, going by a tally's rate."""
+    if matches <= 1:
+        return matches
+    high_rate = (tally.matches + 2 * math.sqrt(tally.matches) + 2) / (tally.deals + 1)
+    expected = (math.sqrt(matches + 3) - 2) ** 2  # this, four standard deviations and 1 add up to `matches`
+    return max(matches, expected / high_rate)

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 from cardsim.engine import precision
 from cardsim.engine.chunk import Chunk, ChunkResult
-from cardsim.engine.chunk_size import ChunkSizer, deals_for
+from cardsim.engine.chunk_size import ChunkSizer, deals_for, deals_within
 from cardsim.engine.reuse import select_reusable
 from cardsim.engine.slow_tables import TableBuild, TableProgress, TableStore, total_progress
 from cardsim.model.partial_result import PartialResult, Result
@@ -157,12 +157,14 @@ class ScenarioRun:
         too_many_pending = self._has_too_many_pending(workers)
         if self.stopped_by or self._next_deal >= min(self.stop, self._last_needed) or seconds <= 0 or too_many_pending:
             return None
+        if (worth_solving := self._deals_worth_solving()) < 1:
+            return None
         start, keep, produce = self._next_deal, self._matches_to_keep(), self._matches_left()
         if keep or not self._trials_only:
             seconds = min(seconds, threads * _MAX_UNSAVED_SECONDS / _PENDING_PER_THREAD)
         program = plan.program_at(start)
         sizer = self._sizer(program)
-        deals = sizer.deals_in(seconds, threads)
+        deals = min(sizer.deals_in(seconds, threads), worth_solving - 1)
         if keep > _MAX_KEPT_IN_A_CHUNK:
             deals = min(deals, deals_for(_MAX_KEPT_IN_A_CHUNK, self.done.tally))
         self._next_deal = stop = self._chunk_stop(start, deals, sizer, threads / workers)
@@ -250,10 +252,17 @@ class ScenarioRun:
         program, finished = self.scenario.plan.program, self._out_of_order
         if program.serial or not program.slow:
             return self._pending_threads > (0 if program.serial else _PENDING_PER_THREAD * workers)
-        left, matches = self._matches_left(), sum(result.tally.matches for _, result in finished.values())
         unfinished = self._pending_threads - sum(self._pending[start][1] for start in finished)
-        is_far_ahead = len(finished) > _MOST_CHUNKS_PAST_A_HARD_DEAL or bool(left and matches >= left)
-        return is_far_ahead or unfinished > _PENDING_PER_THREAD * workers
+        return len(finished) > _MOST_CHUNKS_PAST_A_HARD_DEAL or unfinished > _PENDING_PER_THREAD * workers
+
+    def _deals_worth_solving(self) -> float:
+        """How many more deals can be handed out with little risk that a solver works past the last match."""
+        left = self._matches_left()
+        if not (left and self._pending and self.scenario.plan.program.slow):
+            return math.inf  # a chunk with none before it knows exactly where to end
+        finished = [result.tally for _, result in self._out_of_order.values()]
+        in_flight = self._next_deal - self.done.stop - sum(tally.deals for tally in finished)
+        return deals_within(left - sum(tally.matches for tally in finished), self.done.tally) - in_flight
 
     def _chunk_stop(self, start: int, deals: float, sizer: ChunkSizer, share: float) -> int:
         """Where a chunk should end: after about this many deals, or at a boundary that it must not cross."""

@@ -1,12 +1,8 @@
-import time
-from concurrent.futures import ThreadPoolExecutor
-
 import pytest
 from endplay.dds import calc_dd_table, par
 from endplay.types import Deal, Denom, Player, Vul
 
 import cardsim
-from cardsim.games.bridge.kernels import solver
 from tests.oracles.bridge import SEATS, SUITS
 from tests.support import cli, dealer, planned, run_one
 
@@ -18,14 +14,6 @@ GRAND_SLAM = "predeal north SAKQJT98765432 east HAKQJT98765432 south DAKQJT98765
 
 def table_of(hands):
     return calc_dd_table(Deal("N:" + " ".join(hands)))
-
-
-@pytest.fixture
-def solves(monkeypatch):
-    """A list that gains each deal, strain and set of declarers that is asked of the solver."""
-    calls, solve = [], solver._declarers_tricks.__wrapped__
-    monkeypatch.setattr(solver, "_declarers_tricks", lambda *call: calls.append(call) or solve(*call))
-    return calls
 
 
 def test_tricks_and_par_agree_with_endplay():
@@ -42,10 +30,9 @@ def test_tricks_and_par_agree_with_endplay():
         assert [deal[text] for text in measures[20:]] == [scores[0], -scores[1], scores[2]]
 
 
-def test_more_deals_than_a_batch_of_the_solver_on_more_workers_than_it_has_threads():
+def test_many_workers_give_the_result_of_one():
     script = f"predeal {EASY} produce 250 action average tricks(south,notrump)"
-    # A process that has not imported endplay sets up the solver's threads as the workers come.
-    outputs = {dealer(script, "-s", 1, "-v", "-R", 1), cli("dealer", "-s", 1, "-v", "-R", 40, input=script).stdout}
+    outputs = {dealer(script, "-s", 1, "-v", "-R", 1), cli("dealer", "-s", 1, "-v", "-R", 12, input=script).stdout}
     assert len(outputs) == 1
     assert 0 <= float(outputs.pop()) <= 13
 
@@ -69,7 +56,7 @@ def test_only_deals_that_pass_the_rest_are_solved_and_once_for_each_strain(solve
         average={"south": "tricks(south, spades)", "again": "dds(north, spade)"},
     )  # fmt: skip
     assert 0 < len(solves) == len(set(solves)) == results.scenarios["matches"][0] < 50
-    assert {call[1:] for call in solves} == {(0, (0, 2))}
+    assert {(solve.strain, solve.declarers) for solve in solves} == {(0, (0, 2))}
 
 
 def test_reports_and_contracts_follow_from_the_tricks():
@@ -110,39 +97,7 @@ def test_where_every_seat_makes_one_notrump_the_dealer_bids_it(write, statement,
     assert dealer(f"{statement} action printrpt(par(NS), parcontract)", "--input-deals", file, "-v").strip() == row
 
 
-@pytest.mark.parametrize(("workers", "granted"), [(1, 64), (3, 64), (5, 2)])
-def test_the_solvers_memory_follows_the_workers(monkeypatch, workers, granted):
-    asked, in_use, used = [], set(), set()
-
-    def set_up(wanted):
-        assert not in_use
-        asked.append(wanted)
-        return granted
-
-    def work(_):
-        for _ in range(30):
-            with numbers.borrow() as number:
-                assert number not in in_use
-                in_use.add(number)
-                used.add(number)
-                time.sleep(0)
-                in_use.remove(number)
-
-    monkeypatch.setattr(solver, "_set_up_threads", set_up)
-    numbers = solver._ThreadNumbers()
-    with ThreadPoolExecutor(workers) as pool:
-        list(pool.map(work, range(workers)))
-    assert max(asked) <= workers
-    assert max(used) < min(workers, granted)
-
-
 def test_without_endplay_the_error_gives_the_install_command(monkeypatch):
     monkeypatch.setattr("importlib.util.find_spec", lambda name: None)
     with pytest.raises(cardsim.InputError, match=r"pip install '\.\[dds\]'"):
         planned(game="bridge", average="tricks(south, notrump)")
-
-
-def test_a_failure_in_the_solver_ends_the_run_with_its_message(monkeypatch):
-    monkeypatch.setattr(solver, "_declarers_tricks", lambda *_: solver._check(-2))
-    with pytest.raises(cardsim.RunError, match="solver failed: Zero cards"):
-        run_one(game="bridge", average="tricks(south, notrump)")
