@@ -18,4 +18,4 @@ scenarios:
         Raise in notrump: else
     by: theme
     average: {Responder's points: hcp(south), Combined points: hcp(NS)}
-    keep: 16
+    keep: {Transfer: 6, Stayman: 5, Raise in notrump: 3, Pass: 2}

@@ -58,7 +58,7 @@ def lesson(tmp_path_factory):
 @pytest.fixture(scope="module")
 def short_lesson(tmp_path_factory):
     study = yaml.safe_load(LESSON.read_text(encoding="utf-8"))
-    study["scenarios"][0] |= {"file": LESSON.with_suffix(".dlr"), "keep": 4}
+    study["scenarios"][0] |= {"file": LESSON.with_suffix(".dlr"), "keep": {"each": 1}}
     return cardsim.run(study, tmp_path_factory.mktemp("short"))
 
 
@@ -76,7 +76,7 @@ def test_all_the_files_of_a_lesson_have_the_same_boards_and_the_key_has_their_th
     key = answer_key(page)
     assert [row["theme"] for row in key] == [kept[hands] for hands in from_dealer]
     assert [row["South moved to"] for row in key] == ["South", "West", "North", "East"] * 4
-    assert Counter(kept.values()).total() == 16
+    assert Counter(kept.values()) == {"Transfer": 6, "Stayman": 5, "Raise in notrump": 3, "Pass": 2}
     assert not any(theme in page.partition("Answer key")[0] for theme in kept.values())
 
 
