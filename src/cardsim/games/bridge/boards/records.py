@@ -12,7 +12,7 @@ from cardsim.games.bridge.boards.par_contracts import BoardPar
 from cardsim.games.bridge.notation import SEATS, hand_of, write_holding
 
 _POINTS = {"A": 4, "K": 3, "Q": 2, "J": 1}
-_CONTRACT = re.compile(r"(\w+ \d)([SHDC])(.*)")
+_CONTRACT = re.compile(r"(\w+ \d(?:NT)?)([SHDC]?)(.*)")
 
 
 class Record(NamedTuple):
