@@ -47,6 +47,9 @@ class Settlement:
         """An enumeration that sums over some hands lacks their cards, and gives the `winners` of the whole pot."""
         self._graph, self._table, self._showdown, self._given_winners = graph, table, showdown, winners
         self._everyone = tuple(range(len(table.hands)))
+        # Each player's chips ask for the winners of each side pot on each board.
+        self._highs: dict[object, Sequence[Value]] = {}
+        self._lows: dict[object, tuple[Value, Sequence[Value]]] = {}
 
     def winners(self, street: int | None = None) -> Sequence[Value]:
         """For each seat, how many share the best hand on the first board if it is among them, and otherwise 0.
@@ -114,16 +117,19 @@ class Settlement:
     def _high_winners(self, seats: Sequence[int], board: Sequence[Slot], street: int | None) -> Sequence[Value]:
         if self._given_winners:
             return self._given_winners
-        showdown = self._showdown
-        strengths = [showdown.as_high_hand(self._table.on_street(seat, street, board)) for seat in seats]
-        if self._table.variant.lowball:
-            strengths = [Strength(*(self._graph.scale(value, -1, -1) for value in one)) for one in strengths]
-        return showdown.find_winners(strengths)
+        if (key := (tuple(seats), tuple(board), street)) not in self._highs:
+            strengths = [self._showdown.as_high_hand(self._table.on_street(seat, street, board)) for seat in seats]
+            if self._table.variant.lowball:
+                strengths = [Strength(*(self._graph.scale(value, -1, -1) for value in one)) for one in strengths]
+            self._highs[key] = self._showdown.find_winners(strengths)
+        return self._highs[key]
 
     def _low_winners(
         self, seats: Sequence[int], board: Sequence[Slot], street: int | None
     ) -> tuple[Value, Sequence[Value]]:
         """A value that is 0 if none of the seats has a low, and otherwise the winners of the low."""
         graph, showdown = self._graph, self._showdown
-        lows = [showdown.low(self._table.on_street(seat, street, board)) for seat in seats]
-        return graph.sum(lows), showdown.find_winners([Strength(low, graph.constant(0)) for low in lows])
+        if (key := (tuple(seats), tuple(board), street)) not in self._lows:
+            lows = [showdown.low(self._table.on_street(seat, street, board)) for seat in seats]
+            self._lows[key] = graph.sum(lows), showdown.find_winners([Strength(low, graph.constant(0)) for low in lows])
+        return self._lows[key]

@@ -45,6 +45,7 @@ class Showdown:
         """`cards` are the dealt cards. An enumeration that sums over some hands lacks theirs."""
         self._graph, self._table, self._cards, self._variant = graph, table, cards, table.variant
         self._hands = [hand + board for board in table.boards for hand in table.hands]
+        self._holders: dict[Slot, tuple[int, ...]] = {}  # the hands that have each dealt card
 
     def row(self, slot: Slot) -> Value:
         """The code of one card, whether it is known or dealt."""
@@ -151,7 +152,9 @@ class Showdown:
             if isinstance(slot, Card):
                 known[slot.suit] |= 1 << (slot.value - 2)
             else:
-                piles.setdefault(tuple(n for n, other in enumerate(self._hands) if slot in other), []).append(slot)
+                if slot not in self._holders:
+                    self._holders[slot] = tuple(n for n, other in enumerate(self._hands) if slot in other)
+                piles.setdefault(self._holders[slot], []).append(slot)
         suits: Sequence[Value] = [self._graph.constant(0)] * 4
         for holders in sorted(piles, key=lambda holders: (-len(holders), holders)):
             suits = self._add_cards(suits, [self._cards[slot] for slot in sorted(piles[holders])])
