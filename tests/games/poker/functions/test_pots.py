@@ -43,7 +43,7 @@ def test_equity_on_each_street_is_the_mean_over_the_run_outs(variant, ranks, pla
 @pytest.mark.parametrize(
     "keys",
     [
-        {"players": ["AhKh", "QsQd"]},
+        {"players": ["AhKh", "QsQd"], "dead": "".join(rank + suit for rank in "234567" for suit in "shdc")},
         {"players": ["AKs,77:0.5", "QQ+", "Tc9c"], "board": "Qh8c"},
         {"players": ["As2sKdQd", "Ah2h9c9d"], "board": "3c", "variant": "omaha_hi_lo"},
     ],
