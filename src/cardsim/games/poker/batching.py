@@ -125,7 +125,7 @@ def _read_player(cell: str, variant: Variant, out_of_play: int) -> tuple[str, Ra
     return None
 
 
-def _refuse_file(entry: Entry) -> NoReturn:
+def _refuse_file(entry: Entry, _: object = None) -> NoReturn:
     raise entry.error("a batch reads no file")
 
 
