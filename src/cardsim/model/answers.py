@@ -5,11 +5,15 @@ that is still possible. A solver may settle only part of a question, so two answ
 """
 
 import bisect
+import hashlib
 from collections.abc import Iterable, Mapping
+from pathlib import Path
 from typing import TypeAlias
 
 KEY_BYTES = 15
 ANSWER_BYTES = KEY_BYTES + 2
+ANSWERS_PATH = Path("_cardsim", "solved", "answers")
+"""Where a results folder has them."""
 
 Bounds: TypeAlias = tuple[int, int]
 
@@ -44,3 +48,13 @@ def find_answer(merged: bytes, key: bytes) -> Bounds | None:
     starts = range(0, len(merged), ANSWER_BYTES)
     start = ANSWER_BYTES * bisect.bisect_left(starts, key, key=lambda at: merged[at : at + KEY_BYTES])
     return (merged[start + KEY_BYTES], merged[start + KEY_BYTES + 1]) if merged.startswith(key, start) else None
+
+
+def file_name(content: bytes) -> str:
+    """The name of a file of answers, which is its checksum."""
+    return hashlib.sha256(content).hexdigest()[:16]
+
+
+def answer_files(results_folder: Path) -> list[Path]:
+    """The files of answers in a results folder. One whose name does not fit its content is damaged."""
+    return sorted((results_folder / ANSWERS_PATH).glob("[0-9a-f]" * 16))

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from cardsim.errors import InputError, printable, quote
+from cardsim.model.answers import ANSWERS_PATH
 from cardsim.model.columns import COLUMNS
 from cardsim.model.digest import digest
 from cardsim.results.checksums import checksummed_line, read_checksummed_line
@@ -49,7 +50,7 @@ class Folder:
         self.checkpoints = self.work / "checkpoints"
         self.kept = self.work / "kept"
         self.solved = self.work / "solved"
-        self.answers = self.solved / "answers"
+        self.answers = self.path / ANSWERS_PATH
         self.running = self.work / "running"
         self.progress = self.work / "progress"
         self._late_files = self.work / "files"

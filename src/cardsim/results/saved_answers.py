@@ -6,17 +6,14 @@ true whoever found it, so shards share the folder without a lock.
 
 import contextlib
 import logging
-import re
 from pathlib import Path
 
 from cardsim.errors import printable
-from cardsim.model.answers import ANSWER_BYTES, merge_answers
-from cardsim.results.checksums import checksum
+from cardsim.model.answers import answer_files, file_name, merge_answers
 from cardsim.results.folder import Folder
 from cardsim.results.writing import atomic_file
 
 _log = logging.getLogger(__name__)
-_FILE_NAME = re.compile(r"[0-9a-f]{16}")
 
 
 class SavedAnswers:
@@ -24,7 +21,7 @@ class SavedAnswers:
 
     def __init__(self, folder: Folder, *, is_alone: bool = False) -> None:
         """A process that has the folder to itself joins the files that it finds into one."""
-        self._path, self._is_alone = folder.answers, is_alone
+        self._folder, self._is_alone = folder, is_alone
         self._merged: bytes | None = None
         self._unmerged: list[bytes] = []
         self._unsaved: list[bytes] = []
@@ -32,8 +29,7 @@ class SavedAnswers:
     def load(self) -> bytes:
         """All the answers so far, sorted. The files are read only the first time."""
         if self._merged is None:
-            paths = [path for path in self._path.glob("*") if _FILE_NAME.fullmatch(path.name)]
-            files = {path: content for path in paths if (content := self._read(path))}
+            files = {path: content for path in answer_files(self._folder.path) if (content := self._read(path))}
             self._merged = merge_answers(files.values())
             if self._is_alone and len(files) > 1:
                 for path in files.keys() - {self._write(self._merged)}:
@@ -55,7 +51,7 @@ class SavedAnswers:
         self._unsaved.clear()
 
     def _write(self, content: bytes) -> Path:
-        with atomic_file(path := self._path / checksum(content)) as file:
+        with atomic_file(path := self._folder.answers / file_name(content)) as file:
             file.write(content)
         return path
 
@@ -65,7 +61,7 @@ class SavedAnswers:
         except OSError as error:
             _log.warning(f"cannot read '{printable(str(path))}' ({error.strerror}), so its deals are solved again")
             return b""
-        if checksum(content) == path.name and len(content) % ANSWER_BYTES == 0:
+        if file_name(content) == path.name:
             return content
         _log.warning(f"the double-dummy results in '{printable(str(path))}' are damaged, and are solved again")
         with contextlib.suppress(OSError):

@@ -75,6 +75,16 @@ def test_answers_that_the_process_remembers_are_saved_too(solves, tmp_path):
     assert not solves
 
 
+def test_kept_deals_bring_their_tricks_to_another_study(solves, tmp_path):
+    both = {"east": "tricks(east, spades)", "north": "tricks(north, notrump)"}
+    first = cardsim.run(study(keep=60, average=both), tmp_path)
+    forget_answers()
+    solves.clear()
+    again = run_one(game="bridge", deals=str(tmp_path), average=both | {"new": "tricks(south, hearts)"})
+    assert [solve.strain for solve in solves] == [1] * 60
+    assert list(again.averages["mean"][:2]) == list(first.averages["mean"])
+
+
 def test_damaged_answers_are_solved_again(solves, tmp_path, caplog):
     expected = cardsim.run(study(), tmp_path).averages["mean"][0]
     for path in Folder(tmp_path).answers.iterdir():

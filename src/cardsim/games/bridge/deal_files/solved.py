@@ -1,7 +1,7 @@
 """Lines that have a deal and its 20 double-dummy results: GIB's form, and that of DealerV2's library tools."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 
 from cardsim.games.bridge.deal_files.hands import UNKNOWN_TRICKS, ParsedDeal, read_hands
 from cardsim.text.located import Text, plain
@@ -36,6 +36,14 @@ def read(text: Text) -> Iterator[ParsedDeal]:
             yield read_hands([north, east, south, west], at)._replace(tricks=_gib_tricks(match["digits"].strip(), at))
         elif match.lastgroup == "numbers":
             yield read_hands(match.group(6, 7, 8, 9), at)._replace(tricks=_listed_tricks(match["numbers"], at))
+
+
+def gib_line(hands: Sequence[str], tricks: Mapping[int, int]) -> str:
+    """Write a deal in GIB's form. The hands start with North's, and `tricks` has those entries that are known."""
+    digits = ["-"] * 20
+    for entry, taken in tricks.items():
+        digits[_GIB_PLACES[entry]] = f"{abs(13 * (entry % 2) - taken):X}"
+    return f"{' '.join([hands[3], *hands[:3]])}:{''.join(digits)}\n"
 
 
 def _gib_tricks(digits: str, at: Text) -> list[int]:

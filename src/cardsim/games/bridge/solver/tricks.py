@@ -6,23 +6,11 @@ from collections.abc import Iterator, Sequence
 
 from cardsim.games.bridge.solver import processes
 from cardsim.games.bridge.solver.dds import Question
+from cardsim.games.bridge.solver.keys import deal_key, question_key
 from cardsim.jit.answers import chunk_answers
-
-_DEAL_BYTES = 13
 
 _being_solved: set[tuple[bytes, int]] = set()
 _solved = threading.Condition()
-
-
-def deal_key(holdings: Sequence[int]) -> bytes:
-    """A deal as 104 bits: the cards of East and West, and then those of South and West."""
-    hands = [sum(holdings[4 * seat + suit] << 13 * suit for suit in range(4)) for seat in (1, 2, 3)]
-    return ((hands[0] | hands[2]) << 52 | hands[1] | hands[2]).to_bytes(_DEAL_BYTES, "big")
-
-
-def question_key(deal: bytes, strain: int, declarer: int, lead: int) -> bytes:
-    """What names a question among the saved answers."""
-    return deal + bytes([4 * strain + declarer, lead])
 
 
 def is_being_solved(holdings: Sequence[int], strain: int) -> bool:
