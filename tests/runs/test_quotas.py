@@ -2,6 +2,7 @@
 
 import collections
 import math
+import random
 
 import pytest
 
@@ -184,3 +185,27 @@ def test_the_mixed_order_is_a_permutation_that_follows_its_key():
     assert len(counts) == 6
     for count in counts.values():
         assert_near(count / 600, 1 / 6, 600)
+
+
+def test_a_dask_cluster_gives_the_same_deals(tmp_path):
+    from distributed import Client
+
+    pages = dict.fromkeys(("dashboard_address", "worker_dashboard_address"), "127.0.0.1:0")
+    options = {"processes": False, "n_workers": 1, "threads_per_worker": 2, "set_as_default": False}
+    with Client(host="127.0.0.1", protocol="tcp://", **options, **pages) as client:
+        cardsim.run(study(), tmp_path / "dask", client)
+    assert contents(tmp_path / "dask") == contents(cardsim.run(study(), tmp_path / "threads").folder)
+
+
+def test_any_keep_is_planned_or_refused_with_a_message():
+    chance, outcomes = random.Random(1), collections.Counter()
+    words = ["each", "weak", "1", "-1", "0.5", "1e30", "", " ", '"', "weak, 1", "1,1", ",", "other", "\0", "${x}", "AA"]
+    counts = [1, 1, 1, 2, 0, None, "x", [1], {"a": 1}, 1e19]
+    groups = ["band", "aces(north)", ["band", "aces(north) > 1"], "1", "0.5 * aces(north)", "1 / aces(north)"]
+    for _ in range(300):
+        keep = {chance.choice(words): chance.choice(counts) for _ in range(chance.randrange(3))}
+        try:
+            outcomes[bool(planned(**LESSON | {"by": chance.choice(groups), "keep": keep}).quotas)] += 1
+        except InputError:
+            outcomes["refused"] += 1
+    assert outcomes.keys() == {True, "refused"}

@@ -4,7 +4,7 @@ import contextlib
 import functools
 import math
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -12,7 +12,7 @@ import click
 
 from cardsim.cli.arguments import PastedCommand, read_with, strict_option
 from cardsim.cli.completion import paths
-from cardsim.cli.console import note
+from cardsim.cli.console import note, write_duration
 from cardsim.engine.cores import MAX_WORKERS
 from cardsim.errors import InputError, quote
 from cardsim.model.version import VERSION
@@ -23,11 +23,44 @@ from cardsim.text.warnings import collect_warnings
 if TYPE_CHECKING:
     from cardsim.runs.dealer import ScriptRun
 
+_FORMATS = tuple(f"{name} print{name}" for name in ("all", "ew", "pbn", "compact", "oneline"))
+_DEALERS = ("N north", "E east", "S south", "W west")
+_VULNERABLE = ("None neither", "NS N-S north-south", "EW E-W east-west", "All both")
+_SEATS = ("north", "east", "south", "west")
+_NOT_WITH = {
+    "exact": ("level", "write_leveled", "errors"),
+    "level": ("write_leveled", "swapping", "explain", "timeout"),
+    "write_leveled": ("input_deals", "swapping", *_SEATS),
+}
+"""The flags that each of these cannot be used with."""
+
 
 def _number(*names: str, least: int, most: int = MAX_COUNT, description: str) -> Callable[..., Any]:
     """Declare an option that takes a whole number."""
     read = read_with(lambda text: whole_number(text, "its value", least, most))
     return click.option(*names, metavar="N", callback=read, help=description)
+
+
+def _word(*names: str, words: Sequence[str], description: str) -> Callable[..., Any]:
+    """Declare an option that takes one of some words, in any case. Its value is the word's place among them.
+
+    Each item of `words` has the spellings of one word, with spaces between them.
+    """
+    places = {spelling.lower(): place for place, word in enumerate(words) for spelling in word.split()}
+    usual = [word.split()[0] for word in words]
+
+    def read(text: Text) -> int:
+        if text.value.lower() not in places:
+            raise text.error(f"{text.quoted} is not one of {', '.join(usual)}")
+        return places[text.value.lower()]
+
+    return click.option(
+        *names,
+        metavar="WORD",
+        callback=read_with(read),
+        shell_complete=lambda _context, _parameter, start: [word for word in usual if word.startswith(start)],
+        help=description.format(", ".join(usual)),
+    )
 
 
 @click.command(cls=PastedCommand)
@@ -39,6 +72,17 @@ def _number(*names: str, least: int, most: int = MAX_COUNT, description: str) ->
 @click.option("--exact", is_flag=True, help="Go through every deal, and give averages and shares as fractions.")
 @click.option("--no-direct", is_flag=True, help="Deal every deal, even those that cannot match.")
 @click.option("--explain", is_flag=True, help="Say how many deals each part of the condition keeps.")
+@click.option("--errors", is_flag=True, help="Print each average with its standard error.")
+@click.option("--level", is_flag=True, help="Deal the HandType_ variables in exactly the proportions of their shares.")
+@click.option(
+    "--write-leveled",
+    metavar="FILE",
+    shell_complete=paths,
+    help="Write a script that levels itself with rnd, for BBO, and print no deals; - is stdout.",
+)
+@_word("-f", "--format", words=_FORMATS, description="Print each deal so, in place of the script's way: {}.")
+@_word("-d", "--dealer", words=_DEALERS, description="The dealer, in place of the script's: {}.")
+@_word("--vulnerable", words=_VULNERABLE, description="The vulnerability, in place of the script's: {}.")
 @strict_option
 @click.option("--param", "params", metavar="N=TEXT", multiple=True, help="The text for $0 to $9.")
 @click.option(
@@ -78,8 +122,12 @@ def dealer(files: tuple[str, ...], **flags: Any) -> None:
       echo 'condition hcp(north) >= 20' | cardsim dealer -p 2
     """
     _handle_legacy_flags(files, flags)
+    _check_combination(flags)
     with collect_warnings(strict=flags["strict"]):
         run = _plan(files, flags)
+    if flags["write_leveled"]:
+        _write_levelled(run, flags["write_leveled"], files)
+        return
     with contextlib.ExitStack() as stack:
         out, csv = sys.stdout.buffer, flags["csv_file"] or ""
         streams: dict[str, Any] = {"out": out} if flags["pbn_toggles"] % 2 else {"out": out, "pbn": out}
@@ -101,6 +149,12 @@ def _plan(files: tuple[str, ...], flags: dict[str, Any]) -> "ScriptRun":
     script.seed = script.seed if flags["seed"] is None else flags["seed"] % 2**64
     script.title = script.title if flags["title"] is None else flags["title"]
     script.classic = flags["classic"]
+    script.dealer = script.dealer if flags["dealer"] is None else flags["dealer"]
+    script.vulnerable = script.vulnerable if flags["vulnerable"] is None else flags["vulnerable"]
+    if flags["format"] is not None:
+        action = Text.of(Source(f"action {_FORMATS[flags['format']].split()[1]}", "-f", None))
+        to_files = [one for one in script.actions.prints if one.stream in ("csv", "export")]
+        script.actions.prints, script.printing = read_script(action, {}).actions.prints + to_files, True
     for name, seat in SEATS.items():
         if flags[name]:
             script.predeal.read_all(Text.of(Source(flags[name], f"-{name[0].upper()}", None)), seat)
@@ -120,8 +174,39 @@ def _plan(files: tuple[str, ...], flags: dict[str, Any]) -> "ScriptRun":
             exact=flags["exact"],
             timeout=flags["timeout"] or math.inf,
             on_progress=(lambda share: _show_percent(int(100 * share))) if flags["progress_toggles"] % 2 else None,
+            on_long_solving=lambda left: note(
+                f"note: double-dummy solving will take about {write_duration(left)} more"
+            ),
+            errors=flags["errors"],
+            level=flags["level"],
         ),
     )
+
+
+def _check_combination(flags: dict[str, Any]) -> None:
+    written = {"timeout": "-t", "swapping": f"-{flags['swapping']}"} | {seat: f"-{seat[0].upper()}" for seat in _SEATS}
+    given = {
+        name: written.get(name, f"--{name.replace('_', '-')}")
+        for name, value in flags.items()
+        if value and (name, value) != ("swapping", "0")
+    }
+    for name, others in _NOT_WITH.items():
+        for other in others:
+            if name in given and other in given:
+                raise InputError(f"{given[name]} cannot be used with {given[other]}")
+
+
+def _write_levelled(run: "ScriptRun", name: str, files: tuple[str, ...]) -> None:
+    from cardsim.results.writing import write_text
+
+    path = Path(name)
+    if name == "-":
+        click.echo(run.levelled_text(), nl=False)
+    elif files and files[0] != "-" and path.exists() and path.samefile(files[0]):
+        raise InputError(f"--write-leveled: {quote(name)} is the script itself; choose another file")
+    else:
+        write_text(path, run.levelled_text())
+        note(f"the levelled script is in {quote(name)}")
 
 
 def _handle_legacy_flags(files: tuple[str, ...], flags: dict[str, Any]) -> None:

@@ -16,6 +16,7 @@ Without one:
 
 - `single`: runs one scenario in memory
 - `dealer`, `poker`: use it for dealer scripts, and for one poker question
+- `levelling`, `solving_time`: deal a script's hand types in set proportions; estimate how long its solving takes
 - `equities`: answers a poker question for each row of a table
 - `pilots`, `forecast`, `study_forecast`, `stratified`: measure programs, and forecast a scenario or a study from that
 - `starter`: writes the study of `cardsim init`

@@ -16,6 +16,7 @@ from cardsim.engine.threads import Threads
 from cardsim.errors import InputError, RunError, plural, quote
 from cardsim.games.bridge.dealing.script_deals import input_deals, script_dealing
 from cardsim.games.bridge.dealing.sources import BridgeSource, classic_deals, random_deals
+from cardsim.games.bridge.script.hand_types import read_hand_types
 from cardsim.games.bridge.script.statements import Script
 from cardsim.model.digest import digest
 from cardsim.model.scenario import Limits, Scenario, draw_seed
@@ -25,7 +26,9 @@ from cardsim.query.compiling.graph import Graph
 from cardsim.query.compiling.planning import BoundQuestions
 from cardsim.query.game import NotEnumerableError
 from cardsim.query.parsing.scanner import without_comments
+from cardsim.query.parsing.syntax import Name
 from cardsim.runs.single import run_scenario, with_program
+from cardsim.runs.solving_time import SolvingTime
 from cardsim.study.planning import check_questions, plan_scenario
 from cardsim.text.located import Text
 from cardsim.text.warnings import collect_warnings, warn
@@ -57,6 +60,12 @@ class Flags:
     """Give up if nothing has matched after this many seconds."""
     on_progress: Callable[[float], None] | None = None
     """Called now and then with the fraction of `produce` that has been found."""
+    on_long_solving: Callable[[float], None] | None = None
+    """Called once, with the seconds left, if double-dummy solving makes the run take over a minute."""
+    errors: bool = False
+    """Whether to print each average's standard error."""
+    level: bool = False
+    """Whether to deal the script's hand types in the proportions of their shares."""
 
 
 class NoMatchInTimeError(RunError):
@@ -77,9 +86,10 @@ class ScriptRun:
         source = self._source()
         self._generate, self._produce = script.limits()
         if flags.input_deals:
-            self._generate, self._produce = script.generate or source.size or 0, script.produce or source.size or 0
+            self._generate = script.generate or source.size or 0
+            self._produce = self._produce if flags.level else script.produce or source.size or 0
         self._dealing = script_dealing(self._graph, script, source, direct=flags.direct)
-        bound = check_questions(self._graph, self._dealing, script.questions())
+        bound = self._bound = check_questions(self._graph, self._dealing, script.questions())
         self._scenario = self._plan_exact(bound) if flags.exact else self._plan_sample(bound)
         if (caveat := self._scenario.plan.caveat) and script.condition:
             warn(script.condition.text, "impossible condition", caveat, unless_explained=True)
@@ -91,7 +101,18 @@ class ScriptRun:
         event = f"Hand simulated by dealer with file {self._flags.file}, seed {self._seed}"
         output = ScriptOutput(self._script, self._scenario.plan, files, event)
         with contextlib.closing(Threads(self._flags.workers)) as workers:
-            (self._run_exact if self._flags.exact else self._run_sample)(output, workers)
+            run = self._run_exact if self._flags.exact else self._run_level if self._flags.level else self._run_sample
+            run(output, workers)
+
+    def levelled_text(self) -> str:
+        """Measure how often each hand type occurs, and return a script that deals them in their proportions."""
+        from cardsim.games.bridge.script.levelled_copy import LevelledCopy
+        from cardsim.runs.levelling import Levelling
+
+        types = read_hand_types(self._script)
+        copy, levelling = LevelledCopy(self._script, types), Levelling(self._bound, types, script_key(self._seed))
+        with contextlib.closing(Threads(self._flags.workers)) as workers:
+            return copy.text(levelling.frequencies(workers), self._seed)
 
     def _source(self) -> BridgeSource:
         """Add the deals to the graph: those of a file, those of Debian's dealer, or our own."""
@@ -132,6 +153,44 @@ class ScriptRun:
         share = Fraction(tally.matches, tally.deals)
         output.say(f"Probability {float(share):g} = {share}\n")
 
+    def _run_level(self, output: "ScriptOutput", workers: Workers) -> None:
+        """Find the deals of every hand type, and only then print them, mixed."""
+        from cardsim.runs.levelling import Levelling
+
+        began, script, tally = time.monotonic(), self._script, Tally()
+        levelling = Levelling(self._bound, read_hand_types(script), script_key(self._seed))
+        keeps, solving = script.actions.prints_deals, self._solving_time()
+
+        def watch(fraction: float) -> None:
+            solving.watch(fraction)
+            if self._flags.on_progress:
+                self._flags.on_progress(fraction)
+
+        if min(self._generate, self._produce) > 0:
+            tally, rows = levelling.deal(self._produce, script.generate or None, workers, watch, keeps=keeps)
+            if keeps:
+                output.add(rows)
+        self._finish(output, tally, began)
+
+    def _finish(self, output: "ScriptOutput", tally: Tally, began: float) -> None:
+        """Print the summaries and the closing lines."""
+        output.finish(tally, errors=self._flags.errors)
+        if self._flags.trailer:
+            output.say(
+                (f"\n{self._script.title}\n" if self._script.title else "")
+                + _counts(tally)
+                + f"Initial random seed {self._seed}\nTime needed {time.monotonic() - began:8.3f} sec\n"
+            )
+
+    def _solving_time(self) -> SolvingTime:
+        report = self._flags.on_long_solving
+        return SolvingTime(report if report and self._solves else lambda _: None)
+
+    @property
+    def _solves(self) -> bool:
+        types = [one.variable for one in read_hand_types(self._script)] if self._flags.level else []
+        return self._scenario.plan.program.slow or any(self._bound.binder.bind(Name(one)).slow for one in types)
+
     def _run_sample(self, output: "ScriptOutput", workers: Workers) -> None:
         """Print the matching deals as they come, then the summaries, then any notes."""
         began, flags, script = time.monotonic(), self._flags, self._script
@@ -142,13 +201,7 @@ class ScriptRun:
         if interrupts and stopped_by == "interrupted":
             so_far = f"{plural(tally.deals, 'deal')}, of which {tally.matches:,} matched"
             _log.warning(f"interrupted: the figures are partial, from the first {so_far}")
-        output.finish(tally)
-        if flags.trailer:
-            output.say(
-                (f"\n{script.title}\n" if script.title else "")
-                + _counts(tally)
-                + f"Initial random seed {self._seed}\nTime needed {time.monotonic() - began:8.3f} sec\n"
-            )
+        self._finish(output, tally, began)
         if interrupts:
             signal.raise_signal(signal.SIGINT)
         if stopped_by == "trials" and not script.generate and self._produce != self._generate:
@@ -163,9 +216,10 @@ class ScriptRun:
         """Return the tally, and why the dealing stopped. As in dealer, a negative limit deals nothing."""
         if min(self._generate, self._produce) <= 0:
             return Tally(), None
-        flags, dealing_since = self._flags, time.monotonic()
+        flags, dealing_since, solving = self._flags, time.monotonic(), self._solving_time()
 
         def show_progress(tally: Tally) -> None:
+            solving.watch(max(tally.matches / self._produce, tally.deals / self._scenario.most_deals))
             if flags.on_progress:
                 flags.on_progress(tally.matches / self._produce)
 

@@ -61,7 +61,8 @@ def joined(results: Sequence[Result]) -> list[Result]:
 
 def never_turned_up(label: str, group: Result, limit: str) -> str:
     """The message for a group whose run ended with no match. `limit` is how the user can ask for more deals."""
-    advice = "" if group.stopped_by == "exhausted" else f", so it may be impossible; to look for longer, give {limit}"
+    advice = ", so it may be impossible" + (f"; to look for longer, give {limit}" if limit else "")
+    advice = "" if group.stopped_by == "exhausted" else advice
     return f"the group {quote(label)} did not turn up in {plural(group.total.tally.deals, 'deal')}{advice}"
 
 

@@ -64,9 +64,9 @@ class ScriptOutput:
         for file in self._printers:
             file.flush()
 
-    def finish(self, tally: Tally) -> None:
-        """Print what the actions have left for the end."""
-        totals = RunTotals(self._plan, tally)
+    def finish(self, tally: Tally, *, errors: bool = False) -> None:
+        """Print what the actions have left for the end. With `errors`, each average has its standard error."""
+        totals = RunTotals(self._plan, tally, errors=errors)
         with self._saved_deals or contextlib.nullcontext():
             for action in self._script.actions.at_end:
                 if isinstance(action, PrintedHands):

@@ -7,6 +7,7 @@ from typing import NamedTuple, Protocol
 
 from cardsim.games.bridge.functions.scoring import STRAIN_LETTERS, Contract, imps_for, points
 from cardsim.games.bridge.notation import SIDES
+from cardsim.model.estimates import overall_sample
 from cardsim.model.plan import Axis, Plan
 from cardsim.model.tally import Key, Tally
 
@@ -14,7 +15,8 @@ from cardsim.model.tally import Key, Tally
 class RunTotals:
     """What a run has tallied, by the labels of its measures."""
 
-    def __init__(self, plan: Plan, tally: Tally) -> None:
+    def __init__(self, plan: Plan, tally: Tally, *, errors: bool = False) -> None:
+        self.shows_errors = errors
         self.matches, self.exact, self._tally = tally.matches, plan.program.weighted, tally
         self._averages = {average.label: average for average in plan.averages}
         self._frequencies = {frequency.label: frequency for frequency in plan.frequencies}
@@ -23,6 +25,10 @@ class RunTotals:
         """An average, if any deal matched."""
         moments = self._tally.moments.get(self._averages[measure].table, {}).get(())
         return Fraction(moments.total, moments.matches) if moments else None
+
+    def stderr(self, measure: str) -> float | None:
+        """An average's standard error, if enough deals matched to give one."""
+        return overall_sample(self._averages[measure], self._tally).estimate().stderr
 
     def histogram(self, measure: str) -> tuple[Sequence[Axis], Mapping[Key, int]]:
         """A histogram's axes and counts."""
@@ -57,6 +63,9 @@ class AverageSummary(NamedTuple):
         """The label and the mean."""
         mean = totals.mean(self.measure)
         text = "no deal matched" if mean is None else f"{float(mean):g}" + f" = {mean}" * totals.exact
+        if totals.shows_errors and mean is not None:
+            stderr = totals.stderr(self.measure)
+            text += " +/- " + ("unknown" if stderr is None else f"{stderr:.3g}")
         yield text if self.label is None else f"{self.label}: {text}"
 
 
