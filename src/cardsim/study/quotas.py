@@ -40,7 +40,7 @@ _Group = tuple[int, ...]
 
 
 class _Wanted(NamedTuple):
-    count: int
+    deals: int
     at: Text
     optional: bool
 
@@ -127,7 +127,7 @@ def _wanted(entry: Entry, bound: BoundQuestions) -> dict[_Group, _Wanted]:
             wanted.setdefault(group, _Wanted(count, each.key, optional=not 0 <= group[0] < named))
     if len(wanted) > MAX_GROUPS:
         raise entry.error(f"'keep' has {len(wanted):,} groups, and {MAX_GROUPS} is the most")
-    return {group: one for group, one in wanted.items() if one.count}
+    return {group: one for group, one in wanted.items() if one.deals}
 
 
 def _written_labels(term: Term) -> int:
