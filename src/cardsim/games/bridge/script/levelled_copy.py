@@ -27,7 +27,8 @@ class LevelledCopy:
     """Making one checks that the script can be levelled. `text` then needs only the hand types' frequencies."""
 
     def __init__(self, script: Script, types: Sequence[HandType]) -> None:
-        self._types, self._text = types, Text.of(Source(script.flattened, types[0].variable.source.file))
+        # Once its includes are written out, the text's lines are not those of any file.
+        self._types, self._text = types, Text.of(Source(script.flattened, "--write-leveled", None))
         with collect_warnings(logged=False):  # all its parts are now in one text, and can be cut out of that
             flat = read_script(self._text, {})
         self._definitions, self._condition = flat.definitions, flat.condition
