@@ -12,6 +12,7 @@ from typing import Any
 from cardsim.engine.chunk import Workers
 from cardsim.engine.scenario_run import ScenarioRun
 from cardsim.engine.scheduler import advance
+from cardsim.engine.slow_tables import TableStore
 from cardsim.engine.threads import Threads
 from cardsim.errors import InputError
 from cardsim.model.partial_result import PartialResult, Result
@@ -28,6 +29,7 @@ def run_scenario(
     on_kept: Callable[[Any], None] | None = None,
     on_progress: Callable[[Tally], None] | None = None,
     stop_when: Callable[[Tally], bool] | None = None,
+    store: TableStore | None = None,
 ) -> Result:
     """Deal a scenario until it reaches one of its limits.
 
@@ -41,6 +43,7 @@ def run_scenario(
         on_kept: Called with the kept deals, in order, as they come. They are rows as in `ChunkResult.kept`.
         on_progress: Called with the tally so far, after each chunk and several times a second in between.
         stop_when: Called likewise. If it returns True the run ends, and its result is marked `interrupted`.
+        store: Has what was solved earlier, and is given what is solved now. The caller saves it.
 
     Raises:
         InputError: A deal divided by zero, or the histograms have too many bins.
@@ -48,7 +51,7 @@ def run_scenario(
     run = ScenarioRun(scenario, key, PartialResult(key))
     with contextlib.ExitStack() as stack:
         workers = workers or stack.enter_context(contextlib.closing(Threads()))
-        for update in advance([run], workers):
+        for update in advance([run], workers, store=store):
             if update and on_kept:
                 for kept in update.kept:
                     on_kept(kept.rows)

@@ -4,7 +4,6 @@ import html
 import re
 from collections import Counter
 
-import numpy as np
 import pytest
 import yaml
 from endplay.dds import calc_dd_table, par
@@ -80,7 +79,7 @@ def test_all_the_files_of_a_lesson_have_the_same_boards_and_the_key_has_their_th
     assert not any(theme in page.partition("Answer key")[0] for theme in kept.values())
 
 
-def test_tricks_and_par_are_those_of_each_turned_board(short_lesson, monkeypatch):
+def test_tricks_and_par_are_those_of_each_turned_board(short_lesson, solves):
     done = cli("export", short_lesson.folder, "--format", "pbn", "--tricks", "--shuffle", "--rotate")
     boards, on_bbo = pbn.loads(done.stdout), lin.loads(exported(short_lesson, "lin", **MIXED))
     tables = [calc_dd_table(board.deal) for board in on_bbo]
@@ -97,12 +96,9 @@ def test_tricks_and_par_are_those_of_each_turned_board(short_lesson, monkeypatch
             (one.declarer, one.level, one.denom, one.penalty.abbr.upper() == "X", one.result) for one in best
         ]
 
-    # The other formats get the same tricks, and to save time they get them from endplay.
-    unturned = [
-        [table[strain, Player((seat + n) % 4)] for strain in Denom for seat in Player] for n, table in enumerate(tables)
-    ]
-    monkeypatch.setattr(exporting, "solve_boards", lambda *_: np.array(unturned))
+    # The other formats get the same tricks, which the folder now has.
     page, sheets = (exported(short_lesson, form, tricks=True, **MIXED) for form in ("html", "sheets"))
+    assert not solves
     wanted = [
         [str(table[strain, Player.find(seat)]) for strain in Denom.bidorder()] for table in tables for seat in "NSEW"
     ]

@@ -49,7 +49,7 @@ def find_demands(graph: Graph, uses: Iterable[Use], *, may_skip_deals: bool) -> 
         earlier = [latest_solver.get(value.step, -1) for value in step.inputs]
         latest_solver[step] = solvers.index(step) if step.kernel.is_costly else max(earlier)
 
-    demands, always = {}, graph.constant(1)
+    demands, always = dict[Value, Demand](), graph.constant(1)
     for number, solver in enumerate(solvers):
         # Only a test that needs no more than the earlier solvers can decide which deals this one skips.
         unknown = {step for step, latest in latest_solver.items() if latest >= number}

@@ -98,7 +98,7 @@ def export_boards(
         # Sorting raw draws, unlike NumPy's own shuffle, gives the same order in every version.
         order = np.argsort(np.random.PCG64(manifest["seed"]).random_raw(len(boards)), kind="stable")
         boards, title_numbers = boards[order], title_numbers[order]
-    taken = solve_boards(boards[:, :_HOLDINGS], on_progress) if tricks else boards[:, :0]
+    taken = solve_boards(boards[:, :_HOLDINGS], folder, on_progress) if tricks else boards[:, :0]
     whole = _Set(boards, _number_offsets(scripts, sizes), title_numbers, taken, rotate)
     if form != "html":
         gives_away_themes = form == "sheets" and shuffle and len(titles) > 1
