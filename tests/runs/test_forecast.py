@@ -73,14 +73,10 @@ def test_the_profile_of_an_enumeration_finds_where_its_cost_lies(monkeypatch, fi
         assert profile.seconds(start, positions) == pytest.approx(cost(start, positions), rel=0.1)
 
 
-def test_solves_are_counted_from_the_cheap_part_of_the_condition(write, monkeypatch):
-    solver = pytest.importorskip("cardsim.games.bridge.kernels.solver")
-    pytest.importorskip("endplay")
-    solved = []
-    monkeypatch.setattr(solver, "_declarers_tricks", lambda deal, _, seats: solved.append(1) or dict.fromkeys(seats, 9))
+def test_solves_are_counted_from_the_cheap_part_of_the_condition(write, solves):
     script = "generate 1000000\nproduce 1000000\ncondition tricks(south, notrump) > 8 and hcp(south) >= 18"
     assert re.search(r"1,000,000 deals; about (40|41|42),000 double-dummy solves", checked(write, script, name="s.dlr"))
-    assert 0 < len(solved) <= 200
+    assert 0 < len(solves) <= 200
 
 
 def test_check_describes_each_kind_of_scenario_and_solves_no_large_table(write, monkeypatch):
