@@ -9,7 +9,7 @@ import pytest
 
 from cardsim.model.estimates import by_group, overall_moments
 from cardsim.model.tally import Moments, Tally
-from cardsim.model.tally_arrays import CountArrays, count_arrays, moment_arrays
+from cardsim.model.tally_arrays import CountArrays, MomentArrays, count_arrays
 from cardsim.results.tally_encoding import decode_tally, encode_tally
 
 SIZES = [100, 2**62, 2**63 - 1, 10**40]
@@ -28,7 +28,7 @@ def random_tally(rng, cells, size, key_values, parts=3):
 
 
 def as_arrays(tally, parts=3):
-    counts, moments = count_arrays(tally.counts["c"], parts), moment_arrays(tally.moments["m"], parts)
+    counts, moments = count_arrays(tally.counts["c"], parts), MomentArrays.of(tally.moments["m"], parts)
     return Tally(tally.deals, tally.matches, {"c": counts}, {"m": moments})
 
 
@@ -61,11 +61,11 @@ def test_groups_are_split_and_added_as_in_dicts(size, key_values):
 
 def test_a_table_is_a_mapping_of_plain_integers():
     plain = random_tally(random.Random(3), 200, 100, range(8)).moments["m"]
-    table = pickle.loads(pickle.dumps(moment_arrays(plain, 3)))
+    table = pickle.loads(pickle.dumps(MomentArrays.of(plain, 3)))
     keys = [(a, b, c) for a in range(-1, 9) for b in range(9) for c in range(9)] + [(), (1,), (1, 1, 1, 1)]
     assert [table.get(key) for key in keys] == [plain.get(key) for key in keys]
     assert {type(number) for key, cell in table.items() for number in (*key, *cell)} == {int}
-    assert table != moment_arrays(dict(list(plain.items())[1:]), 3)
+    assert table != MomentArrays.of(dict(list(plain.items())[1:]), 3)
 
 
 def test_weighted_values_become_moments():

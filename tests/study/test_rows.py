@@ -139,7 +139,6 @@ def test_many_combinations_at_once_agree_with_each_alone(write):
         assert {name: cell for name, cell in row.items() if cell is not None} == scenario.sweep_columns
         assert scenario.name == "spot" + suffix
     assert table[-1]["ticket_2"] == "17"
-    assert sweep.row_and_labels(508) == (1, {"h": "AA", "ticket": "2"})
 
 
 @pytest.mark.parametrize(

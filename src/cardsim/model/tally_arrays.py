@@ -1,6 +1,6 @@
 """The large tables of a tally, held as NumPy arrays.
 
-`count_arrays` and `moment_arrays` give the arrays of any table, large or small:
+`count_arrays` gives the arrays of any table of counts, large or small:
 
 >>> table = count_arrays({(7, 1): 5, (3, 0): 2, (7, 0): 1}, parts=2)
 >>> [part.tolist() for part in table.key_parts], table.counts.tolist()
@@ -199,11 +199,6 @@ class MomentArrays(ArrayTable[Moments]):
 def count_arrays(table: Mapping[Key, int], parts: int) -> CountArrays:
     """One of `Tally.counts` as arrays, where each key has so many parts. This costs nothing for a large table."""
     return CountArrays.of(table, parts)
-
-
-def moment_arrays(table: Mapping[Key, Moments], parts: int) -> MomentArrays:
-    """One of `Tally.moments` as arrays, where each key has so many parts. This costs nothing for a large table."""
-    return MomentArrays.of(table, parts)
 
 
 class _Values(ValuesView[Any]):

@@ -110,11 +110,6 @@ class Sweep:
             labels.append(values.label(place))
         return tuple(reversed(labels))
 
-    def row_and_labels(self, number: int) -> tuple[int, dict[str, str]]:
-        """A combination's row, counted from 0, and its label in each sweep that the scenario's `sweep` names."""
-        labels = zip(self.values, self.combination(number), strict=True)
-        return number // self.per_row, {name: label for name, label in labels if name in self._written}
-
     def variations(self, most: int) -> Iterator[int]:
         """The numbers of the combinations that differ from the first in one value that the user typed, or in the row.
 

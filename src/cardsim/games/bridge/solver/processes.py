@@ -6,7 +6,6 @@ at once. DDS also writes a file and ends its process when it runs out of memory,
 
 import atexit
 import contextlib
-import dataclasses
 import functools
 import importlib.util
 import json
@@ -39,7 +38,7 @@ def library_path() -> str:
 
 def settle(holdings: Sequence[int], strain: int, questions: Sequence[dds.Question]) -> None:
     """Do `dds.Search.settle` in a solver process."""
-    request = json.dumps([holdings, strain, list(map(dataclasses.astuple, questions))]).encode() + b"\n"
+    request = json.dumps([holdings, strain, [list(vars(one).values()) for one in questions]]).encode() + b"\n"
     line = next(filter(None, (_ask(request) for _ in range(_ATTEMPTS))), None)
     if not line:
         raise RunError("the double-dummy solver's process keeps ending; the machine may be out of memory")
