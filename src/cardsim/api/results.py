@@ -30,10 +30,13 @@ class Results:
     Attributes:
         seed: The seed that gives these deals again.
         folder: Where the tables are.
+        title: The study's `title`, or an empty string.
+        note: The study's `note`, or an empty string.
     """
 
     def __init__(self, folder: Path) -> None:
         from cardsim.results.frames import DataFrames
+        from cardsim.results.stored_structure import preface_of
         from cardsim.runs.loading import load_tables
 
         manifest = Folder(folder).require_tables()
@@ -41,6 +44,9 @@ class Results:
         self.folder: Path = absolute.path
         self.seed: int = manifest["seed"]
         self._tables, self._structure = load_tables(absolute, manifest)
+        preface = preface_of(self._structure)
+        self.title: str = preface.title
+        self.note: str = preface.note
         self._frames = DataFrames(self._tables, self._structure)
         self._deals = absolute.deals_tables(manifest["deals"])
 

@@ -78,6 +78,22 @@ class Average(NamedTuple):
     """It depends on a rounded quotient, so no exact value is claimed for it."""
 
 
+class MeasureText(NamedTuple):
+    """A measure as the study wrote it. Each expression is on one line, without comments."""
+
+    kind: str
+    """`average`, `frequency` or `compare`."""
+    label: str
+    expressions: tuple[str, ...]
+    """That of an average, one for each axis of a histogram, or one for each option of a comparison."""
+    options: tuple[str, ...] = ()
+    """The names of a comparison's options, in the order of the expressions."""
+    where: str | None = None
+    """The measure's own filter."""
+    is_test: bool = False
+    """Whether all its expressions are true or false, so that their means are shares."""
+
+
 class Score(NamedTuple):
     """One row of a comparison."""
 
@@ -214,6 +230,10 @@ class Plan:
     plain_deals: int = 0
     approach: str = ""
     """Tells people what `direct_program` draws directly."""
+    measures: tuple[MeasureText, ...] = ()
+    """The averages, histograms and comparisons, as they were written."""
+    measure_definitions: tuple[str, ...] = ()
+    """The definitions that those and `by` use, as `name = expression`, apart from those in `definitions`."""
 
     @classmethod
     @functools.cache

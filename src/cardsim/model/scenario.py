@@ -61,6 +61,15 @@ class EnumerationSize(NamedTuple):
     """The fingerprint and the size of each slower enumeration that would give the same tallies."""
 
 
+class Preface(NamedTuple):
+    """What a study says of itself. Either part may be empty."""
+
+    title: str = ""
+    """One line."""
+    note: str = ""
+    """Plain text, which may have line breaks."""
+
+
 class Origin(NamedTuple):
     """The item of a study that a scenario was made from."""
 

@@ -1,7 +1,7 @@
 """What a scenario asks about its deals, before it is compiled."""
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Literal, NamedTuple, TypeAlias
@@ -93,10 +93,10 @@ class Questions:
     as_format_1: bool = False
     """Choose only among the methods of the cardsim that wrote folders of format 1, so as to go on with its shards."""
 
-    def definitions_in_use(self) -> Iterator[str]:
-        """Each definition that the conditions need, directly or through others, as `name = expression`."""
+    def definitions_in_use(self, others: Iterable[str] = ()) -> Iterator[str]:
+        """Each definition that the conditions or some other expressions need, directly or not, as `name = body`."""
         unused = dict(self.definitions)
-        texts = list(map(spelling, self.conditions)) if unused else []
+        texts = [*map(spelling, self.conditions), *others] if unused else []
         for text in texts:  # the list grows as it is read
             for name in filter(unused.__contains__, NAME.findall(text)):
                 texts.append(str(unused.pop(name)))

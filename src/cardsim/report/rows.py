@@ -1,17 +1,20 @@
 """Helpers for the tables' rows that the reports share."""
 
 import math
+import re
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import TypeVar
 
 from cardsim.model.columns import HI_LO_COLUMNS
 from cardsim.model.plan import write_number
+from cardsim.model.scales import CATEGORY, LABEL, NUMBER, Scale
 from cardsim.results.rows import HIGH, LOW, Row
-from cardsim.results.structure import Dimension
+from cardsim.results.structure import GROUP_SEPARATOR, Dimension, ScenarioStructure
 from cardsim.results.tables import Tables
 
 _Item = TypeVar("_Item")
 _Key = TypeVar("_Key", bound=Hashable)
+_CONSTANT = re.compile("[A-Z][A-Z_]{2,}")
 
 
 def group_by(items: Iterable[_Item], key: Callable[[_Item], _Key]) -> dict[_Key, list[_Item]]:
@@ -45,6 +48,26 @@ def equity_shares(row: Row) -> dict[str, str]:
     if row.get("win_high") is None:
         return {"win": "win", "tie": "tie"}
     return {column: column.replace("_", " ") for column in HI_LO_COLUMNS}
+
+
+def readable_label(label: str, scale: Scale) -> str:
+    """A label as the reports show it. A game's constants become words, and the user's own labels stay as written.
+
+    >>> readable_label("TWO_PAIR", Scale("ranking")), readable_label("AA", Scale("starting hand"))
+    ('Two pair', 'AA')
+    >>> readable_label("TWO_PAIR", Scale(CATEGORY))
+    'TWO_PAIR'
+    """
+    is_constant = scale.kind not in (NUMBER, LABEL, CATEGORY) and _CONSTANT.fullmatch(label)
+    return label.replace("_", " ").capitalize() if is_constant else label
+
+
+def readable_group(group: str, structure: ScenarioStructure) -> str:
+    """A value of the `group` column, with `readable_label` applied to each of its parts."""
+    parts = structure.group_parts(group)
+    if len(parts) != len(structure.by):
+        return group
+    return GROUP_SEPARATOR.join(map(readable_label, parts, (dimension.scale for dimension in structure.by)))
 
 
 def dimension_title(dimension: Dimension) -> str:

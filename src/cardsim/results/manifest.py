@@ -7,6 +7,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any, Protocol
 
 from cardsim.model.digest import digest
+from cardsim.model.scenario import Preface
 from cardsim.model.version import VERSION
 from cardsim.results.folder import FORMAT_VERSION, Folder
 from cardsim.results.writing import write_text
@@ -27,6 +28,7 @@ class RecordedStudy(Protocol):
     """What the manifest records of a study. A `Study` has all this, but importing it would import the games."""
 
     size: int
+    preface: Preface
     warnings: list[str]
 
     @property
@@ -61,7 +63,10 @@ def caseless(name: str) -> str:
 
 def manifest_study(study: RecordedStudy, seed: int) -> dict[str, Any]:
     """The study as the manifest has it. In either form it can be run again."""
-    return {**study.source, "seed": seed} if study.size > MOST_LISTED else {"seed": seed, "scenarios": study.resolved}
+    if study.size > MOST_LISTED:
+        return {**study.source, "seed": seed}
+    preface = {key: text for key, text in study.preface._asdict().items() if text}
+    return {**preface, "seed": seed, "scenarios": study.resolved}
 
 
 def write_manifest(folder: Folder, study: RecordedStudy, seed: int, **results: Any) -> None:

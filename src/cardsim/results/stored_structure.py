@@ -4,7 +4,7 @@ There it is always replaced together with the rows that it describes. Whatever a
 is left out: the values of its sweeps, and its condition. What remains is its *outline*, which most scenarios of a sweep
 share. The stored text has a line of JSON for each of these, in this order:
 
-1. A header, with the number of each scenario's outline.
+1. A header, with the number of each scenario's outline, and the study's title and note.
 2. Each distinct scale.
 3. Each distinct outline, which refers to scales by their numbers.
 
@@ -17,19 +17,22 @@ import functools
 import json
 import weakref
 import zlib
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from cardsim.model.columns import added_columns
+from cardsim.model.plan import MeasureText
 from cardsim.model.scales import Scale
+from cardsim.model.scenario import Preface
 from cardsim.results.parquet import unreadable
 from cardsim.results.rows import TEXT_SEPARATOR
 from cardsim.results.structure import (
     GROUP_SEPARATOR,
     METADATA_KEY,
+    MOST_DESCRIBED,
     Dimension,
     ScenarioStructure,
     Structure,
@@ -41,6 +44,17 @@ from cardsim.results.structure import (
 _DAMAGE = (zlib.error, ValueError, LookupError, TypeError, AttributeError, RecursionError)
 """What decoding may raise if the text is not as it was written."""
 _CACHED_OUTLINES = 1024
+
+
+def _read_measures(stored: Iterable[Sequence[Any]]) -> tuple[MeasureText, ...]:
+    return tuple(
+        MeasureText(kind, label, tuple(expressions), tuple(options), where, is_test)
+        for kind, label, expressions, options, where, is_test in stored
+    )
+
+
+_LATER_FIELDS: Mapping[str, Callable[[Any], Any]] = {"note": str, "measures": _read_measures, "definitions": tuple}
+"""The fields that an older folder lacks, each with the function that reads it. An empty one is not stored."""
 
 
 class StructureEncoder:
@@ -57,21 +71,26 @@ class StructureEncoder:
 
     def add(self, positions: Sequence[int], names: Iterable[str], structure: ScenarioStructure) -> None:
         """Take in some scenarios that have the same structure, apart from the values of their sweeps."""
-        base_name, name_scale, sweeps, _, condition, by, groups, histograms = structure
-        is_in_row = TEXT_SEPARATOR not in "".join(condition)
-        outline = (base_name, name_scale, sweeps, None if is_in_row else condition, by, groups, histograms)
+        is_in_row = TEXT_SEPARATOR not in "".join(structure.condition)
+        outline = structure._replace(point=(), condition=() if is_in_row else structure.condition)
+        if positions[0] >= MOST_DESCRIBED:
+            outline = outline._replace(note="", measures=(), definitions=())
         if outline != self._last[0]:
-            self._last = outline, self._outlines.setdefault(self._outline_text(*outline), len(self._outlines))
+            self._last = outline, self._outlines.setdefault(self._outline_text(outline), len(self._outlines))
         self._positions.extend(positions)
         self._numbers.extend([self._last[1]] * len(positions))
         self._checksums.extend(map(_checksum, names))
 
-    def encode(self) -> bytes:
+    def encode(self, preface: Preface) -> bytes:
         """The text to store. It is the same in whatever order the scenarios came."""
         order = np.argsort(self._positions, kind="stable")
         numbers = np.array(self._numbers)[order].tolist()
         outlines, scales = _Renumbering(), _Renumbering()
-        header = {"outlines": [outlines[number] for number in numbers], "sweep_columns": self._sweep_columns}
+        header: dict[str, Any] = {
+            "outlines": [outlines[number] for number in numbers],
+            "sweep_columns": self._sweep_columns,
+        }
+        header |= preface._asdict()
         outline_texts, scale_texts = list(self._outlines), list(self._scales)
         lines = []
         for number in outlines:
@@ -81,21 +100,14 @@ class StructureEncoder:
         text = "\n".join([json.dumps(header | checks), *(scale_texts[number] for number in scales), *lines])
         return base64.b64encode(zlib.compress(text.encode()))
 
-    def _outline_text(
-        self,
-        base_name: str,
-        name_scale: Scale,
-        sweeps: Sequence[Dimension],
-        condition: Sequence[str] | None,
-        by: Sequence[Dimension],
-        groups: Mapping[str, Sequence[str]],
-        histograms: Mapping[str, Sequence[Dimension]],
-    ) -> str:
+    def _outline_text(self, outline: ScenarioStructure) -> str:
         """An outline as two lists: its fields, and the scale of its name and of each of its dimensions."""
-        lists = [sweeps, by, *histograms.values()]
+        lists = [outline.sweeps, outline.by, *outline.histograms.values()]
         dimensions = [[(title, name, width) for title, _, name, width in one] for one in lists]
-        scales = [name_scale, *(dimension.scale for one in lists for dimension in one)]
-        fields = [base_name, condition, list(groups.values()), list(histograms), dimensions]
+        scales = [outline.name_scale, *(dimension.scale for one in lists for dimension in one)]
+        groups, histograms = list(outline.groups.values()), list(outline.histograms)
+        later = {name: value for name in _LATER_FIELDS if (value := getattr(outline, name))}
+        fields = [outline.base_name, outline.condition or None, groups, histograms, dimensions, later]
         return json.dumps([fields, list(map(self._scale_number, scales))])
 
     def _scale_number(self, scale: Scale) -> int:
@@ -126,6 +138,7 @@ class StoredStructure(Structure):
             self._numbers, self._sweep_columns = list(header["outlines"]), header["sweep_columns"]
             self._scale_texts, self._outline_texts = lines[: header["scales"]], lines[header["scales"] :]
             self._names_checksum = header["names"]
+            self.preface = Preface(header.get("title", ""), header.get("note", ""))
         except _DAMAGE:
             raise unreadable(path) from None
         self._column = functools.cache(lambda name: scenarios[name].to_pylist())
@@ -164,23 +177,26 @@ class StoredStructure(Structure):
 
     def _at(self, row: int) -> ScenarioStructure:
         try:
-            base_name, name_scale, sweeps, _, condition, by, groups, axes = self._outline(self._numbers[row])
+            outline = self._outline(self._numbers[row])
+            sweeps, condition = outline.sweeps, outline.condition
             point = tuple([sweep_label(self._column(self._sweep_columns[one.title])[row]) for one in sweeps])
             if not condition and (text := self._column("condition_text")[row]):
                 condition = tuple(text.split(TEXT_SEPARATOR))
         except _DAMAGE:
             raise unreadable(self._path) from None
-        return ScenarioStructure(base_name, name_scale, sweeps, point, condition, by, groups, axes)
+        return outline._replace(point=point, condition=condition)
 
     def _decode_outline(self, number: int) -> ScenarioStructure:
-        (base_name, condition, groups, measures, dimensions), used = json.loads(self._outline_texts[number])
+        (base_name, condition, groups, measures, dimensions, *rest), used = json.loads(self._outline_texts[number])
         name_scale, *scales = map(self._scale, used)
         sweeps, by, *axes = [
             tuple([Dimension(title, scales.pop(0), name, width) for title, name, width in one]) for one in dimensions
         ]
         parts = {GROUP_SEPARATOR.join(labels): tuple(labels) for labels in groups}
         histograms = dict(zip(measures, axes, strict=True))
-        return ScenarioStructure(base_name, name_scale, sweeps, (), tuple(condition or ()), by, parts, histograms)
+        later = {name: _LATER_FIELDS[name](value) for fields in rest for name, value in fields.items()}
+        condition = tuple(condition or ())
+        return ScenarioStructure(base_name, name_scale, sweeps, (), condition, by, parts, histograms, **later)
 
 
 def alike(structure: Structure) -> Iterator[tuple[ScenarioStructure, Sequence[str]]]:
@@ -191,6 +207,11 @@ def alike(structure: Structure) -> Iterator[tuple[ScenarioStructure, Sequence[st
     if isinstance(structure, StoredStructure):
         return structure.alike()
     return ((one, [name]) for name, one in structure.items())
+
+
+def preface_of(structure: Structure | None) -> Preface:
+    """The study's title and note, if they were stored with this structure."""
+    return structure.preface if isinstance(structure, StoredStructure) else Preface()
 
 
 def _decode_scale(texts: Sequence[bytes], number: int) -> Scale:

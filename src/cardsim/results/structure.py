@@ -13,7 +13,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple, TypeAlias
 
 from cardsim.model.partial_result import Result
-from cardsim.model.plan import Axis, Plan, as_number
+from cardsim.model.plan import Axis, MeasureText, Plan, as_number
 from cardsim.model.scales import PLAIN_LABELS, LabelGrid, Scale
 from cardsim.model.scenario import Origin
 from cardsim.model.tally import Key, Tally
@@ -22,6 +22,8 @@ METADATA_KEY = b"cardsim.structure"
 _LABELS_KEY = b"cardsim.labels"
 GROUP_SEPARATOR = ", "
 """Stands between the values of `by` in the `group` column."""
+MOST_DESCRIBED = 10_000
+"""Only so many of a study's first scenarios have their `note`, `measures` and `definitions` stored."""
 
 
 class Dimension(NamedTuple):
@@ -53,6 +55,20 @@ class ScenarioStructure(NamedTuple):
     """From a group's text to its label for each expression of `by`, where a label has the separator in it."""
     histograms: Mapping[str, tuple[Dimension, ...]]
     """The one or two axes of each histogram, by the name of its measure."""
+    note: str = ""
+    """The scenario's own note, as plain text with its sweep's values put in. It may have line breaks."""
+    measures: tuple[MeasureText, ...] = ()
+    """Its averages, histograms and comparisons as they were written. An older folder has none."""
+    definitions: tuple[str, ...] = ()
+    """Each definition that the measures or `by` use, as `name = expression`, unless `condition` has it."""
+
+    def measure(self, kind: str, label: str) -> MeasureText | None:
+        """How an `average`, a `frequency` or a `compare` was written, if the folder records that."""
+        return next((one for one in self.measures if one.label == label and one.kind == kind), None)
+
+    def is_test(self, kind: str, label: str) -> bool:
+        """Whether a measure is known to be true or false in each deal, so that its mean is shown as a percentage."""
+        return bool((text := self.measure(kind, label)) and text.is_test)
 
     def group_parts(self, group: str) -> tuple[str, ...]:
         """A group's label for each expression of `by`."""
@@ -77,7 +93,7 @@ def build_structure(results: Iterable[Result]) -> Structure:
     return {result.scenario.name: scenario_structure(result) for result in results}
 
 
-def scenario_structure(result: Result) -> ScenarioStructure:
+def scenario_structure(result: Result, note: str = "") -> ScenarioStructure:
     """The structure of one scenario's rows."""
     scenario, plan = result.scenario, result.scenario.plan
     base_name, name_scale, sweeps = scenario.origin or Origin(scenario.name, PLAIN_LABELS, {})
@@ -91,6 +107,9 @@ def scenario_structure(result: Result) -> ScenarioStructure:
         tuple(map(Dimension, plan.by, [axis.scale for axis in plan.groups], plan.by_names)),
         _ambiguous_groups(plan, result.total.tally) if len(plan.by) > 1 else {},
         {one.label: _dimensions(one.expressions, one.axes) for one in plan.frequencies},
+        note,
+        plan.measures,
+        plan.measure_definitions,
     )
 
 

@@ -8,6 +8,7 @@ from typing import Any, TypeAlias
 
 from cardsim.model.columns import COLUMNS, HI_LO_COLUMNS, added_columns
 from cardsim.model.partial_result import Result
+from cardsim.model.scenario import Preface
 from cardsim.results.column_types import ColumnTypes
 from cardsim.results.folder import Folder
 from cardsim.results.parquet import as_arrow, reading
@@ -34,20 +35,20 @@ class TableWriter:
     It keeps nothing of a result but its rows, and those move to a temporary file once they are many.
     """
 
-    def __init__(self, folder: Folder, sweep_types: Mapping[str, type]) -> None:
+    def __init__(self, folder: Folder, sweep_types: Mapping[str, type], preface: Preface | None = None) -> None:
         """`sweep_types` has the type of each column that the study's sweeps add, in order."""
         from cardsim.results import batches  # this imports Arrow, which `build_tables` does without
         from cardsim.results.stored_structure import StructureEncoder
 
         self._types, self._structure = ColumnTypes(sweep_types), StructureEncoder(sweep_types)
         self._tables = {name: batches.TableBatches(name, folder.table(name), self._types) for name in COLUMNS}
-        self._scenario_columns = batches.ScenarioColumns
+        self._scenario_columns, self._preface = batches.ScenarioColumns, preface or Preface()
 
-    def add(self, position: int, result: Result) -> None:
+    def add(self, position: int, result: Result, note: str = "") -> None:
         """Take in the result of the scenario at a position in the study. Some positions may never be given."""
         scenario, plan, tally, tables = result.scenario, result.scenario.plan, result.total.tally, self._tables
         self._types.add(position, plan)
-        self._structure.add([position], [scenario.name], scenario_structure(result))
+        self._structure.add([position], [scenario.name], scenario_structure(result, note))
         texts = [scenario.name, plan.summary, *plan.conditions, *plan.definitions]
         texts += [player.hand for player in plan.players] + [one.expressions[0] for one in plan.frequencies]
         length = sum(map(len, texts))
@@ -88,7 +89,7 @@ class TableWriter:
     def write(self) -> None:
         """Write all the tables, even those with no rows. The structure goes in the metadata of `scenarios`."""
         for name, table in self._tables.items():
-            table.write({METADATA_KEY: self._structure.encode()} if name == "scenarios" else None)
+            table.write({METADATA_KEY: self._structure.encode(self._preface)} if name == "scenarios" else None)
 
     def close(self) -> None:
         """Release what it holds, whether or not the tables were written."""

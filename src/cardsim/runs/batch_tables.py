@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 from cardsim.model.batch import Batch, Integers, Pots, RowTexts
 from cardsim.model.columns import COLUMNS, HI_LO_COLUMNS, added_columns
 from cardsim.model.partial_result import Result
-from cardsim.results.structure import Dimension, ScenarioStructure
+from cardsim.results.structure import MOST_DESCRIBED, Dimension, ScenarioStructure
 from cardsim.results.tables import TableWriter
 from cardsim.study.jobs import BatchJob
 from cardsim.study.sweeps import name_scale
@@ -42,7 +42,11 @@ def add_batch(writer: TableWriter, job: BatchJob, result: Result) -> None:
         by_name = {
             name: ScenarioStructure(name, name_scale(name), sweeps, (), (), (), {}, {}) for name in {*base_names}
         }
-        writer.add_tables(positions.tolist(), tables, [by_name[name] for name in base_names])
+        structures = [by_name[name] for name in base_names]
+        for place, number in enumerate(numbers[positions < MOST_DESCRIBED].tolist()):
+            if note := item.note(number):
+                structures[place] = structures[place]._replace(note=note)
+        writer.add_tables(positions.tolist(), tables, structures)
 
 
 def _scenario_columns(result: Result, deals: Integers, texts: RowTexts) -> dict[str, Any]:

@@ -59,7 +59,7 @@ class Output:
         """A shard writes none, and only gathers the failures."""
         self._folder, self._study, self._seed, self._kept = folder, study, seed, kept
         self._began = datetime.datetime.now(datetime.UTC)
-        self._tables = TableWriter(folder, study.column_types)
+        self._tables = TableWriter(folder, study.column_types, study.preface)
         self._failures: list[tuple[int, str]] = []
         self._failed = 0
         # These three have an item for each scenario: its position, its name, and what the manifest says of it.
@@ -88,7 +88,7 @@ class Output:
 
             add_batch(self._tables, job, result)
             return
-        self._tables.add(position, result)
+        self._tables.add(position, result, job.note)
         if scenario.keep or result.groups:
             name = deals_folder(scenario.name, is_twin=position in self._twins)
             (path,) = self._folder.deals_tables({scenario.name: name}).values()

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from cardsim.model.columns import COLUMNS, hi_lo_columns
+from cardsim.model.scenario import Preface
 from cardsim.report.coverage import LARGE_STUDY, Coverage
 from cardsim.report.text import text_report
 from cardsim.results.folder import Folder
@@ -23,6 +24,7 @@ def remake_reports(folder: Folder) -> str:
     """
     from cardsim.report.page import html_report  # this imports Jinja
     from cardsim.results.excerpt import fits_whole
+    from cardsim.results.stored_structure import preface_of
     from cardsim.runs.card_notation import CARD_NOTATION
     from cardsim.runs.loading import load_tables
 
@@ -35,12 +37,13 @@ def remake_reports(folder: Folder) -> str:
 
     if fits_whole(folder, LARGE_STUDY):
         (arrow_tables, structure), coverage = load_tables(folder, manifest), None
+        preface = preface_of(structure)
     else:
-        arrow_tables, structure, coverage = _read_excerpt(folder, manifest)
+        arrow_tables, structure, preface, coverage = _read_excerpt(folder, manifest)
     tables = {name: _as_rows(table, name) for name, table in arrow_tables.items()}
     text = text_report(tables, structure, seed, warnings, coverage)
     write_text(folder.report, text)
-    title = folder.path.resolve().name
+    title = preface.title or folder.path.resolve().name
     page = html_report(
         tables,
         structure,
@@ -55,10 +58,13 @@ def remake_reports(folder: Folder) -> str:
     return text
 
 
-def _read_excerpt(folder: Folder, manifest: Mapping[str, Any]) -> tuple[Mapping[str, Any], Structure, Coverage]:
+def _read_excerpt(
+    folder: Folder, manifest: Mapping[str, Any]
+) -> tuple[Mapping[str, Any], Structure, Preface, Coverage]:
     """The rows that the reports will show, as Arrow tables, with their structure and an account of the rest."""
     from cardsim.report.page import scenarios_in_detail
     from cardsim.results.excerpt import Excerpt, column_values
+    from cardsim.results.stored_structure import preface_of
     from cardsim.runs.loading import inferred_structure, stored_structure
 
     excerpt = Excerpt(folder)
@@ -70,7 +76,8 @@ def _read_excerpt(folder: Folder, manifest: Mapping[str, Any]) -> tuple[Mapping[
     structure = dict(stored or inferred_structure(only_scenarios, manifest))
     detailed = scenarios_in_detail(structure, coverage).union(itertools.islice(structure, coverage.most_in_full))
     tables, left_out = excerpt.tables(detailed)
-    return tables, structure if stored else inferred_structure(tables, manifest), coverage._replace(left_out=left_out)
+    whole = structure if stored else inferred_structure(tables, manifest)
+    return tables, whole, preface_of(stored), coverage._replace(left_out=left_out)
 
 
 def _as_rows(table: Any, name: str) -> list[Row]:

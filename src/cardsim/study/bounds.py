@@ -21,3 +21,4 @@ MAX_COLUMNS, MAX_TABLE_BYTES = 1000, 1_000_000_000
 """The size of a table of `rows`. A CSV file is also held to the bound on any text file, which is 100 MB."""
 MAX_SPANS = 100
 """The number of spans in one sweep's list."""
+MAX_TITLE_CHARACTERS, MAX_NOTE_CHARACTERS = 200, 5000

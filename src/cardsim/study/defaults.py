@@ -40,7 +40,7 @@ def check_keys(entries: Mapping[str, Entry], scenario: Entry) -> GameDefinition:
     for key, entry in scenario.fields().items():
         if key not in SCENARIO and key not in game.keys:
             hint = f": {name} has no such key" if key in EVERY_KEY else offer(key, [*SCENARIO, *game.keys])
-            hint = ": it belongs at the top of the study" if key == "seed" else hint
+            hint = ": it belongs at the top of the study" if key in ("seed", "title") else hint
             raise entry.key.error(f"unknown key {entry.key.quoted}{hint}")
     return game
 

@@ -17,6 +17,7 @@ from cardsim.model.scenario import Limits, Origin, Scenario
 from cardsim.query.game import ReadFile
 from cardsim.study.defaults import for_game, given
 from cardsim.study.keys import SCENARIO
+from cardsim.study.notes import fill_note, read_note
 from cardsim.study.plain_entries import to_plain
 from cardsim.study.references import find_references
 from cardsim.study.scenarios import ScenarioRequest, plan_request, read_replicate, read_request
@@ -96,8 +97,9 @@ class Item:
     ) -> None:
         """`number` counts the items from 1, and `start` is the position of the item's first scenario in the study."""
         self.entry, self.number, self.sweep, self.start, self.context = entry, number, sweep, start, context
-        self.entries = entries
-        """Its keys, with the defaults applied."""
+        self.entries = {key: one for key, one in entries.items() if key != "note"}
+        """Its keys, with the defaults applied. The note is kept apart, so that nothing that is dealt depends on it."""
+        self._note = read_note(entries.get("note"), sweep)
         self.skipped: set[int] = set()
         """The combinations that have been found to leave nothing to deal."""
         self._why_skipped: InputError | None = None
@@ -167,6 +169,10 @@ class Item:
     def name(self, labels: Combination) -> str:
         """A combination's whole name."""
         return self.base_name(self.filled(labels, ("name",))) + self.sweep.suffix(labels)
+
+    def note(self, number: int) -> str:
+        """The note of a combination. It may be empty."""
+        return fill_note(self._note, self.sweep, self.sweep.combination(number)) if "${" in self._note else self._note
 
     def read_ahead(self) -> None:
         """Check its first scenario, which is quicker than planning it. If that fails, planning raises the error."""
@@ -269,7 +275,7 @@ class Item:
     @functools.cached_property
     def _plan_identity(self) -> tuple[str, list[str]]:
         """All that its plans depend on: some text, and the sweeps and columns that the text refers to."""
-        own = self.entry.fields()
+        own = {key: entry for key, entry in self.entry.fields().items() if key != "note"}
         shared = {key: to_plain(entry) for key, entry in self.entries.items() if key not in _LEFT_OUT_OF_IDENTITY}
         # A scenario's own keys are checked more strictly than those from the defaults.
         written = json.dumps([shared, list(own), to_plain(own["define"]) if "define" in own else None])
@@ -306,10 +312,16 @@ class Job(NamedTuple):
         return self.item.name(self.item.sweep.combination(self.number))
 
     @property
+    def note(self) -> str:
+        """The scenario's note. It may be empty."""
+        return self.item.note(self.number)
+
+    @property
     def resolved(self) -> dict[str, Any]:
         """Its keys as plain data, with the defaults and its sweep's values put in."""
         entries = self.item.filled(self.item.sweep.combination(self.number))
-        return {key: to_plain(entry) for key, entry in entries.items()} | {"name": self.name}
+        noted = {"note": note} if (note := self.note) and "${" not in note else {}  # a cell may look like a reference
+        return {key: to_plain(entry) for key, entry in entries.items()} | {"name": self.name} | noted
 
     def plan(self) -> Scenario | None:
         """Plan it, or raise `InputError`. It is None if the sweep skips it, since it leaves nothing to deal."""

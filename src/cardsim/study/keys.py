@@ -30,6 +30,7 @@ AXIS = {
 
 SCENARIO = {
     "name": Key(TEXT, "Names the scenario's rows. By default scenario_1, scenario_2 and so on."),
+    "note": Key(TEXT, "Text that the reports show with the scenario. It changes no result."),
     "game": Key(Choice(GAMES), "What is dealt. Each game adds keys and functions of its own."),
     "trials": Key(NUMBER, "How many deals to make, as in 1e8 or 100M. With no limit at all, 1e6."),
     "produce": Key(NUMBER, "Stop at this many matches."),
@@ -97,6 +98,8 @@ ANY_GAME = _keys_of_any_game()
 EVERY_KEY = SCENARIO | ANY_GAME
 
 STUDY = {
+    "title": Key(TEXT, "The heading of the reports. It changes no result."),
+    "note": Key(TEXT, "Text that the reports show under their heading. It changes no result."),
     "seed": Key(WholeNumber(0, MAX_SEED), "The same seed gives the same results. Left out, one is drawn and recorded."),
     "defaults": Key(Fields(EVERY_KEY), "Keys for each scenario that does not say, if its game has them."),
     "scenarios": Key(OneOrList(ANYTHING), "Each deals, keeps the deals that meet a condition, and measures them."),

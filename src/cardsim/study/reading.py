@@ -12,7 +12,7 @@ from typing import Any
 from cardsim.errors import InputError, abridged
 from cardsim.games import GAMES
 from cardsim.model.digest import digest
-from cardsim.model.scenario import Scenario
+from cardsim.model.scenario import Preface, Scenario
 from cardsim.query.game import FileReader, ReadFile
 from cardsim.study.bounds import MAX_FILES_CHARACTERS, MAX_STUDY_BYTES
 from cardsim.study.defaults import check_keys, drawn_on, given, with_defaults
@@ -20,6 +20,7 @@ from cardsim.study.expanded_size import ExpandedSize, count_scenarios
 from cardsim.study.jobs import MAX_CACHED_PLANS, BatchJob, Item, Job, PlanningContext
 from cardsim.study.keys import EVERY_KEY, STUDY
 from cardsim.study.names import check_names
+from cardsim.study.notes import read_preface
 from cardsim.study.plain_entries import from_plain, to_plain
 from cardsim.study.references import find_references
 from cardsim.study.rows_reading import RowsReader, take_out_tables
@@ -45,12 +46,13 @@ class Study:
     def __init__(
         self,
         seed: int | None,
+        preface: Preface,
         items: Sequence[Item],
         document: Entry,
         files: Mapping[str, Text],
         context: PlanningContext,
     ) -> None:
-        self.seed, self.items = seed, items
+        self.seed, self.preface, self.items = seed, preface, items
         self.size = items[-1].start + items[-1].sweep.size
         """How many scenarios it has, counting those that a sweep will skip."""
         self.column_types = context.column_types
@@ -207,6 +209,7 @@ class _StudyReader:
     def study(self, document: Entry, most_plans: int = MAX_CACHED_PLANS, *, logged: bool = True) -> Study:
         top = _top_keys(document)
         seed = top["seed"].whole_number() if "seed" in top else None
+        preface = read_preface(top)
         with collect_warnings(logged=logged):
             context = PlanningContext(self._read_file, current_warnings(), by_spelling=self._by_spelling)
             items = list(_items(top, context, RowsReader(self._read_table_file)))
@@ -214,7 +217,7 @@ class _StudyReader:
                 lint_sweep(item.sweep, item.entries)
             context.column_types = column_types(item.sweep for item in items)
             check_names(items)
-        study = Study(seed, items, document, self._files, context)
+        study = Study(seed, preface, items, document, self._files, context)
         study.check(most_plans)
         if context.warnings.strict:
             collections.deque(map(Job.plan, _unbatched(study.jobs())), maxlen=0)
@@ -252,7 +255,7 @@ def _top_keys(document: Entry) -> Mapping[str, Entry]:
     if not isinstance(document.content, Mapping):
         raise document.error("this is not a study: that is a YAML mapping with a list of 'scenarios'")
     for name, entry in document.content.items():
-        if name in EVERY_KEY:
+        if name in EVERY_KEY and name not in STUDY:
             raise entry.key.error(f"{entry.key.quoted} belongs in one of the 'scenarios', or in 'defaults'")
     top = given(document.with_shape(Fields(STUDY)).fields())
     if "scenarios" not in top or top["scenarios"].blank or not top["scenarios"].content:

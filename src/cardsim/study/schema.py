@@ -45,7 +45,7 @@ def study_schema() -> _Schema:
     """The schema, in draft 7, which editors know best."""
     scenario = {"type": "object", "if": {"required": ["game"]}, "then": _by_game()}
     forms: dict[str, _Schema] = {
-        "seed": {"anyOf": [*_forms(STUDY["seed"].shape), _NULL]},
+        **{name: {"anyOf": [*_forms(STUDY[name].shape), _NULL]} for name in ("title", "note", "seed")},
         "defaults": _scenario(ANY_GAME, but="name") | {"type": ["object", "null"]},
         "scenarios": {"type": "array", "minItems": 1, "items": scenario},
     }

@@ -202,6 +202,14 @@ class Sweep:
 
         return substitute({key: entry for key, entry in entries.items() if key not in ("sweep", "rows")}, lookup)
 
+    def text_of(self, name: str, labels: Combination) -> str:
+        """What `${name}` stands for in a note. A value that is a list or a mapping goes by its label."""
+        if column := self.column(name):
+            return column[int(labels[0]) - 1]
+        label = labels[list(self.values).index(name)]
+        value = None if self.rows and name == ROW else self.values[name][label].content
+        return value.value if isinstance(value, Text) else label
+
     def check_name(self, name: str, at: Text) -> None:
         """Raise `InputError` unless `${name}` stands for one sweep or one column."""
         if name in self.values or self.column(name):

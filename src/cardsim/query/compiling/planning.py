@@ -11,6 +11,7 @@ from cardsim.query.compiling.binding import Binder
 from cardsim.query.compiling.comparisons import plan_comparison
 from cardsim.query.compiling.demand import TRUTH, Use
 from cardsim.query.compiling.graph import Graph
+from cardsim.query.compiling.measure_texts import measure_texts
 from cardsim.query.compiling.measures import (
     BoundMeasure,
     Request,
@@ -172,6 +173,10 @@ def plan(bound: BoundQuestions, *, keeps: Collection[str] = ()) -> Plan:
         values = {term.stored_name: term.value for term in bound.terms}
         assembler.keep([*dealing.source.cards, *(values[name] for name in keeping.values)])
 
+    by, measures = tuple(map(spelling, questions.by)), measure_texts(bound.binder, bound.measures)
+    written = [*by, *(text for one in measures for text in (*one.expressions, one.where or ""))]
+    definitions = tuple(questions.definitions_in_use())
+    in_condition = set(definitions)
     verdict = graph.truth(condition.value).constant if condition else 1
     return Plan(
         fingerprint=bound.fingerprint,
@@ -180,8 +185,8 @@ def plan(bound: BoundQuestions, *, keeps: Collection[str] = ()) -> Plan:
         details=dealing.description.details,
         program=planner.program(bound.needs.costly_seconds),
         conditions=tuple(map(spelling, questions.conditions)),
-        definitions=tuple(questions.definitions_in_use()),
-        by=tuple(map(spelling, questions.by)),
+        definitions=definitions,
+        by=by,
         by_names=tuple(questions.by_names),
         always=None if verdict is None else bool(verdict),
         groups=tuple(map(plain_axis, bound.groups)),
@@ -195,6 +200,8 @@ def plan(bound: BoundQuestions, *, keeps: Collection[str] = ()) -> Plan:
         size=dealing.source.size,
         caveat=dealing.description.caveat,
         stream=dealing.source.stream,
+        measures=measures,
+        measure_definitions=tuple(one for one in questions.definitions_in_use(written) if one not in in_condition),
     )
 
 
