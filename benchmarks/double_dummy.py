@@ -84,7 +84,7 @@ def strategies() -> Iterator[Figure]:
     invite = f"(hcp(north) >= 16 ? {played['3N']} : {played['2N']})"
     stayman = f"(spades(north) >= 4 ? (hcp(north) >= 16 ? {played['4S']} : {played['3S']}) : {invite})"
     pairs = [(played["1N"], stayman), (played["1N"], invite), (stayman, invite)]
-    theirs = {key: ours[key] for key in ("game", "predeal", "produce")}
+    theirs = {"game": "bridge", "predeal": "south SKJ84, HQ73, DQ952, C86", "produce": ours["produce"]}
     theirs["condition"] = "hcp(north) >= 15 and hcp(north) <= 17 and shape(north, any 4333 + any 4432 + any 5332)"
     theirs["average"] = {f"pair {number}": f"imps({a} - {b})" for number, (a, b) in enumerate(pairs)}
     command_seconds([*COMMAND, *run_arguments(ours | {"produce": 1})])

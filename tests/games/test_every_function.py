@@ -30,7 +30,7 @@ SETUPS = {
     "bridge": {"whole deals": {}, "predealt": {"predeal": "north SA5,H2 south CKQ"}},
     "poker": {
         "ranges on a flop": {"players": ["QQ+,AKs,87s", "JJ-99,AQ"], "board": "Qh9h6h"},
-        "one range": {"players": ["QQ+,AKs,87s"]},
+        "one range": {"players": ["QQ+,AKs,87s"], "condition": "1"},
         "a board pattern": {"players": ["AhKh", "99"], "board": "Q[T-7][4-2][A,9]:xxx", "stacks": [3, 5], "pot": 0.5},
         "two boards": {"players": ["AhKh", "99", "7d6d"], "board": "Qh9h5d2c", "boards": 2, "stacks": [1, 2, 3]},
         "badugi": {"variant": "badugi", "players": ["As2h", "3d4c5h"]},

@@ -86,7 +86,8 @@ def test_another_process_fills_the_cache_from_the_end_and_nothing_depends_on_it(
         patience = time.monotonic() + 100
         while cache.needs_compiling(kernels[-1]) and time.monotonic() < patience:
             time.sleep(0.01)
-        others = [child for child in psutil.Process().children() if precompiling.__name__ in child.cmdline()]
+        living = [child for child in psutil.Process().children() if child.status() != psutil.STATUS_ZOMBIE]
+        others = [child for child in living if precompiling.__name__ in child.cmdline()]
     assert (cache.needs_compiling(kernels[-1]), [other.is_running() for other in others]) == (False, [False])
 
     monkeypatch.setattr(precompiling, "_KERNELS_EACH", 1)

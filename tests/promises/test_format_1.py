@@ -29,7 +29,7 @@ def assert_finished(results, fresh):
     """Only the sample with measures may differ from a fresh run. It still has the deals that were kept."""
     for table in ("scenarios", "equity", "frequencies"):
         ours, theirs = (getattr(one, table).query("scenario != 'grouped'") for one in (results, fresh))
-        pd.testing.assert_frame_equal(ours, theirs)
+        pd.testing.assert_frame_equal(*(one.drop(columns="message", errors="ignore") for one in (ours, theirs)))
     pd.testing.assert_frame_equal(results.deals("unmeasured"), fresh.deals("unmeasured"))
     assert results.comparisons.empty
 

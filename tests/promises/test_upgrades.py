@@ -62,7 +62,7 @@ def test_an_unfinished_sample_goes_on_after_its_deals(run_as_earlier_version, tm
     results = cardsim.run(study(trials=50_000, keep=10**6), tmp_path)
     assert sum(deals for _, deals in dealt) == 30_000
     assert "the digits will differ from a fresh run's" in caplog.text
-    assert "the digits differ from a fresh run's" in results.scenarios["message"][0]
+    assert "a fresh run's digits may differ" in results.scenarios["message"][0]
     expected = pd.concat([old, fresh.query("deal > 20_000")], ignore_index=True)
     assert results.deals("strong").equals(expected)
     assert (results.scenarios["deals"][0], results.scenarios["matches"][0]) == (50_000, len(expected))

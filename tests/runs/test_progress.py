@@ -21,7 +21,7 @@ from cardsim.study import jobs
 from cardsim.study.reading import read_study
 from tests.support import planned
 
-UNEVEN = {"game": "poker", "method": "exact", "players": ["AKo", "22+"], "condition": "top_pair(p1, flop)"}
+UNEVEN = {"game": "poker", "method": "exact", "players": ["AKo", "QQ+", "7c6c"], "condition": "top_pair(p1, flop)"}
 OUTCOMES_AT_A_POSITION = 0.5
 
 
@@ -65,7 +65,7 @@ class Simulation:
             assert 0.5 <= reading.seconds_left / (self.now - when) <= 2, when / self.now
             assert abs(reading.fraction - when / self.now) < 0.2
 
-    def _forecast(self, scenario, budget):
+    def _forecast(self, scenario, budget, **_):
         """A pilot that is a third too hopeful."""
         self.now += budget
         edges = sorted({scenario.most_deals * part // 500 for part in range(501)})

@@ -136,7 +136,7 @@ class ScenarioRun:
             total = dataclasses.replace(total, tally=Tally())
             message = message or f"the enumeration is {percent}% done, and gives no figures until it is complete"
         elif total.earlier and len({segment.stream for segment in total.segments}) > 1:
-            message = message or "an earlier cardsim made some of these deals, so the digits differ from a fresh run's"
+            message = message or "an earlier cardsim made some of these deals, so a fresh run's digits may differ"
         return Result(self.scenario, total, stopped_by, message)
 
     def next_chunk(self, seconds: float, workers: int, threads: int = 1) -> Chunk | None:

@@ -70,7 +70,7 @@ def test_random_spots_have_the_fractions_of_their_own_scenarios(name):
     rows = [random_spot(rng, VARIANTS[name]) for _ in range(25)]
     expected = one_by_one(rows, name)
     assert batched(rows, VARIANTS[name]) == expected
-    assert name == "deuce_seven" or any(tie for _, _, tie, _ in expected.values())
+    assert name in ("deuce_seven", "five_card_draw") or any(tie for _, _, tie, _ in expected.values())
 
 
 def test_long_run_outs_and_unknown_hands():

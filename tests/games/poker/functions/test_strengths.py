@@ -24,7 +24,7 @@ def places(values):
 
 def sizes(name):
     variant = VARIANTS[name]
-    least = variant.hole + 3 if name.startswith("omaha") else 5
+    least = variant.hole + 3 if variant.is_omaha else 5
     return range(least, 1 + (9 if name == "holdem" else variant.hole + variant.board))
 
 
