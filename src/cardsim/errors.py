@@ -22,6 +22,10 @@ class NoDealError(InputError):
     """The cards and ranges leave nothing to deal. A sweep over every flop skips the flops that raise this."""
 
 
+class NotCombinableError(Exception):
+    """A sweep has no overall figures. The message says why, as a clause."""
+
+
 class RunError(RuntimeError):
     """A failure that is no fault of the input, such as a full disk or a cluster that does not answer."""
 

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
 from cardsim.api.arguments import read_shares
+from cardsim.api.combined import Combined, combined
 from cardsim.errors import InputError, did_you_mean, offer, plural, quote, reporting_out_of_memory
 from cardsim.model.columns import COLUMNS
 from cardsim.results.folder import Folder
@@ -127,6 +128,20 @@ class Results:
         `width` raise `InputError`. Labels count as their numbers. See `quantiles` for the arguments.
         """
         return self._histograms(measure, scenario).correlations()
+
+    @reporting_out_of_memory()
+    def combined(self, sweep: str) -> Combined:
+        """A sweep's overall probability, equities, averages, histograms and comparisons, with their errors.
+
+        Over `all_flops` or `starting_hands`, each scenario counts for how likely it is, given the players' cards and
+        ranges and the condition. The figures are then those of one scenario without the sweep. Values that were typed
+        out, and rows, count equally. A sweep whose weights are not known raises `InputError`, which says why.
+
+        Args:
+            sweep: The name of a scenario that has a sweep or rows. Or else one name in a `sweep`, such as `flop`: only
+                that is then combined, and each value of the other names gets its own rows.
+        """
+        return combined(self._tables, {name: getattr(self, name) for name in COLUMNS}, self._structure, str(sweep))
 
     def _histograms(self, measure: str, scenario: str | None) -> "Histograms":
         from cardsim.results.histograms import Histograms

@@ -1,8 +1,9 @@
 """A scenario that is ready to run, and its limits."""
 
 import secrets
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
+from fractions import Fraction
 from typing import NamedTuple
 
 from cardsim.model.digest import digest
@@ -70,6 +71,28 @@ class Preface(NamedTuple):
     """Plain text, which may have line breaks."""
 
 
+class Weighting(NamedTuple):
+    """What must be known of a sweep to combine its scenarios."""
+
+    item: int
+    """Its number in the study's list of `scenarios`, from 1."""
+    name: str
+    """The name that it was written under, which may have `${...}` in it."""
+    listed: tuple[str, ...]
+    """Those of its sweeps that go over one of a game's lists."""
+    refusal: str = ""
+    """Why the scenarios of those cannot be weighed, if they cannot."""
+
+
+class Likelihood(NamedTuple):
+    """How likely a scenario of a sweep over a game's list is, beside the others that have the same typed values."""
+
+    ways: Fraction
+    """The weighted number of deals that it stands for."""
+    error: float = 0.0
+    """The relative standard error of that, if it is an estimate."""
+
+
 class Origin(NamedTuple):
     """The item of a study that a scenario was made from."""
 
@@ -131,6 +154,8 @@ class Scenario:
     """For one of the `groups`, the scenario whose quota it fills."""
     patience: int | None = None
     """If none of its first so many deals matches, it ends there."""
+    weigh: Callable[[Mapping[str, int], int | None], Likelihood] | None = field(default=None, compare=False)
+    """In a sweep over a game's list, `Dealing.weigh` with its first argument filled in."""
 
     def groups(self) -> "list[Scenario]":
         """The scenarios that fill its quotas."""

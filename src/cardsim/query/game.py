@@ -10,6 +10,7 @@ from cardsim.model.kernel import CostlyKernel
 from cardsim.model.plan import Halves, Notation, Shares
 from cardsim.model.program import BLOCK_DEALS
 from cardsim.model.scales import Scale
+from cardsim.model.scenario import Likelihood
 from cardsim.model.version import OLDEST_STREAM_VERSION
 from cardsim.query.compiling.fractional import Scaled
 from cardsim.query.compiling.graph import Graph, Step, Value
@@ -192,6 +193,12 @@ class Dealing:
     preset: Preset | None = None
     deals_identity: object = None
     """The part of `identity` that decides which deals are made, if some of it decides only how they are counted."""
+    weigh: Callable[[Sequence[Collection[Aspect]], Mapping[str, int], int | None], Likelihood] | None = None
+    """Says how likely the scenario is within a sweep over the game's lists, or raises `NotCombinableError`.
+
+    It takes what each call looks at; by the name of each list, how many cases the scenario's value stands for; and the
+    number of deals, if they have been enumerated.
+    """
 
     def distinguished_by(self, detail: object) -> "Dealing":
         """The same, with more to its identity, such as a digest of the file that its deals are from."""
@@ -243,3 +250,6 @@ class GameDefinition(NamedTuple):
     sweep_scales: tuple[Scale, ...] = ()
     """Kinds of value that charts lay out in a special way. A sweep has such a scale if all its labels are on it."""
     batching: Batching | None = None
+    check_lists: Callable[[Mapping[str, Entry], Mapping[str, str], bool], None] | None = None
+    """Raises `NotCombinableError` if a scenario uses `sweeps` in a way that cannot be weighed. It takes the entries as
+    written, the list that each sweep names, and whether the scenario is in a batch."""

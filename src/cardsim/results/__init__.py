@@ -9,6 +9,7 @@ What users read:
 - `excerpt` reads as much of large tables as a report can show.
 - `frames` gives the tables as DataFrames, with labels in the order that `categories` works out.
 - `histograms` tabulates the quantiles and correlations that `statistics` works out from a histogram's rows.
+- `combining` gives a sweep's overall figures, with the `weights` of its scenarios.
 - `manifest` records what was run, and `kept` stores the kept deals. `mixing` orders those of quotas.
 
 What lets a run resume:

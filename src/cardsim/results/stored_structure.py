@@ -4,7 +4,8 @@ There it is always replaced together with the rows that it describes. Whatever a
 is left out: the values of its sweeps, and its condition. What remains is its *outline*, which most scenarios of a sweep
 share. The stored text has a line of JSON for each of these, in this order:
 
-1. A header, with the number of each scenario's outline, and the study's title and note.
+1. A header, with the number of each scenario's outline, the study's title and note, and for those scenarios that
+   have them their `likelihood` and `same_deals`.
 2. Each distinct scale.
 3. Each distinct outline, which refers to scales by their numbers.
 
@@ -18,6 +19,7 @@ import json
 import weakref
 import zlib
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from fractions import Fraction
 from pathlib import Path
 from typing import Any
 
@@ -26,7 +28,7 @@ import numpy as np
 from cardsim.model.columns import added_columns
 from cardsim.model.plan import MeasureText
 from cardsim.model.scales import Scale
-from cardsim.model.scenario import Preface
+from cardsim.model.scenario import Likelihood, Preface, Weighting
 from cardsim.results.parquet import unreadable
 from cardsim.results.rows import TEXT_SEPARATOR
 from cardsim.results.structure import (
@@ -53,12 +55,17 @@ def _read_measures(stored: Iterable[Sequence[Any]]) -> tuple[MeasureText, ...]:
     )
 
 
-_LATER_FIELDS: Mapping[str, Callable[[Any], Any]] = {"note": str, "measures": _read_measures, "definitions": tuple}
+_LATER_FIELDS: Mapping[str, Callable[[Any], Any]] = {
+    "note": str,
+    "measures": _read_measures,
+    "definitions": tuple,
+    "weighting": lambda stored: Weighting(*stored)._replace(listed=tuple(stored[2])),
+}
 """The fields that an older folder lacks, each with the function that reads it. An empty one is not stored."""
 
 
 class StructureEncoder:
-    """Takes in the structure of each scenario, in any order. It holds 16 bytes for each, and the distinct outlines."""
+    """Takes in the structure of each scenario, in any order. It holds the distinct outlines, and a few numbers."""
 
     def __init__(self, sweeps: Iterable[str]) -> None:
         """`sweeps` names the columns that the study's sweeps add."""
@@ -68,11 +75,20 @@ class StructureEncoder:
         self._outlines: dict[str, int] = {}
         self._last: tuple[object, int] = None, 0
         self._positions, self._numbers, self._checksums = array.array("q"), array.array("I"), array.array("I")
+        self._likelihoods: dict[int, list[object]] = {}
+        self._deals = array.array("q")
+        """The position and the `same_deals` of each scenario that has that, in turn."""
 
     def add(self, positions: Sequence[int], names: Iterable[str], structure: ScenarioStructure) -> None:
         """Take in some scenarios that have the same structure, apart from the values of their sweeps."""
         is_in_row = TEXT_SEPARATOR not in "".join(structure.condition)
-        outline = structure._replace(point=(), condition=() if is_in_row else structure.condition)
+        outline = structure._replace(
+            point=(), condition=() if is_in_row else structure.condition, likelihood=None, same_deals=None
+        )
+        if likelihood := structure.likelihood:
+            self._likelihoods[positions[0]] = [str(likelihood.ways), round(likelihood.error, 6)]
+        if structure.same_deals is not None:
+            self._deals.extend([positions[0], structure.same_deals])
         if positions[0] >= MOST_DESCRIBED:
             outline = outline._replace(note="", measures=(), definitions=())
         if outline != self._last[0]:
@@ -90,7 +106,7 @@ class StructureEncoder:
             "outlines": [outlines[number] for number in numbers],
             "sweep_columns": self._sweep_columns,
         }
-        header |= preface._asdict()
+        header |= preface._asdict() | self._by_row(np.array(self._positions)[order])
         outline_texts, scale_texts = list(self._outlines), list(self._scales)
         lines = []
         for number in outlines:
@@ -99,6 +115,17 @@ class StructureEncoder:
         checks = {"scales": len(scales), "names": _checksum_of_all(np.array(self._checksums)[order])}
         text = "\n".join([json.dumps(header | checks), *(scale_texts[number] for number in scales), *lines])
         return base64.b64encode(zlib.compress(text.encode()))
+
+    def _by_row(self, positions: Any) -> dict[str, Any]:
+        """The likelihoods and the shared deals, by the number of the row. `positions` has that of each row."""
+        weighed = sorted(self._likelihoods)
+        likelihoods = zip(positions.searchsorted(weighed).tolist(), map(self._likelihoods.get, weighed), strict=True)
+        pairs = np.array(self._deals, np.int64).reshape(-1, 2)
+        pairs = pairs[pairs[:, 0].argsort()]
+        _, numbers, counts = np.unique(pairs[:, 1], return_inverse=True, return_counts=True)
+        shared = counts[numbers] > 1
+        same_deals = zip(positions.searchsorted(pairs[shared, 0]).tolist(), numbers[shared].tolist(), strict=True)
+        return {"likelihoods": dict(likelihoods), "same_deals": dict(same_deals)}
 
     def _outline_text(self, outline: ScenarioStructure) -> str:
         """An outline as two lists: its fields, and the scale of its name and of each of its dimensions."""
@@ -139,6 +166,7 @@ class StoredStructure(Structure):
             self._scale_texts, self._outline_texts = lines[: header["scales"]], lines[header["scales"] :]
             self._names_checksum = header["names"]
             self.preface = Preface(header.get("title", ""), header.get("note", ""))
+            self._likelihoods, self._same_deals = header.get("likelihoods", {}), header.get("same_deals", {})
         except _DAMAGE:
             raise unreadable(path) from None
         self._column = functools.cache(lambda name: scenarios[name].to_pylist())
@@ -182,9 +210,11 @@ class StoredStructure(Structure):
             point = tuple([sweep_label(self._column(self._sweep_columns[one.title])[row]) for one in sweeps])
             if not condition and (text := self._column("condition_text")[row]):
                 condition = tuple(text.split(TEXT_SEPARATOR))
+            stored, same_deals = self._likelihoods.get(str(row)), self._same_deals.get(str(row))
+            likelihood = stored and Likelihood(Fraction(stored[0]), stored[1])
         except _DAMAGE:
             raise unreadable(self._path) from None
-        return outline._replace(point=point, condition=condition)
+        return outline._replace(point=point, condition=condition, likelihood=likelihood, same_deals=same_deals)
 
     def _decode_outline(self, number: int) -> ScenarioStructure:
         (base_name, condition, groups, measures, dimensions, *rest), used = json.loads(self._outline_texts[number])
@@ -202,7 +232,7 @@ class StoredStructure(Structure):
 def alike(structure: Structure) -> Iterator[tuple[ScenarioStructure, Sequence[str]]]:
     """Go quickly through a large study's structure: yield one scenario's, with the names of those that are like it.
 
-    They may differ in their `point` and their `condition`, and in nothing else.
+    They may differ in their `point`, `condition`, `likelihood` and `same_deals`, and in nothing else.
     """
     if isinstance(structure, StoredStructure):
         return structure.alike()

@@ -15,7 +15,7 @@ from typing import Any, NamedTuple, TypeAlias
 from cardsim.model.partial_result import Result
 from cardsim.model.plan import Axis, MeasureText, Plan, as_number
 from cardsim.model.scales import PLAIN_LABELS, LabelGrid, Scale
-from cardsim.model.scenario import Origin
+from cardsim.model.scenario import Likelihood, Origin, Weighting
 from cardsim.model.tally import Key, Tally
 
 METADATA_KEY = b"cardsim.structure"
@@ -61,6 +61,12 @@ class ScenarioStructure(NamedTuple):
     """Its averages, histograms and comparisons as they were written. An older folder has none."""
     definitions: tuple[str, ...] = ()
     """Each definition that the measures or `by` use, as `name = expression`, unless `condition` has it."""
+    weighting: Weighting | None = None
+    """Set if it comes from a sweep or from rows, except in an older folder. `weights` reads this and the next two."""
+    likelihood: Likelihood | None = None
+    """Set in a sweep over a game's list, unless it counts simply for its number of deals."""
+    same_deals: int | None = None
+    """A number that it shares with the other scenarios of sweeps that sampled the same deals, if there are any."""
 
     def measure(self, kind: str, label: str) -> MeasureText | None:
         """How an `average`, a `frequency` or a `compare` was written, if the folder records that."""
@@ -93,7 +99,7 @@ def build_structure(results: Iterable[Result]) -> Structure:
     return {result.scenario.name: scenario_structure(result) for result in results}
 
 
-def scenario_structure(result: Result, note: str = "") -> ScenarioStructure:
+def scenario_structure(result: Result) -> ScenarioStructure:
     """The structure of one scenario's rows."""
     scenario, plan = result.scenario, result.scenario.plan
     base_name, name_scale, sweeps = scenario.origin or Origin(scenario.name, PLAIN_LABELS, {})
@@ -107,9 +113,8 @@ def scenario_structure(result: Result, note: str = "") -> ScenarioStructure:
         tuple(map(Dimension, plan.by, [axis.scale for axis in plan.groups], plan.by_names)),
         _ambiguous_groups(plan, result.total.tally) if len(plan.by) > 1 else {},
         {one.label: _dimensions(one.expressions, one.axes) for one in plan.frequencies},
-        note,
-        plan.measures,
-        plan.measure_definitions,
+        measures=plan.measures,
+        definitions=plan.measure_definitions,
     )
 
 

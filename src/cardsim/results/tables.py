@@ -6,7 +6,7 @@ import math
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, TypeAlias
 
-from cardsim.model.columns import COLUMNS, HI_LO_COLUMNS, added_columns
+from cardsim.model.columns import COLUMNS, HI_LO_COLUMNS, added_columns, hi_lo_columns
 from cardsim.model.partial_result import Result
 from cardsim.model.scenario import Preface
 from cardsim.results.column_types import ColumnTypes
@@ -44,11 +44,14 @@ class TableWriter:
         self._tables = {name: batches.TableBatches(name, folder.table(name), self._types) for name in COLUMNS}
         self._scenario_columns, self._preface = batches.ScenarioColumns, preface or Preface()
 
-    def add(self, position: int, result: Result, note: str = "") -> None:
-        """Take in the result of the scenario at a position in the study. Some positions may never be given."""
+    def add(self, position: int, result: Result, structure: ScenarioStructure | None = None) -> None:
+        """Take in the result of the scenario at a position in the study. Some positions may never be given.
+
+        By default its structure has only what the result itself says.
+        """
         scenario, plan, tally, tables = result.scenario, result.scenario.plan, result.total.tally, self._tables
         self._types.add(position, plan)
-        self._structure.add([position], [scenario.name], scenario_structure(result, note))
+        self._structure.add([position], [scenario.name], structure or scenario_structure(result))
         texts = [scenario.name, plan.summary, *plan.conditions, *plan.definitions]
         texts += [player.hand for player in plan.players] + [one.expressions[0] for one in plan.frequencies]
         length = sum(map(len, texts))
@@ -113,6 +116,14 @@ def build_tables(results: Iterable[Result]) -> Tables:
         for name, rows in made.items():
             tables[name] += (_named(name, (scenario.name, *values)) for values in rows)
     return tables
+
+
+def as_rows(table: Any, name: str) -> list[Row]:
+    """An Arrow table's rows. The columns that sweeps and names in `by` add are given only for `scenarios`."""
+    columns = {column: column for column in table.column_names if name == "scenarios" or column in COLUMNS[name]}
+    columns |= hi_lo_columns(table.column_names) if name == "equity" else {}
+    rows = zip(*(table[column].to_pylist() for column in columns), strict=True)
+    return list(map(dict, map(zip, itertools.repeat(list(columns.values())), rows)))
 
 
 def _named(table: str, values: RowValues) -> Row:

@@ -14,10 +14,12 @@ from cardsim.model.scenario import Limits
 from cardsim.results.folder import Folder
 from cardsim.results.kept import KeptDeals
 from cardsim.results.manifest import MOST_LISTED, caseless, deals_folder, write_manifest
+from cardsim.results.structure import ScenarioStructure, scenario_structure
 from cardsim.results.tables import TableWriter
 from cardsim.runs.reporting import remake_reports
 from cardsim.study.jobs import BatchJob, Job
 from cardsim.study.reading import Study
+from cardsim.study.weighing import weigh_job
 
 _log = logging.getLogger(__name__)
 _MOST_FAILURES_LISTED = 50
@@ -88,7 +90,7 @@ class Output:
 
             add_batch(self._tables, job, result)
             return
-        self._tables.add(position, result, job.note)
+        self._tables.add(position, result, self._structure(job, result))
         if scenario.keep or result.groups:
             name = deals_folder(scenario.name, is_twin=position in self._twins)
             (path,) = self._folder.deals_tables({scenario.name: name}).values()
@@ -125,6 +127,13 @@ class Output:
     def close(self) -> None:
         """Release what it holds."""
         self._tables.close()
+
+    def _structure(self, job: Job, result: Result) -> ScenarioStructure:
+        scenario, (weighting, likelihood) = result.scenario, weigh_job(job, result)
+        same_deals = int(scenario.deals_key(self._seed)[:15], 16) if weighting and not scenario.exact else None
+        return scenario_structure(result)._replace(
+            note=job.note, weighting=weighting, likelihood=likelihood, same_deals=same_deals
+        )
 
     @functools.cached_property
     def _twins(self) -> set[int]:

@@ -4,7 +4,7 @@ import itertools
 from collections.abc import Mapping
 from typing import Any
 
-from cardsim.model.columns import COLUMNS, hi_lo_columns
+from cardsim.model.columns import COLUMNS
 from cardsim.model.scenario import Preface
 from cardsim.report.coverage import LARGE_STUDY, Coverage
 from cardsim.report.text import text_report
@@ -12,6 +12,7 @@ from cardsim.results.folder import Folder
 from cardsim.results.parquet import as_arrow, first_rows
 from cardsim.results.rows import Row
 from cardsim.results.structure import Structure
+from cardsim.results.tables import as_rows
 from cardsim.results.writing import write_text
 from cardsim.runs.garbage import rare_garbage_collection
 
@@ -40,7 +41,7 @@ def remake_reports(folder: Folder) -> str:
         preface = preface_of(structure)
     else:
         arrow_tables, structure, preface, coverage = _read_excerpt(folder, manifest)
-    tables = {name: _as_rows(table, name) for name, table in arrow_tables.items()}
+    tables = {name: as_rows(table, name) for name, table in arrow_tables.items()}
     text = text_report(tables, structure, seed, warnings, coverage)
     write_text(folder.report, text)
     title = preface.title or folder.path.resolve().name
@@ -78,11 +79,3 @@ def _read_excerpt(
     tables, left_out = excerpt.tables(detailed)
     whole = structure if stored else inferred_structure(tables, manifest)
     return tables, whole, preface_of(stored), coverage._replace(left_out=left_out)
-
-
-def _as_rows(table: Any, name: str) -> list[Row]:
-    """An Arrow table's rows. The columns that sweeps and names in `by` add are wanted only from `scenarios`."""
-    columns = {column: column for column in table.column_names if name == "scenarios" or column in COLUMNS[name]}
-    columns |= hi_lo_columns(table.column_names) if name == "equity" else {}
-    rows = zip(*(table[column].to_pylist() for column in columns), strict=True)
-    return list(map(dict, map(zip, itertools.repeat(list(columns.values())), rows)))

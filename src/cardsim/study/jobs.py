@@ -261,7 +261,11 @@ class Item:
         if not (scenario := self.context.cached(own if self._has_warnings else identity)):
             entries = self.filled(labels)
             with self._planning():
-                scenario = plan_request(entries, request or self._read_request(entries))
+                request = request or self._read_request(entries)
+                scenario = plan_request(entries, request)
+            if self.sweep.lists and (weigh := request.bound.dealing.weigh):
+                calls = tuple(request.bound.needs.looks_at.values())
+                scenario = dataclasses.replace(scenario, weigh=functools.partial(weigh, calls))
             self.context.remember(own if self._has_warnings else identity, scenario)
         return scenario
 

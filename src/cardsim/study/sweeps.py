@@ -68,6 +68,16 @@ class Sweep:
         """Whether the user typed all its values, so that none comes from a game's list."""
         return not any(self._weights.values())
 
+    @functools.cached_property
+    def lists(self) -> Mapping[str, str]:
+        """The name of the game's list that each sweep goes over, for those that go over one."""
+        return {name: one.text().plain().value.strip() for name, one in self._written.items() if self._weights[name]}
+
+    def cases(self, labels: Combination) -> dict[str, int]:
+        """By the name of each of those lists, how many cases a combination's value from it stands for."""
+        chosen = dict(zip(self.values, labels, strict=True))
+        return {listed: self._weights[name][chosen[name]] for name, listed in self.lists.items()}
+
     @property
     def fits_any_scenario(self) -> bool:
         """Whether its values do not depend on the scenario's other keys."""

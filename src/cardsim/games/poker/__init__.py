@@ -9,6 +9,7 @@ A scenario's keys (`keys`) are read into a `Table` (`table`), which says who hol
 - `spots/`: enumerate many rows of fixed hands through one program. `batching` finds scenarios to answer together.
 - `functions/`: what an expression can ask. `aspects` is how each function tells `exact/` what it looks at.
 - `scales`: the labels of values in results. `sweeps`: the lists of all starting hands and all flops.
+  `likelihood` weighs the scenarios that those make.
 - `range_grid`: a range as `cardsim range` shows it.
 - `kernels/`: the compiled code that deals and ranks.
 """
@@ -17,6 +18,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
+from cardsim.games.poker import likelihood
 from cardsim.games.poker.dealing import deal
 from cardsim.games.poker.keys import KEYS
 from cardsim.games.poker.scales import STARTING_HANDS
@@ -36,7 +38,8 @@ GAME = GameDefinition(
     deal,
     Path(__file__).with_name("starter.yaml"),
     alternatives=("players", "hands", "file"),
-    sweeps={"starting_hands": starting_hands, "all_flops": all_flops},
+    sweeps={likelihood.STARTING_HANDS: starting_hands, likelihood.ALL_FLOPS: all_flops},
     sweep_scales=(STARTING_HANDS,),
     batching=Batching(("players", "board", "dead"), ("variant",), _find_batches),
+    check_lists=likelihood.check_lists,
 )

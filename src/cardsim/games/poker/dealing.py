@@ -13,6 +13,7 @@ from cardsim.games.poker.functions.hole_cards import RangeArguments
 from cardsim.games.poker.functions.registry import PokerFunctions
 from cardsim.games.poker.functions.settlement import Settlement
 from cardsim.games.poker.functions.showdown import Showdown
+from cardsim.games.poker.likelihood import weigh
 from cardsim.games.poker.notation.cards import Slot, write_hands
 from cardsim.games.poker.table import Table, read_table
 from cardsim.games.poker.variants import HOLDEM, VARIANTS, Variant
@@ -66,7 +67,8 @@ def deal(entries: Mapping[str, Entry], graph: Graph, read_file: ReadFile) -> Dea
     source = DealSource(tuple(cards), deal_seconds=seconds, stream=stream)
     dealing = _dealing(graph, table, read_file, source, cards)
     preset = _chips_averages(player_names(table), entries["stacks"].at) if table.stakes else None
-    return dataclasses.replace(dealing, optimiser=Optimiser(enumerate=find_enumeration), preset=preset)
+    optimiser = Optimiser(enumerate=find_enumeration)
+    return dataclasses.replace(dealing, optimiser=optimiser, preset=preset, weigh=functools.partial(weigh, table))
 
 
 def showdown_seconds(table: Table) -> float:

@@ -46,14 +46,20 @@ def acceptance_rates(seats: Sequence[SeatedRange], removed: int) -> list[float]:
         if len(first.hands) * len(second.hands) <= _MAX_EXACT_PAIRS:
             return [1.0, _exact_acceptance_rate(first, second, removed)]
     for draws in _PILOT_DRAWS:
-        random, used, accepted = np.random.PCG64(0), np.full(draws, removed, np.int64), []
-        for seat in seats:
-            used = (_deal_from_pack if seat.from_pack else _draw_from_list)(seat.hands, used, random)
-            accepted.append(len(used))
-            used = np.resize(used, draws) if len(used) else used
+        accepted = count_accepted(seats, removed, draws, seed=0)
         if min(accepted) >= _MIN_ACCEPTED:
             break
     return [count / draws for count in accepted]
+
+
+def count_accepted(seats: Sequence[SeatedRange], removed: int, draws: int, seed: int) -> list[int]:
+    """Make one pilot run, and return how many of each seat's draws were accepted."""
+    random, used, accepted = np.random.PCG64(seed), np.full(draws, removed, np.int64), []
+    for seat in seats:
+        used = (_deal_from_pack if seat.from_pack else _draw_from_list)(seat.hands, used, random)
+        accepted.append(len(used))
+        used = np.resize(used, draws) if len(used) else used
+    return accepted
 
 
 def _exact_acceptance_rate(first: Range, second: Range, removed: int) -> float:

@@ -20,7 +20,7 @@ from cardsim.errors import NoDealError
 from cardsim.games.poker.kernels.ranges.declarations import SUIT_DIGITS, DrawHands
 from cardsim.games.poker.notation.cards import BINOMIAL_TABLE
 from cardsim.games.poker.ranges import Range
-from cardsim.games.poker.sampling.clashes import SeatedRange, acceptance_rates, find_shortage
+from cardsim.games.poker.sampling.clashes import SeatedRange, acceptance_rates, count_accepted, find_shortage
 from cardsim.games.poker.sampling.counting import Counted, counted_choices, independent_choices
 from cardsim.games.poker.sampling.two_cards import draw_combos
 from cardsim.model.program import BLOCK_DEALS, LANES
@@ -35,6 +35,7 @@ _MAX_COUNTED = 1_000_000
 """A range with more hands than this is not counted."""
 _MAX_SECONDS = 1e-3
 """Ranges that would take longer than this for each deal are refused."""
+_WEIGHING_DRAWS = 10_000
 
 # Roughly the time of one seat's draw.
 _COMBO_SECONDS = 1e-9
@@ -95,6 +96,14 @@ def deal_ranges(graph: Graph, ranges: Sequence[Range], removed: int, at: Text) -
         rarity = f"about one draw in {1 / clash_free_share:.0e} gives" if clash_free_share else "no trial draw gave"
         raise at.error(f"these ranges clash too much to deal: {rarity} distinct cards. Widen them, or seat fewer")
     return DealtRanges(_draw_hands(graph, plan, removed), plan.seconds, clash_free_share)
+
+
+def estimate_clash_free_share(ranges: Sequence[Range], removed: int, seed: int) -> tuple[float, float]:
+    """`DealtRanges.clash_free_share` from a longer pilot run, with its relative standard error."""
+    seats = _seat_ranges(ranges, removed, always_listed=0)
+    rates = [max(count, 1) / _WEIGHING_DRAWS for count in count_accepted(seats, removed, _WEIGHING_DRAWS, seed)]
+    share = math.prod(rates) * math.prod(seat.list_advantage for seat in seats)
+    return share, math.sqrt(math.fsum((1 - rate) / rate for rate in rates) / _WEIGHING_DRAWS)
 
 
 def _impossible(at: Text, cause: str) -> NoDealError:
