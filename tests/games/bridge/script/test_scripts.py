@@ -209,7 +209,7 @@ def test_with_no_match_each_part_of_the_condition_is_counted(caplog):
         ("predeal north SAK spades(north) == 1", "1:19", "no deal has all these"),
         ("predeal spades(north) > 4", "1:23", "can only fix a length"),
         ("pointcount " + "1 " * 14, "1:38", "only 13 ranks"),
-        ("score(nv, 3N, 9)", "1:11", "is not a contract"),
+        ("score(nv, 8N, 9)", "1:11", "is not a contract"),
         ("shape{north, 5M(33)}", "1:14", "write four lengths"),
         ("shape{north, 5xxx:q>1}", "1:14", "compare the lengths"),
         ("shape{north, 77xx}", "1:14", "impossible"),
