@@ -42,7 +42,8 @@ def folder(original, tmp_path, monkeypatch):
 
 
 def reports(folder):
-    return remake_reports(folder), html.unescape(folder.page.read_text(encoding="utf-8"))
+    remake_reports(folder)
+    return folder.report.read_text(encoding="utf-8"), html.unescape(folder.page.read_text(encoding="utf-8"))
 
 
 def rows(folder, table, name):

@@ -35,7 +35,7 @@ def equity(players: tuple[str, ...], seed: int | None, as_json: bool, **keys: st
     """
     from cardsim.model.columns import COLUMNS
     from cardsim.model.scenario import draw_seed
-    from cardsim.report.text import text_report
+    from cardsim.report.text import TextReport
     from cardsim.results.structure import build_structure
     from cardsim.results.tables import build_tables
     from cardsim.runs.poker import run_equity
@@ -59,7 +59,7 @@ def equity(players: tuple[str, ...], seed: int | None, as_json: bool, **keys: st
             json.dumps({"seed": seed, "method": run["method"], "deals": run["deals"], "players": rows}, indent=1)
         )
     else:
-        click.echo(text_report(tables, build_structure(results), seed), nl=False)
+        click.echo(TextReport(tables, build_structure(results), seed, with_setup=False).full, nl=False)
 
 
 def _value(key: str, written: str) -> Text | list[Text]:

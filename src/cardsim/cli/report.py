@@ -12,7 +12,7 @@ from cardsim.cli.console import note
 def report(folder: Path) -> None:
     """Make a folder's reports again from its tables.
 
-    It writes report.html and report.txt, and prints the second.
+    It writes report.html and report.txt, and prints the second, or a summary if it is long.
 
     \b
     Example:

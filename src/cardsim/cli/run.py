@@ -72,7 +72,7 @@ def run(
     dask: str | None,
     strict: bool,
 ) -> None:
-    """Run a study into Parquet tables, and print its report.
+    """Run a study into Parquet tables, and print its report or a summary.
 
     Run again, it goes on from where it stopped, and deals only what has changed.
 

@@ -237,11 +237,13 @@ def write_estimate(mean: float | None, stderr: float | None, *, percent: bool = 
 
     >>> write_estimate(0.826412, 0.000379, percent=True), write_estimate(7.01234, 0.25)
     ('82.641% ± 0.038%', '7.01 ± 0.25')
+    >>> write_estimate(-0.001, 0.25)
+    '0.00 ± 0.25'
     """
     if mean is None:
         return "-"
     scale, sign = (100, "%") if percent else (1, "")
     if not stderr:
-        return f"{mean * scale:.10g}{sign}"
+        return f"{mean * scale:z.10g}{sign}"
     digits = max(0, 1 - math.floor(math.log10(stderr * scale)))
-    return f"{mean * scale:.{digits}f}{sign} ± {stderr * scale:.{digits}f}{sign}"
+    return f"{mean * scale:z.{digits}f}{sign} ± {stderr * scale:.{digits}f}{sign}"

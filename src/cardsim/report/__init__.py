@@ -1,6 +1,6 @@
 """Show results to people. Everything here is made from the tables and their structure, and knows no game.
 
-- `text` is `report.txt`, and `notebook` is the summary that Jupyter shows.
+- `text` is `report.txt` and its summary for the terminal, and `notebook` is the summary that Jupyter shows.
 - `chart_choice` decides which kind of chart suits some results.
 - `page` draws those charts in `report.html`, and `plots` draws them with Matplotlib.
 - `ranking` orders the options of a comparison, and words the verdict on its leader.

@@ -46,12 +46,12 @@ class Coverage(NamedTuple):
         """How many scenarios a report may show in full."""
         return self.scenarios if self.scenarios <= LARGE_STUDY else SHOWN_OF_LARGE_STUDY
 
-    def more_scenarios(self, shown: int) -> str:
+    def more_scenarios(self, shown: int, what: str = "report") -> str:
         """A sentence on the scenarios after the first few. It is empty if there are none."""
         if shown >= self.scenarios:
             return ""
         return (
-            f"This report has the first {shown:,} of {self.scenarios:,} scenarios. "
+            f"This {what} has the first {shown:,} of {self.scenarios:,} scenarios. "
             f"For the other {self.scenarios - shown:,}, see scenarios.parquet and the tables beside it."
         )
 

@@ -14,6 +14,7 @@ from cardsim.results.tables import Tables
 
 _Item = TypeVar("_Item")
 _Key = TypeVar("_Key", bound=Hashable)
+_MOST_LABELS_IN_ORDER = 20
 _CONSTANT = re.compile("[A-Z][A-Z_]{2,}")
 
 
@@ -60,6 +61,11 @@ def readable_label(label: str, scale: Scale) -> str:
     """
     is_constant = scale.kind not in (NUMBER, LABEL, CATEGORY) and _CONSTANT.fullmatch(label)
     return label.replace("_", " ").capitalize() if is_constant else label
+
+
+def has_order(scale: Scale) -> bool:
+    """Whether values are best listed in their own order. A game's many labels, such as hands, are better sorted."""
+    return scale.kind in (NUMBER, CATEGORY) or len(scale.labels) <= _MOST_LABELS_IN_ORDER
 
 
 def readable_group(group: str, structure: ScenarioStructure) -> str:

@@ -30,7 +30,7 @@ class RunSummary(NamedTuple):
     """How a run or a merge ended."""
 
     report: str
-    """The report as text. It is empty for a shard, which writes no tables."""
+    """The text report, or a summary of a long one. It is empty for a shard, which writes no tables."""
     failures: list[str]
     signal: int | None = None
     """The signal that interrupted it, if any."""
@@ -110,7 +110,7 @@ class Output:
         self.has_tables = False
 
     def write(self) -> str:
-        """Write the tables, the manifest and the reports. Return the text report, which is empty with no tables."""
+        """Write the tables, the manifest and the reports. Return what to print, which is empty with no tables."""
         if not self.has_tables:
             return ""
         self._tables.write()

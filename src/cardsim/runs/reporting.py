@@ -7,7 +7,7 @@ from typing import Any
 from cardsim.model.columns import COLUMNS
 from cardsim.model.scenario import Preface
 from cardsim.report.coverage import LARGE_STUDY, Coverage
-from cardsim.report.text import text_report
+from cardsim.report.text import TextReport
 from cardsim.results.folder import Folder
 from cardsim.results.parquet import as_arrow, first_rows
 from cardsim.results.rows import Row
@@ -19,7 +19,7 @@ from cardsim.runs.garbage import rare_garbage_collection
 
 @rare_garbage_collection()
 def remake_reports(folder: Folder) -> str:
-    """Write both reports, and return the text of `report.txt`.
+    """Write both reports, and return what to print: `report.txt` if that is short, and otherwise a summary.
 
     Of large tables only an excerpt is read. Without a manifest the reports lack the seed, the deals and the warnings.
     """
@@ -42,8 +42,8 @@ def remake_reports(folder: Folder) -> str:
     else:
         arrow_tables, structure, preface, coverage = _read_excerpt(folder, manifest)
     tables = {name: as_rows(table, name) for name, table in arrow_tables.items()}
-    text = text_report(tables, structure, seed, warnings, coverage)
-    write_text(folder.report, text)
+    text = TextReport(tables, structure, seed, preface, warnings, coverage)
+    write_text(folder.report, text.full)
     title = preface.title or folder.path.resolve().name
     page = html_report(
         tables,
@@ -56,7 +56,7 @@ def remake_reports(folder: Folder) -> str:
         coverage=coverage,
     )
     write_text(folder.page, page)
-    return text
+    return text.for_terminal(str(folder.report))
 
 
 def _read_excerpt(
