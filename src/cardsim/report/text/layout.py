@@ -101,7 +101,7 @@ def underlined(title: str, rule: str = "=") -> Section:
 def estimate(row: Row, column: str, *, percent: bool = False) -> str:
     """An estimate with its error, or an exact value with its fraction if that is short."""
     if not row["exact"] or "/" not in row["exact"]:
-        return write_estimate(row[column], row["stderr"], percent=percent)
+        return narrow_estimate(row, column, percent=percent)
     rounded = f"{100 * row[column]:#.6g}%" if percent else f"{row[column]:#.6g}"
     return f"{rounded} = {row['exact']}" if len(row["exact"]) <= _LONGEST_FRACTION else rounded
 

@@ -95,8 +95,9 @@ class ScenarioText:
     def setup(self) -> Section:
         """What is dealt. A long range is replaced by its number."""
         setup = self._rows.row.get("setup_text") or ""
-        for hand in sorted({row["hand"] for row in self._rows.equity}, key=lambda hand: (-len(hand), hand)):
-            setup = setup.replace(hand, self._long_values.cell(hand))
+        names = {row["hand"]: self._long_values.cell(row["hand"]) for row in self._rows.equity}
+        for hand in sorted(names, key=len, reverse=True):  # one range may be a part of another
+            setup = setup.replace(hand, names[hand])
         return [*wrap(f"setup: {setup}", self._detail), *self._long_values.legend()] if setup else []
 
     def _heading(self, *, with_setup: bool) -> Section:
@@ -105,9 +106,7 @@ class ScenarioText:
         ending = "exact" if row["exact"] else f"stopped by {row['stopped_by']}"
         lines = [*underlined(row["scenario"]), *note_lines(self._structure.note, self._detail)]
         lines.append(f"{row['game']}, {deals}, {ending}")
-        for player in self._rows.equity:  # the players get their numbers in order
-            self._long_values.cell(player["hand"])
-        lines += self.setup() if with_setup else self._long_values.legend()
+        lines += self.setup() if with_setup else []
         lines += question_lines(self._structure, self._detail)
         if row["ci_high"] == 0:
             lines.append("no deal can match")
@@ -134,7 +133,7 @@ class ScenarioText:
                 shares = [*(percentage(row[column]) for column in shown), estimate(row, "equity", percent=True)]
                 group = [self._group(row), number(row["matches"])] * grouped
                 cells.append([f"p{row['player']}", self._long_values.cell(row["hand"]), *group, *shares])
-        return align(cells, left=2 + grouped)
+        return [*align(cells, left=2 + grouped), *self._long_values.legend()]
 
     def _averages(self) -> Section:
         """They have a column of matches if groups or a `where` make those differ from the scenario's."""
