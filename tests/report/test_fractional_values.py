@@ -66,15 +66,16 @@ def counted(results, measure):
     ],
 )
 def test_bins_have_their_true_names(show, results, title, bins):
-    assert [line[0] for line in text_block(results, re.escape(title) + "\n(?!=)")[1:]] == bins
+    label, bracket, width = title.partition(" (")
+    assert [line[0] for line in text_block(results, f"{label}: .*{re.escape(bracket + width)}\n")[1:]] == bins
     assert [name.strip() for name in chart(show(results.folder), title).locator("th").all_inner_texts()] == bins
 
 
 def test_a_grid_says_which_axis_has_the_width(show, results):
     title, across, *rows = text_block(results, "grid")
-    assert (title, across) == (["grid (bin width 1.5 across)"], ["0", "1.5"])
+    assert (title, across) == (["grid: aces(north) by aces(south) * 0.5 (bin width 1.5 across)"], ["0", "1.5"])
     assert [row[0] for row in rows] == ["0", "1", "2", "3", "4"]
-    figure = show(results.folder).locator("figure", has_text=title[0])
+    figure = show(results.folder).locator("figure", has_text="grid (bin width 1.5 across)")
     assert figure.locator("th[scope=col]").all_inner_texts() == across
 
 
@@ -119,7 +120,7 @@ def test_a_plot_names_fractional_bins_beside_low_and_high(results, ax):
 
 def test_the_least_and_the_greatest_value_have_decimals_only_if_they_need_them(show, results):
     _, thirds, whole, _ = text_block(results, "average +matches")
-    assert (thirds[-2:], whole[-2:]) == (["-0.5", "-0.166667"], ["0", "1,000"])
+    assert (thirds[-3:-1], whole[-3:-1]) == (["-0.5", "-0.166667"], ["0", "1,000"])
     averages = chart(show(results.folder), "Averages").first.inner_text()
     assert "from -0.5 to -0.166667" in averages
     assert "from 0 to 1,000\n" in averages
@@ -131,7 +132,7 @@ def test_a_filtered_measure_says_how_many_matches_it_counted(show, results):
     page, title = show(results.folder), f"some, {counted(results, 'some'):,} of 3,000 matches"
     remarks = chart(page, "Averages").first.inner_text()
     assert re.findall(r"\S+ of 3,000 matches", remarks) == [f"{matches:,} of 3,000 matches"]
-    assert text_block(results, "some")[0] == [title]
+    assert text_block(results, "some")[0] == [title.replace("some", "some: aces(north) where aces(north) >= 2")]
     assert chart(page, title).count() == 1
 
 

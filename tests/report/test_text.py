@@ -73,7 +73,7 @@ def test_a_games_labels_are_words_and_the_users_stay_as_written():
     assert "BIG_HAND, Two pair" in report(results)
     assert "TWO_PAIR" not in report(results)
     assert "TWO_PAIR" in set(results.frequencies["label"])
-    assert line_with("Straight to", printed(results)) == "Straight to Straight flush 0 0.000%"
+    assert re.search(r"\n +Straight to Straight flush +0 +0.000%\n", report(results))
 
 
 def test_many_bins_are_joined_and_none_is_lost():
@@ -94,7 +94,7 @@ def test_groups_with_no_order_are_sorted_and_the_middle_is_left_out():
 def test_a_large_sweep_is_summarised_and_its_long_range_is_printed_once_and_whole():
     combos = [f"{high}{suit}{low}{suit}:0.25" for high in "AKQ" for low in "J8654" for suit in "shdc"]
     keys = {"players": ["${own}", ",".join(combos)], "board": "2c7d9hTs", "sweep": {"own": "starting_hands"}}
-    results = run_one(game="poker", frequency={"made": "rank(p1)"}, **keys)
+    results = run_one(game="poker", method="exact", frequency={"made": "rank(p1)"}, **keys)
     overall, text = results.combined("own"), printed(results)
     assert line_with("overall", text) == f"overall {100 * overall.equity['equity'][0]:.6g}%"
     assert f"Two pair {100 * overall.frequencies['share'][2]:.3f}%" in line_with("Two pair", text)
