@@ -15,10 +15,10 @@ NUMBER, LABEL, CATEGORY = "number", "label", "category"
 
 
 class LabelGrid(NamedTuple):
-    """A customary way to lay labels out in a square, such as the 13 by 13 grid of starting hands."""
+    """A customary way to lay labels out in rows, such as the 13 by 13 grid of starting hands."""
 
     headings: tuple[str, ...]
-    """The names of the rows, which are also those of the columns."""
+    """The names of the columns. If the grid is square, they are also those of the rows."""
     rows: tuple[tuple[str, ...], ...]
     """The label in each cell."""
     explanation: str

@@ -8,15 +8,22 @@ import enum
 from collections.abc import Collection, Hashable, Sequence
 from typing import NamedTuple, TypeAlias
 
-from cardsim.model.scales import NUMBER, Scale
+from cardsim.model.scales import NUMBER, NUMBERS, PLAIN_LABELS, Scale
+from cardsim.report.ranking import Ranking
 from cardsim.results.rows import HIGH, LOW
+from cardsim.results.structure import Dimension
+from cardsim.study.rows import ROW
 
 Point: TypeAlias = tuple[Hashable, ...]
 
 MOST_ROWS_ON_PAGE, _MOST_COLUMNS_ON_PAGE = 180, 60
 """The largest heat map on the page, where each cell shows its number."""
+MOST_LABELS = 40
+"""How many labels a chart names one by one."""
+MOST_PANELS = 12
+"""How many heat maps of one measure are drawn side by side."""
 _FEWEST_IN_GRID = 10
-"""Fewer labels than this read better as a list than scattered over their grid."""
+"""Fewer labels than this read better as a list than scattered over their grid, or as a distribution."""
 _FEWEST_ON_CURVE = 3
 _MOST_LISTED_BINS = 16
 
@@ -29,6 +36,11 @@ class ChartKind(enum.Enum):
     COLUMNS = enum.auto()
     """An upright histogram."""
     CURVES = enum.auto()
+    """Points that are joined by lines. Only numbers run along the bottom."""
+    POINTS = enum.auto()
+    """A point with its interval above each label, and no lines between them."""
+    DISTRIBUTION = enum.auto()
+    """The estimates from the highest down, each as wide as its weight, with those at both ends named."""
     HEAT_MAP = enum.auto()
     LABEL_GRID = enum.auto()
     """A heat map in the layout that a scale declares, such as the 13 by 13 grid of starting hands."""
@@ -52,7 +64,7 @@ class ChartChoice(NamedTuple):
 
     kind: ChartKind
     main: int
-    """The dimension that runs along the bottom, or that fills a label grid."""
+    """The dimension that runs along the bottom, fills a label grid, or is sorted into a distribution."""
     others: tuple[int, ...]
     """The dimensions that tell apart the curves, the rows of a heat map, or several label grids."""
 
@@ -62,7 +74,8 @@ def choose_for_estimates(
 ) -> ChartChoice:
     """Choose the chart for one measure over some sweeps or groups. `along` is the user's choice of main dimension.
 
-    The order of preference is a label grid, curves, a heat map, and bars. There must be at least one point.
+    The order of preference is a label grid, a distribution, curves or points, a heat map, and bars. There must be at
+    least one point.
     """
     labels = _distinct_labels(points)
     dimensions = range(len(scales))
@@ -73,15 +86,20 @@ def choose_for_estimates(
     def suits_curve(index: int) -> bool:
         return scales[index].kind == NUMBER and (len(labels[index]) >= _FEWEST_ON_CURVE or not medium.is_document)
 
+    def series(main: int) -> int:
+        return len({point[:main] + point[main + 1 :] for point in points})
+
     if along is None:
-        grids = [index for index in dimensions if fills_grid(scales[index], labels[index])]
-        if grids and (medium.is_document or len(scales) == 1):
-            return choice(ChartKind.LABEL_GRID, grids[0])
+        for index in dimensions:
+            if fills_grid(scales[index], labels[index]) and (medium.is_document or series(index) <= MOST_PANELS):
+                return choice(ChartKind.LABEL_GRID, index)
+        for index in dimensions:
+            if needs_sorting(scales[index], labels[index]) and series(index) <= medium.most_curves:
+                return choice(ChartKind.DISTRIBUTION, index)
         along = max(dimensions, key=lambda index: (suits_curve(index), len(labels[index])))
 
-    curves = len({point[:along] + point[along + 1 :] for point in points})
-    if curves <= medium.most_curves and (suits_curve(along) or not medium.is_document):
-        return choice(ChartKind.CURVES, along)
+    if series(along) <= medium.most_curves and (suits_curve(along) or not medium.is_document):
+        return choice(ChartKind.CURVES if suits_curve(along) else ChartKind.POINTS, along)
     if not medium.is_document:
         return choice(ChartKind.HEAT_MAP, along)
 
@@ -96,18 +114,18 @@ def choose_histogram(scales: Sequence[Scale], bins: Collection[Point], medium: M
     """Choose the chart for one histogram, which has one axis or two and at least one bin."""
     labels = _distinct_labels(bins)
     if len(scales) == 2:
-        return ChartKind.HEAT_MAP if _fits_heat_map(len(labels[0]), len(labels[1]), medium) else ChartKind.BARS
+        return ChartKind.HEAT_MAP if fits_heat_map(len(labels[0]), len(labels[1]), medium) else ChartKind.BARS
     if fills_grid(scales[0], labels[0]):
         return ChartKind.LABEL_GRID
     numbered = labels[0] - scales[0].positions.keys() - {LOW, HIGH}
     return ChartKind.BARS if medium.is_document and len(numbered) <= _MOST_LISTED_BINS else ChartKind.COLUMNS
 
 
-def choose_for_histograms(histograms: int, bins: int, medium: Medium) -> ChartKind | None:
+def choose_for_histograms(scale: Scale, histograms: int, bins: int, medium: Medium) -> ChartKind | None:
     """Choose the chart that compares several histograms of one axis. It is None if they are too large for any."""
-    if not medium.is_document and histograms <= medium.most_curves:
-        return ChartKind.CURVES
-    return ChartKind.HEAT_MAP if _fits_heat_map(histograms, bins, medium) else None
+    if not medium.is_document and histograms <= medium.most_curves and (scale.kind == NUMBER or bins <= MOST_LABELS):
+        return ChartKind.CURVES if scale.kind == NUMBER else ChartKind.COLUMNS
+    return ChartKind.HEAT_MAP if fits_heat_map(histograms, bins, medium) else None
 
 
 def fills_grid(scale: Scale, labels: Collection[Hashable]) -> bool:
@@ -115,7 +133,25 @@ def fills_grid(scale: Scale, labels: Collection[Hashable]) -> bool:
     return scale.grid is not None and len(labels) >= _FEWEST_IN_GRID and scale.grid.places().keys() >= set(labels)
 
 
-def _fits_heat_map(rows: int, columns: int, medium: Medium) -> bool:
+def needs_sorting(scale: Scale, labels: Collection[Hashable]) -> bool:
+    """Whether these distinct labels are too many to name, or are a fair part of a scale that has too many."""
+    from_long_scale = len(scale.labels) > MOST_LABELS and len(labels) >= _FEWEST_IN_GRID
+    return scale.kind != NUMBER and (len(labels) > MOST_LABELS or from_long_scale)
+
+
+def charted_scale(sweep: Dimension) -> Scale:
+    """The scale by which to chart a sweep. The numbers of a table's rows only name them, so they count as labels."""
+    is_row_number = sweep.title == ROW and (sweep.scale.kind, sweep.scale.labels) == (NUMBERS.kind, NUMBERS.labels)
+    return PLAIN_LABELS if is_row_number else sweep.scale
+
+
+def choose_scoring(ranking: Ranking) -> str:
+    """Which of the options' own figures to draw: one that the game adds, such as `defeats`, or else their means."""
+    return next(iter(ranking.own_scorings), "value")
+
+
+def fits_heat_map(rows: int, columns: int, medium: Medium) -> bool:
+    """Whether a heat map of this size can be drawn."""
     return not medium.is_document or (rows <= MOST_ROWS_ON_PAGE and columns <= _MOST_COLUMNS_ON_PAGE)
 
 

@@ -50,7 +50,10 @@ def _normal_starting_hand(word: str) -> str:
     return "".join(sorted(letters[:2])) + letters[2:]
 
 
-CARDS = Scale("card", tuple(CARD_LETTERS), precedence=2, normal_form=_normal_cards)
+_DECK = LabelGrid(
+    _VALUES, tuple(tuple(value + suit for value in _VALUES) for suit in "shdc"), "a row for each suit"
+)
+CARDS = Scale("card", tuple(CARD_LETTERS), _DECK, precedence=2, normal_form=_normal_cards)
 """The 52 cards, from the twos up."""
 _SUIT_NAMES = {suit.letter: suit.name.lower() for suit in Suit}
 SUITS = Scale(

@@ -22,7 +22,7 @@ from cardsim.report.coverage import Coverage
 from cardsim.report.page.cards import CardNotation, draw_cards_in, draw_holding
 from cardsim.report.page.charts import Chart
 from cardsim.report.page.comparisons import OptionTable
-from cardsim.report.page.layout import Bars, HeatMap, XYPlot, error_bars, polyline
+from cardsim.report.page.layout import Bars, HeatMap, XYPlot, error_band, error_bars, polyline
 from cardsim.report.page.lists import LONGEST_TEXT, badges_html, estimate_html, shortened, summary_line, sweep_line
 from cardsim.report.page.outline import ScenarioRows, ScenarioSet, badge, origin, scenario_sets
 from cardsim.report.page.sections import scenario_charts, sweep_charts
@@ -222,5 +222,6 @@ def _templates(notation: CardNotation) -> jinja2.Environment:
         "estimate_html": estimate_html,
         "polyline": polyline,
         "error_bars": error_bars,
+        "error_band": error_band,
     }
     return templates

@@ -3,18 +3,23 @@
 import itertools
 import math
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, TypeVar
 
 from cardsim.model.estimates import Sample
 from cardsim.model.scales import Scale
 from cardsim.report.chart_choice import (
+    MOST_LABELS,
+    MOST_PANELS,
     PAGE,
+    charted_scale,
     ChartChoice,
     ChartKind,
     choose_for_estimates,
     choose_for_histograms,
     choose_histogram,
+    fits_heat_map,
 )
+from cardsim.report.distribution import Step, both_ends, sorted_steps
 from cardsim.report.page.comparisons import OptionTable
 from cardsim.report.page.estimates import RoundedEstimate
 from cardsim.report.page.layout import Bar, Bars, HeatMap, XYPlot, heat_map, xy_plot
@@ -25,20 +30,30 @@ from cardsim.results.structure import Dimension
 Chart: TypeAlias = Bars | XYPlot | HeatMap | OptionTable
 Estimates: TypeAlias = Mapping[tuple[str, ...], RoundedEstimate]
 """Estimates by their label in each of some dimensions."""
+_Value = TypeVar("_Value")
 
-_MOST_BARS = 40
 _MOST_COLUMNS = 120
 """A histogram with more bins has neighbouring bins merged."""
 _LONGEST_BESIDE_NOTES = 28
+_NARROWEST_STEP = 1 / 250
+"""A distribution leaves out the steps that end within this share of the last one drawn."""
 _MOST_OPEN_GRIDS = 8
 """If a measure has more label grids than this, all but the first start out collapsed."""
 
 
-def estimate_charts(title: str, dimensions: Sequence[Dimension], estimates: Estimates) -> Iterator[Chart]:
-    """The charts of one measure over the values of some sweeps, or over the groups of `by`."""
+def estimate_charts(
+    title: str,
+    dimensions: Sequence[Dimension],
+    estimates: Estimates,
+    weights: Mapping[tuple[str, ...], float] | None = None,
+) -> Iterator[Chart]:
+    """The charts of one measure over the values of some sweeps, or over the groups of `by`.
+
+    `weights` says how often each estimate's deals turn up. Without it they all count the same.
+    """
     if not estimates:
         return
-    choice = choose_for_estimates([one.scale for one in dimensions], estimates, PAGE)
+    choice = choose_for_estimates(list(map(charted_scale, dimensions)), estimates, PAGE)
     main = dimensions[choice.main]
     main_title = dimension_title(main)
     if choice.kind is ChartKind.LABEL_GRID:
@@ -47,6 +62,9 @@ def estimate_charts(title: str, dimensions: Sequence[Dimension], estimates: Esti
             caption = f"{title}, by {main_title}" + (f", with {name}" if name else "")
             collapsed = len(series) > _MOST_OPEN_GRIDS and number > 0
             yield _label_grid(caption, main.scale, by_label)._replace(collapsed=collapsed)
+    elif choice.kind is ChartKind.DISTRIBUTION:
+        widths = _series(dimensions, {point: weights[point] if weights else 1 for point in estimates}, choice)
+        yield _distribution(f"{title}, by {main_title}", _series(dimensions, estimates, choice), widths)
     elif choice.kind is ChartKind.CURVES:
         curves = {
             name: {float(label): estimate for label, estimate in by_label.items()}
@@ -74,9 +92,7 @@ def histogram_chart(title: str, axes: Sequence[Dimension], rows: Sequence[Row]) 
         return Bars(title, [], "No deal was counted.")
     kind = choose_histogram([axis.scale for axis in axes], shares, PAGE)
     if kind is ChartKind.HEAT_MAP:
-        caption = f"{title}: {axes[0].title or 'the first value'} down, {axes[1].title or 'the second'} across"
-        cells = {(down, across): share for (down, across), share in shares.items()}
-        return heat_map(caption, bin_names(rows), bin_names(rows, "2"), cells)
+        return heat_map(f"{title}: {_directions(axes)}", bin_names(rows), bin_names(rows, "2"), _cells(rows))
     if kind is ChartKind.LABEL_GRID:
         return _label_grid(title, axes[0].scale, {label: share for (label,), share in shares.items()})
     bars = _bars(title, shares, commonest=True)
@@ -84,24 +100,45 @@ def histogram_chart(title: str, axes: Sequence[Dimension], rows: Sequence[Row]) 
 
 
 def stacked_histograms(
-    title: str, dimensions: Sequence[Dimension], histograms: Mapping[str, Sequence[Row]]
+    title: str, dimensions: Sequence[Dimension], axes: Sequence[Dimension], histograms: Mapping[str, Sequence[Row]]
 ) -> Iterator[Chart]:
-    """One chart of several histograms, each of which is a row of a heat map. There is none if nothing was counted."""
+    """The charts that compare several histograms. Those of one axis are the rows of a single heat map."""
     all_rows = [row for rows in histograms.values() for row in rows]
     if len(histograms) < 2 or not any(row["count"] != 0 for row in all_rows):
         return
-    bins, each = bin_names(all_rows), f"for each {_titles(dimensions)}"
-    two_axes = any(bin_name(rows[0], "2") for rows in histograms.values())
-    if two_axes or choose_for_histograms(len(histograms), len(bins), PAGE) is None:
-        yield Bars(f"{title}, {each}", [], "These do not fit in one picture: see frequencies.parquet.")
-        return
-    cells = {
-        (name, bin_name(row)): share
-        for name, rows in histograms.items()
-        for row in rows
-        if (share := RoundedEstimate.of(row, "share"))
-    }
-    yield heat_map(f"{title} across, {each}", list(histograms), bins, cells)
+    bins, bins2, varied = bin_names(all_rows), bin_names(all_rows, "2"), _titles(dimensions)
+    if len(axes) == 2 and fits_heat_map(len(bins), len(bins2), PAGE):
+        yield from _panels(title, varied, axes, histograms)
+    elif len(axes) == 1 and choose_for_histograms(axes[0].scale, len(histograms), len(bins), PAGE):
+        cells = {(name, label): share for name, rows in histograms.items() for (label, _), share in _cells(rows).items()}
+        yield heat_map(f"{title} across, for each {varied}", list(histograms), bins, cells)
+    else:
+        yield Bars(f"{title}, for each {varied}", [], "These do not fit in one picture: see frequencies.parquet.")
+
+
+def _panels(
+    title: str, varied: str, axes: Sequence[Dimension], histograms: Mapping[str, Sequence[Row]]
+) -> Iterator[Chart]:
+    """A heat map for each of the first 2-D histograms that counted anything, with the same bins and shades."""
+    counted = [name for name, rows in histograms.items() if any(row["count"] != 0 for row in rows)]
+    panels = {name: _cells(histograms[name]) for name in counted[:MOST_PANELS]}
+    rows = [row for name in panels for row in histograms[name]]
+    down, across = bin_names(rows), bin_names(rows, "2")
+    shades = 0, max(share.value for cells in panels.values() for share in cells.values())
+    for name, cells in panels.items():
+        yield heat_map(f"{title}, with {varied} = {name}: {_directions(axes)}", down, across, cells, shades)
+    if len(panels) < len(counted):
+        note = f"The first {len(panels)} of {len(counted):,} are drawn: frequencies.parquet has them all."
+        yield Bars(f"{title}, for each {varied}", [], note)
+
+
+def _cells(rows: Sequence[Row]) -> dict[tuple[str, str], RoundedEstimate]:
+    """A histogram's shares by the names of their bins. With one axis, the second name is empty."""
+    return {(bin_name(row), bin_name(row, "2")): share for row in rows if (share := RoundedEstimate.of(row, "share"))}
+
+
+def _directions(axes: Sequence[Dimension]) -> str:
+    return f"{axes[0].title or 'the first value'} down, {axes[1].title or 'the second'} across"
 
 
 def _titles(dimensions: Sequence[Dimension]) -> str:
@@ -109,10 +146,10 @@ def _titles(dimensions: Sequence[Dimension]) -> str:
 
 
 def _series(
-    dimensions: Sequence[Dimension], estimates: Estimates, choice: ChartChoice
-) -> dict[str, dict[str, RoundedEstimate]]:
+    dimensions: Sequence[Dimension], estimates: Mapping[tuple[str, ...], _Value], choice: ChartChoice
+) -> dict[str, dict[str, _Value]]:
     """Split estimates into curves or grids. Each is named as `points = 12`, and is keyed by the main dimension."""
-    series: dict[str, dict[str, RoundedEstimate]] = {}
+    series: dict[str, dict[str, _Value]] = {}
     for point, estimate in estimates.items():
         name = ", ".join(f"{dimension_title(dimensions[index])} = {point[index]}" for index in choice.others)
         series.setdefault(name, {})[point[choice.main]] = estimate
@@ -121,18 +158,48 @@ def _series(
 
 def _label_grid(title: str, scale: Scale, estimates: Mapping[str, RoundedEstimate]) -> HeatMap:
     assert scale.grid, "a label grid is chosen only for a scale that has one"
-    headings = scale.grid.headings
-    names = {(headings[row], headings[column]): label for label, (row, column) in scale.grid.places().items()}
+    names = {(str(row), str(column)): label for label, (row, column) in scale.grid.places().items()}
     cells = {place: estimates[label] for place, label in names.items() if label in estimates}
-    return heat_map(title, headings, headings, cells)._replace(cell_names=names)
+    down, across = (list(dict.fromkeys(numbers)) for numbers in zip(*names, strict=True))
+    return heat_map(title, down, across, cells)._replace(cell_names=names)
+
+
+def _distribution(
+    title: str, series: Mapping[str, Mapping[str, RoundedEstimate]], weights: Mapping[str, Mapping[str, float]]
+) -> XYPlot:
+    """A curve of steps for each series, and a table of the labels at its two ends."""
+    curves, ends = {}, []
+    for name, by_label in series.items():
+        labels, estimates = list(by_label), list(by_label.values())
+        steps = sorted_steps([one.value for one in estimates], list(weights[name].values()))
+        curves[name] = {x: estimates[step.place] for step in _visible(steps) for x in _stretch(step)}
+        for end, listed in zip(("highest", "lowest"), both_ends(steps), strict=True):
+            bars = [Bar("", estimates[step.place], cards=labels[step.place]) for step in listed]
+            ends.append(Bars(f"The {end} of {len(steps):,}" + (f", with {name}" if name else ""), bars, drawn=False))
+    plot = xy_plot(title, "share of the deals, from the highest value down", curves)
+    return plot._replace(x_ticks=[(x, f"{text}%") for x, text in plot.x_ticks], ends=ends)
+
+
+def _visible(steps: Sequence[Step]) -> list[Step]:
+    """Enough of the steps to draw the same curve, always with the first and the last."""
+    shown = [steps[0]]
+    for step in steps[1:]:
+        if step.stop - shown[-1].stop >= _NARROWEST_STEP or step is steps[-1]:
+            shown.append(step)
+    return shown
+
+
+def _stretch(step: Step) -> tuple[float, float]:
+    """A step's two ends in percent. They are kept apart from those of its neighbours, so that each has its own x."""
+    return math.nextafter(100 * step.start, 100), 100 * step.stop
 
 
 def _bars(title: str, estimates: Mapping[Any, RoundedEstimate], *, commonest: bool = False) -> Bars:
     """A bar for each estimate. If there are too many, only the highest and the lowest, or only the `commonest`."""
     points, note = list(estimates), ""
-    if len(points) > _MOST_BARS:
+    if len(points) > MOST_LABELS:
         points.sort(key=lambda point: -estimates[point].value)
-        points = points[:_MOST_BARS] if commonest else points[: _MOST_BARS // 4] + points[-_MOST_BARS // 4 :]
+        points = points[:MOST_LABELS] if commonest else points[: MOST_LABELS // 4] + points[-MOST_LABELS // 4 :]
         note = f"These are the {'commonest' if commonest else 'highest and the lowest'} of {len(estimates):,} values."
     return Bars(title, [Bar(", ".join(point), estimates[point]) for point in points], note)
 

@@ -4,14 +4,16 @@ import itertools
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from cardsim.report.chart_choice import MOST_ROWS_ON_PAGE
+from cardsim.report.chart_choice import MOST_LABELS, MOST_ROWS_ON_PAGE, choose_scoring
 from cardsim.report.leads import LEGEND, MARK, LeadFigure, compares_leads, lead_table
 from cardsim.report.page.estimates import RoundedEstimate
+from cardsim.report.page.layout import Bar, Bars
 from cardsim.report.ranking import Ranking, columns_left_out, is_percentage
 from cardsim.results.rows import Row
 
 _MOST_OPPONENTS = 16
 """How many options have a column in a cross-table. Every option has a row."""
+_MARGINS = {"imps": "IMPs against", "difference": "distance from"}
 
 
 class Cell(NamedTuple):
@@ -42,6 +44,20 @@ def verdict(ranking: Ranking) -> str:
         return f"{margin} {margin.certainty}" if margin.low < margin.high else str(margin)
 
     return ranking.verdict(write)
+
+
+def option_bars(measure: str, ranking: Ranking) -> Iterator[Bars]:
+    """Two charts, with the best option first: each option's own figure, and how far it is behind the best."""
+    if not ranking.counted:
+        return
+    options, scoring = ranking.options[:MOST_LABELS], choose_scoring(ranking)
+    note = f"These are the best {len(options)} of {len(ranking.options)}." * (len(options) < len(ranking.options))
+    own = [Bar(option, _figure(ranking.score(scoring, option)).estimate) for option in options]
+    yield Bars(f"{measure}: {'mean' if scoring == 'value' else scoring} of each option", own, note)
+    margin = "imps" if compares_leads(ranking) and "imps" in ranking.scorings else "difference"
+    behind = [Bar(option, _figure(ranking.score(margin, option, ranking.leader)).estimate) for option in options[1:]]
+    paired = "The options are measured on the same deals, so these errors are paired."
+    yield Bars(f"{measure}: {_MARGINS[margin]} {ranking.leader}, the best", behind, paired)
 
 
 def cross_tables(title: str, ranking: Ranking) -> Iterator[OptionTable]:

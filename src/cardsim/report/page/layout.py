@@ -66,6 +66,13 @@ def error_bars(points: Sequence[PlotPoint]) -> str:
     return "".join([f"M{x} {low}h-2h4h-2V{high}h-2h4" for x, _, low, high in points if low != high])
 
 
+def error_band(points: Sequence[PlotPoint]) -> str:
+    """The `points` of an SVG polygon around some points' intervals. It is empty if they are all exact."""
+    if all(low == high for _, _, low, high in points):
+        return ""
+    return " ".join([f"{x},{high}" for x, _, _, high in points] + [f"{x},{low}" for x, _, low, _ in points[::-1]])
+
+
 class XYPlot(NamedTuple):
     """Curves, or the columns of a histogram."""
 
@@ -78,6 +85,8 @@ class XYPlot(NamedTuple):
     """It is 0 for curves."""
     numbers: Bars | None = None
     """The same estimates as a table, which the reader can unfold."""
+    ends: Sequence[Bars] = ()
+    """For a distribution, the highest and the lowest estimates of each curve. Its intervals are drawn as a band."""
 
 
 def xy_plot(
@@ -165,10 +174,17 @@ class HeatMap(NamedTuple):
 
 
 def heat_map(
-    title: str, down: Sequence[str], across: Sequence[str], estimates: Mapping[tuple[str, str], RoundedEstimate]
+    title: str,
+    down: Sequence[str],
+    across: Sequence[str],
+    estimates: Mapping[tuple[str, str], RoundedEstimate],
+    shared_range: Sequence[float] = (),
 ) -> HeatMap:
-    """Shade some estimates, given by their row and column. There must be at least one."""
-    values = [estimate.value for estimate in estimates.values()]
+    """Shade some estimates, given by their row and column. There must be at least one.
+
+    Heat maps that are to be compared get the same shades if `shared_range` has the least and greatest value of them all.
+    """
+    values = shared_range or [estimate.value for estimate in estimates.values()]
     least, most = min(values), max(values)
     largest = max(most, -least)
     decimals = max(0, 2 - math.floor(math.log10(largest))) if largest else 0  # three digits for the largest

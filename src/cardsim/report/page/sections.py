@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from cardsim.model.scales import PLAIN_LABELS
 from cardsim.report.chart_choice import MOST_ROWS_ON_PAGE, PAGE
 from cardsim.report.page.charts import Chart, estimate_charts, histogram_chart, stacked_histograms
-from cardsim.report.page.comparisons import cross_tables, leaders_table
+from cardsim.report.page.comparisons import cross_tables, leaders_table, option_bars
 from cardsim.report.page.estimates import RoundedEstimate
 from cardsim.report.page.layout import Bar, Bars
 from cardsim.report.page.outline import ScenarioRows, ScenarioSet
@@ -34,7 +34,9 @@ def scenario_charts(scenario: ScenarioRows) -> Iterator[Chart]:
         yield from _charts_by_group(f"Equity of p{player}", structure, rows, "equity")
 
     for measure, rankings in scenario.rankings.items():
-        yield from cross_tables(_with_filter(measure, rankings[None].matches, scenario), rankings[None])
+        title = _with_filter(measure, rankings[None].matches, scenario)
+        yield from option_bars(measure, rankings[None])
+        yield from cross_tables(title, rankings[None])
         if groups := {group: ranking for group, ranking in rankings.items() if group is not None}:
             yield leaders_table(measure, GROUP_SEPARATOR.join(map(dimension_title, structure.by)), groups)
 
@@ -48,7 +50,7 @@ def scenario_charts(scenario: ScenarioRows) -> Iterator[Chart]:
         histograms, axes = group_by(rows, lambda row: row["group"]), structure.histograms[measure]
         title, overall = measure + describe_bins(axes), histograms.pop(None)
         yield histogram_chart(_with_filter(title, histogram_total(overall), scenario), axes, overall)
-        yield from stacked_histograms(title, structure.by, histograms)
+        yield from stacked_histograms(title, structure.by, axes, histograms)
 
 
 def sweep_charts(sweep: ScenarioSet) -> Iterator[Chart]:
@@ -69,15 +71,18 @@ def sweep_charts(sweep: ScenarioSet) -> Iterator[Chart]:
     if len(scenarios) > MOST_ROWS_ON_PAGE:
         return
 
-    # Histograms whose bins differ in width cannot share the columns of a chart, so the width is part of the key.
-    histograms: dict[str, dict[str, list[Row]]] = {}
+    # Histograms whose bins differ in width, or in their number of axes, cannot share a chart.
+    histograms: dict[tuple[str, int], dict[str, list[Row]]] = {}
+    all_axes: dict[tuple[str, int], Sequence[Dimension]] = {}
     for point, scenario in scenarios.items():
         overall = (row for row in scenario.frequencies if row["group"] is None)
         for measure, rows in group_by(overall, lambda row: row["measure"]).items():
-            title = measure + describe_bins(scenario.structure.histograms[measure])
-            histograms.setdefault(title, {})[separator.join(point)] = rows
-    for title, by_point in histograms.items():
-        yield from stacked_histograms(title, sweep.sweeps, by_point)
+            axes = scenario.structure.histograms[measure]
+            key = measure + describe_bins(axes), len(axes)
+            all_axes.setdefault(key, axes)
+            histograms.setdefault(key, {})[separator.join(point)] = rows
+    for key, by_point in histograms.items():
+        yield from stacked_histograms(key[0], sweep.sweeps, all_axes[key], by_point)
 
 
 def _option_means(
@@ -116,9 +121,7 @@ def _average_bar(row: Row, scenario: Row) -> Bar:
 
 def _charts_by_group(title: str, structure: ScenarioStructure, rows: Sequence[Row], column: str) -> Iterator[Chart]:
     """Compare one measure's rows between the groups, leaving out its overall row."""
-    estimates = {
-        structure.group_parts(row["group"]): estimate
-        for row in rows
-        if row["group"] is not None and (estimate := RoundedEstimate.of(row, column))
-    }
-    return estimate_charts(title, structure.by, estimates)
+    groups = {structure.group_parts(row["group"]): row for row in rows if row["group"] is not None}
+    estimates = {point: estimate for point, row in groups.items() if (estimate := RoundedEstimate.of(row, column))}
+    matches = {point: row["matches"] for point, row in groups.items()}
+    return estimate_charts(title, structure.by, estimates, None if None in matches.values() else matches)

@@ -1,9 +1,11 @@
-"""Draw estimates on Matplotlib axes: curves, histograms, heat maps and label grids.
+"""Draw estimates on Matplotlib axes: curves, distributions, histograms, heat maps and label grids.
 
 A *variable* here is a Series with a value for each row: numbers, or categories in the order in which to draw them.
 """
 
-from collections.abc import Sequence
+import itertools
+import math
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,21 +13,25 @@ import numpy.typing as npt
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis, XAxis
+from matplotlib.colors import Normalize
 from matplotlib.ticker import AutoLocator, MaxNLocator, PercentFormatter
 
 from cardsim.errors import InputError, printable
 from cardsim.model.scales import Scale
+from cardsim.report.chart_choice import MOST_LABELS
+from cardsim.report.distribution import both_ends, sorted_steps
 from cardsim.report.rows import short_number
 
 _COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000", "#777777", "#882255")
 """Okabe and Ito's palette, with a grey and a wine in place of their yellow. Each curve also has a marker of its own."""
 _MARKERS = "os^DvPX*h"
+_DASHES = ("-", "--", ":")
 _COLOUR_MAP = "cividis"
 """It grows lighter evenly, and looks much the same to the colour-blind."""
 
 _AS_TEXT: dict[str, Any] = {"parse_math": False, "usetex": False}
 """Keeps Matplotlib from reading a user's label as a formula."""
-MOST_TICKS = 26
+_MOST_TICKS = 26
 _LETTERS_ACROSS = 72
 """If the labels of the ticks need more characters than this in all, they are slanted."""
 _MOST_MARKERS = 60
@@ -50,6 +56,8 @@ class PlotData(NamedTuple):
     title: str
     group_title: str
     """What to call the variable `group`."""
+    percent: bool = True
+    """Whether the estimates are shares."""
 
     def label(self, variable: pd.Series) -> str:
         """What to call a variable on an axis or in a legend."""
@@ -59,11 +67,6 @@ class PlotData(NamedTuple):
     def exact(self) -> bool:
         """Whether all the estimates are exact."""
         return bool(self.rows["exact"].notna().all())
-
-    @property
-    def percent(self) -> bool:
-        """Whether the estimates are shares."""
-        return self.column != "mean"
 
     @property
     def values(self) -> npt.NDArray[np.float64]:
@@ -77,9 +80,9 @@ class PlotData(NamedTuple):
         return np.maximum([self.values - low, high - self.values], 0)
 
 
-def curves(data: PlotData, x: pd.Series, series: pd.Series | None, ax: Axes | None, *, joined: bool = True) -> Axes:
-    """Draw points with their intervals, one curve for each value of `series`. Players and scenarios stay apart."""
-    ax, joined = _axes(ax), joined and x.name not in ("player", "scenario")
+def curves(data: PlotData, x: pd.Series, series: pd.Series | None, ax: Axes | None, *, joined: bool) -> Axes:
+    """Draw points with their intervals, in a colour for each value of `series`. If `joined`, lines run through them."""
+    ax = _axes(ax)
     places, values, errors = _place_on_axis(ax.xaxis, x, data.label(x)), data.values, data.errors
     codes, names = (np.zeros(len(x), int), [""]) if series is None else _levels(series)
     handles = []
@@ -104,8 +107,54 @@ def curves(data: PlotData, x: pd.Series, series: pd.Series | None, ax: Axes | No
         _add_legend(ax, data.label(series), handles, names)
     if not joined:
         ax.set_xlim(places.min() - 0.5, places.max() + 0.5)
-        if data.percent:
-            ax.set_ylim(bottom=0)
+    return _finish(ax, data)
+
+
+def distribution(
+    data: PlotData, labels: pd.Series, series: pd.Series | None, weights: Sequence[float], ax: Axes | None
+) -> Axes:
+    """Draw the estimates as steps from the highest down, each as wide as its weight, within a band for the intervals.
+
+    A single curve has the labels at its two ends listed beside it. Several have a legend.
+    """
+    ax = _axes(ax)
+    values, errors = data.values, data.errors
+    codes, names = (np.zeros(len(labels), int), [""]) if series is None else _levels(series)
+    handles, lines = [], []
+    for code in range(len(names)):
+        steps = sorted_steps(np.where(codes == code, values, np.nan).tolist(), weights)
+        places = np.repeat([step.place for step in steps], 2).astype(int)
+        shares, heights = [end for step in steps for end in (step.start, step.stop)], values[places]
+        colour = _COLOURS[len(ax.lines) % len(_COLOURS)]
+        handles += ax.plot(shares, heights, color=colour, linestyle=_DASHES[code // 4], linewidth=1.6)
+        if not data.exact:
+            band = heights - errors[0, places], heights + errors[1, places]
+            ax.fill_between(shares, *band, color=colour, alpha=0.2, linewidth=0)
+        for end, listed in zip(("highest", "lowest"), both_ends(steps), strict=True):
+            lines += ["", f"{end} of {len(steps):,}"]
+            lines += [f"{_shorten(str(labels.iloc[one.place]))}  {_write(values[one.place], data)}" for one in listed]
+    if series is None:
+        ax.text(1.03, 1, "\n".join(lines[1:]), transform=ax.transAxes, va="top", family="monospace", **_AS_TEXT)
+    else:
+        _add_legend(ax, data.label(series), handles, names)
+    ax.set_xlim(0, 1)
+    ax.xaxis.set_major_formatter(PercentFormatter(1))
+    ax.set_xlabel(f"share of the deals, by {data.label(labels)} from the highest down", **_AS_TEXT)
+    return _finish(ax, data)
+
+
+def clustered_columns(data: PlotData, bins: pd.Series, series: pd.Series, ax: Axes | None) -> Axes:
+    """Draw several histograms of labels, with their bars side by side above each label."""
+    ax = _axes(ax)
+    places, (codes, names) = _place_on_axis(ax.xaxis, bins, data.label(bins)), _levels(series)
+    width, handles = 0.85 / len(names), []
+    for code in range(len(names)):
+        chosen = np.flatnonzero(codes == code)
+        middles = places[chosen] + width * (code - (len(names) - 1) / 2)
+        style = {"color": _COLOURS[code], "error_kw": {"linewidth": 0.8}}
+        handles.append(ax.bar(middles, data.values[chosen], width, yerr=data.errors[:, chosen], **style))
+    _add_legend(ax, data.label(series), handles, names)
+    ax.set_ylim(bottom=0)
     return _finish(ax, data)
 
 
@@ -126,41 +175,43 @@ def histogram(data: PlotData, bins: pd.Series, width: float | None, ax: Axes | N
         ax.bar(places, data.values, 0.85 * width, color=colour)
     else:
         ax.vlines(places, 0, data.values, color=colour)
-    caps = 3 if len(places) <= MOST_TICKS else 0
+    caps = 3 if len(places) <= _MOST_TICKS else 0
     ax.errorbar(places, data.values, data.errors, fmt="none", color="black", linewidth=few or 0.3, capsize=caps)
     ax.set_ylim(bottom=0)
     return _finish(ax, data)
 
 
-def heat_map(data: PlotData, across: pd.Series, down: pd.Series, ax: Axes | None) -> Axes:
-    """Draw a coloured cell for each estimate, with its number if there is room."""
+def heat_map(data: PlotData, across: pd.Series, down: pd.Series, series: pd.Series | None, ax: Axes | None) -> Axes:
+    """Draw a coloured cell for each estimate, with its number if there is room. Each value of `series` has a panel."""
     (columns, column_names), (rows, row_names) = _levels(across), _levels(down)
-    if len(row_names) * len(column_names) > _MOST_CELLS:
-        raise InputError(f"a heat map of {len(row_names):,} by {len(column_names):,} cells is too large to draw")
-    cells = np.full((len(row_names), len(column_names)), np.nan)
-    cells[rows, columns] = data.values
-    ax = _axes(ax)
-    _paint(ax, data, cells, {} if max(cells.shape) <= _MOST_WRITTEN_CELLS else None)
-    for axis, variable, names in ((ax.xaxis, across, column_names), (ax.yaxis, down, row_names)):
-        _name_ticks(axis, names)
-        axis.set_label_text(data.label(variable), **_AS_TEXT)
+    ax = _paint(data, _Cells(rows, columns, row_names, column_names, {}), series, ax)
+    ax.set_xlabel(data.label(across), **_AS_TEXT)
+    ax.set_ylabel(data.label(down), **_AS_TEXT)
     return ax
 
 
-def label_grid(data: PlotData, labels: pd.Series, scale: Scale, ax: Axes | None) -> Axes:
+def label_grid(data: PlotData, labels: pd.Series, scale: Scale, series: pd.Series | None, ax: Axes | None) -> Axes:
     """Draw a heat map in the scale's own layout. The cell of a label that has no estimate stays blank."""
     grid = scale.grid
     assert grid, "a label grid is chosen only for a scale that has one"
     places = grid.places()
-    cells = np.full((len(grid.headings), len(grid.headings)), np.nan)
-    for label, value in zip(labels, data.values, strict=True):
-        cells[places[label]] = value
-    ax = _axes(ax, (7.6, 6.6))
-    _paint(ax, data, cells, {place: label for label, place in places.items()})
-    for axis in (ax.xaxis, ax.yaxis):
-        _name_ticks(axis, grid.headings)
+    rows, columns = np.array([places[label] for label in labels]).T
+    row_names = grid.headings if len(grid.rows) == len(grid.headings) else [""] * len(grid.rows)
+    cells = _Cells(rows, columns, row_names, grid.headings, {place: label for label, place in places.items()})
+    ax = _paint(data, cells, series, ax)
     ax.set_xlabel(f"{_shorten(data.label(labels))}: {grid.explanation}", **_AS_TEXT)
     return ax
+
+
+class _Cells(NamedTuple):
+    """Where in a heat map each estimate goes."""
+
+    rows: npt.NDArray[np.intp]
+    columns: npt.NDArray[np.intp]
+    row_names: Sequence[str]
+    column_names: Sequence[str]
+    names: Mapping[tuple[int, int], str]
+    """In a label grid, the label of each cell."""
 
 
 def _axes(ax: Axes | None, inches: tuple[float, float] = (7.2, 4.6)) -> Axes:
@@ -201,43 +252,88 @@ def _place_on_axis(axis: Axis, variable: pd.Series, label: str) -> npt.NDArray[n
     return places
 
 
-def _name_ticks(axis: Axis, names: Sequence[str]) -> None:
-    """Label every tick. If there are too many, label some at even steps, always with the first and the last."""
-    step = -(-len(names) // MOST_TICKS)
+def _name_ticks(axis: Axis, names: Sequence[str], starts: Sequence[float] = (0,)) -> None:
+    """Label every tick, once from each of the `starts`. If there are too many, label some at even steps."""
+    step = -(-len(names) * len(starts) // MOST_LABELS)
+    step = step if step == 1 else -(-len(names) * len(starts) // _MOST_TICKS)
     places = [*range(0, len(names) - step, step), len(names) - 1]
-    shown = [_shorten(names[place]) for place in places]
-    crowded = isinstance(axis, XAxis) and len(shown) * (1 + max(map(len, shown))) > _LETTERS_ACROSS
-    slant: dict[str, Any] = {"rotation": 45, "ha": "right", "rotation_mode": "anchor"} if crowded else {}
-    axis.set_ticks(places, shown, **slant, **_AS_TEXT)
+    shown = [_shorten(names[place]) for place in places] * len(starts)
+    style: dict[str, Any] = {"fontsize": 7} if len(shown) > _MOST_TICKS else {}
+    room = _LETTERS_ACROSS * (1.5 if style else 1)
+    if isinstance(axis, XAxis) and len(shown) * (1 + max(map(len, shown))) > room:
+        style |= {"rotation": 45, "ha": "right", "rotation_mode": "anchor"}
+    axis.set_ticks([start + place for start in starts for place in places], shown, **style, **_AS_TEXT)
 
 
-def _paint(ax: Axes, data: PlotData, cells: npt.NDArray[np.float64], names: dict[tuple[int, ...], str] | None) -> None:
-    """Colour the cells. Unless `names` is None, also write each cell's number, below its name if it has one."""
-    image = ax.imshow(cells, cmap=_COLOUR_MAP, aspect="auto", interpolation="nearest")
+def _paint(data: PlotData, cells: _Cells, series: pd.Series | None, ax: Axes | None) -> Axes:
+    """Colour the cells, and write their numbers if there is room. The panels share one pair of axes and their colours."""
+    codes, titles = (np.zeros(len(cells.rows), int), [""]) if series is None else _levels(series)
+    height, width = len(cells.row_names), len(cells.column_names)
+    if len(titles) * height * width > _MOST_CELLS:
+        raise InputError(f"a heat map of {height:,} by {width:,} cells is too large to draw")
+    panels = np.full((len(titles), height, width), np.nan)
+    panels[codes, cells.rows, cells.columns] = data.values
+
+    across = len(titles) if len(titles) <= 3 else math.ceil(math.sqrt(len(titles)))
+    lefts = [1.1 * width * column for column in range(across)]
+    tops = [1.2 * height * row for row in range(math.ceil(len(titles) / across))]
+    if series is not None:
+        ax = _axes(ax, (2.4 + 2.6 * across, 1.6 + 2.4 * len(tops)))
+    else:
+        ax = _axes(ax, (7.6, 1.8 + 0.37 * height)) if cells.names else _axes(ax)
+    colours = Normalize()
+    colours.autoscale(np.ma.masked_invalid(panels))
+    for panel, title, (top, left) in zip(panels, titles, itertools.product(tops, lefts), strict=False):
+        extent = (left - 0.5, left + width - 0.5, top + height - 0.5, top - 0.5)
+        image = ax.imshow(panel, _COLOUR_MAP, colours, aspect="auto", interpolation="nearest", extent=extent)
+        if series is not None:
+            caption = f"{_shorten(data.label(series), 20)} = {_shorten(title, 20)}"
+            ax.text(left + (width - 1) / 2, top - 0.5, caption, fontsize=9, ha="center", va="bottom", **_AS_TEXT)
+        elif max(height, width) <= _MOST_WRITTEN_CELLS:
+            _write_cells(ax, data, panel, cells.names, colours)
+    if series is not None:
+        ax.set(xlim=(-0.5, lefts[-1] + width - 0.5), ylim=(tops[-1] + height - 0.5, -0.5 - 0.15 * height))
+        ax.spines[:].set_visible(False)
+    _name_ticks(ax.xaxis, cells.column_names, lefts)
+    _name_ticks(ax.yaxis, cells.row_names, tops)
+    ax.tick_params(left=any(cells.row_names))
+
     bar = ax.figure.colorbar(image, ax=ax, format=PercentFormatter(1) if data.percent else None)
     widest = np.nanmax(data.errors, initial=0)
     reach = f"{100 * widest:.3g}%" if data.percent else f"{widest:.3g}"
     kind = "exact" if data.exact else f"95% intervals within ± {reach}"
     bar.set_label(f"{_shorten(data.name)}\n({kind})", **_AS_TEXT)
-    ax.set_title(_shorten(data.title, _LONGEST_TITLE), **_AS_TEXT)
+    _add_title(ax, data)
     ax.grid(visible=False)
-    if names is None:
-        return
-    least, greatest = image.get_clim()
-    middle, digits = (least + greatest) / 2, 1 if greatest >= 0.1 else 2
+    return ax
+
+
+def _write_cells(
+    ax: Axes, data: PlotData, cells: npt.NDArray[np.float64], names: Mapping[tuple[int, int], str], colours: Normalize
+) -> None:
+    """Write each cell's number, below its name if it has one."""
+    digits = 1 if np.nanmax(cells, initial=0) >= 0.1 else 2
     for row, column in np.argwhere(~np.isnan(cells)).tolist():
         value = cells[row, column]
         number = f"{100 * value:.{digits}f}" if data.percent else f"{value:.{3 if abs(value) < 1000 else 6}g}"
         text = f"{names.get((row, column), '')}\n{number if value else 0}".strip()
-        colour = "white" if value < middle else "black"
+        colour = "white" if colours(value) < 0.5 else "black"
         ax.text(column, row, text, color=colour, fontsize=7, ha="center", va="center", in_layout=False)
+
+
+def _write(value: float, data: PlotData) -> str:
+    return f"{value:6.1%}" if data.percent else f"{value:.4g}"
+
+
+def _add_title(ax: Axes, data: PlotData) -> None:
+    ax.set_title(_shorten(data.title, _LONGEST_TITLE), **_AS_TEXT)
 
 
 def _finish(ax: Axes, data: PlotData) -> Axes:
     """Add the title, the label of the vertical axis and the grid lines."""
     kind = "exact" if data.exact else "95% intervals"
     ax.set_ylabel(f"{_shorten(data.name)} ({kind})", **_AS_TEXT)
-    ax.set_title(_shorten(data.title, _LONGEST_TITLE), **_AS_TEXT)
+    _add_title(ax, data)
     if data.percent:
         ax.yaxis.set_major_formatter(PercentFormatter(1))
     ax.grid(axis="y", alpha=0.3)
