@@ -176,7 +176,9 @@ class Results:
     ) -> "Axes":
         """Draw equities with their 95% intervals: of each player, or as curves over a sweep or over groups.
 
-        Results by starting hand make a 13 by 13 grid, and more curves than can be told apart make a heat map.
+        Only numbers are joined by lines. Results by starting hand or by card make a grid. Those by combo, by flop or
+        by many other labels make a distribution: they are sorted, and each is as wide as its share of the deals. More
+        curves than can be told apart make a heat map.
 
         Args:
             scenario: By default the first sweep, with others over the same names; or else every scenario.
@@ -214,16 +216,41 @@ class Results:
         group: str | int | None = None,
         ax: "Axes | None" = None,
     ) -> "Axes":
-        """Draw a histogram, by default the first, with its 95% intervals. Groups or scenarios get a curve each.
+        """Draw a histogram, by default the first, with its 95% intervals. Groups or scenarios get a colour each.
 
-        A 2-D one is a heat map of one scenario, the first of those chosen. See `plot_equity` for the arguments.
+        A 2-D one is a heat map, with a panel for each group or scenario. See `plot_equity` for the arguments.
         """
         return self._plotter().frequency(measure, scenario, group, ax)
+
+    def plot_comparison(
+        self,
+        measure: str | None = None,
+        scenario: str | None = None,
+        *,
+        scoring: str | None = None,
+        against: str | None = None,
+        group: str | int | None = None,
+        x: str | None = None,
+        ax: "Axes | None" = None,
+    ) -> "Axes":
+        """Draw the options of a comparison with their 95% intervals: best first, or over a sweep or over groups.
+
+        Args:
+            measure: The comparison, by default the first.
+            scenario: As for `plot_equity`.
+            scoring: A value of the column `scoring`, such as `imps`. By default it is `value`, each option's own
+                mean. For opening leads it is `defeats`, and with `against` it is `difference`.
+            against: The option to score the others against, with paired errors. By default each meets all the others.
+            group: As for `plot_equity`.
+            x: As for `plot_equity`.
+            ax: Where to draw.
+        """
+        return self._plotter().comparison(measure, scenario, scoring, against, group, x, ax)
 
     def _plotter(self) -> "Plotter":
         from cardsim.report.plots import Plotter
 
-        return Plotter({name: getattr(self, name) for name in COLUMNS}, self._structure)
+        return Plotter({name: getattr(self, name) for name in COLUMNS}, self._structure, self.title)
 
     def __repr__(self) -> str:
         return f"<cardsim.Results: {plural(len(self.scenarios), 'scenario')} in '{self.folder}'>"

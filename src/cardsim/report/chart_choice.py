@@ -9,7 +9,6 @@ from collections.abc import Collection, Hashable, Sequence
 from typing import NamedTuple, TypeAlias
 
 from cardsim.model.scales import NUMBER, NUMBERS, PLAIN_LABELS, Scale
-from cardsim.report.ranking import Ranking
 from cardsim.results.rows import HIGH, LOW
 from cardsim.results.structure import Dimension
 from cardsim.study.rows import ROW
@@ -145,9 +144,9 @@ def charted_scale(sweep: Dimension) -> Scale:
     return PLAIN_LABELS if is_row_number else sweep.scale
 
 
-def choose_scoring(ranking: Ranking) -> str:
+def choose_scoring(own_scorings: Sequence[str]) -> str:
     """Which of the options' own figures to draw: one that the game adds, such as `defeats`, or else their means."""
-    return next(iter(ranking.own_scorings), "value")
+    return next(iter(own_scorings), "value")
 
 
 def fits_heat_map(rows: int, columns: int, medium: Medium) -> bool:

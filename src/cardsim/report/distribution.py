@@ -29,7 +29,9 @@ def sorted_steps(values: Sequence[float], weights: Sequence[float]) -> list[Step
     places.sort(key=lambda place: -values[place])
     totals = list(itertools.accumulate((weights[place] for place in places), initial=0.0))
     ends = itertools.pairwise(totals)
-    return [Step(place, start / totals[-1], stop / totals[-1]) for place, (start, stop) in zip(places, ends, strict=True)]
+    return [
+        Step(place, start / totals[-1], stop / totals[-1]) for place, (start, stop) in zip(places, ends, strict=True)
+    ]
 
 
 def both_ends(steps: Sequence[Step]) -> tuple[Sequence[Step], Sequence[Step]]:

@@ -50,6 +50,7 @@ def remake_reports(folder: Folder) -> str:
         structure,
         CARD_NOTATION,
         title=title,
+        note=preface.note,
         seed=seed,
         first_deals=first_deals,
         warnings=warnings,

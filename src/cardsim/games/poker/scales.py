@@ -50,9 +50,7 @@ def _normal_starting_hand(word: str) -> str:
     return "".join(sorted(letters[:2])) + letters[2:]
 
 
-_DECK = LabelGrid(
-    _VALUES, tuple(tuple(value + suit for value in _VALUES) for suit in "shdc"), "a row for each suit"
-)
+_DECK = LabelGrid(_VALUES, tuple(tuple(value + suit for value in _VALUES) for suit in "shdc"), "a row for each suit")
 CARDS = Scale("card", tuple(CARD_LETTERS), _DECK, precedence=2, normal_form=_normal_cards)
 """The 52 cards, from the twos up."""
 _SUIT_NAMES = {suit.letter: suit.name.lower() for suit in Suit}

@@ -17,13 +17,14 @@ from markupsafe import Markup
 
 from cardsim.errors import plural, printable
 from cardsim.model.version import VERSION
+from cardsim.report.captions import shortened
 from cardsim.report.chart_choice import MOST_ROWS_ON_PAGE
 from cardsim.report.coverage import Coverage
 from cardsim.report.page.cards import CardNotation, draw_cards_in, draw_holding
 from cardsim.report.page.charts import Chart
 from cardsim.report.page.comparisons import OptionTable
 from cardsim.report.page.layout import Bars, HeatMap, XYPlot, error_band, error_bars, polyline
-from cardsim.report.page.lists import LONGEST_TEXT, badges_html, estimate_html, shortened, summary_line, sweep_line
+from cardsim.report.page.lists import LONGEST_TEXT, badges_html, estimate_html, summary_line, sweep_line
 from cardsim.report.page.outline import ScenarioRows, ScenarioSet, badge, origin, scenario_sets
 from cardsim.report.page.sections import scenario_charts, sweep_charts
 from cardsim.report.rows import short_number
@@ -53,6 +54,7 @@ def html_report(
     notation: CardNotation,
     *,
     title: str,
+    note: str = "",
     seed: int | None,
     first_deals: FirstDeals,
     warnings: Sequence[str] = (),
@@ -70,6 +72,7 @@ def html_report(
     template = _templates(notation).get_template("page.html")
     return template.render(
         title=title,
+        note=note,
         seed=seed,
         warnings=warnings,
         version=VERSION,
@@ -198,7 +201,7 @@ def _to_show_in_full(sets: Iterable[Sequence[_Scenario]], coverage: Coverage) ->
 def _as_text(value: object) -> object:
     """Spell out the control codes in any text that a template prints, and shorten it. Jinja then escapes it."""
     if isinstance(value, str) and not isinstance(value, Markup):
-        return printable(shortened(value))
+        return printable(shortened(value, LONGEST_TEXT))
     return value
 
 

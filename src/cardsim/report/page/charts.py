@@ -11,9 +11,9 @@ from cardsim.report.chart_choice import (
     MOST_LABELS,
     MOST_PANELS,
     PAGE,
-    charted_scale,
     ChartChoice,
     ChartKind,
+    charted_scale,
     choose_for_estimates,
     choose_for_histograms,
     choose_histogram,
@@ -23,7 +23,7 @@ from cardsim.report.distribution import Step, both_ends, sorted_steps
 from cardsim.report.page.comparisons import OptionTable
 from cardsim.report.page.estimates import RoundedEstimate
 from cardsim.report.page.layout import Bar, Bars, HeatMap, XYPlot, heat_map, xy_plot
-from cardsim.report.rows import bin_name, bin_names, dimension_title, group_by, short_number
+from cardsim.report.rows import bin_name, bin_names, dimension_title, group_by, readable_label, short_number
 from cardsim.results.rows import Row
 from cardsim.results.structure import Dimension
 
@@ -54,7 +54,10 @@ def estimate_charts(
     if not estimates:
         return
     choice = choose_for_estimates(list(map(charted_scale, dimensions)), estimates, PAGE)
-    main = dimensions[choice.main]
+    main, scales = dimensions[choice.main], [one.scale for one in dimensions]
+    readable = {point: tuple(map(readable_label, point, scales)) for point in estimates}
+    widths = {readable[point]: weights[point] if weights else 1 for point in estimates}
+    estimates = {readable[point]: estimate for point, estimate in estimates.items()}
     main_title = dimension_title(main)
     if choice.kind is ChartKind.LABEL_GRID:
         series = _series(dimensions, estimates, choice)
@@ -63,8 +66,8 @@ def estimate_charts(
             collapsed = len(series) > _MOST_OPEN_GRIDS and number > 0
             yield _label_grid(caption, main.scale, by_label)._replace(collapsed=collapsed)
     elif choice.kind is ChartKind.DISTRIBUTION:
-        widths = _series(dimensions, {point: weights[point] if weights else 1 for point in estimates}, choice)
-        yield _distribution(f"{title}, by {main_title}", _series(dimensions, estimates, choice), widths)
+        series = _series(dimensions, estimates, choice)
+        yield _distribution(f"{title}, by {main_title}", series, _series(dimensions, widths, choice))
     elif choice.kind is ChartKind.CURVES:
         curves = {
             name: {float(label): estimate for label, estimate in by_label.items()}
@@ -90,7 +93,9 @@ def histogram_chart(title: str, axes: Sequence[Dimension], rows: Sequence[Row]) 
     }
     if not shares:
         return Bars(title, [], "No deal was counted.")
-    kind = choose_histogram([axis.scale for axis in axes], shares, PAGE)
+    scales = [axis.scale for axis in axes]
+    kind, rows = choose_histogram(scales, shares, PAGE), _readable(rows, axes)
+    shares = {tuple(map(readable_label, point, scales)): share for point, share in shares.items()}
     if kind is ChartKind.HEAT_MAP:
         return heat_map(f"{title}: {_directions(axes)}", bin_names(rows), bin_names(rows, "2"), _cells(rows))
     if kind is ChartKind.LABEL_GRID:
@@ -103,6 +108,7 @@ def stacked_histograms(
     title: str, dimensions: Sequence[Dimension], axes: Sequence[Dimension], histograms: Mapping[str, Sequence[Row]]
 ) -> Iterator[Chart]:
     """The charts that compare several histograms. Those of one axis are the rows of a single heat map."""
+    histograms = {name: _readable(rows, axes) for name, rows in histograms.items()}
     all_rows = [row for rows in histograms.values() for row in rows]
     if len(histograms) < 2 or not any(row["count"] != 0 for row in all_rows):
         return
@@ -110,7 +116,9 @@ def stacked_histograms(
     if len(axes) == 2 and fits_heat_map(len(bins), len(bins2), PAGE):
         yield from _panels(title, varied, axes, histograms)
     elif len(axes) == 1 and choose_for_histograms(axes[0].scale, len(histograms), len(bins), PAGE):
-        cells = {(name, label): share for name, rows in histograms.items() for (label, _), share in _cells(rows).items()}
+        cells = {
+            (name, label): share for name, rows in histograms.items() for (label, _), share in _cells(rows).items()
+        }
         yield heat_map(f"{title} across, for each {varied}", list(histograms), bins, cells)
     else:
         yield Bars(f"{title}, for each {varied}", [], "These do not fit in one picture: see frequencies.parquet.")
@@ -130,6 +138,15 @@ def _panels(
     if len(panels) < len(counted):
         note = f"The first {len(panels)} of {len(counted):,} are drawn: frequencies.parquet has them all."
         yield Bars(f"{title}, for each {varied}", [], note)
+
+
+def _readable(rows: Sequence[Row], axes: Sequence[Dimension]) -> Sequence[Row]:
+    """A histogram's rows with their labels as readers see them."""
+    scales = {column: axis.scale for column, axis in zip(("label", "label2"), axes, strict=False) if axis.scale.labels}
+    return [
+        row | {column: readable_label(row[column], scale) for column, scale in scales.items() if row.get(column)}
+        for row in rows
+    ]
 
 
 def _cells(rows: Sequence[Row]) -> dict[tuple[str, str], RoundedEstimate]:

@@ -33,6 +33,8 @@ class OptionTable(NamedTuple):
     rows: Sequence[tuple[str, Sequence[Cell | str]]]
     verdict: str = ""
     note: str = ""
+    measured: Sequence[str] = ()
+    """The lines that say what was measured."""
 
 
 def verdict(ranking: Ranking) -> str:
@@ -50,7 +52,7 @@ def option_bars(measure: str, ranking: Ranking) -> Iterator[Bars]:
     """Two charts, with the best option first: each option's own figure, and how far it is behind the best."""
     if not ranking.counted:
         return
-    options, scoring = ranking.options[:MOST_LABELS], choose_scoring(ranking)
+    options, scoring = ranking.options[:MOST_LABELS], choose_scoring(ranking.own_scorings)
     note = f"These are the best {len(options)} of {len(ranking.options)}." * (len(options) < len(ranking.options))
     own = [Bar(option, _figure(ranking.score(scoring, option)).estimate) for option in options]
     yield Bars(f"{measure}: {'mean' if scoring == 'value' else scoring} of each option", own, note)

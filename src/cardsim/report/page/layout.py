@@ -21,6 +21,8 @@ class Bar(NamedTuple):
     estimate: RoundedEstimate | None
     remark: str = ""
     cards: str = ""
+    measured: Sequence[str] = ()
+    """The lines that say what was measured."""
 
 
 class Bars(NamedTuple):
@@ -33,6 +35,8 @@ class Bars(NamedTuple):
     """False if the estimates are in different units, so that only their digits are shown."""
     full_scale: float = 0
     """The full width stands for at least this value."""
+    measured: Sequence[str] = ()
+    """The lines that say what was measured."""
 
     def spans(self) -> list[tuple[float, ...]]:
         """For each bar, its two ends and then those of its interval, in percent of the width."""
@@ -87,6 +91,8 @@ class XYPlot(NamedTuple):
     """The same estimates as a table, which the reader can unfold."""
     ends: Sequence[Bars] = ()
     """For a distribution, the highest and the lowest estimates of each curve. Its intervals are drawn as a band."""
+    measured: Sequence[str] = ()
+    """The lines that say what was measured."""
 
 
 def xy_plot(
@@ -171,6 +177,8 @@ class HeatMap(NamedTuple):
     """In a label grid, the label to write in each cell. The rows and columns then have no headings."""
     collapsed: bool = False
     """Whether only its title shows until the reader opens it."""
+    measured: Sequence[str] = ()
+    """The lines that say what was measured."""
 
 
 def heat_map(

@@ -11,6 +11,7 @@ from collections.abc import Iterable, Sequence
 from markupsafe import Markup
 
 from cardsim.errors import plural, printable
+from cardsim.report.captions import shortened
 from cardsim.report.page.cards import CardNotation, draw_cards_in
 from cardsim.report.page.comparisons import verdict
 from cardsim.report.page.estimates import RoundedEstimate
@@ -18,6 +19,7 @@ from cardsim.report.page.outline import ScenarioRows
 
 LONGEST_TEXT = 4000
 _MOST_RESULTS = 3
+_LONGEST_HANDS = 50
 
 
 def summary_line(scenario: ScenarioRows, notation: CardNotation, *, linked: bool) -> Markup:
@@ -25,7 +27,7 @@ def summary_line(scenario: ScenarioRows, notation: CardNotation, *, linked: bool
     name = _link(scenario, _text(scenario.name)) if linked else _text(scenario.name, 200)
     setup = []
     if hands := [row["hand"] for row in scenario.equity if row["group"] is None]:
-        setup.append(str(draw_cards_in(shortened(" v ".join(hands), 60), notation)))
+        setup.append(str(draw_cards_in(_hands(hands), notation)))
     if scenario.structure.condition:
         setup.append(f"if {_text(scenario.structure.condition[0], 80)}")
     results = [
@@ -41,7 +43,10 @@ def summary_line(scenario: ScenarioRows, notation: CardNotation, *, linked: bool
     if not results:
         done = "histograms" if scenario.structure.histograms else plural(scenario.row["deals"] or 0, "deal")
         results.append(_text(scenario.row["message"] or done))
-    return Markup(f"<tr><td>{name}{badges_html([scenario.badge])}\n<p>{' '.join(setup)}<td><p>{'<p>'.join(results)}\n")
+    note = f"<p>{_text(' '.join(note.split()), 200)}" if (note := scenario.structure.note) else ""
+    return Markup(
+        f"<tr><td>{name}{badges_html([scenario.badge])}\n{note}<p>{' '.join(setup)}<td><p>{'<p>'.join(results)}\n"
+    )
 
 
 def sweep_line(scenario: ScenarioRows, names: Sequence[str], *, linked: bool) -> Markup:
@@ -65,9 +70,11 @@ def badges_html(badges: Iterable[str]) -> str:
     return "".join([f' <span class="mark {badge}">{badge}</span>' for badge in badges if badge])
 
 
-def shortened(text: str, most: int = LONGEST_TEXT) -> str:
-    """A text cut to a number of characters."""
-    return text if len(text) <= most else f"{text[:most]}…"
+def _hands(hands: Sequence[str]) -> str:
+    """The first players' hands, each of them whole. Only a long range is cut, between two of its parts."""
+    shown = [shortened(hand, _LONGEST_HANDS) for hand in hands]
+    count = sum(length <= _LONGEST_HANDS for length in itertools.accumulate(map(len, shown[:-1]), initial=0))
+    return " v ".join(shown[:count]) + (f" and {len(hands) - count} more" if count < len(hands) else "")
 
 
 def _text(text: str, most: int = LONGEST_TEXT) -> str:

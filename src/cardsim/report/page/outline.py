@@ -3,7 +3,7 @@
 import collections
 import functools
 import itertools
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -53,6 +53,14 @@ class ScenarioRows:
         has_condition = self.structure.condition or self.row["probability"] != 1
         return RoundedEstimate.of(self.row, "probability") if has_condition else None
 
+    def mean(self, row: Row) -> RoundedEstimate | None:
+        """The estimate in one of its rows of `averages`. That of a test is a percentage."""
+        return RoundedEstimate.of(row, "mean", percent=self.structure.is_test("average", row["measure"]))
+
+    def estimate_name(self, measure: str) -> str:
+        """What `estimates` calls an average."""
+        return f"{'share with' if self.structure.is_test('average', measure) else 'average'} {measure}"
+
     @functools.cached_property
     def rankings(self) -> dict[str, dict[str | None, Ranking]]:
         """Its comparisons, by measure and then by group."""
@@ -70,8 +78,8 @@ class ScenarioRows:
             if estimate := RoundedEstimate.of(row, "equity"):
                 estimates[f"equity of p{row['player']}"] = estimate
         for row in self.averages:
-            if row["group"] is None and (estimate := RoundedEstimate.of(row, "mean")):
-                estimates[f"average {row['measure']}"] = estimate
+            if row["group"] is None and (estimate := self.mean(row)):
+                estimates[self.estimate_name(row["measure"])] = estimate
         if estimate := self.probability:
             estimates["probability"] = estimate
         return estimates
@@ -100,6 +108,26 @@ class ScenarioSet(NamedTuple):
         """How many scenarios a sweep has here, and what varies."""
         count = plural(len(self.scenarios), "scenario")
         return f"{'The first ' * self.may_be_cut}{count}, over {' and '.join(self.sweep_names)}"
+
+    @property
+    def note(self) -> str:
+        """The note that its scenarios share. If a sweep changes the note, each scenario shows its own."""
+        notes = {one.structure.note for one in self.scenarios}
+        return notes.pop() if len(notes) == 1 else ""
+
+    @property
+    def definitions(self) -> list[str]:
+        """The definitions that the measures of all its scenarios use alike."""
+        all_used = {one.structure.definitions for one in self.scenarios}
+        return [line for line in self.scenarios[0].structure.definitions if all(line in used for used in all_used)]
+
+    def measured(self, lines_of: Callable[[ScenarioStructure], Sequence[str]]) -> list[str]:
+        """Some lines about each scenario. If a sweep changes them, they are those of the first, and say so."""
+        first, *others = self.scenarios
+        lines = list(lines_of(first.structure))
+        if lines and any(list(lines_of(one.structure)) != lines for one in others):
+            lines.append(f"(for {', '.join(first.structure.point)}, and likewise for the others)")
+        return lines
 
     @property
     def estimate_names(self) -> list[str]:

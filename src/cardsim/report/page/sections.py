@@ -1,9 +1,11 @@
 """Which results the page shows for a scenario, and for a sweep."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from typing import TypeVar
 
 from cardsim.model.scales import PLAIN_LABELS
+from cardsim.report.captions import measure_lines
 from cardsim.report.chart_choice import MOST_ROWS_ON_PAGE, PAGE
 from cardsim.report.page.charts import Chart, estimate_charts, histogram_chart, stacked_histograms
 from cardsim.report.page.comparisons import cross_tables, leaders_table, option_bars
@@ -18,10 +20,13 @@ from cardsim.report.rows import (
     equity_shares,
     group_by,
     histogram_total,
+    readable_group,
     short_number,
 )
 from cardsim.results.rows import Row
 from cardsim.results.structure import GROUP_SEPARATOR, Dimension, ScenarioStructure
+
+_Value = TypeVar("_Value")
 
 
 def scenario_charts(scenario: ScenarioRows) -> Iterator[Chart]:
@@ -31,64 +36,99 @@ def scenario_charts(scenario: ScenarioRows) -> Iterator[Chart]:
     if players:
         yield Bars("Equity", [_player_bar(rows[0]) for rows in players.values()], full_scale=100)
     for player, rows in list(players.items())[: 1 if len(players) == 2 else None]:
-        yield from _charts_by_group(f"Equity of p{player}", structure, rows, "equity")
+        yield from _charts_by_group(
+            f"Equity of p{player}", structure, rows, lambda row: RoundedEstimate.of(row, "equity")
+        )
 
     for measure, rankings in scenario.rankings.items():
-        title = _with_filter(measure, rankings[None].matches, scenario)
-        yield from option_bars(measure, rankings[None])
-        yield from cross_tables(title, rankings[None])
-        if groups := {group: ranking for group, ranking in rankings.items() if group is not None}:
+        overall = rankings[None]
+        charts: list[Chart] = [*option_bars(measure, overall)]
+        charts += cross_tables(_with_filter(measure, overall.matches, scenario), overall)
+        yield from _captioned(charts, measure_lines(structure.measure("compare", measure)))
+        if groups := _readable_groups(rankings, structure):
             yield leaders_table(measure, GROUP_SEPARATOR.join(map(dimension_title, structure.by)), groups)
+            by_point = {structure.group_parts(group): one for group, one in rankings.items() if group is not None}
+            yield from _option_means(measure, structure.by, by_point)
 
     averages = group_by(scenario.averages, lambda row: row["measure"])
     if averages:
-        yield Bars("Averages", [_average_bar(rows[0], scenario.row) for rows in averages.values()], drawn=False)
+        yield Bars("Averages", [_average_bar(rows[0], scenario) for rows in averages.values()], drawn=False)
     for measure, rows in averages.items():
-        yield from _charts_by_group(measure, structure, rows, "mean")
+        by_group = _charts_by_group(measure, structure, rows, scenario.mean)
+        yield from _captioned(by_group, measure_lines(structure.measure("average", measure)))
 
     for measure, rows in group_by(scenario.frequencies, lambda row: row["measure"]).items():
         histograms, axes = group_by(rows, lambda row: row["group"]), structure.histograms[measure]
-        title, overall = measure + describe_bins(axes), histograms.pop(None)
-        yield histogram_chart(_with_filter(title, histogram_total(overall), scenario), axes, overall)
-        yield from stacked_histograms(title, structure.by, axes, histograms)
+        title, total = measure + describe_bins(axes), histogram_total(histograms[None])
+        chart = histogram_chart(_with_filter(title, total, scenario), axes, histograms[None])
+        yield from _captioned([chart], _histogram_lines(measure, structure))
+        yield from stacked_histograms(title, structure.by, axes, _readable_groups(histograms, structure))
 
 
 def sweep_charts(sweep: ScenarioSet) -> Iterator[Chart]:
     """The charts of each overall estimate, comparison and histogram, over the sweep's values."""
     scenarios = {scenario.structure.point: scenario for scenario in sweep.scenarios}
     by_name: dict[str, dict[tuple[str, ...], RoundedEstimate]] = {}
+    averages = {}
     for point, scenario in scenarios.items():
         for name, estimate in scenario.estimates.items():
             by_name.setdefault(name, {})[point] = estimate
+        averages |= {scenario.estimate_name(row["measure"]): row["measure"] for row in scenario.averages}
     for name in sweep.estimate_names:
         if len(estimates := by_name.get(name, {})) > 1:
-            yield from estimate_charts(name, sweep.sweeps, estimates)
+            lines = _sweep_lines(sweep, "average", averages[name]) if name in averages else []
+            lines = sweep.measured(lambda structure: structure.condition) if name == "probability" else lines
+            yield from _captioned(estimate_charts(name, sweep.sweeps, estimates), lines)
     separator = " / " if any(", " in label for point in scenarios for label in point) else ", "
     for measure, rankings in sweep.rankings.items():
         labelled = {separator.join(point): ranking for point, ranking in rankings.items()}
-        yield leaders_table(measure, separator.join(sweep.sweep_names), labelled)
+        table = leaders_table(measure, separator.join(sweep.sweep_names), labelled)
+        yield from _captioned([table], _sweep_lines(sweep, "compare", measure))
         yield from _option_means(measure, sweep.sweeps, rankings)
     if len(scenarios) > MOST_ROWS_ON_PAGE:
         return
 
     # Histograms whose bins differ in width, or in their number of axes, cannot share a chart.
     histograms: dict[tuple[str, int], dict[str, list[Row]]] = {}
-    all_axes: dict[tuple[str, int], Sequence[Dimension]] = {}
+    measures: dict[tuple[str, int], tuple[str, Sequence[Dimension]]] = {}
     for point, scenario in scenarios.items():
         overall = (row for row in scenario.frequencies if row["group"] is None)
         for measure, rows in group_by(overall, lambda row: row["measure"]).items():
             axes = scenario.structure.histograms[measure]
             key = measure + describe_bins(axes), len(axes)
-            all_axes.setdefault(key, axes)
+            measures.setdefault(key, (measure, axes))
             histograms.setdefault(key, {})[separator.join(point)] = rows
     for key, by_point in histograms.items():
-        yield from stacked_histograms(key[0], sweep.sweeps, all_axes[key], by_point)
+        measure, axes = measures[key]
+        charts = stacked_histograms(key[0], sweep.sweeps, axes, by_point)
+        yield from _captioned(charts, _sweep_lines(sweep, "frequency", measure))
+
+
+def _captioned(charts: Iterable[Chart], lines: Sequence[str]) -> Iterator[Chart]:
+    """A measure's charts, of which the first says what was measured."""
+    for number, chart in enumerate(charts):
+        yield chart if number else chart._replace(measured=lines)
+
+
+def _sweep_lines(sweep: ScenarioSet, kind: str, measure: str) -> list[str]:
+    return sweep.measured(lambda structure: measure_lines(structure.measure(kind, measure)))
+
+
+def _histogram_lines(measure: str, structure: ScenarioStructure) -> list[str]:
+    """What a histogram counts. The title of a heat map already names its two axes."""
+    text = structure.measure("frequency", measure)
+    return measure_lines(text._replace(expressions=(measure,)) if text and len(text.expressions) == 2 else text)
+
+
+def _readable_groups(by_group: Mapping[str | None, _Value], structure: ScenarioStructure) -> dict[str, _Value]:
+    """What belongs to each group, by its name as readers see it. What is overall is left out."""
+    return {readable_group(group, structure): value for group, value in by_group.items() if group is not None}
 
 
 def _option_means(
     measure: str, sweeps: Sequence[Dimension], rankings: Mapping[tuple[str, ...], Ranking]
 ) -> Iterator[Chart]:
-    """The chart of each option's mean over a single sweep, if the options are few enough to tell apart."""
+    """The chart of each option's mean over a single sweep or `by`, if the options are few enough to tell apart."""
     means = {
         (*point, option): mean
         for point, ranking in rankings.items()
@@ -110,18 +150,24 @@ def _player_bar(row: Row) -> Bar:
     return Bar(f"p{row['player']}", equity, ", ".join(shares), row["hand"])
 
 
-def _average_bar(row: Row, scenario: Row) -> Bar:
-    remarks = [describe_filter(row["matches"], scenario)]
-    if row["stddev"] is not None:
+def _average_bar(row: Row, scenario: ScenarioRows) -> Bar:
+    text, remarks = (
+        scenario.structure.measure("average", row["measure"]),
+        [describe_filter(row["matches"], scenario.row)],
+    )
+    has_spread = not (text and text.is_test)
+    if has_spread and row["stddev"] is not None:
         remarks.append(f"standard deviation {row['stddev']:.3g}")
-    if row["min"] is not None:
+    if has_spread and row["min"] is not None:
         remarks.append(f"from {short_number(row['min'], ',')} to {short_number(row['max'], ',')}")
-    return Bar(row["measure"], RoundedEstimate.of(row, "mean"), ", ".join(filter(None, remarks)))
+    return Bar(row["measure"], scenario.mean(row), ", ".join(filter(None, remarks)), measured=measure_lines(text))
 
 
-def _charts_by_group(title: str, structure: ScenarioStructure, rows: Sequence[Row], column: str) -> Iterator[Chart]:
+def _charts_by_group(
+    title: str, structure: ScenarioStructure, rows: Sequence[Row], read: Callable[[Row], RoundedEstimate | None]
+) -> Iterator[Chart]:
     """Compare one measure's rows between the groups, leaving out its overall row."""
     groups = {structure.group_parts(row["group"]): row for row in rows if row["group"] is not None}
-    estimates = {point: estimate for point, row in groups.items() if (estimate := RoundedEstimate.of(row, column))}
+    estimates = {point: estimate for point, row in groups.items() if (estimate := read(row))}
     matches = {point: row["matches"] for point, row in groups.items()}
     return estimate_charts(title, structure.by, estimates, None if None in matches.values() else matches)

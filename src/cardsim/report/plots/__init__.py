@@ -1,7 +1,7 @@
 """Matplotlib plots of a study's DataFrames.
 
-`selection` finds the rows that a plot is asked for, and the variables that tell them apart. This module asks
-`chart_choice` what kind of chart suits them, and `drawing` draws it.
+`selection` finds the rows that a plot is asked for, and the variables that tell them apart, and `options` those
+of a comparison. This module asks `chart_choice` what kind of chart suits them, and `drawing` draws it.
 """
 
 from collections.abc import Mapping, Sequence
@@ -12,30 +12,37 @@ from matplotlib.axes import Axes
 
 from cardsim.errors import InputError, offer, quote
 from cardsim.model.plan import write_number
+from cardsim.model.scales import NUMBER
+from cardsim.report.captions import measure_lines
 from cardsim.report.chart_choice import (
     MATPLOTLIB,
+    MOST_LABELS,
+    MOST_PANELS,
     ChartKind,
     Point,
     choose_for_estimates,
     choose_for_histograms,
     choose_histogram,
     fills_grid,
+    needs_sorting,
 )
 from cardsim.report.plots import drawing
 from cardsim.report.plots.drawing import PlotData
-from cardsim.report.plots.selection import OVERALL, Selection, Variable, bin_variable, rows_of_group
-from cardsim.report.ranking import Ranking
+from cardsim.report.plots.options import choose_figure
+from cardsim.report.plots.selection import Selection, Variable, bin_variable, rows_of_group
 from cardsim.report.rows import describe_bins
-from cardsim.results.structure import Structure
+from cardsim.results.structure import Dimension, Structure
+
+_INTERVAL = ("ci_low", "ci_high", "exact")
 
 
 class Plotter:
     """Plots the tables. The methods of `Results` explain the arguments."""
 
-    def __init__(self, tables: Mapping[str, pd.DataFrame], structure: Structure) -> None:
+    def __init__(self, tables: Mapping[str, pd.DataFrame], structure: Structure, title: str = "") -> None:
         self._scenarios, self._equity = tables["scenarios"], tables["equity"]
         self._averages, self._frequencies = tables["averages"], tables["frequencies"]
-        self._comparisons, self._structure = tables["comparisons"], structure
+        self._comparisons, self._structure, self._title = tables["comparisons"], structure, title
         self._select = Selection(self._scenarios, structure)
 
     def first(self, scenario: str | None, ax: Axes | None) -> Axes:
@@ -46,7 +53,7 @@ class Plotter:
         if len(measures := self._averages.loc[self._averages["scenario"] == name, "measure"]):
             return self.average(measures.iloc[0], scenario, None, None, ax)
         if len(measures := self._comparisons.loc[self._comparisons["scenario"] == name, "measure"]):
-            return self.comparison(measures.iloc[0], scenario, ax)
+            return self.comparison(measures.iloc[0], scenario, None, None, None, None, ax)
         if (self._equity["scenario"] == name).any():
             return self.equity(scenario, None, None, None, ax)
         return self.probability(scenario, None, ax)
@@ -54,34 +61,53 @@ class Plotter:
     def probability(self, scenario: str | None, x: str | None, ax: Axes | None) -> Axes:
         """Plot the probability of each scenario's condition."""
         rows = self._select.rows(self._scenarios, scenario, "probability")
-        return _plot_estimates(self._data(rows, "probability", "probability"), self._select.variables(rows), x, ax)
+        conditions = {self._structure[name].condition[:1] for name in rows["scenario"]}
+        data = self._data(rows, "probability", "probability", conditions.pop() if len(conditions) == 1 else ())
+        return self._estimates(data, self._select.variables(rows), x, ax)
 
     def average(self, measure: str | None, scenario: str | None, group: object, x: str | None, ax: Axes | None) -> Axes:
         """Plot a measure's mean."""
         rows = self._select.measure(self._averages, measure, scenario, "average")
         x = self._select.variable_name(x)
         rows = rows_of_group(rows, group, each=x == "group")
-        data = self._data(rows, "mean", f"mean of {rows['measure'].iloc[0]}")
-        return _plot_estimates(data, self._select.variables(rows), x, ax)
+        text, label = self._select.measure_text(rows, "average"), rows["measure"].iloc[0]
+        is_test = bool(text and text.is_test)
+        data = self._data(rows, "mean", label if is_test else f"mean of {label}", measure_lines(text), percent=is_test)
+        return self._estimates(data, self._select.variables(rows), x, ax)
 
-    def comparison(self, measure: str, scenario: str | None, ax: Axes | None) -> Axes:
-        """Plot the means of a comparison's options: best first, or as a curve each over a sweep or over groups."""
-        scores = rows_of_group(self._select.measure(self._comparisons, measure, scenario, "comparison"), None)
-        means = scores[scores["scoring"] == "value"]
+    def comparison(
+        self,
+        measure: str | None,
+        scenario: str | None,
+        scoring: str | None,
+        against: str | None,
+        group: object,
+        x: str | None,
+        ax: Axes | None,
+    ) -> Axes:
+        """Plot one figure for each option of a comparison: best first, or over a sweep or over groups."""
+        scores = self._select.measure(self._comparisons, measure, scenario, "comparison")
+        x, measure = self._select.variable_name(x), str(scores["measure"].iloc[0])
+        scores = rows_of_group(scores, group, each=x == "group")
+        figure = choose_figure(scores, scoring, against)
+        text = self._select.measure_text(scores, "compare")
         # A sweep may be called `option`, so the options are kept apart from the rows that have the sweeps' columns.
-        options = means["option"].astype(str).rename(f"option of {measure}")
-        rows = self._select.with_sweeps(means[["scenario", "group", "mean", "ci_low", "ci_high", "exact"]])
-        data = self._data(rows, "mean", f"mean of {measure}")
-        if variables := self._select.variables(rows):
-            return _plot_estimates(data, [*variables, Variable.of(options)], variables[0].name, ax)
-        records: list[Any] = scores.astype(object).where(scores.notna(), None).to_dict("records")
-        ranked = Ranking(records).options
-        best = ranked[: drawing.MOST_TICKS]
-        shown = options.isin(best)
-        places = options[shown].astype(pd.CategoricalDtype(best))
-        if len(best) < len(ranked):
-            places = places.rename(f"the best {len(best)} of {len(ranked)} options")
-        return drawing.curves(data._replace(rows=rows[shown]), places, None, ax, joined=False)
+        options = figure.rows["option"].astype(str).rename(f"option of {measure}")
+        rows = self._select.with_sweeps(figure.rows[["scenario", "group", "matches", "mean", *_INTERVAL]])
+        percent = figure.is_share or bool(text and text.is_test and figure.scoring != "imps")
+        data = self._data(rows, "mean", figure.name, ["; ".join(measure_lines(text))], percent=percent)
+        if (variables := self._select.variables(rows)) or x:
+            ax = self._estimates(data, [*variables, Variable.of(options)], x, ax, prefer_first=True)
+        else:
+            ranked = options[rows["mean"].sort_values(ascending=False, kind="stable").index].tolist()
+            best = ranked[:MOST_LABELS]
+            places = options[options.isin(best)].astype(pd.CategoricalDtype(best))
+            if len(best) < len(ranked):
+                places = places.rename(f"the best {len(best)} of {len(ranked)} options")
+            ax = drawing.curves(data._replace(rows=rows.loc[places.index]), places, None, ax, joined=False)
+        if figure.even is not None and not ax.images:
+            ax.axhline(figure.even, color="#777777", linewidth=0.8, zorder=1)
+        return ax
 
     def equity(self, scenario: str | None, player: int | None, group: object, x: str | None, ax: Axes | None) -> Axes:
         """Plot the equity of every player if each can have a point or a curve, and otherwise that of the first."""
@@ -91,60 +117,121 @@ class Plotter:
         if player is not None and (isinstance(player, bool) or player not in players):
             raise InputError(f"there is no player {player!r}: they are numbered from 1 to {max(players)}")
         if player is None and _has_room_for_players(variables, len(players)):
-            x = variables[0].name if variables and x is None else x
-            return _plot_estimates(self._data(rows, "equity", "equity"), [*variables, _players(rows)], x, ax)
+            data = self._data(rows, "equity", "equity")
+            return self._estimates(data, [*variables, _players(rows)], x, ax, prefer_first=True)
+        setups = self._scenarios.loc[self._scenarios["scenario"].isin(rows["scenario"]), "setup_text"].unique()
         rows = rows[rows["player"] == (player or 1)]
-        data = self._data(rows, "equity", f"equity of {_players(rows).values.iloc[0]}")
-        return _plot_estimates(data, self._select.variables(rows), x, ax)
+        data = self._data(rows, "equity", f"equity of {_players(rows).values.iloc[0]}", _only(setups))
+        return self._estimates(data, self._select.variables(rows), x, ax)
 
     def frequency(self, measure: str | None, scenario: str | None, group: object, ax: Axes | None) -> Axes:
-        """Plot a histogram's shares. A 2-D histogram is drawn for one scenario and one group only."""
+        """Plot a histogram's shares, for each of the scenarios or groups that are chosen."""
         rows = self._select.measure(self._frequencies, measure, scenario, "frequency")
         first_scenario, measure = rows["scenario"].iloc[0], str(rows["measure"].iloc[0])
         axes = self._structure[first_scenario].histograms[measure]
+        all_axes = {name: self._structure[name].histograms[measure] for name in rows["scenario"].unique()}
+        rows = rows[rows["scenario"].isin([name for name, own in all_axes.items() if len(own) == len(axes)])]
+        rows = rows_of_group(rows, group)
+        widths = {tuple(axis.width for axis in all_axes[name]) for name in rows["scenario"].unique()}
         if len(axes) == 2:
-            rows = rows_of_group(rows[rows["scenario"] == first_scenario], OVERALL if group is None else group)
-            unnamed = ("first value", "second value")
-            titles = [(axis.title or name) + describe_bins([axis]) for axis, name in zip(axes, unnamed, strict=True)]
+            names = [axis.title or name for axis, name in zip(axes, ("first value", "second value"), strict=True)]
         else:
-            rows = rows_of_group(rows[rows["value2"].isna() & rows["label2"].isna()], group)
-            widths = {self._structure[name].histograms[measure][0].width for name in rows["scenario"].unique()}
-            titles = [measure + (describe_bins(axes) if len(widths) == 1 else " (bin widths differ)")]
-        bins = [bin_variable(rows, index, title, axes[index].scale) for index, title in enumerate(titles)]
-        data = self._data(rows, "share", "share of matches")
-        if variables := self._select.variables(rows):
-            series = _combined(variables)
-            kind = choose_for_histograms(series.nunique(), bins[0].values.nunique(), MATPLOTLIB)
-            draw = drawing.curves if kind is ChartKind.CURVES else drawing.heat_map
-            return draw(data, bins[0].values, series, ax)
-        kind = choose_histogram([one.scale for one in bins], _points(bins), MATPLOTLIB)
-        if kind is ChartKind.HEAT_MAP:
-            return drawing.heat_map(data, bins[1].values, bins[0].values, ax)
-        if kind is ChartKind.LABEL_GRID:
-            return drawing.label_grid(data, bins[0].values, bins[0].scale, ax)
-        return drawing.histogram(data, bins[0].values, axes[0].width, ax)
+            names = [measure]
+        titles = [
+            name + (describe_bins([axis]) if len(widths) == 1 else " (bin widths differ)")
+            for name, axis in zip(names, axes, strict=True)
+        ]
+        remarks = measure_lines(self._select.measure_text(rows, "frequency"))
+        data = self._data(rows, "share", "share of matches", remarks)
+        variables = self._select.variables(rows)
+        return _plot_histograms(data, axes, titles, _combined(variables) if variables else None, ax)
 
-    def _data(self, rows: pd.DataFrame, column: str, name: str) -> PlotData:
-        return PlotData(rows, column, name, self._select.title(rows), self._select.group_title(rows))
+    def _data(
+        self, rows: pd.DataFrame, column: str, name: str, remarks: Sequence[str] = (), *, percent: bool = True
+    ) -> PlotData:
+        title = ": ".join(filter(None, [self._title, self._select.title(rows)]))
+        remarks = [" ".join(remarks), self._select.note(rows)]
+        return PlotData(rows, column, name, title, self._select.group_title(rows), percent, remarks)
+
+    def _estimates(
+        self,
+        data: PlotData,
+        variables: Sequence[Variable],
+        x: str | None,
+        ax: Axes | None,
+        *,
+        prefer_first: bool = False,
+    ) -> Axes:
+        """Plot one estimate for each row. `x` names the variable to put along the bottom, if the user chose one.
+
+        With `prefer_first`, the last variable tells the curves apart, however many values it has.
+        """
+        if x == "scenario" or not (variables or x):
+            within_scenario = [
+                one for one in variables if one.name in ("group", "player") or one.name.startswith("option of ")
+            ]
+            variables, x = [Variable.of(data.rows["scenario"]), *within_scenario], "scenario"
+        names = [one.name for one in variables]
+        if x is not None and x not in names:
+            choices = dict.fromkeys([*names, "scenario"])
+            raise InputError(f"this plot cannot run along {quote(str(x))}{offer(str(x), choices)}")
+        scales, points = [one.scale for one in variables], _points(variables)
+        choice = choose_for_estimates(scales, points, MATPLOTLIB, None if x is None else names.index(x))
+        if prefer_first and x is None and choice.main == len(variables) - 1:
+            choice = choose_for_estimates(scales, points, MATPLOTLIB, 0)
+        main, others = variables[choice.main], [variables[index] for index in choice.others]
+        series = _combined(others) if others else None
+        if choice.kind is ChartKind.LABEL_GRID:
+            return drawing.label_grid(data, main.values, main.scale, series, ax)
+        if choice.kind is ChartKind.DISTRIBUTION:
+            return drawing.distribution(data, main.values, series, self._weights(data.rows, main), ax)
+        if choice.kind is ChartKind.HEAT_MAP:
+            return drawing.heat_map(data, main.values, _combined(others), None, ax)
+        return drawing.curves(data, main.values, series, ax, joined=choice.kind is ChartKind.CURVES)
+
+    def _weights(self, rows: pd.DataFrame, variable: Variable) -> list[float]:
+        """How often each row's deals turn up, beside those of the rows with other values of the variable."""
+        if variable.name == "group" and rows["matches"].notna().all():
+            return rows["matches"].astype(float).tolist()
+        return [1.0] * len(rows)
 
 
-def _plot_estimates(data: PlotData, variables: Sequence[Variable], x: str | None, ax: Axes | None) -> Axes:
-    """Plot one estimate for each row. `x` names the variable to put along the bottom, if the user chose one."""
-    if x == "scenario" or not (variables or x):
-        within_scenario = [one for one in variables if one.name in ("group", "player")]
-        variables, x = [Variable.of(data.rows["scenario"]), *within_scenario], "scenario"
-    names = [one.name for one in variables]
-    if x is not None and x not in names:
-        choices = dict.fromkeys([*names, "scenario"])
-        raise InputError(f"this plot cannot run along {quote(str(x))}{offer(str(x), choices)}")
-    along = None if x is None else names.index(x)
-    choice = choose_for_estimates([one.scale for one in variables], _points(variables), MATPLOTLIB, along)
-    main, others = variables[choice.main], [variables[index] for index in choice.others]
-    if choice.kind is ChartKind.LABEL_GRID:
-        return drawing.label_grid(data, main.values, main.scale, ax)
-    if choice.kind is ChartKind.HEAT_MAP:
-        return drawing.heat_map(data, main.values, _combined(others), ax)
-    return drawing.curves(data, main.values, _combined(others) if others else None, ax)
+def _plot_histograms(
+    data: PlotData, axes: Sequence[Dimension], titles: Sequence[str], series: pd.Series | None, ax: Axes | None
+) -> Axes:
+    """Plot one histogram, or one for each value of `series`."""
+    if series is not None and len(axes) == 2:
+        data, series = _keep_commonest(data, series, MOST_PANELS, "histograms")
+    bins = [bin_variable(data.rows, index, title, axes[index].scale) for index, title in enumerate(titles)]
+    values = bins[0].values
+    if len(axes) == 2:
+        return drawing.heat_map(data, bins[1].values, values, series, ax)
+    if series is not None:
+        kind = choose_for_histograms(axes[0].scale, series.nunique(), values.nunique(), MATPLOTLIB)
+        if kind is ChartKind.CURVES:
+            return drawing.curves(data, values, series, ax, joined=True)
+        if kind is ChartKind.COLUMNS:
+            return drawing.clustered_columns(data, values, series, ax)
+        return drawing.heat_map(data, values, series, None, ax)
+    if choose_histogram([bins[0].scale], _points(bins), MATPLOTLIB) is ChartKind.LABEL_GRID:
+        return drawing.label_grid(data, values, bins[0].scale, None, ax)
+    if axes[0].scale.kind != NUMBER:
+        data, values = _keep_commonest(data, values, MOST_LABELS, "values")
+    return drawing.histogram(data, values, axes[0].width, ax)
+
+
+def _keep_commonest(data: PlotData, variable: pd.Series, most: int, noun: str) -> tuple[PlotData, pd.Series]:
+    """Keep the histograms' rows for the values of a variable that counted the most deals, and say so."""
+    counts = data.rows["count"].astype(float).groupby(variable, observed=True).sum()
+    if len(counts) <= most:
+        return data, variable
+    kept = variable.isin(counts.nlargest(most).index)
+    remarks = [*data.remarks, f"These are the {most} commonest of {len(counts):,} {noun}."]
+    return data._replace(rows=data.rows[kept], remarks=remarks), variable[kept]
+
+
+def _only(texts: Sequence[Any]) -> list[str]:
+    return [texts[0]] if len(texts) == 1 and isinstance(texts[0], str) else []
 
 
 def _points(variables: Sequence[Variable]) -> list[Point]:
@@ -170,7 +257,8 @@ def _has_room_for_players(variables: Sequence[Variable], players: int) -> bool:
     """Whether each player can be a point, or a curve over the only variable."""
     if len(variables) != 1:
         return not variables
-    return players <= MATPLOTLIB.most_curves and not fills_grid(variables[0].scale, set(variables[0].values))
+    scale, labels = variables[0].scale, set(variables[0].values)
+    return players <= MATPLOTLIB.most_curves and not fills_grid(scale, labels) and not needs_sorting(scale, labels)
 
 
 def _players(rows: pd.DataFrame) -> Variable:

@@ -5,6 +5,7 @@ A *variable* here is a Series with a value for each row: numbers, or categories 
 
 import itertools
 import math
+import textwrap
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
@@ -18,6 +19,7 @@ from matplotlib.ticker import AutoLocator, MaxNLocator, PercentFormatter
 
 from cardsim.errors import InputError, printable
 from cardsim.model.scales import Scale
+from cardsim.report.captions import shortened, shortened_in_middle
 from cardsim.report.chart_choice import MOST_LABELS
 from cardsim.report.distribution import both_ends, sorted_steps
 from cardsim.report.rows import short_number
@@ -43,6 +45,8 @@ _MOST_WRITTEN_CELLS = 15
 _MOST_CELLS = 4_000_000
 _LONGEST_LABEL = 32
 _LONGEST_TITLE = 70
+_LONGEST_REMARK = 200
+_REMARKS = "cardsim-remarks"
 
 
 class PlotData(NamedTuple):
@@ -58,6 +62,8 @@ class PlotData(NamedTuple):
     """What to call the variable `group`."""
     percent: bool = True
     """Whether the estimates are shares."""
+    remarks: Sequence[str] = ()
+    """The lines below the title: what was measured, and the scenario's note."""
 
     def label(self, variable: pd.Series) -> str:
         """What to call a variable on an axis or in a legend."""
@@ -326,7 +332,16 @@ def _write(value: float, data: PlotData) -> str:
 
 
 def _add_title(ax: Axes, data: PlotData) -> None:
-    ax.set_title(_shorten(data.title, _LONGEST_TITLE), **_AS_TEXT)
+    """Add the title and the remarks, in place of those of an earlier plot on the same axes."""
+    for earlier in [text for text in ax.texts if text.get_gid() == _REMARKS]:
+        earlier.remove()
+    remarks = (printable(shortened(" ".join(remark.split()), _LONGEST_REMARK)) for remark in data.remarks)
+    lines = [line for remark in remarks for line in textwrap.wrap(remark, _LETTERS_ACROSS, break_on_hyphens=False)]
+    if lines:
+        style = {"xycoords": "axes fraction", "textcoords": "offset points", "ha": "center", "va": "bottom", **_AS_TEXT}
+        ax.annotate("\n".join(lines), (0.5, 1), (0, 4), fontsize=8, color="#555555", gid=_REMARKS, **style)
+    title = textwrap.fill(_shorten(data.title, 2 * _LONGEST_TITLE), _LONGEST_TITLE - 15, break_on_hyphens=False)
+    ax.set_title(title, pad=6 + 10.5 * len(lines) + 2 * bool(lines), **_AS_TEXT)
 
 
 def _finish(ax: Axes, data: PlotData) -> Axes:
@@ -342,6 +357,4 @@ def _finish(ax: Axes, data: PlotData) -> Axes:
 
 
 def _shorten(text: str, longest: int = _LONGEST_LABEL) -> str:
-    """Cut the middle out of a long text. The end is kept because that is where a sweep's scenarios differ."""
-    text = printable(text)
-    return text if len(text) <= longest else f"{text[: longest // 2]}…{text[1 - longest // 2 :]}"
+    return shortened_in_middle(printable(text), longest)

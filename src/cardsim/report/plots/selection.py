@@ -7,11 +7,12 @@ import numpy as np
 import pandas as pd
 
 from cardsim.errors import InputError, did_you_mean, offer, quote
-from cardsim.model.plan import write_number
+from cardsim.model.plan import MeasureText, write_number
 from cardsim.model.scales import NUMBER, NUMBERS, PLAIN_LABELS, Scale
-from cardsim.report.rows import dimension_title
+from cardsim.report.chart_choice import charted_scale
+from cardsim.report.rows import dimension_title, readable_group, readable_label
 from cardsim.results.rows import HIGH, LOW
-from cardsim.results.structure import ScenarioStructure, Structure
+from cardsim.results.structure import MOST_DESCRIBED, ScenarioStructure, Structure, sweep_label
 
 OVERALL = "all"
 """The `group` argument that asks for the overall rows."""
@@ -33,7 +34,11 @@ class Variable(NamedTuple):
             return cls(column, NUMBERS)
         if not isinstance(column.dtype, pd.CategoricalDtype):
             column = column.astype(pd.CategoricalDtype(column.unique()))
-        return cls(column.cat.remove_unused_categories(), PLAIN_LABELS if scale.kind == NUMBER else scale)
+        column = column.cat.remove_unused_categories()
+        names = [readable_label(str(label), scale) for label in column.cat.categories]
+        if len(set(names)) == len(names):
+            column = column.cat.rename_categories(names)
+        return cls(column, PLAIN_LABELS if scale.kind == NUMBER else scale)
 
     @property
     def name(self) -> str:
@@ -99,7 +104,7 @@ class Selection:
         """The sweeps and base names that are needed to tell the rows' scenarios apart, and the group if it varies."""
         scenarios = self._scenarios_in(rows)
         variables = [
-            Variable.of(rows[name], _sweep_scale(scenarios, name))
+            _sweep_variable(rows[name], scenarios)
             for name in self._sweep_columns
             if rows[name].nunique() > 1 and rows[name].notna().all()
         ]
@@ -127,7 +132,25 @@ class Selection:
             names = {self._base_names[name] for name in names}
         groups = rows["group"].dropna().unique() if "group" in rows else []
         shared = list(names) if len(names) == 1 else []
-        return ", ".join([*shared, f"in group {groups[0]}"] if len(groups) == 1 else shared)
+        if len(groups) == 1:
+            shared.append(f"in group {readable_group(groups[0], self._scenarios_in(rows[rows['group'].notna()])[0])}")
+        return ", ".join(shared)
+
+    def note(self, rows: pd.DataFrame) -> str:
+        """The note that all the rows' scenarios share, if there is one."""
+        notes = {one.note for one in self._described(rows)}
+        return notes.pop() if len(notes) == 1 else ""
+
+    def measure_text(self, rows: pd.DataFrame, kind: str) -> MeasureText | None:
+        """How the rows' measure was written. If a sweep changes it, only whether it is a test is kept."""
+        label = str(rows["measure"].iloc[0])
+        texts = {one.measure(kind, label) for one in self._described(rows)}
+        if len(texts) == 1:
+            return texts.pop()
+        return MeasureText(kind, label, (label,), is_test=all(text and text.is_test for text in texts))
+
+    def _described(self, rows: pd.DataFrame) -> list[ScenarioStructure]:
+        return self._scenarios_in(rows)[:MOST_DESCRIBED]
 
     def _scenarios_in(self, rows: pd.DataFrame) -> list[ScenarioStructure]:
         return [self._structure[name] for name in rows["scenario"].unique()]
@@ -165,11 +188,16 @@ def _group_variable(rows: pd.DataFrame, scenarios: list[ScenarioStructure]) -> V
     if scale.kind == NUMBER:
         return Variable.of(pd.to_numeric(rows["group"].astype(str)))
     # A single scenario's rows are in the order of its own scale. The column's categories may follow another's.
-    return Variable.of(rows["group"].astype(str) if len(scenarios) == 1 else rows["group"], scale)
+    if len(scenarios) == 1:
+        return Variable.of(rows["group"].astype(str).map(lambda group: readable_group(group, scenarios[0])), scale)
+    return Variable.of(rows["group"], scale)
 
 
-def _sweep_scale(scenarios: Iterable[ScenarioStructure], name: str) -> Scale:
-    return _common_scale(sweep.scale for one in scenarios for sweep in one.sweeps if sweep.title == name)
+def _sweep_variable(column: pd.Series, scenarios: Iterable[ScenarioStructure]) -> Variable:
+    sweeps = {sweep for one in scenarios for sweep in one.sweeps if sweep.title == column.name}
+    if any(charted_scale(sweep) is not sweep.scale for sweep in sweeps):
+        column = column.map(sweep_label)
+    return Variable.of(column, _common_scale(sweep.scale for sweep in sweeps))
 
 
 def _common_scale(scales: Iterable[Scale]) -> Scale:

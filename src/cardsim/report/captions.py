@@ -1,0 +1,56 @@
+"""The words around a chart: what was measured, and long texts cut between two words."""
+
+import re
+
+from cardsim.model.plan import MeasureText
+
+_LONGEST_HAND = 24
+"""A word of up to so many characters is never cut, since it may be a hand or a part of a range."""
+_WORD = re.compile(r"[^\s,;=/()\[\]]*")
+
+
+def shortened(text: str, most: int) -> str:
+    """The start of a long text, in whole words.
+
+    >>> shortened("AsKsQhJh, AdKdQcJc", 14), shortened("x" * 40, 5)
+    ('AsKsQhJh…', 'xxxxx…')
+    """
+    if len(text) <= most:
+        return text
+    start, stop = _word_around(text, most)
+    kept = text[: most if stop - start > _LONGEST_HAND else start or stop]
+    return text if kept == text else f"{kept.rstrip(' ,')}…"
+
+
+def shortened_in_middle(text: str, most: int) -> str:
+    """The start and the end of a long text. The end is kept because that is where a sweep's scenarios differ.
+
+    >>> shortened_in_middle("raiser against caller[flop=AsKh7d]", 22)
+    'raiser…=AsKh7d]'
+    """
+    if len(text) <= most:
+        return text
+    return shortened(text, most // 2).removesuffix("…") + shortened(text[::-1], most // 2)[::-1]
+
+
+def _word_around(text: str, place: int) -> tuple[int, int]:
+    """Where the word starts and stops that a cut before this place would divide. It is empty if there is none."""
+    before, after = (_WORD.match(part) for part in (text[:place][::-1], text[place:]))
+    assert before, "the pattern also matches an empty text"
+    assert after
+    return (place - before.end(), place + after.end()) if after.end() else (place, place)
+
+
+def measure_lines(measure: MeasureText | None) -> list[str]:
+    """What a measure counts, a line for each option and one for its filter. A label that says it all needs none.
+
+    >>> measure_lines(MeasureText("average", "points", ("hcp(north)",), where="flat"))
+    ['hcp(north)', 'where flat']
+    >>> measure_lines(MeasureText("average", "hcp(north)", ("hcp(north)",)))
+    []
+    """
+    if not measure:
+        return []
+    lines = [f"{option}: {one}" for option, one in zip(measure.options, measure.expressions, strict=False)]
+    lines = lines or [" and ".join(measure.expressions)]
+    return [line for line in lines if line != measure.label] + [f"where {measure.where}"] * bool(measure.where)
