@@ -190,7 +190,7 @@ def heat_map(
 ) -> HeatMap:
     """Shade some estimates, given by their row and column. There must be at least one.
 
-    Heat maps that are to be compared get the same shades if `shared_range` has the least and greatest value of them all.
+    Heat maps that are to be compared get the same shades if `shared_range` has the extremes of them all.
     """
     values = shared_range or [estimate.value for estimate in estimates.values()]
     least, most = min(values), max(values)

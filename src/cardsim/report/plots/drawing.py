@@ -272,7 +272,7 @@ def _name_ticks(axis: Axis, names: Sequence[str], starts: Sequence[float] = (0,)
 
 
 def _paint(data: PlotData, cells: _Cells, series: pd.Series | None, ax: Axes | None) -> Axes:
-    """Colour the cells, and write their numbers if there is room. The panels share one pair of axes and their colours."""
+    """Colour the cells, and write their numbers if there is room. The panels share their axes and colours."""
     codes, titles = (np.zeros(len(cells.rows), int), [""]) if series is None else _levels(series)
     height, width = len(cells.row_names), len(cells.column_names)
     if len(titles) * height * width > _MOST_CELLS:
