@@ -56,7 +56,7 @@ def area(xs, ys):
 def drawn_area(figure):
     """The same for the curve in a figure of the page, read by the ticks of its axes. Both are in percent."""
     ticks = figure.locator("svg[role=img] text").evaluate_all(
-        "all => all.map(t => [t.getAttribute('text-anchor'), +t.getAttribute('x'), +t.getAttribute('y'), t.textContent])"
+        "a => a.map(t => [t.getAttribute('text-anchor'), +t.getAttribute('x'), +t.getAttribute('y'), t.textContent])"
     )
     across = [(x, float(text[:-1])) for anchor, x, _, text in ticks[:-1] if anchor == "middle"]
     up = [(y - 4, float(text[:-1])) for anchor, _, y, text in ticks if anchor == "end"]

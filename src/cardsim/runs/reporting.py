@@ -2,16 +2,18 @@
 
 import itertools
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Any
 
 from cardsim.model.columns import COLUMNS
 from cardsim.model.scenario import Preface
 from cardsim.report.coverage import LARGE_STUDY, Coverage
+from cardsim.report.rows import readable_label
 from cardsim.report.text import TextReport
 from cardsim.results.folder import Folder
-from cardsim.results.parquet import as_arrow, first_rows
+from cardsim.results.parquet import as_arrow, first_rows, reading
 from cardsim.results.rows import Row
-from cardsim.results.structure import Structure
+from cardsim.results.structure import Structure, label_scales
 from cardsim.results.tables import as_rows
 from cardsim.results.writing import write_text
 from cardsim.runs.garbage import rare_garbage_collection
@@ -34,7 +36,7 @@ def remake_reports(folder: Folder) -> str:
 
     def first_deals(scenario: str, most: int) -> list[Row]:
         path = folder.deals_tables({scenario: deals[scenario]})[scenario] if scenario in deals else None
-        return first_rows(path, most) if path and path.exists() else []
+        return _readable_deals(path, most) if path and path.exists() else []
 
     if fits_whole(folder, LARGE_STUDY):
         (arrow_tables, structure), coverage = load_tables(folder, manifest), None
@@ -58,6 +60,16 @@ def remake_reports(folder: Folder) -> str:
     )
     write_text(folder.page, page)
     return text.for_terminal(str(folder.report))
+
+
+def _readable_deals(path: Path, most: int) -> list[Row]:
+    """The first deals of a file, with their labels as readers see them."""
+    with reading(path) as file:
+        scales = label_scales(file.schema_arrow)
+    return [
+        deal | {name: readable_label(deal[name], scale) for name, scale in scales.items() if deal.get(name)}
+        for deal in first_rows(path, most)
+    ]
 
 
 def _read_excerpt(
