@@ -151,7 +151,7 @@ def test_each_group_and_each_point_of_a_sweep_has_its_best_option(show, results)
     page = show(results.folder)
     expected = [["long", "best", "verdict"], ["0", "three", "leads 'spades'"], ["1", "spades", "leads 'three'"]]
     assert [row[:3] for row in text_table(text_of(results, "grouped"), "longest, the best")[1:]] == expected
-    assert [row[:3] for row in cells(section(page, "grouped").locator("table").last)] == expected
+    assert [row[:3] for row in cells(section(page, "grouped").locator(".options").last)] == expected
     leaders = cells(section(page, "swept").locator(".options"))[1:]
     assert [row[:2] for row in leaders] == [["1", "hearts"], ["2", "hearts"], ["5", "spades"]]
     assert "hearts in 2 scenarios, spades in 1 scenario" in page.locator(".summary").inner_text()
@@ -171,7 +171,7 @@ def test_the_most_options_all_have_a_row_and_the_page_fits_a_phone(show, results
 def test_labels_and_options_stay_text(show, results):
     page = show(results.folder)
     assert page.locator("img").count() == 0
-    assert section(page, "exact").get_by_role("rowheader", name=MARKUP).count() == 3
+    assert section(page, "exact").locator(".options").get_by_role("rowheader", name=MARKUP).count() == 3
     results_of_one = cardsim.run({"scenarios": [{"game": "bridge", **STUDY[2]}]}, workers=1)
     assert "&lt;img" in results_of_one._repr_html_()
     assert not re.search(r"<img|\$a\$", results_of_one._repr_html_())
@@ -201,6 +201,6 @@ def test_a_plot_over_a_sweep_or_groups_has_a_curve_for_each_option(results, ax, 
     assert [list(curve.lines[0].get_xdata()) for curve in ax.containers] == [places, places]
 
 
-@pytest.mark.parametrize(("name", "x_label"), [("many", "the best 26 of 64 options"), ("never", "option of longest")])
+@pytest.mark.parametrize(("name", "x_label"), [("many", "the best 40 of 64 options"), ("never", "option of longest")])
 def test_a_plot_of_very_many_options_or_of_no_deals(results, ax, name, x_label):
     assert results.plot(name, ax=ax).get_xlabel() == x_label

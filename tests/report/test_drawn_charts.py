@@ -116,7 +116,7 @@ def test_labels_are_not_joined_by_lines(results, ax, method, keys):
 
 def test_the_page_joins_neither_labels_nor_the_numbers_of_rows(show, results):
     assert show(results.folder).locator("figure:has(polyline) figcaption").all_inner_texts() == [
-        "Equity of p1, by combo(p1)"
+        "Equity of p1, by combo(p1) from the highest down"
     ]
 
 
@@ -150,7 +150,7 @@ def test_too_many_panels_are_counted(ax):
         ({}, "mean of longest", ["spades", "hearts", "two"]),
         ({"against": "spades"}, "difference against spades", ["hearts", "two"]),
         ({"scoring": "matchpoints"}, "matchpoints against all", ["spades", "hearts", "two"]),
-        ({"scoring": "imps", "against": "two"}, "IMPs against two", ["spades", "hearts"]),
+        ({"scoring": "matchpoints", "against": "two"}, "matchpoints against two", ["spades", "hearts"]),
     ],
 )
 def test_a_comparison_is_plotted_by_any_scoring(results, ax, keys, label, order):
@@ -227,3 +227,32 @@ def test_no_cut_falls_within_a_hand(shorten):
         short = shorten(text, most)
         assert "…" in short
         assert set(short.replace("…", " ").replace(",", " ").split()) <= set(hands)
+
+
+def test_all_flops_are_weighted_for_card_removal_and_give_the_preflop_equity(show, ax):
+    results = run_one(game="poker", players=["AA", "KK"], board="${flop}", method="exact", sweep={"flop": "all_flops"})
+    whole = run_one(game="poker", players=["AA", "KK"], method="exact").equity["equity"][0]
+    flops = results.equity.query("player == 1 and equity.notna()")
+    assert abs(np.average(flops["equity"], weights=flops["weight"]) - whole) > 0.005, "card removal must matter"
+    assert area(*results.plot(ax=ax).lines[0].get_data()) == pytest.approx(whole)
+    page = show(results.folder)
+    assert drawn_area(chart(page, "it", "by flop")) == pytest.approx(whole, abs=0.004)
+    assert chart(page, "it", "Overall").locator("td").inner_text().split() == [f"{whole:.3%}", "exact"]
+    assert f"{whole:.3%} exact overall" in page.locator(".summary").inner_text()
+
+
+def test_values_with_no_known_weight_are_said_to_count_equally(ax):
+    values = {f"v{number}": number for number in range(41)}
+    results = run_one(game="bridge", trials=50, average={"a": "hcp(north) * ${k}"}, sweep={"k": values})
+    assert area(*results.plot(ax=ax).lines[0].get_data()) == pytest.approx(results.averages["mean"].mean())
+    assert ax.get_xlabel().endswith("which count equally")
+    assert "which count equally</text>" in (results.folder / "report.html").read_text(encoding="utf-8")
+
+
+def test_a_comparison_of_tests_is_in_percent(show, ax):
+    options = {"aces": "aces(north) > 0", "void": "spades(north) == 0"}
+    results = run_one(game="bridge", trials=2000, method="sample", compare={"c": options})
+    written = chart(show(results.folder), "it", "mean of each option").locator("td b").all_inner_texts()
+    shares = results.comparisons.query("scoring == 'value'")["mean"]
+    assert [float(text.removesuffix("%")) for text in written] == pytest.approx(list(100 * shares), abs=0.5)
+    assert results.plot_comparison(ax=ax).yaxis.get_major_formatter()(0.5).endswith("%")

@@ -149,6 +149,11 @@ def choose_scoring(own_scorings: Sequence[str]) -> str:
     return next(iter(own_scorings), "value")
 
 
+def is_share(scoring: str, *, of_tests: bool) -> bool:
+    """Whether a comparison's figures are drawn in percent. `of_tests` says that each option is true or false."""
+    return scoring in ("matchpoints", "defeats") or (of_tests and scoring in ("value", "difference"))
+
+
 def fits_heat_map(rows: int, columns: int, medium: Medium) -> bool:
     """Whether a heat map of this size can be drawn."""
     return not medium.is_document or (rows <= MOST_ROWS_ON_PAGE and columns <= _MOST_COLUMNS_ON_PAGE)

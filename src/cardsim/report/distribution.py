@@ -4,6 +4,11 @@ import itertools
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from cardsim.errors import NotCombinableError
+from cardsim.results.rows import Row
+from cardsim.results.structure import Structure
+from cardsim.results.weights import Member, members
+
 LISTED_AT_EACH_END = 5
 """How many of the highest estimates are named beside a distribution, and how many of the lowest."""
 
@@ -38,3 +43,17 @@ def both_ends(steps: Sequence[Step]) -> tuple[Sequence[Step], Sequence[Step]]:
     """The highest steps and the lowest, each from the top down. No step is among both."""
     count = min(LISTED_AT_EACH_END, len(steps) // 2)
     return steps[:count], steps[len(steps) - count :]
+
+
+def weighted_scenarios(scenarios: Sequence[Row], structure: Structure) -> dict[str, Member]:
+    """What gives the weight of each of a sweep's scenarios, by its name. It is empty if they must count equally."""
+    try:
+        found = members(scenarios, structure)
+    except NotCombinableError:
+        return {}
+    return found if all(member.ways is not None for member in found.values()) else {}
+
+
+def describe_shares(*, weighted: bool) -> str:
+    """What runs along the bottom of a distribution."""
+    return "share of the deals" if weighted else "share of the values, which count equally"

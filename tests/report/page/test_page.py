@@ -216,7 +216,8 @@ def test_ten_thousand_scenarios_are_all_listed_and_can_be_searched(show, tmp_pat
         ({"average": "hcp(north)", "sweep": {"x": ["0.000001", "0.00002", "0.5"]}}, "<polyline"),
         ({"average": "hcp(north)", "by": "1000000 + aces(north)"}, ">1,000,002</text>"),
         ({"average": "2000000000 + hcp(north)", "by": "aces(north)"}, "counted from 2,000,000,0"),
-        ({"frequency": {"f": "${x}"}, "sweep": {"x": {"one": 1, "two": [1, "aces(north)"]}}}, "do not fit in one"),
+        ({"frequency": {"f": "${x}"}, "sweep": {"x": {"one": 1, "two": [1, "aces(north)"]}}}, "its bins differ"),
+        ({"frequency": {"f": "rnd(100)"}, "by": "aces(north)"}, "do not fit in one"),
         ({"frequency": {"f": 1}, "sweep": {"x": ["a, b", "a"], "y": ["c", "b, c"]}}, '"row">a / b, c'),
     ],
 )

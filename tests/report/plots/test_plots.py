@@ -36,6 +36,10 @@ def texts(artists):
     return [artist.get_text() for artist in artists]
 
 
+def in_words(rankings):
+    return [ranking.replace("_", " ").capitalize() for ranking in rankings]
+
+
 def intervals(container):
     return np.array([segment[:, 1] for segment in container.lines[2][0].get_segments()])
 
@@ -44,7 +48,7 @@ def test_a_histogram_has_the_tables_shares_and_intervals(results, ax):
     assert results.plot(ax=ax) is ax
     rows = results.frequencies.query("measure == 'made'")
     assert [bar.get_height() for bar in ax.patches] == rows["share"].tolist()
-    assert texts(ax.get_xticklabels()) == rows["label"].tolist()
+    assert texts(ax.get_xticklabels()) == in_words(rows["label"])
     assert intervals(ax.containers[1]) == pytest.approx(rows[["ci_low", "ci_high"]].to_numpy())
 
 
@@ -58,10 +62,10 @@ def test_players_stand_side_by_side_on_a_new_figure(results):
     assert list(ax.lines[0].get_ydata()) == results.equity["equity"][:2].tolist()
 
 
-def test_groups_give_each_player_a_curve(results, ax):
+def test_groups_give_each_player_its_points(results, ax):
     results.plot("flops", ax=ax)
     rows = results.equity.query("scenario == 'flops' and player == 2 and group.notna()")
-    assert (texts(ax.get_xticklabels()), ax.get_xlabel()) == (rows["group"].tolist(), "rank(p1, flop)")
+    assert (texts(ax.get_xticklabels()), ax.get_xlabel()) == (in_words(rows["group"]), "rank(p1, flop)")
     assert list(ax.containers[1].lines[0].get_ydata()) == rows["equity"].tolist()
 
 

@@ -1,9 +1,10 @@
 """`report.html`: one file that needs no network and no script, and that stays small however large the study is.
 
 `outline` regroups the rows by scenario and by sweep, and `sections` lists the charts for each. `charts` builds those
-from the shapes in `layout`, with numbers rounded by `estimates`, and `comparisons` builds the tables of options. The
-Jinja `templates` turn it all into HTML, with cards drawn by `cards` and the lines of long lists by `lists`. This module
-decides how much fits on the page.
+from cardsim.report.page.overall import Overall
+from the shapes in `layout`, with numbers rounded by `estimates`, `comparisons` builds the tables of options, and
+`overall` the combined figures of a sweep. The Jinja `templates` turn it all into HTML, with cards drawn by `cards`
+and the lines of long lists by `lists`. This module decides how much fits on the page.
 """
 
 import collections
@@ -124,6 +125,7 @@ class _Page:
             for section in self._scenarios.take(self._scenario_section(scenario))
         }
         """The section of each scenario that is shown in full, by its number."""
+        self._overall = {one.scenarios[0].number: Overall.of(one) for one in sets if one.sweeps}
         self.summary = list(self._lists.take(map(self._summary_line, sets)))
 
     @property
@@ -136,7 +138,8 @@ class _Page:
         """A sweep's charts, and a line for each of its scenarios."""
         names = sweep.estimate_names[:_MOST_ESTIMATES_IN_LIST]
         rows = (sweep_line(one, names, linked=one.number in self.in_full) for one in sweep.scenarios)
-        charts = list(self._sweeps.take(map(self._chart, sweep_charts(sweep))))
+        overall = self._overall[sweep.scenarios[0].number].charts(sweep.estimate_names)
+        charts = list(self._sweeps.take(map(self._chart, itertools.chain(overall, sweep_charts(sweep)))))
         return Markup(self._macros.sweep_section(sweep, charts, names, list(self._lists.take(rows))))
 
     def has_section(self, one: ScenarioSet) -> bool:
@@ -145,7 +148,7 @@ class _Page:
 
     def _summary_line(self, one: ScenarioSet) -> Markup:
         if one.sweeps:
-            return Markup(self._macros.sweep_summary(one))
+            return Markup(self._macros.sweep_summary(one, self._overall[one.scenarios[0].number]))
         return summary_line(one.scenarios[0], self._notation, linked=self.has_section(one))
 
     def _scenario_section(self, scenario: ScenarioRows) -> Iterator[Markup]:

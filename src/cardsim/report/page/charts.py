@@ -19,7 +19,7 @@ from cardsim.report.chart_choice import (
     choose_histogram,
     fits_heat_map,
 )
-from cardsim.report.distribution import Step, both_ends, sorted_steps
+from cardsim.report.distribution import Step, both_ends, describe_shares, sorted_steps
 from cardsim.report.page.comparisons import OptionTable
 from cardsim.report.page.estimates import RoundedEstimate
 from cardsim.report.page.layout import Bar, Bars, HeatMap, XYPlot, heat_map, xy_plot
@@ -32,7 +32,7 @@ Estimates: TypeAlias = Mapping[tuple[str, ...], RoundedEstimate]
 """Estimates by their label in each of some dimensions."""
 _Value = TypeVar("_Value")
 
-_MOST_COLUMNS = 120
+MOST_COLUMNS = 120
 """A histogram with more bins has neighbouring bins merged."""
 _LONGEST_BESIDE_NOTES = 28
 _NARROWEST_STEP = 1 / 250
@@ -67,7 +67,10 @@ def estimate_charts(
             yield _label_grid(caption, main.scale, by_label)._replace(collapsed=collapsed)
     elif choice.kind is ChartKind.DISTRIBUTION:
         series = _series(dimensions, estimates, choice)
-        yield _distribution(f"{title}, by {main_title}", series, _series(dimensions, widths, choice))
+        plot = _distribution(
+            f"{title}, by {main_title} from the highest down", series, _series(dimensions, widths, choice)
+        )
+        yield plot._replace(x_label=describe_shares(weighted=bool(weights)))
     elif choice.kind is ChartKind.CURVES:
         curves = {
             name: {float(label): estimate for label, estimate in by_label.items()}
@@ -193,7 +196,7 @@ def _distribution(
         for end, listed in zip(("highest", "lowest"), both_ends(steps), strict=True):
             bars = [Bar("", estimates[step.place], cards=labels[step.place]) for step in listed]
             ends.append(Bars(f"The {end} of {len(steps):,}" + (f", with {name}" if name else ""), bars, drawn=False))
-    plot = xy_plot(title, "share of the deals, from the highest value down", curves)
+    plot = xy_plot(title, "", curves)
     return plot._replace(x_ticks=[(x, f"{text}%") for x, text in plot.x_ticks], ends=ends)
 
 
@@ -229,7 +232,7 @@ def _columns(title: str, axis: Dimension, rows: Sequence[Row]) -> XYPlot:
     shares = [(row, share) for row in rows if (share := RoundedEstimate.of(row, "share"))]
     columns = {row["value"] + (axis.width or 0) / 2: share for row, share in shares if not row.get("label")}
     notes, width = [], axis.width
-    if len(columns) > _MOST_COLUMNS:
+    if len(columns) > MOST_COLUMNS:
         width, columns = _merge_bins(rows, axis.width)
         notes.append(f"in columns of {short_number(width, ',')}")
     notes += [f"{row['label']}: {share}" for row, share in shares if row.get("label") and share.value]
@@ -248,7 +251,7 @@ def _merge_bins(rows: Sequence[Row], bin_width: float | None) -> tuple[float, di
     matches = sum(row["count"] or 0 for row in rows)
     values = [row["value"] for row in numbered]
     step = bin_width or _step_between(values)
-    steps = round((values[-1] - values[0]) / step) // (_MOST_COLUMNS // 2) + 1
+    steps = round((values[-1] - values[0]) / step) // (MOST_COLUMNS // 2) + 1
     left_edge = values[0] if bin_width else values[0] - step / 2
     columns = {}
     for column, bins in group_by(numbered, lambda row: round((row["value"] - values[0]) / step) // steps).items():

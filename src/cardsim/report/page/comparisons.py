@@ -4,7 +4,7 @@ import itertools
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from cardsim.report.chart_choice import MOST_LABELS, MOST_ROWS_ON_PAGE, choose_scoring
+from cardsim.report.chart_choice import MOST_LABELS, MOST_ROWS_ON_PAGE, choose_scoring, is_share
 from cardsim.report.leads import LEGEND, MARK, LeadFigure, compares_leads, lead_table
 from cardsim.report.page.estimates import RoundedEstimate
 from cardsim.report.page.layout import Bar, Bars
@@ -37,11 +37,16 @@ class OptionTable(NamedTuple):
     """The lines that say what was measured."""
 
 
+def option_estimate(row: Row) -> RoundedEstimate | None:
+    """The figure in a row of `comparisons`. It is a percentage if it is a share, or a difference between shares."""
+    return RoundedEstimate.of(row, "mean", percent=is_share(row["scoring"], of_tests=row.get("is_test", False)))
+
+
 def verdict(ranking: Ranking) -> str:
     """Which option is best, with the margin written as the page writes estimates."""
 
     def write(row: Row) -> str:
-        margin = RoundedEstimate.of(row, "mean")
+        margin = option_estimate(row)
         assert margin, "only a comparison that counted some deals has a margin"
         return f"{margin} {margin.certainty}" if margin.low < margin.high else str(margin)
 
@@ -54,12 +59,14 @@ def option_bars(measure: str, ranking: Ranking) -> Iterator[Bars]:
         return
     options, scoring = ranking.options[:MOST_LABELS], choose_scoring(ranking.own_scorings)
     note = f"These are the best {len(options)} of {len(ranking.options)}." * (len(options) < len(ranking.options))
-    own = [Bar(option, _figure(ranking.score(scoring, option)).estimate) for option in options]
+    own = [Bar(option, option_estimate(ranking.score(scoring, option))) for option in options]
+    own.sort(key=lambda bar: -bar.estimate.value if bar.estimate else 0)
     yield Bars(f"{measure}: {'mean' if scoring == 'value' else scoring} of each option", own, note)
     margin = "imps" if compares_leads(ranking) and "imps" in ranking.scorings else "difference"
-    behind = [Bar(option, _figure(ranking.score(margin, option, ranking.leader)).estimate) for option in options[1:]]
+    behind = [Bar(option, option_estimate(ranking.score(margin, option, ranking.leader))) for option in options[1:]]
+    behind.sort(key=lambda bar: -bar.estimate.value if bar.estimate else 0)
     paired = "The options are measured on the same deals, so these errors are paired."
-    yield Bars(f"{measure}: {_MARGINS[margin]} {ranking.leader}, the best", behind, paired)
+    yield Bars(f"{measure}: {_MARGINS[margin]} {ranking.leader}, which has the highest mean", behind, paired)
 
 
 def cross_tables(title: str, ranking: Ranking) -> Iterator[OptionTable]:
@@ -113,7 +120,7 @@ def _leads_table(title: str, ranking: Ranking) -> OptionTable:
 
 
 def _figure(row: Row) -> Cell:
-    return Cell(RoundedEstimate.of(row, "mean", percent=is_percentage(row)))
+    return Cell(option_estimate(row))
 
 
 def _score(row: Row) -> Cell:

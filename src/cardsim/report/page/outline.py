@@ -59,12 +59,20 @@ class ScenarioRows:
 
     def estimate_name(self, measure: str) -> str:
         """What `estimates` calls an average."""
-        return f"{'share with' if self.structure.is_test('average', measure) else 'average'} {measure}"
+        return f"{'share:' if self.structure.is_test('average', measure) else 'average'} {measure}"
+
+    def counted(self, name: str) -> int:
+        """How many deals one of its `estimates` was made from."""
+        for row in self.averages:
+            if row["group"] is None and self.estimate_name(row["measure"]) == name:
+                return int(row["matches"])
+        return int(self.row["deals" if name == "probability" else "matches"])
 
     @functools.cached_property
     def rankings(self) -> dict[str, dict[str | None, Ranking]]:
-        """Its comparisons, by measure and then by group."""
-        return rank_comparisons(self.comparisons)
+        """Its comparisons, by measure and then by group. The rows of a comparison of tests are marked `is_test`."""
+        tests = {one.label for one in self.structure.measures if one.kind == "compare" and one.is_test}
+        return rank_comparisons(row | {"is_test": True} if row["measure"] in tests else row for row in self.comparisons)
 
     @functools.cached_property
     def estimates(self) -> dict[str, RoundedEstimate]:
@@ -120,6 +128,14 @@ class ScenarioSet(NamedTuple):
         """The definitions that the measures of all its scenarios use alike."""
         all_used = {one.structure.definitions for one in self.scenarios}
         return [line for line in self.scenarios[0].structure.definitions if all(line in used for used in all_used)]
+
+    @property
+    def setup(self) -> str:
+        """What its first scenario deals, as an example of them all."""
+        first = self.scenarios[0]
+        text = first.row.get("setup_text") or first.row["game"]
+        is_shared = all(one.row.get("setup_text") == first.row.get("setup_text") for one in self.scenarios)
+        return str(text if is_shared else f"The first: {text}")
 
     def measured(self, lines_of: Callable[[ScenarioStructure], Sequence[str]]) -> list[str]:
         """Some lines about each scenario. If a sweep changes them, they are those of the first, and say so."""

@@ -7,8 +7,9 @@ from typing import TypeVar
 from cardsim.model.scales import PLAIN_LABELS
 from cardsim.report.captions import measure_lines
 from cardsim.report.chart_choice import MOST_ROWS_ON_PAGE, PAGE
+from cardsim.report.distribution import weighted_scenarios
 from cardsim.report.page.charts import Chart, estimate_charts, histogram_chart, stacked_histograms
-from cardsim.report.page.comparisons import cross_tables, leaders_table, option_bars
+from cardsim.report.page.comparisons import cross_tables, leaders_table, option_bars, option_estimate
 from cardsim.report.page.estimates import RoundedEstimate
 from cardsim.report.page.layout import Bar, Bars
 from cardsim.report.page.outline import ScenarioRows, ScenarioSet
@@ -74,11 +75,16 @@ def sweep_charts(sweep: ScenarioSet) -> Iterator[Chart]:
         for name, estimate in scenario.estimates.items():
             by_name.setdefault(name, {})[point] = estimate
         averages |= {scenario.estimate_name(row["measure"]): row["measure"] for row in scenario.averages}
+    found = weighted_scenarios(
+        [one.row for one in sweep.scenarios], {one.name: one.structure for one in sweep.scenarios}
+    )
     for name in sweep.estimate_names:
         if len(estimates := by_name.get(name, {})) > 1:
             lines = _sweep_lines(sweep, "average", averages[name]) if name in averages else []
             lines = sweep.measured(lambda structure: structure.condition) if name == "probability" else lines
-            yield from _captioned(estimate_charts(name, sweep.sweeps, estimates), lines)
+            counted = (scenarios[point] for point in estimates if found)
+            weights = {one.structure.point: found[one.name].weight(one.counted(name)) for one in counted}
+            yield from _captioned(estimate_charts(name, sweep.sweeps, estimates, weights), lines)
     separator = " / " if any(", " in label for point in scenarios for label in point) else ", "
     for measure, rankings in sweep.rankings.items():
         labelled = {separator.join(point): ranking for point, ranking in rankings.items()}
@@ -133,7 +139,7 @@ def _option_means(
         (*point, option): mean
         for point, ranking in rankings.items()
         for option in ranking.options
-        if (mean := RoundedEstimate.of(ranking.mean(option), "mean"))
+        if (mean := option_estimate(ranking.mean(option)))
     }
     if len(sweeps) == 1 and len({option for *_, option in means}) <= PAGE.most_curves:
         yield from estimate_charts(f"{measure}: mean", [*sweeps, Dimension("option", PLAIN_LABELS)], means)

@@ -24,8 +24,10 @@ from cardsim.report.chart_choice import (
     choose_for_histograms,
     choose_histogram,
     fills_grid,
+    is_share,
     needs_sorting,
 )
+from cardsim.report.distribution import weighted_scenarios
 from cardsim.report.plots import drawing
 from cardsim.report.plots.drawing import PlotData
 from cardsim.report.plots.options import choose_figure
@@ -94,7 +96,7 @@ class Plotter:
         # A sweep may be called `option`, so the options are kept apart from the rows that have the sweeps' columns.
         options = figure.rows["option"].astype(str).rename(f"option of {measure}")
         rows = self._select.with_sweeps(figure.rows[["scenario", "group", "matches", "mean", *_INTERVAL]])
-        percent = figure.is_share or bool(text and text.is_test and figure.scoring != "imps")
+        percent = is_share(figure.scoring, of_tests=bool(text and text.is_test))
         data = self._data(rows, "mean", figure.name, ["; ".join(measure_lines(text))], percent=percent)
         if (variables := self._select.variables(rows)) or x:
             ax = self._estimates(data, [*variables, Variable.of(options)], x, ax, prefer_first=True)
@@ -184,16 +186,23 @@ class Plotter:
         if choice.kind is ChartKind.LABEL_GRID:
             return drawing.label_grid(data, main.values, main.scale, series, ax)
         if choice.kind is ChartKind.DISTRIBUTION:
-            return drawing.distribution(data, main.values, series, self._weights(data.rows, main), ax)
+            return drawing.distribution(data, main.values, series, self._weights(data, main), ax)
         if choice.kind is ChartKind.HEAT_MAP:
             return drawing.heat_map(data, main.values, _combined(others), None, ax)
         return drawing.curves(data, main.values, series, ax, joined=choice.kind is ChartKind.CURVES)
 
-    def _weights(self, rows: pd.DataFrame, variable: Variable) -> list[float]:
-        """How often each row's deals turn up, beside those of the rows with other values of the variable."""
-        if variable.name == "group" and rows["matches"].notna().all():
-            return rows["matches"].astype(float).tolist()
-        return [1.0] * len(rows)
+    def _weights(self, data: PlotData, variable: Variable) -> list[float] | None:
+        """How often each row's deals turn up, beside those of the variable's other values. None if that is not known."""
+        counts = data.rows["deals" if data.column == "probability" else "matches"]
+        if counts.isna().any():
+            return None
+        if variable.name == "group":
+            return [float(count) for count in counts]
+        scenarios = self._scenarios[self._scenarios["scenario"].isin(data.rows["scenario"])]
+        records: list[Any] = scenarios.astype(object).where(scenarios.notna(), None).to_dict("records")
+        if not (found := weighted_scenarios(records, self._structure)):
+            return None
+        return [found[name].weight(int(count)) for name, count in zip(data.rows["scenario"], counts, strict=True)]
 
 
 def _plot_histograms(

@@ -21,7 +21,7 @@ from cardsim.errors import InputError, printable
 from cardsim.model.scales import Scale
 from cardsim.report.captions import shortened, shortened_in_middle
 from cardsim.report.chart_choice import MOST_LABELS
-from cardsim.report.distribution import both_ends, sorted_steps
+from cardsim.report.distribution import both_ends, describe_shares, sorted_steps
 from cardsim.report.rows import short_number
 
 _COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000", "#777777", "#882255")
@@ -117,7 +117,7 @@ def curves(data: PlotData, x: pd.Series, series: pd.Series | None, ax: Axes | No
 
 
 def distribution(
-    data: PlotData, labels: pd.Series, series: pd.Series | None, weights: Sequence[float], ax: Axes | None
+    data: PlotData, labels: pd.Series, series: pd.Series | None, weights: Sequence[float] | None, ax: Axes | None
 ) -> Axes:
     """Draw the estimates as steps from the highest down, each as wide as its weight, within a band for the intervals.
 
@@ -128,7 +128,7 @@ def distribution(
     codes, names = (np.zeros(len(labels), int), [""]) if series is None else _levels(series)
     handles, lines = [], []
     for code in range(len(names)):
-        steps = sorted_steps(np.where(codes == code, values, np.nan).tolist(), weights)
+        steps = sorted_steps(np.where(codes == code, values, np.nan).tolist(), weights or [1] * len(values))
         places = np.repeat([step.place for step in steps], 2).astype(int)
         shares, heights = [end for step in steps for end in (step.start, step.stop)], values[places]
         colour = _COLOURS[len(ax.lines) % len(_COLOURS)]
@@ -145,7 +145,7 @@ def distribution(
         _add_legend(ax, data.label(series), handles, names)
     ax.set_xlim(0, 1)
     ax.xaxis.set_major_formatter(PercentFormatter(1))
-    ax.set_xlabel(f"share of the deals, by {data.label(labels)} from the highest down", **_AS_TEXT)
+    ax.set_xlabel(f"{data.label(labels)} from the highest down: {describe_shares(weighted=bool(weights))}", **_AS_TEXT)
     return _finish(ax, data)
 
 

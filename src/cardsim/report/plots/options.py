@@ -7,7 +7,6 @@ import pandas as pd
 from cardsim.errors import InputError, offer, quote
 from cardsim.report.chart_choice import choose_scoring
 
-_SHARES = ("matchpoints", "defeats")
 _TITLES = {"imps": "IMPs"}
 
 
@@ -20,11 +19,6 @@ class OptionFigure(NamedTuple):
     """What to call it on its axis."""
     even: float | None
     """If it scores the options against each other, its value where neither is ahead."""
-
-    @property
-    def is_share(self) -> bool:
-        """Whether it is a share, whatever the options' expressions are."""
-        return self.scoring in _SHARES
 
 
 def choose_figure(scores: pd.DataFrame, scoring: str | None, against: str | None) -> OptionFigure:
