@@ -9,7 +9,10 @@ from matplotlib.figure import Figure
 
 import cardsim
 from cardsim.model.columns import COLUMNS
+from cardsim.report.page import html_report
 from cardsim.results.folder import Folder
+from cardsim.results.tables import as_rows
+from cardsim.runs.card_notation import CARD_NOTATION
 from cardsim.runs.loading import load_tables
 from cardsim.runs.reporting import remake_reports
 from tests.support import ROOT
@@ -52,7 +55,12 @@ def old(new, tmp_path_factory):
 def test_the_tables_and_the_page_are_the_same(new, old):
     for name in COLUMNS:
         pd.testing.assert_frame_equal(getattr(old, name), getattr(new, name))
-    assert (old.folder / "report.html").read_bytes() == (new.folder / "report.html").read_bytes()
+    # The tables alone do not say how the measures were written, nor how much each scenario of a sweep counts.
+    tables, structure = load_tables(Folder(new.folder), {})
+    plain = {name: one._replace(measures=(), definitions=(), weighting=None) for name, one in structure.items()}
+    rows = {name: as_rows(table, name) for name, table in tables.items()}
+    page = html_report(rows, plain, CARD_NOTATION, title=new.folder.name, seed=1, first_deals=lambda *_: [])
+    assert (old.folder / "report.html").read_text(encoding="utf-8") == page
 
 
 @pytest.mark.parametrize("scenario", [one["name"] for one in STUDY])

@@ -1,7 +1,6 @@
 """`report.html`: one file that needs no network and no script, and that stays small however large the study is.
 
 `outline` regroups the rows by scenario and by sweep, and `sections` lists the charts for each. `charts` builds those
-from cardsim.report.page.overall import Overall
 from the shapes in `layout`, with numbers rounded by `estimates`, `comparisons` builds the tables of options, and
 `overall` the combined figures of a sweep. The Jinja `templates` turn it all into HTML, with cards drawn by `cards`
 and the lines of long lists by `lists`. This module decides how much fits on the page.
@@ -27,6 +26,7 @@ from cardsim.report.page.comparisons import OptionTable
 from cardsim.report.page.layout import Bars, HeatMap, XYPlot, error_band, error_bars, polyline
 from cardsim.report.page.lists import LONGEST_TEXT, badges_html, estimate_html, summary_line, sweep_line
 from cardsim.report.page.outline import ScenarioRows, ScenarioSet, badge, origin, scenario_sets
+from cardsim.report.page.overall import Overall
 from cardsim.report.page.sections import scenario_charts, sweep_charts
 from cardsim.report.rows import short_number
 from cardsim.results.rows import Row

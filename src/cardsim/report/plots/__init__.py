@@ -192,7 +192,7 @@ class Plotter:
         return drawing.curves(data, main.values, series, ax, joined=choice.kind is ChartKind.CURVES)
 
     def _weights(self, data: PlotData, variable: Variable) -> list[float] | None:
-        """How often each row's deals turn up, beside those of the variable's other values. None if that is not known."""
+        """How often each row's deals turn up, beside those of the variable's other values. None if not known."""
         counts = data.rows["deals" if data.column == "probability" else "matches"]
         if counts.isna().any():
             return None
