@@ -80,8 +80,8 @@ def test_one_histogram(axes, kinds):
     [
         (NUMBERS, 9, 100, "CURVES"),
         (NUMBERS, 10, 20, "HEAT_MAP"),
-        (PLAIN_LABELS, 9, 40, "COLUMNS"),
-        (PLAIN_LABELS, 9, 41, "HEAT_MAP"),
+        (PLAIN_LABELS, 3, 16, "COLUMNS"),
+        (PLAIN_LABELS, 3, 17, "HEAT_MAP"),
     ],
 )
 def test_several_histograms_in_matplotlib(scale, histograms, bins, kind):

@@ -23,7 +23,7 @@ STUDY = {
         {"name": "bands", "game": "bridge", "method": "sample", "note": "Is there a $fit$?", "by": "band",
          "condition": "spades(north) >= 4", "define": {"band": BANDS, "trumps": "spades(NS)"},
          "average": {"fit": {"of": "trumps >= 8", "where": "aces(east) < 3"}},
-         "frequency": {"lengths": ["spades(north)", "spades(south)"]}, "compare": {"longest": SUITS}},
+         "frequency": {"lengths": ["spades(north)", "spades(south)"], "kind": "band"}, "compare": {"longest": SUITS}},
         {"name": "spots", "game": "poker", "players": ["AsAh", "KsKh"], "board": "${flop}",
          "rows": [{"flop": flop} for flop in ("2c3c4d", "Kd7c2d", "QdJcTd", "Ad7c2d")]},
     ],
@@ -104,7 +104,7 @@ def test_cards_fill_a_grid_of_four_by_thirteen_with_gaps_for_the_board(show, res
         ("plot_equity", {"scenario": "combos", "x": "group"}),
         ("plot_equity", {"scenario": "spots"}),
         ("plot_average", {"measure": "fit"}),
-        ("plot_frequency", {"measure": "final"}),
+        ("plot_frequency", {"measure": "kind"}),
         ("plot_comparison", {}),
     ],
 )
@@ -206,14 +206,14 @@ def test_a_plot_says_what_was_measured_once_however_often_it_is_drawn(results, a
     for _ in range(2):
         results.plot_average("fit", ax=ax)
     assert ax.get_title() == f"{STUDY['title']}: bands"
-    assert texts(ax.texts) == ["trumps >= 8 where aces(east) < 3\nIs there a $fit$?"]
+    assert texts(ax.texts) == ["trumps >= 8; where aces(east) < 3; trumps = spades(NS)\nIs there a $fit$?"]
     assert ax.yaxis.get_major_formatter()(0.5).rstrip("0.%") == "5"
 
 
 def test_rankings_read_as_words(show, results, ax):
     results.plot_frequency("final", ax=ax)
     assert "Two pair" in texts(ax.get_xticklabels())
-    assert "Two pair" in texts(ax.get_legend().get_texts())
+    assert "Two pair" in texts(ax.get_yticklabels())
     text = show(results.folder).locator("main").inner_text()
     assert "Two pair" in text
     assert "PAIR" not in text
@@ -256,3 +256,11 @@ def test_a_comparison_of_tests_is_in_percent(show, ax):
     shares = results.comparisons.query("scoring == 'value'")["mean"]
     assert [float(text.removesuffix("%")) for text in written] == pytest.approx(list(100 * shares), abs=0.5)
     assert results.plot_comparison(ax=ax).yaxis.get_major_formatter()(0.5).endswith("%")
+
+
+def test_histograms_of_a_category_stand_side_by_side(results, ax):
+    results.plot_frequency("kind", ax=ax)
+    shares = results.frequencies.query("measure == 'kind' and group.notna()")["share"]
+    assert [bar.get_height() for bar in ax.patches] == shares.tolist()
+    assert len({bar.get_x() for bar in ax.patches}) == 9
+    assert texts(ax.get_xticklabels()) == texts(ax.get_legend().get_texts()) == list(BANDS)

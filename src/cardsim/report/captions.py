@@ -1,11 +1,14 @@
 """The words around a chart: what was measured, and long texts cut between two words."""
 
 import re
+from collections.abc import Iterable
 
 from cardsim.model.plan import MeasureText
 
 _LONGEST_HAND = 24
 """A word of up to so many characters is never cut, since it may be a hand or a part of a range."""
+_MOST_SPELT_OUT = 3
+"""More options than this share one line, if their expressions differ only by their names."""
 _WORD = re.compile(r"[^\s,;=/()\[\]]*")
 
 
@@ -48,9 +51,25 @@ def measure_lines(measure: MeasureText | None) -> list[str]:
     ['hcp(north)', 'where flat']
     >>> measure_lines(MeasureText("average", "hcp(north)", ("hcp(north)",)))
     []
+    >>> measure_lines(MeasureText("compare", "c", tuple(f"aces({seat})" for seat in "NESW"), tuple("NESW")))
+    ['each option: aces(<option>)']
     """
     if not measure:
         return []
     lines = [f"{option}: {one}" for option, one in zip(measure.options, measure.expressions, strict=False)]
+    pairs = zip(measure.options, measure.expressions, strict=False)
+    forms = {re.sub(rf"(?<!\w){re.escape(option)}(?!\w)", "<option>", one) for option, one in pairs}
+    if len(lines) > _MOST_SPELT_OUT and len(forms) == 1:
+        lines = [f"each option: {forms.pop()}"]
     lines = lines or [" and ".join(measure.expressions)]
     return [line for line in lines if line != measure.label] + [f"where {measure.where}"] * bool(measure.where)
+
+
+def definitions_used(measure: MeasureText, definitions: Iterable[str]) -> list[str]:
+    """Of some definitions, each written as `name = expression`, those that a measure names itself.
+
+    >>> definitions_used(MeasureText("average", "a", ("flat(north)",)), ["flat(seat) = 1", "at = 2"])
+    ['flat(seat) = 1']
+    """
+    words = set(re.findall(r"\w+", " ".join([*measure.expressions, measure.where or ""])))
+    return [line for line in definitions if re.split(r"\W", line, maxsplit=1)[0] in words]

@@ -25,6 +25,8 @@ _FEWEST_IN_GRID = 10
 """Fewer labels than this read better as a list than scattered over their grid, or as a distribution."""
 _FEWEST_ON_CURVE = 3
 _MOST_LISTED_BINS = 16
+_MOST_CLUSTERED = 48
+"""How many bars can stand side by side above their labels."""
 
 
 class ChartKind(enum.Enum):
@@ -122,7 +124,11 @@ def choose_histogram(scales: Sequence[Scale], bins: Collection[Point], medium: M
 
 def choose_for_histograms(scale: Scale, histograms: int, bins: int, medium: Medium) -> ChartKind | None:
     """Choose the chart that compares several histograms of one axis. It is None if they are too large for any."""
-    if not medium.is_document and histograms <= medium.most_curves and (scale.kind == NUMBER or bins <= MOST_LABELS):
+    if (
+        not medium.is_document
+        and histograms <= medium.most_curves
+        and (scale.kind == NUMBER or histograms * bins <= _MOST_CLUSTERED)
+    ):
         return ChartKind.CURVES if scale.kind == NUMBER else ChartKind.COLUMNS
     return ChartKind.HEAT_MAP if fits_heat_map(histograms, bins, medium) else None
 

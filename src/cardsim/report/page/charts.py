@@ -194,10 +194,15 @@ def _distribution(
         steps = sorted_steps([one.value for one in estimates], list(weights[name].values()))
         curves[name] = {x: estimates[step.place] for step in _visible(steps) for x in _stretch(step)}
         for end, listed in zip(("highest", "lowest"), both_ends(steps), strict=True):
-            bars = [Bar("", estimates[step.place], cards=labels[step.place]) for step in listed]
+            bars = [Bar("", _without_fraction(estimates[step.place]), cards=labels[step.place]) for step in listed]
             ends.append(Bars(f"The {end} of {len(steps):,}" + (f", with {name}" if name else ""), bars, drawn=False))
     plot = xy_plot(title, "", curves)
     return plot._replace(x_ticks=[(x, f"{text}%") for x, text in plot.x_ticks], ends=ends)
+
+
+def _without_fraction(estimate: RoundedEstimate) -> RoundedEstimate:
+    """The same estimate for a narrow column, where it is enough to say that it is exact."""
+    return estimate._replace(fraction=estimate.fraction and "exact")
 
 
 def _visible(steps: Sequence[Step]) -> list[Step]:

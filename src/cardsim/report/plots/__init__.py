@@ -13,7 +13,6 @@ from matplotlib.axes import Axes
 from cardsim.errors import InputError, offer, quote
 from cardsim.model.plan import write_number
 from cardsim.model.scales import NUMBER
-from cardsim.report.captions import measure_lines
 from cardsim.report.chart_choice import (
     MATPLOTLIB,
     MOST_LABELS,
@@ -35,6 +34,7 @@ from cardsim.report.plots.selection import Selection, Variable, bin_variable, ro
 from cardsim.report.rows import describe_bins
 from cardsim.results.structure import Dimension, Structure
 
+_LONGEST_HAND = 19
 _INTERVAL = ("ci_low", "ci_high", "exact")
 
 
@@ -63,8 +63,8 @@ class Plotter:
     def probability(self, scenario: str | None, x: str | None, ax: Axes | None) -> Axes:
         """Plot the probability of each scenario's condition."""
         rows = self._select.rows(self._scenarios, scenario, "probability")
-        conditions = {self._structure[name].condition[:1] for name in rows["scenario"]}
-        data = self._data(rows, "probability", "probability", conditions.pop() if len(conditions) == 1 else ())
+        conditions = {"; ".join(self._structure[name].condition) for name in rows["scenario"]}
+        data = self._data(rows, "probability", "probability", conditions.pop() if len(conditions) == 1 else "")
         return self._estimates(data, self._select.variables(rows), x, ax)
 
     def average(self, measure: str | None, scenario: str | None, group: object, x: str | None, ax: Axes | None) -> Axes:
@@ -72,9 +72,9 @@ class Plotter:
         rows = self._select.measure(self._averages, measure, scenario, "average")
         x = self._select.variable_name(x)
         rows = rows_of_group(rows, group, each=x == "group")
-        text, label = self._select.measure_text(rows, "average"), rows["measure"].iloc[0]
-        is_test = bool(text and text.is_test)
-        data = self._data(rows, "mean", label if is_test else f"mean of {label}", measure_lines(text), percent=is_test)
+        label, is_test = rows["measure"].iloc[0], self._select.is_test(rows, "average")
+        name = f"share: {label}" if is_test else f"mean of {label}"
+        data = self._data(rows, "mean", name, self._select.measured(rows, "average"), percent=is_test)
         return self._estimates(data, self._select.variables(rows), x, ax)
 
     def comparison(
@@ -92,12 +92,11 @@ class Plotter:
         x, measure = self._select.variable_name(x), str(scores["measure"].iloc[0])
         scores = rows_of_group(scores, group, each=x == "group")
         figure = choose_figure(scores, scoring, against)
-        text = self._select.measure_text(scores, "compare")
         # A sweep may be called `option`, so the options are kept apart from the rows that have the sweeps' columns.
         options = figure.rows["option"].astype(str).rename(f"option of {measure}")
         rows = self._select.with_sweeps(figure.rows[["scenario", "group", "matches", "mean", *_INTERVAL]])
-        percent = is_share(figure.scoring, of_tests=bool(text and text.is_test))
-        data = self._data(rows, "mean", figure.name, ["; ".join(measure_lines(text))], percent=percent)
+        percent = is_share(figure.scoring, of_tests=self._select.is_test(scores, "compare"))
+        data = self._data(rows, "mean", figure.name, self._select.measured(scores, "compare"), percent=percent)
         if (variables := self._select.variables(rows)) or x:
             ax = self._estimates(data, [*variables, Variable.of(options)], x, ax, prefer_first=True)
         else:
@@ -118,12 +117,12 @@ class Plotter:
         variables, players = self._select.variables(rows), rows["player"].unique().tolist()
         if player is not None and (isinstance(player, bool) or player not in players):
             raise InputError(f"there is no player {player!r}: they are numbered from 1 to {max(players)}")
+        setup = self._setup(rows)
         if player is None and _has_room_for_players(variables, len(players)):
-            data = self._data(rows, "equity", "equity")
+            data = self._data(rows, "equity", "equity", setup)
             return self._estimates(data, [*variables, _players(rows)], x, ax, prefer_first=True)
-        setups = self._scenarios.loc[self._scenarios["scenario"].isin(rows["scenario"]), "setup_text"].unique()
         rows = rows[rows["player"] == (player or 1)]
-        data = self._data(rows, "equity", f"equity of {_players(rows).values.iloc[0]}", _only(setups))
+        data = self._data(rows, "equity", f"equity of {_players(rows).values.iloc[0]}", setup)
         return self._estimates(data, self._select.variables(rows), x, ax)
 
     def frequency(self, measure: str | None, scenario: str | None, group: object, ax: Axes | None) -> Axes:
@@ -143,16 +142,23 @@ class Plotter:
             name + (describe_bins([axis]) if len(widths) == 1 else " (bin widths differ)")
             for name, axis in zip(names, axes, strict=True)
         ]
-        remarks = measure_lines(self._select.measure_text(rows, "frequency"))
-        data = self._data(rows, "share", "share of matches", remarks)
+        data = self._data(rows, "share", "share of matches", self._select.measured(rows, "frequency"))
         variables = self._select.variables(rows)
         return _plot_histograms(data, axes, titles, _combined(variables) if variables else None, ax)
 
+    def _setup(self, rows: pd.DataFrame) -> str:
+        """What the scenarios of some equities deal. If a sweep changes that, the players' hands that stay the same."""
+        scenarios = self._scenarios[self._scenarios["scenario"].isin(rows["scenario"])]
+        if "setup_text" in scenarios and len(setups := scenarios["setup_text"].dropna().unique()) == 1:
+            return str(setups[0])
+        hands = rows.groupby("player")["hand"].unique()
+        return "; ".join(f"p{seat}: {held[0]}" for seat, held in hands.items() if len(held) == 1)
+
     def _data(
-        self, rows: pd.DataFrame, column: str, name: str, remarks: Sequence[str] = (), *, percent: bool = True
+        self, rows: pd.DataFrame, column: str, name: str, measured: str = "", *, percent: bool = True
     ) -> PlotData:
         title = ": ".join(filter(None, [self._title, self._select.title(rows)]))
-        remarks = [" ".join(remarks), self._select.note(rows)]
+        remarks = [measured, self._select.note(rows)]
         return PlotData(rows, column, name, title, self._select.group_title(rows), percent, remarks)
 
     def _estimates(
@@ -239,10 +245,6 @@ def _keep_commonest(data: PlotData, variable: pd.Series, most: int, noun: str) -
     return data._replace(rows=data.rows[kept], remarks=remarks), variable[kept]
 
 
-def _only(texts: Sequence[Any]) -> list[str]:
-    return [texts[0]] if len(texts) == 1 and isinstance(texts[0], str) else []
-
-
 def _points(variables: Sequence[Variable]) -> list[Point]:
     return list(zip(*(one.values for one in variables), strict=True))
 
@@ -271,7 +273,10 @@ def _has_room_for_players(variables: Sequence[Variable], players: int) -> bool:
 
 
 def _players(rows: pd.DataFrame) -> Variable:
-    """Each row's player, named as `p1 AsAh`, or as `p1` if the hand varies between the rows."""
+    """Each row's player, named as `p1 AsAh`, or as `p1` if the hand is a long range or varies between the rows."""
     hands = rows.groupby("player")["hand"].unique()
-    names = {seat: f"p{seat} {held[0]}" if len(held) == 1 else f"p{seat}" for seat, held in hands.items()}
+    names = {
+        seat: f"p{seat} {held[0]}" if len(held) == 1 and len(held[0]) <= _LONGEST_HAND else f"p{seat}"
+        for seat, held in hands.items()
+    }
     return Variable.of(rows["player"].map(names))

@@ -138,7 +138,8 @@ def distribution(
             ax.fill_between(shares, *band, color=colour, alpha=0.2, linewidth=0)
         for end, listed in zip(("highest", "lowest"), both_ends(steps), strict=True):
             lines += ["", f"{end} of {len(steps):,}"]
-            lines += [f"{_shorten(str(labels.iloc[one.place]))}  {_write(values[one.place], data)}" for one in listed]
+            named = [(_shorten(str(labels.iloc[one.place])), _write(values[one.place], data)) for one in listed]
+            lines += [f"{name:<8} {value}" for name, value in named]
     if series is None:
         ax.text(1.03, 1, "\n".join(lines[1:]), transform=ax.transAxes, va="top", family="monospace", **_AS_TEXT)
     else:

@@ -7,8 +7,9 @@ import numpy as np
 import pandas as pd
 
 from cardsim.errors import InputError, did_you_mean, offer, quote
-from cardsim.model.plan import MeasureText, write_number
+from cardsim.model.plan import write_number
 from cardsim.model.scales import NUMBER, NUMBERS, PLAIN_LABELS, Scale
+from cardsim.report.captions import definitions_used, measure_lines
 from cardsim.report.chart_choice import charted_scale
 from cardsim.report.rows import dimension_title, readable_group, readable_label
 from cardsim.results.rows import HIGH, LOW
@@ -141,13 +142,19 @@ class Selection:
         notes = {one.note for one in self._described(rows)}
         return notes.pop() if len(notes) == 1 else ""
 
-    def measure_text(self, rows: pd.DataFrame, kind: str) -> MeasureText | None:
-        """How the rows' measure was written. If a sweep changes it, only whether it is a test is kept."""
+    def is_test(self, rows: pd.DataFrame, kind: str) -> bool:
+        """Whether the rows' measure is true or false in each deal, in all their scenarios."""
         label = str(rows["measure"].iloc[0])
-        texts = {one.measure(kind, label) for one in self._described(rows)}
-        if len(texts) == 1:
-            return texts.pop()
-        return MeasureText(kind, label, (label,), is_test=all(text and text.is_test for text in texts))
+        return all(one.is_test(kind, label) for one in self._described(rows))
+
+    def measured(self, rows: pd.DataFrame, kind: str) -> str:
+        """How the rows' measure was written, with the definitions that it names. It is empty if a sweep changes it."""
+        label, ways = str(rows["measure"].iloc[0]), set()
+        for one in self._described(rows):
+            text = one.measure(kind, label)
+            definitions = definitions_used(text, [*one.condition[1:], *one.definitions]) if text else []
+            ways.add("; ".join([*measure_lines(text), *definitions]))
+        return ways.pop() if len(ways) == 1 else ""
 
     def _described(self, rows: pd.DataFrame) -> list[ScenarioStructure]:
         return self._scenarios_in(rows)[:MOST_DESCRIBED]
