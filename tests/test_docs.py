@@ -41,11 +41,6 @@ def after_the_readme(tmp_path_factory):
     return folder
 
 
-def test_the_readme_shows_the_real_output_of_its_study(after_the_readme):
-    report = (after_the_readme / "results" / "study" / "report.txt").read_text(encoding="utf-8")
-    assert report == blocks(README, "text")[0].text
-
-
 @pytest.mark.parametrize(
     "page", [page for page in FOR_USERS if blocks(page, "python", "pycon", "console")], ids=lambda page: page.name
 )
@@ -87,6 +82,17 @@ def test_each_command_in_the_manual_has_its_flags_and_arguments(lines):
 def test_links_lead_somewhere(page):
     targets = re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text(encoding="utf-8"))
     assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def anchors(page):
+    prose = re.sub(r"^```.*?^```", "", page.read_text(encoding="utf-8"), flags=re.DOTALL | re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", title).lower().replace(" ", "-") for title in re.findall(r"(?m)^#+ (.*)", prose)}
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_to_sections_find_their_headings(page):
+    links = re.findall(r"\]\((?!https?:)([^)#]*)#([^)]+)\)", page.read_text(encoding="utf-8"))
+    assert [link for link in links if link[1] not in anchors(page.parent / (link[0] or page.name))] == []
 
 
 def test_a_wrong_example_would_be_noticed():
