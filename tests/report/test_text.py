@@ -73,7 +73,7 @@ def test_a_games_labels_are_words_and_the_users_stay_as_written():
     assert "BIG_HAND, Two pair" in report(results)
     assert "TWO_PAIR" not in report(results)
     assert "TWO_PAIR" in set(results.frequencies["label"])
-    assert re.search(r"\n +Straight to Straight flush +0 +0.000%\n", report(results))
+    assert re.search(r"\n +Straight to Straight flush +0 +0.000% ", report(results))
 
 
 def test_many_bins_are_joined_and_none_is_lost():
