@@ -20,7 +20,8 @@ from cardsim.results.tables import Tables
 from cardsim.results.weights import find_sweeps
 
 TERMINAL_LINES = 120
-"""About two screens."""
+"""The most in a summary: about two screens."""
+_LONGEST_PRINTED_WHOLE = 100
 _MOST_LISTED = 60
 
 
@@ -61,7 +62,7 @@ class TextReport:
 
     def for_terminal(self, path: str) -> str:
         """The full text if it is short. Otherwise the most detailed summary that fits, which points to its `path`."""
-        if self.full.count("\n") <= TERMINAL_LINES:
+        if self.full.count("\n") <= _LONGEST_PRINTED_WHOLE:
             return self.full
         ending = [*self._beyond(self._listed, "summary"), [f"This is a summary. The full report is {printable(path)}."]]
         for detail in SUMMARIES:
