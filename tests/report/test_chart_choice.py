@@ -1,12 +1,15 @@
 """The kind of chart that the page and Matplotlib each get for the same results."""
 
 import itertools
+from dataclasses import replace
 
 import pytest
 
 from cardsim.games.poker.scales import CARDS, STARTING_HANDS, combo_scale
 from cardsim.model.scales import NUMBERS, PLAIN_LABELS
 from cardsim.report.chart_choice import MATPLOTLIB, PAGE, choose_for_estimates, choose_for_histograms, choose_histogram
+
+PAIRS = tuple(2 * value for value in "AKQJT98765432")
 
 
 def numbers(count):
@@ -37,6 +40,7 @@ def scales_and_points(dimensions):
         ([hands(9)], ("BARS", 0), ("POINTS", 0)),
         ([(PLAIN_LABELS, STARTING_HANDS.labels)], ("DISTRIBUTION", 0), ("DISTRIBUTION", 0)),
         ([(CARDS, CARDS.labels[3:])], ("LABEL_GRID", 0), ("LABEL_GRID", 0)),
+        ([numbers(4), (replace(STARTING_HANDS, labels=PAIRS), PAIRS)], ("HEAT_MAP", 0), ("HEAT_MAP", 0)),
         ([combos(9)], ("BARS", 0), ("POINTS", 0)),
         ([combos(10)], ("DISTRIBUTION", 0), ("DISTRIBUTION", 0)),
         ([words(40)], ("BARS", 0), ("POINTS", 0)),

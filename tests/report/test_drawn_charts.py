@@ -1,5 +1,7 @@
 """Distributions, grids of cards, panels, options and captions, on the page and in Matplotlib."""
 
+import re
+
 import numpy as np
 import pytest
 
@@ -264,3 +266,17 @@ def test_histograms_of_a_category_stand_side_by_side(results, ax):
     assert [bar.get_height() for bar in ax.patches] == shares.tolist()
     assert len({bar.get_x() for bar in ax.patches}) == 9
     assert texts(ax.get_xticklabels()) == texts(ax.get_legend().get_texts()) == list(BANDS)
+
+
+def test_a_notebook_has_the_title_and_the_note_and_a_test_in_percent(results):
+    shown = results._repr_html_()
+    assert "lesson&lt;/b&gt;</strong>" in shown
+    assert "First line. Second &lt;i&gt;" in shown
+    assert re.search(r"<td>bands</td><td>fit</td>(<td>[^<]*</td>)*?<td>[\d.]+% ±", shown)
+
+
+def test_comparisons_whose_options_change_with_the_sweep_have_no_overall_chart():
+    options = {"c": {"${suit}": "${suit}(north)", "aces": "aces(north)"}, "d": SUITS}
+    results = run_one(game="bridge", trials=100, method="sample", compare=options, sweep={"suit": ["clubs", "hearts"]})
+    page = (results.folder / "report.html").read_text(encoding="utf-8")
+    assert ("c, overall" in page, "d, overall" in page) == (False, True)

@@ -258,4 +258,6 @@ class Results:
     def _repr_html_(self) -> str:
         from cardsim.report.notebook import notebook_html
 
-        return notebook_html({name: getattr(self, name) for name in COLUMNS}, self.seed, str(self.folder))
+        return notebook_html(
+            {name: getattr(self, name) for name in COLUMNS}, self._structure, self.seed, str(self.folder)
+        )

@@ -90,9 +90,16 @@ def choose_for_estimates(
     def series(main: int) -> int:
         return len({point[:main] + point[main + 1 :] for point in points})
 
+    def suits_grids(index: int) -> bool:
+        """Several grids that are mostly blank, such as those of the pairs alone, read worse than one heat map."""
+        if not (grid := scales[index].grid) or not fills_grid(scales[index], labels[index]):
+            return False
+        is_full = len(labels[index]) >= len(grid.places()) / 4
+        return series(index) == 1 or (is_full and (medium.is_document or series(index) <= MOST_PANELS))
+
     if along is None:
         for index in dimensions:
-            if fills_grid(scales[index], labels[index]) and (medium.is_document or series(index) <= MOST_PANELS):
+            if suits_grids(index):
                 return choice(ChartKind.LABEL_GRID, index)
         for index in dimensions:
             if needs_sorting(scales[index], labels[index]) and series(index) <= medium.most_curves:

@@ -10,9 +10,12 @@ import pandas as pd
 from cardsim.errors import plural, printable
 from cardsim.model.columns import HI_LO_COLUMNS
 from cardsim.model.estimates import write_estimate
+from cardsim.report.captions import shortened
 from cardsim.report.ranking import Ranking, is_percentage
 from cardsim.report.rows import short_number
 from cardsim.results.rows import Row
+from cardsim.results.stored_structure import preface_of
+from cardsim.results.structure import Structure
 
 _MOST_ROWS = 10
 _MOST_COMPARISONS = 3
@@ -29,24 +32,32 @@ _UNFINISHED = ("interrupted", "error")
 _MATH_SIGN = re.compile(r"[$\\]")
 
 
-def notebook_html(tables: Mapping[str, pd.DataFrame], seed: int, folder: str) -> str:
+def notebook_html(tables: Mapping[str, pd.DataFrame], structure: Structure, seed: int, folder: str) -> str:
     """An HTML fragment with the first rows of each table. Its size does not grow with the study."""
     scenarios = tables["scenarios"]
     summary = f"{plural(len(scenarios), 'scenario')} in <code>{_text(folder, 200)}</code>, seed {seed}."
     if unfinished := int(scenarios["stopped_by"].isin(_UNFINISHED).sum()):
         summary += f" <strong>Interrupted or failed: {unfinished:,}.</strong>"
-    parts = [f"<p><strong>cardsim.Results</strong>: {summary} A figure after ± is one standard error.</p>"]
+    title, note = preface_of(structure)
+    heading = _text(title or "cardsim.Results", 200)
+    parts = [f"<p><strong>{heading}</strong>: {summary} A figure after ± is one standard error.</p>"]
+    parts += [f"<p>{_text(' '.join(note.split()), _LONGEST_VERDICT)}</p>"] if note else []
     filled = ((name, table) for name, table in tables.items() if len(table))
-    parts += [_comparisons(table) if name == "comparisons" else _table(name, table) for name, table in filled]
+    parts += [
+        _comparisons(table) if name == "comparisons" else _table(name, table, structure) for name, table in filled
+    ]
     return f'<div class="tex2jax_ignore mathjax_ignore">{"".join(parts)}</div>'
 
 
-def _table(name: str, table: pd.DataFrame) -> str:
+def _table(name: str, table: pd.DataFrame, structure: Structure) -> str:
+    def is_share(row: Mapping[Any, Any]) -> bool:
+        return name != "averages" or structure[row["scenario"]].is_test("average", row["measure"])
+
     top = table.head(_MOST_ROWS)
     *columns, estimate = (column for column in _SHOWN[name] if column in top)
     columns = [column for column in columns if top[column].notna().any()]
     lines = [
-        [*(_cell(column, row[column]) for column in columns), _estimate(row, estimate, percent=estimate != "mean")]
+        [*(_cell(column, row[column]) for column in columns), _estimate(row, estimate, percent=is_share(row))]
         for row in top.to_dict("records")
     ]
     return _details(name, _first_of(len(top), len(table), "row"), _html_table([*columns, estimate], lines))
@@ -116,6 +127,4 @@ def _text(text: str, longest: int = _LONGEST_TEXT) -> str:
     Some viewers strip the classes that tell MathJax to ignore the fragment. So each `$` and backslash also gets an
     element of its own, since MathJax does not pair delimiters across elements.
     """
-    shown = printable(text)
-    shown = shown if len(shown) <= longest else f"{shown[: longest - 1]}…"
-    return _MATH_SIGN.sub(r"<span>\g<0></span>", html.escape(shown))
+    return _MATH_SIGN.sub(r"<span>\g<0></span>", html.escape(shortened(printable(text), longest)))

@@ -149,4 +149,4 @@ def test_a_notebook_gets_names_as_text(results):
 def test_a_notebooks_table_does_not_grow_with_the_study(results):
     many = pd.concat([results.scenarios] * 60).assign(scenario="x" * 1000)
     assert len(many) > 10_000
-    assert len(notebook_html({"scenarios": many}, 1, "folder")) < 5000
+    assert len(notebook_html({"scenarios": many}, {}, 1, "folder")) < 5000

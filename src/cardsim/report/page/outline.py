@@ -59,7 +59,7 @@ class ScenarioRows:
 
     def estimate_name(self, measure: str) -> str:
         """What `estimates` calls an average."""
-        return f"{'share:' if self.structure.is_test('average', measure) else 'average'} {measure}"
+        return f"{'how often' if self.structure.is_test('average', measure) else 'average'} {measure}"
 
     def counted(self, name: str) -> int:
         """How many deals one of its `estimates` was made from."""

@@ -33,7 +33,7 @@ class Overall(NamedTuple):
             "equity": _ungrouped([one.equity for one in scenarios]),
             "averages": _ungrouped([one.averages for one in scenarios]),
             "frequencies": _whole_histograms(scenarios),
-            "comparisons": _ungrouped([one.comparisons for one in scenarios]),
+            "comparisons": _shared_comparisons(scenarios),
         }
         try:
             combined, note = combine(tables, {one.name: one.structure for one in scenarios}, fractions=False)
@@ -74,3 +74,10 @@ def _whole_histograms(scenarios: Sequence[ScenarioRows]) -> list[Row]:
     measures = [{row["measure"] for row in one.frequencies} for one in matched]
     shared = set.intersection(*measures) if measures else set()
     return [row for row in _ungrouped([one.frequencies for one in matched]) if row["measure"] in shared]
+
+
+def _shared_comparisons(scenarios: Sequence[ScenarioRows]) -> list[Row]:
+    """The rows of the comparisons that have the same options in every scenario."""
+    options = [{(name, frozenset(ranks[None].options)) for name, ranks in one.rankings.items()} for one in scenarios]
+    shared = {name for name, _ in set.intersection(*options)}
+    return [row for row in _ungrouped([one.comparisons for one in scenarios]) if row["measure"] in shared]

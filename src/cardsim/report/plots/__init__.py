@@ -73,7 +73,7 @@ class Plotter:
         x = self._select.variable_name(x)
         rows = rows_of_group(rows, group, each=x == "group")
         label, is_test = rows["measure"].iloc[0], self._select.is_test(rows, "average")
-        name = f"share: {label}" if is_test else f"mean of {label}"
+        name = f"how often {label}" if is_test else f"mean of {label}"
         data = self._data(rows, "mean", name, self._select.measured(rows, "average"), percent=is_test)
         return self._estimates(data, self._select.variables(rows), x, ax)
 
@@ -151,8 +151,11 @@ class Plotter:
         scenarios = self._scenarios[self._scenarios["scenario"].isin(rows["scenario"])]
         if "setup_text" in scenarios and len(setups := scenarios["setup_text"].dropna().unique()) == 1:
             return str(setups[0])
-        hands = rows.groupby("player")["hand"].unique()
-        return "; ".join(f"p{seat}: {held[0]}" for seat, held in hands.items() if len(held) == 1)
+        return "; ".join(
+            f"p{seat}: {own['hand'].iloc[0]}"
+            for seat, own in rows.groupby("player")
+            if own["hand"].nunique() == 1 and own["scenario"].nunique() == len(scenarios)
+        )
 
     def _data(
         self, rows: pd.DataFrame, column: str, name: str, measured: str = "", *, percent: bool = True

@@ -113,6 +113,8 @@ def curves(data: PlotData, x: pd.Series, series: pd.Series | None, ax: Axes | No
         _add_legend(ax, data.label(series), handles, names)
     if not joined:
         ax.set_xlim(places.min() - 0.5, places.max() + 0.5)
+        if data.column != "mean":
+            ax.set_ylim(bottom=0)
     return _finish(ax, data)
 
 
