@@ -37,7 +37,9 @@ UNDECLARED_KEYS = {"compare.of", "compare.where", "keep.each"}
 """These stand among names that the user chooses, so the code that reads them knows them, and no declaration does."""
 UNLISTED_FUNCTIONS = {"_par", "opc", "usereval", "hcps"}
 """One is internal, and the page's text mentions the others."""
-SETUPS = {"poker": [{"seats": 1, "average": "rank(p1)"}, {"seats": 2, "stacks": 100}, {"variant": "omaha_hi_lo", "seats": 2}]}
+SETUPS = {
+    "poker": [{"seats": 1, "average": "rank(p1)"}, {"seats": 2, "stacks": 100}, {"variant": "omaha_hi_lo", "seats": 2}]
+}
 """The scenarios for which the page gives ranges. A function takes the first that has it."""
 DEAL = '[Deal "N:AKQJT98765432... .AKQJT98765432.. ..AKQJT98765432. ...AKQJT98765432"]\n'
 

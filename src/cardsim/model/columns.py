@@ -68,6 +68,9 @@ COLUMNS = {
     },
 }
 
+ROW = "row"
+"""The column with the number of a scenario's row in a study's `rows`, which counts from 1."""
+
 HI_LO_COLUMNS = ("scoop", "win_high", "tie_high", "win_low", "tie_low")
 """Where a study has hi-lo, `equity` ends with these shares of the matches. A name that is taken gets `_2`."""
 

@@ -8,10 +8,10 @@ import enum
 from collections.abc import Collection, Hashable, Sequence
 from typing import NamedTuple, TypeAlias
 
+from cardsim.model.columns import ROW
 from cardsim.model.scales import NUMBER, NUMBERS, PLAIN_LABELS, Scale
 from cardsim.results.rows import HIGH, LOW
 from cardsim.results.structure import Dimension
-from cardsim.study.rows import ROW
 
 Point: TypeAlias = tuple[Hashable, ...]
 

@@ -15,12 +15,12 @@ import pyarrow.compute as pc
 
 from cardsim.errors import InputError
 from cardsim.model.batch import Batch, Integers, members_of_groups
+from cardsim.model.columns import ROW
 from cardsim.query.game import Batching
 from cardsim.study.defaults import given
 from cardsim.study.limits import read_limits
 from cardsim.study.methods import read_method, would_enumerate
 from cardsim.study.references import REFERENCE
-from cardsim.study.rows import ROW
 from cardsim.study.scenarios import read_replicate
 from cardsim.study.sweeps import Sweep
 from cardsim.text.entry import Entry, declare

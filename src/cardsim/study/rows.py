@@ -10,9 +10,6 @@ from cardsim.study.references import EmptyCell
 from cardsim.text.entry import Entry
 from cardsim.text.located import Source, Text, plain
 
-ROW = "row"
-"""The name of a row's number, which counts from 1."""
-
 _BATCH = 2**14
 _NUMERALS = {int: r"^(0|-?[1-9][0-9]{0,14})?$", float: r"^(-?(0|[1-9][0-9]{0,14})(\.[0-9]+)?([eE][-+][0-9]{1,2})?)?$"}
 """The cells that a column of each type may have. `0445` is text, since a number would lose its zero."""

@@ -9,14 +9,14 @@ from typing import Any, TypeAlias
 
 from cardsim.errors import abridged, did_you_mean, quote
 from cardsim.games import GAMES
-from cardsim.model.columns import COLUMNS
+from cardsim.model.columns import COLUMNS, ROW
 from cardsim.model.scales import LABEL, NUMBER, NUMBERS, PLAIN_LABELS, Scale
 from cardsim.query.game import ReadFile
 from cardsim.query.parsing.tokens import NAME
 from cardsim.study.bounds import MAX_SPANS
 from cardsim.study.keys import ANY_GAME
 from cardsim.study.references import EmptyCell, find_references, substitute
-from cardsim.study.rows import ROW, Column, Rows
+from cardsim.study.rows import Column, Rows
 from cardsim.study.spans import Values, common_numbers, has_step, is_span, read_span, span_with
 from cardsim.text.entry import Entry
 from cardsim.text.located import Source, Text

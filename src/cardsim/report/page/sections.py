@@ -70,7 +70,7 @@ def sweep_charts(sweep: ScenarioSet) -> Iterator[Chart]:
     """The charts of each overall estimate, comparison and histogram, over the sweep's values."""
     scenarios = {scenario.structure.point: scenario for scenario in sweep.scenarios}
     by_name: dict[str, dict[tuple[str, ...], RoundedEstimate]] = {}
-    averages = {}
+    averages: dict[str, str] = {}
     for point, scenario in scenarios.items():
         for name, estimate in scenario.estimates.items():
             by_name.setdefault(name, {})[point] = estimate
@@ -96,7 +96,7 @@ def sweep_charts(sweep: ScenarioSet) -> Iterator[Chart]:
 
     # Histograms whose bins differ in width, or in their number of axes, cannot share a chart.
     histograms: dict[tuple[str, int], dict[str, list[Row]]] = {}
-    measures: dict[tuple[str, int], tuple[str, Sequence[Dimension]]] = {}
+    measures: dict[tuple[str, int], tuple[str, tuple[Dimension, ...]]] = {}
     for point, scenario in scenarios.items():
         overall = (row for row in scenario.frequencies if row["group"] is None)
         for measure, rows in group_by(overall, lambda row: row["measure"]).items():

@@ -160,7 +160,7 @@ def clustered_columns(data: PlotData, bins: pd.Series, series: pd.Series, ax: Ax
     for code in range(len(names)):
         chosen = np.flatnonzero(codes == code)
         middles = places[chosen] + width * (code - (len(names) - 1) / 2)
-        style = {"color": _COLOURS[code], "error_kw": {"linewidth": 0.8}}
+        style: dict[str, Any] = {"color": _COLOURS[code], "error_kw": {"linewidth": 0.8}}
         handles.append(ax.bar(middles, data.values[chosen], width, yerr=data.errors[:, chosen], **style))
     _add_legend(ax, data.label(series), handles, names)
     ax.set_ylim(bottom=0)
