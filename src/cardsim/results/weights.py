@@ -9,7 +9,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
-from cardsim.errors import NotCombinableError, plural
+from cardsim.errors import NotCombinableError
 from cardsim.results.rows import Row
 from cardsim.results.structure import Structure
 
@@ -59,7 +59,7 @@ def members(scenarios: Sequence[Row], structure: Structure, over: Collection[str
         NotCombinableError: Their weights are not known, or some of them have no results.
     """
     if unfinished := sum(map(_lacks_results, scenarios)):
-        raise NotCombinableError(f"{plural(unfinished, 'scenario')} of it failed or did not finish")
+        raise NotCombinableError(f"{unfinished:,} of its scenarios failed or did not finish")
     found = {}
     for row in scenarios:
         one = structure[row["scenario"]]

@@ -1,7 +1,7 @@
 """What the parts of the text report share: how much to show, and how to write numbers, tables and long texts."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple, TypeAlias, TypeVar
 
 from cardsim.errors import display_width, plural, printable
@@ -85,12 +85,18 @@ def note_lines(note: str, detail: Detail) -> Section:
     return lines if len(lines) <= detail.text_lines else [*lines[: detail.text_lines], "..."]
 
 
-def best_and_worst(items: Sequence[_Item], detail: Detail, noun: str) -> list[_Item | str]:
-    """All of some sorted items if they are few, and otherwise those at each end, with a remark between them."""
+def best_and_worst(
+    items: Sequence[_Item], figure: Callable[[_Item], float | None], detail: Detail, noun: str
+) -> list[_Item | str]:
+    """Some items from the highest figure down. Of many, only those at each end, with a remark between them."""
+    figures = list(map(figure, items))
+    known = [(value, item) for value, item in zip(figures, items, strict=True) if value is not None]
+    ranked = [item for _, item in sorted(known, key=lambda pair: -pair[0])]
     if len(items) <= detail.groups:
-        return list(items)
+        return [*ranked, *(item for value, item in zip(figures, items, strict=True) if value is None)]
     each = detail.groups // 2 if detail.is_full else min(detail.groups // 2, _BEST_IN_A_SUMMARY)
-    return [*items[:each], f"... {plural(len(items) - 2 * each, f'more {noun}')} between these", *items[-each:]]
+    best, worst = ranked[:each], ranked[each:][-each:]
+    return [*best, f"... {plural(len(items) - len(best) - len(worst), f'more {noun}')}", *worst]
 
 
 def underlined(title: str, rule: str = "=") -> Section:

@@ -219,5 +219,4 @@ class ScenarioText:
                 *(row for row in groups if row["group"] in common),
                 f"... and {plural(more, 'rarer group')}",
             ]
-        groups.sort(key=lambda row: math.inf if row[column] is None else -row[column])
-        return [*overall, *best_and_worst(groups, self._detail, "group")]
+        return [*overall, *best_and_worst(groups, lambda row: row[column], self._detail, "group")]

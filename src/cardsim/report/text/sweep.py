@@ -2,7 +2,6 @@
 
 import collections
 import functools
-import math
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -122,11 +121,8 @@ class SweepText:
         headings = headings[:_MOST_FIGURES]
         places: Sequence[int | str] = range(len(scenarios))
         if len(scenarios) > detail.groups:
-            places = best_and_worst(
-                sorted(range(len(scenarios)), key=lambda place: _rank(figures[place].get(headings[0]))),
-                detail,
-                "scenario",
-            )
+            values = [(first := own.get(headings[0])) and first.row[first.column] for own in figures]
+            places = best_and_worst(range(len(scenarios)), values.__getitem__, detail, "scenario")
         sweeps, notes_differ = self._first.sweeps, any(one.structure.note != self._first.note for one in scenarios)
         cells = [[*(sweep.title for sweep in sweeps), *headings, ""]]
         if overall:
@@ -181,11 +177,6 @@ def _ending(row: Row) -> str:
         row["stopped_by"],
         "exact" if row["method"] == "exact" and row["stopped_by"] == "exhausted" else f"stopped by {row['stopped_by']}",
     )
-
-
-def _rank(figure: Figure | None) -> float:
-    """The highest figure comes first, and one that is missing last."""
-    return -figure.row[figure.column] if figure and figure.row[figure.column] is not None else math.inf
 
 
 def _remark(one: ScenarioRows, long_values: LongValues, *, with_note: bool) -> str:
