@@ -204,6 +204,15 @@ def test_the_page_says_what_was_measured(show, results):
     assert options == [f"{option}: {expression}" for option, expression in SUITS.items()]
 
 
+def test_no_line_of_the_page_ends_within_a_span_of_hands(show):
+    spans = "AQs-A2s, KQs-K9s, QJs-Q9s, JTs-54s, AQo-ATo, KQo-KJo"
+    results = run_one(game="poker", players=[spans, "random"], trials=10)
+    page = show(results.folder, width=340)
+    words = page.locator(".facts .word")
+    assert words.all_inner_texts() == spans.split(", ")
+    assert set(words.evaluate_all("words => words.map(word => word.getClientRects().length)")) == {1}
+
+
 def test_a_plot_says_what_was_measured_once_however_often_it_is_drawn(results, ax):
     for _ in range(2):
         results.plot_average("fit", ax=ax)
@@ -241,6 +250,7 @@ def test_all_flops_are_weighted_for_card_removal_and_give_the_preflop_equity(sho
     assert drawn_area(chart(page, "it", "by flop")) == pytest.approx(whole, abs=0.004)
     assert chart(page, "it", "Overall").locator("td").inner_text().split() == [f"{whole:.3%}", "exact"]
     assert f"{whole:.3%} exact overall" in page.locator(".summary").inner_text()
+    assert show(results.folder, width=340).evaluate("document.documentElement.scrollWidth") == 340
 
 
 def test_values_with_no_known_weight_are_said_to_count_equally(ax):
@@ -280,3 +290,10 @@ def test_comparisons_whose_options_change_with_the_sweep_have_no_overall_chart()
     results = run_one(game="bridge", trials=100, method="sample", compare=options, sweep={"suit": ["clubs", "hearts"]})
     page = (results.folder / "report.html").read_text(encoding="utf-8")
     assert ("c, overall" in page, "d, overall" in page) == (False, True)
+
+
+def test_a_histogram_that_is_mostly_empty_lists_the_values_that_turned_up(show):
+    results = run_one(game="bridge", trials=500, frequency={"pays": "aces(north) ? 250 : -10"})
+    assert len(results.frequencies) > 200
+    listed = chart(show(results.folder), "it", "pays").locator("th").all_inner_texts()
+    assert listed == ["-10", "250"]

@@ -25,6 +25,7 @@ _FEWEST_IN_GRID = 10
 """Fewer labels than this read better as a list than scattered over their grid, or as a distribution."""
 _FEWEST_ON_CURVE = 3
 _MOST_LISTED_BINS = 16
+_EMPTY_BINS_FOR_EACH = 5
 _MOST_CLUSTERED = 48
 """How many bars can stand side by side above their labels."""
 
@@ -127,6 +128,11 @@ def choose_histogram(scales: Sequence[Scale], bins: Collection[Point], medium: M
         return ChartKind.LABEL_GRID
     numbered = labels[0] - scales[0].positions.keys() - {LOW, HIGH}
     return ChartKind.BARS if medium.is_document and len(numbered) <= _MOST_LISTED_BINS else ChartKind.COLUMNS
+
+
+def is_mostly_empty(bins: int, filled: int) -> bool:
+    """Whether a long histogram has so few bins with any deals, as a payout's has, that a list of those says more."""
+    return 0 < filled <= _MOST_LISTED_BINS < bins and bins > _EMPTY_BINS_FOR_EACH * filled
 
 
 def choose_for_histograms(scale: Scale, histograms: int, bins: int, medium: Medium) -> ChartKind | None:

@@ -232,7 +232,7 @@ def test_the_command_makes_the_same_reports_again_from_the_tables(results, tmp_p
     folder = shutil.copytree(
         results.folder, tmp_path / results.folder.name, ignore=shutil.ignore_patterns("report.*", "_cardsim")
     )
-    assert cli("report", folder).stdout == (results.folder / "report.txt").read_text(encoding="utf-8")
+    assert f"The full report is {folder / 'report.txt'}" in cli("report", folder).stdout
     for name in ("report.txt", "report.html"):
         assert (folder / name).read_bytes() == (results.folder / name).read_bytes()
 

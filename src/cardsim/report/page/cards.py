@@ -1,6 +1,7 @@
 """Draw cards with their suit symbols. The caller's `CardNotation` says where a text has cards."""
 
 import functools
+import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
@@ -10,6 +11,7 @@ from cardsim.errors import printable
 from cardsim.results.rows import Row
 
 _SYMBOLS = {"s": "♠", "h": "♥", "d": "♦", "c": "♣"}
+_HYPHENATED = re.compile(r"((?<![^\s,])[^\s,-]{1,8}-[^\s,]{1,12}(?![^\s,]))")
 
 
 class Holding(NamedTuple):
@@ -43,14 +45,22 @@ def draw_cards_in(text: str, notation: CardNotation) -> Markup:
     text, done = printable(text), 0
     pieces: list[str] = []
     for cards in notation.find_cards(text):
-        pieces += [text[done : cards.start], _draw(cards)]
+        pieces += [_keep_words_whole(text[done : cards.start]), _draw(cards)]
         done = cards.stop
-    return Markup().join([*pieces, text[done:]])
+    return Markup().join([*pieces, _keep_words_whole(text[done:])])
 
 
 def draw_holding(holding: Holding) -> Markup:
     """The suit's symbol followed by the ranks, or by a dash if there are none."""
     return Markup('<i class="{}">{}</i>{}').format(holding.suit, _SYMBOLS[holding.suit], holding.ranks or "\N{EM DASH}")
+
+
+def _keep_words_whole(text: str) -> Markup:
+    """Escape a text, and keep the browser from breaking a line within a span of hands, such as `AQs-A2s`."""
+    whole = Markup('<span class="word">{}</span>')
+    return Markup().join(
+        whole.format(part) if place % 2 else part for place, part in enumerate(_HYPHENATED.split(text))
+    )
 
 
 def _draw(cards: CardsInText) -> Markup:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, TypeAlias, TypeVar
 
 from cardsim.model.estimates import Sample
-from cardsim.model.scales import Scale
+from cardsim.model.scales import NUMBER, Scale
 from cardsim.report.chart_choice import (
     MOST_LABELS,
     MOST_PANELS,
@@ -18,6 +18,7 @@ from cardsim.report.chart_choice import (
     choose_for_histograms,
     choose_histogram,
     fits_heat_map,
+    is_mostly_empty,
 )
 from cardsim.report.distribution import Step, both_ends, describe_shares, sorted_steps
 from cardsim.report.page.comparisons import OptionTable
@@ -96,6 +97,9 @@ def histogram_chart(title: str, axes: Sequence[Dimension], rows: Sequence[Row]) 
     }
     if not shares:
         return Bars(title, [], "No deal was counted.")
+    filled = {point: share for point, share in shares.items() if share.value}
+    if len(axes) == 1 and axes[0].scale.kind == NUMBER and is_mostly_empty(len(shares), len(filled)):
+        return _bars(title, filled)._replace(note="No other value turned up.")
     scales = [axis.scale for axis in axes]
     kind, rows = choose_histogram(scales, shares, PAGE), _readable(rows, axes)
     shares = {tuple(map(readable_label, point, scales)): share for point, share in shares.items()}
