@@ -62,7 +62,7 @@ def test_the_game_has_sweeps_kept_deals_and_reports(checkout):
     for report in ("report.txt", "report.html"):
         text = (out / report).read_text(encoding="utf-8")
         assert "war[n=2]" in text
-        assert f"{wins[2]:.4f}"[:4] in text
+        assert f"{100 * wins[2]:.2f}"[:3] in text  # the mean of a test is a percentage
 
 
 def test_the_game_resumes(checkout, changed, write, tmp_path):

@@ -165,6 +165,7 @@ def test_dicts(game, keys):
 STUDIES = {
     **{name: (ROOT / "configs" / f"{name}.yaml").read_text(encoding="utf-8") for name in ("demo", "fairness")},
     **{path.parent.name + path.stem: path.read_text(encoding="utf-8") for path in ROOT.glob("src/**/*starter.yaml")},
+    "notes": "title: Fits\nnote: |\n  a\n  b\nscenarios:\n- game: bridge\n  note: at ${x}\n  sweep: {x: [1, [2, 3]]}\n",
 }
 
 
