@@ -25,8 +25,8 @@ def blocks(page, *languages):
     return [block for block in read_blocks(page) if block.language in languages]
 
 
-def examples(language):
-    found = [(page, block) for page in FOR_USERS for block in blocks(page, language)]
+def examples(language, pages=FOR_USERS):
+    found = [(page, block) for page in pages for block in blocks(page, language)]
     return [pytest.param(block.text, id=f"{page.name}:{block.line}") for page, block in found]
 
 
@@ -54,8 +54,9 @@ def test_each_page_does_what_it_shows(page, after_the_readme, tmp_path, monkeypa
         plt.close("all")
 
 
-@pytest.mark.parametrize("study", examples("yaml"))
+@pytest.mark.parametrize("study", examples("yaml", [page for page in FOR_USERS if "tutorial" not in page.name]))
 def test_each_study_in_the_manual_is_sound(write, study):
+    """A tutorial's studies are run in full above, with the files that it has made for them."""
     assert read_study(write(study)).scenarios
 
 
