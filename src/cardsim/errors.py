@@ -96,7 +96,8 @@ def _is_typo(word: str, known: str) -> bool:
 def offer(word: str, known: Iterable[str]) -> str:
     """A suggestion of the most similar known word, or else a list of them all, to append to a message."""
     choices = list(known)
-    return did_you_mean(word, choices) or f"; choose from {', '.join(choices)}"
+    is_clear = len(word) > 1 or len(choices) > 2  # one letter could be short for either of two opposites
+    return (is_clear and did_you_mean(word, choices)) or f"; choose from {', '.join(choices)}"
 
 
 def quote(text: str) -> str:

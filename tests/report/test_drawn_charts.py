@@ -257,7 +257,7 @@ def test_values_with_no_known_weight_are_said_to_count_equally(ax):
     values = {f"v{number}": number for number in range(41)}
     results = run_one(game="bridge", trials=50, average={"a": "hcp(north) * ${k}"}, sweep={"k": values})
     assert area(*results.plot(ax=ax).lines[0].get_data()) == pytest.approx(results.averages["mean"].mean())
-    assert ax.get_xlabel().endswith("which count equally")
+    assert ax.get_xlabel().startswith("share of the values, which count equally")
     assert "which count equally</text>" in (results.folder / "report.html").read_text(encoding="utf-8")
 
 

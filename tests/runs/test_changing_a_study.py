@@ -48,7 +48,7 @@ def test_an_edit_redoes_that_scenario_with_a_note(run, write, caplog):
     run(course, STRONG)
     write("As Ah ?0 ?1 ?2\nQs Qh ?0 ?1 ?2", "hands.txt")
     assert run(course, STRONG) == 100_000
-    assert "dealing 'course' anew: changed since the last run" in caplog.text
+    assert "dealing 'course' anew: the scenario, the seed or cardsim has changed" in caplog.text
     write("As Ah ?0 ?1 ?2\nKs Kh ?0 ?1 ?2", "hands.txt")
     assert run(course, STRONG) == 0
 

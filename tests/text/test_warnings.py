@@ -10,7 +10,7 @@ from cardsim.runs.merge import merge
 from cardsim.runs.run import Options, run_study
 from cardsim.study.reading import read_study, read_study_or_script
 from cardsim.text.warnings import MAX_OF_A_KIND, collect_warnings
-from tests.support import cli, dealer
+from tests.support import cli, dealer, planned
 
 THREE_PLAYERS = {"game": "poker", "players": ["AsKs", "AhKh", "AdKd"]}
 CHAINED = """\
@@ -173,3 +173,17 @@ def test_an_unknown_function_gets_a_close_guess_or_the_list(expression, words):
 def test_an_unknown_function_in_a_script_gets_the_list(script_warnings):
     with pytest.raises(cardsim.InputError, match=r"unknown function 'honours'; the functions here are .*hcp"):
         script_warnings("honours(north) > 1")
+
+
+@pytest.mark.parametrize(
+    ("keys", "words"),
+    [
+        ({"predeal": "south KJ84.Q73.Q952.8", "average": "hcp(north)"}, "has 12 cards"),
+        ({"frequency": {"points": "hcp(north)", "produce": 300}}, "to set the scenario's 'produce', indent it"),
+        ({"average": "tricks(north, NT)"}, "with no limit this scenario deals 1,000,000 times"),
+    ],
+)
+def test_slips_in_a_first_bridge_study_are_pointed_out(caplog, keys, words):
+    caplog.set_level("INFO")
+    planned(game="bridge", **keys)
+    assert words in caplog.text

@@ -247,7 +247,8 @@ def _check_chained_comparison(node: Chain, operands: list[_Part]) -> None:
     warn(
         node.text,
         "chained comparison",
-        f"{quote(without_comments(node.text))} compares the 0 or 1 of {quote(f'{a} {first} {b}')} with {quote(c)}; "
+        f"{quote(without_comments(node.text))} is not two tests: it works out {quote(f'{a} {first} {b}')} as 0 or 1, "
+        f"and compares that with {quote(c)}; "
         f"write {quote(f'{a} {first} {b} and {b} {second} {c}')}",
     )
 

@@ -71,6 +71,8 @@ class Measure(NamedTuple):
     mean_name: str = "value"
     """The scoring under which each option's own mean is listed. Under another name, it adds to the comparison before it
     that has the same label."""
+    is_unasked: bool = False
+    """The game adds it by itself, so it is listed after the user's own."""
 
     @property
     def bins(self) -> int:

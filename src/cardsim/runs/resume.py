@@ -143,7 +143,8 @@ def _why_dealt_again(
         return None
     if scenario.sampling and earlier_keys[scenario.name] == scenario.sampled().key(seed):
         return "it was sampled, and an exact answer is now quicker"
-    return "changed since the last run, given another seed, or corrected by an upgrade"
+    changed = "the scenario, the seed or cardsim has changed since the last run"
+    return f"{changed}, but no deal is solved twice" if scenario.plan.program.slow else changed
 
 
 def _listed(names: Sequence[str]) -> str:

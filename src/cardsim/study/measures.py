@@ -8,6 +8,7 @@ from fractions import Fraction
 from cardsim.errors import plural
 from cardsim.query.compiling.graph import INT32
 from cardsim.query.questions import Binned, Bins, Definition, Measure, Questions, check_bins, check_parameters
+from cardsim.study.limits import LIMIT_KEYS
 from cardsim.text.entry import Entry, exact_number
 from cardsim.text.located import Text
 from cardsim.text.warnings import warn
@@ -17,6 +18,7 @@ MAX_PAIRS = 5000
 """The most pairs of options in all of a scenario's comparisons. Each pair has a tally for each scoring."""
 
 _WITH_PARAMETERS = re.compile(r"\s*+(?P<name>[^\s(]++)\s*+\((?P<parameters>[^()]*+)\)\s*+")
+_A_SETTING = re.compile(r"\s*+[0-9][\w.,%-]*+\s*+")
 _PARAMETER = re.compile(r"[^\s,](?:[^,]*[^\s,])?")
 
 
@@ -33,11 +35,12 @@ def read_questions(entries: Mapping[str, Entry], own_names: Collection[str], pre
             definitions[name] = definition
     measures = [*preset.measures, *_averages(entries.get("average")), *_frequencies(entries.get("frequency"))]
     measures += _comparisons(entries.get("compare"))
+    measures = list({(measure.kind, measure.label, measure.mean_name): measure for measure in measures}.values())
     by = _groups(entries.get("by"), definitions)
     return Questions(
         definitions,
         [*preset.conditions, *([entries["condition"].text()] if "condition" in entries else [])],
-        list({(measure.kind, measure.label, measure.mean_name): measure for measure in measures}.values()),
+        sorted(measures, key=lambda measure: measure.is_unasked),
         [expression for _, expression in by],
         [name for name, _ in by],
     )
@@ -118,6 +121,10 @@ def _labelled(entry: Entry | None) -> Mapping[str, Entry]:
     if entry and "of" in measures and (others := sorted(measures.keys() & {"where", "width"})):
         meant = f"one measure needs a label, as in '{entry.key.value}: {{label: {{of: ..., {others[0]}: ...}}}}'"
         warn(entry.key, "measure with no label", f"this makes measures called 'of' and '{others[0]}'; {meant}")
+    for label in measures.keys() & {*LIMIT_KEYS, "keep", "replicate"}:
+        if entry and isinstance(value := measures[label].content, Text) and _A_SETTING.fullmatch(value.value):
+            meant = f"to set the scenario's '{label}', indent it as far as '{entry.key.value}'"
+            warn(measures[label].key, "setting as a measure", f"this makes a measure called '{label}'; {meant}")
     return measures
 
 

@@ -11,14 +11,14 @@ from cardsim.query.compiling.planning import BoundQuestions
 from cardsim.query.game import NotEnumerableError, ReadFile
 from cardsim.query.questions import text_of
 from cardsim.study.defaults import given
-from cardsim.study.limits import LIMIT_KEYS, read_limits
+from cardsim.study.limits import DEFAULT_TRIALS, LIMIT_KEYS, read_limits
 from cardsim.study.measures import read_questions
 from cardsim.study.methods import read_method
 from cardsim.study.planning import check_questions, plan_scenario
 from cardsim.study.quotas import plan_quotas
 from cardsim.text.entry import Entry
 from cardsim.text.sharing import shared
-from cardsim.text.warnings import warn
+from cardsim.text.warnings import note, warn
 
 _MOST_GRAPH_BYTES = 5_000_000
 
@@ -90,6 +90,10 @@ def plan_request(entries: Mapping[str, Entry], request: ScenarioRequest) -> Scen
     except NotEnumerableError as reason:
         message = f"there is no exact answer here: {reason}. Use method 'auto' or 'sample'"
         raise entries["method"].error(message) from None
+    is_unlimited = entries.keys().isdisjoint(LIMIT_KEYS) and limits.trials == DEFAULT_TRIALS and not scenario.plan.size
+    if is_unlimited and scenario.plan.program.slow and not _has_quotas(entries):
+        advice = "which can take the solver hours; set a limit, such as 'produce: 1000'"
+        note(entries["game"].at.place, f"with no limit this scenario deals {DEFAULT_TRIALS:,} times, {advice}")
     if scenario.plan.always is False and not scenario.exact:
         _report_impossible_condition(scenario, bound)
     return dataclasses.replace(scenario, quotas=quotas) if quotas else scenario

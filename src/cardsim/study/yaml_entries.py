@@ -237,6 +237,8 @@ class _YamlReader:
             key = self._at(event, event.value)
             entry = self._entry(next(self._events), key, depth, in_flow=in_flow)
             if in_flow and (fields or "(" in event.value) and entry.blank and not self._has_colon(event):
+                if re.match(r"\w+:\S", event.value):
+                    raise key.error(f"{key.quoted} needs a space after its colon")
                 raise key.error(
                     f"inside {{ }} a comma ends a value, so {key.quoted} is left over: the value needs quotes"
                 )

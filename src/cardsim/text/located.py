@@ -157,6 +157,8 @@ def read_file(path: Path | None, named_at: Text | None = None, most_bytes: int =
         return Text.of(Source(decode(raw), name))
     except (OSError, ValueError) as error:
         message = f"cannot read '{abridged(name)}': {getattr(error, 'strerror', None) or error}"
+        if isinstance(error, FileNotFoundError) and os.path.isfile(f"{name}.yaml"):  # noqa: PTH113, which may raise
+            message += f"; did you mean '{abridged(name)}.yaml'?"
         raise (named_at.error(message) if named_at else InputError(message)) from None
 
 

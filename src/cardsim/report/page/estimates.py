@@ -64,5 +64,6 @@ class RoundedEstimate(NamedTuple):
         """A share below 10% in the form `about 1 in 330,000`. For any other it is empty."""
         if not 0 < self.value < 10:
             return ""
-        digits = max(1, min(3, self.decimals + math.floor(math.log10(self.value))))
+        least = 2 if self.value > 1 else 1  # 1 in 14 must not become 1 in 10
+        digits = max(least, min(3, self.decimals + math.floor(math.log10(self.value))))
         return f"about 1 in {float(f'{100 / self.value:.{digits}g}'):,.0f}"

@@ -148,7 +148,7 @@ def distribution(
         _add_legend(ax, data.label(series), handles, names)
     ax.set_xlim(0, 1)
     ax.xaxis.set_major_formatter(PercentFormatter(1))
-    ax.set_xlabel(f"{data.label(labels)} from the highest down: {describe_shares(weighted=bool(weights))}", **_AS_TEXT)
+    ax.set_xlabel(f"{describe_shares(weighted=bool(weights))}, by {data.label(labels)}, highest first", **_AS_TEXT)
     return _finish(ax, data)
 
 

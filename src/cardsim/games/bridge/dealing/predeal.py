@@ -20,7 +20,7 @@ from cardsim.query.parsing.scanner import SUIT_SIGNS
 from cardsim.query.parsing.tokens import Tokens
 from cardsim.text.entry import whole_number
 from cardsim.text.located import Text
-from cardsim.text.warnings import note
+from cardsim.text.warnings import note, warn
 
 _ANY_CASE = re.IGNORECASE | re.ASCII
 _RANK = re.compile(f"10|[{VALUE_LETTERS}X]", _ANY_CASE)
@@ -101,6 +101,8 @@ class Predeal:
                 raise hand.error(f"{hand.quoted} is not a hand: write four suits, spades first, as in AK32.Q2.JT98.765")
             for suit, ranks in zip("SHDC", suits, strict=True):
                 self._add(seat, suit, ranks, hand)
+            if (cards := sum(len(_RANK.findall(ranks)) for ranks in suits)) == 12:
+                warn(hand, "short hand", f"{hand.quoted} has {cards} cards, so the last is dealt at random")
             return
         while _HOLDING.fullmatch((word := tokens.next.text).value) and word.value not in variables:
             if tokens.after_next.kind == "=":
@@ -166,7 +168,10 @@ class Predeal:
         word = _next_hand(tokens) or word
         if _HOLDING.fullmatch(word.value) or _HAND.fullmatch(word.value):
             return word.error(f"the predeal needs a seat before {word.quoted}, as in 'south {word.value}'")
-        hint = did_you_mean(word.value, SEATS) or ": write the suit, then its ranks, as in SAKT2"
+        hint = (
+            did_you_mean(word.value, SEATS)
+            or ": write the suit, then its ranks, as in SAKT2; or a whole hand with dots, as in AK32.Q2.JT98.765"
+        )
         return word.error(f"{word.quoted} in the predeal is neither a seat nor a holding{hint}")
 
     def describe(self) -> list[str]:

@@ -13,7 +13,7 @@ from cardsim.query.parsing.syntax import Call
 from cardsim.text.located import Text
 
 STRAIN_LETTERS = "SHDCN"
-_CONTRACT = re.compile(r"[xz]?([1-7])([SHDC]|NT?)([xX]{0,2})")
+_CONTRACT = re.compile(r"[xz]?([1-7])([SHDC]|NT?)(x{0,2})", re.IGNORECASE)
 _IMP_STEPS = [10, 40, 80, 120, 160, 210, 260, 310, 360, 420, 490, 590, 740, 890, 1090, 1290, 1490, 1740, 1990, 2240]
 _IMP_STEPS += [2490, 2990, 3490, 3990]
 """A difference earns one IMP for each of these that it exceeds."""
@@ -46,7 +46,7 @@ def read_contract(text: Text) -> Contract:
     match = _CONTRACT.fullmatch(text.value)
     if not match:
         raise text.marked_error(f"{text.quoted} is not a contract: write it as 3NT or x3N, or doubled as 4Hx")
-    return Contract(int(match[1]), STRAIN_LETTERS.index(match[2][0]), len(match[3]))
+    return Contract(int(match[1]), STRAIN_LETTERS.index(match[2][0].upper()), len(match[3]))
 
 
 def score_function(hands: DealtHands, call: Call, tricks: Value) -> Value:

@@ -88,7 +88,10 @@ def _slot(match: re.Match[str], at: Text, whole: Text) -> Slot:
     if match[0].startswith("?"):
         raise at.error(f"the placeholder in {whole.quoted} needs a number, as in ?0")
     within = "" if at.value == whole.value.strip() else f" in {whole.quoted}"
-    raise at.error(f"{at.quoted}{within} is not a card: write a value and a suit, such as As, Td or 0d")
+    advice = (
+        "a value of a sweep is written ${name}" if "$" in at.value else "write a value and a suit, such as As or Td"
+    )
+    raise at.error(f"{at.quoted}{within} is not a card: {advice}")
 
 
 def card_code(card: Card) -> int:
