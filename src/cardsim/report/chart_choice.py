@@ -5,6 +5,7 @@ its label, or its number, in each dimension. The two renderers differ only as th
 """
 
 import enum
+import math
 from collections.abc import Collection, Hashable, Sequence
 from typing import NamedTuple, TypeAlias
 
@@ -176,6 +177,15 @@ def is_share(scoring: str, *, of_tests: bool) -> bool:
 def fits_heat_map(rows: int, columns: int, medium: Medium) -> bool:
     """Whether a heat map of this size can be drawn."""
     return not medium.is_document or (rows <= MOST_ROWS_ON_PAGE and columns <= _MOST_COLUMNS_ON_PAGE)
+
+
+def cell_decimals(largest: float) -> int:
+    """How many decimals the cells of a heat map show, given the largest of their absolute values. That gets 3 digits.
+
+    >>> [cell_decimals(largest) for largest in (0, 0.5, 11.8, 4200)]
+    [0, 3, 1, 0]
+    """
+    return max(0, 2 - math.floor(math.log10(largest))) if largest else 0
 
 
 def _distinct_labels(points: Collection[Point]) -> list[set[Hashable]]:

@@ -5,6 +5,7 @@ import math
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from cardsim.report.chart_choice import cell_decimals
 from cardsim.report.page.estimates import RoundedEstimate
 
 _LEFT, _RIGHT, _TOP, _BOTTOM = 56, 428, 10, 190
@@ -194,8 +195,7 @@ def heat_map(
     """
     values = shared_range or [estimate.value for estimate in estimates.values()]
     least, most = min(values), max(values)
-    largest = max(most, -least)
-    decimals = max(0, 2 - math.floor(math.log10(largest))) if largest else 0  # three digits for the largest
+    decimals = cell_decimals(max(most, -least))
     cells = {
         place: HeatMapCell(
             estimate,

@@ -12,15 +12,17 @@ from typing import Any, NamedTuple
 import numpy as np
 import numpy.typing as npt
 import pandas as pd
+from matplotlib import colormaps
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis, XAxis
-from matplotlib.colors import Normalize
+from matplotlib.colors import CenteredNorm, Colormap, Normalize
+from matplotlib.image import AxesImage
 from matplotlib.ticker import AutoLocator, MaxNLocator, PercentFormatter
 
 from cardsim.errors import InputError, printable
 from cardsim.model.scales import Scale
 from cardsim.report.captions import shortened, shortened_in_middle
-from cardsim.report.chart_choice import MOST_LABELS
+from cardsim.report.chart_choice import MOST_LABELS, cell_decimals
 from cardsim.report.distribution import both_ends, describe_shares, sorted_steps
 from cardsim.report.rows import short_number
 
@@ -30,6 +32,10 @@ _MARKERS = "os^DvPX*h"
 _DASHES = ("-", "--", ":")
 _COLOUR_MAP = "cividis"
 """It grows lighter evenly, and looks much the same to the colour-blind."""
+_DIVERGING_COLOUR_MAP = "RdBu"
+"""For values on both sides of 0: red below it, white at it, and blue above it."""
+_LUMA = (0.299, 0.587, 0.114)
+"""How much red, green and blue each add to a colour's brightness."""
 
 _AS_TEXT: dict[str, Any] = {"parse_math": False, "usetex": False}
 """Keeps Matplotlib from reading a user's label as a formula."""
@@ -290,16 +296,15 @@ def _paint(data: PlotData, cells: _Cells, series: pd.Series | None, ax: Axes | N
         ax = _axes(ax, (2.4 + 2.6 * across, 1.6 + 2.4 * len(tops)))
     else:
         ax = _axes(ax, (7.6, 1.8 + 0.37 * height)) if cells.names else _axes(ax)
-    colours = Normalize()
-    colours.autoscale(np.ma.masked_invalid(panels))
+    colours, norm = _colour_scale(panels)
     for panel, title, (top, left) in zip(panels, titles, itertools.product(tops, lefts), strict=False):
         extent = (left - 0.5, left + width - 0.5, top + height - 0.5, top - 0.5)
-        image = ax.imshow(panel, _COLOUR_MAP, colours, aspect="auto", interpolation="nearest", extent=extent)
+        image = ax.imshow(panel, colours, norm, aspect="auto", interpolation="nearest", extent=extent)
         if series is not None:
             caption = f"{_shorten(data.label(series), 20)} = {_shorten(title, 20)}"
             ax.text(left + (width - 1) / 2, top - 0.5, caption, fontsize=9, ha="center", va="bottom", **_AS_TEXT)
         elif max(height, width) <= _MOST_WRITTEN_CELLS:
-            _write_cells(ax, data, panel, cells.names, colours)
+            _write_cells(ax, data, panel, cells.names, image)
     if series is not None:
         ax.set(xlim=(-0.5, lefts[-1] + width - 0.5), ylim=(tops[-1] + height - 0.5, -0.5 - 0.15 * height))
         ax.spines[:].set_visible(False)
@@ -317,16 +322,28 @@ def _paint(data: PlotData, cells: _Cells, series: pd.Series | None, ax: Axes | N
     return ax
 
 
+def _colour_scale(panels: npt.NDArray[np.float64]) -> tuple[Colormap, Normalize]:
+    """The colours for some cells. If they diverge, a blank cell is grey, so that it does not look like 0."""
+    if (panels < 0).any() and (panels > 0).any():
+        colours = colormaps[_DIVERGING_COLOUR_MAP].with_extremes(bad="#bbbbbb")
+        return colours, CenteredNorm(0, float(np.nanmax(np.abs(panels))))
+    norm = Normalize()
+    norm.autoscale(np.ma.masked_invalid(panels))
+    return colormaps[_COLOUR_MAP], norm
+
+
 def _write_cells(
-    ax: Axes, data: PlotData, cells: npt.NDArray[np.float64], names: Mapping[tuple[int, int], str], colours: Normalize
+    ax: Axes, data: PlotData, cells: npt.NDArray[np.float64], names: Mapping[tuple[int, int], str], image: AxesImage
 ) -> None:
-    """Write each cell's number, below its name if it has one."""
-    digits = 1 if np.nanmax(cells, initial=0) >= 0.1 else 2
+    """Write each cell's number, below its name if it has one. All but a share of 0 have the same decimals."""
+    largest = float(np.nanmax(np.abs(cells), initial=0))
+    factor, decimals = (100, 1 if largest >= 0.1 else 2) if data.percent else (1, cell_decimals(largest))
+    is_dark = np.asarray(image.to_rgba(cells))[..., :3] @ _LUMA < 0.48
     for row, column in np.argwhere(~np.isnan(cells)).tolist():
         value = cells[row, column]
-        number = f"{100 * value:.{digits}f}" if data.percent else f"{value:.{3 if abs(value) < 1000 else 6}g}"
-        text = f"{names.get((row, column), '')}\n{number if value else 0}".strip()
-        colour = "white" if colours(value) < 0.5 else "black"
+        number = "0" if data.percent and not value else f"{factor * value:z.{decimals}f}"
+        text = f"{names.get((row, column), '')}\n{number}".strip()
+        colour = "white" if is_dark[row, column] else "black"
         ax.text(column, row, text, color=colour, fontsize=7, ha="center", va="center", in_layout=False)
 
 
