@@ -297,3 +297,18 @@ def test_a_histogram_that_is_mostly_empty_lists_the_values_that_turned_up(show):
     assert len(results.frequencies) > 200
     listed = chart(show(results.folder), "it", "pays").locator("th").all_inner_texts()
     assert listed == ["-10", "250"]
+
+
+def test_a_grid_with_both_signs_is_centred_on_zero_and_has_equal_decimals(ax):
+    average = {"gain": "wins(p1) ? 20 : -10"}
+    results = run_one(game="poker", players=["random", "random"], trials=5000, by="starting_hand(p1)", average=average)
+    results.plot_average("gain", ax=ax)
+    means = results.averages["mean"]
+    assert means.min() < 0 < means.max()
+    assert ax.images[0].get_clim() == (-means.abs().max(), means.abs().max())
+    assert sum(bool(re.fullmatch(r"\w+\n-?\d+\.\d", text)) for text in texts(ax.texts)) == 169
+
+
+def test_a_notebook_has_a_comparison_of_tests_in_percent():
+    results = run_one(game="bridge", trials=1000, compare={"c": {"ace": "aces(north) > 0", "two": "aces(north) > 1"}})
+    assert re.search(r"<td>ace</td><td>[\d.]+% ±", results._repr_html_())

@@ -1,4 +1,4 @@
-"""The words around a chart: what was measured, and long texts cut between two words."""
+"""The words around a chart or a table: what was measured, and long texts cut between two words."""
 
 import re
 from collections.abc import Iterable
@@ -63,6 +63,20 @@ def measure_lines(measure: MeasureText | None) -> list[str]:
         lines = [f"each option: {forms.pop()}"]
     lines = lines or [" and ".join(measure.expressions)]
     return [line for line in lines if line != measure.label] + [f"where {measure.where}"] * bool(measure.where)
+
+
+def as_written(text: MeasureText | None) -> str:
+    """The expression of an average or a histogram, with its `where`. It is empty if the label says as much."""
+    if not text:
+        return ""
+    expressions = "" if text.kind == "compare" or text.expressions == (text.label,) else " by ".join(text.expressions)
+    return f"{expressions} where {text.where}".strip() if text.where else expressions
+
+
+def titled(label: str, text: MeasureText | None) -> str:
+    """A measure's label, and then how it was written."""
+    written = as_written(text)
+    return f"{label}{':' * (not written.startswith('where '))} {written}" if written else label
 
 
 def definitions_used(measure: MeasureText, definitions: Iterable[str]) -> list[str]:

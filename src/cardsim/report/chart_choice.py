@@ -170,7 +170,7 @@ def choose_scoring(own_scorings: Sequence[str]) -> str:
 
 
 def is_share(scoring: str, *, of_tests: bool) -> bool:
-    """Whether a comparison's figures are drawn in percent. `of_tests` says that each option is true or false."""
+    """Whether a comparison's figures are shown in percent. `of_tests` says that each option is true or false."""
     return scoring in ("matchpoints", "defeats") or (of_tests and scoring in ("value", "difference"))
 
 

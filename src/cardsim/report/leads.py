@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from cardsim.report.ranking import Ranking
+from cardsim.report.ranking import Ranking, even_score
 from cardsim.results.rows import Row
 
 MARK = "*"
@@ -41,7 +41,7 @@ def lead_table(ranking: Ranking) -> tuple[list[str], list[Lead]]:
         columns[scoring] = [LeadFigure(ranking.score(scoring, card), scoring == "defeats") for card in cards]
     for scoring in [one for one in _SCORING_TITLES if one in ranking.scorings] or ["difference"]:
         best = max(cards, key=lambda card: ranking.score(scoring, card)["mean"])
-        even, is_percentage = 0.5 * (scoring == "matchpoints"), scoring != "imps"
+        even, is_percentage = even_score(scoring), scoring != "imps"
         if title := _SCORING_TITLES.get(scoring):
             columns[f"{title} v all"] = [LeadFigure(ranking.score(scoring, card), is_percentage) for card in cards]
         margins = [None if card == best else ranking.score(scoring, card, best) for card in cards]

@@ -11,7 +11,8 @@ from cardsim.errors import plural, printable
 from cardsim.model.columns import HI_LO_COLUMNS
 from cardsim.model.estimates import write_estimate
 from cardsim.report.captions import shortened
-from cardsim.report.ranking import Ranking, is_percentage
+from cardsim.report.chart_choice import is_share
+from cardsim.report.ranking import Ranking
 from cardsim.report.rows import short_number
 from cardsim.results.rows import Row
 from cardsim.results.stored_structure import preface_of
@@ -44,37 +45,39 @@ def notebook_html(tables: Mapping[str, pd.DataFrame], structure: Structure, seed
     parts += [f"<p>{_text(' '.join(note.split()), _LONGEST_VERDICT)}</p>"] if note else []
     filled = ((name, table) for name, table in tables.items() if len(table))
     parts += [
-        _comparisons(table) if name == "comparisons" else _table(name, table, structure) for name, table in filled
+        _comparisons(table, structure) if name == "comparisons" else _table(name, table, structure)
+        for name, table in filled
     ]
     return f'<div class="tex2jax_ignore mathjax_ignore">{"".join(parts)}</div>'
 
 
 def _table(name: str, table: pd.DataFrame, structure: Structure) -> str:
-    def is_share(row: Mapping[Any, Any]) -> bool:
+    def in_percent(row: Mapping[Any, Any]) -> bool:
         return name != "averages" or structure[row["scenario"]].is_test("average", row["measure"])
 
     top = table.head(_MOST_ROWS)
     *columns, estimate = (column for column in _SHOWN[name] if column in top)
     columns = [column for column in columns if top[column].notna().any()]
     lines = [
-        [*(_cell(column, row[column]) for column in columns), _estimate(row, estimate, percent=is_share(row))]
+        [*(_cell(column, row[column]) for column in columns), _estimate(row, estimate, percent=in_percent(row))]
         for row in top.to_dict("records")
     ]
     return _details(name, _first_of(len(top), len(table), "row"), _html_table([*columns, estimate], lines))
 
 
-def _comparisons(table: pd.DataFrame) -> str:
+def _comparisons(table: pd.DataFrame, structure: Structure) -> str:
     """The first comparisons, each with its verdict and its best options."""
     overall = table[table["group"].isna()]
     numbers = overall.groupby(["scenario", "measure"], sort=False, observed=True).ngroup()
     count = int(numbers.max()) + 1
-    shown = [_comparison(overall[numbers == number]) for number in range(min(count, _MOST_COMPARISONS))]
+    shown = [_comparison(overall[numbers == number], structure) for number in range(min(count, _MOST_COMPARISONS))]
     return _details("comparisons", _first_of(len(shown), count, "comparison"), "".join(shown))
 
 
-def _comparison(table: pd.DataFrame) -> str:
+def _comparison(table: pd.DataFrame, structure: Structure) -> str:
     def write(row: Row) -> str:
-        return _estimate(row, "mean", percent=is_percentage(row))
+        of_tests = structure[row["scenario"]].is_test("compare", row["measure"])
+        return _estimate(row, "mean", percent=is_share(row["scoring"], of_tests=of_tests))
 
     rows: list[Any] = table.astype(object).where(table.notna(), None).to_dict("records")
     ranking = Ranking(rows)

@@ -91,9 +91,9 @@ def rank_comparisons(rows: Iterable[Row]) -> dict[str, dict[str | None, Ranking]
     }
 
 
-def is_percentage(row: Row) -> bool:
-    """Whether the mean in a row of `comparisons` is shown in percent."""
-    return bool(row["scoring"] == "matchpoints")
+def even_score(scoring: str) -> float:
+    """An option's score against another if neither is ahead."""
+    return 0.5 if scoring == "matchpoints" else 0.0
 
 
 def columns_left_out(ranking: Ranking, shown: int) -> str:

@@ -10,7 +10,6 @@ from cardsim.model.plan import write_number
 from cardsim.model.scales import CATEGORY, LABEL, NUMBER, Scale
 from cardsim.results.rows import HIGH, LOW, Row
 from cardsim.results.structure import GROUP_SEPARATOR, Dimension, ScenarioStructure
-from cardsim.results.tables import Tables
 
 _Item = TypeVar("_Item")
 _Key = TypeVar("_Key", bound=Hashable)
@@ -24,12 +23,6 @@ def group_by(items: Iterable[_Item], key: Callable[[_Item], _Key]) -> dict[_Key,
     for item in items:
         groups.setdefault(key(item), []).append(item)
     return groups
-
-
-def by_scenario(tables: Tables) -> list[dict[str, list[Row]]]:
-    """The rows of `equity`, `averages`, `frequencies` and `comparisons`, each grouped by the name of their scenario."""
-    names = ("equity", "averages", "frequencies", "comparisons")
-    return [group_by(tables[name], lambda row: row["scenario"]) for name in names]
 
 
 def short_number(value: float, separator: str = "") -> str:

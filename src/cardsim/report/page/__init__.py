@@ -1,6 +1,6 @@
 """`report.html`: one file that needs no network and no script, and that stays small however large the study is.
 
-`outline` regroups the rows by scenario and by sweep, and `sections` lists the charts for each. `charts` builds those
+`outline` puts the scenarios of each sweep together, and `sections` lists the charts for each. `charts` builds those
 from the shapes in `layout`, with numbers rounded by `estimates`, `comparisons` builds the tables of options, and
 `overall` the combined figures of a sweep. The Jinja `templates` turn it all into HTML, with cards drawn by `cards`
 and the lines of long lists by `lists`. This module decides how much fits on the page.
@@ -25,7 +25,7 @@ from cardsim.report.page.charts import Chart
 from cardsim.report.page.comparisons import OptionTable
 from cardsim.report.page.layout import Bars, HeatMap, XYPlot, error_band, error_bars, polyline
 from cardsim.report.page.lists import LONGEST_TEXT, badges_html, estimate_html, summary_line, sweep_line
-from cardsim.report.page.outline import ScenarioRows, ScenarioSet, badge, origin, scenario_sets
+from cardsim.report.page.outline import PageScenario, ScenarioSet, badge, origin, scenario_sets
 from cardsim.report.page.overall import Overall
 from cardsim.report.page.sections import scenario_charts, sweep_charts
 from cardsim.report.rows import short_number
@@ -151,7 +151,7 @@ class _Page:
             return Markup(self._macros.sweep_summary(one, self._overall[one.scenarios[0].number]))
         return summary_line(one.scenarios[0], self._notation, linked=self.has_section(one))
 
-    def _scenario_section(self, scenario: ScenarioRows) -> Iterator[Markup]:
+    def _scenario_section(self, scenario: PageScenario) -> Iterator[Markup]:
         """Yield the one section. As a generator, it does no work once the budget has overflowed."""
         budget = _ByteBudget(_SCENARIO_BYTES // 4)
         charts = list(budget.take(map(self._chart, scenario_charts(scenario))))
@@ -160,7 +160,7 @@ class _Page:
         more_rows = self._coverage.more_rows(scenario.name)
         yield self._macros.scenario_section(scenario, charts, budget.overflowed, more_rows, deals, diagrams)
 
-    def _kept_deals(self, scenario: ScenarioRows) -> list[Row]:
+    def _kept_deals(self, scenario: PageScenario) -> list[Row]:
         """Its first kept deals, with labels in place of codes, and without the columns that only repeat its sweeps."""
         deals = self._first_deals(scenario.name, _MOST_DEALS)
         names = (sweep.title for sweep in scenario.structure.sweeps)

@@ -8,7 +8,7 @@ from cardsim.report.chart_choice import MOST_LABELS, MOST_ROWS_ON_PAGE, choose_s
 from cardsim.report.leads import LEGEND, MARK, LeadFigure, compares_leads, lead_table
 from cardsim.report.page.estimates import RoundedEstimate
 from cardsim.report.page.layout import Bar, Bars
-from cardsim.report.ranking import Ranking, columns_left_out, is_percentage
+from cardsim.report.ranking import Ranking, columns_left_out, even_score
 from cardsim.results.rows import Row
 
 _MOST_OPPONENTS = 16
@@ -126,5 +126,5 @@ def _figure(row: Row) -> Cell:
 def _score(row: Row) -> Cell:
     if row["mean"] is None:
         return Cell(None)
-    even = 0.5 if is_percentage(row) else 0
+    even = even_score(row["scoring"])
     return _figure(row)._replace(outcome="ahead" if row["ci_low"] > even else "behind" if row["ci_high"] < even else "")

@@ -15,14 +15,14 @@ from cardsim.report.captions import shortened
 from cardsim.report.page.cards import CardNotation, draw_cards_in
 from cardsim.report.page.comparisons import verdict
 from cardsim.report.page.estimates import RoundedEstimate
-from cardsim.report.page.outline import ScenarioRows
+from cardsim.report.page.outline import PageScenario
 
 LONGEST_TEXT = 4000
 _MOST_RESULTS = 3
 _LONGEST_HANDS = 50
 
 
-def summary_line(scenario: ScenarioRows, notation: CardNotation, *, linked: bool) -> Markup:
+def summary_line(scenario: PageScenario, notation: CardNotation, *, linked: bool) -> Markup:
     """The line in the summary for a scenario that is in no sweep."""
     name = _link(scenario, _text(scenario.name)) if linked else _text(scenario.name, 200)
     setup = []
@@ -49,7 +49,7 @@ def summary_line(scenario: ScenarioRows, notation: CardNotation, *, linked: bool
     )
 
 
-def sweep_line(scenario: ScenarioRows, names: Sequence[str], *, linked: bool) -> Markup:
+def sweep_line(scenario: PageScenario, names: Sequence[str], *, linked: bool) -> Markup:
     """The line in a sweep's list for one of its scenarios, with the estimates that have these names."""
     label, badge = _text(", ".join(scenario.structure.point), 200), scenario.badge
     marks = badges_html([badge]) if badge and badge != "exact" else ""
@@ -81,5 +81,5 @@ def _text(text: str, most: int = LONGEST_TEXT) -> str:
     return html.escape(printable(shortened(text, most)))
 
 
-def _link(scenario: ScenarioRows, content: str) -> str:
+def _link(scenario: PageScenario, content: str) -> str:
     return f'<a href="#s{scenario.number}">{content}</a>'

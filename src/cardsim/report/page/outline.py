@@ -1,4 +1,4 @@
-"""Regroup the tables' rows by scenario, and the scenarios by the sweep that made them."""
+"""The page's scenarios with their estimates, in sets by the sweep that made them."""
 
 import collections
 import functools
@@ -10,14 +10,13 @@ from typing import NamedTuple
 from cardsim.errors import plural
 from cardsim.report.page.estimates import RoundedEstimate
 from cardsim.report.ranking import Ranking, rank_comparisons
-from cardsim.report.rows import by_scenario
+from cardsim.report.scenario_rows import ScenarioRows, scenario_rows
 from cardsim.results.rows import Row
 from cardsim.results.structure import Dimension, ScenarioStructure, Structure
 from cardsim.results.tables import Tables
 
 _BADGES = {"error": "failed", "interrupted": "partial", "time": "partial"}
 """By the value of `stopped_by`."""
-_MOST_PLAYERS_SUMMARISED = 3
 
 
 def badge(method: str, stopped_by: str) -> str:
@@ -26,21 +25,11 @@ def badge(method: str, stopped_by: str) -> str:
 
 
 @dataclass
-class ScenarioRows:
-    """One scenario, with its rows in each table."""
+class PageScenario(ScenarioRows):
+    """One scenario, with its estimates rounded for the page."""
 
     number: int
-    structure: ScenarioStructure
-    row: Row
-    equity: Sequence[Row]
-    averages: Sequence[Row]
-    frequencies: Sequence[Row]
-    comparisons: Sequence[Row]
-
-    @property
-    def name(self) -> str:
-        """The scenario's full name."""
-        return str(self.row["scenario"])
+    """Its place in the study, from 1. The overall figures of a sweep have 0."""
 
     @property
     def badge(self) -> str:
@@ -76,13 +65,9 @@ class ScenarioRows:
 
     @functools.cached_property
     def estimates(self) -> dict[str, RoundedEstimate]:
-        """Its overall estimates by name, with the most important first.
-
-        Of two players only the first is included, since the second has just the rest of the pot.
-        """
-        players = [row for row in self.equity if row["group"] is None]
+        """Its overall estimates by name, with the most important first."""
         estimates = {}
-        for row in players[: 1 if len(players) == 2 else _MOST_PLAYERS_SUMMARISED]:
+        for row in self.main_players:
             if estimate := RoundedEstimate.of(row, "equity"):
                 estimates[f"equity of p{row['player']}"] = estimate
         for row in self.averages:
@@ -97,7 +82,7 @@ class ScenarioSet(NamedTuple):
     """The scenarios that one item of the study stands for: those of its sweep, or a single one."""
 
     name: str
-    scenarios: Sequence[ScenarioRows]
+    scenarios: Sequence[PageScenario]
     may_be_cut: bool = False
     """Whether it is the last set that is listed, of a study that goes on."""
 
@@ -183,10 +168,9 @@ class ScenarioSet(NamedTuple):
 
 def scenario_sets(tables: Tables, structure: Structure) -> list[ScenarioSet]:
     """All the scenarios, in the study's order."""
-    other_tables, rows = by_scenario(tables), tables["scenarios"]
-    names = [row["scenario"] for row in rows]
-    others = ([table.get(name, ()) for name in names] for table in other_tables)
-    scenarios = map(ScenarioRows, itertools.count(1), map(structure.__getitem__, names), rows, *others)
+    scenarios = [
+        PageScenario(**vars(one), number=number) for number, one in enumerate(scenario_rows(tables, structure), 1)
+    ]
     sets = [list(members) for _, members in itertools.groupby(scenarios, lambda one: origin(one.structure))]
     return [ScenarioSet(one[0].structure.base_name if len(one) > 1 else one[0].name, one) for one in sets]
 

@@ -1,4 +1,4 @@
-"""The overall figures of a sweep, which `results.combining` works out, as the page shows them."""
+"""The overall figures of a sweep, as the page shows them."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -8,16 +8,16 @@ from cardsim.report.page.charts import MOST_COLUMNS, Chart, histogram_chart
 from cardsim.report.page.comparisons import option_bars
 from cardsim.report.page.estimates import RoundedEstimate
 from cardsim.report.page.layout import Bar, Bars
-from cardsim.report.page.outline import ScenarioRows, ScenarioSet
+from cardsim.report.page.outline import PageScenario, ScenarioSet
 from cardsim.report.rows import describe_bins, group_by
-from cardsim.results.combining import combine
+from cardsim.report.scenario_rows import combine_sweep
 from cardsim.results.rows import Row
 
 
 class Overall(NamedTuple):
     """A sweep's scenarios taken together."""
 
-    scenario: ScenarioRows | None
+    scenario: PageScenario | None
     """The figures as those of one scenario, or None if the sweep cannot be combined."""
     note: str
     """How the scenarios were weighted, or why they were not."""
@@ -28,20 +28,16 @@ class Overall(NamedTuple):
         if sweep.may_be_cut:
             return cls(None, "There are no overall figures, since this page has only the first scenarios.")
         scenarios = sweep.scenarios
-        tables = {
-            "scenarios": [one.row for one in scenarios],
-            "equity": _ungrouped([one.equity for one in scenarios]),
-            "averages": _ungrouped([one.averages for one in scenarios]),
-            "frequencies": _whole_histograms(scenarios),
-            "comparisons": _shared_comparisons(scenarios),
-        }
         try:
-            combined, note = combine(tables, {one.name: one.structure for one in scenarios}, fractions=False)
+            overall, note = combine_sweep(
+                scenarios, frequencies=_whole_histograms(scenarios), comparisons=_shared_comparisons(scenarios)
+            )
         except NotCombinableError as reason:
             return cls(None, f"There are no overall figures: {reason}.")
         added = {"matches": None, "exact": "exact" if sweep.badges == ["exact"] else None}
-        (row,), *rows = ([row | added for row in combined[name]] for name in tables)
-        return cls(ScenarioRows(0, scenarios[0].structure, row, *rows), note)
+        for row in (overall.row, *overall.equity, *overall.averages, *overall.frequencies, *overall.comparisons):
+            row.update(added)
+        return cls(PageScenario(**vars(overall), number=0), note)
 
     def charts(self, names: Sequence[str]) -> Iterator[Chart]:
         """The estimates that have these names, and then each comparison and each histogram."""
@@ -64,20 +60,16 @@ class Overall(NamedTuple):
         return None
 
 
-def _ungrouped(tables: Sequence[Sequence[Row]]) -> list[Row]:
-    return [row for rows in tables for row in rows if row["group"] is None]
-
-
-def _whole_histograms(scenarios: Sequence[ScenarioRows]) -> list[Row]:
+def _whole_histograms(scenarios: Sequence[PageScenario]) -> list[Row]:
     """The rows of the histograms that the page has for every scenario. Of a large study it reads only some."""
     matched = [one for one in scenarios if one.row["matches"] != 0]
     measures = [{row["measure"] for row in one.frequencies} for one in matched]
     shared = set.intersection(*measures) if measures else set()
-    return [row for row in _ungrouped([one.frequencies for one in matched]) if row["measure"] in shared]
+    return [row for one in matched for row in one.frequencies if row["measure"] in shared]
 
 
-def _shared_comparisons(scenarios: Sequence[ScenarioRows]) -> list[Row]:
+def _shared_comparisons(scenarios: Sequence[PageScenario]) -> list[Row]:
     """The rows of the comparisons that have the same options in every scenario."""
     options = [{(name, frozenset(ranks[None].options)) for name, ranks in one.rankings.items()} for one in scenarios]
     shared = {name for name, _ in set.intersection(*options)}
-    return [row for row in _ungrouped([one.comparisons for one in scenarios]) if row["measure"] in shared]
+    return [row for one in scenarios for row in one.comparisons if row["measure"] in shared]

@@ -12,7 +12,7 @@ from cardsim.report.page.charts import Chart, estimate_charts, histogram_chart, 
 from cardsim.report.page.comparisons import cross_tables, leaders_table, option_bars, option_estimate
 from cardsim.report.page.estimates import RoundedEstimate
 from cardsim.report.page.layout import Bar, Bars
-from cardsim.report.page.outline import ScenarioRows, ScenarioSet
+from cardsim.report.page.outline import PageScenario, ScenarioSet
 from cardsim.report.ranking import Ranking
 from cardsim.report.rows import (
     describe_bins,
@@ -30,7 +30,7 @@ from cardsim.results.structure import GROUP_SEPARATOR, Dimension, ScenarioStruct
 _Value = TypeVar("_Value")
 
 
-def scenario_charts(scenario: ScenarioRows) -> Iterator[Chart]:
+def scenario_charts(scenario: PageScenario) -> Iterator[Chart]:
     """The charts of its equities, comparisons, averages and histograms. Each comes first overall, and then by group."""
     structure = scenario.structure
     players = group_by(scenario.equity, lambda row: row["player"])
@@ -145,7 +145,7 @@ def _option_means(
         yield from estimate_charts(f"{measure}: mean", [*sweeps, Dimension("option", PLAIN_LABELS)], means)
 
 
-def _with_filter(title: str, counted: int | None, scenario: ScenarioRows) -> str:
+def _with_filter(title: str, counted: int | None, scenario: PageScenario) -> str:
     return ", ".join(filter(None, [title, describe_filter(counted, scenario.row)]))
 
 
@@ -156,7 +156,7 @@ def _player_bar(row: Row) -> Bar:
     return Bar(f"p{row['player']}", equity, ", ".join(shares), row["hand"])
 
 
-def _average_bar(row: Row, scenario: ScenarioRows) -> Bar:
+def _average_bar(row: Row, scenario: PageScenario) -> Bar:
     text, remarks = (
         scenario.structure.measure("average", row["measure"]),
         [describe_filter(row["matches"], scenario.row)],

@@ -6,6 +6,7 @@ import pandas as pd
 
 from cardsim.errors import InputError, offer, quote
 from cardsim.report.chart_choice import choose_scoring
+from cardsim.report.ranking import even_score
 
 _TITLES = {"imps": "IMPs"}
 
@@ -31,7 +32,7 @@ def choose_figure(scores: pd.DataFrame, scoring: str | None, against: str | None
     if scoring not in known:
         raise InputError(f"this comparison has no scoring {quote(str(scoring))}{offer(str(scoring), known)}")
     rows, title = scores[scores["scoring"] == scoring], _TITLES.get(scoring, scoring)
-    even = 0.5 * (scoring == "matchpoints") if scoring in paired else None
+    even = even_score(scoring) if scoring in paired else None
     if against is None:
         name = f"mean of {scores['measure'].iloc[0]}" if scoring == "value" else title
         return OptionFigure(rows[rows["against"].isna()], scoring, name + " against all" * (scoring in paired), even)

@@ -11,9 +11,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from cardsim.errors import plural, printable
 from cardsim.model.scenario import Preface
 from cardsim.report.coverage import Coverage
-from cardsim.report.rows import by_scenario
+from cardsim.report.scenario_rows import ScenarioRows, scenario_rows
 from cardsim.report.text.layout import FULL, SUMMARIES, Detail, LongValues, Section, align, note_lines, underlined
-from cardsim.report.text.scenario import ScenarioRows, ScenarioText
+from cardsim.report.text.scenario import ScenarioText
 from cardsim.report.text.sweep import SweepText, main_figures
 from cardsim.results.structure import Structure
 from cardsim.results.tables import Tables
@@ -42,14 +42,14 @@ class TextReport:
         """`coverage` is needed if the tables have only some of the study's rows. `with_setup` says what was dealt."""
         self._seed, self._preface, self._warnings, self._with_setup = seed, preface or Preface(), warnings, with_setup
         self._coverage = coverage = coverage or Coverage.of(tables)
-        structure, others = dict(structure), by_scenario(tables)
+        structure = dict(structure)
+        by_name = {one.name: one for one in scenario_rows(tables, structure)}
         self._listed = len(tables["scenarios"])
         self._items: list[tuple[list[ScenarioRows], SweepText | None]] = []
         """The scenarios of each item of the study, with their overview if they are several."""
         for rows in find_sweeps(tables["scenarios"], structure):
             names = [row["scenario"] for row in rows]
-            own = ([table.get(name, ()) for name in names] for table in others)
-            scenarios = list(map(ScenarioRows, rows, map(structure.__getitem__, names), *own))
+            scenarios = [by_name[name] for name in names]
             is_cut = rows[-1] is tables["scenarios"][-1] and self._listed < coverage.scenarios
             has_all = coverage.most_in_full == coverage.scenarios and coverage.left_out.keys().isdisjoint(names)
             sweep = SweepText(scenarios, may_be_cut=is_cut, has_histograms=has_all) if len(rows) > 1 else None

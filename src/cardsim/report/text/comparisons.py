@@ -4,8 +4,9 @@ import functools
 from collections.abc import Iterator, Mapping
 
 from cardsim.model.plan import MeasureText
+from cardsim.report.chart_choice import is_share
 from cardsim.report.leads import LEGEND, MARK, LeadFigure, compares_leads, lead_table
-from cardsim.report.ranking import Ranking, columns_left_out, is_percentage
+from cardsim.report.ranking import Ranking, columns_left_out
 from cardsim.report.text.layout import Detail, Section, align, narrow_estimate, number, wrap
 from cardsim.results.rows import Row
 
@@ -70,5 +71,4 @@ def _leads(title: str, ranking: Ranking) -> Section:
 
 
 def _score(row: Row, *, is_test: bool) -> str:
-    percent = is_percentage(row) or (is_test and row["scoring"] in ("value", "difference"))
-    return narrow_estimate(row, "mean", percent=percent)
+    return narrow_estimate(row, "mean", percent=is_share(row["scoring"], of_tests=is_test))

@@ -3,10 +3,9 @@
 import itertools
 import math
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
 from cardsim.errors import plural, printable
-from cardsim.model.plan import MeasureText
+from cardsim.report.captions import as_written, titled
 from cardsim.report.ranking import rank_comparisons
 from cardsim.report.rows import (
     describe_bins,
@@ -18,6 +17,7 @@ from cardsim.report.rows import (
     histogram_total,
     readable_group,
 )
+from cardsim.report.scenario_rows import ScenarioRows
 from cardsim.report.text.comparisons import comparison_sections, leader_cells
 from cardsim.report.text.histograms import histogram_lines
 from cardsim.report.text.layout import (
@@ -38,31 +38,6 @@ from cardsim.results.structure import GROUP_SEPARATOR, ScenarioStructure
 
 _LONGEST_BESIDE_A_MEAN = 48
 """A longer expression is written below the table of averages."""
-
-
-class ScenarioRows(NamedTuple):
-    """One scenario's rows in each table."""
-
-    row: Row
-    structure: ScenarioStructure
-    equity: Sequence[Row]
-    averages: Sequence[Row]
-    frequencies: Sequence[Row]
-    comparisons: Sequence[Row]
-
-
-def as_written(text: MeasureText | None) -> str:
-    """The expression of an average or a histogram, with its `where`. It is empty if the label says as much."""
-    if not text:
-        return ""
-    expressions = "" if text.kind == "compare" or text.expressions == (text.label,) else " by ".join(text.expressions)
-    return f"{expressions} where {text.where}".strip() if text.where else expressions
-
-
-def titled(label: str, text: MeasureText | None) -> str:
-    """A measure's label, and then how it was written."""
-    written = as_written(text)
-    return f"{label}{':' * (not written.startswith('where '))} {written}" if written else label
 
 
 def question_lines(structure: ScenarioStructure, detail: Detail) -> Section:

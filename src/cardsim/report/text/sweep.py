@@ -6,8 +6,11 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from cardsim.errors import NotCombinableError, plural
+from cardsim.model.columns import ROW
+from cardsim.report.captions import titled
 from cardsim.report.ranking import rank_comparisons
 from cardsim.report.rows import describe_bins, group_by
+from cardsim.report.scenario_rows import ScenarioRows, combine_sweep, ungrouped
 from cardsim.report.text.histograms import histogram_lines
 from cardsim.report.text.layout import (
     Detail,
@@ -20,14 +23,12 @@ from cardsim.report.text.layout import (
     underlined,
     wrap,
 )
-from cardsim.report.text.scenario import ScenarioRows, ScenarioText, question_lines, titled
-from cardsim.results.combining import combine
+from cardsim.report.text.scenario import ScenarioText, question_lines
 from cardsim.results.rows import Row
 
 FEWEST_COMBINED = 13
 """A sweep of typed values gets overall figures only if it has so many scenarios. Fewer are read one by one."""
 _MOST_FIGURES = 4
-_MOST_PLAYERS = 3
 
 
 class Figure(NamedTuple):
@@ -43,12 +44,9 @@ class Figure(NamedTuple):
 
 def main_figures(rows: ScenarioRows) -> dict[str, Figure]:
     """A scenario's overall figures by their headings, the most telling first. Of two players it has only the first."""
-    structure, players = rows.structure, [row for row in rows.equity if row["group"] is None]
-    figures = {
-        f"equity p{row['player']}": Figure(row, "equity", True)
-        for row in players[: 1 if len(players) == 2 else _MOST_PLAYERS]
-    }
-    for row in (row for row in rows.averages if row["group"] is None):
+    structure = rows.structure
+    figures = {f"equity p{row['player']}": Figure(row, "equity", True) for row in rows.main_players}
+    for row in ungrouped(rows.averages):
         figures[row["measure"]] = Figure(row, "mean", structure.is_test("average", row["measure"]))
     for row in (row for row in rows.comparisons if row["group"] is None and row["scoring"] == "value"):
         figures[f"{row['measure']}: {row['option']}"] = Figure(
@@ -156,19 +154,12 @@ class SweepText:
             return None, ""
         if self._may_be_cut:
             return None, "For the overall figures of so large a study, use Results.combined in Python."
-        tables = {"scenarios": [one.row for one in self._scenarios]}
-        for name in ("equity", "averages", "frequencies", "comparisons"):
-            rows = (row for one in self._scenarios for row in getattr(one, name) if row["group"] is None)
-            tables[name] = list(rows) if self._has_histograms or name != "frequencies" else []
-        tables["comparisons"] = [row for row in tables["comparisons"] if row["scoring"] == "value"]
+        bins = (row for one in self._scenarios if self._has_histograms for row in one.frequencies)
+        means = (row for one in self._scenarios for row in one.comparisons if row["scoring"] == "value")
         try:
-            combined, note = combine(
-                tables, {one.row["scenario"]: one.structure for one in self._scenarios}, fractions=False
-            )
+            return combine_sweep(self._scenarios, frequencies=bins, comparisons=means)
         except NotCombinableError as reason:
             return None, f"The sweep has no overall figures, since {reason}."
-        others = (combined[name] for name in ("equity", "averages", "frequencies", "comparisons"))
-        return ScenarioRows(combined["scenarios"][0], self._first, *others), note
 
 
 def _ending(row: Row) -> str:
@@ -185,9 +176,9 @@ def _remark(one: ScenarioRows, long_values: LongValues, *, with_note: bool) -> s
         return _ending(one.row)
     if with_note:
         return " ".join(one.structure.note.split())
-    if rankings := rank_comparisons(row for row in one.comparisons if row["group"] is None):
+    if rankings := rank_comparisons(ungrouped(one.comparisons)):
         best = next(iter(rankings.values()))[None]
         return f"'{best.leader}' {best.short_verdict.replace('within', 'is within')}" if best.counted else ""
-    if one.structure.sweeps[0].title == "row":
-        return " v ".join(long_values.cell(row["hand"]) for row in one.equity if row["group"] is None)
+    if one.structure.sweeps[0].title == ROW:
+        return " v ".join(long_values.cell(row["hand"]) for row in ungrouped(one.equity))
     return ""
