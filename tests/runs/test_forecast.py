@@ -119,3 +119,9 @@ def test_the_total_finds_a_few_dear_scenarios_among_many_and_divides_by_the_core
     total = StudyForecast(read_study({"scenarios": scenarios}), 0)
     assert total.seconds - total.planning_seconds == pytest.approx(4e6 / 4)
     assert len(piloted) < 100
+
+
+def test_the_groups_of_quotas_do_not_solve_if_the_scenario_may_not(solves):
+    scenario = planned(game="bridge", condition="tricks(south, notrump) > 8", by="aces(south) > 1", keep={"each": 2})
+    assert forecast(scenario, 0.01, may_solve=False).solves > 0
+    assert not solves

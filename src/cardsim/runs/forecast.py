@@ -70,7 +70,7 @@ def forecast(scenario: Scenario, budget: float, *, may_solve: bool = True) -> Fo
 
     if scenario.only_fills_quotas:
         groups = scenario.groups()
-        return _total([forecast(group, budget / len(groups)) for group in groups])
+        return _total([forecast(group, budget / len(groups), may_solve=may_solve) for group in groups])
     plan = scenario.plan
     if not pilots.has_tables_at_hand(plan.program):
         return rough_forecast(scenario)
