@@ -12,7 +12,8 @@ from cardsim.engine import scheduler
 from cardsim.engine.chunk import ChunkResult
 from cardsim.engine.shards import Shard
 from cardsim.model.tally import MATCHES, OUTCOMES, Tally
-from cardsim.results.folder import Folder
+from cardsim.results.folder import Folder, StudyRecord
+from cardsim.results.saved_progress import SavedProgress, read_progress, save_progress
 from cardsim.runs import dealing, progress, run, time_left
 from cardsim.runs.forecast import Forecast
 from cardsim.runs.pilots import CostProfile
@@ -180,3 +181,11 @@ def test_status_counts_a_shard_that_has_not_begun_as_an_average_one(tmp_path, mo
     for path in Folder(tmp_path).progress.iterdir():
         path.write_text("damaged")
     assert StoredWork(Folder(tmp_path)).status()["seconds_left"] == pytest.approx(16, rel=0.1)
+
+
+def test_the_progress_of_another_study_with_the_same_seed_is_ignored(tmp_path):
+    folder, saved = Folder(tmp_path), SavedProgress(1.0, 2.0, {})
+    one, other = (StudyRecord(1, {"scenarios": [{"game": "bridge", "trials": n}]}, {}, "") for n in ("10", "20"))
+    save_progress(folder, one, "run", saved)
+    assert read_progress(folder, one) == {"run": saved}
+    assert read_progress(folder, other) == {}

@@ -42,4 +42,4 @@ def _path(folder: Folder, writer: str) -> Path:
 
 
 def _study(record: StudyRecord) -> str:
-    return digest(record.seed, record.identity)
+    return digest(record.seed, record.source)

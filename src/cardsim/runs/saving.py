@@ -42,7 +42,7 @@ class Saver:
         """The scenarios that are being dealt."""
         self._folder, self._holder, self._study, self._kept = folder, holder, study, kept
         self._solved = solved
-        self._record, self._stored_files = record, set(record.files)
+        self._stored_files = set(record.files)
         self._lines: dict[ScenarioRun, tuple[list[PartialResult], list[Line]]] = {}  # so that each is encoded once
 
     def save(self) -> None:
@@ -62,7 +62,7 @@ class Saver:
             shares = itertools.islice(meter.shares_done().items(), _MOST_ESTIMATES)
             progress = SavedProgress(meter.seconds_spent, left, {self.noted.name(job): share for job, share in shares})
         if math.isfinite(left):
-            save_progress(self._folder, self._record, self._holder.writer, progress)
+            save_progress(self._folder, self.record, self._holder.writer, progress)
 
     def end_turn(self) -> None:
         """Take the work of the running scenarios into the store, since they are no longer being dealt."""
