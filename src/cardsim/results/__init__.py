@@ -15,6 +15,7 @@ What users read:
 What lets a run resume:
 
 - `folder` has the paths, `checkpoints` the saved tallies, and `locks` the record of who is running.
+- `solved_tables` has the rows of slow tables, `saved_answers` a solver's answers, and `saved_progress` the time left.
 - `tally_encoding` turns a tally into JSON data, and `packed_arrays` does that compactly for its large tables.
 - `writing` writes files atomically, and `checksums` shows whether one has been damaged since.
 """

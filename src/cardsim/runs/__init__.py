@@ -8,6 +8,8 @@ With a results folder:
 - `quotas`: runs each group of a `keep` with quotas, and joins their results
 - `merge`, `status`: combine and inspect the stored work
 - `output`, `reporting`: write the tables and the reports, with `batch_tables` for the rows of a batch
+- `loading`: reads the tables with their structure, which `old_folders` infers if none is stored
+- `card_notation`: finds the cards in results, for the page to draw
 - `exporting`: writes results as CSV or as bridge boards
 - `card_numbers`: gives the cards of kept deals as numbers
 - `progress`, `time_left`: measure a run's progress, and estimate the work that is left
@@ -19,6 +21,7 @@ Without one:
 - `levelling`, `solving_time`: deal a script's hand types in set proportions; estimate how long its solving takes
 - `equities`: answers a poker question for each row of a table
 - `pilots`, `forecast`, `study_forecast`, `stratified`: measure programs, and forecast a scenario or a study from that
+- `range_summary`: describes one poker range
 - `starter`: writes the study of `cardsim init`
 
 `garbage` makes Python's collector run less often during any of these.

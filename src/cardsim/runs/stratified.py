@@ -1,4 +1,4 @@
-"""Estimate the total time of many scenarios from a stratified sample, so that a few dear ones are not overlooked."""
+"""Estimate the total time of many scenarios from a stratified sample, so that a few slow ones are not overlooked."""
 
 import array
 import bisect

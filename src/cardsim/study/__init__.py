@@ -9,5 +9,8 @@
 4. Plan each of the `jobs` when it is wanted: fill in its `references`, and read it in `scenarios`, with its `measures`,
    its `limits`, its `quotas` and one of the `methods`. `batching` finds those that a game can answer together instead.
 
+`rows_csv`, with `rows_numbers`, and `rows_typed` read the sources of `rows`. `notes` reads titles and notes, and
+`weighing` works out what a sweep's scenario counts for. `planning` has the steps that dealer scripts take too.
+
 `keys` declares the keys that all games share, and `schema` generates the JSON Schema from the declarations.
 """
