@@ -2,5 +2,5 @@
 
 `parsing` makes a syntax tree, `compiling` turns that into a program, and `kernels` has the kernels that every game
 shares. `game` and `functions` say what a game must supply, `questions` what a scenario asks, and `linting` warns of
-likely mistakes.
+likely mistakes. `recursion` lets all of them go through deeply nested trees.
 """

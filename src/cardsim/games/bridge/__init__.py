@@ -3,7 +3,8 @@
 - `keys` and `scenario` turn a study's keys into a `Dealing`. `notation` reads and writes seats, cards and hands.
 - `script/` reads dealer scripts, and prints what their actions ask for.
 - `dealing/` makes the deals, `deal_files/` reads them from files, and `boards/` prints them.
-- `functions/` has what an expression can ask about a deal.
+- `functions/` has what an expression can ask about a deal. `solver/` finds double-dummy tricks for it, and `leads`
+  compares opening leads.
 - `features` finds out how the questions depend on the cards. From that, `exact/` enumerates classes of deals, and
   `direct/` samples rare conditions directly.
 - `kernels/` has the compiled code that runs for each deal.

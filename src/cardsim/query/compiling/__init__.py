@@ -6,7 +6,8 @@ value a row of memory. `direct_sampling` adds a second program for a rare condit
 
 Binding has help from `parameters` for definitions that take arguments, `labels` for categories, `fractional` for
 exact fractions, `draws` for `rnd`, and `names` for wrong names.
-Planning has help from `measures` and `comparisons`.
+Planning has help from `measures` and `comparisons`, and from `measure_texts` for what the reports quote.
+Assembly has help from `demand`, which finds what is needed of a slow step.
 
 `listing` prints a program, `explaining` makes one that counts each part of a condition, and `evaluating` makes one for
 a caller's own arrays.
