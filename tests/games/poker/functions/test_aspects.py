@@ -1,12 +1,13 @@
 """A function cannot make an enumeration wrong, whatever it declares. Each test plants a function of its own."""
 
 import pytest
-from cardsim.games.poker.functions.board import board_functions
 
 from cardsim import Card, InputError, Suit
 from cardsim.games.poker.aspects import ALL_SUITS, CARDS, POT, named_suit, street
 from cardsim.games.poker.exact.symmetry import Symmetry
 from cardsim.games.poker.functions import registry
+from cardsim.games.poker.functions.arguments import Holder
+from cardsim.games.poker.functions.cards import card_functions
 from cardsim.games.poker.functions.deal_view import UndeclaredAspectError
 from cardsim.games.poker.kernels.declarations import AddCards
 from cardsim.games.poker.ranges import read_range
@@ -23,7 +24,7 @@ HEADS_UP = {"game": "poker", "players": ["AsAh", "random"], "board": "2s2h2d2c",
 def plant(monkeypatch):
     def plant(looks_at, build):
         function = Function("planted", [0], lambda deal, call: build(deal), looks_at)
-        monkeypatch.setattr(registry, "board_functions", lambda table: board_functions(table) | {"planted": function})
+        monkeypatch.setattr(registry, "card_functions", lambda table: card_functions(table) | {"planted": function})
 
     return plant
 
@@ -41,9 +42,9 @@ def test_the_whole_deal_is_enumerated_in_every_order_and_suit(plant):
 
 @pytest.mark.parametrize("aspect", [WHOLE_DEAL, UNKNOWN])
 def test_nothing_is_folded_over_the_whole_deal_or_an_unknown_aspect(plant, aspect):
-    plant([POT], lambda deal: deal.winners(0))
+    plant([POT], lambda deal: deal.winners(0, None, low=False))
     assert any("heads_up" in kernel.code for kernel in planned(method="exact", **HEADS_UP).plan.program.kernels)
-    plant([POT, aspect], lambda deal: deal.winners(0))
+    plant([POT, aspect], lambda deal: deal.winners(0, None, low=False))
     unfolded = planned(method="exact", **HEADS_UP).plan
     assert not any("heads_up" in kernel.code for kernel in unfolded.program.kernels)
     assert unfolded.size == 46 * 45 * 44
@@ -80,14 +81,14 @@ def add_no_cards(deal):
 
 
 def in_hearts(deal):
-    return deal.in_range(1, read_range(Text.of(Source("KhQh", "range")), HOLDEM))
+    return deal.in_range(Holder(1, None), read_range(Text.of(Source("KhQh", "range")), HOLDEM))
 
 
 @pytest.mark.parametrize("method", ["sample", "exact"])
 @pytest.mark.parametrize(
     ("looks_at", "build", "missing"),
     [
-        ([], lambda deal: deal.winners(0), "who takes the pot"),
+        ([], lambda deal: deal.winners(0, None, low=False), "who takes the pot"),
         ([UNKNOWN], lambda deal: deal.claim(0).outcome, "who takes the pot"),
         ([POT], lambda deal: deal.ranking(0, None), "the cards of p"),
         ([POT], lambda deal: deal.starting_hand(1), "the cards of p"),
@@ -112,7 +113,7 @@ def test_a_false_declaration_fails_as_a_bug(plant, looks_at, build, missing, met
     ("condition", "words"),
     [
         ("rank(p1) == set", r"as in set\(p1, flop\); the ranking is called 'trips'"),
-        ("high_card(flop, 1)", r"write it as high_card\(flop\); the ranking is called 'nothing'"),
+        ("high_card(flop, 1)", r"write it as high_card\(flop\) or high_card\(p1\); the ranking is called 'nothing'"),
     ],
 )
 def test_a_function_that_shares_its_name_with_a_ranking_says_so(condition, words):
