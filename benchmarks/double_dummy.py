@@ -43,7 +43,8 @@ def _beside_endplay(work: str, scenario: dict[str, Any], batch: Callable[[list[A
     hands = _run(dealt | {"name": "it", "keep": scenario["produce"]}).deals("it")[list(SEATS)].to_numpy()
     deals = [Deal("N:" + " ".join(one), first=Player.west) for one in hands]
     _run(scenario | {"produce": 1})
-    theirs, ours = timed(lambda: batch(deals)), timed(lambda: _run(scenario))
+    turns = [(timed(lambda: batch(deals)), timed(lambda: _run(scenario))) for _ in range(3)]
+    theirs, ours = map(statistics.median, zip(*turns, strict=True))
     measured = f"{theirs / ours:.2f}x endplay ({1000 * ours / len(deals):.0f} ms a deal)"
     return Figure(work, measured, f"{target}x", theirs >= target * ours)
 
