@@ -64,7 +64,7 @@ def _entry(value: object, key: str, path: str) -> Entry:
             raise located.error(f"{located.quoted} is not valid Unicode")
         return located
 
-    if isinstance(value, (str, Text)):
+    if isinstance(value, str | Text):
         content = text(value) if isinstance(value, str) else value
         return Entry(text(key), content, content)
     if value is None:
