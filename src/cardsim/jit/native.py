@@ -107,10 +107,9 @@ def _with_aligned_stack(module: Any) -> Any:
     Otherwise the vectors that LLVM spills may straddle cache lines or pages. That was measured to slow a kernel by up
     to 40%, depending on how deep the caller's stack happened to be.
     """
-    for function in module.functions:
-        if not function.is_declaration:
-            function.add_function_attribute("nounwind")  # which is true, and gives it a group of attributes to extend
-    return llvm.parse_assembly(re.sub(r"(?m)^attributes #\d+ = \{", r'\g<0> "frame-pointer"="all"', str(module)))
+    # The text is edited, since llvmlite cannot set this attribute, and version 0.45 misplaces others.
+    definition = r"(?m)^define .*\)(?: (?:local_)?unnamed_addr)?"
+    return llvm.parse_assembly(re.sub(definition, r'\g<0> nounwind "frame-pointer"="all"', str(module)))
 
 
 def link_kernel(kernel: type[Kernel], code: bytes) -> int:
