@@ -12,7 +12,7 @@ from typing import NamedTuple
 from cardsim.model.plan import Average, Plan, Shares
 from cardsim.model.tally import Key, LargeTable, Moments, Tally
 
-_Z = 1.959963984540054
+Z_95 = 1.959963984540054
 """95% of a normal distribution lies within this many standard deviations of its mean."""
 _UNSEEN = 3.6888794541139363
 """The logarithm of 40. If an outcome is expected this many times in a sample, 2.5% of samples still miss it."""
@@ -112,9 +112,9 @@ class Sample(NamedTuple):
         n, (low, high) = self.moments.matches, self.span
         mean = self.moments.total / n
         if scatter == 0:
-            unseen_share = _Z * _Z / (n + _Z * _Z)
+            unseen_share = Z_95 * Z_95 / (n + Z_95 * Z_95)
             return mean - (mean - low) * unseen_share, mean + (high - mean) * unseen_share
-        weight = _Z * _Z / n
+        weight = Z_95 * Z_95 / n
         if scatter < most_scatter:
             t = _student_quantile(n - 1)
             weight = t * t / (n - 1) * (scatter / most_scatter)
@@ -144,7 +144,7 @@ def interval_at_last_match(matches: int, deals: int) -> tuple[float, float]:
 
     The number of deals is then what varies, with a negative binomial distribution, and Wilson's interval does not fit.
     """
-    return _beta_quantile(matches, deals - matches + 1, -_Z), _beta_quantile(matches, deals - matches, _Z)
+    return _beta_quantile(matches, deals - matches + 1, -Z_95), _beta_quantile(matches, deals - matches, Z_95)
 
 
 def _beta_quantile(a: int, b: int, z: float) -> float:
@@ -166,14 +166,14 @@ def _student_quantile(freedom: int) -> float:
     if freedom <= 2:
         return 12.706204736174696 if freedom == 1 else 4.302652729749462
     # The order of the additions is spelt out, since Python's `sum` of floats rounds differently from 3.12 on.
-    square, total = _Z * _Z, 0.0
+    square, total = Z_95 * Z_95, 0.0
     for term in (
         (((3 * square + 19) * square + 17) * square - 15) / 384,
         ((5 * square + 16) * square + 3) / 96,
         (square + 1) / 4,
     ):
         total = (total + term) / freedom
-    return _Z * (1 + total)
+    return Z_95 * (1 + total)
 
 
 def add_moments(cells: Sequence[Moments]) -> Moments:

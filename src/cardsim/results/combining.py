@@ -9,10 +9,10 @@ import functools
 import math
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
-from statistics import NormalDist
 from typing import Any, NamedTuple
 
 from cardsim.model.columns import HI_LO_COLUMNS
+from cardsim.model.estimates import Z_95
 from cardsim.results.rows import HIGH, LOW, Row
 from cardsim.results.structure import Structure
 from cardsim.results.tables import Tables
@@ -29,7 +29,6 @@ COMBINED_COLUMNS = {
 }
 """The columns of the combined tables. `scenarios` is how many of them have matches for the row."""
 
-_Z = NormalDist().inv_cdf(0.975)
 _LARGEST_DENOMINATOR = 10**300
 """A sum of fractions that outgrows this is given only as a float."""
 
@@ -133,8 +132,8 @@ class _Weights:
             of_weight = abs(value - slice_means[member.slice]) * math.sqrt(self._variances[name])
             own = sums.setdefault(member.same_deals, [0.0, 0.0, 0.0])
             own[0] += share * math.hypot(row.get("stderr") or 0, of_weight)
-            own[1] += share * math.hypot(value - row.get("ci_low", 0.0), _Z * of_weight)
-            own[2] += share * math.hypot(row.get("ci_high", 0.0) - value, _Z * of_weight)
+            own[1] += share * math.hypot(value - row.get("ci_low", 0.0), Z_95 * of_weight)
+            own[2] += share * math.hypot(row.get("ci_high", 0.0) - value, Z_95 * of_weight)
         squares = (math.fsum(error * error for error in errors) for errors in zip(*sums.values(), strict=True))
         return [math.sqrt(total) / len(self._totals) for total in squares]
 

@@ -5,14 +5,13 @@ import itertools
 import math
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
-from statistics import NormalDist
 
+from cardsim.model.estimates import Z_95
 from cardsim.results.rows import LOW, Row
 
 BIN_COLUMNS = ("value", "value2", "label", "count", "share", "ci_low", "ci_high", "exact")
 """The columns of `frequencies` that the functions here need in each bin."""
 
-_Z = NormalDist().inv_cdf(0.975)
 _FEWEST_FOR_AN_ERROR = 4
 
 
@@ -59,7 +58,7 @@ def _interval_ranks(matches: int, level: Fraction) -> tuple[int, int]:
     >>> _interval_ranks(100, Fraction(1, 2))
     (40, 61)
     """
-    expected, margin = matches * level, Fraction(_Z * math.sqrt(matches * level * (1 - level)))
+    expected, margin = matches * level, Fraction(Z_95 * math.sqrt(matches * level * (1 - level)))
     return math.floor(expected - margin), math.ceil(expected + margin) + 1
 
 
@@ -88,7 +87,7 @@ def correlation_row(bins: Sequence[Row]) -> Row:
         return row | {"message": "the sample is too small, or lies on a line, so it gives no error"}
     variance = math.fsum(share * (x * y - r * (x * x + y * y) / 2) ** 2 for share, x, y in points)
     stderr = math.sqrt(variance / (matches - 3))
-    centre, margin = math.atanh(r), _Z * stderr / (1 - r * r)
+    centre, margin = math.atanh(r), Z_95 * stderr / (1 - r * r)
     return row | {"stderr": stderr, "ci_low": math.tanh(centre - margin), "ci_high": math.tanh(centre + margin)}
 
 
