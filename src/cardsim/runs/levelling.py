@@ -18,7 +18,6 @@ from cardsim.results.mixing import mixed_order
 from cardsim.runs.quotas import never_turned_up
 from cardsim.runs.single import run_scenario
 from cardsim.study.quotas import MAX_DEALS, PATIENCE, SOLVER_PATIENCE, cannot_occur, plan_group
-from cardsim.text.located import Source, Text
 
 _log = logging.getLogger(__name__)
 _OTHER_TYPE = " other type"
@@ -34,7 +33,7 @@ class Levelling:
 
     def __init__(self, bound: BoundQuestions, types: Sequence[HandType], key: str) -> None:
         self._bound, self._types, self._key = bound, types, key
-        terms = [bound.binder.bind(_expression(one.variable.value, one)) for one in types]
+        terms = [bound.binder.bind(one.variable.replaced_by(one.variable.value)) for one in types]
         for one, term in zip(types, terms, strict=True):
             if term.last_draw:
                 raise one.variable.error(
@@ -110,10 +109,10 @@ class Levelling:
         keeps: bool = False,
     ) -> Scenario:
         cases = (f"{other.variable.value} ? {n} : " for n, other in enumerate(self._types, 1) if other is not one)
-        other_type = Measure("average", _OTHER_TYPE, (Binned(_expression("".join(cases) + "0", one)),))
+        other_type = Measure("average", _OTHER_TYPE, (Binned(one.variable.replaced_by("".join(cases) + "0")),))
         questions = dataclasses.replace(self._bound.questions, measures=[*measures, other_type])
         bound = BoundQuestions(self._bound.graph, self._bound.dealing, questions)
-        expressions = [_expression(test, one) for test in tests]
+        expressions = [one.variable.replaced_by(test) for test in tests]
         return plan_group(bound, expressions, count, trials, game="bridge", kept_measures=["value"] * keeps)
 
     def _search_for_overlaps(self, workers: Workers) -> None:
@@ -137,8 +136,3 @@ class Levelling:
         if moments and moments.greatest:
             both = f"{one.variable.quoted} and {self._types[moments.greatest - 1].variable.quoted}"
             raise one.variable.error(f"the hand types {both} overlap: some deals that meet the condition are of both")
-
-
-def _expression(text: str, one: HandType) -> Text:
-    """An expression that levelling implies. An error in it names the hand type's line."""
-    return Text.of(Source(text, one.variable.source.file, one.variable.line))

@@ -25,7 +25,7 @@ from cardsim.query.compiling.terms import Term
 from cardsim.query.parsing.syntax import Chain, Name, Node, Number
 from cardsim.query.questions import Expression, spelling, text_of
 from cardsim.text.entry import MAX_COUNT, Entry, exact_number
-from cardsim.text.located import Source, Text
+from cardsim.text.located import Text
 from cardsim.text.warnings import collect_warnings
 
 EACH = "each"
@@ -157,10 +157,10 @@ def _read_group(key: Text, bound: BoundQuestions) -> _Group:
 
 def _read_value(word: str, term: Term, at: Text) -> int:
     if term.labels:
-        position = find_label(Name(_generated(f'"{word}"', at)), term.labels, (), lambda _: False)
+        position = find_label(Name(at.replaced_by(f'"{word}"')), term.labels, (), lambda _: False)
         assert position is not None
         return position
-    key = Fraction(exact_number(_generated(word, at), "a group of a 'by' that has no labels")) / (term.unit or 1)
+    key = Fraction(exact_number(at.replaced_by(word), "a group of a 'by' that has no labels")) / (term.unit or 1)
     if key.denominator > 1 or not term.value.low <= key <= term.value.high:
         raise at.error(f"the group {at.quoted} cannot occur: 'by' never has the value {quote(word)}")
     return int(key)
@@ -170,9 +170,5 @@ def _test(bound: BoundQuestions, place: int, key: int, at: Text) -> Node:
     """The test that one expression of `by` has a value."""
     expression, term = bound.questions.by[place], bound.groups[place]
     label = plain_axis(term).label(key)
-    value = Name(_generated(f'"{label}"', at)) if term.labels else Number(_generated(label, at), key * (term.unit or 1))
-    return Chain(_generated(f"{spelling(expression)} == {label}", at), bound.binder.tree(expression), (("==", value),))
-
-
-def _generated(text: str, at: Text) -> Text:
-    return Text.of(Source(text, at.source.file, at.line))
+    value = Name(at.replaced_by(f'"{label}"')) if term.labels else Number(at.replaced_by(label), key * (term.unit or 1))
+    return Chain(at.replaced_by(f"{spelling(expression)} == {label}"), bound.binder.tree(expression), (("==", value),))

@@ -7,7 +7,7 @@ import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 
 from cardsim.text.entry import Entry, whole_number
-from cardsim.text.located import Source, Text, plain
+from cardsim.text.located import Text, plain
 
 MAX_END = 10**15 - 1
 """The largest number in a span. A table's column holds any such number exactly."""
@@ -75,7 +75,7 @@ class Values(Mapping[str, Entry]):
     def __getitem__(self, label: str) -> Entry:
         if span := span_with(self.spans, label):
             entry = self._written[str(span[0])]
-            text = Text.of(Source(label, entry.at.source.file, entry.at.line))
+            text = entry.at.replaced_by(label)
             return Entry(entry.key, text, text)
         return self._written[label]
 

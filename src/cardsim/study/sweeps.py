@@ -19,7 +19,7 @@ from cardsim.study.references import EmptyCell, find_references, substitute
 from cardsim.study.rows import Column, Rows
 from cardsim.study.spans import Values, common_numbers, has_step, is_span, read_span, span_with
 from cardsim.text.entry import Entry
-from cardsim.text.located import Source, Text
+from cardsim.text.located import Text
 from cardsim.text.warnings import note
 
 _WEIGHT = "weight"
@@ -340,8 +340,7 @@ def _values(sweep: Entry, listed: Iterable[str], spans: Mapping[int, range]) -> 
         raise name.error(f"the sweep {name.quoted} has no values")
     if isinstance(sweep.content, Mapping):
         return Values(sweep.content)
-    file, line = sweep.at.source.file, sweep.at.line
-    if texts := [Text.of(Source(label, file, line)) for label in listed]:
+    if texts := [sweep.at.replaced_by(label) for label in listed]:
         return Values({text.value: Entry(name, text, text) for text in texts})
     written: dict[str, Entry] = {}
     parts: list[range | str] = []

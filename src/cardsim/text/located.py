@@ -132,6 +132,10 @@ class Text(NamedTuple):
         """From the start of this text to the end of a later one."""
         return Text(self.source, self.start, last.stop)
 
+    def replaced_by(self, content: str) -> "Text":
+        """Text that cardsim writes in place of this, such as an implied expression. Its errors name this line."""
+        return Text.of(Source(content, self.source.file, self.line))
+
     def error(self, message: str) -> InputError:
         """An error that names this text's file and line."""
         return self.marked_error(message) if self.source.script else InputError(f"{self.place}: {message}")

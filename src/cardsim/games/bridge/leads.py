@@ -9,7 +9,6 @@ from cardsim.games.bridge.notation import SEATS
 from cardsim.games.bridge.script.statements import Script
 from cardsim.query.questions import Binned, Measure, Preset, Questions
 from cardsim.text.entry import Entry
-from cardsim.text.located import Source, Text
 
 LABEL = "leads"
 
@@ -40,7 +39,7 @@ def _measures(entries: Mapping[str, Entry], script: Script) -> list[Measure]:
 
     def measure(expression: str, mean_name: str, scorings: tuple[str, ...] | None) -> Measure:
         texts = (expression.format(f"tricks({declarer}, {contract}, {option})") for option in options)
-        axes = tuple(Binned(Text.of(Source(text, entry.key.source.file, entry.key.line))) for text in texts)
+        axes = tuple(Binned(entry.key.replaced_by(text)) for text in texts)
         return Measure("compare", LABEL, axes, None, options, scorings, mean_name)
 
     defeats = f"{{}} < {contract.level + 6}"

@@ -16,7 +16,7 @@ from cardsim.query.compiling.graph import Graph
 from cardsim.query.game import Dealing, FileReader, ReadFile
 from cardsim.query.questions import Preset
 from cardsim.text.entry import Entry
-from cardsim.text.located import Source, Text
+from cardsim.text.located import Text
 from cardsim.text.sharing import BYTES_PER_CHARACTER, shared
 from cardsim.text.warnings import note
 
@@ -66,7 +66,7 @@ def _own_script(file: Entry, params: Mapping[int, str], read_file: ReadFile) -> 
     """A script that is read once for the study, with a copy of the parts that a scenario's keys may change."""
 
     def read_included(path: str, at: Text) -> Text:
-        name = Text.of(Source(beside(file.text().value, path), at.source.file, at.line))
+        name = at.replaced_by(beside(file.text().value, path))
         return read_file(Entry(name, name, name))
 
     text = read_file(file)

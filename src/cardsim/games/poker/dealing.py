@@ -152,7 +152,7 @@ def _dealing(
 
 def _chips_averages(players: Iterable[str], at: Text) -> Preset:
     """Each player's mean net win, which a scenario with `stacks` reports unasked."""
-    calls = (Text.of(at.source._replace(content=f"chips({name})", original=None, line=at.line)) for name in players)
+    calls = (at.replaced_by(f"chips({name})") for name in players)
     averages = [Measure("average", call.value, (Binned(call),), is_unasked=True) for call in calls]
     return Preset(Questions({}, [], averages), None, 0)
 

@@ -71,7 +71,7 @@ class Expander:
         test, copies = call.arguments[0], list[Node]()
         for player in players:
             self._check_size(call, 0)
-            word = Text.of(uses[0].source._replace(content=player, original=None, line=uses[0].line))
+            word = uses[0].replaced_by(player)
             copy = complete(self._copy(test, {EACH: Argument(word, Name(word))}, through_arguments=True))
             copies.append(Prefix(test.text, "not", Prefix(test.text, "not", copy)))
         return Chain(call.text, copies[0], tuple(("+", copy) for copy in copies[1:])) if copies[1:] else copies[0]

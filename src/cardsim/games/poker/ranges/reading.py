@@ -36,7 +36,7 @@ def read_range(text: Text, variant: Variant, read_file: ReadFile | None = None) 
     in_file, text = _strip_prefix(_FILE, text)
     if in_file:
         assert read_file, "only a study can name a file"
-        name = Text.of(text.source._replace(content=pasted(text).written.strip(), original=None, line=text.line))
+        name = text.replaced_by(pasted(text).written.strip())
         if not name.value:
             raise text.error("'file:' needs a path after it, as in file:ranges/button.txt")
         is_monker, text = is_monker or name.value.lower().endswith(".rng"), read_file(Entry(name, name, name))
