@@ -64,7 +64,7 @@ class Vocabulary:
     players: Collection[str] = ()
     """The words that `each` stands for in `count`."""
     why_lacking: Callable[[str], str] = lambda _: ""
-    """For the name of a function that only other scenarios of the game have, the end of a sentence that says why."""
+    """For a name that is called but is no function in this scenario, the end of a sentence that says why, if known."""
 
 
 @dataclass(frozen=True)

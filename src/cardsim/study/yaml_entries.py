@@ -81,6 +81,15 @@ def _expand_tabs(content: str, width: int) -> str:
     return _TABBED.sub(lambda lead: lead[0].expandtabs(width), content)
 
 
+def _with_joined_item(entry: Entry, event: Any, previous: Any) -> Entry:
+    """An item of a list, with `Source.joined_to` set if only a comma lies between it and the previous one."""
+    is_joined = previous and event.start_mark.index == previous.end_mark.index + 1 and isinstance(entry.content, Text)
+    if is_joined and all(isinstance(one, yaml.ScalarEvent) and not one.style for one in (previous, event)):
+        text = Text.of(entry.at.source._replace(joined_to=previous.value))
+        return Entry(entry.key, text, text)
+    return entry
+
+
 class _Anchor(NamedTuple):
     """An entry that aliases may repeat, with the size and the depth that each alias of it adds to the study."""
 
@@ -164,9 +173,11 @@ class _YamlReader:
         if scalar:
             entry = self._scalar(event, key, in_flow)
         elif isinstance(event, yaml.SequenceStartEvent):
-            items = []
+            items, previous = [], None
             while not isinstance(item := next(self._events), yaml.SequenceEndEvent):
-                items.append(self._entry(item, key, depth + 1, in_flow=bool(event.flow_style)))
+                entry = self._entry(item, key, depth + 1, in_flow=bool(event.flow_style))
+                items.append(_with_joined_item(entry, item, previous))
+                previous = item
             entry = Entry(key, tuple(items), self._at(event))
         else:
             entry = self._mapping(event, key, depth)

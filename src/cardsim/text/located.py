@@ -68,6 +68,8 @@ class Source(NamedTuple):
     """Whether this is a dealer script. Every error in a script gives the column and shows the line."""
     original: str | None = None
     """The content as the user wrote it, if `Text.plain` has changed it."""
+    joined_to: str = ""
+    """For the `b` of a YAML list `[a,b]`, with no quotes and no space, the `a`. The two may have been meant as one."""
 
 
 class Text(NamedTuple):

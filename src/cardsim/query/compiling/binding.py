@@ -295,7 +295,8 @@ class Binder:
 
     def _check_call(self, call: Call) -> None:
         name = call.name.value
-        if name not in self._functions and (reason := self._dealing.vocabulary.why_lacking(name)):
+        is_known = name in self._functions or name in self._definitions
+        if not is_known and (reason := self._dealing.vocabulary.why_lacking(name)):
             raise call.text.marked_error(f"'{name}' {reason}")
         if not self._is_count(call):
             check_call(call, self._functions, self._definitions)

@@ -3,6 +3,7 @@ from collections import Counter
 
 import pytest
 
+from cardsim import InputError
 from tests.oracles.poker import EIGHT_LOW, ace_to_five, draws, fives, made_hands, read_cards, showdown
 from tests.support import assert_near, planned, run_one
 
@@ -131,3 +132,25 @@ def test_rankings_have_the_names_that_players_use(variant):
     names = {"trips": "three_of_a_kind", "QUADS": "four_of_a_kind", "boat": "full_house", "one_pair": "pair"}
     assert [key(name) for name in names] == [key(name) for name in names.values()]
     assert key("trips", define={"trips": "pair"}) == key("pair")
+
+
+@pytest.mark.parametrize(
+    ("keys", "words"),
+    [
+        ({"condition": "flush(p1)"}, r"'flush' is a ranking, not a function: write rank\(p1\) == flush,"),
+        ({"condition": "TRIPS(p1, flop)"}, r"write rank\(p1\) == TRIPS,"),
+        ({"condition": "badugi(p1)", "variant": "badugi"}, r"write rank\(p1\) == badugi,"),
+        ({"condition": "flush(p1)", "define": {"flush": "rank(p1) == FLUSH"}}, "'flush' has no parameters"),
+        ({"condition": "low(p1)"}, "'low' is for hi-lo, and this is hold'em"),
+        ({"condition": "nut_low(p1)", "variant": "stud_hi_lo"}, "'nut_low' needs a board, and stud hi-lo has none"),
+    ],
+)
+def test_a_call_of_a_name_that_is_no_function_here_says_why(keys, words):
+    with pytest.raises(InputError, match=words):
+        planned(game="poker", players=["As", "random"], **keys)
+
+
+def test_a_study_may_define_a_function_with_the_name_of_a_ranking():
+    keys = {"game": "poker", "players": ["AsKs"], "board": "Qs7s2s4d4c", "method": "exact"}
+    found = run_one(**keys, define={"flush(who)": "rank(who) == FLUSH"}, average="flush(p1)")
+    assert found.averages["mean"].tolist() == [1]

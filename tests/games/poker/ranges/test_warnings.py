@@ -1,5 +1,7 @@
 """Ranges that are legal, but probably not what was meant."""
 
+import re
+
 import pandas as pd
 import pytest
 
@@ -68,3 +70,57 @@ def test_several_hands_for_one_player_are_joined_with_a_warning(caplog, kind):
 def test_the_cards_of_one_hand_are_joined_quietly(caplog):
     cardsim.equity(pd.Series(["Ts", "Th"]), [Card.from_letters("As"), "??"], ["KK"], board=["2c3d7h", "8s"])
     assert caplog.text == ""
+
+
+@pytest.mark.parametrize(
+    ("keys", "ranges"),
+    [
+        ("players: [QQ+,AKs, 22+]", ("QQ+", "AKs")),
+        ("players: [AsAh, 99,88,77]", ("99", "88")),
+        ("players: [AA$ds,KK, random], variant: omaha", ("AA$ds", "KK")),
+        ("players: ['${r}', random], sweep: {r: [QQ+,AKs]}", ("QQ+", "AKs")),
+    ],
+)
+def test_a_range_that_yaml_cuts_at_a_comma_gets_a_warning(write, keys, ranges):
+    (warning,) = read_study(write(f"scenarios:\n- {{game: poker, {keys}}}")).warnings
+    assert ":2: warning: '{}' and '{}' are two ranges".format(*ranges) in warning
+    assert f"put quotes around all of it, as in ['{','.join(ranges)}', ...]" in warning
+
+
+def test_such_a_range_is_still_several_players(write):
+    study = read_study(write("scenarios: [{game: poker, players: [QQ+,AKs, 22+]}]"))
+    assert "QQ+ v AKs v 22+" in study.scenarios[0].plan.summary
+
+
+@pytest.mark.parametrize(
+    "players",
+    [
+        *("[QQ+, AKs, 22+]", "['QQ+,AKs', 22+]", "['QQ+','AKs']", "['QQ+,AKs',22+]", "[[QQ+,AKs], 22+]"),
+        *(
+            "[AsAh,KsKh]",
+            "[AsAh,QQ+]",
+            "[QQ+,AsKs]",
+            "[random,QQ+,random]",
+            "[QQ+,\n    AKs]",
+            "\n  - QQ+,AKs\n  - 22+",
+        ),
+    ],
+)
+def test_players_that_are_clearly_apart_get_no_warning(write, players):
+    assert read_study(write(f"scenarios:\n- game: poker\n  players: {players}")).warnings == []
+
+
+@pytest.mark.parametrize(
+    ("variant", "written", "words"),
+    [
+        ("holdem", "15%%", "'15%%' has more than one % in a row: write 15%"),
+        ("holdem", "AA,5%%-10%%", "'5%%-10%%' has more than one % in a row: write 5%-10%"),
+        ("omaha", "AA,15%%", "'15%%' has more than one % in a row: write 15%"),
+        ("holdem", "15%+", "'15%+' has '+' after its percentage: write 15%,"),
+        ("omaha", "15%AA", "'15%AA' has 'AA' after its percentage: write 15%,"),
+        ("omaha", "15%6h", "'15%6h' names another program's ordering: write 15% "),
+    ],
+)
+def test_text_after_a_percentage_is_an_error_that_says_why(variant, written, words):
+    with pytest.raises(cardsim.InputError, match=re.escape(words)):
+        warnings(written, variant)

@@ -4,11 +4,13 @@ import re
 from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
+from cardsim.errors import quote
 from cardsim.games.poker.notation.cards import CARD, UNKNOWN_CARD, is_cards, pasted
 from cardsim.games.poker.variants import Variant
 from cardsim.query.game import ReadFile
 from cardsim.text.entry import Entry
-from cardsim.text.located import Text
+from cardsim.text.located import Source, Text
+from cardsim.text.warnings import warn
 
 if TYPE_CHECKING:
     from cardsim.games.poker.ranges import Range
@@ -69,4 +71,18 @@ def player_range(player: Text, variant: Variant, read_file: ReadFile) -> "Range"
     """The range of a player who is not given one hand."""
     from cardsim.games.poker.ranges import read_range  # it needs NumPy
 
+    _warn_of_split_range(player, variant)
     return read_range(player, variant, read_file)
+
+
+def _warn_of_split_range(player: Text, variant: Variant) -> None:
+    """Warn of the second range in a list such as `[QQ+,AKs, 22+]`, where YAML has likely cut one range in two."""
+    before = Text.of(Source(player.source.joined_to, "", None)).plain()
+    if before.value and not is_random(before, variant) and not is_hand(before, variant):
+        both = quote(f"{before.value},{player.value}")
+        warn(
+            player,
+            "range without quotes",
+            f"{before.quoted} and {player.quoted} are two ranges, since a comma inside [ ] starts a new item; "
+            f"for one range put quotes around all of it, as in [{both}, ...], and for two put a space after the comma",
+        )

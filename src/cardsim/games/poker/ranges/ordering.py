@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from cardsim.errors import quote
 from cardsim.games.poker.notation.cards import CARD_LETTERS
 from cardsim.games.poker.ranges.subsets import Array, combine_subsets, set_index, suit_orders
 from cardsim.games.poker.ranges.weights import NUMBER
@@ -41,8 +42,8 @@ class PercentBand(NamedTuple):
             raise item.marked_error(
                 f"{variant.title} has no ordering for {item.quoted}: write patterns, as in [8-][8-]"
             )
-        if match.end() < len(item.value):
-            raise item.marked_error(f"{item.quoted} names another program's ordering: write {match[0]} for cardsim's")
+        if rest := item.value[match.end() :]:
+            raise item.marked_error(f"{item.quoted} {_why_not_a_band(match[0], rest)}")
         low, high = sorted(Fraction(match[end] or 0) / 100 for end in ("low", "high"))
         if high > 1 or low == high:
             raise item.marked_error(f"{item.quoted} is not a share of the hands: write 15%, or a band such as 5%-10%")
@@ -59,6 +60,15 @@ class PercentBand(NamedTuple):
         high_cutoff, low_cutoff = len(at_least) - np.searchsorted(at_least[::-1], counts) - 1
         within: Array = (scores >= int(high_cutoff)) & (scores < int(low_cutoff))
         return within
+
+
+def _why_not_a_band(band: str, rest: str) -> str:
+    """The cause and the remedy, for an item that has more text after its percentage."""
+    if rest.startswith("%"):
+        return f"has more than one % in a row: write {re.sub('%+', '%', band + rest)}"
+    if re.fullmatch("(?i)[0-9]+h|vr", rest):  # as in ProPokerTools' 15%6h and 15%VR
+        return f"names another program's ordering: write {band} for cardsim's"
+    return f"has {quote(rest)} after its percentage: write {band}, and put a comma before any further item"
 
 
 def ordered_cards(variant: Variant) -> int:

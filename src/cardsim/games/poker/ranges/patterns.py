@@ -136,7 +136,7 @@ class PatternReader:
         self._count(1)
         if bracket := self._take(r"\("):
             return self._bracketed(self._since(bracket.start()))
-        if match := self._take(f"(?i:{BAND.pattern})\\w*"):
+        if match := self._take(f"(?i:{BAND.pattern})[\\w%]*"):
             self.spelling += match[0]
             return PercentBand.read(self._since(match.start()), self._variant)
         if match := self._take(_HAND_MACRO):
