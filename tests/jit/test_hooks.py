@@ -21,20 +21,32 @@ def extremes(a, b):
     return min(a, b), max(a, b, 3), int(a), int(b)
 
 
+def integers(a, b):
+    return int(a), int(b)
+
+
 def halved(number):
     return number >> 1
 
 
-def test_the_stand_ins_have_the_types_and_the_results_of_numbas_builtins():
-    for kinds in ((np.int16, np.int32), (np.uint64, np.int64), (np.float64, np.bool_)):
-        signature = tuple(numba.typeof(kind(0)) for kind in kinds)
-        usual = numba.njit(signature)(extremes)
-        with pipeline.compiling():
-            quick = numba.njit(signature, no_cpython_wrapper=True, no_cfunc_wrapper=True, **OPTIONS)(extremes)
-        assert quick.nopython_signatures == usual.nopython_signatures
-        caller = numba.njit(lambda a, b: quick(a, b))  # noqa: B023
-        for a, b in itertools.product((0, 2.5, 30_000), (0, 1, 9)):
-            assert caller(kinds[0](a), kinds[1](b)) == usual(kinds[0](a), kinds[1](b))
+@pytest.mark.parametrize(
+    ("function", "kinds"),
+    [
+        (extremes, (np.int16, np.int32)),
+        (extremes, (np.uint64, np.int64)),
+        (extremes, (np.float64, np.int16)),
+        (integers, (np.float64, np.bool_)),  # Numba 0.62 has no `min` or `max` of a number and a truth value
+    ],
+)
+def test_the_stand_ins_have_the_types_and_the_results_of_numbas_builtins(function, kinds):
+    signature = tuple(numba.typeof(kind(0)) for kind in kinds)
+    usual = numba.njit(signature)(function)
+    with pipeline.compiling():
+        quick = numba.njit(signature, no_cpython_wrapper=True, no_cfunc_wrapper=True, **OPTIONS)(function)
+    assert quick.nopython_signatures == usual.nopython_signatures
+    caller = numba.njit(lambda a, b: quick(a, b))
+    for a, b in itertools.product((0, 2.5, 30_000), (0, 1, 9)):
+        assert caller(kinds[0](a), kinds[1](b)) == usual(kinds[0](a), kinds[1](b))
 
 
 def test_a_function_is_compiled_once_for_all_constants():
