@@ -1,5 +1,7 @@
 """Input that is legal but likely a mistake keeps its meaning and gets one warning. Correct input gets none."""
 
+import subprocess
+
 import pytest
 from click.testing import CliRunner
 
@@ -10,7 +12,7 @@ from cardsim.runs.merge import merge
 from cardsim.runs.run import Options, run_study
 from cardsim.study.reading import read_study, read_study_or_script
 from cardsim.text.warnings import MAX_OF_A_KIND, collect_warnings
-from tests.support import cli, dealer, planned
+from tests.support import COMMAND, cli, dealer, planned
 
 THREE_PLAYERS = {"game": "poker", "players": ["AsKs", "AhKh", "AdKd"]}
 CHAINED = """\
@@ -130,6 +132,15 @@ def test_a_sweep_warns_once_in_python_and_in_both_reports_and_keeps_its_meaning(
     cli("report", tmp_path / "out")
     for report in ("report.txt", "report.html"):
         assert (tmp_path / "out" / report).read_text(encoding="utf-8").count("study.yaml:5: warning:") == 1
+
+
+def test_one_screen_shows_a_warning_once_and_a_redirected_report_still_has_it(write, tmp_path):
+    arguments = ["run", str(write(CHAINED)), "--out", str(tmp_path / "out")]
+    screen = subprocess.check_output([*COMMAND, *arguments], stderr=subprocess.STDOUT, text=True, timeout=200)
+    assert screen.count("study.yaml:5: warning:") == 1
+    assert "notrump[least=12]" in screen
+    apart = cli(*arguments)
+    assert apart.stdout.count("study.yaml:5: warning:") == apart.stderr.count("study.yaml:5: warning:") == 1
 
 
 def test_merged_shards_report_the_warning_with_its_line(write, tmp_path):

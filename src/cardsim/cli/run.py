@@ -1,6 +1,7 @@
 """`cardsim run`."""
 
 import math
+import os
 import re
 import sys
 from pathlib import Path
@@ -12,6 +13,7 @@ from cardsim.cli.arguments import PastedCommand, read_with, seed_option, strict_
 from cardsim.cli.console import note, progress_display, shell_word
 from cardsim.engine.cores import MAX_WORKERS
 from cardsim.engine.shards import MAX_SHARDS, Shard
+from cardsim.errors import printable
 from cardsim.text.entry import read_seconds, whole_number
 from cardsim.text.located import Text
 from cardsim.text.warnings import collect_warnings
@@ -94,7 +96,21 @@ def run(
         note(f"{'interrupted' if summary.signal else 'time is up'}: the work is saved; run again to go on with it")
     elif shard:
         note(f"shard {shard} is finished; when all are, run: cardsim merge {shell_word(out)}")
+    if parsed.warnings and _is_one_screen():
+        summary = summary._replace(report=_without_section(summary.report, printable(parsed.warnings[0])))
     report_and_exit(summary, out)
+
+
+def _is_one_screen() -> bool:
+    """Whether stdout and stderr go to the same place, so that the report need not repeat the warnings."""
+    try:
+        return os.path.sameopenfile(sys.stdout.fileno(), sys.stderr.fileno())
+    except (AttributeError, OSError, ValueError):  # a stream may be missing, closed or not a file
+        return False
+
+
+def _without_section(report: str, first_line: str) -> str:
+    return "\n\n".join(section for section in report.split("\n\n") if not section.startswith(first_line))
 
 
 def report_and_exit(summary: "RunSummary", out: Path) -> NoReturn:
