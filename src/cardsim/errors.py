@@ -13,6 +13,9 @@ _NO_MEMORY = re.compile(
 )
 """What the loader, C++, Python and Arrow say when there is no room for a library, an object or a thread's stack."""
 
+PLUS_HINT = "; leave out the leading '+', which may have been pasted from a diff"
+"""To append to an error about text that starts with a plus sign."""
+
 
 class InputError(ValueError):
     """A mistake in what cardsim was given. The message says where it is and what is likely wrong."""
@@ -36,7 +39,10 @@ class OutOfMemoryError(RunError):
 
 @contextlib.contextmanager
 def reporting_out_of_memory(folder: object = None) -> Iterator[None]:
-    """Raise `OutOfMemoryError` if the block runs out of memory. `folder` has its saved work. It is also a decorator."""
+    """Raise `OutOfMemoryError` if the block runs out of memory. This also works as a decorator.
+
+    `folder` is where the work so far is saved, for the message.
+    """
     try:
         yield
     except Exception as error:
@@ -50,7 +56,7 @@ def reporting_out_of_memory(folder: object = None) -> Iterator[None]:
 
 
 def is_out_of_memory(error: BaseException | None) -> bool:
-    """Whether an error comes of a lack of memory, or was raised in handling one that does.
+    """Whether an error is due to a lack of memory, or was raised while handling one that is.
 
     NumPy's and Arrow's errors for that are kinds of `MemoryError`. A user's text is never searched for the words.
     """
@@ -60,12 +66,12 @@ def is_out_of_memory(error: BaseException | None) -> bool:
         may_quote_input = isinstance(error, ValueError | LookupError | RunError) or getattr(error, "filename", None)
         if not may_quote_input and _NO_MEMORY.search(str(error)):
             return True
-        error = None if isinstance(error, RunError) else error.__context__  # that is worded for users already
+        error = None if isinstance(error, RunError) else error.__context__  # a `RunError` is already worded
     return False
 
 
 def release_frames(error: BaseException) -> None:
-    """Free what the calls that an error has ended still hold, so that there is memory to deal with it."""
+    """Free the local variables in an error's traceback, so that there is memory to handle the error."""
     entry = error.__traceback__
     while entry:
         with contextlib.suppress(RuntimeError):  # this call is still running
@@ -95,6 +101,8 @@ def _is_typo(word: str, known: str) -> bool:
 
 def offer(word: str, known: Iterable[str]) -> str:
     """A suggestion of the most similar known word, or else a list of them all, to append to a message."""
+    if word.startswith("+ "):
+        return PLUS_HINT
     choices = list(known)
     is_clear = len(word) > 1 or len(choices) > 2  # one letter could be short for either of two opposites
     return (is_clear and did_you_mean(word, choices)) or f"; choose from {', '.join(choices)}"

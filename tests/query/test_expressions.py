@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from cardsim import InputError
 from cardsim.engine.chunk import Chunk
 from cardsim.engine.dealing import deal_chunk
+from cardsim.study.reading import read_study
 from tests.oracles import expressions
 from tests.support import planned
 
@@ -97,6 +98,28 @@ def test_random_expressions_agree_with_the_plain_interpreter(parts, measure):
 )
 def test_the_rules_are_those_of_c(text, value):
     assert value_of(text) == value
+
+
+@pytest.mark.parametrize(
+    ("lines", "line"),
+    [
+        ("    condition: + hcp(north) > 9", 4),
+        ("    condition: |\n      + hcp(north) > 9", 5),
+        ("    condition: hcp(north) > 9\n      + and hcp(south) > 9", 5),
+        ("+    condition: hcp(north) > 9", 4),
+        ("+    condition: hcp(north) > 9\n    trials: 10", 4),
+        ("    condition: hcp(north) > 9\n+      and hcp(south) > 9", 5),
+        ("    +    condition: hcp(north) > 9", 4),
+    ],
+)
+def test_a_plus_that_is_pasted_from_a_diff_is_named(write, lines, line):
+    with pytest.raises(InputError, match=rf"study.yaml:{line}: .*; leave out the leading '\+', .* from a diff"):
+        read_study(write(f"scenarios:\n  - name: pasted\n    game: bridge\n{lines}\n"))
+
+
+def test_a_plus_within_a_line_is_not_blamed_on_a_diff():
+    with pytest.raises(InputError, match=r"but found '\+'\n"):
+        planned(game="bridge", condition="hcp(north) + + 1")
 
 
 def test_five_thousand_terms_are_ordinary():

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import yaml
 
-from cardsim.errors import InputError
+from cardsim.errors import PLUS_HINT, InputError
 from cardsim.study.bounds import MAX_CHARACTERS, MAX_DEPTH, MAX_LINES, MAX_PUNCTUATION, MAX_VALUES, PUNCTUATION
 from cardsim.study.plain_entries import to_plain
 from cardsim.study.yaml_repair import repair_yaml
@@ -129,6 +129,8 @@ class _YamlReader:
             _, at = next(whole.find_all(yaml.reader.Reader.NON_PRINTABLE), (None, whole))
             return at.error(f"{at.quoted} is a control character, which YAML does not allow")
         lines = [mark.line for mark in (error.problem_mark, error.context_mark) if mark]
+        if pasted := [self._line(n) for n, text in enumerate(self._lines[: lines[0] + 1]) if text.startswith("+ ")]:
+            return pasted[0].error(f"{pasted[0].quoted} is not valid YAML here{PLUS_HINT}")
         unclosed = "flow" in (error.context or "") or "quoted" in (error.context or "")
         line = self._line(lines[-1] if unclosed or "simple key" in (error.context or "") else lines[0])
         usual = "is a bracket or a quote left open?" if unclosed else "check the indentation and the colons"

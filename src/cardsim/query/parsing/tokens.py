@@ -3,7 +3,7 @@
 import itertools
 import re
 
-from cardsim.errors import InputError
+from cardsim.errors import PLUS_HINT, InputError
 from cardsim.query.parsing.scanner import Token, scan
 from cardsim.text.located import Text
 
@@ -104,7 +104,14 @@ class Tokens:
         kind, text = self.next
         found = "the text ends here" if kind == "end" else f"found {text.quoted}"
         hint = f"; {_HINTS[text.value]}" if text.value in _HINTS else comma_hint(text)
+        if self._is_leading_plus(self._at) or (self._at and self._is_leading_plus(self._at - 1)):
+            hint = PLUS_HINT
         return text.marked_error(f"expected {wanted}, but {found}{hint}")
+
+    def _is_leading_plus(self, place: int) -> bool:
+        """Whether a token is a `+` that starts the text or one of its lines."""
+        kind, text = self._tokens[place]
+        return kind == "+" and (place == 0 or self._tokens[place - 1].text.line != text.line)
 
 
 def comma_hint(near: Text) -> str:
