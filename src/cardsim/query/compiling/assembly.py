@@ -35,7 +35,7 @@ _MOST_PACKED_VALUES = 1 << 31
 
 
 class WantedTally(NamedTuple):
-    """The arguments of `Assembler.tally`."""
+    """A tally that a program is to make. Its fields are the arguments of `Assembler.tally`."""
 
     name: str
     key: Sequence[Value]
@@ -68,7 +68,7 @@ class Assembler:
             self.tally(OUTCOMES, [])
 
     def expect(self, uses: Iterable[Use], *, may_skip_deals: bool) -> None:
-        """Take all the uses of slow values that are to come, so that the slow steps can do no more than those need."""
+        """Announce all the coming uses of slow values, so that the slow steps work out only what those need."""
         self._demands = find_demands(self._graph, uses, may_skip_deals=may_skip_deals)
 
     def compute(self, values: Sequence[Value]) -> None:
@@ -104,7 +104,7 @@ class Assembler:
             self.emit(Filter, test=truth, survivors=BLOCK_DEALS, most_to_move=0, **rows)
 
     def count_matches(self) -> None:
-        """Take the deals that are left as matches."""
+        """Count the deals that are left as matches."""
         self.emit(CountMatches)
         if self._weights:
             self.tally(MATCHES, [])

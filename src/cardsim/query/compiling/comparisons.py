@@ -11,9 +11,10 @@ from typing import NamedTuple
 
 from cardsim.model.plan import Average, Comparison, Score
 from cardsim.query.compiling import fractional
+from cardsim.query.compiling.assembly import WantedTally
 from cardsim.query.compiling.fractional import ONE, Scaled
 from cardsim.query.compiling.graph import INT32, Graph, Value
-from cardsim.query.compiling.measures import BoundMeasure, Request, plan_average
+from cardsim.query.compiling.measures import BoundMeasure, plan_average
 from cardsim.query.compiling.terms import Term, too_large_or_fine
 from cardsim.query.game import Scoring
 from cardsim.query.questions import text_of
@@ -29,22 +30,22 @@ class _PairScore(NamedTuple):
 
 def plan_comparison(
     graph: Graph, bound: BoundMeasure, scorings: Mapping[str, Scoring], required: Sequence[Term]
-) -> tuple[Comparison, list[Request]]:
+) -> tuple[Comparison, list[WantedTally]]:
     """A comparison and its tallies. `scorings` are the game's own, and `required` the parts of the condition."""
-    scores, requests = [], []
+    scores, tallies = [], []
     for option, term in zip(bound.measure.options, bound.terms, strict=True):
-        average, request = plan_average(bound._replace(terms=[term]), required)
+        average, tally = plan_average(bound._replace(terms=[term]), required)
         scores.append(Score(option, None, bound.measure.mean_name, average))
-        requests.append(request)
+        tallies.append(tally)
     try:
         chosen = bound.measure.scorings
         for scoring in ("difference", "matchpoints", *scorings) if chosen is None else chosen:
-            for score, request in _Scorer(graph, bound, scoring, scorings.get(scoring)).scores():
+            for score, tally in _Scorer(graph, bound, scoring, scorings.get(scoring)).scores():
                 scores.append(score)
-                requests.append(request)
+                tallies.append(tally)
     except OverflowError:
         raise too_large_or_fine(text_of(bound.measure.axes[0].expression), "beside the other options, ") from None
-    return Comparison(bound.measure.label, tuple(scores)), requests
+    return Comparison(bound.measure.label, tuple(scores)), tallies
 
 
 class _Scorer:
@@ -56,7 +57,7 @@ class _Scorer:
         self._values = [fractional.in_unit(graph, term.scaled, self._unit) for term in bound.terms]
         self._names = [term.stored_name for term in bound.terms]
 
-    def scores(self) -> Iterator[tuple[Score, Request]]:
+    def scores(self) -> Iterator[tuple[Score, WantedTally]]:
         """For each option, its score against all the others, and then against each."""
         places = range(len(self._values))
         pairs = {(a, b): self._pair(a, b) for a, b in itertools.permutations(places, 2) if self._sign(a, b) > 0}
@@ -84,7 +85,7 @@ class _Scorer:
 
     def _against_one(
         self, own: int, other: int, pairs: Mapping[tuple[int, int], _PairScore], *, named: bool
-    ) -> tuple[Score, Request]:
+    ) -> tuple[Score, WantedTally]:
         sign = self._sign(own, other)
         first, second = (own, other)[::sign]
         value, unit, offset = pairs[first, second]
@@ -93,7 +94,7 @@ class _Scorer:
 
     def _against_all(
         self, own: int, others: Sequence[int], pairs: Mapping[tuple[int, int], _PairScore]
-    ) -> tuple[Score, Request]:
+    ) -> tuple[Score, WantedTally]:
         total = self._graph.constant(0)
         for other in others:
             sign = self._sign(own, other)
@@ -104,7 +105,7 @@ class _Scorer:
 
     def _score(
         self, own: int, against: int | None, identity: Sequence[object], earned: _PairScore, others: Sequence[int]
-    ) -> tuple[Score, Request]:
+    ) -> tuple[Score, WantedTally]:
         bound, (value, unit, offset) = self._bound, earned
         terms, options = [bound.terms[place] for place in (own, *others)], bound.measure.options
         name, span = bound.tally_name(self._name, identity, str(abs(unit))), (value.low, value.high)
@@ -112,4 +113,4 @@ class _Scorer:
         reach = None if unbounded and self._name == "difference" else span
         average = Average(bound.measure.label, name, span, reach, unit, offset, bound._replace(terms=terms).rounded)
         score = Score(options[own], None if against is None else options[against], self._name, average)
-        return score, Request(name, (), value, bound.where)
+        return score, bound.tally(name, averaged=value)

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from cardsim.model.digest import digest
 from cardsim.model.plan import Average, Axis, Frequency, KeptColumn
 from cardsim.query.compiling import fractional
+from cardsim.query.compiling.assembly import WantedTally
 from cardsim.query.compiling.graph import INT32, Graph, Value, tested_range
 from cardsim.query.compiling.terms import Term, too_large_or_fine
 from cardsim.query.questions import MAX_BINS, Binned, Bins, Measure, spelling, text_of
@@ -24,28 +25,23 @@ class BoundMeasure(NamedTuple):
         """The name of one of its tallies, given what else tells that apart from others."""
         return digest(*identity, *([self.where.digest] if self.where else []))
 
+    def tally(self, name: str, key: Sequence[Value] = (), averaged: Value | None = None) -> WantedTally:
+        """One of its tallies, under its own filter. The planner puts the groups in front of the key."""
+        return WantedTally(name, key, averaged, self.where and self.where.value)
+
     @property
     def rounded(self) -> bool:
         """Whether any of its expressions has a rounded quotient in it."""
         return any(term.rounded for term in (*self.terms, self.where) if term)
 
 
-class Request(NamedTuple):
-    """A tally to make for each group."""
-
-    name: str
-    key: Sequence[Value] = ()
-    averaged: Value | None = None
-    where: Term | None = None
-
-
-def plan_average(bound: BoundMeasure, required: Sequence[Term]) -> tuple[Average, Request]:
+def plan_average(bound: BoundMeasure, required: Sequence[Term]) -> tuple[Average, WantedTally]:
     """An average and its tally. `required` are the parts of the condition."""
     (term,), where = bound.terms, bound.where
     name, span = bound.tally_name("average", term.stored_name), (term.value.low, term.value.high)
     reach = _range_among_matches(term, [*required, *(where.parts() if where else ())])
     average = Average(bound.measure.label, name, span, reach, term.unit or 1, rounded=bound.rounded)
-    return average, Request(name, (), term.value, where)
+    return average, bound.tally(name, averaged=term.value)
 
 
 def _range_among_matches(term: Term, required: Sequence[Term]) -> tuple[int, int] | None:
@@ -58,7 +54,7 @@ def _range_among_matches(term: Term, required: Sequence[Term]) -> tuple[int, int
     return low, high
 
 
-def plan_frequency(graph: Graph, bound: BoundMeasure) -> tuple[Frequency, Request]:
+def plan_frequency(graph: Graph, bound: BoundMeasure) -> tuple[Frequency, WantedTally]:
     """A histogram and its tally."""
     measure, planned = bound.measure, []
     for term, binned in zip(bound.terms, measure.axes, strict=True):
@@ -71,7 +67,7 @@ def plan_frequency(graph: Graph, bound: BoundMeasure) -> tuple[Frequency, Reques
         raise _too_many_bins(measure.axes[0], bins)
     identity = [(term.stored_name, _identity(axis)) for term, axis in zip(bound.terms, axes, strict=True)]
     name, written = bound.tally_name("frequency", identity), tuple(spelling(one.expression) for one in measure.axes)
-    return Frequency(measure.label, name, axes, written, bound.rounded), Request(name, key, None, bound.where)
+    return Frequency(measure.label, name, axes, written, bound.rounded), bound.tally(name, key)
 
 
 def _identity(axis: Axis) -> list[object] | None:

@@ -12,14 +12,7 @@ from cardsim.query.compiling.comparisons import plan_comparison
 from cardsim.query.compiling.demand import TRUTH, Use
 from cardsim.query.compiling.graph import Graph
 from cardsim.query.compiling.measure_texts import measure_texts
-from cardsim.query.compiling.measures import (
-    BoundMeasure,
-    Request,
-    kept_columns,
-    plain_axis,
-    plan_average,
-    plan_frequency,
-)
+from cardsim.query.compiling.measures import BoundMeasure, kept_columns, plain_axis, plan_average, plan_frequency
 from cardsim.query.compiling.terms import Term
 from cardsim.query.game import Dealing, Needs
 from cardsim.query.questions import Measure, Questions, spelling, text_of
@@ -82,7 +75,7 @@ class BoundQuestions:
         self.required = list(self.condition.parts()) if self.condition else []
         """The parts of the condition, which must all hold."""
         self.averages, self.frequencies, self.comparisons = list[Average](), list[Frequency](), list[Comparison]()
-        self.tallies = [request for measure in self.measures for request in self._lay_out(measure)]
+        self.tallies = [tally for measure in self.measures for tally in self._lay_out(measure)]
 
     @property
     def terms(self) -> list[Term]:
@@ -104,7 +97,7 @@ class BoundQuestions:
 
     def fingerprint_over(self, identity: object) -> str:
         """The fingerprint that the questions would have over deals with another identity."""
-        names = [request.name for request in self.tallies]
+        names = [tally.name for tally in self.tallies]
         return self._fingerprint(identity, [term.stored_name for term in self.groups], names)
 
     @property
@@ -123,25 +116,25 @@ class BoundQuestions:
             measure, [self.binder.operators.where(where, one) for one in terms] if where else terms, where
         )
 
-    def _lay_out(self, bound: BoundMeasure) -> list[Request]:
+    def _lay_out(self, bound: BoundMeasure) -> list[WantedTally]:
         """Add a measure to the list of its kind, and return the tallies that it needs."""
         match bound.measure.kind:
             case "average":
-                average, request = plan_average(bound, self.required)
+                average, tally = plan_average(bound, self.required)
                 self.averages.append(average)
-                return [request]
+                return [tally]
             case "frequency":
-                frequency, request = plan_frequency(self.graph, bound)
+                frequency, tally = plan_frequency(self.graph, bound)
                 self.frequencies.append(frequency)
-                return [request]
+                return [tally]
             case "compare":
-                comparison, requests = plan_comparison(
+                comparison, tallies = plan_comparison(
                     self.graph, bound, self.dealing.vocabulary.scorings, self.required
                 )
                 if bound.measure.mean_name != "value":
                     comparison = comparison._replace(scores=self.comparisons.pop().scores + comparison.scores)
                 self.comparisons.append(comparison)
-                return requests
+                return tallies
         return []
 
 
@@ -164,8 +157,7 @@ def plan(bound: BoundQuestions, *, keeps: Collection[str] = ()) -> Plan:
     for number, claim in enumerate(dealing.claims, 1):
         players.append(Equity(claim.hand, f"p{number}", claim.shares, claim.halves))
         tallies.append(WantedTally(players[-1].table, [*groups, claim.outcome]))
-    for name, key, averaged, where in bound.tallies:
-        tallies.append(WantedTally(name, [*groups, *key], averaged, where and where.value))
+    tallies += [WantedTally(name, [*groups, *key], averaged, where) for name, key, averaged, where in bound.tallies]
     assembler.tally_all(tallies)
 
     keeping = _kept_layout(bound, keeps)
@@ -210,7 +202,7 @@ def _uses_among_matches(bound: BoundQuestions, *, keeps: bool) -> Iterator[Use]:
     yield from (Use(term.value) for term in (bound.terms if keeps else bound.groups))
     yield from (Use(claim.outcome) for claim in bound.dealing.claims)
     for _, key, averaged, where in bound.tallies:
-        yield from (Use(value, where=where and where.value) for value in (*key, averaged) if value)
+        yield from (Use(value, where=where) for value in (*key, averaged) if value)
 
 
 def _kept_layout(bound: BoundQuestions, keeps: Collection[str]) -> KeptLayout:
