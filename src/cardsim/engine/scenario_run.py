@@ -23,7 +23,7 @@ _MAX_KEPT_IN_A_CHUNK = 2**14
 """This bounds the memory of pending chunks, and lets a chunk's rows be used while they are in the CPU cache."""
 _PENDING_PER_THREAD = 4
 _MOST_CHUNKS_PAST_A_HARD_DEAL = 2000
-"""Their tallies are not saved yet, but the solver's answers are."""
+"""How many finished chunks may wait for one that a hard deal holds up. Only their solver's answers are saved."""
 _MAX_UNSAVED_SECONDS = 10
 """The most work, for each thread, in chunks that could not be saved if they finished before an earlier one."""
 
@@ -322,7 +322,7 @@ class ScenarioRun:
                 self._last_needed = partial.stop
             elif partial.imprecise_at or not self.scenario.limits.precision:
                 self._add(partial)
-            else:  # it has no check inside it
+            else:  # no check of the precision falls inside it, so it suits any precision
                 self._add(dataclasses.replace(partial, imprecise_at=self.scenario.limits.precision))
             self._ahead.pop(partial.start, None)  # only now, so that it is still saved if adding it ran out of memory
         if reason and not self._trials_only:

@@ -36,7 +36,7 @@ def advance(
 
     The scenario that has had the least time gets the next chunk, so all advance evenly. One that needs slow tables
     waits for those, and every other task goes to solving them. Their rows are read from `store` and added to it; the
-    caller saves it. So it is with an outside solver's answers.
+    caller saves it. The same goes for an outside solver's answers.
 
     This generator yields an `Update` for each finished chunk, and None several times a second while it waits. That lets
     the caller save, show progress, or stop iterating at any point.

@@ -27,12 +27,12 @@ class Shard(NamedTuple):
 
 
 def count_parts(scenario: Scenario, shards: int) -> int:
-    """How many of some shards a scenario can keep busy."""
+    """Into how many parts a scenario is divided, given the number of shards."""
     return _count_parts(scenario.limits, scenario.most_deals, shards, slow=scenario.plan.program.slow)
 
 
 def most_parts(limits: Limits, shards: int) -> int:
-    """The same, going only by the limits that a scenario is written with."""
+    """As `count_parts`, for a scenario that is not planned yet, going only by its limits."""
     return _count_parts(limits, limits.trials or MAX_COUNT, shards, slow=False)
 
 

@@ -46,7 +46,7 @@ class PackedTask(NamedTuple):
     answers: str
     """The key of the solver's saved answers, which all its chunks share. It is empty if there are none."""
     keys: list[str]
-    """Those of all its inputs."""
+    """The keys of all its inputs."""
 
 
 class Packer:

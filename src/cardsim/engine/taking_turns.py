@@ -74,7 +74,7 @@ def likely_end(scenario: Scenario, seen: Tally, margin: float = _MARGIN) -> floa
 
 
 def _deals_for(matches: int, seen: Tally, margin: float) -> float:
-    """How many deals give so many matches. The square root of a count has a standard error of at most a half."""
+    """How many deals give this many matches. The square root of a count has a standard error of at most a half."""
     error = margin / 2 * math.sqrt(1 - seen.matches / seen.deals) if seen.deals else math.inf
     if math.sqrt(seen.matches) <= error:
         return math.inf
@@ -123,7 +123,7 @@ class TurnTakingRun(ScenarioRun):
         return self._earlier_seconds + super().seconds(workers)
 
     def result(self, unfinished: str = "interrupted") -> Result:
-        """This tells of no failure, since a division by zero may lie past the scenario's end."""
+        """The result so far. It never reports an error, since a division by zero may lie past the scenario's end."""
         return Result(self._whole, self.done, "trials" if self.stopped_by else unfinished)
 
     def receive(self, chunk: Chunk, dealt: ChunkResult, workers: int) -> list[KeptRows]:

@@ -14,7 +14,7 @@ from cardsim.model.tally import MAX_CELLS, Key, Moments, Tally
 from cardsim.model.tally_arrays import ArrayTable, CountArrays, MomentArrays
 
 _MOST_PLAIN_COUNTS, _MOST_PLAIN_MOMENTS = 160, 32
-"""A table of up to so many cells is quicker to read and to add as a dict than as arrays."""
+"""A table of up to this many cells is quicker to read and to add as a dict than as arrays."""
 
 
 def read_tally(machine: Machine, program: Program, deals: int, matches: int) -> Tally:

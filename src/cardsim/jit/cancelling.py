@@ -17,7 +17,7 @@ class Cancellation:
         """A function that ends each piece of work that is under way."""
 
     def cover_this_thread(self) -> None:
-        """Make the calling thread one of those."""
+        """Have `cancel` apply to the calling thread's work."""
         _of_thread.cancellation = self
 
     def cancel(self) -> None:

@@ -2,7 +2,7 @@
 
 A kernel's code is a plain function `kernel(call, block)`. `call` has the fields that `cardsim.model.kernel` lets it
 declare, and `block` those of `BLOCK_RECORD`. It reads and writes the vectors `row[v]` for `v` below `block.vectors`.
-It may not raise or allocate, so it never needs Python or its lock.
+It may not raise or allocate, so it never needs Python or the GIL.
 """
 
 from collections.abc import Callable

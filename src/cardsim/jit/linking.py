@@ -32,9 +32,9 @@ class LinkedFrames(NamedTuple):
 
     words: Words
     items: Words
-    """Those of all the lists."""
+    """The items of all the lists."""
     addresses: list[int]
-    """Of each frame."""
+    """The address of each frame."""
 
 
 _slots_of: dict[type[Kernel], list[tuple[Any, bool, bool, bool]]] = {}

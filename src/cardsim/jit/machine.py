@@ -1,4 +1,4 @@
-"""Run a program, or a single kernel, without Python's lock."""
+"""Run a program, or a single kernel, without the GIL."""
 
 import array
 import threading

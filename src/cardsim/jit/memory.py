@@ -17,11 +17,11 @@ from cardsim.model.kernel import Cache, MemoryField, Workspace
 from cardsim.model.program import BLOCK_DEALS, LazyTable
 
 ALIGNMENT = 128
-"""That of the widest vector."""
+"""The alignment of the widest vector, in bytes."""
 _ROW_SLACK_BYTES = 128
 """A kernel may store a whole vector that starts at a row's end. The gap also spreads rows over the cache's sets."""
 _LEAST_MAPPED_BYTES = 1 << 23
-"""So many zeros are taken straight from the system, which supplies a page only once it is used."""
+"""Zeroed memory of this size is mapped straight from the system, which supplies a page only once it is used."""
 
 
 def row_bytes(bits: int) -> int:
@@ -73,7 +73,7 @@ def existing_array(use: MemoryUse, supplied: Mapping[str, Any]) -> npt.NDArray[A
 
 
 class Memory:
-    """That of a program on one thread.
+    """The memory of a program on one thread.
 
     It takes only two allocations: one for the workspaces that start as zeros, and one for the rows and the others.
     """
@@ -116,7 +116,7 @@ class Memory:
         return self._arrays[number]
 
     def clear(self) -> None:
-        """Put zeros in the workspaces that each run starts with zeros in."""
+        """Reset the `zeroed` workspaces for a new run."""
         if not self._is_unused:  # new memory is zero already, and to fill it would touch pages that may never be needed
             self._areas[True].fill(0)
         self._is_unused = False

@@ -76,7 +76,7 @@ HI_LO_COLUMNS = ("scoop", "win_high", "tie_high", "win_low", "tie_low")
 
 
 def hi_lo_columns(columns: Sequence[str]) -> dict[str, str]:
-    """From what a written `equity` table calls each of `HI_LO_COLUMNS` to its usual name. It may have none."""
+    """Map the hi-lo columns of a written `equity` table to their names in `HI_LO_COLUMNS`. It may have none."""
     last = dict(zip(columns[-len(HI_LO_COLUMNS) :], HI_LO_COLUMNS, strict=True))
     return last if all(column.startswith(name) for column, name in last.items()) else {}
 

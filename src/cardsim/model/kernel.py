@@ -266,17 +266,17 @@ class Kernel:
 
 
 class CostlyKernel(Kernel):
-    """One that takes hundreds of times as long as most. It runs after the rest of a condition, and skips dead lanes."""
+    """A kernel that is hundreds of times slower than most. It runs late in a condition, and skips dead lanes."""
 
     is_costly = True
     nanoseconds = Argument()
     """Roughly what one deal takes. It is a fixed figure, by which the method and the size of chunks are chosen."""
     cached_cases = Argument()
-    """If it remembers all its results, about the most different deals that it must work out. Otherwise 0."""
+    """If it caches all its results, roughly how many different cases it may have to work out. Otherwise 0."""
 
 
 class SolverKernel(Kernel):
-    """One that calls an outside solver, for outputs from 0 to at most 62.
+    """A kernel that calls an outside solver, for outputs from 0 to at most 62.
 
     An output may be any value that is on the right side of each of its thresholds, and anything where it is not needed.
     """

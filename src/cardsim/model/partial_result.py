@@ -29,9 +29,9 @@ class PartialResult:
     produced: bool = False
     """Whether it ends just after a match, because `produce` was reached."""
     imprecise_at: Precision | None = None
-    """The precision that it was dealt for. No check before its end found that precision reached."""
+    """The precision that it was dealt for, which had not been reached at any check before its end."""
     fault: str | None = None
-    """The message for an error, such as a division by zero, in the deal just after its last."""
+    """The message for an error, such as a division by zero, that happened in the deal at `stop`."""
     stream: int = STREAM_VERSION
     earlier: tuple[Segment, ...] = ()
     """The ranges of its deals that other versions of the deal stream made, before an upgrade."""

@@ -70,7 +70,7 @@ class Average(NamedTuple):
     span: tuple[int, int]
     """The lowest and the highest integer that can be tallied."""
     reach: tuple[int, int] | None = None
-    """The same among the matches. It is None if the values have no natural bound, and `span` is only what fits."""
+    """The same among the matches. It is None if the values have no natural bound, so `span` is only a storage limit."""
     unit: int | Fraction = 1
     """A tallied integer stands for `offset + integer * unit`. The unit is a `Fraction` if the measure is a fraction."""
     offset: int | Fraction = 0
@@ -124,7 +124,7 @@ class Frequency(NamedTuple):
 
 @dataclass(frozen=True)
 class EqualParts:
-    """The shares of a pot that is cut into so many parts, by the number of parts that a player takes."""
+    """The shares of a pot that is cut into `count` equal parts. The index is how many parts a player takes."""
 
     count: int
 
@@ -179,9 +179,9 @@ class KeptLayout(NamedTuple):
     values: tuple[str, ...]
     """A digest of the expression behind each further value."""
     columns: tuple[KeptColumn, ...]
-    """Those of the measures."""
+    """The columns of the measures."""
     groups: tuple[KeptColumn, ...] = ()
-    """Those of the expressions of `by` that have names."""
+    """The columns of the expressions of `by` that have names."""
     tags: tuple[tuple[str, str], ...] = ()
     """The name and the text of each column that is the same for every deal."""
 

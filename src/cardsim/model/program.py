@@ -19,7 +19,7 @@ DRAIN_ENTRIES = 1 << 15
 """Room for kept deals. When it runs out the machine pauses, and Python empties it."""
 
 NARROW_CELLS = 1 << 15
-"""A tally with up to so many cells has their numbers in a row of 16 bits. A larger one has them in 32 bits."""
+"""A tally with up to this many cells has their numbers in a row of 16 bits. A larger one has them in 32 bits."""
 
 DIGIT_BITS = 15
 """An enumerated deal's weight can be of any size. It is split into digits of this many bits, one in each row."""
@@ -129,7 +129,7 @@ class Program:
 
     @functools.cached_property
     def slow(self) -> bool:
-        """Whether a single deal can take a noticeable time."""
+        """Whether it has a `slow` kernel, such as a solver, so that a single deal can take a noticeable time."""
         return any(instruction.kernel.slow for instruction in self.instructions)
 
     @functools.cached_property

@@ -1,4 +1,4 @@
-"""A scenario that is ready to run, and its limits."""
+"""A scenario that is ready to run: its limits, its quotas, and its place in the study and in a sweep."""
 
 import secrets
 from collections.abc import Callable, Mapping
@@ -54,7 +54,7 @@ class Sampling(NamedTuple):
 
 
 class EnumerationSize(NamedTuple):
-    """How large a game takes an enumeration to be, by its fixed figures."""
+    """A game's estimate of an enumeration's size and time. It comes from fixed figures, not from measurements."""
 
     outcomes: float
     seconds: float
@@ -63,7 +63,7 @@ class EnumerationSize(NamedTuple):
 
 
 class Preface(NamedTuple):
-    """What a study says of itself. Either part may be empty."""
+    """A study's title and note. Either may be empty."""
 
     title: str = ""
     """One line."""
@@ -72,20 +72,23 @@ class Preface(NamedTuple):
 
 
 class Weighting(NamedTuple):
-    """What must be known of a sweep to combine its scenarios."""
+    """What is stored about one item of a study, so that the scenarios of its sweeps can be combined."""
 
     item: int
     """Its number in the study's list of `scenarios`, from 1."""
     name: str
     """The name that it was written under, which may have `${...}` in it."""
     listed: tuple[str, ...]
-    """Those of its sweeps that go over one of a game's lists."""
+    """The names of its sweeps that go over one of a game's lists, such as `all_flops`."""
     refusal: str = ""
-    """Why the scenarios of those cannot be weighed, if they cannot."""
+    """Why the scenarios of those sweeps cannot be weighted. It is empty if they can."""
 
 
 class Likelihood(NamedTuple):
-    """How likely a scenario of a sweep over a game's list is, beside the others that have the same typed values."""
+    """How likely one scenario of a sweep over a game's list is, such as one flop of `all_flops`.
+
+    It is relative to the scenarios that have the same values in the sweeps which the user typed out.
+    """
 
     ways: Fraction
     """The weighted number of deals that it stands for."""
@@ -105,7 +108,7 @@ class Origin(NamedTuple):
 
 
 class Quota(NamedTuple):
-    """One group of which `keep` wants so many deals."""
+    """A group for which `keep` asks for a number of deals."""
 
     label: str
     scenario: "Scenario"
@@ -139,7 +142,7 @@ class Scenario:
     swept: Mapping[str, str] = field(default_factory=dict)
     """The label of its value in each sweep, and its `weight` if it has one."""
     sweep_columns: Mapping[str, int | float | str] = field(default_factory=dict)
-    """The same as the tables have them: as numbers, in a column where the whole study has only numbers."""
+    """Those values as the tables store them. They are numbers in a column that has only numbers in the whole study."""
     origin: Origin | None = None
     """It is None for a scenario that comes from no study."""
     sampling: Sampling | None = None
@@ -147,13 +150,13 @@ class Scenario:
     enumeration: EnumerationSize | None = None
     """Set only if it is enumerated."""
     stands_for: int = 1
-    """How many of a study's scenarios it answers. Only a `Batch` answers several."""
+    """How many of a study's scenarios it answers: several for a `Batch`, and 0 for one that fills a quota."""
     quotas: Quotas | None = None
     """If it has these, its own `keep` is 0."""
     part_of: "Scenario | None" = None
     """For one of the `groups`, the scenario whose quota it fills."""
     patience: int | None = None
-    """If none of its first so many deals matches, it ends there."""
+    """It gives up after this many deals if none of them has matched."""
     weigh: Callable[[Mapping[str, int], int | None], Likelihood] | None = field(default=None, compare=False)
     """In a sweep over a game's list, `Dealing.weigh` with its first argument filled in."""
 
@@ -171,7 +174,7 @@ class Scenario:
 
     @property
     def is_one_run(self) -> bool:
-        """Whether its own deals are all of one of a study's scenarios. With quotas that takes several runs."""
+        """Whether it has no quotas and fills none, so that one run deals the whole of a study's scenario."""
         return not (self.quotas or self.part_of)
 
     @property

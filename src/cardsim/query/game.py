@@ -134,7 +134,7 @@ class OtherEnumeration(NamedTuple):
     """A slower way to the same tallies, which an earlier cardsim may have taken. Its finished work is used."""
 
     identity: object
-    """What its `Dealing` would have."""
+    """The `identity` that its `Dealing` would have."""
     size: int
 
 
@@ -153,9 +153,9 @@ class DirectSampling(NamedTuple):
     """A way to deal that passes over deals which cannot match, and leaves the rest distributed as they were."""
 
     share: float
-    """Of all deals, how many it makes. With 0, none can match."""
+    """The fraction of all deals that it makes. If that is 0, no deal can match."""
     approach: str
-    """What it draws directly, for people: `north`."""
+    """What it draws directly, in words for a message, such as `north`."""
     deal: "Callable[[Graph], Dealing]"
 
 
@@ -173,7 +173,7 @@ class Optimiser:
     """The ways in which a game can do better than plain sampling. Both are optional."""
 
     enumerate: Callable[[Needs, float], Enumeration] | None = None
-    """Takes the seconds that are worth spending too. It may raise `NotEnumerableError`."""
+    """Takes the needs, and the most seconds that are worth spending. It may raise `NotEnumerableError`."""
     analyse_condition: Callable[[Needs], ConditionAnalysis] | None = None
     """Takes values that must all be true."""
 
@@ -244,7 +244,7 @@ class GameDefinition(NamedTuple):
     starter: Path
     """The commented study that `cardsim init` writes."""
     alternatives: tuple[str, ...] = ()
-    """Keys of which a scenario takes one, so that its own displaces another in the defaults."""
+    """Keys that exclude each other. If a scenario has one of them, the others in the defaults are ignored."""
     sweeps: Mapping[str, Callable[[Mapping[str, Entry], ReadFile], Mapping[str, int]]] = {}
     """Lists that a sweep may name: from a scenario's entries to each value, and how many cases it stands for."""
     sweep_scales: tuple[Scale, ...] = ()

@@ -213,13 +213,16 @@ class _Linter:
             negated = varying.text.value.startswith(("not", "!"))
             advice = "write 'not (a >= b)', with brackets" if negated else "write each comparison in full, with 'and'"
             warn(whole.text, "compared test", f"{verdict}, since {varying.quoted} is a test, worth 0 or 1; {advice}")
-        elif not (operator != "!=" and _is_no_limit(other, varying) if always else self._impossible):
-            span = "{} goes from {:,.15g} to {:,.15g}".format(varying.quoted, *varying.ends)
-            if varying.term.unit and varying.ends[0] < other.ends[0] < varying.ends[1]:
-                span += f" in steps of {varying.term.unit}"
-            elif other.term.unit and varying.ends[0] < other.ends[0] < varying.ends[1]:
-                span += " in whole numbers"
-            warn(whole.text, "constant comparison", f"{verdict}, since {span}; correct the number, or leave it out")
+            return
+        if always and operator != "!=" and _is_no_limit(other, varying):
+            return
+        if not always and self._impossible:
+            return
+        low, high = varying.ends
+        span = f"{varying.quoted} goes from {low:,.15g} to {high:,.15g}"
+        if low < other.ends[0] < high and (varying.term.unit or other.term.unit):
+            span += f" in steps of {varying.term.unit}" if varying.term.unit else " in whole numbers"
+        warn(whole.text, "constant comparison", f"{verdict}, since {span}; correct the number, or leave it out")
 
 
 def _one_of(whole: _Part, results: list[_Part]) -> _Part:

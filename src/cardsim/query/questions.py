@@ -50,9 +50,9 @@ class Binned(NamedTuple):
 
     expression: Expression
     bounds: range | None = None
-    """The lowest value of each bin, where that says it all."""
+    """The lowest value of each bin, if a plain range of integers describes the bins."""
     bins: Bins | None = None
-    """Otherwise, the bins."""
+    """Otherwise, the bounds and the width as the user gave them."""
 
 
 class Measure(NamedTuple):
@@ -69,8 +69,10 @@ class Measure(NamedTuple):
     scorings: tuple[str, ...] | None = None
     """The ways in which a comparison's options are scored against each other. None stands for all that the game has."""
     mean_name: str = "value"
-    """The scoring under which each option's own mean is listed. Under another name, it adds to the comparison before it
-    that has the same label."""
+    """The scoring under which each option's own mean is listed, such as `defeats`.
+
+    Unless it is `value`, the measure adds its rows to the comparison before it, which has the same label.
+    """
     is_unasked: bool = False
     """The game adds it by itself, so it is listed after the user's own."""
 
@@ -93,7 +95,7 @@ class Questions:
     by_spelling: bool = False
     """Identify every call by its text, as cardsim 0.1 did. This serves only to find the work that it stored."""
     as_format_1: bool = False
-    """Choose only among the methods of the cardsim that wrote folders of format 1, so as to go on with its shards."""
+    """Choose only among the methods that existed for results folders of format 1, so that their shards can resume."""
 
     def definitions_in_use(self, others: Iterable[str] = ()) -> Iterator[str]:
         """Each definition that the conditions or some other expressions need, directly or not, as `name = body`."""

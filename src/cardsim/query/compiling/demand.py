@@ -1,5 +1,7 @@
 """Work out what a program needs of its slow steps: in which deals, and how precisely.
 
+A step is slow if it calls a solver or a `CostlyKernel`, or needs the result of one.
+
 All other steps run on every lane, so both branches of a `?:` are worked out. A slow step is told to skip the deals in
 which its result makes no difference, and to settle only the thresholds that its result is compared with. Its outputs
 may then be wrong, but never in a way that shows in what the program counts.

@@ -30,7 +30,7 @@ def plan_sampling(bound: BoundQuestions, most_deals: int, keeps: Collection[str]
     # A division by zero must be met in the deal where it happens, even in one that would not match.
     if not condition or not analyse or condition.fault.constant != 0:
         return plain
-    # How deals are drawn directly has changed. A short run draws none so, but it may be extended.
+    # The latest stream version changed direct sampling. A short run does not reach that, but may be extended later.
     plain = dataclasses.replace(plain, stream=STREAM_VERSION)
     key = digest(bound.dealing.identity, condition.digest)
     if most_deals <= program.PLAIN_DEALS and key in _possible:

@@ -142,7 +142,7 @@ class Graph:
         return self.call(OpenBlock, alive=(0, 1), place=(0, BLOCK_DEALS - 1))
 
     def constant(self, value: int, bits: int = 16) -> Value:
-        """The same value in every deal, in a row of at least so many bits."""
+        """The same value in every deal, in a row of at least this many bits."""
         return self._arithmetic(Operation.FILL, (), value, 0, (value, value), max(bits, bits_for(value, value)))
 
     def with_width(self, value: Value, bits: int | None) -> Value:

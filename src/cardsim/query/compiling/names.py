@@ -28,7 +28,7 @@ def check_new_name(name: Text, vocabulary: Vocabulary) -> None:
 
 
 def check_call(call: Call, functions: Mapping[str, Function], defined: Collection[str]) -> None:
-    """Check that a function exists, and takes so many arguments."""
+    """Check that a function exists, and takes this many arguments."""
     name = call.name.value
     if function := functions.get(name):
         usage, counts = function.usage_with_hint, function.arguments

@@ -37,7 +37,7 @@ _OPERATORS: dict[str, Callable[[Graph, Value, Value], Value]] = {
 COMPARISONS = ("<", "<=", ">", ">=", "==", "!=")
 
 _MOST_TESTS_UNFOLDED = 64
-"""A comparison with a category of up to so many labels is turned into a combination of the category's own tests."""
+"""A comparison with a category of up to this many labels is turned into a combination of the category's own tests."""
 
 
 class Term(NamedTuple):
@@ -57,7 +57,7 @@ class Term(NamedTuple):
     last_draw: Value | None = None
     """Its last `rnd`, if it has any."""
     possibilities: tuple[Value, Value] | None = None
-    """If it needs a solver: whether it may be true, and whether it may be false, going by its other parts alone."""
+    """If it is `slow`: whether it may be true, and whether it may be false, going by its other parts alone."""
     unbounded: bool = False
     """It uses a function whose declared range is only a limit of storage, so its own range says little."""
     unit: Fraction | None = None
@@ -76,12 +76,12 @@ class Term(NamedTuple):
 
     @property
     def stored_name(self) -> str:
-        """What stands for its values in stored work. Those are integers, so the name must settle their unit too."""
+        """The name of its values in stored work. They are stored as integers, so the name includes their unit."""
         return self.digest if self.unit is None else digest(self.digest, str(self.unit))
 
     @property
     def slow(self) -> bool:
-        """Whether it needs a solver."""
+        """Whether it needs a solver or a `CostlyKernel`."""
         return self.value.step.slow or self.fault.step.slow
 
     def parts(self) -> Iterator["Term"]:
@@ -189,7 +189,7 @@ class Operators:
         chosen = self._graph.choose(test.value, a.fault, b.fault)
         operands = [test, a._replace(fault=chosen), b._replace(fault=self._zero)]
         result = self._in_one_unit(lambda graph, yes, no: graph.choose(test.value, yes, no), [a, b])
-        # A game's labels end here, as they always have: results would otherwise change from numbers to text.
+        # Only a category keeps its labels. Existing studies rely on `?:` giving numbers for a game's labelled values.
         labels = a.labels if a.labels is b.labels and a.labels and a.labels.kind == CATEGORY else None
         term = self.function(result, "?", operands)
         return term._replace(labels=labels, possibilities=self._possibilities_of_choice(test, a, b))
@@ -206,7 +206,7 @@ class Operators:
         return term._replace(fault=self._graph.choose(test.value, term.fault, self._zero))
 
     def whole_number(self, term: Term) -> Value | None:
-        """A term's value as an integer of 32 bits. None if it may be no such integer."""
+        """A term's value as a 32-bit integer, or None if it might be a fraction or too large."""
         if term.unit is None:
             return term.value
         if fractional.common_unit([term.scaled]).denominator > 1:
