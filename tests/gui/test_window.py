@@ -27,6 +27,7 @@ from cardsim.gui.background_search import BackgroundSearch, SearchResult  # noqa
 from cardsim.gui.controller import FAST_FORWARD, PAUSE_MS  # noqa: E402
 from cardsim.gui.dialogs import SolutionsDialog  # noqa: E402
 from cardsim.gui.game_screen import DOUBLE_CLICK_MS  # noqa: E402
+from cardsim.gui.setup import GameSetup  # noqa: E402
 
 KEYSYMS = {" ": "space", "+": "plus", "-": "minus", "*": "asterisk", "/": "slash", "^": "asciicircum", ",": "comma"}
 KEYSYMS |= {"(": "parenleft", ")": "parenright", "\n": "Return", "\x1b": "Escape"}
@@ -52,6 +53,14 @@ def display():
     first_client.withdraw()
     yield name
     first_client.destroy()
+
+
+@pytest.fixture(autouse=True, scope="module")
+def quick_garbage_collection():
+    """Each test ends with a collection, which need not go through all that earlier tests and imports have left."""
+    gc.freeze()
+    yield
+    gc.unfreeze()
 
 
 @pytest.fixture(autouse=True)
@@ -87,6 +96,10 @@ class Family:
     @property
     def game(self):
         return self.app.game_screen.controller.game
+
+    @property
+    def setup(self):
+        return GameSetup(tuple(self.app.game_screen.controller.seats.values()), self.game.settings)
 
     @property
     def points(self):
@@ -227,6 +240,17 @@ def test_a_game_with_one_loser(family):
     assert family.points == [0, 2, 0]
     family.click("Play again")
     assert (family.points, family.game.round) == ([0, 0, 0], None)
+
+
+def test_the_pointer_is_a_hand_over_a_player_who_can_be_picked(family):
+    family.start()
+    family.deal()
+    family.type("al")
+    cursors = []
+    for x, y, _, _ in map(family.table.seat_areas.get, family.game.players):
+        family.table.event_generate("<Motion>", x=int(x), y=int(y))
+        cursors.append(str(family.table["cursor"]))
+    assert cursors == ["hand2", "hand2", ""]
 
 
 def test_a_game_of_elimination(family):
@@ -481,11 +505,11 @@ def test_names_and_settings_are_remembered(family, saved):
     family.fill(family.app.settings_screen.players_form.rows[0].name, "Zoë")
     rules = {"game": "Krypto", "cards": 3, "timer": 45, "bar_operations": "At random", "barred": "none, /"}
     family.start(("Human, aloud", "Computer, hard"), ticks=["Roots", "Solvable deals only", SPARE], **rules)
-    setup = family.app.game_screen.controller.setup
+    setup = family.setup
     assert json.loads(saved.read_text())["players"][0]["name"] == "Zoë"
     family.reopen()
     family.click("Start the game")
-    assert family.app.game_screen.controller.setup == setup
+    assert family.setup == setup
     family.click("Settings")
     family.click("Usual rules")
     family.fill(family.app.settings_screen.players_form.rows[0].name, "")  # a mistake, which is not saved

@@ -65,7 +65,7 @@ def draw_card(canvas: tk.Canvas, position: CardPosition, face: CardFace, turned:
 def _draw_back(canvas: tk.Canvas, position: CardPosition, squeeze: float, tag: str) -> None:
     width, height = position.width * 0.87 * squeeze, position.width * (ASPECT - 0.13)
     canvas.create_polygon(
-        rounded_rectangle(position.x, position.y, width, height, position.width * 0.05), fill=BACK, tags=(tag, "back")
+        rounded_rectangle(position.x, position.y, width, height, position.width * 0.05), fill=BACK, tags=tag
     )
     columns, rows = (5, 7) if position.width >= _LEAST_PIPPED_WIDTH else (2, 3)
     across, down = width * 0.44 / columns, height * 0.46 / rows

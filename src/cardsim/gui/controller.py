@@ -32,7 +32,6 @@ class GameController:
     """Takes the players' moves and the passing of time, and applies them to `game`, which enforces the rules."""
 
     def __init__(self, setup: GameSetup, seed: int | None) -> None:
-        self.setup = setup
         self.game = Game((seat.name for seat in setup.seats), setup.settings, seed)
         self.seats = dict(zip(self.game.players, setup.seats, strict=True))
         # The computers draw from a stream of their own, so that a seed deals the same cards whoever plays.

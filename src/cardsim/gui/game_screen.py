@@ -167,7 +167,9 @@ class GameScreen(ttk.Frame):
     def _on_motion(self, event: "tk.Event[tk.Canvas]") -> None:
         current = self.controller.game.round
         can_pick = current and self.controller.choosing and self.table.player_at(event.x, event.y) in current.knocks
-        self.table.configure(cursor="hand2" if can_pick else "")
+        cursor = "hand2" if can_pick else ""
+        if cursor != str(self.table["cursor"]):  # configuring a canvas repaints all of it
+            self.table.configure(cursor=cursor)
 
     def _deal(self) -> None:
         try:

@@ -5,15 +5,15 @@ from collections.abc import Iterable, Mapping
 from tkinter import ttk
 
 from cardsim.errors import InputError
-from cardsim.games.arithmetic.knock.game import MAX_LIMIT, Settings
+from cardsim.games.arithmetic.knock.game import MAX_LIMIT, MAX_TIMER_SECONDS, Settings
 from cardsim.games.arithmetic.rules.bounds import MAX_CARDS
 from cardsim.games.arithmetic.rules.ruleset import OPERATIONS, PRESETS, STANDARD, Rules
-from cardsim.gui.setup import MAX_TIMER_SECONDS, read_barred, read_deck, read_number, read_timer
+from cardsim.gui.setup import INTERMEDIATE_WORDS, read_barred, read_deck, read_number, read_timer
 
 _GAMES = {"Standard": STANDARD} | {
     "The 24 game" if name == "twenty_four" else name.title(): preset for name, preset in PRESETS.items()
 }
-_STEPS = {"Fractions allowed": "fractions", "Whole numbers": "integers", "Whole numbers above 0": "positive_integers"}
+_INTERMEDIATES = {words: name for name, words in INTERMEDIATE_WORDS.items()}
 _USES = {"All the cards": "all", "Some of the cards": "some"}
 _ENDINGS = {"One loser": "one_loser", "Elimination": "elimination"}
 _BARRINGS = ("Never", "In a cycle", "At random")
@@ -40,7 +40,7 @@ class RulesForm(ttk.Frame):
             for name in names:
                 box = ttk.Checkbutton(line, text=_WORDS.get(name, name.title()), variable=self._ticks[name])
                 box.pack(side="left", padx=(0, 8))
-        self._add_choice("On the way", _STEPS)
+        self._add_choice("On the way", _INTERMEDIATES)
         self._add_choice("Answers use", _USES)
         self._add_choice("Ending", _ENDINGS)
         self._add_number("Penalty limit", 1, MAX_LIMIT, defaults.limit)
@@ -89,7 +89,7 @@ class RulesForm(ttk.Frame):
             at_random=typed["Bar operations"] == "At random",
             face_down=read_number(typed["Face down"], "the number of cards face down"),
             spare=self._ticks["Spare card"].get(),
-            rules=Rules(operations, _STEPS[typed["On the way"]], _USES[typed["Answers use"]]),
+            rules=Rules(operations, _INTERMEDIATES[typed["On the way"]], _USES[typed["Answers use"]]),
             deck=read_deck(_GAMES[typed["Game"]].deck, typed["Cards"]),
             solvable_only=self._ticks["Solvable deals only"].get(),
         )
@@ -123,7 +123,7 @@ class RulesForm(ttk.Frame):
         deck, rules = _GAMES[self.fields["Game"].get()]
         for name in OPERATIONS:
             self._ticks[name].set(name in rules.operations)
-        steps = next(words for words, name in _STEPS.items() if name == rules.intermediates)
+        steps = INTERMEDIATE_WORDS[rules.intermediates]
         use = next(words for words, name in _USES.items() if name == rules.use)
         for label, text in (("Cards", str(deck.cards)), ("On the way", steps), ("Answers use", use)):
             self._set(label, text)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from cardsim.errors import InputError, printable, quote
-from cardsim.games.arithmetic.knock.game import Game, Settings
+from cardsim.games.arithmetic.knock.game import MAX_TIMER_SECONDS, Game, Settings
 from cardsim.games.arithmetic.knock.models import Style
 from cardsim.games.arithmetic.rules.bounds import MAX_CARDS, checked_integer
 from cardsim.games.arithmetic.rules.deck import Deck
@@ -23,8 +23,13 @@ KINDS: dict[str, Style | None] = {
     "Computer, hard": Style(skill=0.6, speed=2.0, bluff=0.1),
 }
 """The choices under "Played by", each with the style of its computer player, or None for a human."""
+INTERMEDIATE_WORDS = {
+    "fractions": "Fractions allowed",
+    "integers": "Whole numbers",
+    "positive_integers": "Whole numbers above 0",
+}
+"""What the window calls each setting of `Rules.intermediates`."""
 MAX_NAME_LENGTH = 24
-MAX_TIMER_SECONDS = 3600
 
 
 class SeatSetup(NamedTuple):

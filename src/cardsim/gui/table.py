@@ -8,6 +8,7 @@ from cardsim.gui import theme
 from cardsim.gui.cards import ASPECT, SUITS, CardFace, CardPosition, draw_card
 from cardsim.gui.controller import GameController
 from cardsim.gui.seats import SeatArea, draw_seat
+from cardsim.gui.setup import INTERMEDIATE_WORDS
 from cardsim.gui.theme import font_of, rounded_rectangle, width_of
 
 FLIP_MS = 360
@@ -16,7 +17,6 @@ _STAGGER_MS = 350
 _DESIGN_WIDTH, _DESIGN_HEIGHT = 1000, 640
 """Lengths are given for a canvas of this size, and scaled."""
 _URGENT_SECONDS = 5
-_STEPS = {"fractions": "fractions allowed", "integers": "whole numbers", "positive_integers": "whole numbers above 0"}
 
 
 class TableView(tk.Canvas):
@@ -123,7 +123,9 @@ class TableView(tk.Canvas):
             if barred:
                 self.create_line(x - width + 2, y + 12 * unit, x - 2, y - 12 * unit, fill=theme.ROOM, width=2)
             x -= width + 5 * unit
-        terms = f"{'All' if rules.use == 'all' else 'Any of'} the cards, {_STEPS[rules.intermediates]}"
+        terms = (
+            f"{'All' if rules.use == 'all' else 'Any of'} the cards, {INTERMEDIATE_WORDS[rules.intermediates].lower()}"
+        )
         self.create_text(x - 6 * unit, y, text=terms, anchor="e", font=font_of(14 * unit), fill=theme.MUTED)
 
     @property

@@ -200,6 +200,8 @@ def test_a_game_that_nobody_can_end_is_left_unfinished():
     [
         ({"players": [{"skill": 2}, {}]}, "'skill' must be a number from 0 to 1"),
         ({"players": [{"skil": 1}, {}]}, "did you mean 'skill'"),
+        ({"players": [{"name": "a", "skill": 0.5}, {"name": "a"}]}, "two different styles are named 'a'"),
+        ({"players": [{}, {"skill": 0.3000001}]}, "two different styles are named 'skill 0.3, "),
         ({"players": [{}]}, "2 to 12 players"),
         ({"players": ["AsAh", "KsKh"]}, "'players' is a number, or a list"),
         ({"timer": "soon"}, "not a length of time"),

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from cardsim import Rules
 from cardsim.games.arithmetic import tables
-from cardsim.games.arithmetic.hands import BOUND, NO_NUMBER, DistinctHands, is_plain
+from cardsim.games.arithmetic.hands import BOUND, NO_NUMBER, DistinctHands, can_use_quick_loops
 from cardsim.games.arithmetic.rules.ruleset import USES
 from tests.oracles.arithmetic import reachable
 
@@ -28,9 +28,9 @@ def solved(hands, rules):
 @example(5, {0, 2, 7, 29_999}, Rules(intermediates="integers"), range(-500, 500))
 def test_the_quick_loops_agree_with_the_general_ones(cards, values, rules, targets):
     hands = DistinctHands(cards, tuple(sorted(values)), None, targets or tuple(sorted(values)))
-    assert is_plain(rules, counted=False)
+    assert can_use_quick_loops(rules, counted=False)
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(tables, "is_plain", lambda *_, **__: False)
+        patch.setattr(tables, "can_use_quick_loops", lambda *_, **__: False)
         expected = solved(hands, rules)
     assert (solved(hands, rules) == expected).all()
 

@@ -57,7 +57,7 @@ def read_game(entries: Mapping[str, Entry], *, spare: bool = False) -> DeckAndRu
 def caveat(hands: DistinctHands, rules: Rules) -> str | None:
     """The caveat to show with the results, if the kernels' bounds could have changed them."""
     if hands.may_be_bounded(rules):
-        return f"solutions that pass {BOUND:.0e} on the way, or that fill a search's room, are left out"
+        return f"solutions that need a number above {BOUND:,}, or more memory than the solver has, are left out"
     return None
 
 

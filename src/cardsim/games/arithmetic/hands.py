@@ -21,9 +21,8 @@ BOUND = 2_000_000_000
 """In a study, no intermediate numerator or denominator may exceed this. The product of two then fits in 64 bits."""
 NO_NUMBER = -(2**31)
 """Stands for the nearest whole number when a hand makes no whole number at all."""
-MOST_CARDS = 7
-MOST_VALUE = 30_000
-MOST_PACK = 1000
+MOST_CARDS, MOST_VALUE, MOST_PACK = 7, 30_000, 1000
+"""A study's largest hand, card and pack. A single puzzle has the wider bounds in `rules/bounds.py`."""
 
 _TABLES = "cardsim.games.arithmetic.tables"
 _SOLVER_SOURCES = ("games/arithmetic", "jit")
@@ -32,7 +31,7 @@ _MOST_ENTRIES = 100_000_000
 _MOST_SECONDS = 1800
 _HAND_SECONDS = (1e-7, 1e-7, 3e-7, 1e-6, 6e-6, 1e-4, 3e-3, 0.1)
 """By the number of cards, roughly the time to solve one hand with four operations and fractions."""
-_PLAIN_HAND_SECONDS = (1e-7, 1e-7, 2e-7, 5e-7, 2e-6, 1e-5, 5e-5, 1.5e-3)
+_QUICK_HAND_SECONDS = (1e-7, 1e-7, 2e-7, 5e-7, 2e-6, 1e-5, 5e-5, 1.5e-3)
 """The same for the solver's quick loops."""
 
 
@@ -71,7 +70,7 @@ class DistinctHands(NamedTuple):
         return math.comb(len(self.values) + self.cards - 1, self.cards)
 
     @property
-    def answer_row(self) -> "AnswerRow":
+    def answer_row(self) -> AnswerRow:
         """The layout of each hand's row in a table of `answers`."""
         return AnswerRow(len(self.targets) + 2, len(self.targets), len(self.targets) + 1)
 
@@ -93,8 +92,8 @@ class DistinctHands(NamedTuple):
         """
         steps = sum(2 - (name in ("add", "multiply")) for name in rules.operations)
         seconds = _HAND_SECONDS[self.cards] * (4 if counted else 1) / (1 if rules.intermediates == "fractions" else 8)
-        if is_plain(rules, counted=counted):
-            seconds = _PLAIN_HAND_SECONDS[self.cards]
+        if can_use_quick_loops(rules, counted=counted):
+            seconds = _QUICK_HAND_SECONDS[self.cards]
         seconds *= self.size * max(1, steps / 6) ** (self.cards - 2)
         if self.index_count > _MOST_INDICES or self.size * len(self.targets) > _MOST_ENTRIES or seconds > _MOST_SECONDS:
             raise InputError(
@@ -118,8 +117,8 @@ class DistinctHands(NamedTuple):
         return "power" in rules.operations or largest > BOUND or self.cards + (len(rules.operations) > 4) >= MOST_CARDS
 
 
-def is_plain(rules: Rules, *, counted: bool) -> bool:
-    """Whether the solver can take its quick loops, which need whole steps, no powers or roots, and no counting."""
+def can_use_quick_loops(rules: Rules, *, counted: bool) -> bool:
+    """Whether `kernels/solving_whole.py` applies. It needs whole steps, no powers or roots, and no counting."""
     return not (counted or rules.intermediates == "fractions" or {"power", "root"} & set(rules.operations))
 
 

@@ -71,26 +71,27 @@ KEYS = _PRESET_KEYS | {
     "distinct": Key(FLAG, "With true each different hand counts once, however likely it is to be dealt."),
 }
 
-STYLE = {
+_STYLE_KEYS = {
     "name": Key(TEXT, "Names this style of play in the results."),
     "skill": Key(RealNumber(0, 1), "From 0 to 1: the chance of spotting each solution."),
     "speed": Key(RealNumber(0.01, 100), "How fast the player thinks, where 1 is usual."),
     "bluff": Key(RealNumber(0, 1), "From 0 to 1: the chance of knocking regardless."),
 }
-BARRING = {
+BARRING_KEYS = {
     "cycle": Key(OneOrList(_OPERATIONS), "What each round bars, in turn, as in [none, divide, [add, subtract]]."),
     "random": Key(OneOrList(_OPERATIONS), "The same, but each round draws from the list."),
 }
 KNOCK_KEYS = _PRESET_KEYS | {
     "players": Key(
-        AnyOf(WholeNumber(2, MAX_PLAYERS), OneOrList(Fields(STYLE))),
+        AnyOf(WholeNumber(2, MAX_PLAYERS), OneOrList(Fields(_STYLE_KEYS))),
         "How many model players, or a list of their styles.",
     ),
     "ending": Key(Choice(ENDINGS), "Whether reaching the limit ends the game, or puts that player out."),
     "limit": Key(WholeNumber(1, MAX_LIMIT), "The points at which a player loses. By default, 3."),
     "timer": Key(TEXT, "The time for a round, as in 20s. By default there is none."),
     "barred": Key(
-        AnyOf(Choice(BARRING), Fields(BARRING), OneOrList(_OPERATIONS)), "Bar other operations from round to round."
+        AnyOf(Choice(BARRING_KEYS), Fields(BARRING_KEYS), OneOrList(_OPERATIONS)),
+        "Bar other operations from round to round.",
     ),
     "face_down": Key(WholeNumber(least=0), "How many cards are hidden until someone is picked."),
     "spare": Key(FLAG, "With true there is one more card, which whoever is picked may turn up and use."),

@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from cardsim.games.arithmetic.hands import BOUND, DistinctHands, is_plain, pack_int64
+from cardsim.games.arithmetic.hands import BOUND, DistinctHands, can_use_quick_loops, pack_int64
 from cardsim.games.arithmetic.kernels.declarations import SolveHands, SolveWholeHands
 from cardsim.games.arithmetic.rules.ruleset import OPERATIONS, Rules
 from cardsim.jit.block import BLOCK_RECORD
@@ -68,10 +68,11 @@ def solver(hands: DistinctHands, rules: Rules, counted: bool) -> Callable[[int, 
     found = np.zeros((max(1, _BATCH_ENTRIES // hands.answer_row.row_length), hands.answer_row.row_length), np.int32)
     # The indices of the sub-hands of each size start after those of all smaller sub-hands.
     first_indices = [0, *itertools.accumulate(math.comb(len(hands.values) + k - 1, k) for k in range(hands.cards))]
-    plain = is_plain(rules, counted=counted)
-    window = range(hands.targets[0] - plain * _MARGIN, hands.targets[-1] + plain * _MARGIN + 1)
+    quick = can_use_quick_loops(rules, counted=counted)
+    margin = _MARGIN if quick else 0
+    window = range(hands.targets[0] - margin, hands.targets[-1] + margin + 1)
     call = KernelCall(
-        SolveWholeHands if plain else SolveHands,
+        SolveWholeHands if quick else SolveHands,
         hand_size=hands.cards,
         hand_cards=hands.table("cards"),
         hand_places=hands.table("places"),
@@ -96,7 +97,7 @@ def solver(hands: DistinctHands, rules: Rules, counted: bool) -> Callable[[int, 
         window=len(window) + LANES,
         window_start=window.start,
         window_size=len(window),
-        **({"window_bits": len(window) // 32 + LANES} if plain else {}),
+        **({"window_bits": len(window) // 32 + LANES} if quick else {}),
     )
     block = np.zeros((), BLOCK_RECORD)
 

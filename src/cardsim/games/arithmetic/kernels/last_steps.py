@@ -142,7 +142,7 @@ def _mark_shifted(bitmap: int, addend: int, call: SolveWholeHands) -> None:
 
 @inline
 def merge_window_bits(call: SolveWholeHands) -> None:
-    """Move the marks in `call.window_bits` to the window, but for the numbers that no step may give."""
+    """Move the marks in `call.window_bits` to the window, except for the numbers that no step may give."""
     lanes = lane_numbers(np.int64)
     for at in range(0, call.window_size, LANES):
         marks = splat(call.window_bits[at // LANES], np.int64) >> lanes & 1

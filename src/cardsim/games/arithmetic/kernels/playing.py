@@ -1,8 +1,8 @@
 """Play whole games among model players.
 
 This is a second implementation of `knock/game.py` and `knock/models.py`. It draws its random numbers in the same order,
-so a test can compare the two game by game. Each draw takes a `counter` into the deal's random
-stream, and returns the next one. Sets of players are bit masks.
+so a test can compare the two game by game. Each draw takes a `counter` into the deal's random stream, and returns the
+next one. Sets of players are bit masks.
 """
 
 from cardsim.games.arithmetic.kernels.declarations import PlayGames
@@ -41,7 +41,7 @@ def _play_round(block: Block, counter: int, played: int, active: int, call: Play
     Return the next counter, the milliseconds of knocking, the players who get a point, and whether the answer was
     right.
     """
-    players, knocks, found, barring = (len(call.points), call.knocks, call.found_ms, played % call.barrings)
+    players, knocks, found, barring = len(call.points), call.knocks, call.found_ms, played % call.barrings
     if call.bar_at_random:
         counter, barring = number_below(block, counter, call.barrings)
     counter, column, spare = _deal(block, counter, call)

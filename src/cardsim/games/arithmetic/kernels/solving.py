@@ -118,7 +118,7 @@ def build_list(part: int, is_whole_hand: bool, repeats: int, at: int, call: Solv
         if first <= second:
             _combine(first, second, is_whole_hand, call)
     if not is_whole_hand:
-        file_list(part, start, (state.end - start) // call.item_words, call)
+        register_list(part, start, (state.end - start) // call.item_words, call)
         if call.item_words > 1:
             _invert_hashes(items, start, state.end)
 
@@ -135,7 +135,7 @@ def pairs_of(part: int, repeats: int, call: SolveHands) -> int:
 
 @inline
 def start_list(part: int, is_whole_hand: bool, results: int, at: int, call: SolveHands) -> None:
-    """Clear enough of the hash table for so many results, and record the numbers that the part makes without a step.
+    """Clear enough of the hash table for that many results, and record the numbers that the part makes with no step.
 
     For the whole hand, also clear the window.
     """
@@ -154,7 +154,7 @@ def start_list(part: int, is_whole_hand: bool, results: int, at: int, call: Solv
 
 
 @inline
-def file_list(part: int, start: int, size: int, call: SolveHands) -> None:
+def register_list(part: int, start: int, size: int, call: SolveHands) -> None:
     """Note where the list that has just been built lies, so that later parts find it."""
     state, entry = call.state[0], call.lists[call.parts[part]]
     entry.start, entry.size, entry.bounded = state.discarded + start + 1, size, state.bounded

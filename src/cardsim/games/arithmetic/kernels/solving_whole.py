@@ -8,10 +8,10 @@ from cardsim.games.arithmetic.kernels.declarations import SolveWholeHands
 from cardsim.games.arithmetic.kernels.last_steps import mark_products, mark_sums, mark_values, merge_window_bits
 from cardsim.games.arithmetic.kernels.solving import (
     build_list,
-    file_list,
     is_canonical,
     item_offset,
     pairs_of,
+    register_list,
     solve_each_hand,
     start_list,
 )
@@ -42,7 +42,7 @@ def _build_indexed_list(part: int, repeats: int, at: int, call: SolveWholeHands)
             state.bounded |= call.lists[first].bounded
             if first <= second:
                 add_results(_items_of(first, call), _items_of(second, call), call)
-    file_list(part, start, index_list(start, call), call)
+    register_list(part, start, index_list(start, call), call)
 
 
 @inline

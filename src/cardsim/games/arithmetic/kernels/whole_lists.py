@@ -17,13 +17,14 @@ from cardsim.jit.kernel import inline
 from cardsim.model.program import LANES
 
 REACH = 1024
+"""How far a list's bitmaps extend on either side of the window."""
 VECTOR_BITS = 32 * LANES
 _MOST_RESULTS = 5
 """Of one pair: a sum, a product, two differences and a quotient."""
 _BUCKETS = 120
 """Enough for any magnitude below 2**31."""
 _VALUES_FOR_A_VECTOR = 6
-"""To go through so many values takes as long as to shift one vector of a bitmap."""
+"""Going through this many values takes as long as shifting one vector of a bitmap."""
 
 
 @inline
@@ -67,7 +68,7 @@ def _write_results(a: int, values: tuple[int, int], call: SolveWholeHands) -> in
 
 @inline
 def whole_quotient(dividend: int, divisor: int) -> int:
-    """The quotient if it is whole, or else `NO_NUMBER`. A float holds these numbers exactly, and divides sooner."""
+    """The quotient if it is whole, or else `NO_NUMBER`. A float holds these numbers exactly, and divides faster."""
     quotient = int(dividend / (divisor | (divisor == 0)))
     return int(either((quotient * divisor == dividend) & (divisor != 0), quotient, NO_NUMBER))
 
@@ -76,9 +77,9 @@ def whole_quotient(dividend: int, divisor: int) -> int:
 def _keep_new(stop: int, call: SolveWholeHands) -> None:
     """Turn the numbers between the end of the list and `stop` into items, if they are allowed and new.
 
-    The processor could not predict a branch on that, so each is stored, and the end passes only those to keep. For the
-    same reason each slot of the hash table has just its last value. A list may thus have a value twice,
-    which costs only time.
+    The processor could not predict a branch on that. So each number is stored, and the end of the list moves on only if
+    it is to be kept. For the same reason the hash table does no probing: each slot has just its last value. A list may
+    thus have a value twice, which costs only time.
     """
     state, items, slots = call.state[0], call.items, call.slots
     end, mask, largest = state.end, state.mask, 0
@@ -141,7 +142,7 @@ def _fill_bitmaps(values: tuple[int, int], call: SolveWholeHands) -> None:
 
 @inline
 def _bucket_of(magnitude: int) -> int:
-    """It is given by the place of the highest bit, and the two bits below that."""
+    """A magnitude's bucket is given by the place of its highest bit, and the two bits below that."""
     shift = highest_bit(magnitude | 4) - 2
     return int(4 * shift + (magnitude >> shift))
 
@@ -155,7 +156,7 @@ def with_magnitudes(values: tuple[int, int], least: int, most: int, call: SolveW
 
 @inline
 def has_bitmaps(values: tuple[int, int], call: SolveWholeHands) -> bool:
-    """Whether a list is long enough for them to be worth making."""
+    """Whether a list is long enough for its bitmaps to be worth making."""
     return bool(values[1] - values[0] >= _VALUES_FOR_A_VECTOR * window_vectors(call))
 
 

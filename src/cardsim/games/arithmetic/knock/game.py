@@ -17,6 +17,8 @@ from cardsim.games.arithmetic.solver.search import SolutionSearch, simplified_ru
 ENDINGS = ("one_loser", "elimination")
 MAX_PLAYERS = 12
 MAX_LIMIT = 100
+MAX_TIMER_SECONDS = 3600
+"""The longest timer that a study or the window accepts."""
 _MOST_DEALS_TRIED = 5000
 _MOST_STEPS_IN_ALL = 2_000_000
 _MOST_STEPS_A_DEAL = 200_000

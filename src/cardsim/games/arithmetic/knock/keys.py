@@ -3,15 +3,15 @@
 import dataclasses
 from collections.abc import Mapping
 
+from cardsim.errors import quote
 from cardsim.games.arithmetic.dealing import read_game
-from cardsim.games.arithmetic.keys import BARRING, read_operations
-from cardsim.games.arithmetic.knock.game import MAX_PLAYERS, Settings
+from cardsim.games.arithmetic.keys import BARRING_KEYS, read_operations
+from cardsim.games.arithmetic.knock.game import MAX_PLAYERS, MAX_TIMER_SECONDS, Settings
 from cardsim.games.arithmetic.knock.models import Style
 from cardsim.games.arithmetic.rules.ruleset import Rules
 from cardsim.text.entry import Entry, read_number, read_seconds
 from cardsim.text.located import Text
 
-_MOST_TIMER_SECONDS = 3600
 _MOST_BARRINGS = 50
 
 
@@ -30,7 +30,7 @@ def read_settings(entries: Mapping[str, Entry]) -> Settings:
         text = entries["timer"].text()
         number = None if entries["timer"].word[-1:].isalpha() else read_number(text.value)  # 1m is no million
         seconds = read_seconds(text) if number is None else float(number)
-        if not 0.001 <= seconds <= _MOST_TIMER_SECONDS:
+        if not 0.001 <= seconds <= MAX_TIMER_SECONDS:
             raise text.error(f"'timer' must be above 0 and at most an hour, not {text.quoted}")
         settings = dataclasses.replace(settings, timer=seconds)
     if "barred" in entries:
@@ -45,7 +45,7 @@ def _read_barred(entry: Entry, rules: Rules) -> tuple[list[list[str]], bool]:
     A lone `cycle` or `random` bars nothing, and then each operation in turn. `{cycle: [...]}` and `{random: [...]}`
     give their own lists, and a bare list is a cycle.
     """
-    if (order := entry.word) in BARRING:
+    if (order := entry.word) in BARRING_KEYS:
         return [[], *([name] for name in rules.operations)], order == "random"
     order = "cycle"
     if isinstance(entry.content, Mapping):
@@ -74,7 +74,9 @@ def read_players(entries: Mapping[str, Entry]) -> list[tuple[str, Style]]:
         figures = {key: fields[key].real_number() for key in Style._fields if key in fields}
         name, style = _named(Style(**figures), fields["name"].text().value if "name" in fields else "")
         if dict(players).get(name, style) != style:
-            raise fields["name"].error(f"two different styles are named {fields['name'].text().quoted}")
+            raise fields.get("name", item).error(
+                f"two different styles are named {quote(name)}: give each a 'name' of its own"
+            )
         players.append((name, style))
     return players
 

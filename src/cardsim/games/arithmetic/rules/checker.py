@@ -101,7 +101,7 @@ class _AnswerParser:
         typed = _SUPERSCRIPT.sub(lambda power: "^" + unicodedata.normalize("NFKC", power[0]), typed)
         self._text = _STATED_RESULT.sub("", typed.strip().strip("'\""), count=1)
         self._tokens, self._at = list(_TOKEN.finditer(self._text)), 0
-        self._joins = may_concatenate
+        self._may_concatenate = may_concatenate
 
     def parse(self) -> _AnswerNode:
         if not self._tokens:
@@ -148,7 +148,7 @@ class _AnswerParser:
         first, token = self._at, self._next
         if token.isascii() and token.isdigit():
             return _AnswerNode(self._take())
-        if len(cards := playing_cards(token)) == 1 or (cards and self._joins):
+        if len(cards := playing_cards(token)) == 1 or (cards and self._may_concatenate):
             self._take()
             return _AnswerNode("".join(map(str, cards)))
         if token.startswith(("sqrt", "√")):

@@ -37,7 +37,7 @@ DEFAULT_STEPS = 5_000_000
 """A search stops after this many steps, which take some seconds. Six cards and four operations always need fewer."""
 MAX_STEPS = 10**9
 """The largest `max_steps` that a user may ask for."""
-MAX_JOINED = 6
+_MOST_CONCATENATED = 6
 """At most this many cards are concatenated into one number."""
 _ALWAYS_LISTED = 3
 """A part of up to this many cards has its values listed at once, which is quicker than searching for each value."""
@@ -144,8 +144,8 @@ class SolutionSearch:
         """The numbers that a hand makes without arithmetic: its only card, or all its cards concatenated."""
         if len(hand) == 1 or "concatenate" not in self._rules.operations:
             return list(hand) if len(hand) == 1 else []
-        if len(hand) > MAX_JOINED:
-            self._bounds.add(f"no more than {MAX_JOINED} cards were joined")
+        if len(hand) > _MOST_CONCATENATED:
+            self._bounds.add(f"no more than {_MOST_CONCATENATED} cards were concatenated")
             return []
         return [
             number for order in self._until_out_of_steps(all_permutations(hand, len(hand))) if (number := join(order))
@@ -247,14 +247,15 @@ class SolutionSearch:
 
     def _add_formulas(self, step: _LastStep, wanted: Ratio, found: dict[int, Formula]) -> None:
         """Add to `found` every formula that ends in this step."""
-        name, swap, smaller, larger = step
+        name, smaller_second, smaller, larger = step
         self.steps += 2
         if not (others := self._ways_to_make(*larger).values()):
             return
-        if self._step(name, *((larger.value, smaller.value) if swap else (smaller.value, larger.value))) == wanted:
+        operands = (larger.value, smaller.value) if smaller_second else (smaller.value, larger.value)
+        if self._step(name, *operands) == wanted:
             for one in self._ways_to_make(*smaller).values():
                 self.steps += _FORMULA_STEPS * len(others)
-                pairs = ((other, one) if swap else (one, other) for other in others)
+                pairs = ((other, one) if smaller_second else (one, other) for other in others)
                 keep_simplest(found, (Formula.of_step(name, *pair, wanted) for pair in pairs))
 
 
