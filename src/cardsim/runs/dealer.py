@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, BinaryIO
 from cardsim.engine.chunk import Workers
 from cardsim.engine.signals import deferred_interrupt
 from cardsim.engine.threads import Threads
-from cardsim.errors import InputError, RunError, plural, quote
+from cardsim.errors import InputError, RunError, plural, printable, quote
 from cardsim.games.bridge.dealing.script_deals import input_deals, script_dealing
 from cardsim.games.bridge.dealing.sources import BridgeSource, classic_deals, random_deals
 from cardsim.games.bridge.script.hand_types import read_hand_types
@@ -247,11 +247,18 @@ class ScriptRun:
         counted = run_scenario(scenario, script_key(self._seed), workers=workers).total.tally
         which = f"the {'first ' * (counted.deals < tally.deals)}{plural(counted.deals, 'deal')}"
         yield f"{'' if tally.matches else 'No deal matched. '}Of {which}, each part of the condition keeps:"
-        yield f"{'alone':>12}  {'with those above':>16}  line  part"
-        for part in parts:
+        places = [self._place(part.text) for part in parts]
+        width = max(map(len, ["line", *places]))
+        yield f"{'alone':>12}  {'with those above':>16}  {'line':>{width}}  part"
+        for part, place in zip(parts, places, strict=True):
             alone = f"{counted.counts[part.alone].get((1,), 0):,}" if part.alone else "-"
             text = quote(without_comments(part.text))[1:-1]
-            yield f"{alone:>12}  {counted.counts[part.so_far].get((), 0):>16,}  {part.text.line:>4}  {text}"
+            yield f"{alone:>12}  {counted.counts[part.so_far].get((), 0):>16,}  {place:>{width}}  {text}"
+
+    def _place(self, text: Text) -> str:
+        """The number of a text's line, after its file's name if that is an included file."""
+        file = text.source.file
+        return str(text.line) if file == self._script.file else f"{printable(file)}:{text.line}"
 
 
 def _counts(tally: Tally) -> str:

@@ -56,6 +56,18 @@ def test_the_command_and_python_give_the_deals_of_the_script_in_one_file(files, 
     assert dealer("", "main.dlr", *flags) == wanted
 
 
+@pytest.mark.parametrize(
+    ("main", "places"),
+    [("condition hcp(north) > 9 and long", ["2", "2"]), ("condition both", ["lib/bids.dlr:3", "lib/bids.dlr:4"])],
+)
+def test_the_explanation_names_an_included_file(files, caplog, main, places):
+    included = "long = spades(north) > 4\n\nboth = hcp(north) > 9\n and long"
+    dealer("", files({"main.dlr": f'include "lib/bids.dlr"\n{main}', "lib/bids.dlr": included}), "--explain")
+    heading, *rows = caplog.text.strip().splitlines()[-3:]
+    assert [row.split()[2] for row in rows] == places
+    assert rows[0].index("hcp") == rows[1].index("long") == heading.index("part")
+
+
 def test_an_included_file_counts_in_the_fingerprint(files):
     def fingerprint(file):
         return read_study(study(file)).scenarios[0].plan.fingerprint

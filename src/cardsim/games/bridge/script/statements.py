@@ -54,6 +54,8 @@ class Script:
     first_board: int = 1
     classic: bool = False
     """Whether to follow Debian's program, in its deals and its default limits, and not the original manual."""
+    file: str = ""
+    """The name of the main file, which may include others."""
     flattened: str = ""
     """Its text as one file: with its parameters put in, and each `include` replaced by that file's statements."""
 
@@ -95,7 +97,7 @@ class _ScriptReader:
 
     def script(self, text: Text) -> Script:
         self._read_file(text)
-        self._script.flattened = "".join(self._flattened)
+        self._script.file, self._script.flattened = text.source.file, "".join(self._flattened)
         return self._script
 
     def _read_file(self, file: Text) -> None:
