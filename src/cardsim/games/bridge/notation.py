@@ -15,6 +15,8 @@ from cardsim.text.located import Text
 SEATS = {"north": 0, "east": 1, "south": 2, "west": 3}
 SUITS = {name: suit.value for suit in Suit for name in (suit.name.lower(), suit.name.lower()[:-1])}
 STRAINS = SUITS | {"notrump": 4, "notrumps": 4, "NT": 4}
+STRAIN_NAMES = ("spades", "hearts", "diamonds", "clubs", "notrump")
+"""The usual name of each strain, by its number."""
 SIDES = {"NS": 0, "EW": 1}
 VULNERABILITIES = ("None", "NS", "EW", "All")
 VULNERABLE = {"none": 0, "ns": 1, "NS": 1, "ew": 2, "EW": 2, "all": 3, "both": 3}

@@ -11,7 +11,7 @@ import numpy as np
 from cardsim.errors import RunError
 from cardsim.games.bridge.boards import layouts
 from cardsim.games.bridge.boards.printing import Printer, board_table
-from cardsim.games.bridge.notation import SEATS
+from cardsim.games.bridge.notation import SEATS, STRAIN_NAMES
 from cardsim.model.tally import Tally
 from cardsim.results.folder import Folder
 from cardsim.results.solved_tables import SolvedTables
@@ -21,7 +21,6 @@ from cardsim.study.reading import read_study
 from cardsim.text.located import Source, Text
 from cardsim.text.warnings import collect_warnings
 
-_STRAINS = ("spades", "hearts", "diamonds", "clubs", "notrump")
 _QUIET_SECONDS = 1.0
 
 
@@ -32,7 +31,7 @@ def solve_boards(holdings: Any, folder: Folder, on_progress: Callable[[Progress]
     """
     count, began = len(holdings), time.monotonic()
     pages = Printer([*layouts.tagged(range(4)), "\n"]).pages(board_table(holdings, holdings[:, :0], 1))
-    calls = [f"tricks({seat}, {strain})" for strain in _STRAINS for seat in SEATS]
+    calls = [f"tricks({seat}, {strain})" for strain in STRAIN_NAMES for seat in SEATS]
     keys = {
         "game": "bridge",
         "deals": _text(b"".join(map(bytes, pages)).decode()),

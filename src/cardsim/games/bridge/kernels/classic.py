@@ -1,7 +1,7 @@
 """The deals of Debian's `dealer`: glibc's `rand`, and a shuffle that starts from the deal before.
 
-That shuffle swaps each slot with any slot, so neighbouring deals are not independent. It is here only so
-that an old seed gives its old boards.
+That shuffle swaps each slot with any slot, so neighbouring deals are not independent. It is here only so that an old
+seed gives its old boards.
 """
 
 from typing import Any

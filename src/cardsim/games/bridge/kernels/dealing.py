@@ -101,7 +101,7 @@ def load_deals(call: LoadDeals, block: Block) -> None:
 
 
 def load_library(call: LoadLibrary, block: Block) -> None:
-    """Have the block's window read, unless it is at hand, and decode the records as `deal_files.zrd` describes them."""
+    """Decode the block's records, as `deal_files.zrd` describes them. If need be, call back to read their window."""
     offset = block.first % WINDOW_DEALS
     if call.window_end[0] != block.first - offset + WINDOW_DEALS:
         call.window_end[0] = 0
@@ -127,7 +127,7 @@ def load_library(call: LoadLibrary, block: Block) -> None:
 
 @inline
 def _seat_bits(cards: Lanes) -> tuple[Lanes, Lanes]:
-    """From two bits for each card, ace lowest, to the holding of the cards with the low bit set, and with the high."""
+    """Split a suit's two-bit seat numbers, the ace's lowest, into a holding of low bits and one of high bits."""
     low = high = splat(0, np.int16)
     upper, lower = cast(cards, np.int16), cast(cards >> 16, np.int16)
     for card in range(13):

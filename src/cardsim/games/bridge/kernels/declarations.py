@@ -132,7 +132,7 @@ class LoadDeals(Kernel):
 
 
 WINDOW_DEALS = 1 << 15
-"""A library is read so many deals at a time. It is a whole number of blocks."""
+"""A library is read this many deals at a time, which is a whole number of blocks."""
 WINDOW_COLUMNS = (0, 3, 6, 9, 13, 15, 19)
 """A window has a column of 32-bit words for each of these bytes of a `.zrd` record: one for each suit's cards, and then
 the tricks in notrump, in spades and hearts, and in diamonds and clubs."""
@@ -172,7 +172,7 @@ class ClassicShuffle(Kernel):
 
 
 class ClassicRandomBelow(SerialRandomBelow):
-    """`rnd` as Debian's `dealer` has it."""
+    """The `rnd` of Debian's `dealer`, which draws from the same generator as its shuffle."""
 
     code = "classic:classic_random_below"
     cost = 1
@@ -228,7 +228,7 @@ class ChooseDeals(Kernel):
 
 
 class DrawOutcome(Kernel):
-    """Draw an outcome from one of several distributions. Their outcomes are numbered on, one after another."""
+    """Draw an outcome from one of several distributions. The outcomes of all of them are numbered consecutively."""
 
     code = "direct:draw_outcome"
     cost = 5 * LANE_BY_LANE
@@ -246,7 +246,7 @@ class DrawOutcome(Kernel):
 
 
 class PickHoldings(Kernel):
-    """In each suit, draw evenly among the holdings of a group."""
+    """In each suit, draw one of the holdings of a group, each as likely as any other."""
 
     code = "direct:pick_holdings"
     cost = 8 * LANE_BY_LANE
@@ -262,7 +262,10 @@ class PickHoldings(Kernel):
 
 
 class TakeCards(BatchedDraws):
-    """A seat takes so many cards from each group, at random. Each group has a draw below 1, 2 and so on to its most."""
+    """A seat takes a given number of cards from each group of cards, at random.
+
+    Each group uses `most_left` of the batched draws, whose bounds are 1, 2, 3 and so on.
+    """
 
     code = "direct:take_cards"
     cost = 1500
@@ -282,7 +285,7 @@ class TakeCards(BatchedDraws):
 
 
 class IsInSet(Kernel):
-    """Whether a hand is in a set."""
+    """Whether a hand is in a set of hands, such as one case's."""
 
     code = "direct:is_in_set"
     cost = 4 * LANE_BY_LANE
@@ -310,9 +313,9 @@ class PlaceHands(Kernel):
 # Printing
 
 TEMPLATE_PART = RecordType(kind="int64", column="int64", size="int64", text_start="int64", text_length="int64")
-"""A `TemplatePart` of a template, with its text as a stretch of `template_text`."""
+"""A `TemplatePart`, with its text as a slice of `template_text`."""
 LOW_RANKS = 7
-"""A holding is printed in two pieces, of which the second has so many ranks."""
+"""A holding is printed in two pieces, of which the second has this many ranks."""
 
 
 class PrintBoards(Kernel):

@@ -30,7 +30,7 @@ _MOST_GAP = 2.0**60
 
 
 def choose_deals(call: ChooseDeals, block: Block) -> None:
-    """Step from one drawn deal to the next by a geometric gap. The gaps are made some hundred at a time."""
+    """Step from one drawn deal to the next by a geometric gap. The gaps are made `_GAPS_AT_ONCE` at a time."""
     streams, scale, offsets = open_streams(block, call.stream), call.gap_scale[0], block.offsets
     words, gaps = scalars(call.words), as_scalars(call.words, np.float64)
     offset, count = -1, 0
@@ -107,18 +107,18 @@ def draw_outcome(call: DrawOutcome, block: Block) -> None:
 
 
 def pick_holdings(call: PickHoldings, block: Block) -> None:
-    """Draw a place in each group by Lemire's method, from 32 bits. If any of them are unfair, start again."""
+    """Draw a place in each group by Lemire's method, from 32 bits. If it rejects any lane's, draw them all again."""
     streams, words = open_streams(block, call.stream), as_scalars(call.words, np.uint32)
     for suit in range(4):
         numbers, hand = as_scalars(call.group_numbers[suit], np.uint16), scalars(call.hand[suit])
-        groups, holdings, unfair = call.groups[suit], call.holdings[suit], -1
-        while unfair < 0:
-            streams, unfair = _fill(call.words, 2 * block.vectors, streams), 0
+        groups, holdings, rejected = call.groups[suit], call.holdings[suit], -1
+        while rejected < 0:  # its sign bit is set if any draw was rejected
+            streams, rejected = _fill(call.words, 2 * block.vectors, streams), 0
             for lane in range(block.vectors * LANES):
                 group = groups[numbers[lane]]
                 product, surplus = np.int64(words[lane]) * group.count, group.surplus
                 hand[lane] = holdings[group.start + (product >> 32)]
-                unfair |= (product & 0xFFFFFFFF) - surplus
+                rejected |= (product & 0xFFFFFFFF) - surplus
         for v in range(block.vectors):
             call.cards_left[suit][v] = call.hand[suit][v] ^ call.pack[suit]
 
@@ -157,7 +157,7 @@ def take_cards(call: TakeCards, block: Block) -> None:
 def _draw_pattern(pattern: Row, draws: Row, first_draw: int, most: int, left: Lanes, room: Lanes) -> None:
     """Set `room` of the first `left` bits at random, counting from the top bit of the first byte.
 
-    It goes from the last bit to the first, and sets each with the chance of the room over the bits to go.
+    It goes from the last bit to the first, and sets each with probability (room left) / (bits left).
     """
     for byte in range((most + 7) // 8 - 1, -1, -1):
         bits = splat(0, np.uint8)

@@ -13,7 +13,7 @@ from cardsim.games.bridge.boards.layouts import Template
 from cardsim.games.bridge.functions.double_dummy import PAR_CONTRACT
 from cardsim.games.bridge.functions.registry import FUNCTIONS
 from cardsim.games.bridge.functions.scoring import read_contract
-from cardsim.games.bridge.notation import SEATS, SIDES, VULNERABLE
+from cardsim.games.bridge.notation import SEATS, SIDES, STRAIN_NAMES, VULNERABLE
 from cardsim.games.bridge.script import summaries
 from cardsim.games.bridge.script.expressions import ACTIONS, NEWER_ACTIONS, NEWER_STATEMENTS, STATEMENTS, ScriptParser
 from cardsim.query.parsing.scanner import without_comments
@@ -25,7 +25,6 @@ MAX_MEASURES = 30_000
 MAX_PRINTED_VALUES = 1000
 MAX_BINS_IN_ALL = 5_000_000
 
-_STRAINS = ("spades", "hearts", "diamonds", "clubs", "notrump")
 _VULNERABILITIES = ("none", "ns", "ew", "both")
 """The vulnerabilities as DealerV2 prints them."""
 _CLUBS_FIRST = (3, 2, 1, 0, 4)
@@ -191,7 +190,8 @@ class ActionReader:
             self._tokens.expect(",")
             vulnerable = self._parser.choice({"nv": 0, "vul": 1}, "a vulnerability")
         seat = "west" if side else "south"
-        score = f"score({'vul' if vulnerable else 'nv'}, x{contract}, tricks({seat}, {_STRAINS[contract.strain]}))"
+        taken = _tricks(seat, contract.strain, word).value
+        score = f"score({'vul' if vulnerable else 'nv'}, x{contract}, {taken})"
         self._measure("average", None, Binned(_generated(score, word)))
         self._actions.at_end.append(
             summaries.ContractSummary(side, contract, vulnerable, tricks(seat, contract.strain))
@@ -285,7 +285,7 @@ class ActionReader:
 
 
 def _tricks(seat: str, strain: int, at: Text) -> Text:
-    return _generated(f"tricks({seat}, {_STRAINS[strain]})", at)
+    return _generated(f"tricks({seat}, {STRAIN_NAMES[strain]})", at)
 
 
 def _generated(expression: str, at: Text) -> Text:
