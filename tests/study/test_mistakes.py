@@ -114,7 +114,7 @@ MISTAKES = [
     (POKER + "  hands: |\n    As Ah 2c 3c", 4, "has 4 cards"),
     (POKER + "  hands: |\n    As Ah 2c 3c ?", 4, "needs a number"),
     (POKER + "  hands:\n    As Ah 2c 3c 4c\n    Ks Kh 2c 3c 4c", 4, "start them with 'hands: |'"),
-    (POKER + "  hands: |\n" + TOO_MANY, 4, "too few cards are left: the hands need 54 more, and the pack has 52"),
+    (POKER + "  hands: |\n" + TOO_MANY, 4, "too few cards are left: the hands need 54 more, and the deck has 52"),
     (POKER + "  file: missing.txt", 3, "missing.txt': No such file"),
 ]
 

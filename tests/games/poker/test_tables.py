@@ -123,7 +123,7 @@ def test_each_board_has_a_column_among_the_kept_deals():
         ("stacks: 5|pot: -1", "may not be negative"),
         ("pot: 5", "give those too"),
         ("average: chips(p1)", "'chips' needs the scenario to have 'stacks'"),
-        ("boards: 10", "the hands and 10 boards need 54 more, and the pack has 52"),
+        ("boards: 10", "the hands and 10 boards need 54 more, and the deck has 52"),
         ("boards: 0", "'boards' must be"),
         ("board: Kc7d2h|boards: [2s 3s 4s, 5s]", "has 6 cards"),
         ("boards: [As, As]", "already in board"),
@@ -174,3 +174,16 @@ def test_the_range_command_counts_weighted_combos():
     assert re.search(r"set +4.5 +33.33%", shown)
     assert re.search(r"nut flush draw +1 +7.41%", shown)
     assert "made hands" in cli("range", "AA$ds", "--variant", "plo", "--board", "K72r").stdout
+
+
+@pytest.mark.parametrize(
+    ("keys", "ending"),
+    [
+        ({"players": ["Ks9s", "30%"]}, "Ks9s v 30%, 7 unknown cards dealt from the 50 left in the deck"),
+        ({"players": ["random", "QQ+"]}, "9 unknown cards dealt from the full deck"),
+        ({"players": ["AsAh", "KsKh"], "board": "2c3c4d9h"}, "1 unknown card dealt from the 44 left in the deck"),
+        ({"players": ["AsAh", "KsKh"], "board": "2c3c4d9hTh"}, "board 2c 3c 4d 9h Th, no unknown cards"),
+    ],
+)
+def test_the_summary_says_how_many_cards_are_dealt(keys, ending):
+    assert planned(game="poker", **keys).plan.summary.endswith(ending)

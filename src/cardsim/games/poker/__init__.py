@@ -1,7 +1,7 @@
 """Poker: seventeen variants, and the course format, in which any hands may share cards.
 
 A scenario's keys (`keys`) are read into a `Table` (`table`), which says who holds which known and dealt cards.
-`dealing` turns that into values in a graph. The rest is:
+`dealing` turns that into values in a graph, and `description` into words. The rest is:
 
 - `variants`: the rules of each kind of poker. `boards` and `stakes` read the keys for the boards and for the chips.
 - `notation/` and `ranges/`: read cards, hands and ranges as users write them.
@@ -12,6 +12,10 @@ A scenario's keys (`keys`) are read into a `Table` (`table`), which says who hol
   `likelihood` weighs the scenarios that those make.
 - `range_grid`: a range as `cardsim range` shows it.
 - `kernels/`: the compiled code that deals and ranks.
+
+Throughout, a *seat* is a player's number, from 0. The *pack* is the cards that can still be dealt: the deck, less the
+known and dead cards. A *slot* is one card of a hand or a board, which is either known or dealt. Two hands *clash* if
+they share a card.
 """
 
 from collections.abc import Iterable

@@ -13,9 +13,11 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from cardsim.errors import InputError, plural
+from cardsim.errors import InputError
 from cardsim.games.poker.dealing import least_deal_seconds
-from cardsim.games.poker.exact.boards import Boards, hand_as_range
+from cardsim.games.poker.description import describe_unknown_cards
+from cardsim.games.poker.exact.boards import Boards
+from cardsim.games.poker.exact.combos import hand_as_range
 from cardsim.games.poker.exact.heads_up import quicker_kernel
 from cardsim.games.poker.exact.matchups import MAX_CLASSES, MAX_TOTAL_WEIGHT, Matchups
 from cardsim.games.poker.exact.symmetry import Symmetry
@@ -25,7 +27,7 @@ from cardsim.games.poker.ranges import Range
 from cardsim.games.poker.ranges.subsets import Array
 from cardsim.games.poker.spots.batches import Spots
 from cardsim.games.poker.spots.cells import describe_piles, read_piles
-from cardsim.games.poker.variants import HOLDEM, Variant, read_variant
+from cardsim.games.poker.variants import Variant, variant_of
 from cardsim.model.batch import Batch, IsWorthwhile, RowTexts, members_of_groups
 from cardsim.text.entry import Entry
 from cardsim.text.located import Source, Text
@@ -44,7 +46,7 @@ def find_batches(
     """The batches among some scenarios."""
     if not (players := columns.get("players")) or not is_worthwhile(0, 0):
         return
-    variant = read_variant(settings["variant"].text()) if "variant" in settings else HOLDEM
+    variant = variant_of(settings)
     board, dead = (
         pc.binary_join_element_wise(*columns[key], ",", null_handling="replace")
         if columns.get(key)
@@ -63,13 +65,11 @@ def find_batches(
 
 
 def _matchups(variant: Variant, players: Sequence[Any], board: Any, dead: Any, wanted: IsWorthwhile) -> Batch | None:
-    """A batch for those of some rows that have two sound ranges, if it pays. They have one board and dead cards."""
+    """A batch of the rows that have two valid ranges, if that is quicker. All have the same board and dead cards."""
     piles = read_piles(board, variant, variant.board), read_piles(dead, variant, 52)
     known, dead_cards = (int(pile.cards[0]) for pile in piles)
-    out_of_play, encoded = (
-        known | dead_cards | card_set(variant.stripped),
-        pa.concat_arrays(players).dictionary_encode(),
-    )
+    out_of_play = known | dead_cards | card_set(variant.stripped)
+    encoded = pa.concat_arrays(players).dictionary_encode()
     dealt, pack_size = variant.board - known.bit_count(), 52 - out_of_play.bit_count()
     if not all(pile.is_fixed[0] for pile in piles) or known & dead_cards or pack_size < dealt + 4:
         return None
@@ -89,10 +89,8 @@ def _matchups(variant: Variant, players: Sequence[Any], board: Any, dead: Any, w
     if len(matchups.classes) > MAX_CLASSES:
         return None
 
-    pairs, alone = (
-        matchups.count_deals(first[rows], second[rows]),
-        _seconds_alone(boards, ranges, first[rows], second[rows]),
-    )
+    pairs = matchups.count_deals(first[rows], second[rows])
+    alone = _seconds_alone(boards, ranges, first[rows], second[rows])
     chosen = [one for one in np.unique(alone).tolist() if wanted(one, least_deal_seconds(variant, dealt))]
     is_kept = (pairs > 0) & (pairs < 2**52 // run_outs) & np.isin(alone, chosen)
     if (alone[is_kept] + _PLANNING_SECONDS).sum() <= boards.filled_lanes * matchups.board_seconds:
@@ -100,7 +98,7 @@ def _matchups(variant: Variant, players: Sequence[Any], board: Any, dead: Any, w
     rows = rows[is_kept]
     ending = [
         *(text[0] for text in describe_piles(*(pile.letters for pile in piles))),
-        f"{plural(dealt + 4, 'card')} dealt from {pack_size}",
+        describe_unknown_cards(dealt + 4, pack_size),
     ]
 
     def describe(part: slice) -> RowTexts:
@@ -113,7 +111,7 @@ def _matchups(variant: Variant, players: Sequence[Any], board: Any, dead: Any, w
 
 
 def _read_player(cell: str, variant: Variant, out_of_play: int) -> tuple[str, Range] | None:
-    """The label and the range of a cell. It is None for known cards, a file, or anything to report."""
+    """The label and the range of a cell. It is None for known cards, a file, an error or a warning."""
     with contextlib.suppress(InputError), (warnings := Warnings(logged=False)).collecting():
         text = pasted(Text.of(Source(cell, "", None)))
         if is_random(text, variant):

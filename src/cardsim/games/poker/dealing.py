@@ -4,7 +4,7 @@ import dataclasses
 import functools
 from collections.abc import Iterable, Mapping, Sequence
 
-from cardsim.errors import plural
+from cardsim.games.poker.description import describe_ranges, named_boards, summarise
 from cardsim.games.poker.exact.choosing import possible_enumerations
 from cardsim.games.poker.exact.enumeration import TableEnumeration
 from cardsim.games.poker.functions.arguments import player_names, ranking_names
@@ -14,11 +14,9 @@ from cardsim.games.poker.functions.registry import PokerFunctions
 from cardsim.games.poker.functions.settlement import Settlement
 from cardsim.games.poker.functions.showdown import Showdown
 from cardsim.games.poker.likelihood import weigh
-from cardsim.games.poker.notation.cards import Slot, write_hands
+from cardsim.games.poker.notation.cards import write_hands
 from cardsim.games.poker.table import Table, read_table
 from cardsim.games.poker.variants import HOLDEM, VARIANTS, Variant
-from cardsim.model.cards import Card
-from cardsim.model.plan import write_number
 from cardsim.model.version import OLDEST_STREAM_VERSION
 from cardsim.query.compiling.graph import Graph, Value
 from cardsim.query.game import (
@@ -130,11 +128,9 @@ def _dealing(
     """All that sampled and enumerated deals have in common."""
     players, range_arguments = player_names(table), RangeArguments(table, read_file)
     settlement = Settlement(graph, table, showdown := Showdown(graph, table, cards), winners)
-    functions, view = (
-        PokerFunctions(table, range_arguments),
-        functools.partial(DealView, graph, table, showdown, settlement),
-    )
-    columns = dict(zip(players, table.hands, strict=True)) | {name: one for name, one in _named_boards(table) if one}
+    functions = PokerFunctions(table, range_arguments)
+    view = functools.partial(DealView, graph, table, showdown, settlement)
+    columns = dict(zip(players, table.hands, strict=True)) | {name: one for name, one in named_boards(table) if one}
     return Dealing(
         identity=_identity(table),
         source=source,
@@ -142,9 +138,9 @@ def _dealing(
             functions, players, ranking_names(table.variant), view, players=players, why_lacking=functions.why_lacking
         ),
         description=Description(
-            _summary(table),
+            summarise(table),
             functools.partial(write_hands, columns, table.course),
-            functools.partial(_describe_ranges, table, range_arguments),
+            functools.partial(describe_ranges, table, range_arguments),
         ),
         claims=settlement.claims,
     )
@@ -163,32 +159,3 @@ def _identity(table: Table) -> object:
     variant = [name for name, variant in VARIANTS.items() if variant == table.variant != HOLDEM]
     boards = [list(map(str, board)) for board in table.other_boards]
     return ("poker", cards, *variant, *(hands.digest for hands in table.drawn_ranges), *boards)
-
-
-def _named_boards(table: Table) -> list[tuple[str, tuple[Slot, ...]]]:
-    return [(f"board{number if number > 1 else ''}", board) for number, board in enumerate(table.boards, 1)]
-
-
-def _summary(table: Table) -> str:
-    parts = [plural(len(table.hands), "hand") if table.course else f"{table.variant.title}, {' v '.join(table.labels)}"]
-    parts += [plural(len(table.boards), "board")] * bool(table.other_boards)
-    parts += [f"board {table.board_pattern}"] * bool(table.board_pattern)
-    for what, slots in (*_named_boards(table), ("dead", table.dead)):
-        if letters := " ".join(f"{slot:T}" if isinstance(slot, Card) else "??" for slot in slots).rstrip("? "):
-            parts.append(f"{what} {letters}")
-    if stakes := table.stakes:
-        parts.append(f"stacks {' '.join(write_number(float(stack)) for stack in stakes.stacks)}")
-        parts += [f"dead money {write_number(float(stakes.dead_money))}"] * bool(stakes.dead_money)
-    return ", ".join([*parts, f"{plural(table.dealt, 'card')} dealt from {52 - table.removed.bit_count()}"])
-
-
-def _describe_ranges(table: Table, range_arguments: RangeArguments) -> list[str]:
-    """A line for each player's range and each range in `in_range`, for `cardsim check`."""
-    asked = range_arguments.distinct()
-    if not (table.drawn_ranges or asked):
-        return []
-    from cardsim.games.poker.ranges import describe_range  # it needs NumPy
-
-    lines = [f"p{seat + 1} has {describe_range(hands, table.removed)}" for seat, hands in table.ranges.items()]
-    lines += [f"the board has {describe_range(table.board_range, table.removed)}"] if table.board_range else []
-    return lines + [f"in_range asks after {describe_range(hands, 0)}" for hands in asked]

@@ -24,7 +24,7 @@ KEYS = {
     "seats": Key(WholeNumber(1, MAX_PLAYERS), "Fill the table to so many players, with random hands."),
     "stacks": Key(OneOrList(_CHIPS), "Each player's chips, or one number for all. Everyone is all in."),
     "pot": Key(_CHIPS, "With stacks: dead money in the main pot."),
-    "dead": Key(_CARDS, "Cards that are out of the pack."),
+    "dead": Key(_CARDS, "Cards that are out of the deck."),
     "hands": Key(_CARDS, "In place of players: one hand to a line, as in 'As Ah Kc ?0 ?1', where ?0 is dealt."),
     "file": Key(TEXT, "In place of players: a file of such hands, relative to the study."),
 }

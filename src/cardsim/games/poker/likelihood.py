@@ -4,7 +4,6 @@ A scenario's *ways* are the number of its deals, where each counts for the produ
 for all those that differ from it only by an exchange of suits, so its ways are multiplied by their number.
 """
 
-import itertools
 import math
 import zlib
 from collections.abc import Collection, Mapping, Sequence
@@ -70,9 +69,8 @@ def _equivalent_flops(table: Table, distinctions: Distinctions) -> int:
     """How many flops the scenario cannot tell from its own, counting that one."""
     flop = card_set(table.board[:3])
     known = [card_set(slots) & ~flop for slots in (*table.boards, table.dead, *table.hands, table.board[:4])]
-    classes = Symmetry.of(known, [*table.ranges_as_read, *distinctions.ranges], distinctions.suits).classes
+    exchanges = Symmetry.of(known, [*table.ranges_as_read, *distinctions.ranges], distinctions.suits).exchanges
     cards = [card for card in range(52) if flop >> card & 1]
-    exchanges = (order for order in itertools.permutations(range(4)) if [classes[suit] for suit in order] == classes)
     return len({frozenset(card - card % 4 + order[card % 4] for card in cards) for order in exchanges})
 
 
@@ -95,15 +93,12 @@ def _ways_to_deal(ranges: "Sequence[Range]", removed: int) -> tuple[int, float]:
 
 
 def _ways_of_combos(ranges: "Sequence[Range]") -> int:
-    """For one or two ranges of two cards, none of whose combos is blocked by a known card."""
+    """That total, exactly, for one or two ranges of two cards. No known card may block any of their combos."""
     if len(ranges) == 1:
         return ranges[0].total_weight
-    weights, by_card = [], [[0] * 52, [0] * 52]
-    for hands, totals in zip(ranges, by_card, strict=True):
-        weights.append(
-            dict(zip(hands.hands.tolist(), map(hands.whole_weights.__getitem__, hands.levels.tolist()), strict=True))
-        )
-        for hand, weight in weights[-1].items():
+    weights, by_card = [hands.whole_weight_by_hand() for hands in ranges], [[0] * 52, [0] * 52]
+    for by_hand, totals in zip(weights, by_card, strict=True):
+        for hand, weight in by_hand.items():
             totals[hand & 63] += weight
             totals[hand >> 8] += weight
     # Take away the pairs of combos that share each card. Those that share both have then been taken away twice.

@@ -6,13 +6,10 @@ from fractions import Fraction
 
 import numpy as np
 
-from cardsim.games.poker.exact.boards import ranges_of
+from cardsim.games.poker.exact.combos import ranges_of
 from cardsim.games.poker.notation.cards import card_set, write_cards
-from cardsim.games.poker.scales import STARTING_HANDS, starting_hand_of
+from cardsim.games.poker.scales import STARTING_HANDS, count_combos, starting_hand_of
 from cardsim.games.poker.table import Table
-
-_COMBOS = {"": 6, "s": 4, "o": 12}
-"""In a starting hand, by the letter after its ranks."""
 
 
 def weighted_combos(table: Table) -> tuple[Fraction, int]:
@@ -31,7 +28,7 @@ def grid_lines(table: Table) -> list[str]:
     hands, weights = ranges_of(table)[0], collections.defaultdict[str, Fraction](Fraction)
     for hand, level in zip(hands.hands.tolist(), hands.levels.tolist(), strict=True):
         weights[starting_hand_of(write_cards([hand & 255, hand >> 8]))] += hands.weights[level]
-    is_partial = {label for label, weight in weights.items() if weight < _COMBOS[label[2:]]}
+    is_partial = {label for label, weight in weights.items() if weight < count_combos(label)}
     assert STARTING_HANDS.grid
     size = 15 - table.variant.lowest_value
     cells = [

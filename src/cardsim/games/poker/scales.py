@@ -78,7 +78,12 @@ def _starting_hands() -> Scale:
 
 
 STARTING_HANDS = _starting_hands()
-"""The 169 classes of two cards, from the aces down: `AA`, `AKs`, `AKo` and so on."""
+"""The 169 starting hands, from the aces down: `AA`, `AKs`, `AKo` and so on."""
+
+
+def count_combos(starting_hand: str) -> int:
+    """6 for a pair, 4 for a suited hand, and 12 for an offsuit one."""
+    return {"": 6, "s": 4, "o": 12}[starting_hand[2:]]
 
 
 def starting_hand_of(combo: str) -> str:

@@ -9,7 +9,8 @@ from collections.abc import Mapping
 from cardsim.games.poker.exact.symmetry import Symmetry
 from cardsim.games.poker.notation.cards import card_set, read_cards_and_unknowns, write_cards
 from cardsim.games.poker.notation.players import as_text, is_hand, is_random, player_range
-from cardsim.games.poker.variants import HOLDEM, Variant, read_variant
+from cardsim.games.poker.scales import STARTING_HANDS, count_combos
+from cardsim.games.poker.variants import HOLDEM, Variant, variant_of
 from cardsim.model.cards import VALUE_LETTERS
 from cardsim.query.game import ReadFile
 from cardsim.text.entry import Entry
@@ -17,21 +18,14 @@ from cardsim.text.located import Text
 
 
 def starting_hands(entries: Mapping[str, Entry], _: ReadFile) -> Mapping[str, int]:
-    """The 169 classes of two cards, from the aces down; in short deck, 81."""
+    """The 169 starting hands, from the aces down; in short deck, 81."""
     variant = _variant(entries)
     if variant.hole != 2:
         raise entries["variant"].error(
             f"'starting_hands' lists hands of two cards, and {variant.title} deals {variant.hole}"
         )
-    return _classes(variant.lowest_value)
-
-
-@functools.cache
-def _classes(lowest_value: int) -> Mapping[str, int]:
-    classes: dict[str, int] = {}
-    for high, low in itertools.combinations_with_replacement(VALUE_LETTERS[lowest_value - 2 :][::-1], 2):
-        classes |= {high + low: 6} if high == low else {f"{high}{low}s": 4, f"{high}{low}o": 12}
-    return classes
+    values = VALUE_LETTERS[variant.lowest_value - 2 :]
+    return {hand: count_combos(hand) for hand in STARTING_HANDS.labels if hand[1] in values}
 
 
 def all_flops(entries: Mapping[str, Entry], read_file: ReadFile) -> Mapping[str, int]:
@@ -71,6 +65,5 @@ def _unswept(entry: Entry) -> list[Text]:
 
 def _variant(entries: Mapping[str, Entry]) -> Variant:
     """The scenario's variant. If the variant is itself swept, hold'em stands in for it."""
-    if "variant" not in entries or "${" in entries["variant"].text().value:
-        return HOLDEM
-    return read_variant(entries["variant"].text())
+    is_swept = "variant" in entries and "${" in entries["variant"].text().value
+    return HOLDEM if is_swept else variant_of(entries)

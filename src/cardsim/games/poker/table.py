@@ -21,7 +21,7 @@ from cardsim.games.poker.notation.piles import (
 )
 from cardsim.games.poker.notation.players import as_text, player_range
 from cardsim.games.poker.stakes import Stakes, read_stakes
-from cardsim.games.poker.variants import HOLDEM, Variant, read_variant
+from cardsim.games.poker.variants import HOLDEM, Variant, variant_of
 from cardsim.model.cards import Card
 from cardsim.query.game import ReadFile
 from cardsim.text.entry import Entry
@@ -51,7 +51,7 @@ class Table:
     course: bool = False
     """True for the course format, in which there is no board and any hands may share cards."""
     ranges_as_read: "tuple[Range, ...]" = ()
-    """The same before known cards block any hand. Holding them keeps them in `read_range`'s cache for a sweep."""
+    """`ranges` before known cards block any hand. Holding them keeps them in `read_range`'s cache for a sweep."""
     other_boards: tuple[tuple[Slot, ...], ...] = ()
     """Any further boards. Each plays for an equal part of the pot."""
     board_range: "Range | None" = None
@@ -90,7 +90,7 @@ class Table:
         return (*self.hands[seat], *board[:street]) if board else self.hands[seat][:street]
 
     def up_to(self, board_cards: int) -> "Table":
-        """The same with only the first cards of its one board. Any later ones that are known become dead."""
+        """This table with only the first cards of its one board. Any later ones that are known become dead."""
         board_cards = max(board_cards, self.board_range.cards if self.board_range else 0)
         later = (slot for slot in self.board[board_cards:] if isinstance(slot, Card))
         return dataclasses.replace(self, board=self.board[:board_cards], dead=(*self.dead, *later))
@@ -113,7 +113,7 @@ def read_table(entries: Mapping[str, Entry], read_file: ReadFile) -> Table:
         raise entries["game"].error("a poker scenario needs 'players', 'hands' or 'file'")
     if len(given) > 1:
         raise given[1].key.error(f"{given[0].key.quoted} and {given[1].key.quoted} both give the hands: keep one")
-    variant = read_variant(entries["variant"].text()) if "variant" in entries else HOLDEM
+    variant = variant_of(entries)
     uses = dict.fromkeys(variant.stripped, "")
     if "players" in entries or not given:
         table = _players(entries, variant, uses, read_file)
@@ -131,7 +131,7 @@ def read_table(entries: Mapping[str, Entry], read_file: ReadFile) -> Table:
             raise whole.error("there are no hands here: write one to a line, such as 'As Ah Kc ?0 ?1'")
     if table.dealt > (left := 52 - table.removed.bit_count()):
         what = f"the hands and {len(table.boards)} boards" if table.other_boards else "the hands"
-        raise whole.error(f"too few cards are left: {what} need {table.dealt} more, and the pack has {left}")
+        raise whole.error(f"too few cards are left: {what} need {table.dealt} more, and the deck has {left}")
     if not table.has_pot:
         _check_lone_player(entries, table)
     stakes = read_stakes(entries, len(table.hands))

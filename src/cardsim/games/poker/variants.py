@@ -1,10 +1,12 @@
 """The rules of each kind of poker, as data. The same kernels serve them all."""
 
 import re
+from collections.abc import Mapping
 from typing import Literal, NamedTuple
 
 from cardsim.errors import offer
 from cardsim.model.cards import Card, HandRanking, Suit
+from cardsim.text.entry import Entry
 from cardsim.text.keys import WORD_SEPARATOR
 from cardsim.text.located import Text, plain
 
@@ -141,3 +143,8 @@ def read_variant(text: Text) -> Variant:
     if variant := find_variant(text.value):
         return variant
     raise text.error(f"unknown variant {text.quoted}{offer(text.value.strip(), VARIANT_NAMES)}")
+
+
+def variant_of(entries: Mapping[str, Entry]) -> Variant:
+    """A scenario's variant, which by default is hold'em."""
+    return read_variant(entries["variant"].text()) if "variant" in entries else HOLDEM

@@ -30,8 +30,8 @@ def plant(monkeypatch):
 
 
 def test_the_whole_deal_is_enumerated_in_every_order_and_suit(plant):
-    def second_card_is_the_king_of_diamonds(deal):
-        return deal.graph.between(deal.raw_card(deal.table.hands[1][1]), 46, 46)
+    def second_card_is_the_king_of_diamonds(deal):  # no method of the view tells the order of a player's cards
+        return deal.graph.between(deal._showdown.row(deal.table.hands[1][1]), 46, 46)
 
     plant([WHOLE_DEAL], second_card_is_the_king_of_diamonds)
     results = run_one(method="exact", **HEADS_UP)
@@ -60,7 +60,7 @@ def test_an_unknown_aspect_stops_the_folding_of_suits(plant):
 
 
 def test_a_whole_deal_that_is_too_long_is_refused_or_sampled(plant):
-    plant([WHOLE_DEAL], lambda deal: deal.raw_card(deal.table.board[0]))
+    plant([WHOLE_DEAL], lambda deal: deal.board_card(0))
     keys = HEADS_UP | {"players": ["random", "random"], "board": ""}
     with pytest.raises(InputError, match=r"no exact answer here: it would go through 1.3e\+15 deals"):
         planned(method="exact", **keys)
@@ -68,10 +68,7 @@ def test_a_whole_deal_that_is_too_long_is_refused_or_sampled(plant):
 
 
 def test_a_named_suit_is_kept_apart(plant):
-    plant(
-        [CARDS, named_suit(Suit.DIAMONDS)],
-        lambda deal: deal.graph.truth(deal.ranks_in_suit(deal.hole_cards(1), Suit.DIAMONDS)),
-    )
+    plant([CARDS, named_suit(Suit.DIAMONDS)], lambda deal: deal.graph.truth(deal.hole_cards(1)._suits[Suit.DIAMONDS]))
     results = run_one(method="exact", **HEADS_UP)
     assert results.averages["exact"].tolist() == ["158/345"]  # 1 - (34 / 46) * (33 / 45)
 
@@ -94,13 +91,12 @@ def in_hearts(deal):
         ([POT], lambda deal: deal.starting_hand(1), "the cards of p"),
         ([CARDS], lambda deal: deal.ranking(0, 3), "the first 3"),
         ([CARDS, street(4)], lambda deal: deal.nuts(0, 3, low=False), "the first 3"),
-        ([CARDS], lambda deal: deal.ranks_in_suit(deal.board(None), Suit.CLUBS), "clubs"),
+        ([CARDS], lambda deal: deal.board_has(Card.from_letters("Kc"), None), "clubs"),
         ([CARDS, named_suit(Suit.CLUBS)], lambda deal: deal.board_has(Card.from_letters("Kd"), None), "diamonds"),
         ([CARDS], lambda deal: deal.combo(1), "spades"),
         ([CARDS], add_no_cards, "spades"),
         ([CARDS], in_hearts, "lies in this range"),
         ([CARDS, street(5), *ALL_SUITS], lambda deal: deal.board_card(4), "the first 4"),
-        ([CARDS, *ALL_SUITS], lambda deal: deal.raw_card(deal.table.hands[1][0]), "the whole deal"),
     ],
 )
 def test_a_false_declaration_fails_as_a_bug(plant, looks_at, build, missing, method):

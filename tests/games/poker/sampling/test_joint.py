@@ -157,7 +157,7 @@ def test_ranges_that_nearly_always_clash_are_still_dealt(players):
     [
         ({"players": ["AA"] * 3}, "cannot be dealt together"),
         ({"players": ["AA", "AA", "AK"]}, "cannot be dealt together"),
-        ({"players": ["A2+"] * 5}, "they need 5 cards of rank A, and the pack has 4"),
+        ({"players": ["A2+"] * 5}, "they need 5 cards of rank A, and the deck has 4"),
         ({"players": ["AsKs,AhKh", "AsKh,AhKs"]}, "every choice of hands would use a card twice"),
         ({"players": ["AA"] * 3, "variant": "omaha"}, "they need 6 cards of rank A"),
         ({"players": ["50%"] * 22}, "clash too much to deal"),

@@ -3,7 +3,7 @@
 `choosing` picks the quickest of the methods that apply:
 
 - `by_deals` lists the deals one by one. It serves every table and every question.
-- The others serve hold'em. They list only the boards (see `boards`), and sum over ranges on each:
+- The others serve hold'em. They list only the boards (see `boards`), and sum over ranges (see `combos`) on each:
   - `heads_up` and `multiway`, for questions about the pot alone.
   - `one_player`, for two players, where the questions also see the board or one of the hands.
 

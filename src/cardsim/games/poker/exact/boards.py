@@ -1,33 +1,23 @@
-"""What the methods that go board by board have in common: the list of boards, and the tables of the ranges."""
+"""List the ways to complete a board, for the methods that go board by board."""
 
 import array
 import functools
 import itertools
 import math
 from collections.abc import Sequence
-from fractions import Fraction
 from typing import Any, NamedTuple
 
-import numpy as np
-
 from cardsim.games.poker.exact.symmetry import Symmetry
-from cardsim.games.poker.kernels.exact.declarations import COMBO, ListBoards
+from cardsim.games.poker.kernels.exact.declarations import ListBoards
 from cardsim.games.poker.notation.cards import by_suit, card_set
 from cardsim.games.poker.ranges import Range
-from cardsim.games.poker.ranges.subsets import Array, as_sets
 from cardsim.games.poker.table import Table
 from cardsim.games.poker.variants import Variant
 from cardsim.model.program import BLOCK_DEALS, LANES
 from cardsim.query.compiling.graph import Graph
-from cardsim.query.game import NotEnumerableError
-
-MAX_TOTAL_WEIGHT = 2**30 - 1
-"""The kernels that rank by kinds add up a range's weights in 32 bits."""
 
 BOARD_SECONDS = 4e-9
 """Roughly the time to list one board."""
-KIND_SECONDS, PAIR_SECONDS = 0.2e-9, 0.025e-9
-"""Roughly the time to compare two ranges by kinds on one board: for each combo, and for each pair of combos."""
 
 
 class Boards(NamedTuple):
@@ -42,7 +32,7 @@ class Boards(NamedTuple):
 
     @classmethod
     def of(cls, table: Table, ranges: Sequence[Range], out_of_play: int) -> "Boards":
-        """Those of a table whose players hold these ranges."""
+        """The boards of a table whose players hold these ranges."""
         known = card_set(table.board)
         return cls(table.variant, known, out_of_play, Symmetry.of([card_set(table.dead), known], ranges))
 
@@ -53,7 +43,7 @@ class Boards(NamedTuple):
 
     @property
     def numbers(self) -> int:
-        """How many numbers `ListBoards` goes through."""
+        """How many numbers `ListBoards` goes through, including those that it skips."""
         return self._patterns.pattern_ends[-1]
 
     @property
@@ -63,7 +53,7 @@ class Boards(NamedTuple):
 
     @property
     def filled_lanes(self) -> float:
-        """About how many lanes those take up, since each pattern leaves a vector partly empty."""
+        """About how many lanes the listed boards take up, since each pattern leaves a vector partly empty."""
         return self.listed + LANES * len(self._patterns.pattern_ends) / 2
 
     @property
@@ -121,59 +111,3 @@ def _suit_patterns(cards: int, lowest_value: int, twins: tuple[int, ...]) -> _Su
             patterns.first_holdings.extend(starts[length] for length in lengths)
             patterns.holding_counts.extend(counts)
     return patterns
-
-
-def ranges_of(table: Table) -> list[Range]:
-    """Each player's range. A player with no range has that of the combos which their known cards allow."""
-    seats = enumerate(table.hands)
-    return [table.ranges.get(seat) or hand_as_range(card_set(hand), table.removed) for seat, hand in seats]
-
-
-@functools.lru_cache(maxsize=256)
-def hand_as_range(known: int, removed: int) -> Range:
-    """The combos that a player may hold, given the set of their known cards, which may have two, one or none."""
-    cards = [card for card in range(51, -1, -1) if (known | ~removed) >> card & 1]
-    combos = ((high, low) for high, low in itertools.combinations(cards, 2) if known & ~(1 << high | 1 << low) == 0)
-    return Range.of_combos(dict.fromkeys(combos, Fraction(1)))
-
-
-def check_total_weights(ranges: Sequence[Range]) -> None:
-    """Raise `NotEnumerableError` if a range is too heavy to be ranked by kinds."""
-    if any(hands.total_weight > MAX_TOTAL_WEIGHT for hands in ranges):
-        raise NotEnumerableError("a range's weights have too many digits")
-
-
-class Combos(NamedTuple):
-    """The combos of one range, with those of the same ranks together."""
-
-    hands: Array
-    weights: Array
-
-    @classmethod
-    def of(cls, hands: Array, weights: Array) -> "Combos":
-        """Put some combos in that order."""
-        order = (hands & 0xFCFC).argsort(kind="stable")  # the mask clears both suits
-        return cls(hands[order], weights[order])
-
-    @classmethod
-    def of_range(cls, hands: Range) -> "Combos":
-        """Those of a range."""
-        return cls.of(hands.hands, np.array(hands.whole_weights)[hands.levels])
-
-
-def fields_by_kinds(ranges: Sequence[Combos]) -> dict[str, Any]:
-    """The fields of `ByKinds`."""
-    hands, weights = map(np.concatenate, zip(*ranges, strict=True))
-    return {
-        "combos": COMBO.pack(high=hands & 255, low=hands >> 8, weight=weights),
-        "first_combos": list(itertools.accumulate((len(one.hands) for one in ranges), initial=0)),
-        "first_kinds": len(ranges) + 1,
-        "kind_of_combo": len(hands),
-        "kinds": len(hands) + 1,
-        **dict.fromkeys(("combo_weights", "kind_weights", "kind_strengths"), LANES * len(hands)),
-    }
-
-
-def find_clashes(first: Array, second: Array) -> tuple[Array, ...]:
-    """The places in two lists of combos of each pair that shares a card, in rising order."""
-    return np.nonzero(as_sets(first, 2)[:, None] & as_sets(second, 2))

@@ -9,10 +9,11 @@ from cardsim.games.poker.table import Table
 from cardsim.query.game import Needs, NotEnumerableError
 
 _LOOK_UP_SECONDS = 2e-8
+"""Roughly the time to find one deal's equity in a cache."""
 
 
 def possible_enumerations(table: Table, needs: Needs, clash_free_share: float) -> list[TableEnumeration]:
-    """The methods that apply, the quickest first. If none does, `NotEnumerableError` gives the general one's reason.
+    """The methods that apply, the quickest first. If none does, `NotEnumerableError` says why `by_deals` does not.
 
     `clash_free_share` is the share of the ways to take a hand from each range in which no card is used twice.
     """
@@ -40,7 +41,10 @@ def _with_costly_calls(enumeration: TableEnumeration, needs: Needs) -> TableEnum
 
 
 def _by_boards(table: Table, distinctions: Distinctions, clash_free_share: float) -> TableEnumeration | None:
-    """Those methods need players with two cards each, some of them unknown. They import NumPy."""
+    """A method that goes board by board, if one applies. The players must have two cards each, some of them unknown.
+
+    These methods need NumPy, so they are imported only here.
+    """
     unknown = [seat for seat, hand in enumerate(table.hands) if any(isinstance(slot, int) for slot in hand)]
     if table.variant.hole != 2 or table.course or not unknown or distinctions.order:
         return None

@@ -9,11 +9,10 @@ import array
 import math
 from typing import Any
 
-from cardsim.games.poker.exact.boards import (
-    BOARD_SECONDS,
+from cardsim.games.poker.exact.boards import BOARD_SECONDS, Boards
+from cardsim.games.poker.exact.combos import (
     KIND_SECONDS,
     PAIR_SECONDS,
-    Boards,
     Combos,
     fields_by_kinds,
     find_clashes,
@@ -72,7 +71,7 @@ def enumerate_heads_up(table: Table) -> TableEnumeration:
 
 
 def quicker_kernel(first_combos: int, second_combos: int, *, is_weighted: bool) -> tuple[float, bool]:
-    """Roughly the time for one board, and whether it takes `CompareKinds` to be so quick."""
+    """Roughly the time for one board, and whether the quicker kernel is `CompareKinds` rather than `SweepCombos`."""
     comparing = (first_combos + second_combos) * KIND_SECONDS + first_combos * second_combos * PAIR_SECONDS
     sweeping = (first_combos + second_combos + 100) * _SWEEP_SECONDS
     by_kinds = not is_weighted and comparing < sweeping
@@ -89,7 +88,7 @@ def _fields_to_compare_kinds(first: Range, second: Range) -> dict[str, Any]:
 
 def _fields_to_sweep(first: Range, second: Range) -> dict[str, Any]:
     """The tables of `SweepCombos`, and the sizes of its workspaces."""
-    own, other = map(_weight_of_each_combo, (first, second))
+    own, other = first.whole_weight_by_hand(), second.whole_weight_by_hand()
     combos = list(own | other)
     high, low = [combo & 255 for combo in combos], [combo >> 8 for combo in combos]
     suits = [array.array("h", [0] * (len(combos) + LANES)) for _ in range(4)]
@@ -106,8 +105,3 @@ def _fields_to_sweep(first: Range, second: Range) -> dict[str, Any]:
         "passed_with_card": 52,
         **dict.fromkeys(("next_in_chain", "chain_order", "sums"), len(combos)),
     }
-
-
-def _weight_of_each_combo(hands: Range) -> dict[int, int]:
-    levels = hands.levels.tolist()
-    return {combo: hands.whole_weights[level] for combo, level in zip(hands.hands.tolist(), levels, strict=True)}

@@ -13,7 +13,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from cardsim.games.poker.exact.boards import BOARD_SECONDS, PAIR_SECONDS, Boards, Combos, fields_by_kinds, find_clashes
+from cardsim.games.poker.exact.boards import BOARD_SECONDS, Boards
+from cardsim.games.poker.exact.combos import PAIR_SECONDS, Combos, fields_by_kinds, find_clashes
 from cardsim.games.poker.kernels.exact.declarations import CLASH, CompareAllRanges
 from cardsim.games.poker.ranges import Range
 from cardsim.games.poker.ranges.subsets import Array, all_sets, as_hands, set_index
@@ -90,7 +91,7 @@ class Matchups:
             Plan.empty(),
             fingerprint=fingerprint,
             deals_fingerprint=fingerprint,
-            summary=f"{self._boards.variant.title}, {count} classes of combos against each other",
+            summary=f"{self._boards.variant.title}, {len(self._weights):,} ranges against each other",
             program=assembler.finish(deal_seconds=self.board_seconds / 2),
             always=True,
             size=self._boards.numbers,

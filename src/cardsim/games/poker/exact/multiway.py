@@ -1,7 +1,8 @@
 """Enumerate three or more hold'em ranges board by board, where the questions ask only who takes the pot.
 
 On each board every combo is ranked once. One of two kernels then sums over the widest range, or over two, and loops
-over the others. Their declarations give their methods.
+over the others. A *tuple* is one combo from each of the ranges that it loops over. The kernels' declarations give
+their methods.
 """
 
 import functools
@@ -14,16 +15,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from cardsim.games.poker.aspects import POT, Distinctions
-from cardsim.games.poker.exact.boards import (
-    BOARD_SECONDS,
-    KIND_SECONDS,
-    Boards,
-    Combos,
-    check_total_weights,
-    fields_by_kinds,
-    ranges_of,
-)
+from cardsim.games.poker.exact.boards import BOARD_SECONDS, Boards
 from cardsim.games.poker.exact.by_deals import count_choices
+from cardsim.games.poker.exact.combos import KIND_SECONDS, Combos, check_total_weights, fields_by_kinds, ranges_of
 from cardsim.games.poker.exact.enumeration import EnumeratedValues, TableEnumeration
 from cardsim.games.poker.kernels.exact.declarations import SumOverOneRange, SumOverTwoRanges
 from cardsim.games.poker.ranges import Range
@@ -96,6 +90,7 @@ def enumerate_multiway(table: Table, clash_free_share: float) -> TableEnumeratio
 
 
 def _summing_one(ranges: Sequence[Range], by_size: Sequence[int]) -> _Loop:
+    """The loop of `SumOverOneRange`. `by_size` has the seats, from the narrowest range to the widest."""
     *looped, widest = (ranges[seat] for seat in by_size)
     tuples = math.prod(len(hands.hands) for hands in looped)
 
@@ -112,6 +107,7 @@ def _summing_one(ranges: Sequence[Range], by_size: Sequence[int]) -> _Loop:
 
 
 def _summing_two(ranges: Sequence[Range], by_size: Sequence[int]) -> _Loop:
+    """The loop of `SumOverTwoRanges`."""
     orders = [[hero, *(seat for seat in by_size if seat != hero)] for hero in range(len(ranges))]
     looped, summed = (
         [[ranges[seat] for seat in order[part]] for order in orders] for part in (slice(-2), slice(-2, None))

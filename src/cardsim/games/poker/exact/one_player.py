@@ -10,18 +10,17 @@ from collections.abc import Sequence
 import numpy as np
 
 from cardsim.games.poker.aspects import Distinctions
-from cardsim.games.poker.exact.boards import (
-    BOARD_SECONDS,
+from cardsim.games.poker.exact.boards import BOARD_SECONDS, Boards
+from cardsim.games.poker.exact.by_deals import count_choices, find_piles, symmetry_of_questions
+from cardsim.games.poker.exact.combos import (
     KIND_SECONDS,
     PAIR_SECONDS,
-    Boards,
     Combos,
     check_total_weights,
     fields_by_kinds,
     find_clashes,
     ranges_of,
 )
-from cardsim.games.poker.exact.by_deals import count_choices, find_piles, symmetry_of_questions
 from cardsim.games.poker.exact.enumeration import EnumeratedValues, TableEnumeration
 from cardsim.games.poker.exact.symmetry import Symmetry
 from cardsim.games.poker.kernels.exact.declarations import CLASH, IMAGE, CompareEachCombo
@@ -58,7 +57,7 @@ def enumerate_for_one_player(
         raise NotEnumerableError("the questions see streets, but no board")
     orders = _orders(board_slots, piles)
     names_suits = symmetry_of_questions(table, distinctions).ways < ways
-    images = _images(boards.symmetry) if sees_board and names_suits else []
+    images = boards.symmetry.exchanges if sees_board and names_suits else []
 
     sums = 3 * (len(own.hands) if sees_hand else 1)
     span = min(max(2 ** int(math.log2(_MOST_SUMS / sums)), LANES), BLOCK_DEALS) if sees_board else BLOCK_DEALS
@@ -117,13 +116,8 @@ def _orders(slots: Sequence[int], piles: Sequence[Sequence[int]]) -> list[int]:
     return [sum(card << 3 * place for place, card in enumerate(order)) for order in orders]
 
 
-def _images(symmetry: Symmetry) -> list[tuple[int, ...]]:
-    """Each exchange of interchangeable suits, as the new suit of each."""
-    classes = symmetry.classes
-    return [one for one in itertools.permutations(range(4)) if [classes[suit] for suit in one] == classes]
-
-
 def _image_table(images: Sequence[Sequence[int]], symmetry: Symmetry) -> bytes:
+    """`CompareEachCombo.images`, for some exchanges of suits."""
     pairs = [(a, b) for a, b in itertools.combinations(range(4), 2) if symmetry.classes[a] == symmetry.classes[b]]
     return IMAGE.pack(
         suits=[sum(new << 2 * suit for suit, new in enumerate(image)) for image in images],
@@ -132,8 +126,8 @@ def _image_table(images: Sequence[Sequence[int]], symmetry: Symmetry) -> bytes:
 
 
 def _orbits(combos: Array, symmetry: Symmetry) -> Array:
-    """For each combo, the place of the first that has the same images."""
-    suits, cards = np.array(_images(symmetry)), (combos & 255, combos >> 8)
+    """For each combo, the place of the first one that an exchange of interchangeable suits can turn it into."""
+    suits, cards = np.array(symmetry.exchanges), (combos & 255, combos >> 8)
     least_images = sum(1 << (card & ~3 | suits[:, card & 3]) for card in cards).min(axis=0)  # type: ignore[union-attr]
     _, firsts, orbit_of = np.unique(least_images, return_index=True, return_inverse=True)
     return np.asarray(firsts[orbit_of], np.int64)

@@ -1,5 +1,6 @@
 """Suit isomorphism: which suits can be exchanged for one another without changing any answer."""
 
+import itertools
 import math
 from collections.abc import Collection, Iterable, Sequence
 from typing import TYPE_CHECKING, NamedTuple
@@ -31,6 +32,12 @@ class Symmetry(NamedTuple):
         for suit, twin in enumerate(self.twins):
             classes.append(suit if twin < 0 else classes[twin])
         return classes
+
+    @property
+    def exchanges(self) -> list[tuple[int, ...]]:
+        """Each permutation of the suits that keeps them within their classes, as the new suit of each."""
+        classes = self.classes
+        return [one for one in itertools.permutations(range(4)) if [classes[suit] for suit in one] == classes]
 
     @classmethod
     def of(cls, sets: Sequence[int], ranges: Iterable["Range"], named: Collection[int] = ()) -> "Symmetry":

@@ -68,7 +68,7 @@ def _texture(deal: DealView, call: Call) -> Any:
 
 
 def _counts(deal: DealView, call: Call) -> Any:
-    """All the outputs of `CountSuitsAndRanks`, likewise."""
+    """All the outputs of `CountSuitsAndRanks`, for the cards that a call names."""
     holder = read_holder(deal.table, call)
     size = len(deal.table.hands[holder.seat] if holder.seat is not None else deal.table.board[: holder.street])
     return deal.call(

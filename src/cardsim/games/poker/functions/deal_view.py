@@ -18,7 +18,7 @@ from cardsim.games.poker.kernels.declarations import SuitSymmetric
 from cardsim.games.poker.notation.cards import Slot, card_code, write_cards
 from cardsim.games.poker.scales import STARTING_HANDS, combo_scale, starting_hand_of
 from cardsim.games.poker.table import Table
-from cardsim.model.cards import Card, Suit
+from cardsim.model.cards import Card
 from cardsim.model.kernel import Kernel
 from cardsim.query.compiling.fractional import Scaled
 from cardsim.query.compiling.graph import Graph, Value, pack
@@ -35,7 +35,7 @@ class UndeclaredAspectError(Exception):
 
 
 class CardSet:
-    """Some cards, in no order. Only `DealView.call` and `DealView.ranks_in_suit` can look inside."""
+    """Some cards, in no order. Only `DealView.call` can look inside."""
 
     def __init__(self, suits: Sequence[Value]) -> None:
         self._suits = suits
@@ -68,7 +68,7 @@ class DealView:
         return self._settlement.claims[seat]
 
     def equity(self, seat: int, street: int | None) -> Scaled:
-        """The same as a fraction, or its mean over the run-outs from a street. It needs `POT`, or else `CARDS`."""
+        """A player's share of the pot, or its mean over a street's run-outs. It needs `POT`, or else `CARDS`."""
         self._require_on_street(POT if street is None else CARDS, street)
         if street is None:
             return self._settlement.share(seat)
@@ -148,11 +148,6 @@ class DealView:
         fields = {name: value._suits if isinstance(value, CardSet) else value for name, value in given.items()}
         return self.graph.call(kernel, **fields)
 
-    def ranks_in_suit(self, cards: CardSet, suit: Suit) -> Value:
-        """A bit for each rank that some cards have in one suit. It needs `named_suit(suit)`."""
-        self._require(aspects.named_suit(suit))
-        return cards._suits[suit]
-
     def board_has(self, card: Card, street: int | None) -> Value:
         """Whether a card is on the board by a street. It needs `BOARD` and the card's `named_suit`."""
         self._require(aspects.named_suit(card.suit))
@@ -165,7 +160,7 @@ class DealView:
         return self._showdown.row(self.table.board[position])
 
     def starting_hand(self, seat: int) -> Value:
-        """The class of two hole cards, such as AKs, as its position in `STARTING_HANDS`. It needs the `hand`."""
+        """Two hole cards as a starting hand, such as AKs, by its position in `STARTING_HANDS`. It needs the `hand`."""
         return self._number_hand(seat, by_class=True)
 
     def combo(self, seat: int) -> Value:
@@ -181,11 +176,6 @@ class DealView:
         slots = self.table.board if holder.seat is None else self.table.hands[holder.seat]
         cards = [self._showdown.row(slot) for slot in slots[: hands.cards]]
         return find_hand(self.graph, cards, hands)
-
-    def raw_card(self, slot: Slot) -> Value:
-        """The `card_code` of any one card of `table.hands` or `table.board`. It needs `WHOLE_DEAL`."""
-        self._require(WHOLE_DEAL)
-        return self._showdown.row(slot)
 
     def _slots(self, holder: Holder) -> Sequence[Slot]:
         return self._board(holder.street) if holder.seat is None else self._hand(holder.seat, None)
@@ -249,7 +239,7 @@ def _suits_decide_first(table: Table, seat: int, count: int) -> bool:
 
 @functools.cache
 def _hand_numbers(by_class: bool) -> bytes:
-    """A table that has, at `52 * first + second`, the position of two cards among the classes or the combos."""
+    """A table that has, at `52 * first + second`, the position of two cards among the starting hands or the combos."""
     names = {(high, low): write_cards((high, low)) for high in range(52) for low in range(high)}
     if by_class:
         names = {combo: starting_hand_of(name) for combo, name in names.items()}

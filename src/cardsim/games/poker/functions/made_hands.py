@@ -30,7 +30,7 @@ from cardsim.query.parsing.syntax import Call
 
 
 def made_hand_functions(table: Table) -> dict[str, Function]:
-    """Those of a game that has a board."""
+    """The functions by name. A game with no board has none."""
     if not table.board:
         return {}
     variant, looks_at = table.variant, partial(hand_on_street, table)

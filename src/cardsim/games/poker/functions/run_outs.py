@@ -28,6 +28,7 @@ MAX_TOTAL_WEIGHT = 2**48
 """A range's whole weights, times the run-outs and times ten, must fit 64 bits."""
 _MOST_CACHE_WORDS = 2**19
 _LISTING_SECONDS = 3e-7
+"""Roughly the time to list the run-outs of one deal."""
 
 
 def equities(graph: Graph, table: Table, showdown: Showdown, street: int) -> list[Scaled]:
@@ -52,7 +53,7 @@ def equities(graph: Graph, table: Table, showdown: Showdown, street: int) -> lis
 
 def opposing_range(table: Table, seat: int) -> "Range":
     """The hands that a player's one opponent may hold, before any known card blocks some."""
-    from cardsim.games.poker.exact.boards import hand_as_range  # it needs NumPy
+    from cardsim.games.poker.exact.combos import hand_as_range  # it needs NumPy
 
     written = dict(zip(table.ranges, table.ranges_as_read, strict=True))
     return written.get(1 - seat) or hand_as_range(card_set(table.hands[1 - seat]), 0)
@@ -60,7 +61,7 @@ def opposing_range(table: Table, seat: int) -> "Range":
 
 def range_equity(graph: Graph, table: Table, showdown: Showdown, seat: int, street: int) -> Scaled:
     """A player's mean share against their opponent's range, given their own cards and the first of the board."""
-    from cardsim.games.poker.exact.boards import Combos  # it needs NumPy
+    from cardsim.games.poker.exact.combos import Combos  # it needs NumPy
 
     hands, board = opposing_range(table, seat), table.board[:street]
     combos, symmetry = Combos.of_range(hands), Symmetry.of([card_set(table.dead)], [hands])

@@ -67,7 +67,7 @@ class Settlement:
     def claims(self) -> tuple[Claim, ...]:
         """Each player's part of the main pot. A lone player has none."""
         graph, table, players = self._graph, self._table, len(self._everyone)
-        if players < 2 and not table.course:
+        if not table.has_pot:
             return ()
         if table.other_boards:
             shares = [self.share(seat) for seat in self._everyone]

@@ -26,7 +26,7 @@ def read_known_hand(player: Text, variant: Variant, uses: CardUses) -> GivenCard
     cards = read_pile([player], "hand", uses)
     if len(cards) > variant.hole:
         raise player.error(f"hand {player.quoted} has {len(cards)} cards, and {variant.title} deals {variant.hole}")
-    if variant.hole != 7 or not any(cards):
+    if not variant.is_stud or not any(cards):
         return tuple(filter(None, cards))
     (first, mark), *rest = read_cards_and_unknowns(player)
     if first is None and len(mark.value) == 2 and rest[0][0] is not None:

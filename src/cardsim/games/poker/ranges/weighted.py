@@ -194,6 +194,11 @@ class Range:
             possible += math.prod(math.comb(4, count) for count in repeats)
         return possible == len(self.hands)
 
+    def whole_weight_by_hand(self) -> dict[int, int]:
+        """From each listed hand to its weight among the `whole_weights`."""
+        weights = map(self.whole_weights.__getitem__, self.levels.tolist())
+        return dict(zip(self.hands.tolist(), weights, strict=True))
+
     def suits_decide_first(self, count: int) -> bool:
         """Whether suits decide which are the first `count` cards of any listed hand.
 

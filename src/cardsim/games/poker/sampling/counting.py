@@ -52,7 +52,7 @@ class Turn(NamedTuple):
     way: Array
     next_state: Array
     weight: Array
-    """That of the way's outcomes. After step 2 it includes the later seats."""
+    """The weight of the way's outcomes. After step 2 it includes the later seats."""
 
     @property
     def way_bits(self) -> int:
@@ -73,7 +73,7 @@ class Counted(NamedTuple):
 
     turns: list[Turn]
     weight: float
-    """That of all the outcomes, where independent draws have 1. The less it is, the fewer attempts fail."""
+    """The weight of all the outcomes, where independent draws have 1. The less it is, the fewer attempts fail."""
     never_fails: bool
 
     @property

@@ -79,7 +79,7 @@ def _undealt_groups(listing: bytes, demands: Array, shares: Array, starts: Array
 
 
 def find_groups(hands: Range, contest: Contest) -> Groups:
-    """A range's groups under a contest."""
+    """A range's groups, given which cards are contested."""
     order = np.lexsort((hands.sets & contest.cards, hands.levels, contest.demand(hands.sets)))
     held, levels = hands.sets[order] & contest.cards, hands.levels[order]
     part_starts = _starts_of_runs(held, levels)

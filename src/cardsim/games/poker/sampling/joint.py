@@ -36,6 +36,7 @@ _MAX_COUNTED = 1_000_000
 _MAX_SECONDS = 1e-3
 """Ranges that would take longer than this for each deal are refused."""
 _WEIGHING_DRAWS = 10_000
+"""The draws of the pilot run that finds how likely a scenario of a sweep is."""
 
 # Roughly the time of one seat's draw.
 _COMBO_SECONDS = 1e-9
@@ -66,7 +67,7 @@ class _DrawPlan(NamedTuple):
 
     seconds: float
     chance: float
-    """That an attempt succeeds."""
+    """The chance that an attempt succeeds."""
     seats: Sequence[SeatedRange]
     counted: Counted
 
@@ -84,7 +85,7 @@ def deal_ranges(graph: Graph, ranges: Sequence[Range], removed: int, at: Text) -
     plan = _independent_plan(seats, rates)
     if chance < _FAIR_CHANCE:
         if shortage := find_shortage(ranges, removed):
-            raise _impossible(at, f"they need {shortage.needed} {shortage.kind}, and the pack has {shortage.left}")
+            raise _impossible(at, f"they need {shortage.needed} {shortage.kind}, and the deck has {shortage.left}")
         if counted := _counted_plan(tuple(ranges), removed, clash_free_share):
             if not counted.counted.weight:
                 raise _impossible(at, "every choice of hands would use a card twice")

@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from cardsim.errors import plural
+from cardsim.games.poker.description import describe_unknown_cards
 from cardsim.games.poker.spots.cells import CardColumn, describe_piles, read_hands, read_piles
 from cardsim.games.poker.spots.folding import Folded, Places, Sets, distinct_rows, fold, order_players
 from cardsim.games.poker.spots.shapes import Shape
@@ -25,7 +25,7 @@ _MOST_POSITIONS = 2**33
 
 
 class Spots:
-    """The rows of a table, as far as they are spots."""
+    """The rows of a table, read as spots. A row that has a range or a mistake is left for a scenario of its own."""
 
     def __init__(self, variant: Variant, players: Sequence[Any], board: Any = None, dead: Any = None) -> None:
         """The columns are Arrow arrays of text. A null is an absent player, or no cards."""
@@ -35,8 +35,8 @@ class Spots:
         self.dead = read_piles(blank if dead is None else dead, variant, 52)
 
     def batches(self, is_worthwhile: IsWorthwhile) -> Iterator[Batch]:
-        """Batches for the rows that are sound spots. No row is in two, and the other rows are in none."""
-        rows, seats, sets, known = self._sound_rows()
+        """Batches for the rows that are valid spots. No row is in two, and the other rows are in none."""
+        rows, seats, sets, known = self._valid_rows()
         examples, shape_of = distinct_rows(known)
         for example, members in zip(examples, members_of_groups(shape_of), strict=True):
             columns = np.flatnonzero(known[example] >= 0)
@@ -61,7 +61,7 @@ class Spots:
             )
 
     def _describe(self, shape: Shape, rows: Places, part: slice) -> RowTexts:
-        """What `dealing` would say of some rows, if each were a scenario."""
+        """What `description.summarise` would say of some rows, if each were a scenario."""
 
         def letters(column: CardColumn) -> Any:
             return column.letters.take(rows[part]).cast(pa.string())
@@ -69,10 +69,10 @@ class Spots:
         hands = [pc.if_else(pc.equal(cells, ""), "random", cells) for cells in map(letters, self.hands)]
         parts = [self.variant.title, pc.binary_join_element_wise(*hands, " v ", null_handling="skip")]
         parts += describe_piles(letters(self.board), letters(self.dead))
-        parts.append(f"{plural(shape.dealt, 'card')} dealt from {shape.pack_size}")
+        parts.append(describe_unknown_cards(shape.dealt, shape.pack_size))
         return RowTexts(pc.binary_join_element_wise(*parts, ", ", null_handling="skip"), hands)
 
-    def _sound_rows(self) -> tuple[Places, Places, Sets, Places]:
+    def _valid_rows(self) -> tuple[Places, Places, Sets, Places]:
         """The rows with no range and no card twice.
 
         For each there are also its seats in the standard order, its sets in that order, and the number of cards in
@@ -80,8 +80,8 @@ class Spots:
         """
         columns = [*self.hands, self.board, self.dead]
         sets = np.stack([column.cards for column in columns], axis=1)
-        is_sound = np.bitwise_count(sets).sum(axis=1) == np.bitwise_count(np.bitwise_or.reduce(sets, axis=1))
-        rows = np.flatnonzero(np.logical_and.reduce([is_sound, *(column.is_fixed for column in columns)]))
+        is_valid = np.bitwise_count(sets).sum(axis=1) == np.bitwise_count(np.bitwise_or.reduce(sets, axis=1))
+        rows = np.flatnonzero(np.logical_and.reduce([is_valid, *(column.is_fixed for column in columns)]))
         sets, is_absent = sets[rows], np.stack([np.asarray(one.letters.is_null())[rows] for one in self.hands], axis=1)
         seats = order_players(sets[:, :-2], is_absent)
         sets[:, :-2] = np.take_along_axis(sets, seats, axis=1)

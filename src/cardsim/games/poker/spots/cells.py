@@ -29,7 +29,7 @@ class CardColumn(NamedTuple):
     cards: npt.NDArray[np.uint64]
     """The set of its known cards."""
     is_fixed: npt.NDArray[np.bool_]
-    """Whether it is sound, and has only known and unknown cards. If not, the other fields mean nothing."""
+    """Whether it is valid, and has only known and unknown cards. If not, the other fields mean nothing."""
     letters: Any
     """Its cards as results show them, in the order written, with `??` for an unknown one: an Arrow array of text."""
 

@@ -1,4 +1,4 @@
-"""Fold spots that have the same answer into one.
+"""Merge, or *fold*, the spots that have the same answer, so that only one of them is enumerated.
 
 Here a spot is a row of sets of cards: one for each player, then the board's, and then the dead cards'.
 """

@@ -55,7 +55,7 @@ class Shape:
 
     @functools.cached_property
     def seconds(self) -> tuple[float, float]:
-        """The fixed estimates for one spot as a scenario: the most that enumerating it takes, and a sampled deal."""
+        """For one spot as a scenario of its own: the longest time to enumerate it, and the time of a sampled deal."""
         pack = (Card(value, suit) for value in range(self.variant.lowest_value, 15) for suit in Suit)
         dealt = itertools.count()
         *hands, board = (

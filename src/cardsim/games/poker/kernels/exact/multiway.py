@@ -176,7 +176,7 @@ def _add_outcomes(call: Multiway, pairs: Lanes, weight: Lanes, winners: int, fac
 
 @inline
 def _open_block(call: Multiway, block: Block) -> tuple[int, int, int]:
-    """Get ready. Returns the suit that can make a flush, and where this block's tuples start and end."""
+    """Clear the outcomes. Returns the suit that can make a flush, and where this block's tuples start and end."""
     clear_weights(call.weight_digits, _outcome_vectors(call))
     first = place_in_span(block, call.blocks_per_span) * call.tuples_per_block
     return find_kinds(call), first, min(first + call.tuples_per_block, call.tuple_count)
