@@ -5,7 +5,9 @@ import shutil
 from fractions import Fraction
 
 import pytest
+import yaml
 
+from cardsim import InputError
 from cardsim.engine.chunk import Chunk
 from cardsim.engine.dealing import deal_chunk
 from cardsim.games import GAMES
@@ -17,7 +19,7 @@ from cardsim.study.keys import SCENARIO, STUDY
 from cardsim.study.plain_entries import from_plain
 from cardsim.study.reading import read_study
 from cardsim.text.entry import declare
-from cardsim.text.keys import AnyOf, Fields, MappingOf, OneOrList
+from cardsim.text.keys import ANYTHING, FLAG, AnyOf, Choice, Fields, MappingOf, OneOrList, RealNumber, WholeNumber
 from cardsim.text.located import Source, Text
 from tests.support import ROOT, planned
 
@@ -35,6 +37,17 @@ GAMES_OF_SECTION = {
 }
 UNDECLARED_KEYS = {"compare.of", "compare.where", "keep.each"}
 """These stand among names that the user chooses, so the code that reads them knows them, and no declaration does."""
+MOST_WORDS_IN_FORM, LARGEST_BOUND_IN_FORM = 8, 1000
+"""A form names the words that a key takes, and the bounds of its number, unless they are too many or too wide."""
+TO_SHOW_DEFAULT = {
+    "pot": {"average": "chips(p1)"},
+    "pointcount": {"average": "hcp(north)"},
+    "direct": {"condition": "hcp(north) > 30", "method": "sample"},
+    "trials": {"method": "sample"},
+    "method": {"condition": "hcp(north) + hcp(south) > 25", "trials": "1"},
+}
+"""Without these, the example of a key would be the same scenario whatever its value."""
+AS_IS = object()
 UNLISTED_FUNCTIONS = {"_par", "opc", "usereval", "hcps"}
 """One is internal, and the page's text mentions the others."""
 SETUPS = {
@@ -84,34 +97,36 @@ KEY_ROWS, FUNCTION_ROWS = read_rows("keys.md", "Key"), read_rows("functions.md",
 
 
 def paths(shape, prefix=""):
-    """The dotted names of all the keys within a shape."""
+    """The shapes of all the keys within a shape, by their dotted names."""
+    found = {}
+    for one in parts(shape):
+        for name, key in one.keys.items() if isinstance(one, Fields) else ():
+            found |= {prefix + name: key.shape} | paths(key.shape, f"{prefix}{name}.")
+    return found
+
+
+def parts(shape):
+    """A shape and those that it is made of, short of any named keys."""
     match shape:
-        case Fields():
-            named = shape.keys.items()
-            return {path for name, key in named for path in (prefix + name, *paths(key.shape, f"{prefix}{name}."))}
         case AnyOf():
-            return {path for one in shape.shapes for path in paths(one, prefix)}
+            return [part for one in shape.shapes for part in parts(one)]
         case OneOrList(inner) | MappingOf(inner):
-            return paths(inner, prefix)
-    return set()
+            return [shape, *parts(inner)]
+    return [shape]
 
 
 def test_the_keys_of_every_study_and_scenario_are_listed():
     assert listed(KEY_ROWS, "Key", [TOP]) == set(STUDY)
-    assert listed(KEY_ROWS, "Key", ["Every scenario"]) == paths(Fields(SCENARIO)) | UNDECLARED_KEYS
+    assert listed(KEY_ROWS, "Key", ["Every scenario"]) == paths(Fields(SCENARIO)).keys() | UNDECLARED_KEYS
 
 
 @pytest.mark.parametrize("game", GAMES)
 def test_the_keys_of_each_game_are_listed(game):
-    assert listed(KEY_ROWS, "Key", sections_of(game)) == paths(Fields(GAMES[game].keys))
+    assert listed(KEY_ROWS, "Key", sections_of(game)) == paths(Fields(GAMES[game].keys)).keys()
 
 
-@pytest.mark.parametrize(("row", "game"), cases(KEY_ROWS, "Key"))
-def test_the_example_of_each_key_has_that_key_and_is_sound(row, game, write, tmp_path):
-    example = row["Example"].strip("`")
-    assert all(row.values())
-    assert all(f"{part}:" in example for part in names_in(row["Key"])[0].split("."))
-
+def scenario_for(example, game):
+    """The example of a key, with the other keys that it needs."""
     keys = {"game": game} if game else {"scenarios": "[{game: bridge}]"}
     if game == "poker" and not example.startswith(("players", "hands", "file")):
         keys["players"] = "[AsAh, random]"
@@ -119,11 +134,94 @@ def test_the_example_of_each_key_has_that_key_and_is_sound(row, game, write, tmp
         keys["predeal"] = "west QJ93.A7652.84.T3"
     if example.startswith(("sweep", "rows")):
         keys["condition"] = "'hcp(north) >= ${least}'"
+    mapping = ", ".join([*(f"{key}: {value}" for key, value in keys.items() if not example.startswith(key)), example])
+    return f"scenarios: [{{{mapping}}}]" if game else f"{{{mapping}}}"
+
+
+@pytest.mark.parametrize(("row", "game"), cases(KEY_ROWS, "Key"))
+def test_the_example_of_each_key_has_that_key_and_is_sound(row, game, write, tmp_path):
+    example = row["Example"].strip("`")
+    assert all(row.values())
+    assert all(f"{part}:" in example for part in names_in(row["Key"])[0].split("."))
     if "configs/" in example:
         shutil.copytree(ROOT / "configs", tmp_path / "configs")
     write(DEAL, "tournament.pbn")
-    mapping = ", ".join([*(f"{key}: {value}" for key, value in keys.items() if not example.startswith(key)), example])
-    assert read_study(write(f"scenarios: [{{{mapping}}}]" if game else f"{{{mapping}}}")).scenarios
+    assert read_study(write(scenario_for(example, game))).scenarios
+
+
+def words_for(shape):
+    """Patterns for what the form of a key must mention. Any text will do for a shape that is only text."""
+    match shape:
+        case AnyOf():
+            return [pattern for one in shape.shapes for pattern in words_for(one)]
+        case Choice(words):
+            return [f"`{word}`" for word in words] if len(words) <= MOST_WORDS_IN_FORM else ["name"]
+        case WholeNumber(least, most) | RealNumber(least, most):
+            noun = "number" if isinstance(shape, RealNumber) else "count" if least == 1 else "whole number"
+            return [f"{least} to {most}" if most and most <= LARGEST_BOUND_IN_FORM else noun]
+        case Fields() | MappingOf():
+            return ["mapping"]
+    return ["`true` or `false`"] * (shape is FLAG)
+
+
+@pytest.mark.parametrize(("row", "game"), cases(KEY_ROWS, "Key"))
+def test_the_form_of_each_key_is_the_declared_one(row, game):
+    shapes = paths(Fields(SCENARIO | GAMES[game].keys)) if game else {name: key.shape for name, key in STUDY.items()}
+    form = row["Form"]
+    if same := re.fullmatch(r"as `([\w.]+)`", form):
+        form = next(one["Form"] for one in KEY_ROWS if names_in(one["Key"]) == [same[1]])
+    for shape in (shapes[name] for name in names_in(row["Key"]) if name not in UNDECLARED_KEYS):
+        assert [words for words in words_for(shape) if not re.search(rf"(?<!\w){words}s?(?![\w.])", form)] == []
+        kinds = {type(part) for part in parts(shape)}
+        assert "mapping" not in form or kinds & {Fields, MappingOf} or ANYTHING in parts(shape)
+        assert not re.search(r"\blist\b", form) or OneOrList in kinds
+        if isinstance(shape, Choice):
+            assert set(names_in(form)) <= set(shape.words)
+
+
+def written_default(row):
+    """The default of a key as a study would write it, or None if the page gives it only in words."""
+    literal = re.fullmatch(r"`([^`]+)`|([\d.e]+)(?: if .*)?|as .* or else `(\w+)`", row["Default"])
+    return literal and literal[literal.lastindex]
+
+
+def study_with(value, row, game):
+    """The example of a key as plain data, with some YAML in place of the key's value. None leaves the key out."""
+    study = yaml.load(scenario_for(row["Example"].strip("`"), game), yaml.BaseLoader)
+    *outer, name = names_in(row["Key"])[0].split(".")
+    mappings = study["scenarios"] if game else [study]
+    mappings[0] |= TO_SHOW_DEFAULT.get(name, {})
+    for key in outer:
+        mappings = inner if isinstance(inner := mappings[0][key], list) else [inner]
+    labelled = [inner for mapping in mappings if outer for inner in mapping.values() if isinstance(inner, dict)]
+    for mapping in [*mappings, *labelled] if value is not AS_IS else ():
+        if mapping.pop(name, None) and value:
+            mapping[name] = yaml.load(value, yaml.BaseLoader)
+    if name == "each":
+        mappings[0]["4"] = "1"  # some group must have a quota
+    return study
+
+
+@pytest.mark.parametrize(("row", "game"), cases(filter(written_default, KEY_ROWS), "Key"))
+def test_to_write_the_default_of_a_key_is_to_leave_it_out(row, game, write, tmp_path, monkeypatch):
+    def meaning(study):
+        scenario = read_study(study).scenarios[0]
+        plan = scenario.plan
+        return plan.fingerprint, scenario.limits, scenario.method, str(scenario.quotas), bool(plan.direct_program)
+
+    write(DEAL * 2, "tournament.pbn")
+    monkeypatch.chdir(tmp_path)
+    example, default, left_out = (
+        meaning(study_with(value, row, game)) for value in (AS_IS, written_default(row), None)
+    )
+    assert default == left_out
+    assert example != left_out
+
+
+@pytest.mark.parametrize(("row", "game"), cases([row for row in KEY_ROWS if row["Default"] == "required"], "Key"))
+def test_a_required_key_cannot_be_left_out(row, game):
+    with pytest.raises(InputError, match=names_in(row["Key"])[0].rpartition(".")[2]):
+        read_study(study_with(None, row, game))
 
 
 def dealings(game):
