@@ -24,6 +24,13 @@ class InputError(ValueError):
 class NoDealError(InputError):
     """The cards and ranges leave nothing to deal. A sweep over every flop skips the flops that raise this."""
 
+    def __init__(self, place: str, cause: str) -> None:
+        super().__init__(f"{place}: {cause}")
+        self.place, self.cause = place, cause
+
+    def __reduce__(self) -> tuple[type, tuple[str, str]]:
+        return type(self), (self.place, self.cause)
+
 
 class NotCombinableError(Exception):
     """A sweep has no overall figures. The message says why, as a clause."""

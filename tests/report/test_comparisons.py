@@ -97,9 +97,10 @@ def test_a_verdict_counts_the_options_that_it_has_no_room_to_name():
 
 @pytest.mark.parametrize(("scoring", "scale"), [("difference", 1), ("matchpoints", 100), ("imps", 1)])
 def test_both_cross_tables_have_the_figures_of_the_table(show, results, scoring, scale):
-    figure = section(show(results.folder), "clear").locator("figure", has_text=f"longest: {scoring}")
+    title = scoring.replace("imps", "IMPs")
+    figure = section(show(results.folder), "clear").locator("figure", has_text=f"longest: {title}")
     order = ["spades", "hearts", "clubs"]
-    for heading, *rows in (text_table(text_of(results, "clear"), scoring), cells(figure.locator("table"))):
+    for heading, *rows in (text_table(text_of(results, "clear"), title), cells(figure.locator("table"))):
         assert heading[-4:] == ["against all", *(f"v {option}" for option in order)]
         assert [row[0] for row in rows] == order
         for option, *written in rows:
@@ -201,6 +202,6 @@ def test_a_plot_over_a_sweep_or_groups_has_a_curve_for_each_option(results, ax, 
     assert [list(curve.lines[0].get_xdata()) for curve in ax.containers] == [places, places]
 
 
-@pytest.mark.parametrize(("name", "x_label"), [("many", "the best 40 of 64 options"), ("never", "option of longest")])
+@pytest.mark.parametrize(("name", "x_label"), [("many", "the best 40 of 64 options"), ("never", "options compared")])
 def test_a_plot_of_very_many_options_or_of_no_deals(results, ax, name, x_label):
     assert results.plot(name, ax=ax).get_xlabel() == x_label

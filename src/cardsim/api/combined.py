@@ -75,7 +75,7 @@ def combined(
 def _find_parts(structure: "Structure", sweep: str) -> tuple[list[list[str]], list[str] | None]:
     """The names of the scenarios that make each set of overall figures, and the sweeps to combine if not all."""
     swept = {name: one for name, one in structure.items() if one.sweeps}
-    written = {name: one.weighting.name if one.weighting else one.base_name for name, one in swept.items()}
+    written = {name: one.item_name for name, one in swept.items()}
     over = None if sweep in written.values() else [sweep]
     parts: dict[object, list[str]] = {}
     for name, one in swept.items():

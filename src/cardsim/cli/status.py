@@ -25,6 +25,7 @@ def status(folder: Path, as_json: bool) -> None:
     Example:
       cardsim status results/poker
     """
+    from cardsim.report.captions import describe_ending
     from cardsim.results.folder import Folder
     from cardsim.runs.status import StoredWork
 
@@ -41,11 +42,13 @@ def status(folder: Path, as_json: bool) -> None:
         lines.append(f"{plural(shards['of'], 'shard')}: {'; '.join(states)}")
     rows = sorted(found["scenarios"], key=lambda row: bool(row["stopped_by"]))
     width = max(len(row["scenario"]) for row in rows[:_MAX_SCENARIOS])
-    for row in rows[:_MAX_SCENARIOS]:
-        state = f"stopped by {row['stopped_by']}" if row["stopped_by"] else f"{int(100 * row['fraction'])}%"
-        lines.append(
-            f"  {row['scenario']:<{width}}  {row['deals']:>19,} deals  {state:<20}  {row['estimate']}".rstrip()
-        )
+    states = [
+        describe_ending(row["stopped_by"]) if row["stopped_by"] else f"{int(100 * row['fraction'])}%"
+        for row in rows[:_MAX_SCENARIOS]
+    ]
+    for row, state in zip(rows, states, strict=False):
+        done = f"{row['deals']:>19,} deals  {state:<{max(map(len, states))}}"
+        lines.append(f"  {row['scenario']:<{width}}  {done}  {row['estimate']}".rstrip())
     if len(rows) > _MAX_SCENARIOS:
         lines.append(f"  ... and {len(rows) - _MAX_SCENARIOS:,} more, which --json lists")
     click.echo("\n".join(map(printable, lines)))

@@ -1,6 +1,7 @@
 """Many small exact scenarios that are dealt as one: a row of a table each, with equities as their only results."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from fractions import Fraction
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 from cardsim.model.plan import Plan
@@ -56,6 +57,9 @@ class Batch(NamedTuple):
     """Takes the complete tally of that plan."""
     describe: Callable[[slice], RowTexts]
     """Takes a slice of `rows`."""
+    weigh: Callable[[Mapping[str, Mapping[str, int]]], Sequence[Fraction]]
+    """Takes the game's lists that are swept, by their names, with the cases that each of their values stands for. It
+    gives `Weighting.per_deal` for each row, or raises `NotCombinableError`."""
 
     def scenario(self, game: str, name: str = "") -> Scenario:
         """Plan it. To the engine it is an ordinary enumeration."""

@@ -3,6 +3,9 @@
 import itertools
 from collections.abc import Collection, Container, Sequence
 
+ARROW_TYPES = {int: "int64", float: "double", str: "string"}
+"""The type of a column that a sweep adds, by that of its values. The narrowest comes first."""
+
 _ERROR_BARS = {"stderr": "double", "ci_low": "double", "ci_high": "double", "exact": "string"}
 
 COLUMNS = {

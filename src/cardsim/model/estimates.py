@@ -18,6 +18,8 @@ _UNSEEN = 3.6888794541139363
 """The logarithm of 40. If an outcome is expected this many times in a sample, 2.5% of samples still miss it."""
 _UNSEEN_MARGIN = 3
 """An extreme value that has not been seen widens an interval only if it would move its end this many times as far."""
+_ALL_PERCENT = 100 - 1e-13
+"""Floats that should add up to 100 may fall short by this little."""
 
 
 class Estimate(NamedTuple):
@@ -246,4 +248,32 @@ def write_estimate(mean: float | None, stderr: float | None, *, percent: bool = 
     if not stderr:
         return f"{mean * scale:z.10g}{sign}"
     digits = max(0, 1 - math.floor(math.log10(stderr * scale)))
-    return f"{mean * scale:z.{digits}f}{sign} ± {stderr * scale:.{digits}f}{sign}"
+    written = write_share(mean, digits) if percent else f"{mean:z.{digits}f}"
+    return f"{written} ± {stderr * scale:.{digits}f}{sign}"
+
+
+def write_share(share: float, decimals: int) -> str:
+    """Write a share in percent.
+
+    >>> write_share(0.9996, 2), write_share(0.9996, 1), write_share(1, 1), write_share(0.0004, 1), write_share(0, 1)
+    ('99.96%', '>99.9%', '100.0%', '<0.1%', '0.0%')
+    """
+    return f"{percent_bound(100 * share, decimals) or format(100 * share, f'z.{decimals}f')}%"
+
+
+def write_exact_share(share: float, *, zeros: bool = False) -> str:
+    """Write a share in percent with six significant digits. `zeros` keeps those at the end.
+
+    >>> write_exact_share(0.25), write_exact_share(0.25, zeros=True), write_exact_share(1 - 1e-9)
+    ('25%', '25.0000%', '>99.9999%')
+    """
+    bound = percent_bound(100 * share, 4) if share > 0.5 else ""
+    return f"{bound or format(100 * share, 'z#.6g' if zeros else 'z.6g')}%"
+
+
+def percent_bound(percent: float, decimals: int) -> str:
+    """What to write in place of a percentage that only rounding would make 0 or 100. For any other it is empty."""
+    decimals = max(decimals, 0)
+    if not 0 < percent < _ALL_PERCENT or (rounded := round(percent, decimals)) not in (0, 100):
+        return ""
+    return f">{100 - 10**-decimals:.{decimals}f}" if rounded else f"<{10**-decimals:.{decimals}f}"

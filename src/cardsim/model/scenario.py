@@ -82,6 +82,8 @@ class Weighting(NamedTuple):
     """The names of its sweeps that go over one of a game's lists, such as `all_flops`."""
     refusal: str = ""
     """Why the scenarios of those sweeps cannot be weighted. It is empty if they can."""
+    per_deal: str = "1"
+    """A scenario of a batch has no `Likelihood`. Its ways are its number of deals times this fraction."""
 
 
 class Likelihood(NamedTuple):

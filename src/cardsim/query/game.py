@@ -250,6 +250,6 @@ class GameDefinition(NamedTuple):
     sweep_scales: tuple[Scale, ...] = ()
     """Kinds of value that charts lay out in a special way. A sweep has such a scale if all its labels are on it."""
     batching: Batching | None = None
-    check_lists: Callable[[Mapping[str, Entry], Mapping[str, str], bool], None] | None = None
+    check_lists: Callable[[Mapping[str, Entry], Mapping[str, str]], None] | None = None
     """Raises `NotCombinableError` if a scenario uses `sweeps` in a way that cannot be weighed. It takes the entries as
-    written, the list that each sweep names, and whether the scenario is in a batch."""
+    written, and the list that each sweep names."""

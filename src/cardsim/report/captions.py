@@ -1,15 +1,26 @@
-"""The words around a chart or a table: what was measured, and long texts cut between two words."""
+"""The words around a chart or a table: what was measured, how a run ended, and long texts cut between two words."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from cardsim.model.plan import MeasureText
+from cardsim.results.structure import ScenarioStructure
 
 _LONGEST_HAND = 24
 """A word of up to so many characters is never cut, since it may be a hand or a part of a range."""
 _MOST_SPELT_OUT = 3
 """More options than this share one line, if their expressions differ only by their names."""
 _WORD = re.compile(r"[^\s,;=/()\[\]]*")
+_ENDINGS = {
+    "trials": "stopped at the number of deals asked for",
+    "produce": "stopped at the number of matches asked for",
+    "precision": "stopped at the precision asked for",
+    "time": "stopped when time ran out",
+    "keep": "stopped when the quotas were full",
+    "exhausted": "went through every deal",
+    "error": "failed",
+}
+"""By the value of `stopped_by`. The others, such as `interrupted`, are plain as they are."""
 
 
 def shortened(text: str, most: int) -> str:
@@ -61,16 +72,15 @@ def measure_lines(measure: MeasureText | None) -> list[str]:
     forms = {re.sub(rf"(?<!\w){re.escape(option)}(?!\w)", "<option>", one) for option, one in pairs}
     if len(lines) > _MOST_SPELT_OUT and len(forms) == 1:
         lines = [f"each option: {forms.pop()}"]
-    lines = lines or [" and ".join(measure.expressions)]
+    lines = lines or [" by ".join(measure.expressions)]
     return [line for line in lines if line != measure.label] + [f"where {measure.where}"] * bool(measure.where)
 
 
 def as_written(text: MeasureText | None) -> str:
-    """The expression of an average or a histogram, with its `where`. It is empty if the label says as much."""
-    if not text:
-        return ""
-    expressions = "" if text.kind == "compare" or text.expressions == (text.label,) else " by ".join(text.expressions)
-    return f"{expressions} where {text.where}".strip() if text.where else expressions
+    """The same on one line, and without the options of a comparison."""
+    if text and text.kind == "compare":
+        text = text._replace(options=(), expressions=(text.label,))
+    return " ".join(measure_lines(text))
 
 
 def titled(label: str, text: MeasureText | None) -> str:
@@ -87,3 +97,23 @@ def definitions_used(measure: MeasureText, definitions: Iterable[str]) -> list[s
     """
     words = set(re.findall(r"\w+", " ".join([*measure.expressions, measure.where or ""])))
     return [line for line in definitions if re.split(r"\W", line, maxsplit=1)[0] in words]
+
+
+def describe_point(structure: ScenarioStructure, write: Callable[[str], str] = str) -> str:
+    """A scenario's value in each of its sweeps, as in `length = 4, points = 12`. `write` may shorten the values."""
+    pairs = zip(structure.sweeps, structure.point, strict=True)
+    return ", ".join(f"{sweep.title} = {write(label)}" for sweep, label in pairs)
+
+
+def describe_ending(stopped_by: str, method: str = "") -> str:
+    """Why a scenario made no more deals, in words that follow their number.
+
+    >>> describe_ending("exhausted", "exact"), describe_ending("interrupted", "exact"), describe_ending("time")
+    ('exact', 'interrupted', 'stopped when time ran out')
+    """
+    return "exact" if (method, stopped_by) == ("exact", "exhausted") else _ENDINGS.get(stopped_by, stopped_by)
+
+
+def describe_errors(seed: int | None) -> str:
+    """What the reader of some sampled figures needs to know."""
+    return ("" if seed is None else f"Seed {seed}. ") + "A figure after ± is one standard error."

@@ -42,6 +42,11 @@ class Coverage(NamedTuple):
         return sum(self.endings.values())
 
     @property
+    def is_exact(self) -> bool:
+        """Whether no scenario is sampled, so that the seed and the errors need no mention."""
+        return all(method == "exact" for method, _ in self.endings)
+
+    @property
     def most_in_full(self) -> int:
         """How many scenarios a report may show in full."""
         return self.scenarios if self.scenarios <= LARGE_STUDY else SHOWN_OF_LARGE_STUDY

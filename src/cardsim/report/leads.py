@@ -3,14 +3,13 @@
 import re
 from typing import NamedTuple
 
-from cardsim.report.ranking import Ranking, even_score
+from cardsim.report.ranking import Ranking, even_score, scoring_title
 from cardsim.results.rows import Row
 
 MARK = "*"
 LEGEND = f"{MARK} marks the best lead, and those that cannot be told from it. Errors between leads are paired."
 _CARD = re.compile("[SHDC][2-9TJQKA]")
 _SUIT_NAMES = {"S": "spades", "H": "hearts", "D": "diamonds", "C": "clubs"}
-_SCORING_TITLES = {"imps": "IMPs", "matchpoints": "matchpoints"}
 
 
 class LeadFigure(NamedTuple):
@@ -39,13 +38,14 @@ def lead_table(ranking: Ranking) -> tuple[list[str], list[Lead]]:
     cards, columns = ranking.options_as_written, dict[str, list[LeadFigure]]()
     for scoring in ranking.own_scorings:
         columns[scoring] = [LeadFigure(ranking.score(scoring, card), scoring == "defeats") for card in cards]
-    for scoring in [one for one in _SCORING_TITLES if one in ranking.scorings] or ["difference"]:
+    for scoring in [one for one in ("imps", "matchpoints") if one in ranking.scorings] or ["difference"]:
         best = max(cards, key=lambda card: ranking.score(scoring, card)["mean"])
         even, is_percentage = even_score(scoring), scoring != "imps"
-        if title := _SCORING_TITLES.get(scoring):
+        title = "defeats" if scoring == "difference" else scoring_title(scoring, ranking.scorings)
+        if scoring != "difference":
             columns[f"{title} v all"] = [LeadFigure(ranking.score(scoring, card), is_percentage) for card in cards]
         margins = [None if card == best else ranking.score(scoring, card, best) for card in cards]
-        columns[f"{title or 'defeats'} v {best}"] = [
+        columns[f"{title} v {best}"] = [
             LeadFigure(margin, is_percentage, not margin or margin["ci_high"] >= even) for margin in margins
         ]
     suits = [_SUIT_NAMES[card[0]] * (card[0] != before[:1]) for card, before in zip(cards, ["", *cards], strict=False)]

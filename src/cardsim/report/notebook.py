@@ -9,10 +9,10 @@ import pandas as pd
 
 from cardsim.errors import plural, printable
 from cardsim.model.columns import HI_LO_COLUMNS
-from cardsim.model.estimates import write_estimate
-from cardsim.report.captions import shortened
+from cardsim.model.estimates import write_estimate, write_exact_share, write_share
+from cardsim.report.captions import describe_errors, shortened
 from cardsim.report.chart_choice import is_share
-from cardsim.report.ranking import Ranking
+from cardsim.report.ranking import Ranking, scoring_title
 from cardsim.report.rows import short_number
 from cardsim.results.rows import Row
 from cardsim.results.stored_structure import preface_of
@@ -36,12 +36,14 @@ _MATH_SIGN = re.compile(r"[$\\]")
 def notebook_html(tables: Mapping[str, pd.DataFrame], structure: Structure, seed: int, folder: str) -> str:
     """An HTML fragment with the first rows of each table. Its size does not grow with the study."""
     scenarios = tables["scenarios"]
-    summary = f"{plural(len(scenarios), 'scenario')} in <code>{_text(folder, 200)}</code>, seed {seed}."
+    summary = f"{plural(len(scenarios), 'scenario')} in <code>{_text(folder, 200)}</code>."
     if unfinished := int(scenarios["stopped_by"].isin(_UNFINISHED).sum()):
         summary += f" <strong>Interrupted or failed: {unfinished:,}.</strong>"
+    if (scenarios["method"] != "exact").any():
+        summary += f" {describe_errors(seed)}"
     title, note = preface_of(structure)
     heading = _text(title or "cardsim.Results", 200)
-    parts = [f"<p><strong>{heading}</strong>: {summary} A figure after ± is one standard error.</p>"]
+    parts = [f"<p><strong>{heading}</strong>: {summary}</p>"]
     parts += [f"<p>{_text(' '.join(note.split()), _LONGEST_VERDICT)}</p>"] if note else []
     filled = ((name, table) for name, table in tables.items() if len(table))
     parts += [
@@ -87,7 +89,7 @@ def _comparison(table: pd.DataFrame, structure: Structure) -> str:
         for option in best
     ]
     headings = [_first_of(len(best), len(ranking.options), "option"), "mean"]
-    headings += [f"{_text(scoring)} against all" for scoring in ranking.scorings]
+    headings += [f"{_text(scoring_title(scoring, ranking.scorings))} against all" for scoring in ranking.scorings]
     title = f"<strong>{_text(rows[0]['scenario'])}, {_text(rows[0]['measure'])}</strong>"
     verdict = f"<p>{title}: {_text(ranking.verdict(write), _LONGEST_VERDICT)}</p>"
     return verdict + _html_table(headings, lines) if ranking.counted else verdict
@@ -113,15 +115,15 @@ def _cell(column: str, value: Any) -> str:
         return ""
     if isinstance(value, str):
         return _text(value)
-    return f"{value:.2%}" if column in ("win", "tie", *HI_LO_COLUMNS) else short_number(value, ",")
+    return _text(write_share(value, 2)) if column in ("win", "tie", *HI_LO_COLUMNS) else short_number(value, ",")
 
 
 def _estimate(row: Mapping[Any, Any], column: str, *, percent: bool) -> str:
     if pd.isna(row[column]):
         return ""
     if pd.notna(row.get("exact")):
-        return f"{100 * row[column]:.6g}% (exact)" if percent else f"{row[column]:.6g} (exact)"
-    return write_estimate(row[column], None if pd.isna(row["stderr"]) else row["stderr"], percent=percent)
+        return _text(write_exact_share(row[column]) if percent else f"{row[column]:.6g}") + " (exact)"
+    return _text(write_estimate(row[column], None if pd.isna(row["stderr"]) else row["stderr"], percent=percent))
 
 
 def _text(text: str, longest: int = _LONGEST_TEXT) -> str:

@@ -1,6 +1,6 @@
 """Rank the options of a comparison, and say whether the leader's margin is real. Every report asks here."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Container, Iterable, Sequence
 
 from cardsim.errors import quote
 from cardsim.report.rows import group_by
@@ -8,6 +8,7 @@ from cardsim.results.rows import Row
 
 _MOST_NAMED = 12
 """A sentence names this many options, and counts the rest."""
+_HOW_OFTEN_GREATER = "how often greater"
 
 
 class Ranking:
@@ -89,6 +90,25 @@ def rank_comparisons(rows: Iterable[Row]) -> dict[str, dict[str | None, Ranking]
         measure: {group: Ranking(part) for group, part in group_by(whole, lambda row: row["group"]).items()}
         for measure, whole in group_by(rows, lambda row: row["measure"]).items()
     }
+
+
+def scoring_title(scoring: str, scorings: Container[str]) -> str:
+    """What to call one of a comparison's scorings. Only a game that also has IMPs knows the word `matchpoints`.
+
+    >>> scoring_title("matchpoints", ["imps"]), scoring_title("matchpoints", []), scoring_title("imps", ["imps"])
+    ('matchpoints', 'how often greater', 'IMPs')
+    """
+    if scoring == "matchpoints" and "imps" not in scorings:
+        return _HOW_OFTEN_GREATER
+    return "IMPs" if scoring == "imps" else scoring
+
+
+def scoring_remark(scoring: str, scorings: Container[str]) -> str:
+    """A sentence that explains a scoring, if its title needs one."""
+    remark = (
+        f"'{_HOW_OFTEN_GREATER}' is the share of deals in which the option has the greater value. A tie counts half."
+    )
+    return remark * (scoring_title(scoring, scorings) == _HOW_OFTEN_GREATER)
 
 
 def even_score(scoring: str) -> float:

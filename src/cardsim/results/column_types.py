@@ -2,18 +2,17 @@
 
 from collections.abc import Mapping
 
-from cardsim.model.columns import COLUMNS, added_columns
+from cardsim.model.columns import ARROW_TYPES, COLUMNS, added_columns
 from cardsim.model.plan import Axis, Plan
 
-_ARROW_TYPES = {int: "int64", float: "double", str: "string"}
-_NARROWEST_FIRST = list(_ARROW_TYPES.values())
+_NARROWEST_FIRST = list(ARROW_TYPES.values())
 
 
 class ColumnTypes:
     """Learns the tables' columns from one plan after another. A column's type only ever widens."""
 
     def __init__(self, sweep_types: Mapping[str, type]) -> None:
-        self.sweeps = {name: _ARROW_TYPES[kind] for name, kind in sweep_types.items()}
+        self.sweeps = {name: ARROW_TYPES[kind] for name, kind in sweep_types.items()}
         self.by: dict[str, str] = {}
         """For each name in `by`, in the order met, the narrowest type that holds its values in all the scenarios."""
         self._first_uses: dict[str, tuple[int, int]] = {}

@@ -88,10 +88,11 @@ class _Weights:
     def __init__(self, found: Mapping[str, Member], matches: Mapping[str, int]) -> None:
         """`matches` has how many each scenario counted. Those that counted none are not in it."""
         self._members, self._matches = found, matches
-        self._totals: dict[object, float] = {}
         own = {name: found[name].weight(count) for name, count in matches.items()}
+        slices: dict[object, list[float]] = {}
         for name, weight in own.items():
-            self._totals[found[name].slice] = self._totals.get(found[name].slice, 0) + weight
+            slices.setdefault(found[name].slice, []).append(weight)
+        self._totals = {key: math.fsum(weights) for key, weights in slices.items()}
         self._shares = {name: weight / self._totals[found[name].slice] for name, weight in own.items()}
         """Each one's share of its slice."""
         self._variances = {name: found[name].weight_variance(count) for name, count in matches.items()}

@@ -64,9 +64,14 @@ class ScenarioStructure(NamedTuple):
     weighting: Weighting | None = None
     """Set if it comes from a sweep or from rows, except in an older folder. `weights` reads this and the next two."""
     likelihood: Likelihood | None = None
-    """Set in a sweep over a game's list, unless it counts simply for its number of deals."""
+    """Set in a sweep over a game's list, unless it was answered in a batch."""
     same_deals: int | None = None
     """A number that it shares with the other scenarios of sweeps that sampled the same deals, if there are any."""
+
+    @property
+    def item_name(self) -> str:
+        """The name of the study's item that it comes from, as written. It may have `${...}` in it."""
+        return self.weighting.name if self.weighting else self.base_name
 
     def measure(self, kind: str, label: str) -> MeasureText | None:
         """How an `average`, a `frequency` or a `compare` was written, if the folder records that."""

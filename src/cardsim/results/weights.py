@@ -5,7 +5,7 @@ equally. A sweep with both is cut into *slices*, one for each combination of typ
 scenarios count for how likely they are, and the slices count equally.
 """
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -42,13 +42,12 @@ class Member(NamedTuple):
         return self.error**2 + ((1 - matches / self.deals) / matches if counted else 0)
 
 
-def find_sweeps(scenarios: Iterable[Row], structure: Structure) -> list[list[Row]]:
-    """Divide rows of `scenarios` by the item of the study that they come from. One with no sweep is by itself."""
-    items: dict[object, list[Row]] = {}
-    for row in scenarios:
-        one = structure[row["scenario"]]
+def find_sweeps(structure: Structure) -> list[list[str]]:
+    """Divide the names of the scenarios by the item of the study that they come from. One with no sweep is alone."""
+    items: dict[object, list[str]] = {}
+    for name, one in structure.items():
         swept = one.weighting.item if one.weighting else (one.base_name, *(sweep.title for sweep in one.sweeps))
-        items.setdefault(swept, []).append(row)
+        items.setdefault(swept, []).append(name)
     return list(items.values())
 
 
@@ -73,7 +72,9 @@ def members(scenarios: Sequence[Row], structure: Structure, over: Collection[str
         if listed and row["probability"] is None:
             raise NotCombinableError("it only fills quotas, so its deals are no random sample")
         typed = tuple(label for sweep, label in zip(one.sweeps, one.point, strict=True) if sweep.title not in listed)
-        ways, error = (one.likelihood or (Fraction(row["deals"]), 0.0)) if listed else (None, 0.0)
+        ways, error = None, 0.0
+        if listed:
+            ways, error = one.likelihood or (row["deals"] * Fraction(one.weighting.per_deal), 0.0)
         same_deals = row["scenario"] if one.same_deals is None else one.same_deals
         found[row["scenario"]] = Member(typed, ways, error, row["deals"], row["method"] != "exact", same_deals)
     return found

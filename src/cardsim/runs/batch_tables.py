@@ -14,7 +14,7 @@ from cardsim.results.structure import MOST_DESCRIBED, Dimension, ScenarioStructu
 from cardsim.results.tables import TableWriter
 from cardsim.study.jobs import BatchJob
 from cardsim.study.sweeps import name_scale
-from cardsim.study.weighing import weigh_job
+from cardsim.study.weighing import weigh_batch
 
 _ROWS_AT_ONCE = 2**15
 
@@ -24,7 +24,7 @@ def add_batch(writer: TableWriter, job: BatchJob, result: Result) -> None:
     batch, item = job.batch, job.item
     pots = batch.read(result.total.tally) if result.stopped_by == "exhausted" else None
     sweeps = tuple(Dimension(name, scale) for name, scale in item.sweep.scales.items())
-    weighting, _ = weigh_job(job, result)
+    weightings = weigh_batch(job, result.scenario.game)
     for start in range(0, len(batch.rows), _ROWS_AT_ONCE):
         part = slice(start, start + _ROWS_AT_ONCE)
         numbers, texts = batch.rows[part], batch.describe(part)
@@ -41,11 +41,14 @@ def add_batch(writer: TableWriter, job: BatchJob, result: Result) -> None:
             added = [*shared.items(), *((renamed[name], column) for name, column in swept.items())]
             pairs = [*((name, column.take(rows)) for name, column in added), *_typed(table, columns, len(rows))]
             tables[table] = pa.Table.from_arrays([column for _, column in pairs], [name for name, _ in pairs])
-        by_name = {
-            name: ScenarioStructure(name, name_scale(name), sweeps, (), (), (), {}, {}, weighting=weighting)
-            for name in {*base_names}
+        kinds = list(zip(base_names, weightings[part], strict=True))
+        by_kind = {
+            (name, weighting): ScenarioStructure(
+                name, name_scale(name), sweeps, (), (), (), {}, {}, weighting=weighting
+            )
+            for name, weighting in {*kinds}
         }
-        structures = [by_name[name] for name in base_names]
+        structures = [by_kind[kind] for kind in kinds]
         for place, number in enumerate(numbers[positions < MOST_DESCRIBED].tolist()):
             if note := item.note(number):
                 structures[place] = structures[place]._replace(note=note)

@@ -10,7 +10,7 @@ from cardsim.games.poker.keys import KEYS
 from cardsim.games.poker.range_grid import grid_lines, weighted_combos
 from cardsim.games.poker.table import Table, read_table
 from cardsim.model.cards import Card
-from cardsim.model.estimates import write_estimate
+from cardsim.model.estimates import write_estimate, write_share
 from cardsim.report.rows import short_number
 from cardsim.results.rows import Row
 from cardsim.results.tables import build_tables
@@ -46,7 +46,8 @@ def summarise_range(hands: Text, keys: Mapping[str, Text], seed: int) -> str:
     entries: dict[str, Any] = {"players": [hands], "trials": _TRIALS, **keys}
     table = _read_table(entries)
     combos, possible = weighted_combos(table)
-    lines = [f"{printable(table.labels[0])}: {_amount(combos)} of {possible:,} combos, {float(combos / possible):.1%}"]
+    part = write_share(float(combos / possible), 1)
+    lines = [f"{printable(table.labels[0])}: {_amount(combos)} of {possible:,} combos, {part}"]
     if table.variant.hole == 2:
         lines += ["", *grid_lines(table)]
 
@@ -90,7 +91,7 @@ def _breakdown(heading: str, shares: Sequence[_Share], combos: Fraction | None) 
     if shares := [one for one in shares if one.share]:
         yield from ("", f"  {heading}")
     for label, share, stderr in shares:
-        figure = f"{share:.2%}" if stderr is None else write_estimate(share, stderr, percent=True)
+        figure = write_share(share, 2) if stderr is None else write_estimate(share, stderr, percent=True)
         count = "" if combos is None else f"{_amount(share * combos):>9}"
         yield f"    {label:<35}{count}  {figure:>7}  {'#' * round(40 * share)}".rstrip()
 

@@ -52,9 +52,13 @@ class NotedWork:
             (line for line in self._store.by_job.get(self.name(job), ()) if line.note and line.note.stopped_by), None
         )
 
+    def has_begun(self, job: Job) -> bool:
+        """Whether an earlier run worked on a job as it is now written."""
+        return self.name(job) in self._store.by_job
+
     def may_have_work(self, job: Job) -> bool:
         """Whether the folder may hold any of a job's work. With other notes there, only planning can tell."""
-        return self._has_other_work or self.name(job) in self._store.by_job
+        return self._has_other_work or self.has_begun(job)
 
 
 def resume_scenario(scenario: Scenario, seed: int, stored: StoredResults, kept: KeptDeals | None = None) -> ScenarioRun:
@@ -105,9 +109,12 @@ def resume_range(scenario: Scenario, seed: int, stored: StoredResults, deals: ra
 
 
 def explain_resume(
-    runs: Sequence[ScenarioRun], seed: int, stored: StoredResults, earlier_keys: Mapping[str, str]
+    runs: Sequence[ScenarioRun], seed: int, stored: StoredResults, earlier_keys: Mapping[str, str], *, has_begun: bool
 ) -> None:
-    """Log how much stored work is reused, and why any scenario starts again from its first deal."""
+    """Log how much stored work is reused, and why any scenario starts again from its first deal.
+
+    `has_begun` says that some of the study has run before as it is now written. If not, nothing is being resumed.
+    """
     names_by_reason: dict[str, list[str]] = {}
     for run in runs:
         if run.is_whole and not run.reused and (reason := _why_dealt_again(run.scenario, seed, stored, earlier_keys)):
@@ -123,9 +130,12 @@ def explain_resume(
     if deals := sum(count_deals(run.scenario, run.reused)[0] for run in runs):
         finished = sum(run.scenario.stands_for for run in runs if run.stopped_by)
         scenarios = sum(run.scenario.stands_for for run in runs)
-        _log.info(
-            f"resuming with {plural(deals, 'deal')} done; {finished:,} of {plural(scenarios, 'scenario')} finished"
-        )
+        counts, done = f"{finished:,} of {plural(scenarios, 'scenario')}", plural(deals, "deal")
+        if has_begun:
+            _log.info(f"resuming with {done} done; {counts} finished")
+        else:
+            answered = f", which answer {counts}" * bool(finished)
+            _log.info(f"the results folder already has {done} from an earlier run{answered}")
 
 
 def _why_dealt_again(

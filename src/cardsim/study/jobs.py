@@ -100,8 +100,8 @@ class Item:
         self.entries = {key: one for key, one in entries.items() if key != "note"}
         """Its keys, with the defaults applied. The note is kept apart, so that nothing that is dealt depends on it."""
         self._note = read_note(entries.get("note"), sweep)
-        self.skipped: set[int] = set()
-        """The combinations that have been found to leave nothing to deal."""
+        self.skipped: dict[int, str] = {}
+        """The combinations that have been found to leave nothing to deal, each with the cause."""
         self._why_skipped: InputError | None = None
         self._first_request: ScenarioRequest | None = None
         self._has_warnings = False
@@ -212,7 +212,7 @@ class Item:
             mistake = self._located(error, labels)
             if self.sweep.typed or not isinstance(error, NoDealError):
                 raise mistake from None
-            self.skipped.add(number)
+            self.skipped[number] = error.cause
             self._why_skipped = self._why_skipped or mistake
             if len(self.skipped) == self.sweep.size:
                 raise self._why_skipped from None
@@ -246,11 +246,13 @@ class Item:
 
     def note_skipped(self) -> None:
         """Tell the user which combinations have been found to leave nothing to deal."""
-        if self.skipped:
-            suffixes = (self.sweep.suffix(self.sweep.combination(number)) for number in sorted(self.skipped)[:3])
-            listed = ", ".join(map(abridged, suffixes)) + (", ..." if len(self.skipped) > 3 else "")
-            cases = plural(len(self.skipped), "case")
-            note(self.entry.at.place, f"the sweep leaves out {cases} in which nothing can be dealt: {listed}")
+        if not self.skipped:
+            return
+        first = sorted(self.skipped)[:3]
+        suffixes = [abridged(self.sweep.suffix(self.sweep.combination(number))) for number in first]
+        listed = ", ".join(suffixes) + (", ..." if len(self.skipped) > 3 else "")
+        which = f"{plural(len(self.skipped), 'case')}: {listed}. In the first," if first[1:] else f"{listed}, since"
+        note(self.entry.at.place, f"the sweep leaves out {which} {self.skipped[first[0]]}")
 
     def _shared_plan(self, number: int, labels: Combination) -> Scenario:
         """Plan a combination, unless a scenario has been planned that differs only in its name and `replicate`."""

@@ -9,7 +9,7 @@ from typing import Any, TypeAlias
 
 from cardsim.errors import abridged, did_you_mean, quote
 from cardsim.games import GAMES
-from cardsim.model.columns import COLUMNS, ROW
+from cardsim.model.columns import ARROW_TYPES, COLUMNS, ROW
 from cardsim.model.scales import LABEL, NUMBER, NUMBERS, PLAIN_LABELS, Scale
 from cardsim.query.game import ReadFile
 from cardsim.query.parsing.tokens import NAME
@@ -35,7 +35,6 @@ _LOSSLESS_FORMS = {
 """The numerals that a column of each type gives back exactly as they were written. `01` and `1.50` are not such."""
 
 _SAMPLE_LABELS = {int: "1", float: "0.5", str: "text"}
-_ARROW_TYPES = {int: "int64", float: "double", str: "string"}
 _SPAN_BEFORE, _SPAN_AFTER = re.compile(r"(?:[-.]|\bto)\s*$"), re.compile(r"\s*(?:[-.]|to\b)")
 
 Combination: TypeAlias = tuple[str, ...]
@@ -72,6 +71,11 @@ class Sweep:
     def lists(self) -> Mapping[str, str]:
         """The name of the game's list that each sweep goes over, for those that go over one."""
         return {name: one.text().plain().value.strip() for name, one in self._written.items() if self._weights[name]}
+
+    @property
+    def list_values(self) -> Mapping[str, Mapping[str, int]]:
+        """By the name of each of those lists, its values and how many cases each stands for."""
+        return {listed: self._weights[name] for name, listed in self.lists.items()}
 
     def cases(self, labels: Combination) -> dict[str, int]:
         """By the name of each of those lists, how many cases a combination's value from it stands for."""
@@ -191,7 +195,7 @@ class Sweep:
         for name, column in self.row_columns.items():
             cells = column.cells.take(wanted // self.per_row)
             columns[name] = pc.if_else(pc.equal(cells, ""), None, cells)
-        return {name: column.cast(_ARROW_TYPES[types[name]]) for name, column in columns.items()}
+        return {name: column.cast(ARROW_TYPES[types[name]]) for name, column in columns.items()}
 
     def chosen(self, labels: Combination, names: Collection[str]) -> tuple[str, ...]:
         """What tells apart the values that some references have in one combination from those in another."""

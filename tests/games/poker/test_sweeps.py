@@ -26,7 +26,7 @@ def test_starting_hands_weighed_together_are_a_random_hand():
 
 
 @pytest.mark.parametrize(
-    ("first", "note"), [("AA", "leaves out 1 case in which nothing can be dealt: [flop=AsAhAd]"), ("AsAh,AsKs", "")]
+    ("first", "note"), [("AA", "leaves out [flop=AsAhAd], since no hand of the range 'AA' is left"), ("AsAh,AsKs", "")]
 )
 def test_all_flops_weighed_together_are_the_equity_before_the_flop(caplog, first, note):
     keys = {

@@ -79,9 +79,10 @@ def test_a_condition_comes_with_the_definitions_that_it_uses(show, results):
 @pytest.mark.parametrize(
     ("mean", "half", "written"),
     [
-        (6.569631, 0.0067, "6.570 (6.563 to 6.576)"),
+        (6.569631, 0.0067, "6.5696 (6.5629 to 6.5763)"),
         (6.569631, 0.0021, "6.5696 (6.5675 to 6.5717)"),
-        (-1234.5, 480, "\N{MINUS SIGN}1,200 (\N{MINUS SIGN}1,700 to \N{MINUS SIGN}800)"),
+        (33.2, 36, "33 (\N{MINUS SIGN}3 to 69)"),
+        (-1234.5, 480, "\N{MINUS SIGN}1,230 (\N{MINUS SIGN}1,710 to \N{MINUS SIGN}750)"),
         (5, 0, "5 certain"),
     ],
 )
@@ -109,7 +110,7 @@ def test_a_long_histogram_has_a_column_and_an_error_bar_for_each_bin(show, resul
 def test_a_heat_map_has_the_shares_of_its_table_and_is_darkest_at_the_greatest(show, results):
     shares = list(100 * results.frequencies.query("measure == 'fit'").share)
     cells = chart(show(results.folder), "flat", "spades(north) down, spades(south) across").locator("td[class]")
-    assert [float(text) for text in cells.all_inner_texts()] == pytest.approx(shares, abs=0.51)
+    assert [float(text.lstrip("<")) for text in cells.all_inner_texts()] == pytest.approx(shares, abs=0.51)
     greys = cells.evaluate_all(
         r"cells => cells.map(c => getComputedStyle(c).backgroundColor.match(/\d+/g).reduce((a, b) => a + +b, 0))"
     )

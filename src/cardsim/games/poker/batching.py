@@ -7,7 +7,8 @@ import contextlib
 import functools
 import math
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Any, NoReturn
+from fractions import Fraction
+from typing import Any, NamedTuple, NoReturn
 
 import numpy as np
 import pyarrow as pa
@@ -21,6 +22,7 @@ from cardsim.games.poker.exact.combos import hand_as_range
 from cardsim.games.poker.exact.heads_up import quicker_kernel
 from cardsim.games.poker.exact.matchups import MAX_CLASSES, MAX_TOTAL_WEIGHT, Matchups
 from cardsim.games.poker.exact.symmetry import Symmetry
+from cardsim.games.poker.likelihood import ALL_FLOPS, count_flops, unit_of_weight
 from cardsim.games.poker.notation.cards import card_set, pasted
 from cardsim.games.poker.notation.players import is_hand, is_random, player_range
 from cardsim.games.poker.ranges import Range
@@ -38,6 +40,13 @@ _FEWEST_MATCHUPS = 500
 _MOST_RANGES = 5000
 _PLANNING_SECONDS = 2e-3
 """Roughly what a scenario costs besides its deals."""
+
+
+class _Player(NamedTuple):
+    label: str
+    as_read: Range
+    hands: Range
+    """Those that the known cards do not block."""
 
 
 def find_batches(
@@ -77,7 +86,7 @@ def _matchups(variant: Variant, players: Sequence[Any], board: Any, dead: Any, w
     if len(cells) > _MOST_RANGES:
         return None
     read = [_read_player(cell, variant, out_of_play) for cell in cells]
-    labels, ranges = [one[0] for one in read if one], [one[1] for one in read if one]
+    labels, ranges = [one.label for one in read if one], [one.hands for one in read if one]
     # Each cell becomes the number of its range, or -1. A null takes the last entry.
     numbers = np.append(np.where([bool(one) for one in read], np.cumsum([bool(one) for one in read]) - 1, -1), -1)
     first, second = np.split(numbers[encoded.indices.fill_null(len(cells)).to_numpy()], 2)
@@ -106,20 +115,30 @@ def _matchups(variant: Variant, players: Sequence[Any], board: Any, dead: Any, w
         versus = pc.binary_join_element_wise(*hands, " v ")
         return RowTexts(pc.binary_join_element_wise(variant.title, versus, *ending, ", ", null_handling="skip"), hands)
 
+    def weigh(lists: Mapping[str, Mapping[str, int]]) -> list[Fraction]:
+        if ALL_FLOPS not in lists:
+            return [Fraction(1)] * len(rows)
+        as_read = [one.as_read for one in read if one]
+        flops = count_flops(lists[ALL_FLOPS], piles[0].letters[0].as_py(), [known, dead_cards], as_read)
+        units = list(map(unit_of_weight, ranges))
+        return [flops * units[own] * units[other] for own, other in zip(first[rows], second[rows], strict=True)]
+
+    deals = pairs[is_kept] * run_outs
     read_pots = functools.partial(matchups.read_pots, first[rows], second[rows])
-    return Batch(rows, np.tile([0, 1], (len(rows), 1)), pairs[is_kept] * run_outs, matchups.plan, read_pots, describe)
+    return Batch(rows, np.tile([0, 1], (len(rows), 1)), deals, matchups.plan, read_pots, describe, weigh)
 
 
-def _read_player(cell: str, variant: Variant, out_of_play: int) -> tuple[str, Range] | None:
-    """The label and the range of a cell. It is None for known cards, a file, an error or a warning."""
+def _read_player(cell: str, variant: Variant, out_of_play: int) -> _Player | None:
+    """The player in a cell. It is None for known cards, a file, an error or a warning."""
     with contextlib.suppress(InputError), (warnings := Warnings(logged=False)).collecting():
         text = pasted(Text.of(Source(cell, "", None)))
         if is_random(text, variant):
-            return "random", hand_as_range(0, out_of_play)
+            return _Player("random", hand_as_range(0, 0), hand_as_range(0, out_of_play))
         if not is_hand(text, variant):
-            hands = player_range(text, variant, _refuse_file).without(out_of_play)
+            as_read = player_range(text, variant, _refuse_file)
+            hands = as_read.without(out_of_play)
             if hands.has_any(0) and not (hands.remarks or warnings.messages) and hands.total_weight < MAX_TOTAL_WEIGHT:
-                return " ".join(text.value.split()), hands
+                return _Player(" ".join(text.value.split()), as_read, hands)
     return None
 
 

@@ -4,6 +4,7 @@ A scenario's *ways* are the number of its deals, where each counts for the produ
 for all those that differ from it only by an exchange of suits, so its ways are multiplied by their number.
 """
 
+import functools
 import math
 import zlib
 from collections.abc import Collection, Mapping, Sequence
@@ -14,7 +15,7 @@ from cardsim.errors import NotCombinableError
 from cardsim.games.poker.aspects import Distinctions, board_depth
 from cardsim.games.poker.exact.by_deals import count_choices
 from cardsim.games.poker.exact.symmetry import Symmetry
-from cardsim.games.poker.notation.cards import card_set
+from cardsim.games.poker.notation.cards import CARD_LETTERS, card_set
 from cardsim.games.poker.table import Table
 from cardsim.model.scenario import Likelihood
 from cardsim.query.functions import Aspect
@@ -27,7 +28,7 @@ if TYPE_CHECKING:
 ALL_FLOPS, STARTING_HANDS = "all_flops", "starting_hands"
 
 
-def check_lists(entries: Mapping[str, Entry], lists: Mapping[str, str], is_batch: bool) -> None:
+def check_lists(entries: Mapping[str, Entry], lists: Mapping[str, str]) -> None:
     """Raise `NotCombinableError` unless the sweeps over lists, given by their names, divide up one scenario's deals."""
 
     def texts(key: str) -> list[str]:
@@ -40,21 +41,17 @@ def check_lists(entries: Mapping[str, Entry], lists: Mapping[str, str], is_batch
             raise NotCombinableError(f"{reference} is not one of the players, so its values have no known chances")
         if listed == ALL_FLOPS and not "".join(texts("board")).startswith(reference):
             raise NotCombinableError(f"{reference} is not the board's flop, so its values have no known chances")
-        if listed == ALL_FLOPS and is_batch:
-            raise NotCombinableError("its flops were answered in batches, which do not record how likely each is")
 
 
 def weigh(table: Table, calls: Sequence[Collection[Aspect]], cases: Mapping[str, int], deals: int | None) -> Likelihood:
     """The ways of one scenario. See `Dealing.weigh`."""
     distinctions, factor = Distinctions.of({aspect for aspects in calls for aspect in aspects}), Fraction(1)
     if ALL_FLOPS in cases:
-        if _equivalent_flops(table, distinctions) != cases[ALL_FLOPS]:
-            raise NotCombinableError(
-                "each of its flops stands for others with the suits exchanged, but an expression or a swept value "
-                "tells those suits apart. For overall figures, run the scenario with no board"
-            )
-        # Deals are counted in each range's smallest whole weights, and those depend on the hands that a flop blocks.
-        factor = cases[ALL_FLOPS] * math.prod(map(_unit_of_weight, table.drawn_ranges), start=factor)
+        flop = card_set(table.board[:3])
+        known = [card_set(slots) & ~flop for slots in (*table.boards, table.dead, *table.hands, table.board[:4])]
+        symmetry = Symmetry.of(known, [*table.ranges_as_read, *distinctions.ranges], distinctions.suits)
+        _check_flop(flop, symmetry, cases[ALL_FLOPS])
+        factor = cases[ALL_FLOPS] * math.prod(map(unit_of_weight, table.drawn_ranges), start=factor)
     if deals is not None:
         return Likelihood(factor * deals)
     if not table.has_pot:
@@ -65,17 +62,36 @@ def weigh(table: Table, calls: Sequence[Collection[Aspect]], cases: Mapping[str,
     return Likelihood(factor * other_cards * ways, error)
 
 
-def _equivalent_flops(table: Table, distinctions: Distinctions) -> int:
-    """How many flops the scenario cannot tell from its own, counting that one."""
-    flop = card_set(table.board[:3])
-    known = [card_set(slots) & ~flop for slots in (*table.boards, table.dead, *table.hands, table.board[:4])]
-    exchanges = Symmetry.of(known, [*table.ranges_as_read, *distinctions.ranges], distinctions.suits).exchanges
+def count_flops(flops: Mapping[str, int], board: str, known: Sequence[int], ranges: "Sequence[Range]" = ()) -> int:
+    """How many flops a row of a batch stands for. It may raise `NotCombinableError`.
+
+    Args:
+        flops: The list `all_flops`.
+        board: The letters of the row's board, which starts with a flop of that list.
+        known: Its sets of known cards.
+        ranges: Its ranges, before those cards block any hand.
+    """
+    flop = sum(1 << CARD_LETTERS.index(board[place : place + 2]) for place in (0, 2, 4))
+    _check_flop(flop, Symmetry.of([cards & ~flop for cards in known], ranges), flops[board[:6]])
+    return flops[board[:6]]
+
+
+@functools.lru_cache(maxsize=2**15)
+def _check_flop(flop: int, symmetry: Symmetry, listed: int) -> None:
+    """Raise `NotCombinableError` unless a scenario's symmetry turns its flop into as many as the list says."""
     cards = [card for card in range(52) if flop >> card & 1]
-    return len({frozenset(card - card % 4 + order[card % 4] for card in cards) for order in exchanges})
+    if len({frozenset(card - card % 4 + order[card % 4] for card in cards) for order in symmetry.exchanges}) != listed:
+        raise NotCombinableError(
+            "each of its flops stands for others with the suits exchanged, but an expression or a swept value "
+            "tells those suits apart. For overall figures, run the scenario with no board"
+        )
 
 
-def _unit_of_weight(hands: "Range") -> Fraction:
-    """The weight, as it was written, that 1 stands for in `whole_weights`."""
+def unit_of_weight(hands: "Range") -> Fraction:
+    """The weight, as it was written, that 1 stands for in `whole_weights`.
+
+    Deals are counted in each range's smallest whole weights, and those depend on the hands that a flop blocks.
+    """
     return next(weight / whole for weight, whole in zip(hands.weights, hands.whole_weights, strict=True) if whole)
 
 

@@ -180,13 +180,13 @@ def _players(entries: Mapping[str, Entry], variant: Variant, uses: CardUses, rea
     labels = {seat: write_given_cards(own, "") or "random" for seat, own in known.items()}
     for seat, own_range in ranges.items():
         if not own_range.has_any(removed):
-            raise NoDealError(*players[seat].error(f"no hand of the range {players[seat].quoted} is left to deal").args)
+            raise NoDealError(players[seat].place, f"no hand of the range {players[seat].quoted} is left to deal")
         hands[seat] = tuple(itertools.islice(numbers, own_range.cards))
         labels[seat] = " ".join(players[seat].value.split())
     pattern = boards.pattern and boards.pattern.without(removed)
     if pattern and not pattern.has_any(removed):
         text = texts_of(entries, "board")[0]
-        raise NoDealError(*text.error(f"no board that fits {text.quoted} is left to deal").args)
+        raise NoDealError(text.place, f"no board that fits {text.quoted} is left to deal")
     from_pattern = tuple(itertools.islice(numbers, pattern.cards if pattern else 0))
     filled = tuple(_filled(hands[seat], variant.hole, numbers) for seat in sorted(hands))
     shared = from_pattern or _filled(boards.shared, 0, numbers)

@@ -25,13 +25,14 @@ from cardsim.report.page.charts import Chart
 from cardsim.report.page.comparisons import OptionTable
 from cardsim.report.page.layout import Bars, HeatMap, XYPlot, error_band, error_bars, polyline
 from cardsim.report.page.lists import LONGEST_TEXT, badges_html, estimate_html, summary_line, sweep_line
-from cardsim.report.page.outline import PageScenario, ScenarioSet, badge, origin, scenario_sets
+from cardsim.report.page.outline import PageScenario, ScenarioSet, badge, scenario_sets
 from cardsim.report.page.overall import Overall
 from cardsim.report.page.sections import scenario_charts, sweep_charts
 from cardsim.report.rows import short_number
 from cardsim.results.rows import Row
 from cardsim.results.structure import Structure
 from cardsim.results.tables import Tables
+from cardsim.results.weights import find_sweeps
 
 FirstDeals: TypeAlias = Callable[[str, int], Sequence[Row]]
 """Takes a scenario's name and a number, and returns up to that many of its kept deals."""
@@ -75,6 +76,7 @@ def html_report(
         title=title,
         note=note,
         seed=seed,
+        is_exact=coverage.is_exact,
         warnings=warnings,
         version=VERSION,
         scenario_sets=[one for one in sets[: len(page.summary)] if page.has_section(one)],
@@ -88,7 +90,7 @@ def html_report(
 
 def scenarios_in_detail(structure: Structure, coverage: Coverage) -> set[str]:
     """The scenarios whose histograms or groups the page may draw. Of the others it needs only the overall figures."""
-    sets = [list(names) for _, names in itertools.groupby(structure, lambda name: origin(structure[name]))]
+    sets = find_sweeps(structure)
     short_sweeps = [names for names in sets if 1 < len(names) <= MOST_ROWS_ON_PAGE]
     return {*_to_show_in_full(sets, coverage), *itertools.chain.from_iterable(short_sweeps)}
 

@@ -126,9 +126,9 @@ def stacked_histograms(
         cells = {
             (name, label): share for name, rows in histograms.items() for (label, _), share in _cells(rows).items()
         }
-        yield heat_map(f"{title} across, for each {varied}", list(histograms), bins, cells)
+        yield heat_map(f"{title}, with a row for each value of {varied}", list(histograms), bins, cells)
     else:
-        yield Bars(f"{title}, for each {varied}", [], "These do not fit in one picture: see frequencies.parquet.")
+        yield Bars(f"{title}, by {varied}", [], "These do not fit in one picture: see frequencies.parquet.")
 
 
 def _panels(
@@ -144,7 +144,7 @@ def _panels(
         yield heat_map(f"{title}, with {varied} = {name}: {_directions(axes)}", down, across, cells, shades)
     if len(panels) < len(counted):
         note = f"The first {len(panels)} of {len(counted):,} are drawn: frequencies.parquet has them all."
-        yield Bars(f"{title}, for each {varied}", [], note)
+        yield Bars(f"{title}, by {varied}", [], note)
 
 
 def _readable(rows: Sequence[Row], axes: Sequence[Dimension]) -> Sequence[Row]:

@@ -8,7 +8,7 @@ from cardsim.report.chart_choice import MOST_LABELS, MOST_ROWS_ON_PAGE, choose_s
 from cardsim.report.leads import LEGEND, MARK, LeadFigure, compares_leads, lead_table
 from cardsim.report.page.estimates import RoundedEstimate
 from cardsim.report.page.layout import Bar, Bars
-from cardsim.report.ranking import Ranking, columns_left_out, even_score
+from cardsim.report.ranking import Ranking, columns_left_out, even_score, scoring_remark, scoring_title
 from cardsim.results.rows import Row
 
 _MOST_OPPONENTS = 16
@@ -65,7 +65,8 @@ def option_bars(measure: str, ranking: Ranking) -> Iterator[Bars]:
     margin = "imps" if compares_leads(ranking) and "imps" in ranking.scorings else "difference"
     behind = [Bar(option, option_estimate(ranking.score(margin, option, ranking.leader))) for option in options[1:]]
     behind.sort(key=lambda bar: -bar.estimate.value if bar.estimate else 0)
-    paired = "The options are measured on the same deals, so these errors are paired."
+    has_errors = any(bar.estimate and bar.estimate.low < bar.estimate.high for bar in behind)
+    paired = "The options are measured on the same deals, so these errors are paired." * has_errors
     yield Bars(f"{measure}: {_MARGINS[margin]} {ranking.leader}, which has the highest mean", behind, paired)
 
 
@@ -87,9 +88,10 @@ def cross_tables(title: str, ranking: Ranking) -> Iterator[OptionTable]:
                 cells.append("" if against == option else _score(ranking.score(scoring, option, against)))
             rows.append((option, cells))
         headings = ["option", *["mean"] * first, "against all", *(f"v {option}" for option in opponents)]
-        legend = "Best first. Blue is ahead and orange is behind, by more than the error. " * first
-        note = legend + columns_left_out(ranking, len(opponents))
-        yield OptionTable(f"{title}: {scoring}", headings, rows, verdict(ranking) if first else "", note)
+        legend = "Best first. Blue is ahead and orange is behind, by more than the error." * first
+        remarks = legend, scoring_remark(scoring, ranking.scorings), columns_left_out(ranking, len(opponents))
+        caption, note = f"{title}: {scoring_title(scoring, ranking.scorings)}", " ".join(filter(None, remarks))
+        yield OptionTable(caption, headings, rows, verdict(ranking) if first else "", note)
 
 
 def leaders_table(measure: str, varied: str, rankings: Mapping[str, Ranking]) -> OptionTable:

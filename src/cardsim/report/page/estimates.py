@@ -3,10 +3,11 @@
 import math
 from typing import NamedTuple
 
+from cardsim.model.estimates import percent_bound
 from cardsim.results.rows import Row
 
-_LEAST_STEPS = 7
-"""An estimate is rounded so that its interval spans between 7 and 70 steps of the last digit."""
+_LEAST_STEPS = 20
+"""An estimate is rounded so that its interval spans between 20 and 200 steps of the last digit."""
 _EXACT_DIGITS = 5
 _LONGEST_FRACTION = 21
 
@@ -40,12 +41,14 @@ class RoundedEstimate(NamedTuple):
         return self.write(self.value) + self.unit
 
     def write(self, number: float, most_decimals: int = 99) -> str:
-        """Write a number with as many digits as this estimate has.
+        """Write a number with as many digits as this estimate has. A share is never rounded to all or nothing.
 
         >>> RoundedEstimate(0, 0, 0, 2, "", None).write(-0.001), RoundedEstimate(0, 0, 0, -2, "", None).write(123456)
         ('0.00', '123,500')
         """
         decimals = self.decimals if self.decimals < most_decimals else most_decimals
+        if self.unit and (bound := percent_bound(number, decimals)):
+            return bound
         if decimals > 0 and 0 < number < 999:  # the usual case needs no sign and no separator, and is much quicker
             return f"{number:.{decimals}f}"
         decimals = decimals if number else 0

@@ -163,7 +163,7 @@ class HeatMapCell(NamedTuple):
     estimate: RoundedEstimate
     text: str
     shade: int
-    """0 is the lightest."""
+    """0 is the lightest. In a heat map that has values on both sides of 0, it has the sign of the value."""
 
 
 class HeatMap(NamedTuple):
@@ -195,22 +195,24 @@ def heat_map(
     """
     values = shared_range or [estimate.value for estimate in estimates.values()]
     least, most = min(values), max(values)
-    decimals = cell_decimals(max(most, -least))
+    decimals, diverges = cell_decimals(max(most, -least)), least < 0 < most
+    lightest, reach = (0, max(most, -least)) if diverges else (least, most - least or 1)
     cells = {
         place: HeatMapCell(
             estimate,
             estimate.write(estimate.value, decimals),
-            round((_SHADES - 1) * (estimate.value - least) / (most - least or 1)),
+            round((_SHADES - 1) * (estimate.value - lightest) / reach),
         )
         for place, estimate in estimates.items()
     }
-    return HeatMap(title, down, across, cells, _heat_map_note(list(estimates.values())))
+    return HeatMap(title, down, across, cells, _heat_map_note(list(estimates.values()), diverges=diverges))
 
 
-def _heat_map_note(estimates: Sequence[RoundedEstimate]) -> str:
+def _heat_map_note(estimates: Sequence[RoundedEstimate], *, diverges: bool) -> str:
     unit = "In percent. " if estimates[0].unit else ""
     if error := max(estimate.high - estimate.low for estimate in estimates) / 2:
         accuracy = f"The widest 95% interval is ±{float(f'{error:.2g}'):g}."
     else:
         accuracy = f"All are {'exact' if all(estimate.fraction for estimate in estimates) else 'certain'}."
-    return f"{unit}Darker is greater. {accuracy}"
+    shades = "Blue is above 0 and red is below, and darker is further from 0." if diverges else "Darker is greater."
+    return f"{unit}{shades} {accuracy}"

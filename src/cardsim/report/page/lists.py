@@ -50,8 +50,12 @@ def summary_line(scenario: PageScenario, notation: CardNotation, *, linked: bool
 
 
 def sweep_line(scenario: PageScenario, names: Sequence[str], *, linked: bool) -> Markup:
-    """The line in a sweep's list for one of its scenarios, with the estimates that have these names."""
-    label, badge = _text(", ".join(scenario.structure.point), 200), scenario.badge
+    """The line in a sweep's list for one of its scenarios, with the estimates that have these names.
+
+    It is labelled by its values, unless the sweep gives it a name of its own.
+    """
+    structure, badge = scenario.structure, scenario.badge
+    label = _text(", ".join(structure.point) if structure.base_name == structure.item_name else scenario.name, 200)
     marks = badges_html([badge]) if badge and badge != "exact" else ""
     cells = "<td>".join(["", *map(estimate_html, map(scenario.estimates.get, names))])
     return Markup(f"<tr><td>{_link(scenario, label) if linked else label}{marks}{cells}\n")
@@ -61,8 +65,8 @@ def estimate_html(estimate: RoundedEstimate | None) -> str:
     """An estimate followed by its interval or its fraction."""
     if not estimate:
         return "\N{EM DASH}"
-    certainty = _text(estimate.certainty) if estimate.fraction else estimate.certainty
-    return f"<b>{estimate.write(estimate.value)}{estimate.unit}</b> <small>{certainty}</small>"
+    certainty = _text(estimate.certainty) if estimate.fraction else html.escape(estimate.certainty)
+    return f"<b>{html.escape(str(estimate))}</b> <small>{certainty}</small>"
 
 
 def badges_html(badges: Iterable[str]) -> str:

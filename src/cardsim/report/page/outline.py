@@ -8,12 +8,14 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from cardsim.errors import plural
+from cardsim.report.captions import describe_ending, describe_point
 from cardsim.report.page.estimates import RoundedEstimate
 from cardsim.report.ranking import Ranking, rank_comparisons
 from cardsim.report.scenario_rows import ScenarioRows, scenario_rows
 from cardsim.results.rows import Row
 from cardsim.results.structure import Dimension, ScenarioStructure, Structure
 from cardsim.results.tables import Tables
+from cardsim.results.weights import find_sweeps
 
 _BADGES = {"error": "failed", "interrupted": "partial", "time": "partial"}
 """By the value of `stopped_by`."""
@@ -35,6 +37,11 @@ class PageScenario(ScenarioRows):
     def badge(self) -> str:
         """The word shown beside its name, if any."""
         return badge(self.row["method"], self.row["stopped_by"])
+
+    @property
+    def ending(self) -> str:
+        """Why no more deals were made."""
+        return describe_ending(self.row["stopped_by"], self.row["method"])
 
     @property
     def probability(self) -> RoundedEstimate | None:
@@ -120,14 +127,14 @@ class ScenarioSet(NamedTuple):
         first = self.scenarios[0]
         text = first.row.get("setup_text") or first.row["game"]
         is_shared = all(one.row.get("setup_text") == first.row.get("setup_text") for one in self.scenarios)
-        return str(text if is_shared else f"The first: {text}")
+        return str(text if is_shared else f"For example, with {describe_point(first.structure)}: {text}")
 
     def measured(self, lines_of: Callable[[ScenarioStructure], Sequence[str]]) -> list[str]:
         """Some lines about each scenario. If a sweep changes them, they are those of the first, and say so."""
         first, *others = self.scenarios
         lines = list(lines_of(first.structure))
         if lines and any(list(lines_of(one.structure)) != lines for one in others):
-            lines.append(f"(for {', '.join(first.structure.point)}, and likewise for the others)")
+            lines.append(f"(shown for {describe_point(first.structure)})")
         return lines
 
     @property
@@ -168,13 +175,7 @@ class ScenarioSet(NamedTuple):
 
 def scenario_sets(tables: Tables, structure: Structure) -> list[ScenarioSet]:
     """All the scenarios, in the study's order."""
-    scenarios = [
-        PageScenario(**vars(one), number=number) for number, one in enumerate(scenario_rows(tables, structure), 1)
-    ]
-    sets = [list(members) for _, members in itertools.groupby(scenarios, lambda one: origin(one.structure))]
-    return [ScenarioSet(one[0].structure.base_name if len(one) > 1 else one[0].name, one) for one in sets]
-
-
-def origin(structure: ScenarioStructure) -> tuple[str, list[str]]:
-    """What the neighbouring scenarios of one set have in common."""
-    return structure.base_name, [sweep.title for sweep in structure.sweeps]
+    rows = scenario_rows(tables, structure)
+    by_name = {one.name: PageScenario(**vars(one), number=number) for number, one in enumerate(rows, 1)}
+    sets = ([by_name[name] for name in names] for names in find_sweeps(structure))
+    return [ScenarioSet(one[0].structure.item_name if len(one) > 1 else one[0].name, one) for one in sets]

@@ -49,7 +49,7 @@ def scenario_charts(scenario: PageScenario) -> Iterator[Chart]:
         if groups := _readable_groups(rankings, structure):
             yield leaders_table(measure, GROUP_SEPARATOR.join(map(dimension_title, structure.by)), groups)
             by_point = {structure.group_parts(group): one for group, one in rankings.items() if group is not None}
-            yield from _option_means(measure, structure.by, by_point)
+            yield from _option_means(measure, structure.by, by_point, by_matches=True)
 
     averages = group_by(scenario.averages, lambda row: row["measure"])
     if averages:
@@ -90,7 +90,7 @@ def sweep_charts(sweep: ScenarioSet) -> Iterator[Chart]:
         labelled = {separator.join(point): ranking for point, ranking in rankings.items()}
         table = leaders_table(measure, separator.join(sweep.sweep_names), labelled)
         yield from _captioned([table], _sweep_lines(sweep, "compare", measure))
-        yield from _option_means(measure, sweep.sweeps, rankings)
+        yield from _option_means(measure, sweep.sweeps, rankings, by_matches=False)
     if len(scenarios) > MOST_ROWS_ON_PAGE:
         return
 
@@ -132,9 +132,12 @@ def _readable_groups(by_group: Mapping[str | None, _Value], structure: ScenarioS
 
 
 def _option_means(
-    measure: str, sweeps: Sequence[Dimension], rankings: Mapping[tuple[str, ...], Ranking]
+    measure: str, sweeps: Sequence[Dimension], rankings: Mapping[tuple[str, ...], Ranking], *, by_matches: bool
 ) -> Iterator[Chart]:
-    """The chart of each option's mean over a single sweep or `by`, if the options are few enough to tell apart."""
+    """The chart of each option's mean over a single sweep or `by`, if the options are few enough to tell apart.
+
+    With `by_matches` each point counts for its matches, as a group does. Otherwise they count equally.
+    """
     means = {
         (*point, option): mean
         for point, ranking in rankings.items()
@@ -142,7 +145,11 @@ def _option_means(
         if (mean := option_estimate(ranking.mean(option)))
     }
     if len(sweeps) == 1 and len({option for *_, option in means}) <= PAGE.most_curves:
-        yield from estimate_charts(f"{measure}: mean", [*sweeps, Dimension("option", PLAIN_LABELS)], means)
+        matches = {point: count for point in means if by_matches and (count := rankings[point[:-1]].matches)}
+        dimensions = [*sweeps, Dimension("option", PLAIN_LABELS)]
+        yield from estimate_charts(
+            f"{measure}: mean", dimensions, means, matches if len(matches) == len(means) else None
+        )
 
 
 def _with_filter(title: str, counted: int | None, scenario: PageScenario) -> str:

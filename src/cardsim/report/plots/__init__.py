@@ -35,6 +35,8 @@ from cardsim.report.rows import describe_bins
 from cardsim.results.structure import Dimension, Structure
 
 _LONGEST_HAND = 19
+_OPTIONS = "options compared"
+"""The variable for the options of a comparison. No sweep can have this name."""
 _INTERVAL = ("ci_low", "ci_high", "exact")
 
 
@@ -89,14 +91,15 @@ class Plotter:
     ) -> Axes:
         """Plot one figure for each option of a comparison: best first, or over a sweep or over groups."""
         scores = self._select.measure(self._comparisons, measure, scenario, "comparison")
-        x, measure = self._select.variable_name(x), str(scores["measure"].iloc[0])
+        x = self._select.variable_name(x)
         scores = rows_of_group(scores, group, each=x == "group")
         figure = choose_figure(scores, scoring, against)
         # A sweep may be called `option`, so the options are kept apart from the rows that have the sweeps' columns.
-        options = figure.rows["option"].astype(str).rename(f"option of {measure}")
+        options = figure.rows["option"].astype(str).rename(_OPTIONS)
         rows = self._select.with_sweeps(figure.rows[["scenario", "group", "matches", "mean", *_INTERVAL]])
         percent = is_share(figure.scoring, of_tests=self._select.is_test(scores, "compare"))
         data = self._data(rows, "mean", figure.name, self._select.measured(scores, "compare"), percent=percent)
+        data = data._replace(remarks=[*data.remarks, figure.remark])
         if (variables := self._select.variables(rows)) or x:
             ax = self._estimates(data, [*variables, Variable.of(options)], x, ax, prefer_first=True)
         else:
@@ -178,9 +181,7 @@ class Plotter:
         With `prefer_first`, the last variable tells the curves apart, however many values it has.
         """
         if x == "scenario" or not (variables or x):
-            within_scenario = [
-                one for one in variables if one.name in ("group", "player") or one.name.startswith("option of ")
-            ]
+            within_scenario = [one for one in variables if one.name in ("group", "player", _OPTIONS)]
             variables, x = [Variable.of(data.rows["scenario"]), *within_scenario], "scenario"
         names = [one.name for one in variables]
         if x is not None and x not in names:

@@ -20,6 +20,7 @@ from matplotlib.image import AxesImage
 from matplotlib.ticker import AutoLocator, MaxNLocator, PercentFormatter
 
 from cardsim.errors import InputError, printable
+from cardsim.model.estimates import percent_bound, write_share
 from cardsim.model.scales import Scale
 from cardsim.report.captions import shortened, shortened_in_middle
 from cardsim.report.chart_choice import MOST_LABELS, cell_decimals
@@ -342,13 +343,14 @@ def _write_cells(
     for row, column in np.argwhere(~np.isnan(cells)).tolist():
         value = cells[row, column]
         number = "0" if data.percent and not value else f"{factor * value:z.{decimals}f}"
+        number = (data.percent and percent_bound(100 * value, decimals)) or number
         text = f"{names.get((row, column), '')}\n{number}".strip()
         colour = "white" if is_dark[row, column] else "black"
         ax.text(column, row, text, color=colour, fontsize=7, ha="center", va="center", in_layout=False)
 
 
 def _write(value: float, data: PlotData) -> str:
-    return f"{value:6.1%}" if data.percent else f"{value:.4g}"
+    return f"{write_share(value, 2):>7}" if data.percent else f"{value:.4g}"
 
 
 def _add_title(ax: Axes, data: PlotData) -> None:

@@ -6,9 +6,7 @@ import pandas as pd
 
 from cardsim.errors import InputError, offer, quote
 from cardsim.report.chart_choice import choose_scoring
-from cardsim.report.ranking import even_score
-
-_TITLES = {"imps": "IMPs"}
+from cardsim.report.ranking import even_score, scoring_remark, scoring_title
 
 
 class OptionFigure(NamedTuple):
@@ -20,6 +18,7 @@ class OptionFigure(NamedTuple):
     """What to call it on its axis."""
     even: float | None
     """If it scores the options against each other, its value where neither is ahead."""
+    remark: str
 
 
 def choose_figure(scores: pd.DataFrame, scoring: str | None, against: str | None) -> OptionFigure:
@@ -31,14 +30,15 @@ def choose_figure(scores: pd.DataFrame, scoring: str | None, against: str | None
         scoring = choose_scoring(own) if against is None else "difference"
     if scoring not in known:
         raise InputError(f"this comparison has no scoring {quote(str(scoring))}{offer(str(scoring), known)}")
-    rows, title = scores[scores["scoring"] == scoring], _TITLES.get(scoring, scoring)
-    even = even_score(scoring) if scoring in paired else None
+    rows, title = scores[scores["scoring"] == scoring], scoring_title(scoring, known)
+    even, remark = even_score(scoring) if scoring in paired else None, scoring_remark(scoring, known)
     if against is None:
         name = f"mean of {scores['measure'].iloc[0]}" if scoring == "value" else title
-        return OptionFigure(rows[rows["against"].isna()], scoring, name + " against all" * (scoring in paired), even)
+        name += " against all" * (scoring in paired)
+        return OptionFigure(rows[rows["against"].isna()], scoring, name, even, remark)
     against, options = str(against), list(scores["option"].unique())
     if against not in options:
         raise InputError(f"this comparison has no option {quote(against)}{offer(against, options)}")
     if scoring not in paired:
         raise InputError(f"the scoring {quote(scoring)} is not against another option{offer('', paired)}")
-    return OptionFigure(rows[rows["against"] == against], scoring, f"{title} against {against}", even)
+    return OptionFigure(rows[rows["against"] == against], scoring, f"{title} against {against}", even, remark)

@@ -10,6 +10,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from cardsim.errors import plural, printable
 from cardsim.model.scenario import Preface
+from cardsim.report.captions import describe_errors
 from cardsim.report.coverage import Coverage
 from cardsim.report.scenario_rows import ScenarioRows, scenario_rows
 from cardsim.report.text.layout import FULL, SUMMARIES, Detail, LongValues, Section, align, note_lines, underlined
@@ -47,12 +48,11 @@ class TextReport:
         self._listed = len(tables["scenarios"])
         self._items: list[tuple[list[ScenarioRows], SweepText | None]] = []
         """The scenarios of each item of the study, with their overview if they are several."""
-        for rows in find_sweeps(tables["scenarios"], structure):
-            names = [row["scenario"] for row in rows]
+        for names in find_sweeps(structure):
             scenarios = [by_name[name] for name in names]
-            is_cut = rows[-1] is tables["scenarios"][-1] and self._listed < coverage.scenarios
+            is_cut = scenarios[-1].row is tables["scenarios"][-1] and self._listed < coverage.scenarios
             has_all = coverage.most_in_full == coverage.scenarios and coverage.left_out.keys().isdisjoint(names)
-            sweep = SweepText(scenarios, may_be_cut=is_cut, has_histograms=has_all) if len(rows) > 1 else None
+            sweep = SweepText(scenarios, may_be_cut=is_cut, has_histograms=has_all) if len(names) > 1 else None
             self._items.append((scenarios, sweep))
 
     @functools.cached_property
@@ -74,7 +74,8 @@ class TextReport:
     def _opening(self, detail: Detail) -> Iterator[Section]:
         title, note = self._preface
         yield [*(underlined(title, "#") if title else ()), *note_lines(note, detail)]
-        yield [("" if self._seed is None else f"Seed {self._seed}. ") + "A figure after ± is one standard error."]
+        if not self._coverage.is_exact:
+            yield [describe_errors(self._seed)]
         shown = self._warnings if detail.is_full else self._warnings[: detail.text_lines]
         more = len(self._warnings) - len(shown)
         yield [*map(printable, shown), *[f"... and {plural(more, 'more warning')}"] * bool(more)]

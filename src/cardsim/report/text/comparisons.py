@@ -1,12 +1,12 @@
 """A comparison as text: the verdict, the options with their expressions, and the cross-tables."""
 
 import functools
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 
 from cardsim.model.plan import MeasureText
 from cardsim.report.chart_choice import is_share
 from cardsim.report.leads import LEGEND, MARK, LeadFigure, compares_leads, lead_table
-from cardsim.report.ranking import Ranking, columns_left_out
+from cardsim.report.ranking import Ranking, columns_left_out, scoring_remark, scoring_title
 from cardsim.report.text.layout import Detail, Section, align, narrow_estimate, number, wrap
 from cardsim.results.rows import Row
 
@@ -28,24 +28,27 @@ def comparison_sections(title: str, ranking: Ranking, text: MeasureText | None, 
     yield lines
     if not ranking.counted:
         return
+    titles = {scoring: scoring_title(scoring, ranking.scorings) for scoring in ranking.scorings}
     if not detail.is_full:
-        cells = [["", "mean", *(f"{scoring} v all" for scoring in ranking.scorings)]]
+        cells = [["", "mean", *(f"{titles[scoring]} v all" for scoring in ranking.scorings)]]
         for option in options:
             scores = (ranking.score(scoring, option) for scoring in ("value", *ranking.scorings))
             cells.append([option, *map(score, scores)])
         more = len(ranking.options) - len(options)
-        yield align(cells + [[f"... and {more} more"]] * bool(more), left=1, indent=4)
+        yield align(cells + [[f"... and {more} more"]] * bool(more), left=1, indent=4) + _remarks(
+            ranking, ranking.scorings
+        )
         return
     opponents = ranking.options[:_MOST_OPPONENTS]
     for scoring in ranking.scorings:
         first = scoring == ranking.scorings[0]
-        cells = [[scoring, *["mean"] * first, "against all", *(f"v {option}" for option in opponents)]]
+        cells = [[titles[scoring], *["mean"] * first, "against all", *(f"v {option}" for option in opponents)]]
         for option in ranking.options:
             against = (
                 "-" if one == option else score(ranking.score(scoring, option, one)) for one in (None, *opponents)
             )
             cells.append([option, *[score(ranking.mean(option))] * first, *against])
-        yield align(cells, left=1, indent=4)
+        yield align(cells, left=1, indent=4) + _remarks(ranking, [scoring])
     if note := columns_left_out(ranking, len(opponents)):
         yield [f"    {note}"]
 
@@ -58,6 +61,10 @@ def leader_cells(rankings: Mapping[str, Ranking], heading: str, text: MeasureTex
         figures = [number(ranking.matches), score(ranking.mean(ranking.leader)), score(ranking.margin)]
         cells.append([group, ranking.leader, ranking.short_verdict, *figures])
     return cells
+
+
+def _remarks(ranking: Ranking, shown: Iterable[str]) -> Section:
+    return [f"    {remark}" for scoring in shown if (remark := scoring_remark(scoring, ranking.scorings))]
 
 
 def _leads(title: str, ranking: Ranking) -> Section:

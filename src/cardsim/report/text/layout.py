@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple, TypeAlias, TypeVar
 
 from cardsim.errors import display_width, plural, printable
-from cardsim.model.estimates import write_estimate
+from cardsim.model.estimates import write_estimate, write_exact_share, write_share
 from cardsim.report.rows import short_number
 from cardsim.results.rows import Row
 
@@ -108,7 +108,7 @@ def estimate(row: Row, column: str, *, percent: bool = False) -> str:
     """An estimate with its error, or an exact value with its fraction if that is short."""
     if not row["exact"] or "/" not in row["exact"]:
         return narrow_estimate(row, column, percent=percent)
-    rounded = f"{100 * row[column]:#.6g}%" if percent else f"{row[column]:#.6g}"
+    rounded = write_exact_share(row[column], zeros=True) if percent else f"{row[column]:#.6g}"
     return f"{rounded} = {row['exact']}" if len(row["exact"]) <= _LONGEST_FRACTION else rounded
 
 
@@ -116,12 +116,12 @@ def narrow_estimate(row: Row, column: str, *, percent: bool = False) -> str:
     """The same with no fraction, for a table that has many estimates in a row."""
     if row[column] is None or row["ci_low"] < row["ci_high"]:
         return write_estimate(row[column], row["stderr"], percent=percent)
-    return f"{100 * row[column]:z.6g}%" if percent else short_number(row[column])
+    return write_exact_share(row[column]) if percent else short_number(row[column])
 
 
 def percentage(share: float | None, digits: int = 2) -> str:
     """A share in percent."""
-    return "-" if share is None else f"{100 * share:.{digits}f}%"
+    return "-" if share is None else write_share(share, digits)
 
 
 def number(value: float | None) -> str:

@@ -5,7 +5,7 @@ import math
 from collections.abc import Iterator, Sequence
 
 from cardsim.errors import plural, printable
-from cardsim.report.captions import as_written, titled
+from cardsim.report.captions import as_written, describe_ending, titled
 from cardsim.report.ranking import rank_comparisons
 from cardsim.report.rows import (
     describe_bins,
@@ -78,7 +78,7 @@ class ScenarioText:
     def _heading(self, *, with_setup: bool) -> Section:
         row = self._rows.row
         deals = "too many deals to count" if row["deals"] is None else plural(row["deals"], "deal")
-        ending = "exact" if row["exact"] else f"stopped by {row['stopped_by']}"
+        ending = "exact" if row["exact"] else describe_ending(row["stopped_by"])
         lines = [*underlined(row["scenario"]), *note_lines(self._structure.note, self._detail)]
         lines.append(f"{row['game']}, {deals}, {ending}")
         lines += self.setup() if with_setup else []

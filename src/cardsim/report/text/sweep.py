@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from cardsim.errors import NotCombinableError, plural
 from cardsim.model.columns import ROW
-from cardsim.report.captions import titled
+from cardsim.report.captions import describe_ending, describe_point, titled
 from cardsim.report.ranking import rank_comparisons
 from cardsim.report.rows import describe_bins, group_by
 from cardsim.report.scenario_rows import ScenarioRows, combine_sweep, ungrouped
@@ -64,7 +64,7 @@ class SweepText:
         """`may_be_cut` says that the study goes on beyond these, and `has_histograms` that they have all of theirs."""
         self._scenarios, self._may_be_cut, self._has_histograms = scenarios, may_be_cut, has_histograms
         self._first = first = scenarios[0].structure
-        self.name = first.weighting.name if first.weighting else first.base_name
+        self.name = first.item_name
         self.is_large = len(scenarios) >= FEWEST_COMBINED or bool(first.weighting and first.weighting.listed)
 
     @property
@@ -90,9 +90,9 @@ class SweepText:
             yield [*wrap(title, detail, indent=2), *histogram_lines(bins, axes, detail)]
 
     def _heading(self, detail: Detail, long_values: LongValues) -> Section:
-        """It shows what its first scenario deals and asks, and says so if others differ in that."""
+        """It shows what its first scenario deals and asks, as an example."""
         scenarios, first = self._scenarios, self._scenarios[0]
-        endings = collections.Counter(_ending(one.row) for one in scenarios)
+        endings = collections.Counter(describe_ending(one.row["stopped_by"], one.row["method"]) for one in scenarios)
         counts = [f"{'all' if count == len(scenarios) else f'{count:,}'} {ending}" for ending, count in endings.items()]
         lines = underlined(self.name)
         if all(one.structure.note == self._first.note for one in scenarios):
@@ -103,11 +103,8 @@ class SweepText:
             written = [titled(text.label, text), *map("{}: {}".format, text.options[:_MOST_FIGURES], text.expressions)]
             if written != [text.label]:
                 asked += wrap("; ".join(written), detail)
-        values = ", ".join(
-            f"{sweep.title} = {long_values.cell(label)}"
-            for sweep, label in zip(self._first.sweeps, self._first.point, strict=True)
-        )
-        return [*lines, *wrap(f"the first has {values}:", detail), *(f"  {line}" for line in asked)]
+        example = wrap(f"for example, with {describe_point(self._first, long_values.cell)}:", detail)
+        return [*lines, *example, *(f"  {line}" for line in asked)]
 
     def _table(self, overall: ScenarioRows | None, detail: Detail, long_values: LongValues) -> Section:
         figures, scenarios = self._figures, self._scenarios
@@ -159,21 +156,13 @@ class SweepText:
         try:
             return combine_sweep(self._scenarios, frequencies=bins, comparisons=means)
         except NotCombinableError as reason:
-            return None, f"The sweep has no overall figures, since {reason}."
-
-
-def _ending(row: Row) -> str:
-    endings = {"error": "failed", "interrupted": "unfinished"}
-    return endings.get(
-        row["stopped_by"],
-        "exact" if row["method"] == "exact" and row["stopped_by"] == "exhausted" else f"stopped by {row['stopped_by']}",
-    )
+            return None, f"There are no overall figures: {reason}."
 
 
 def _remark(one: ScenarioRows, long_values: LongValues, *, with_note: bool) -> str:
     """The end of a scenario's row. One that comes from `rows` has its hands, since its number tells nothing."""
     if one.row["stopped_by"] in ("error", "interrupted"):
-        return _ending(one.row)
+        return describe_ending(one.row["stopped_by"])
     if with_note:
         return " ".join(one.structure.note.split())
     if rankings := rank_comparisons(ungrouped(one.comparisons)):

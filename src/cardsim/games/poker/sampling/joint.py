@@ -108,7 +108,7 @@ def estimate_clash_free_share(ranges: Sequence[Range], removed: int, seed: int) 
 
 
 def _impossible(at: Text, cause: str) -> NoDealError:
-    return NoDealError(*at.error(f"these ranges cannot be dealt together: {cause}").args)
+    return NoDealError(at.place, f"these ranges cannot be dealt together: {cause}")
 
 
 def _seat_ranges(ranges: Sequence[Range], removed: int, always_listed: int) -> list[SeatedRange]:

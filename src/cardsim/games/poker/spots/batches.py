@@ -1,7 +1,8 @@
 """Divide the rows of a table of spots into batches, each of which is one exact program."""
 
 import functools
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from fractions import Fraction
 from typing import Any
 
 import numpy as np
@@ -9,6 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from cardsim.games.poker.description import describe_unknown_cards
+from cardsim.games.poker.likelihood import ALL_FLOPS, count_flops
 from cardsim.games.poker.spots.cells import CardColumn, describe_piles, read_hands, read_piles
 from cardsim.games.poker.spots.folding import Folded, Places, Sets, distinct_rows, fold, order_players
 from cardsim.games.poker.spots.shapes import Shape
@@ -58,7 +60,15 @@ class Spots:
                 plan=functools.partial(shape.plan, spots),
                 read=functools.partial(shape.read_pots, len(spots), folded.spot_of[members] % size),
                 describe=functools.partial(self._describe, shape, own_rows),
+                weigh=functools.partial(self._weigh, own_rows),
             )
+
+    def _weigh(self, rows: Places, lists: Mapping[str, Mapping[str, int]]) -> list[Fraction]:
+        if ALL_FLOPS not in lists:
+            return [Fraction(1)] * len(rows)
+        known = zip(*(column.cards[rows].tolist() for column in (*self.hands, self.board, self.dead)), strict=True)
+        boards = self.board.letters.take(rows).to_pylist()
+        return [Fraction(count_flops(lists[ALL_FLOPS], *row)) for row in zip(boards, known, strict=True)]
 
     def _describe(self, shape: Shape, rows: Places, part: slice) -> RowTexts:
         """What `description.summarise` would say of some rows, if each were a scenario."""
