@@ -110,19 +110,20 @@ def test_a_sweep_that_names_its_scenarios_is_one_sweep_in_both_reports(show):
 
 
 def test_a_new_sweep_that_finds_earlier_work_is_not_said_to_resume(tmp_path, caplog):
-    def notes(**keys):
+    def notes(*items):
         caplog.clear()
-        scenario = {"game": "bridge", "method": "sample", "trials": 50} | keys
+        scenarios = [{"game": "bridge", "method": "sample", "trials": 50} | keys for keys in items]
         with caplog.at_level(logging.INFO, "cardsim"):
-            cardsim.run({"seed": 1, "scenarios": [scenario]}, tmp_path)
+            cardsim.run({"seed": 1, "scenarios": scenarios}, tmp_path)
         return [record.getMessage() for record in caplog.records if "50 deals" in record.getMessage()]
 
-    assert notes(condition="hcp(north) > 3") == []
+    assert notes({"condition": "hcp(north) > 3"}) == []
     swept = {"condition": "hcp(north) > ${k}", "sweep": {"k": [3, 4, 5]}}
-    assert notes(**swept) == [
+    assert notes(swept) == [
         "the results folder already has 50 deals from an earlier run, which answer 1 of 3 scenarios"
     ]
-    assert notes(**swept) == ["resuming with 150 deals done; 3 of 3 scenarios finished"]
+    assert notes(swept) == ["resuming with 150 deals done; 3 of 3 scenarios finished"]
+    assert notes(swept, {"condition": "hcp(south) > ${k}", "sweep": {"k": [3, 4]}})[0].startswith("the results folder")
 
 
 def test_a_grid_by_card_is_blue_above_zero_and_red_below(show):
@@ -136,6 +137,7 @@ def test_a_grid_by_card_is_blue_above_zero_and_red_below(show):
     assert min(colours) < -0.05 < 0.05 < max(colours)
     assert all((red > blue) == (value < 0) for value, (red, _, blue) in colours.items() if abs(value) > 0.05)
     assert "red is below" in grid.inner_text()
+    assert grid.locator("td").evaluate_all("cells => cells.every(cell => cell.scrollWidth <= cell.clientWidth)")
 
 
 def test_the_groups_of_a_comparison_are_as_wide_as_they_are_likely():

@@ -52,13 +52,14 @@ class NotedWork:
             (line for line in self._store.by_job.get(self.name(job), ()) if line.note and line.note.stopped_by), None
         )
 
-    def has_begun(self, job: Job) -> bool:
-        """Whether an earlier run worked on a job as it is now written."""
-        return self.name(job) in self._store.by_job
+    def are_resumed(self, jobs: Sequence[Job]) -> bool:
+        """Whether an earlier run left one of some jobs unfinished, or began them all, as they are now written."""
+        begun = [job for job in jobs if self.name(job) in self._store.by_job]
+        return len(begun) == len(jobs) or not all(map(self.final_line, begun))
 
     def may_have_work(self, job: Job) -> bool:
         """Whether the folder may hold any of a job's work. With other notes there, only planning can tell."""
-        return self._has_other_work or self.has_begun(job)
+        return self._has_other_work or self.name(job) in self._store.by_job
 
 
 def resume_scenario(scenario: Scenario, seed: int, stored: StoredResults, kept: KeptDeals | None = None) -> ScenarioRun:
@@ -109,11 +110,11 @@ def resume_range(scenario: Scenario, seed: int, stored: StoredResults, deals: ra
 
 
 def explain_resume(
-    runs: Sequence[ScenarioRun], seed: int, stored: StoredResults, earlier_keys: Mapping[str, str], *, has_begun: bool
+    runs: Sequence[ScenarioRun], seed: int, stored: StoredResults, earlier_keys: Mapping[str, str], *, resumes: bool
 ) -> None:
     """Log how much stored work is reused, and why any scenario starts again from its first deal.
 
-    `has_begun` says that some of the study has run before as it is now written. If not, nothing is being resumed.
+    Unless the run `resumes` an earlier one, it has only found work that it can use.
     """
     names_by_reason: dict[str, list[str]] = {}
     for run in runs:
@@ -131,7 +132,7 @@ def explain_resume(
         finished = sum(run.scenario.stands_for for run in runs if run.stopped_by)
         scenarios = sum(run.scenario.stands_for for run in runs)
         counts, done = f"{finished:,} of {plural(scenarios, 'scenario')}", plural(deals, "deal")
-        if has_begun:
+        if resumes:
             _log.info(f"resuming with {done} done; {counts} finished")
         else:
             answered = f", which answer {counts}" * bool(finished)

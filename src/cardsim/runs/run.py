@@ -123,7 +123,7 @@ def _deal_study(
 
     def explain(runs: Sequence[ScenarioRun], is_all: bool) -> None:
         if is_all:
-            explain_resume(runs, seed, stored, earlier_keys, has_begun=any(map(saver.noted.has_begun, jobs)))
+            explain_resume(runs, seed, stored, earlier_keys, resumes=saver.noted.are_resumed(jobs))
         elif done:
             _log.info(f"resuming with {sum(job.size for job in done):,} of {plural(scenarios, 'scenario')} finished")
 

@@ -11,6 +11,7 @@ from cardsim.report.page.estimates import RoundedEstimate
 _LEFT, _RIGHT, _TOP, _BOTTOM = 56, 428, 10, 190
 """The edges of the plotting area, within an SVG picture of 440 by 232."""
 _SHADES = 9
+_LONGEST_IN_GRID = 5
 _LONGEST_TICK = 7
 """How many characters fit to the left of a plot. Longer numbers are written as their distance from the lowest."""
 
@@ -180,6 +181,11 @@ class HeatMap(NamedTuple):
     """Whether only its title shows until the reader opens it."""
     measured: Sequence[str] = ()
     """The lines that say what was measured."""
+
+    @property
+    def text_scale(self) -> float:
+        """How much smaller the text of a label grid must be, for its longest number to fit in a cell."""
+        return round(min(1, _LONGEST_IN_GRID / max(len(cell.text) for cell in self.cells.values())), 2)
 
 
 def heat_map(
