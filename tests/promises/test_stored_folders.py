@@ -30,11 +30,19 @@ def stored_deals(folder):
     return {name: pd.read_parquet(STORED / folder / "deals" / path / "deals.parquet") for name, path in paths.items()}
 
 
+def without_rewording(table):
+    """`setup_text` is for people to read, and poker now says in other words how many cards are dealt."""
+    if "setup_text" not in table:
+        return table
+    return table.assign(setup_text=table["setup_text"].str.replace(r", \w+ (unknown )?cards?\b[^,]*$", "", regex=True))
+
+
 def assert_same_as_finished(out):
     """Every row, column and kept deal of the release's finished run is there, with its type."""
     for name in TABLES:
         before = stored_table("finished", name).drop(columns=INTERVALS)
-        pd.testing.assert_frame_equal(pd.read_parquet(out / f"{name}.parquet")[before.columns], before)
+        after = pd.read_parquet(out / f"{name}.parquet")[before.columns]
+        pd.testing.assert_frame_equal(without_rewording(after), without_rewording(before))
     assert_keeps(out, stored_deals("finished"))
 
 
