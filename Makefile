@@ -12,6 +12,7 @@ demo: $(VENV)/.cardsim
 # Work stealing keeps a file's tests together, so that their fixtures are made once.
 test: $(VENV)/.extra-test
 	$(BIN)/python -m compileall -q src
+	$(BIN)/python -m tests.compile_kernels
 	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal
 
 # Every sample script beside Debian's dealer, on more seeds and deals; and drawn directly beside dealt plainly.

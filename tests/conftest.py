@@ -3,6 +3,7 @@ import gc
 import os
 import sys
 from pathlib import Path
+from unittest import mock
 
 import hypothesis
 import pytest
@@ -20,6 +21,20 @@ _Solve = collections.namedtuple("_Solve", "holdings strain declarers thresholds"
 def pytest_configure(config):
     """A plugin's hooks, unlike this file's, also reach the doctests in src."""
     config.pluginmanager.import_plugin("tests.skips")
+
+
+@pytest.fixture(autouse=True, scope="module")
+def quick_garbage_collection():
+    """Set aside what imports and earlier files have left. Each full collection would take half a second over it."""
+    gc.collect()
+    gc.freeze()
+
+
+@pytest.fixture(autouse=True, scope="session")
+def without_waiting_for_the_disk():
+    """Only a power cut would show the difference. The commands that tests start do wait."""
+    with mock.patch.object(os, "fsync", lambda _: None):
+        yield
 
 
 @pytest.fixture(autouse=True)

@@ -55,14 +55,6 @@ def display():
     first_client.destroy()
 
 
-@pytest.fixture(autouse=True, scope="module")
-def quick_garbage_collection():
-    """Each test ends with a collection, which need not go through all that earlier tests and imports have left."""
-    gc.freeze()
-    yield
-    gc.unfreeze()
-
-
 @pytest.fixture(autouse=True)
 def saved(tmp_path, monkeypatch):
     """The file of preferences, which is kept out of the real home folder."""

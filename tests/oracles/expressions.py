@@ -12,6 +12,10 @@ LEVELS = {"?": 1, "or": 2, "and": 3, "==": 4, "!=": 4, "<": 5, "<=": 5, ">": 5, 
 LEVELS |= {"*": 7, "/": 7, "%": 7}
 
 
+def wrapped(value):
+    return (value + 2**31) % 2**32 - 2**31
+
+
 def quotient(a, b):
     return abs(a) // abs(b) * (1 if (a < 0) == (b < 0) else -1)
 
@@ -56,6 +60,9 @@ def evaluate(tree, functions, varies=lambda divisor: True):
     A quotient of fractions is rounded to six decimals if `varies` says that its divisor's tree is not a constant.
     """
 
+    if isinstance(tree, str | int):
+        return wrapped(functions.get(tree, tree))
+
     def of(subtree):
         return evaluate(subtree, functions, varies)
 
@@ -82,6 +89,4 @@ def evaluate(tree, functions, varies=lambda divisor: True):
             value = OPERATIONS[sign](of(a), of(b))
         case Decimal():
             value = Fraction(tree)
-        case _:
-            value = functions.get(tree, tree)
-    return Fraction(value) if is_fraction(tree) else (value + 2**31) % 2**32 - 2**31
+    return Fraction(value) if is_fraction(tree) else wrapped(value)

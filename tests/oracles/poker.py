@@ -1,5 +1,6 @@
 """Poker hands by the rule book. A card is a pair of a value, 2 to 14, and a suit."""
 
+import functools
 import itertools
 import re
 from collections import Counter
@@ -17,12 +18,17 @@ def read_cards(text):
 
 def rank_five(cards):
     """The ranking, from 0 for nothing, and the values that break ties."""
-    counts = Counter(value for value, _ in cards)
+    values, suits = zip(*cards, strict=True)
+    return rank_values(tuple(sorted(values)), len(set(suits)) == 1)
+
+
+@functools.cache
+def rank_values(five_values, flush):
+    counts = Counter(five_values)
     values = sorted(counts, key=lambda value: (counts[value], value), reverse=True)
     if values == [14, 5, 4, 3, 2]:
         values = [5, 4, 3, 2, 1]
     straight = len(values) == 5 and values[0] - values[4] == 4
-    flush = len({suit for _, suit in cards}) == 1
     if straight or flush:
         return (8 if straight and flush else 5 if flush else 4), values
     return GROUPS[tuple(sorted(counts.values(), reverse=True))], values
@@ -45,7 +51,12 @@ def reversed_order(ranking, values):
 
 
 def ace_to_five(cards):
-    counts = Counter(1 if value == 14 else value for value, _ in cards)
+    return rank_low_values(tuple(sorted(1 if value == 14 else value for value, _ in cards)))
+
+
+@functools.cache
+def rank_low_values(five_values):
+    counts = Counter(five_values)
     values = sorted(counts, key=lambda value: (counts[value], value), reverse=True)
     return reversed_order(GROUPS[tuple(sorted(counts.values(), reverse=True))], values)
 

@@ -30,11 +30,12 @@ def stored_deals(folder):
     return {name: pd.read_parquet(STORED / folder / "deals" / path / "deals.parquet") for name, path in paths.items()}
 
 
-def without_rewording(table):
-    """`setup_text` is for people to read, and poker now says in other words how many cards are dealt."""
-    if "setup_text" not in table:
-        return table
-    return table.assign(setup_text=table["setup_text"].str.replace(r", \w+ (unknown )?cards?\b[^,]*$", "", regex=True))
+REWORDED = {
+    r"(\d+) unknown (cards?) dealt from the (\d+) left in the deck": r"\1 \2 dealt from \3",
+    r"counted as ([\d,]+) kinds of deal": r"in \1 classes",
+    "random deals": "whole deals",
+}
+"""`setup_text` is a sentence for people to read. These turn today's words for its facts into the release's."""
 
 
 def assert_same_as_finished(out):
@@ -42,7 +43,7 @@ def assert_same_as_finished(out):
     for name in TABLES:
         before = stored_table("finished", name).drop(columns=INTERVALS)
         after = pd.read_parquet(out / f"{name}.parquet")[before.columns]
-        pd.testing.assert_frame_equal(without_rewording(after), without_rewording(before))
+        pd.testing.assert_frame_equal(after.replace({"setup_text": REWORDED}, regex=True), before)
     assert_keeps(out, stored_deals("finished"))
 
 

@@ -1,3 +1,4 @@
+import collections
 import functools
 
 import pytest
@@ -47,15 +48,23 @@ def value_of(text):
     return deal(average={"value": text})[1][0]["value"]
 
 
+def evaluator(tree):
+    """The plain interpreter, asked once for each different set of the values that the tree uses."""
+    used = [name for name in FUNCTIONS if name in expressions.write(tree)]
+    evaluate = functools.cache(lambda *values: expressions.evaluate(tree, dict(zip(used, values, strict=True))))
+    return lambda functions: evaluate(*map(functions.get, used))
+
+
 @settings(max_examples=600)
 @given(st.lists(trees, max_size=3), trees)
 def test_random_expressions_agree_with_the_plain_interpreter(parts, measure):
     condition = functools.reduce(lambda a, b: ("and", a, b), parts, 1)
+    evaluate_condition, evaluate_measure = evaluator(condition), evaluator(measure)
     expected, faulty = {}, None
     for number, functions in function_values().items():
         try:
-            if expressions.evaluate(condition, functions):
-                expected[number] = expressions.evaluate(measure, functions)
+            if evaluate_condition(functions):
+                expected[number] = evaluate_measure(functions)
         except ZeroDivisionError:
             faulty = number
             break
@@ -71,7 +80,7 @@ def test_random_expressions_agree_with_the_plain_interpreter(parts, measure):
 
     values = list(expected.values())
     (counts,), (moments,) = outcome.tally.counts.values(), outcome.tally.moments.values()
-    assert counts == {(value,): values.count(value) for value in set(values)}
+    assert counts == collections.Counter((value,) for value in values)
     sums = values and [(len(values), sum(values), sum(value**2 for value in values), min(values), max(values))]
     assert list(moments.values()) == sums
 

@@ -5,7 +5,7 @@ import pytest
 from matplotlib.figure import Figure
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="package")
 def browser():
     """Chromium, with no network."""
     program = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")

@@ -13,7 +13,7 @@ from cardsim.text.warnings import warn
 @click.command(cls=PastedCommand)
 @click.argument("players", metavar="HAND HAND...", nargs=-1, required=True)
 @click.option("--board", metavar="CARDS", help="The board so far, or a pattern such as K72r.")
-@click.option("--dead", metavar="CARDS", help="Cards that are out of the pack.")
+@click.option("--dead", metavar="CARDS", help="Cards that are out of the deck.")
 @click.option("--boards", metavar="N", help="Deal so many boards. Or give each board's own cards: 'Kc7d2h, 9s8s3c'.")
 @click.option("--stacks", metavar="CHIPS", help="Each player's chips, with commas between them. All are all in.")
 @click.option("--pot", metavar="CHIPS", help="With --stacks: dead money in the main pot.")

@@ -9,7 +9,7 @@ from cardsim.text.located import Source, Text
 @click.command("range", cls=PastedCommand)
 @click.argument("hands", metavar="RANGE")
 @click.option("--board", metavar="CARDS", help="The board so far, or a pattern such as K72r.  [default: all flops]")
-@click.option("--dead", metavar="CARDS", help="Cards that are out of the pack.")
+@click.option("--dead", metavar="CARDS", help="Cards that are out of the deck.")
 @click.option("--variant", metavar="NAME", help="holdem, short_deck, omaha and others.  [default: holdem]")
 @seed_option("Where it must sample, give the same digits on every run.")
 def show_range(hands: str, seed: int | None, **keys: str | None) -> None:

@@ -4,6 +4,7 @@ Each output must lie within its declared range, and the guard bytes on both side
 the instruction uses must be untouched. Without this, a wrong range leads to an unnoticed write outside a tally.
 """
 
+import operator
 import os
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
@@ -14,7 +15,7 @@ import numpy.typing as npt
 from cardsim.errors import RunError
 from cardsim.jit.declarations import CHECK, GUARD_BYTES, VIOLATION
 from cardsim.jit.linking import MemoryUse
-from cardsim.jit.memory import Memory, aligned_bytes, entry_type, existing_array, row_bytes
+from cardsim.jit.memory import Memory, address_of, aligned_bytes, entry_type, existing_array, row_bytes
 from cardsim.model.kernel import Cache, Kind, function_name
 from cardsim.model.program import Program
 
@@ -51,19 +52,20 @@ class GuardedMemory(Memory):
         guarded = [use._replace(source=_guarded_array(use, supplied)) for use in uses]
         super().__init__((), guarded, {})
         self._guarded_rows = [_between_guards(row_bytes(bits)) for bits in program.row_bits]
-        self.row_addresses = [row.ctypes.data for row in self._guarded_rows]
+        self.row_addresses = list(map(address_of, self._guarded_rows))
+        self.nbytes += sum(row.nbytes for row in self._guarded_rows)
         for number, instruction in enumerate(program.instructions):
             for field, row in instruction.items(Kind.INPUT, Kind.OUTPUT, Kind.SCRATCH):
-                self._guard(number, field.name, self._guarded_rows[row])
+                self._guard(number, field.name, self.row_addresses[row], self._guarded_rows[row].nbytes)
             for (field, row), (low, high) in zip(instruction.items(Kind.OUTPUT), instruction.ranges, strict=True):
                 bits = program.row_bits[row]
                 self._checks.append(_Check(number, self.row_addresses[row], bits, low, high, field.name))
-        for use, (_, _, array) in zip(uses, guarded, strict=True):
-            if not isinstance(use.source, str):
-                self._guard(use.instruction, use.field.name, array)
-        self._checks.sort(key=lambda check: check.instruction)
-        checks = [*self._checks, _Check(-1, 0, 0, 0, 0, "")]
-        table = CHECK.pack(**{part: [getattr(check, part) for check in checks] for part in CHECK.parts})
+        for use, (_, _, array), address in zip(uses, guarded, self.addresses, strict=True):
+            if array.nbytes and not isinstance(use.source, str):  # NumPy gives an empty array no address of its own
+                self._guard(use.instruction, use.field.name, address, array.nbytes)
+        self._checks.sort(key=operator.attrgetter("instruction"))
+        columns = dict(zip(_Check._fields, zip(*self._checks, _Check(-1, 0, 0, 0, 0, ""), strict=True), strict=True))
+        table = CHECK.pack(**{part: np.array(columns[part], np.int64) for part in CHECK.parts})
         self.checks = np.frombuffer(table, np.uint8)
         """With `violation`, what `RunBlocksChecked` is given."""
         self.violation = np.zeros(1, list(VIOLATION.parts.items()))
@@ -73,6 +75,7 @@ class GuardedMemory(Memory):
         violation = self.violation[0]
         if not violation["failed"]:
             return
+        violation["failed"] = False  # the machine may run again
         check = self._checks[violation["check"]]
         kernel = self._program.instructions[check.instruction].kernel
         if check.side:
@@ -85,11 +88,8 @@ class GuardedMemory(Memory):
         where = f"{function_name(kernel)}, instruction {check.instruction}"
         raise ContractError(f"CARDSIM_CHECKED: the kernel {kernel.__name__} ({where}) {fault}")
 
-    def _guard(self, instruction: int, field: str, array: npt.NDArray[Any]) -> None:
-        if not array.nbytes:  # NumPy gives an empty array no address of its own
-            return
-        start = array.ctypes.data
-        for side, address in (("before", start - GUARD_BYTES), ("after", start + array.nbytes)):
+    def _guard(self, instruction: int, field: str, start: int, size: int) -> None:
+        for side, address in (("before", start - GUARD_BYTES), ("after", start + size)):
             self._checks.append(_Check(instruction, address, 0, _GUARD_VALUE, _GUARD_VALUE, field, side))
 
 

@@ -114,10 +114,9 @@ _kept = _KeptMachines()
 
 def machine_for(program: Program) -> Machine:
     """A machine that is as good as new. It is this thread's alone, until the thread asks for the same program again."""
-    if is_checked():
-        return Machine(program)
     machines = _kept.by_program
-    if machine := machines.pop(program, None):
+    machine = machines.pop(program, None)
+    if machine and isinstance(machine.memory, GuardedMemory) == is_checked():
         machine.reset_block()
     else:
         machine = Machine(program)

@@ -81,13 +81,20 @@ def _expand_tabs(content: str, width: int) -> str:
     return _TABBED.sub(lambda lead: lead[0].expandtabs(width), content)
 
 
-def _with_joined_item(entry: Entry, event: Any, previous: Any) -> Entry:
-    """An item of a list, with `Source.joined_to` set if only a comma lies between it and the previous one."""
-    is_joined = previous and event.start_mark.index == previous.end_mark.index + 1 and isinstance(entry.content, Text)
-    if is_joined and all(isinstance(one, yaml.ScalarEvent) and not one.style for one in (previous, event)):
-        text = Text.of(entry.at.source._replace(joined_to=previous.value))
-        return Entry(entry.key, text, text)
-    return entry
+def _marking_joined_items(items: list[Entry], events: list[Any]) -> tuple[Entry, ...]:
+    """The items of a list, with `Source.joined_to` set where only a comma lies between two unquoted ones.
+
+    A list that has no space after any of its commas is just written that way, so nothing in it is marked.
+    """
+    is_joined = [after.start_mark.index == before.end_mark.index + 1 for before, after in itertools.pairwise(events)]
+    if all(is_joined):
+        return tuple(items)
+    for number in itertools.compress(itertools.count(1), is_joined):
+        item, pair = items[number], events[number - 1 : number + 1]
+        if isinstance(item.content, Text) and all(isinstance(one, yaml.ScalarEvent) and not one.style for one in pair):
+            text = Text.of(item.at.source._replace(joined_to=pair[0].value))
+            items[number] = Entry(item.key, text, text)
+    return tuple(items)
 
 
 class _Anchor(NamedTuple):
@@ -175,12 +182,11 @@ class _YamlReader:
         if scalar:
             entry = self._scalar(event, key, in_flow)
         elif isinstance(event, yaml.SequenceStartEvent):
-            items, previous = [], None
+            items, events = [], []
             while not isinstance(item := next(self._events), yaml.SequenceEndEvent):
-                entry = self._entry(item, key, depth + 1, in_flow=bool(event.flow_style))
-                items.append(_with_joined_item(entry, item, previous))
-                previous = item
-            entry = Entry(key, tuple(items), self._at(event))
+                items.append(self._entry(item, key, depth + 1, in_flow=bool(event.flow_style)))
+                events.append(item)
+            entry = Entry(key, _marking_joined_items(items, events), self._at(event))
         else:
             entry = self._mapping(event, key, depth)
         if event.anchor:

@@ -6,9 +6,8 @@ from collections.abc import Sequence
 from fractions import Fraction
 from typing import Any
 
-from cardsim.model.cards import VALUE_LETTERS, Card, Suit
+from cardsim.model.cards import SUIT_SYMBOLS, VALUE_LETTERS, Card, Suit
 from cardsim.query.compiling.graph import INT32
-from cardsim.query.parsing.scanner import SUIT_SIGNS
 from cardsim.text.entry import exact_number
 from cardsim.text.located import Text
 
@@ -28,8 +27,8 @@ SMALL_RANKS = 2**8 - 1
 
 _WORD = re.compile(r"[^\s,]+")
 _RANK = f"(?:10|[{VALUE_LETTERS}])"
-_CARD = re.compile(f"({_RANK})([SHDC{SUIT_SIGNS}])|([{SUIT_SIGNS}])({_RANK})", re.IGNORECASE)
-_SUIT_MARKS = f"SHDC{SUIT_SIGNS}"
+_CARD = re.compile(f"({_RANK})([SHDC{SUIT_SYMBOLS}])|([{SUIT_SYMBOLS}])({_RANK})", re.IGNORECASE)
+_SUIT_MARKS = f"SHDC{SUIT_SYMBOLS}"
 _SUIT_MARK = re.compile(f"([{_SUIT_MARKS}])", re.IGNORECASE)
 _LAST_ARGUMENT = re.compile(r"[^,()]+(?=\)+$)")
 

@@ -4,9 +4,8 @@ import functools
 
 from cardsim.games.poker.notation.cards import CARD_LETTERS, write_cards
 from cardsim.games.poker.variants import HOLDEM, Variant
-from cardsim.model.cards import VALUE_LETTERS, Suit
+from cardsim.model.cards import SUIT_SYMBOLS, VALUE_LETTERS, Suit
 from cardsim.model.scales import LabelGrid, Scale
-from cardsim.query.parsing.scanner import SUIT_SIGNS
 
 _VALUES = tuple(reversed(VALUE_LETTERS))
 
@@ -35,7 +34,7 @@ def made_scale(variant: Variant) -> Scale:
     return Scale("made hand", labels, precedence=1, usual_order=MADE_HANDS, lists_unseen=True, hides_constants=True)
 
 
-_SUIT_LETTERS = str.maketrans(SUIT_SIGNS, "shdc" * 2)
+_SUIT_LETTERS = str.maketrans(SUIT_SYMBOLS, "shdc" * 2)
 
 
 def _normal_cards(word: str) -> str:

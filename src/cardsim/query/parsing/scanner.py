@@ -3,6 +3,7 @@
 import re
 from typing import NamedTuple
 
+from cardsim.model.cards import SUIT_SYMBOLS
 from cardsim.text.located import Source, Text, plain
 
 MAX_CHARACTERS = 2_000_000
@@ -10,7 +11,6 @@ MAX_TOKENS = 400_000
 MAX_BRACKET_DEPTH = 20_000
 
 KEYWORDS = ("and", "or", "not")
-SUIT_SIGNS = "♠♥♦♣♤♡♢♧"
 COMMENT = r"//[^\n]* | \#[^\n]* | /\*.*?(?:\*/|\Z)"
 """A regular expression for comments. It needs the flags VERBOSE and DOTALL."""
 
@@ -20,8 +20,8 @@ _BLANK = r"[\s\x1a]+ | //[^\n]* | \#[^\n]* | /\*.*?\*/"
 _TOKEN = re.compile(
     rf"""(?: {_BLANK} )*+
     (?: (?P<decimal> [0-9]*+\.[0-9]+(?:e[0-9]+\b)? | [0-9]++e[0-9]+\b | [0-9]++\. )
-      | (?P<word> [0-9]++(?=and|or) | (?:10|[0-9AKQJTakqjt])[{SUIT_SIGNS}](?!\w) | [A-Za-z0-9_]+
-                | [{SUIT_SIGNS}][A-Za-z0-9]* )
+      | (?P<word> [0-9]++(?=and|or) | (?:10|[0-9AKQJTakqjt])[{SUIT_SYMBOLS}](?!\w) | [A-Za-z0-9_]+
+                | [{SUIT_SYMBOLS}][A-Za-z0-9]* )
       | (?P<sign> && | \|\| | [=!<>]= | =[<>] | <> | /\* | \$[0-9] | \\n | . )
     )""",
     re.VERBOSE | re.DOTALL,

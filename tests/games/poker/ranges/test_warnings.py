@@ -78,7 +78,7 @@ def test_the_cards_of_one_hand_are_joined_quietly(caplog):
         ("players: [QQ+,AKs, 22+]", ("QQ+", "AKs")),
         ("players: [AsAh, 99,88,77]", ("99", "88")),
         ("players: [AA$ds,KK, random], variant: omaha", ("AA$ds", "KK")),
-        ("players: ['${r}', random], sweep: {r: [QQ+,AKs]}", ("QQ+", "AKs")),
+        ("players: ['${r}', random], sweep: {r: [QQ+,AKs, 22+]}", ("QQ+", "AKs")),
     ],
 )
 def test_a_range_that_yaml_cuts_at_a_comma_gets_a_warning(write, keys, ranges):
@@ -97,10 +97,11 @@ def test_such_a_range_is_still_several_players(write):
     [
         *("[QQ+, AKs, 22+]", "['QQ+,AKs', 22+]", "['QQ+','AKs']", "['QQ+,AKs',22+]", "[[QQ+,AKs], 22+]"),
         *(
-            "[AsAh,KsKh]",
-            "[AsAh,QQ+]",
-            "[QQ+,AsKs]",
-            "[random,QQ+,random]",
+            "[AA,KK]",
+            "[AsAh,KsKh, 22]",
+            "[AsAh,QQ+, 22]",
+            "[QQ+,AsKs, 22]",
+            "[random,QQ+,random, 22]",
             "[QQ+,\n    AKs]",
             "\n  - QQ+,AKs\n  - 22+",
         ),

@@ -15,8 +15,7 @@ from cardsim.games.bridge.notation import (
     split_hand,
     write_holding,
 )
-from cardsim.model.cards import VALUE_LETTERS, Card, Suit
-from cardsim.query.parsing.scanner import SUIT_SIGNS
+from cardsim.model.cards import SUIT_SYMBOLS, VALUE_LETTERS, Card, Suit
 from cardsim.query.parsing.tokens import Tokens
 from cardsim.text.entry import whole_number
 from cardsim.text.located import Text
@@ -25,7 +24,7 @@ from cardsim.text.warnings import note, warn
 _ANY_CASE = re.IGNORECASE | re.ASCII
 _RANK = re.compile(f"10|[{VALUE_LETTERS}X]", _ANY_CASE)
 _RANKS = re.compile(f"(?:{_RANK.pattern})++", _ANY_CASE)
-_HOLDING = re.compile(f"[SHDC{SUIT_SIGNS}](?:{_RANK.pattern})*+", _ANY_CASE)
+_HOLDING = re.compile(f"[SHDC{SUIT_SYMBOLS}](?:{_RANK.pattern})*+", _ANY_CASE)
 _HAND = re.compile(rf"[\w-]*+\.[\w.-]*+|(?:[SHDC](?:{_RANK.pattern}|-)*+){{2,4}}+(?![\w.])", _ANY_CASE)
 """What may be a whole hand in one word: `AK32.Q2.JT98.765` or `SAK32HQ2DJT98C765`."""
 
@@ -110,7 +109,7 @@ class Predeal:
             word = _take_holding(tokens, variables)
             self._add(seat, word.value[0], word.value[1:], word)
             tokens.take(",")
-        if tokens.next is first or word.value[:1] in tuple(SUIT_SIGNS):
+        if tokens.next is first or word.value[:1] in tuple(SUIT_SYMBOLS):
             raise self._not_an_item(tokens)
 
     def _add(self, seat: int, suit_mark: str, ranks: str, at: Text) -> None:
@@ -194,9 +193,9 @@ def _next_hand(tokens: Tokens) -> Text | None:
 def _take_holding(tokens: Tokens, variables: Container[str]) -> Text:
     """Take the tokens of one holding. After a suit symbol its ranks may be spaced out, `♠ A K 10`, or be a dash."""
     first = last = tokens.advance().text
-    while first.value[0] in SUIT_SIGNS and tokens.after_next.kind != "=":
+    while first.value[0] in SUIT_SYMBOLS and tokens.after_next.kind != "=":
         word = tokens.next.text
-        fits = _RANKS.fullmatch(word.value) or (word.value == "-" and last.value in SUIT_SIGNS)
+        fits = _RANKS.fullmatch(word.value) or (word.value == "-" and last.value in SUIT_SYMBOLS)
         if not fits or word.value in variables or word.source.content[last.stop : word.start].strip(" \t"):
             break
         last = tokens.advance().text
