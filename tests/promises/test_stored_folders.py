@@ -30,20 +30,11 @@ def stored_deals(folder):
     return {name: pd.read_parquet(STORED / folder / "deals" / path / "deals.parquet") for name, path in paths.items()}
 
 
-REWORDED = {
-    r"(\d+) unknown (cards?) dealt from the (\d+) left in the deck": r"\1 \2 dealt from \3",
-    r"counted as ([\d,]+) kinds of deal": r"in \1 classes",
-    "random deals": "whole deals",
-}
-"""`setup_text` is a sentence for people to read. These turn today's words for its facts into the release's."""
-
-
 def assert_same_as_finished(out):
     """Every row, column and kept deal of the release's finished run is there, with its type."""
     for name in TABLES:
         before = stored_table("finished", name).drop(columns=INTERVALS)
-        after = pd.read_parquet(out / f"{name}.parquet")[before.columns]
-        pd.testing.assert_frame_equal(after.replace({"setup_text": REWORDED}, regex=True), before)
+        pd.testing.assert_frame_equal(pd.read_parquet(out / f"{name}.parquet")[before.columns], before)
     assert_keeps(out, stored_deals("finished"))
 
 

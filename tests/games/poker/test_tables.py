@@ -179,10 +179,10 @@ def test_the_range_command_counts_weighted_combos():
 @pytest.mark.parametrize(
     ("keys", "ending"),
     [
-        ({"players": ["Ks9s", "30%"]}, "Ks9s v 30%, 7 unknown cards dealt from the 50 left in the deck"),
-        ({"players": ["random", "QQ+"]}, "9 unknown cards dealt from the full deck"),
-        ({"players": ["AsAh", "KsKh"], "board": "2c3c4d9h"}, "1 unknown card dealt from the 44 left in the deck"),
-        ({"players": ["AsAh", "KsKh"], "board": "2c3c4d9hTh"}, "board 2c 3c 4d 9h Th, no unknown cards"),
+        ({"players": ["Ks9s", "30%"]}, "Ks9s v 30%, 7 cards dealt from 50"),
+        ({"players": ["random", "QQ+"]}, "9 cards dealt from 52"),
+        ({"players": ["AsAh", "KsKh"], "board": "2c3c4d9h"}, "1 card dealt from 44"),
+        ({"players": ["AsAh", "KsKh"], "board": "2c3c4d9hTh"}, "board 2c 3c 4d 9h Th, 0 cards dealt from 43"),
     ],
 )
 def test_the_summary_says_how_many_cards_are_dealt(keys, ending):

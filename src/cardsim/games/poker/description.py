@@ -28,15 +28,8 @@ def summarise(table: Table) -> str:
 
 
 def describe_unknown_cards(dealt: int, pack_size: int) -> str:
-    """The end of that line.
-
-    >>> describe_unknown_cards(7, 50)
-    '7 unknown cards dealt from the 50 left in the deck'
-    """
-    if not dealt:
-        return "no unknown cards"
-    pack = "the full deck" if pack_size == 52 else f"the {pack_size} left in the deck"
-    return f"{plural(dealt, 'unknown card')} dealt from {pack}"
+    """The end of that line. It is stored in `setup_text`, so it keeps the released wording."""
+    return f"{plural(dealt, 'card')} dealt from {pack_size}"
 
 
 def describe_ranges(table: Table, range_arguments: RangeArguments) -> list[str]:

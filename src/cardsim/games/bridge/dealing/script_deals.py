@@ -76,7 +76,7 @@ def _identity(script: Script, direct: bool) -> object:
 
 def _description(script: Script, source: BridgeSource) -> Description:
     summary = [
-        f"{plural(source.size, 'deal')} from a file" if source.size and not source.weights else "random deals",
+        f"{plural(source.size, 'deal')} from a file" if source.size and not source.weights else "whole deals",
         *script.predeal.describe(),
         *(
             f"{name} counts {' '.join(write_number(as_number(one)) for one in weights)}"
@@ -99,7 +99,7 @@ def _enumerate(script: Script, source: BridgeSource, needs: Needs, seconds: floa
         dealing = script_dealing(graph, script, classes.source(graph, script.predeal))
         # Stored work is a range of classes, so it can be reused only if the classes are the same and in the same order.
         order = hashlib.sha256(b"".join(half.holdings.tobytes() for half in classes.halves)).hexdigest()
-        summary = f"{dealing.description.summary}, counted as {classes.size:,} kinds of deal"
+        summary = f"{dealing.description.summary}, in {classes.size:,} classes"
         description = dataclasses.replace(dealing.description, summary=summary)
         return dataclasses.replace(dealing, description=description).distinguished_by(order)
 
