@@ -15,7 +15,7 @@ _DRAWS = {name: f"{name}(p1, flop)" for name in ("flush_draw", "straight_draw")}
 def _exact_within(work: str, most_seconds: float, **keys: Any) -> Figure:
     """The first run, which loads the kernels, is left out."""
     run = functools.partial(cardsim.run, {"scenarios": [{"game": "poker", "method": "exact", **keys}]}, workers=1)
-    seconds, target = statistics.median([timed(run) for _ in range(4)][1:]), scaled(most_seconds * 0.35 / 0.45)
+    seconds, target = statistics.median([timed(run) for _ in range(4)][1:]), scaled(most_seconds, stated_for=0.45)
     return Figure(work, f"{seconds:.2f} s", f"{target:.2f} s", seconds <= target)
 
 

@@ -67,13 +67,13 @@ def exact_questions() -> Iterator[Figure]:
             seconds = _median_seconds(players=players, board=board, **{key: expression})
             measured = f"{seconds / plain:.1f} times the equity's time ({seconds:.2f} s)"
             yield Figure(f"{work}, {expression}", measured, "6 times", seconds <= 6 * plain)
-    seconds, target = _median_seconds(players=["AKo", "22+"], average="top_pair(p1, flop)"), scaled(0.35 / 0.45)
+    seconds, target = _median_seconds(players=["AKo", "22+"], average="top_pair(p1, flop)"), scaled(1, stated_for=0.45)
     yield Figure("AKo v 22+, top_pair(p1, flop)", f"{seconds:.2f} s", f"{target:.2f} s", seconds <= target)
 
 
 def tables() -> Iterator[Figure]:
     """The largest studies, as whole commands on all cores, with the kernels cached."""
-    for name, most_seconds in (("preflop_table", scaled(15 * 0.35 / 0.45)), ("every_flop", None)):
+    for name, most_seconds in (("preflop_table", scaled(15, stated_for=0.45)), ("every_flop", None)):
         command_seconds([*COMMAND, "check", CONFIGS / f"{name}.yaml"])
         before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
         peak = peak_megabytes(["run", CONFIGS / f"{name}.yaml", "--out", new_folder()])

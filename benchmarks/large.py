@@ -26,7 +26,7 @@ def long_sweep() -> Iterator[Figure]:
     command_seconds([*COMMAND, *run_arguments(scenario | {"sweep": {"k": "1..2"}})])
     arguments = run_arguments(scenario | {"sweep": {"k": "1..200000"}})
     seconds = command_seconds([sys.executable, "-c", EXIT_AT_FIRST_CHUNK, *arguments])
-    target = scaled(5 * 0.35 / 0.45)
+    target = scaled(5, stated_for=0.45)
     yield Figure("a sweep of 200,000: first chunk done", f"{seconds:.1f} s", f"{target:.1f} s", seconds < target)
     peak = list[float]()
     seconds = timed(lambda: peak.append(peak_megabytes(arguments)))

@@ -120,9 +120,9 @@ def numba_seconds() -> float:
     return command_seconds([sys.executable, "-c", "import numba"], 7)
 
 
-def scaled(seconds: float) -> float:
-    """A time that is stated for a machine on which importing Numba takes 0.35 s."""
-    return seconds * numba_seconds() / 0.35
+def scaled(seconds: float, stated_for: float = 0.35) -> float:
+    """A target for this machine, from one for a machine on which importing Numba takes `stated_for` seconds."""
+    return seconds * numba_seconds() / stated_for
 
 
 @functools.cache

@@ -22,7 +22,7 @@ from benchmarks.measuring import (
 )
 from cardsim.cli.console import progress_display
 from cardsim.engine.shards import Shard
-from cardsim.jit.machine import KernelCall
+from cardsim.jit.machine import Machine
 from cardsim.runs.progress import PeriodicTask
 from cardsim.runs.run import Options, run_study
 from cardsim.study.reading import read_study
@@ -69,7 +69,7 @@ def overheads() -> Iterator[Figure]:
     yield Figure("checkpoints and progress, 300 scenarios", f"{share:.2%} of the run", "2%", share < 0.02)
 
     kernels = list[float]()
-    with mock.patch.object(KernelCall, "run", _clocked(KernelCall.run, time.thread_time, kernels)):
+    with mock.patch.object(Machine, "run", _clocked(Machine.run, time.thread_time, kernels)):
         began = time.process_time()
         cardsim.run({"scenarios": [MEASURED | {"time": "20s"}]})
         python = time.process_time() - began - sum(kernels)

@@ -75,10 +75,7 @@ def first_runs() -> Iterator[Figure]:
 
 
 def first_demo() -> Iterator[Figure]:
-    """The demo with an empty kernel cache and two workers, in turns with the release.
-
-    The target is 7 s where importing Numba takes 0.45 s.
-    """
+    """The demo with an empty kernel cache and two workers, in turns with the release."""
 
     def seconds(run: Callable[..., float]) -> float:
         arguments = ["run", CONFIGS / "demo.yaml", "--workers", 2, "--out", new_folder()]
@@ -86,6 +83,6 @@ def first_demo() -> Iterator[Figure]:
 
     turns = [(seconds(our_seconds), seconds(release_seconds)) for _ in range(3)]
     ours, theirs = map(statistics.median, zip(*turns, strict=True))
-    most = 7 * numba_seconds() / 0.45
+    most = scaled(7, stated_for=0.45)
     measured = f"{ours:.1f} s, and the release {theirs:.1f} s"
     yield Figure("first run: the demo, on two cores", measured, f"{most:.1f} s", ours < most)
