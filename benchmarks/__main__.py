@@ -51,7 +51,7 @@ def main(names: list[str]) -> int:
 
     def show(figure: Figure) -> None:
         verdict = {True: "met", False: "NOT MET", None: ""}[figure.met]
-        print(f"{figure.work:<46}{figure.measured:<48}{figure.target:<22}{verdict}".rstrip(), flush=True)
+        print(f"{figure.work:<45} {figure.measured:<47} {figure.target:<21} {verdict}".rstrip(), flush=True)
         verdicts.append(figure.met)
 
     show(Figure("work", "measured", "target"))
