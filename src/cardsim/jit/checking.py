@@ -59,7 +59,8 @@ class GuardedMemory(Memory):
                 self._guard(number, field.name, self.row_addresses[row], self._guarded_rows[row].nbytes)
             for (field, row), (low, high) in zip(instruction.items(Kind.OUTPUT), instruction.ranges, strict=True):
                 bits = program.row_bits[row]
-                self._checks.append(_Check(number, self.row_addresses[row], bits, low, high, field.name))
+                bounds = max(low, -(2 ** (bits - 1))), min(high, 2 ** (bits - 1) - 1)  # compared in the row's width
+                self._checks.append(_Check(number, self.row_addresses[row], bits, *bounds, field.name))
         for use, (_, _, array), address in zip(uses, guarded, self.addresses, strict=True):
             if array.nbytes and not isinstance(use.source, str):  # NumPy gives an empty array no address of its own
                 self._guard(use.instruction, use.field.name, address, array.nbytes)

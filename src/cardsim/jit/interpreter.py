@@ -1,11 +1,12 @@
 """The interpreter: a loop that calls each instruction's kernel on each block of deals."""
 
+from typing import Any
+
 import numpy as np
 
 from cardsim.jit.declarations import GUARD_BYTES, RunBlocks, RunBlocksChecked
 from cardsim.jit.intrinsics import cast, lane_of, load, lowest_bit, mask_bits
 from cardsim.jit.kernel import Block, at_address, call_address, inline
-from cardsim.jit.vector import Lanes
 from cardsim.model.program import BLOCK_DEALS, LANES
 
 
@@ -46,24 +47,23 @@ def _full_vectors(block: Block) -> int:
 def _holds(call: RunBlocksChecked, number: int, block: Block) -> bool:
     """Whether a check holds. If not, its first bad value is noted."""
     check = call.checks[number]
-    for first in range(0, block.vectors * LANES if check.bits else GUARD_BYTES // 2, LANES):
-        values = _load_as_64_bits(check.address, check.bits, first)
-        bad = mask_bits((values < check.low) | (values > check.high))
-        if bad:
-            violation = call.violation[0]
-            violation.failed, violation.check, violation.place = 1, number, first + lowest_bit(bad)
-            violation.value = lane_of(values, lowest_bit(bad))
-            return False
-    return True
+    count = block.vectors * LANES if check.bits else GUARD_BYTES // 2
+    if check.bits == 64:
+        return _are_within(call, number, at_address(check.address, np.int64), count)
+    if check.bits == 32:
+        return _are_within(call, number, at_address(check.address, np.int32), count)
+    return _are_within(call, number, at_address(check.address, np.int16), count)
 
 
 @inline
-def _load_as_64_bits(address: int, bits: int, first: int) -> Lanes:
-    if bits == 64:
-        long: Lanes = load(at_address(address, np.int64), first)
-        return long
-    if bits == 32:
-        wide: Lanes = cast(load(at_address(address, np.int32), first), np.int64)
-        return wide
-    narrow: Lanes = cast(load(at_address(address, np.int16), first), np.int64)
-    return narrow
+def _are_within(call: RunBlocksChecked, number: int, row: Any, count: int) -> bool:
+    low, high = call.checks[number].low, call.checks[number].high
+    for first in range(0, count, LANES):
+        values = load(row, first)
+        bad = mask_bits((values < low) | (values > high))
+        if bad:
+            violation = call.violation[0]
+            violation.failed, violation.check, violation.place = 1, number, first + lowest_bit(bad)
+            violation.value = lane_of(cast(values, np.int64), lowest_bit(bad))
+            return False
+    return True
