@@ -6,33 +6,39 @@ from matplotlib.figure import Figure
 
 
 @pytest.fixture(scope="package")
-def browser():
-    """Chromium, with no network."""
+def tab():
+    """A tab of Chromium, with no network. The tests share it, since a new tab takes half a second to start."""
     program = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
     if not program:
         pytest.skip("no Chromium is on the PATH")
     from playwright.sync_api import sync_playwright
 
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program).new_context(offline=True)
+        yield playwright.chromium.launch(executable_path=program).new_page(offline=True)
 
 
 @pytest.fixture
-def show(browser):
+def show(tab):
     """Open a folder's report. It must ask for nothing else, and raise no dialog and no error."""
-    page, incidents = browser.new_page(), []
-    page.on("request", lambda request: request.url.endswith("/report.html") or incidents.append(request.url))
-    page.on("dialog", lambda dialog: (incidents.append(dialog.message), dialog.dismiss()))
-    page.on("pageerror", lambda error: incidents.append(error))
-    page.on("console", lambda message: incidents.append(message.text))
+    incidents = []
+    listeners = {
+        "request": lambda request: request.url.endswith("/report.html") or incidents.append(request.url),
+        "dialog": lambda dialog: (incidents.append(dialog.message), dialog.dismiss()),
+        "pageerror": lambda error: incidents.append(error),
+        "console": lambda message: incidents.append(message.text),
+    }
+    for event, listener in listeners.items():
+        tab.on(event, listener)
 
-    def open_report(folder, width=1100):
-        page.set_viewport_size({"width": width, "height": 800})
-        page.goto((folder / "report.html").as_uri())
-        return page
+    def open_report(folder, width=1100, media="screen"):
+        tab.set_viewport_size({"width": width, "height": 800})
+        tab.emulate_media(media=media)
+        tab.goto((folder / "report.html").as_uri())
+        return tab
 
     yield open_report
-    page.close()
+    for event, listener in listeners.items():
+        tab.remove_listener(event, listener)
     assert incidents == []
 
 

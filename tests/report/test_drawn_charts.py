@@ -241,8 +241,9 @@ def test_no_cut_falls_within_a_hand(shorten):
 
 
 def test_all_flops_are_weighted_for_card_removal_and_give_the_preflop_equity(show, ax):
-    results = run_one(game="poker", players=["AA", "KK"], board="${flop}", method="exact", sweep={"flop": "all_flops"})
-    whole = run_one(game="poker", players=["AA", "KK"], method="exact").equity["equity"][0]
+    keys = {"game": "poker", "variant": "short_deck", "players": ["AA", "KK"], "method": "exact"}
+    results = run_one(**keys, board="${flop}", sweep={"flop": "all_flops"})
+    whole = run_one(**keys).equity["equity"][0]
     flops = results.equity.query("player == 1 and equity.notna()")
     assert abs(np.average(flops["equity"], weights=flops["weight"]) - whole) > 0.005, "card removal must matter"
     assert area(*results.plot(ax=ax).lines[0].get_data()) == pytest.approx(whole)

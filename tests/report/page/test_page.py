@@ -149,8 +149,7 @@ def test_a_diagram_shows_its_kept_deal_by_the_compass(show, results):
 
 @pytest.mark.parametrize(("media", "width"), [("screen", 340), ("print", 700)])
 def test_nothing_runs_off_a_phone_or_a_sheet(show, results, media, width):
-    page = show(results.folder, width)
-    page.emulate_media(media=media)
+    page = show(results.folder, width, media)
     assert page.evaluate("document.documentElement.scrollWidth") == width
     assert page.locator(".hands").evaluate("grid => grid.scrollWidth <= grid.parentNode.clientWidth")
 

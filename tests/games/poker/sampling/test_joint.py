@@ -45,11 +45,12 @@ def assert_joint_distribution(variant, ranges, deals):
     rules, players = VARIANTS[variant], [ranges[0], "Jh", *ranges[1:]]
     known = {"board" if rules.board else "dead": "Js"}
     kept = run_one(game="poker", variant=variant, players=players, **known, trials=deals, keep=deals).deals("it")
-    cards = kept.drop(columns="deal").sum(axis=1).str.findall("..")
-    assert cards.map(lambda dealt: len(set(dealt)) == len(dealt)).all()
+    letters = [kept[column].to_numpy().astype("S") for column in kept.columns.drop("deal")]
+    cards = np.sort(np.hstack([column.view(np.uint16).reshape(deals, -1) for column in letters]))  # two letters each
+    assert (cards[:, 1:] > cards[:, :-1]).all()
 
     parsed, expected = [read_range(Text.of(Source(written, "range")), rules) for written in ranges], {}
-    seats = [kept[f"p{seat}"].str[: 2 * one.cards] for seat, one in zip((1, 3, 4), parsed, strict=False)]
+    seats = [kept[f"p{seat}"].str[: 2 * one.cards].tolist() for seat, one in zip((1, 3, 4), parsed, strict=False)]
     seen = collections.Counter(zip(*seats, strict=True))
     listed = [
         [(one.write(hand), share) for hand, share in zip(one.hands.tolist(), one.shares, strict=True)] for one in parsed
