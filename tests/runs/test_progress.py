@@ -160,6 +160,17 @@ def test_a_study_that_is_mostly_planning(tmp_path, monkeypatch, small_windows):
     simulation.assert_true_progress()
 
 
+@pytest.mark.parametrize("keys", [{"trials": 1e12, "produce": 300}, {"replicate": "${k}", "sweep": {"k": "1..30"}}])
+def test_a_solver_whose_processor_time_is_spent_in_other_processes(tmp_path, monkeypatch, small_windows, keys):
+    """With `produce`, the scenario ends long before it would begin to sample directly."""
+    simulation = Simulation(monkeypatch, lambda program, start, stop: (stop - start) * 1e-4)
+    monkeypatch.setattr(progress.time, "process_time", lambda: simulation.now / 20)
+    monkeypatch.setattr(progress, "Threads", Simulation)
+    solved = sampled("s", 1e4, condition="hcp(north) > 20", average="tricks(north, notrump)")
+    simulation.run([solved | keys], tmp_path)
+    simulation.assert_true_progress()
+
+
 def test_status_agrees_with_a_run_that_was_stopped_and_the_resumed_run_goes_on_from_there(tmp_path, monkeypatch):
     simulation = Simulation(monkeypatch, dear_between(0.9, 1))
     simulation.run([UNEVEN], tmp_path, lambda reading: simulation.now > 20 and signal.raise_signal(signal.SIGINT))

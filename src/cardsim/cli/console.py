@@ -85,7 +85,7 @@ def write_count(count: float) -> str:
 def _describe(progress: "Progress") -> str:
     rate = progress.deals_per_second
     parts = [
-        f"{int(100 * progress.fraction)}%",
+        f"{int(100 * progress.fraction)}%" if progress.fraction or math.isfinite(progress.seconds_left) else "",
         f"{rate / 1e6:,.1f} M deals/s" if rate >= 1e5 else f"{write_count(rate)} deals/s" if rate else "",
         f"{write_duration(progress.seconds_left)} left",
         f"{progress.finished:,}/{progress.scenarios:,} done" if progress.scenarios > 1 else "",

@@ -137,7 +137,7 @@ class ProgressMeter:
         self._shares: dict[Job, float] = {}  # as `shares_done` gives them, for earlier windows
         self._finished = self._deals_outside_window = self._sampled_deals = 0
         self._earlier_seconds = self._pilot_seconds = self._tables_set_aside = 0.0
-        self._was_solving = self._has_piloted = False
+        self._was_solving = self._has_piloted = self._has_solver = False
         self._began = self._window_ended = self._read_at = time.monotonic()
         self._last = self._totals()
         self._fraction: float | None = None
@@ -149,6 +149,7 @@ class ProgressMeter:
         self._overheads.output_seconds += max(0.0, time.monotonic() - self._window_ended - planning_seconds)
         self._window, jobs = [FollowedRun(job, run) for job, run in window], dict.fromkeys(job for job, _ in window)
         self._earlier_seconds += sum(one.earlier_seconds for one in self._window if one.job not in self._set_aside)
+        self._has_solver |= any(run.scenario.plan.program.slow for _, run in window)
         for job in jobs:
             self._reach(job)
         self._last = self._totals()
@@ -272,9 +273,12 @@ class ProgressMeter:
 
     @property
     def _pace(self) -> float:
-        """How long one second of processor time takes the workers. Threads take longer on a busy machine."""
+        """How long one second of processor time takes the workers.
+
+        Threads take longer on a busy machine. That cannot be measured beside a solver, which has processes of its own.
+        """
         overheads, count = self._overheads, max(self._workers.count, 1)
-        if not isinstance(self._workers, Threads):
+        if self._has_solver or not isinstance(self._workers, Threads):
             return 1 / count
         return max(1 / count, (overheads.dealing_seconds + 0.1 / count) / (overheads.processor_seconds + 0.1))
 

@@ -24,6 +24,8 @@ from cardsim.study.plain_entries import to_plain
 _SAMPLE_PILOT_SECONDS, _ENUMERATION_PILOT_SECONDS = 0.005, 0.08
 _WORTH_A_PILOT_SECONDS = 0.5
 """A scenario that should take less goes by the pilot of another from its item."""
+_LEAST_SOLVER_SECONDS = 0.2
+"""The deals of a shorter time may all have been rejected before they reached the solver."""
 _TRUSTED_SHARE = 0.05
 """Once this share of an enumeration's cost is done, its own speed counts for as much as its pilot's."""
 _SIZE_KEYS = ("game", "method", "trials", "produce", "precision", "time")
@@ -42,17 +44,22 @@ class FollowedRun:
 
     @property
     def _awaits_direct_sampling(self) -> bool:
-        run = self.run
-        return run.done.stop < run.scenario.plan.plain_deals < run.stop and bool(run.scenario.plan.direct_program)
+        """Whether it is in its plain deals, and is expected to outlast them."""
+        run, plain_deals = self.run, self.run.scenario.plan.plain_deals
+        if not (run.done.stop < plain_deals < run.stop and run.scenario.plan.direct_program):
+            return False
+        return run.done.start + run.deals_done + run.deals_left() > plain_deals
 
     def left_at_own_speed(self) -> float | None:
         """The time left at the speed so far, or None if that is no guide."""
         run = self.run
         if run.scenario.enumeration or self._awaits_direct_sampling:
+            self._timed_from = None
             return None
         self._timed_from = self._timed_from or (run.deals_done, run.seconds_done)
         deals, seconds = run.deals_done - self._timed_from[0], run.seconds_done - self._timed_from[1]
-        return run.deals_left() * seconds / deals if deals else None
+        is_guide = deals and (seconds >= _LEAST_SOLVER_SECONDS or not run.scenario.plan.program.slow)
+        return run.deals_left() * seconds / deals if is_guide else None
 
     def left_by_forecast(self, whole_seconds: float, pace: float) -> float:
         """The time left if the whole scenario takes this much processor time, and each second of that takes `pace`."""
