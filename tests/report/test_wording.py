@@ -1,5 +1,6 @@
 """A reader who has only a report can tell what was measured, and is not misled by its rounding."""
 
+import html
 import logging
 import re
 
@@ -20,6 +21,36 @@ def reports(results):
 
 def everything_shown(results):
     return [*reports(results), results._repr_html_()]
+
+
+def test_a_named_group_shows_its_expression():
+    results = run_one(game="bridge", trials=500, average="hcp(south)", by={"length": "spades(north)"})
+    assert all("length = spades(north)" in shown for shown in reports(results))
+    unnamed = run_one(game="bridge", trials=500, average="hcp(south)", by="spades(north)")
+    assert not any("= spades(north)" in shown for shown in reports(unnamed))
+
+
+def test_a_verdict_names_another_option_that_is_better_at_matchpoints():
+    options = {"gamble": "aces(north) == 4 ? 50000 : 0", "safe": "100"}
+    for shown in everything_shown(run_one(game="bridge", method="exact", compare={"c": options})):
+        assert "By matchpoints and IMPs, 'safe' has the highest mean." in " ".join(html.unescape(shown).split())
+
+
+def test_a_negative_bar_has_another_colour(show):
+    results = run_one(game="bridge", trials=500, compare={"c": {"won": "hcp(north)", "lost": "-hcp(north)"}})
+    bars = show(results.folder).locator("figure", has_text="mean of each option").locator(".column")
+    assert len(set(bars.evaluate_all("bars => bars.map(bar => getComputedStyle(bar).fill)"))) == 2
+
+
+def test_the_error_bars_of_two_curves_stand_apart(show, ax):
+    options = {"a": "hcp(north)", "b": "hcp(south)"}
+    results = run_one(game="bridge", trials=500, compare={"c": options}, by="aces(east)")
+    results.plot_comparison(ax=ax)
+    first, second = (curve.lines[0] for curve in ax.containers)
+    assert list(first.get_xdata()) == list(second.get_xdata())
+    assert len({line.get_transform().transform((0, 0))[0] for line in (first, second)}) == 2
+    lines = show(results.folder).locator("figure polyline")
+    assert len(set(lines.evaluate_all("lines => lines.map(line => line.points[0].x)"))) == 2
 
 
 def test_only_bridge_speaks_of_matchpoints(ax):

@@ -99,6 +99,11 @@ def definitions_used(measure: MeasureText, definitions: Iterable[str]) -> list[s
     return [line for line in definitions if re.split(r"\W", line, maxsplit=1)[0] in words]
 
 
+def named_groups(structure: ScenarioStructure) -> list[str]:
+    """`name = expression` for each expression of `by` that the tables and charts show only by its name."""
+    return [f"{by.name} = {by.title}" for by in structure.by if by.title and by.name not in (None, by.title)]
+
+
 def describe_point(structure: ScenarioStructure, write: Callable[[str], str] = str) -> str:
     """A scenario's value in each of its sweeps, as in `length = 4, points = 12`. `write` may shorten the values."""
     pairs = zip(structure.sweeps, structure.point, strict=True)

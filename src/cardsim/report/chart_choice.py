@@ -190,3 +190,14 @@ def cell_decimals(largest: float) -> int:
 
 def _distinct_labels(points: Collection[Point]) -> list[set[Hashable]]:
     return [set(labels) for labels in zip(*points, strict=True)]
+
+
+def sideways_shift(curve: int, curves: int, points: int, *, has_errors: bool) -> float:
+    """How far to move one of several curves, in points of type, so that no error bar hides another.
+
+    A curve stays in place if its points are too close together for that.
+
+    >>> [sideways_shift(curve, 3, 5, has_errors=True) for curve in range(3)], sideways_shift(0, 3, 50, has_errors=True)
+    ([-4.0, 0.0, 4.0], 0.0)
+    """
+    return 4 * (curve - (curves - 1) / 2) if has_errors and curves <= 4 and curves * points <= 40 else 0.0

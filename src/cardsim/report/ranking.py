@@ -1,6 +1,6 @@
 """Rank the options of a comparison, and say whether the leader's margin is real. Every report asks here."""
 
-from collections.abc import Callable, Container, Iterable, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 
 from cardsim.errors import quote
 from cardsim.report.rows import group_by
@@ -62,9 +62,25 @@ class Ranking:
         return self._rows[scoring, option, against]
 
     def verdict(self, write: Callable[[Row], str]) -> str:
-        """Say in a sentence or two which option is best. `write` gives a row's mean with its error."""
+        """Say in a few sentences which option is best. `write` gives a row's mean with its error."""
+        return " ".join(self.verdict_lines(write))
+
+    def verdict_lines(self, write: Callable[[Row], str]) -> list[str]:
+        """The same, with a line for each option that is the best in some way."""
         if not self.counted:
-            return "No deal was counted, so the options are not ranked."
+            return ["No deal was counted, so the options are not ranked."]
+        return [self._verdict_by_mean(write), *self._other_leaders()]
+
+    def _other_leaders(self) -> Iterator[str]:
+        """In bridge, a sentence for each option that beats the leader at matchpoints or at IMPs."""
+        titles: dict[str, list[str]] = {}
+        for scoring in self.scorings if "imps" in self.scorings else ():
+            means = {option: self.score(scoring, option)["mean"] for option in self.options}
+            if (best := max(means, key=means.__getitem__)) != self.leader:
+                titles.setdefault(best, []).append(scoring_title(scoring, self.scorings))
+        return (f"By {' and '.join(some)}, {quote(option)} has the highest mean." for option, some in titles.items())
+
+    def _verdict_by_mean(self, write: Callable[[Row], str]) -> str:
         leader = quote(self.leader)
         doubt = f"margin over {_listed(self.within_error)} is within its error, so the order may be chance."
         if self.tied:

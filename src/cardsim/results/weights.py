@@ -103,7 +103,7 @@ def describe_weights(structure: Structure, scenario: str, over: Collection[str] 
     names = [sweep.title for sweep in one.sweeps if over is None or sweep.title in over]
     listed = [name for name in names if one.weighting and name in one.weighting.listed]
     sentences: Mapping[str, Sequence[str]] = {
-        "Each value of {} counts for how likely it is, card removal included.": listed,
+        "Each value of {} is weighted by how likely it is, given the players' cards.": listed,
         "The values of {} count equally.": [name for name in names if name not in listed],
     }
     return " ".join(form.format(" and ".join(f"'{name}'" for name in some)) for form, some in sentences.items() if some)

@@ -5,7 +5,7 @@ import math
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from cardsim.report.chart_choice import cell_decimals
+from cardsim.report.chart_choice import cell_decimals, sideways_shift
 from cardsim.report.page.estimates import RoundedEstimate
 
 _LEFT, _RIGHT, _TOP, _BOTTOM = 56, 428, 10, 190
@@ -122,21 +122,28 @@ def xy_plot(
         title = f"{title}, counted from {y_ticks[bottom]}{unit}"
         y_ticks = {y: f"+{y - bottom:.3g}" for y in y_ticks}
 
-    def x_at(x: float) -> float:
-        return round(10 * (_LEFT + (_RIGHT - _LEFT) * (x - left) / (right - left))) / 10  # quicker than round(…, 1)
+    def x_at(x: float, shift: float = 0) -> float:
+        place = _LEFT + shift + (_RIGHT - _LEFT) * (x - left) / (right - left)
+        return round(10 * place) / 10  # quicker than round(…, 1)
 
     def y_at(y: float) -> float:
         return round(10 * (_BOTTOM - (_BOTTOM - _TOP) * (y - bottom) / (top - bottom))) / 10
 
-    def point(x: float, estimate: RoundedEstimate) -> PlotPoint:
-        return PlotPoint(x_at(x), y_at(estimate.value), y_at(estimate.low), y_at(estimate.high))
+    has_errors = any(estimate.low < estimate.high for estimate in estimates)
+
+    def points(number: int, curve: Mapping[float, RoundedEstimate]) -> list[PlotPoint]:
+        shift = sideways_shift(number, len(curves), len(xs), has_errors=has_errors)
+        return [
+            PlotPoint(x_at(x, shift), y_at(one.value), y_at(one.low), y_at(one.high))
+            for x, one in sorted(curve.items())
+        ]
 
     return XYPlot(
         title,
         x_label,
         x_ticks=[(x_at(x), text) for x, text in x_ticks.items() if left - slack <= x <= right + slack],
         y_ticks=[(y_at(y), text + unit) for y, text in y_ticks.items()],
-        curves={name: [point(x, curve[x]) for x in sorted(curve)] for name, curve in curves.items()},
+        curves={name: points(number, curve) for number, (name, curve) in enumerate(curves.items())},
         column_width=max(0.5, round(0.85 * (_RIGHT - _LEFT) * gap / (right - left), 1)) if columns else 0,
     )
 

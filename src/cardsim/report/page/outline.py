@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from cardsim.errors import plural
-from cardsim.report.captions import describe_ending, describe_point
+from cardsim.report.captions import describe_ending, describe_point, named_groups
 from cardsim.report.page.estimates import RoundedEstimate
 from cardsim.report.ranking import Ranking, rank_comparisons
 from cardsim.report.scenario_rows import ScenarioRows, scenario_rows
@@ -42,6 +42,11 @@ class PageScenario(ScenarioRows):
     def ending(self) -> str:
         """Why no more deals were made."""
         return describe_ending(self.row["stopped_by"], self.row["method"])
+
+    @property
+    def named_groups(self) -> list[str]:
+        """What the names in its `by` stand for."""
+        return named_groups(self.structure)
 
     @property
     def probability(self) -> RoundedEstimate | None:

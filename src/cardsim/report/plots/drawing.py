@@ -18,12 +18,13 @@ from matplotlib.axis import Axis, XAxis
 from matplotlib.colors import CenteredNorm, Colormap, Normalize
 from matplotlib.image import AxesImage
 from matplotlib.ticker import AutoLocator, MaxNLocator, PercentFormatter
+from matplotlib.transforms import ScaledTranslation
 
 from cardsim.errors import InputError, printable
 from cardsim.model.estimates import percent_bound, write_share
 from cardsim.model.scales import Scale
 from cardsim.report.captions import shortened, shortened_in_middle
-from cardsim.report.chart_choice import MOST_LABELS, cell_decimals
+from cardsim.report.chart_choice import MOST_LABELS, cell_decimals, sideways_shift
 from cardsim.report.distribution import both_ends, describe_shares, sorted_steps
 from cardsim.report.rows import short_number
 
@@ -115,6 +116,10 @@ def curves(data: PlotData, x: pd.Series, series: pd.Series | None, ax: Axes | No
             capsize=3 if few else 0,
             label=_shorten(name).replace("$", r"\$") or None,
         )
+        if joined and (shift := sideways_shift(code, len(names), len(chosen), has_errors=bool(errors.any()))):
+            offset = ScaledTranslation(shift / 72, 0, ax.figure.dpi_scale_trans)  # the data keep their true places
+            for artist in handle.get_children():
+                artist.set_transform(artist.get_transform() + offset)
         handles.append(handle)
     if series is not None:
         _add_legend(ax, data.label(series), handles, names)

@@ -22,7 +22,8 @@ def comparison_sections(title: str, ranking: Ranking, text: MeasureText | None, 
     score = functools.partial(_score, is_test=bool(text and text.is_test))
     written = dict(zip(text.options, text.expressions, strict=True)) if text else {}
     options = ranking.options if detail.is_full else ranking.options[: detail.groups]
-    lines = [*wrap(f"{title}, best option first", detail, indent=2), f"    {ranking.verdict(score)}"]
+    lines = wrap(f"{title}, best option first", detail, indent=2)
+    lines += [f"    {line}" for line in ranking.verdict_lines(score)]
     for option in (option for option in options if written.get(option, option) != option):
         lines += wrap(f"{option}: {written[option]}", detail, indent=4)
     yield lines

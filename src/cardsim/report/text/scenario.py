@@ -5,7 +5,7 @@ import math
 from collections.abc import Iterator, Sequence
 
 from cardsim.errors import plural, printable
-from cardsim.report.captions import as_written, describe_ending, titled
+from cardsim.report.captions import as_written, describe_ending, named_groups, titled
 from cardsim.report.ranking import rank_comparisons
 from cardsim.report.rows import (
     describe_bins,
@@ -41,9 +41,10 @@ _LONGEST_BESIDE_A_MEAN = 48
 
 
 def question_lines(structure: ScenarioStructure, detail: Detail) -> Section:
-    """The condition, and the definitions that it and the measures use."""
+    """The condition, the named expressions of `by`, and the definitions that they and the measures use."""
     definitions = [*structure.condition[1:], *structure.definitions]
     lines = [line for condition in structure.condition[:1] for line in wrap(f"condition: {condition}", detail)]
+    lines += [line for by in named_groups(structure) for line in wrap(f"by: {by}", detail)]
     shown = definitions[: detail.text_lines]
     lines += [line for definition in shown for line in wrap(f"define: {definition}", detail)]
     more = len(definitions) - len(shown)
