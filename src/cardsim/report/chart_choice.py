@@ -193,9 +193,10 @@ def _distinct_labels(points: Collection[Point]) -> list[set[Hashable]]:
 
 
 def sideways_shift(curve: int, curves: int, points: int, *, has_errors: bool) -> float:
-    """How far to move one of several curves, in points of type, so that no error bar hides another.
+    """How far to move one of several curves, so that no error bar hides another.
 
-    A curve stays in place if its points are too close together for that.
+    The unit is a pixel on the page, and 1/72 inch in Matplotlib. `points` is how many the curve has: with many points
+    or curves there is no room, and each stays in place.
 
     >>> [sideways_shift(curve, 3, 5, has_errors=True) for curve in range(3)], sideways_shift(0, 3, 50, has_errors=True)
     ([-4.0, 0.0, 4.0], 0.0)
